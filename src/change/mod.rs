@@ -1,0 +1,1 @@
+//! Plans, and the transaction that applies them.

@@ -1,0 +1,117 @@
+//! Reads files that could be anything: huge, a pipe, a device, in any encoding.
+
+use std::fs::{File, Metadata, OpenOptions};
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Finding, Source, codes};
+use crate::syntax::{Encoding, Undecodable};
+
+/// The most bytes that a kind of file may have.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    mebibytes: u64,
+}
+
+impl Limit {
+    pub const AGENT: Self = Self { mebibytes: 8 };
+    pub const DOCUMENT: Self = Self { mebibytes: 32 };
+
+    pub fn bytes(self) -> u64 {
+        self.mebibytes << 20
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error("no such file")]
+    Missing,
+    #[error("not a regular file")]
+    NotAFile,
+    #[error("larger than the limit of {} MiB", .0.mebibytes)]
+    TooLarge(Limit),
+    #[error(transparent)]
+    Encoding(#[from] Undecodable),
+    #[error(transparent)]
+    Io(io::Error),
+}
+
+impl From<io::Error> for ReadError {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            _ => Self::Io(error),
+        }
+    }
+}
+
+impl ReadError {
+    pub fn finding(&self, path: &Path) -> Finding {
+        let finding =
+            |code| Finding::new(code, format!("cannot read the file: {self}")).in_file(path);
+        match self {
+            Self::TooLarge(_) => finding(codes::file::TOO_LARGE),
+            Self::Encoding(error) => finding(codes::file::ENCODING).on_line(error.line),
+            Self::Missing | Self::NotAFile | Self::Io(_) => finding(codes::file::UNREADABLE),
+        }
+    }
+}
+
+/// Opens a regular file, following links.
+pub fn open(path: &Path) -> Result<(File, Metadata), ReadError> {
+    let mut options = OpenOptions::new();
+    options.read(true);
+    // Opening a pipe would otherwise wait for its writer.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        rustix::fs::OFlags::NONBLOCK.bits().cast_signed(),
+    );
+    let file = options.open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_file() { Ok((file, metadata)) } else { Err(ReadError::NotAFile) }
+}
+
+pub fn bytes(path: &Path, limit: Limit) -> Result<Vec<u8>, ReadError> {
+    bytes_and_metadata(path, limit).map(|(bytes, _)| bytes)
+}
+
+pub fn bytes_and_metadata(path: &Path, limit: Limit) -> Result<(Vec<u8>, Metadata), ReadError> {
+    let (file, metadata) = open(path)?;
+    if metadata.len() > limit.bytes() {
+        return Err(ReadError::TooLarge(limit));
+    }
+    Ok((drain(file, metadata.len(), limit)?, metadata))
+}
+
+/// Everything that a stream such as standard input holds.
+pub fn stream(reader: impl Read, limit: Limit) -> Result<Vec<u8>, ReadError> {
+    drain(reader, 0, limit)
+}
+
+fn drain(reader: impl Read, expected: u64, limit: Limit) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::with_capacity(usize::try_from(expected).unwrap_or(0) + 1);
+    let mut reader = reader.take(limit.bytes() + 1);
+    reader.read_to_end(&mut bytes)?;
+    if reader.limit() == 0 { Err(ReadError::TooLarge(limit)) } else { Ok(bytes) }
+}
+
+/// A text file, and the encoding in which to write it back.
+pub fn text(path: &Path, limit: Limit) -> Result<(Source, Encoding), ReadError> {
+    let bytes = bytes(path, limit)?;
+    let encoding = Encoding::of(&bytes);
+    Ok((Source::new(path, encoding.decode(&bytes)?), encoding))
+}
+
+/// Tells whether bytes are still the ones seen earlier, without keeping them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(bytes))
+    }
+}

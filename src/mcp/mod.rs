@@ -1,0 +1,3 @@
+//! What MCP servers offer.
+
+pub mod pasted;

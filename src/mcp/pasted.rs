@@ -1,0 +1,1 @@
+//! Tool ids in pasted text.

@@ -1,0 +1,3 @@
+codes! {
+    subsystem: "intent";
+}

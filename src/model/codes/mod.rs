@@ -1,0 +1,38 @@
+//! The registry of finding codes. A code's doc comment is its explanation, for users and in the docs.
+
+/// Declares one family of codes, and `ALL`, the list of them.
+macro_rules! codes {
+    (
+        subsystem: $subsystem:literal;
+        $( $(#[doc = $doc:literal])+ $name:ident: $severity:ident $id:literal, $remedy:literal; )*
+    ) => {
+        $(
+            $(#[doc = $doc])+
+            pub const $name: &$crate::model::Code = &$crate::model::Code {
+                id: $id,
+                subsystem: $subsystem,
+                severity: $crate::model::Severity::$severity,
+                remedy: $remedy,
+                explanation: concat!($($doc, "\n"),+),
+            };
+        )*
+        pub(super) const ALL: &[&$crate::model::Code] = &[$($name),*];
+    };
+}
+
+pub mod agent;
+pub mod change;
+pub mod file;
+pub mod intent;
+pub mod reconcile;
+pub mod store;
+pub mod usage;
+
+use super::Code;
+
+const FAMILIES: &[&[&Code]] =
+    &[usage::ALL, file::ALL, store::ALL, intent::ALL, agent::ALL, reconcile::ALL, change::ALL];
+
+pub fn all() -> impl Iterator<Item = &'static Code> {
+    FAMILIES.iter().copied().flatten().copied()
+}

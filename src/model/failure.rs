@@ -1,0 +1,32 @@
+//! Why a command could not do its job.
+
+use super::Finding;
+
+#[derive(Debug)]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub findings: Vec<Finding>,
+}
+
+/// Picks the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    /// Bad usage or a hard error. Nothing was written.
+    Refused,
+    /// A write failed and was rolled back.
+    WriteFailed,
+    /// The commit failed, and the write was rolled back.
+    CommitFailed,
+}
+
+impl From<Vec<Finding>> for Failure {
+    fn from(findings: Vec<Finding>) -> Self {
+        Self { kind: FailureKind::Refused, findings }
+    }
+}
+
+impl From<Finding> for Failure {
+    fn from(finding: Finding) -> Self {
+        vec![finding].into()
+    }
+}

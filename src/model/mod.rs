@@ -1,0 +1,23 @@
+//! The words of the domain as types. Nothing here does I/O.
+
+mod agent_id;
+pub mod codes;
+mod delta;
+mod failure;
+mod finding;
+mod group;
+mod source;
+mod stage;
+mod tier;
+mod tool;
+pub mod words;
+
+pub use agent_id::AgentId;
+pub use delta::Delta;
+pub use failure::{Failure, FailureKind};
+pub use finding::{Code, Finding, Severity, Snippet};
+pub use group::{Group, Groups};
+pub use source::{Source, Span, Word};
+pub use stage::{Stage, State};
+pub use tier::Tier;
+pub use tool::{Leaf, ToolId, ToolSet, Tools};

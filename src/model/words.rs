@@ -1,0 +1,73 @@
+//! Small pieces of wording that messages share.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// "1 tool", "2 tools".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "a, b, c".
+pub fn join(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// "a, b and 3 more", naming at most `most`.
+pub fn some_of(items: impl IntoIterator<Item = impl Display>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let named = join(items.by_ref().take(most));
+    match items.count() {
+        0 => named,
+        rest => format!("{named} and {rest} more"),
+    }
+}
+
+/// The candidate that `word` is most likely a typo of.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Edit distance is quadratic, and nobody mistypes a name this long.
+    const LONGEST: usize = 200;
+    let lower = word.to_lowercase();
+    let allowed = (word.chars().count() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|other| *other != word && other.len() <= LONGEST)
+        .filter(|other| other.len().abs_diff(word.len()) <= allowed)
+        .map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, other)| other)
+}
+
+/// `word` as one argument of a command that the user can paste into a shell.
+pub fn shell_word(word: &str) -> Cow<'_, str> {
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "-_./:=+".contains(c) || (cfg!(windows) && c == '\\');
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into();
+    }
+    // PowerShell doubles a quote; POSIX shells close the string around it.
+    let quote = if cfg!(windows) { "''" } else { r"'\''" };
+    format!("'{}'", word.replace('\'', quote)).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_swaps_and_case_but_not_strangers() {
+        let groups = ["read_db", "write_db", "read_files"];
+        assert_eq!(closest("read_bd", groups), Some("read_db"));
+        assert_eq!(closest("READ_DB", groups), Some("read_db"));
+        assert_eq!(closest("deploy", groups), None);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn quotes_what_a_shell_would_interpret() {
+        assert_eq!(shell_word("kit:eng"), "kit:eng");
+        assert_eq!(shell_word("~common"), "'~common'");
+        assert_eq!(shell_word("it's $(x)"), r"'it'\''s $(x)'");
+    }
+}

@@ -1,0 +1,1 @@
+//! `assignments.yaml`: which groups each agent gets.

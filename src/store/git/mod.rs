@@ -1,0 +1,1 @@
+//! The store's git repository. The only module that names git2.

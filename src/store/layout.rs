@@ -1,0 +1,99 @@
+//! Where a store's files are.
+
+use std::path::{Path, PathBuf};
+
+pub const TOOLSETS: &str = "toolsets.toolsets.jsonc";
+pub const ASSIGNMENTS: &str = "assignments.yaml";
+pub const BASELINES: &str = "agent-states";
+const ROSTERS: &str = "rosters";
+const CHECKS: &str = "checks.json";
+
+/// Absolute paths. The two files may lie outside the store, in which case git never sees them.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub dir: PathBuf,
+    pub toolsets: PathBuf,
+    pub assignments: PathBuf,
+}
+
+impl Layout {
+    pub fn new(dir: PathBuf) -> Self {
+        Self { toolsets: dir.join(TOOLSETS), assignments: dir.join(ASSIGNMENTS), dir }
+    }
+
+    /// The name under which `path` is committed, or `None` if it is not one of the store's own files.
+    pub fn tracked_name(&self, path: &Path) -> Option<String> {
+        let parts: Option<Vec<&str>> =
+            path.strip_prefix(&self.dir).ok()?.iter().map(|part| part.to_str()).collect();
+        let parts = parts?;
+        let is_own = match parts[..] {
+            [TOOLSETS | ASSIGNMENTS | CHECKS] => true,
+            [BASELINES | ROSTERS, file] => file.ends_with(".json") && !file.starts_with('.'),
+            _ => path == self.toolsets || path == self.assignments,
+        };
+        is_own.then(|| parts.join("/"))
+    }
+
+    /// The folders whose JSON files belong to the store.
+    pub fn folders(&self) -> [PathBuf; 2] {
+        [BASELINES, ROSTERS].map(|name| self.dir.join(name))
+    }
+
+    /// The single files that belong to the store, whether they exist or not.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = [TOOLSETS, ASSIGNMENTS, CHECKS].map(|name| self.dir.join(name)).to_vec();
+        for chosen in [&self.toolsets, &self.assignments] {
+            if chosen.starts_with(&self.dir) && !files.contains(chosen) {
+                files.push(chosen.clone());
+            }
+        }
+        files
+    }
+
+    pub fn baseline(&self, id: &str) -> PathBuf {
+        self.dir.join(BASELINES).join(json_file_name(id))
+    }
+}
+
+/// `name.json`, percent-escaped wherever Windows would refuse it or it would leave its folder.
+fn json_file_name(name: &str) -> String {
+    let hides_or_is_device = name.starts_with('.') || is_windows_device(name);
+    let mut escaped = String::with_capacity(name.len() + 5);
+    for (at, c) in name.char_indices() {
+        if c.is_ascii_control() || r#"<>:"/\|?*%"#.contains(c) || (at == 0 && hides_or_is_device) {
+            escaped.push_str(&format!("%{:02X}", u32::from(c)));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped + ".json"
+}
+
+fn is_windows_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
+    matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL")
+        || port.is_some_and(|number| matches!(number.as_bytes(), [b'0'..=b'9']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_names_are_safe_everywhere() {
+        let names = ["eng", "kit:eng", "../x", "con", "aux.b", "50%", "é v1.2"].map(json_file_name);
+        let safe = ["eng", "kit%3Aeng", "%2E.%2Fx", "%63on", "%61ux.b", "50%25", "é v1.2"];
+        assert_eq!(names, safe.map(|stem| format!("{stem}.json")));
+    }
+
+    #[test]
+    fn strangers_in_the_store_are_not_tracked() {
+        let layout = Layout::new("store".into());
+        let tracked = |name: &str| layout.tracked_name(&layout.dir.join(name));
+        assert_eq!(tracked("agent-states/eng.json").as_deref(), Some("agent-states/eng.json"));
+        for stranger in [".env", "agent-states/notes.txt", "agent-states/deep/eng.json"] {
+            assert_eq!(tracked(stranger), None);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! What this machine remembers about a store, outside its tracked files.

@@ -1,0 +1,1 @@
+//! The toolsets file: named groups of tools.

@@ -1,0 +1,10 @@
+//! The file formats that people edit: encodings, and YAML and JSONC read into one tree. No I/O.
+
+mod encoding;
+pub mod jsonc;
+pub mod jsonc_format;
+mod tree;
+pub mod yaml;
+
+pub use encoding::{Encoding, Undecodable};
+pub use tree::{Node, SyntaxError, Value};

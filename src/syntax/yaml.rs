@@ -1,0 +1,1 @@
+//! YAML. The only module that names the parser crate.
