@@ -1,3 +1,4 @@
 //! What MCP servers offer.
 
+pub mod compare;
 pub mod pasted;

@@ -1,1 +1,218 @@
 //! Tool ids in pasted text.
+//!
+//! Much else holds a slash, so a token is judged by its shape and by where it stands. One that
+//! could be either counts if its server is known, or is that of a sure id in the same text.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::model::{Leaf, ToolSet};
+
+/// The `server/tool` ids in `text`, whatever its format.
+pub fn leaves(text: &str, known_servers: &[&str]) -> ToolSet {
+    let text = text.replace("\\/", "/").replace("\\_", "_").replace("**", "");
+    let text = LINK_TARGET.replace_all(&text, "$1");
+    let judged: Vec<_> = text
+        .split(|c| SEPARATORS.contains(c))
+        .flat_map(candidates)
+        .map(|(leaf, place)| (leaf, judge(leaf, place)))
+        .collect();
+    let sure = judged.iter().filter(|(_, verdict)| *verdict == Verdict::Tool);
+    let servers = sure.map(|(leaf, _)| leaf.server).chain(known_servers.iter().copied());
+    let servers: HashSet<String> = servers.map(str::to_lowercase).collect();
+    let is_tool = |(leaf, verdict): &(Leaf, Verdict)| {
+        *verdict != Verdict::Other && servers.contains(&leaf.server.to_lowercase())
+    };
+    judged.into_iter().filter(is_tool).map(|(leaf, _)| leaf.id()).collect()
+}
+
+/// The rest of a URL or a markdown link, which may hold separators.
+static LINK_TARGET: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(://|\]\()[^\s"'`<>|\]]*"#).expect("the pattern is valid"));
+
+const SEPARATORS: &str = "\r\n\t,;|\"'`()[]{}<>“”‘’—\u{feff}";
+
+/// Words that prose pairs with a slash, one family a line.
+const ALTERNATIVES: &[&str] = &[
+    "and or either if when",
+    "read write edit search find replace create update delete add remove execute",
+    "yes no true false on off pass fail enable disable",
+    "in out input output before after start stop",
+    "he she they his her him them",
+];
+const FOLDERS: &str = "app apps assets bin build components config dist doc docs etc examples home \
+    lib node_modules opt origin packages path pkg refs scripts src target test tests tmp usr var";
+const EXTENSIONS: &str = "bat c cfg conf cpp cs css csv exe gif go h html ini ipynb java jpeg jpg js \
+    json jsonc jsonl jsx kt lock log md mdx mjs pdf php png ps1 py rb rs sh sql svg swift toml ts \
+    tsx txt vue xml yaml yml zip";
+const MEDIA_TYPES: &str = "application audio font image message multipart text video";
+const TOP_DOMAINS: &str = "ai app co com de dev edu gov io me net org uk";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// Quoted, marked with `#`, or an item of a list or table.
+    Listed,
+    Sentence,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Tool,
+    Doubtful,
+    Other,
+}
+
+/// Whatever is spelled like a leaf in a stretch of text between separators.
+fn candidates(cell: &str) -> Vec<(Leaf<'_>, Place)> {
+    let words: Vec<&str> = cell.split_whitespace().collect();
+    let is_prose =
+        |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains(['/', ':']);
+    let place_of = |at: usize| {
+        let follows_prose = words[..at].last().is_some_and(is_prose);
+        let opens_prose = !words[at].ends_with(':')
+            && words.get(at + 1).is_some_and(|w| is_prose(w) && w.starts_with(char::is_lowercase));
+        let is_marked = words[at].starts_with('#');
+        if !is_marked && (follows_prose || opens_prose) { Place::Sentence } else { Place::Listed }
+    };
+    let leaves = words.iter().enumerate().filter_map(|(at, word)| Some((at, leaf_in(word)?)));
+    leaves.map(|(at, leaf)| (leaf, place_of(at))).collect()
+}
+
+/// The leaf that is left of `word` without markers, emphasis and closing punctuation.
+fn leaf_in(word: &str) -> Option<Leaf<'_>> {
+    let word = word.trim_end_matches(['.', ':', '!', '?', '…']).trim_start_matches(['#', '•']);
+    let word = ["tool:", "tools:"].iter().find_map(|mark| word.strip_prefix(mark)).unwrap_or(word);
+    let emphasized = |mark| word.strip_prefix(mark)?.strip_suffix(mark);
+    let word = ["__", "_", "*"].into_iter().find_map(emphasized).unwrap_or(word);
+    let is_name = |part: &str| {
+        part.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+            && part.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
+    };
+    Leaf::parse(word).filter(|_| word.split('/').all(is_name))
+}
+
+fn judge(leaf: Leaf, place: Place) -> Verdict {
+    let Leaf { server, tool } = leaf;
+    let is_idiom = server != tool
+        && ALTERNATIVES.iter().any(|family| is_among(server, family) && is_among(tool, family));
+    let is_file = tool.rsplit_once('.').is_some_and(|(_, end)| is_among(end, EXTENSIONS));
+    let is_numeric = [server, tool].iter().any(|part| !part.contains(char::is_alphabetic));
+    let is_item = place == Place::Listed && (!server.contains('/') || tool.contains('-'));
+    if is_idiom || is_numeric || (is_file && place == Place::Sentence) {
+        Verdict::Other
+    } else if is_file || resembles_something_else(leaf) {
+        Verdict::Doubtful
+    } else if is_item || is_identifier(tool) || is_qualified(server) {
+        Verdict::Tool
+    } else {
+        Verdict::Doubtful
+    }
+}
+
+/// Whether this has the shape of a path, a web address, a media type or an abbreviation.
+fn resembles_something_else(Leaf { server, tool }: Leaf) -> bool {
+    let first = server.split('/').next().unwrap_or(server);
+    let is_host = !is_reverse_domain(first)
+        && first.rsplit_once('.').is_some_and(|(_, end)| is_among(end, TOP_DOMAINS));
+    let is_path = is_among(first, FOLDERS) || server.matches('/').count() > 1;
+    let is_media_type = is_among(server, MEDIA_TYPES) && !is_identifier(tool);
+    let is_abbreviation = (server.len() == 1 && tool.len() == 1)
+        || ![server, tool].iter().any(|part| part.contains(char::is_lowercase));
+    is_host || is_path || is_media_type || is_abbreviation
+}
+
+/// `get_me`, `readFile`, `get.item` or `get-library-docs`: no word of a sentence.
+fn is_identifier(tool: &str) -> bool {
+    let has_hump = |pair: &[u8]| pair[0].is_ascii_uppercase() && pair[1].is_ascii_lowercase();
+    tool.starts_with(|c: char| c.is_lowercase() || c == '_')
+        && (tool.contains(['_', '.'])
+            || tool.matches('-').count() > 1
+            || tool.as_bytes().windows(2).any(has_hump))
+}
+
+/// Whether the name can only be that of a server.
+fn is_qualified(server: &str) -> bool {
+    is_reverse_domain(server) || server.contains("-mcp") || server.contains("mcp-")
+}
+
+fn is_reverse_domain(name: &str) -> bool {
+    name.split_once('.').is_some_and(|(start, _)| is_among(start, TOP_DOMAINS))
+        && !name.ends_with(".com")
+}
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|entry| entry.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_format_gives_the_same_ids() {
+        for text in [
+            "tools: ['db/query', 'web/fetch', 'todo', 'jira/*']",
+            "tools:db/query,web/fetch",
+            "\u{feff}db/query web/fetch",
+            r#"{"tools":["db\/query","https://x/y","web/fetch"]}"#,
+            "---\r\ntools:\r\n  - db/query\r\n  - web/fetch\r\n---\r\nRead docs/a.md and/or ask.",
+            "* **db/query**: runs one\n1. _web/fetch_ - gets a page",
+            "| tool | use |\n|db/query|client/server calls|\n| [web/fetch](guide/web) | N/A |",
+            "Use #tool:db/query and then `web/fetch`.",
+        ] {
+            assert_eq!(leaves(text, &[]), ToolSet::from_iter(["db/query", "web/fetch"]), "{text}");
+        }
+    }
+
+    #[test]
+    fn odd_ids_are_kept() {
+        for id in [
+            "io.github.x/y/tool",
+            "ms-python.python/getPythonEnvironmentInfo",
+            "srv/get.item",
+            "github/github-mcp-server/get_me",
+            "upstash/context7/resolve-library-id",
+            "image/create_image",
+        ] {
+            for text in [id.to_owned(), format!("It has {id}.")] {
+                assert_eq!(leaves(&text, &[]), ToolSet::from_iter([id]), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn other_things_with_a_slash_are_not_ids() {
+        let others = r"docs/readme.md ./a/b ../a/b /usr/bin ~/x/y C:\a/b C:/a/b src/lib/util
+            src/my_module one/two/three .github/agents $HOME/bin https://x/y https://x/y,a/b_c
+            github.com/o/r example.org/a_b 2024/01/02 1/2 24/7 application/json text/plain
+            me@example.com/x_y @scope/package and/or read/write Yes/No N/A n/a TCP/IP db/* db/get_*
+            */query notes/";
+        for other in others.split_whitespace() {
+            for text in [other.to_owned(), format!("`{other}`"), format!("See {other} too.")] {
+                assert_eq!(leaves(&text, &["read", "db"]), ToolSet::default(), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_known_server_settles_a_doubt() {
+        for (text, server, id) in [
+            ("It can call db/query.", "DB", "db/query"),
+            ("docs/search", "docs", "docs/search"),
+            ("acme/tools/run", "acme/tools", "acme/tools/run"),
+            ("text/translate", "text", "text/translate"),
+            ("- srv/export.csv", "srv", "srv/export.csv"),
+        ] {
+            assert_eq!(leaves(text, &[]), ToolSet::default(), "{text}");
+            assert_eq!(leaves(text, &[server]), ToolSet::from_iter([id]), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_sure_id_vouches_for_its_server() {
+        let found = leaves("I see db/list_tables and db/query on the client/server link", &[]);
+        assert_eq!(found, ToolSet::from_iter(["db/list_tables", "db/query"]));
+    }
+}

@@ -1,1 +1,25 @@
 //! The files that a new store starts with.
+
+pub const TOOLSETS: &str = include_str!("../../store-template/toolsets.toolsets.jsonc");
+pub const ASSIGNMENTS: &str = include_str!("../../store-template/assignments.yaml");
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::jsonc_format::canonical;
+
+    #[test]
+    fn the_toolsets_are_canonical() {
+        assert_eq!(canonical(TOOLSETS).unwrap(), TOOLSETS);
+    }
+
+    #[test]
+    fn following_the_comments_gives_valid_records() {
+        let examples = ASSIGNMENTS.lines().filter(|line| line.starts_with("#   "));
+        let records: Vec<_> = examples.map(|line| &line[1..]).collect();
+        let edited = ASSIGNMENTS.replace("agents: []", "agents:") + &records.join("\n");
+        let document: serde_json::Value = serde_saphyr::from_str(&edited).unwrap();
+        assert_eq!(document["agents"][0]["except"][0], "web/fetch");
+        assert_eq!(document["agents"][1]["unrestricted"], true);
+    }
+}
