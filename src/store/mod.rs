@@ -1,9 +1,11 @@
 //! The store: toolsets, assignments and baselines in a git repository.
 
 pub mod assignments;
+mod document;
 pub mod git;
 mod layout;
 pub mod local;
+mod shape;
 pub mod template;
 pub mod toolsets;
 

@@ -1,1 +1,118 @@
 //! JSON with comments and trailing commas.
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+
+use super::tree::MAX_DEPTH;
+use super::{Node, SyntaxError, Value};
+use crate::model::{Span, Word};
+
+/// Reads JSONC as VS Code does. Text without a value is null.
+pub fn parse(text: &str) -> Result<Node, SyntaxError> {
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_missing_commas: false,
+        allow_loose_object_property_names: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    parse_with(text, &options)
+}
+
+/// Also takes what JSON5 adds, such as single quotes and bare keys.
+pub fn parse_loose(text: &str) -> Result<Node, SyntaxError> {
+    parse_with(text, &ParseOptions { allow_missing_commas: false, ..ParseOptions::default() })
+}
+
+fn parse_with(text: &str, options: &ParseOptions) -> Result<Node, SyntaxError> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), options).map_err(reword)?;
+    parsed.value.map_or(Ok(Node { value: Value::Null, span: 0..0 }), |root| convert(&root, 0))
+}
+
+fn convert(node: &ast::Value<'_>, depth: usize) -> Result<Node, SyntaxError> {
+    let span = span_of(node);
+    if depth > MAX_DEPTH {
+        return Err(SyntaxError::too_deep(span));
+    }
+    let value = match node {
+        ast::Value::NullKeyword(_) => Value::Null,
+        ast::Value::BooleanLit(flag) => Value::Bool(flag.value),
+        ast::Value::NumberLit(number) => Value::Number(number.value.into()),
+        ast::Value::StringLit(string) => Value::String(string.value.as_ref().into()),
+        ast::Value::Array(array) => {
+            let items = array.elements.iter().map(|item| convert(item, depth + 1));
+            Value::List(items.collect::<Result<_, _>>()?)
+        }
+        ast::Value::Object(object) => {
+            let entries =
+                object.properties.iter().map(|ast::ObjectProp { name, value, .. }| {
+                    Ok((Word::new(name.as_str(), span_of(name)), convert(value, depth + 1)?))
+                });
+            Value::Map(entries.collect::<Result<_, _>>()?)
+        }
+    };
+    Ok(Node { value, span })
+}
+
+fn span_of(node: &impl Ranged) -> Span {
+    node.start()..node.end()
+}
+
+fn reword(error: ParseError) -> SyntaxError {
+    let span = error.range().start..error.range().end;
+    if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) {
+        return SyntaxError::too_deep(span);
+    }
+    let mut message = error.kind().to_string();
+    if let Some(initial) = message.get_mut(..1) {
+        initial.make_ascii_lowercase();
+    }
+    SyntaxError::new(message, span)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_comments_trailing_commas_and_repeated_keys() {
+        for (text, tree) in [
+            ("", "null"),
+            ("// nothing\r\n/* at all */", "null"),
+            (r#"{"a": [1.10, true, null, "x//y",], /* c */}"#, "{a: [1.10, true, null, 'x//y']}"),
+            (r#"{"a": 1, "a": 2}"#, "{a: 1, a: 2}"),
+        ] {
+            assert_eq!(parse(text).unwrap().outline(), tree);
+        }
+    }
+
+    #[test]
+    fn only_the_loose_reader_takes_json5_and_neither_a_missing_comma() {
+        for text in ["{a: 1}", "['a']", "[0x1F]"] {
+            assert!(parse(text).is_err() && parse_loose(text).is_ok(), "{text}");
+        }
+        for text in [r#"["a" "b"]"#, r#"{"a": 1 "b": 2}"#, "[a]", "{} {}", "[1"] {
+            assert!(parse(text).is_err() && parse_loose(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn spans_count_bytes_and_the_last_key_wins() {
+        let text = r#"{"é": "ü", "é": "🩺"}"#;
+        assert_eq!(&text[parse(text).unwrap().get("é").unwrap().span.clone()], r#""🩺""#);
+    }
+
+    #[test]
+    fn deep_nesting_is_refused() {
+        let closed = "[".repeat(100) + &"]".repeat(100);
+        for text in ["[".repeat(100_000), r#"{"a":"#.repeat(100_000), closed] {
+            assert!(parse(&text).unwrap_err().message.contains("nested"));
+        }
+    }
+}

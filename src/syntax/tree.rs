@@ -4,6 +4,9 @@ use smol_str::SmolStr;
 
 use crate::model::{Span, Word};
 
+/// How deep lists and maps may nest, so that code which walks a tree can recurse.
+pub(super) const MAX_DEPTH: usize = 64;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
     pub value: Value,
@@ -23,9 +26,84 @@ pub enum Value {
     Map(Vec<(Word, Node)>),
 }
 
+impl Node {
+    /// The value of `key` in a map. Of a repeated key the last one counts, as it does for hosts.
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.as_map()?.iter().rfind(|(name, _)| name.text == key).map(|(_, value)| value)
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.value == Value::Null
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Value::Bool(flag) = self.value { Some(flag) } else { None }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::String(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&[Self]> {
+        if let Value::List(items) = &self.value { Some(items) } else { None }
+    }
+
+    pub fn as_map(&self) -> Option<&[(Word, Self)]> {
+        if let Value::Map(entries) = &self.value { Some(entries) } else { None }
+    }
+
+    /// A string, or a number as it was written: `1.10` is a fine name.
+    pub fn word(&self) -> Option<Word> {
+        let (Value::String(text) | Value::Number(text)) = &self.value else { return None };
+        Some(Word::new(text.clone(), self.span.clone()))
+    }
+
+    /// What this is, to follow "is" or "not" in a message.
+    pub fn kind(&self) -> &'static str {
+        match self.value {
+            Value::Null => "null",
+            Value::Bool(_) => "a boolean",
+            Value::Number(_) => "a number",
+            Value::String(_) => "a string",
+            Value::List(_) => "a list",
+            Value::Map(_) => "a map",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct SyntaxError {
     pub message: String,
     pub span: Span,
+}
+
+impl SyntaxError {
+    pub(super) fn new(message: impl Into<String>, span: Span) -> Self {
+        Self { message: message.into(), span }
+    }
+
+    pub(super) fn too_deep(span: Span) -> Self {
+        Self::new(format!("lists and maps are nested more than {MAX_DEPTH} deep"), span)
+    }
+}
+
+#[cfg(test)]
+impl Node {
+    /// The tree on one line, with strings in quotes.
+    pub(super) fn outline(&self) -> String {
+        use crate::model::words::join;
+        match &self.value {
+            Value::Null => "null".into(),
+            Value::Bool(flag) => flag.to_string(),
+            Value::Number(text) => text.to_string(),
+            Value::String(text) => format!("'{text}'"),
+            Value::List(items) => format!("[{}]", join(items.iter().map(Self::outline))),
+            Value::Map(entries) => {
+                let entries =
+                    entries.iter().map(|(key, node)| format!("{key}: {}", node.outline()));
+                format!("{{{}}}", join(entries))
+            }
+        }
+    }
 }
