@@ -1,0 +1,78 @@
+//! How each family of hosts separates the names in a string, and how the entry is written for it.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{ToolId, ToolSet};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Dialect {
+    /// VS Code and Copilot CLI: `tools: [a, b]`.
+    Copilot,
+    /// Claude Code: `tools: A, B`.
+    Claude,
+}
+
+impl Dialect {
+    /// The names in a value that is one string.
+    pub(super) fn split(self, names: &str) -> impl Iterator<Item = &str> {
+        let mut depth = 0_usize;
+        let separates = move |character: char| match (self, character) {
+            (Self::Copilot, _) => character == ',',
+            (Self::Claude, '(' | ')') => {
+                depth = if character == '(' { depth + 1 } else { depth.saturating_sub(1) };
+                false
+            }
+            (Self::Claude, _) => depth == 0 && (character == ',' || character.is_whitespace()),
+        };
+        names.split(separates).map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    /// The entry that grants `tools`, on one line and without its ending.
+    pub(super) fn entry(self, tools: &ToolSet) -> String {
+        let ids = || tools.iter().map(ToolId::as_str);
+        if self == Self::Claude {
+            let names = ids().collect::<Vec<_>>().join(", ");
+            let has_indicator = names.contains(": ") || names.ends_with(':');
+            if is_plain(&names, ",:") && !has_indicator && self.split(&names).eq(ids()) {
+                return format!("tools: {names}");
+            }
+        }
+        format!("tools: [{}]", ids().map(list_item).collect::<Vec<_>>().join(", "))
+    }
+}
+
+fn list_item(id: &str) -> Cow<'_, str> {
+    let needs_escape = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if is_plain(id, "") {
+        return id.into();
+    }
+    if !id.contains(|c| c == '\'' || needs_escape(c)) {
+        return format!("'{id}'").into();
+    }
+    let escaped = id.chars().map(|character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        _ if needs_escape(character) => format!("\\u{:04X}", u32::from(character)),
+        _ => character.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>()).into()
+}
+
+/// Whether YAML 1.1, YAML 1.2 and VS Code all read `text` as that string without quotes, in a place
+/// where the punctuation `also` means nothing.
+fn is_plain(text: &str, also: &str) -> bool {
+    const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
+    let is_safe = |c: char| c.is_alphanumeric() || "/_-.*()@+ ".contains(c) || also.contains(c);
+    // No number or date has a slash.
+    let starts_a_word =
+        |c: char| c.is_alphabetic() || c == '_' || (c.is_numeric() && text.contains('/'));
+    text.starts_with(starts_a_word)
+        && !text.ends_with(' ')
+        && text.chars().all(is_safe)
+        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text))
+}

@@ -1,0 +1,208 @@
+//! An agent file's header, read as far as it can be told for sure.
+
+use std::path::Path;
+
+use super::fields::{self, Field};
+use super::head::Head;
+use super::refusal::Refusal;
+use super::value::{self, Form, Scalar};
+use super::{Dialect, Patch, scan};
+use crate::model::codes::{agent, file};
+use crate::model::{Finding, Source, Span, ToolSet, Tools};
+
+const TOOLS: &str = "tools";
+
+/// Keeps the file through its closing `---`, never the body.
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub(super) head: Head,
+    pub(super) dialect: Dialect,
+    /// Every field but the entry.
+    pub(super) others: Vec<Field>,
+    pub(super) entry: Option<Entry>,
+    tools: Tools,
+}
+
+/// The top-level `tools:` key and its value.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    key: Span,
+    /// From the key through the value's last character.
+    pub span: Span,
+    /// What goes when the key is removed: its lines, short of a comment on the last.
+    pub extent: Span,
+    /// Whether it means no tools without saying `[]`.
+    is_blank: bool,
+}
+
+impl Header {
+    pub fn read(path: &Path, bytes: &[u8], dialect: Dialect) -> Result<Self, Finding> {
+        let head = Head::read(path, bytes)?;
+        let others = fields::scan(head.text(), &head.inner);
+        let mut header = Self { head, dialect, others, entry: None, tools: Tools::All };
+        header.take_entry().map_err(|refusal| refusal.in_source(header.source()))?;
+        Ok(header)
+    }
+
+    /// [`Tools::All`] without a key or a header. A blank value is an empty list.
+    pub fn tools(&self) -> &Tools {
+        &self.tools
+    }
+
+    /// The file's text through the closing `---`; empty if it has no header.
+    pub fn source(&self) -> &Source {
+        &self.head.source
+    }
+
+    /// Where the `tools` key is.
+    pub fn tools_span(&self) -> Option<Span> {
+        self.entry.as_ref().map(|entry| entry.key.clone())
+    }
+
+    pub fn name(&self) -> Option<String> {
+        let text = self.head.text();
+        let field = self.others.iter().find(|field| field.is("name", text))?;
+        let name = match value::read(text, field).map(|value| value.form) {
+            Ok(Form::Scalar(name)) => name.text,
+            Ok(Form::Blank | Form::List(_)) => return None,
+            // Hosts take `name: Review: security` as it stands.
+            Err(_) => scan::uncommented(scan::line(text, field.value.start).content).into(),
+        };
+        (!name.is_empty()).then(|| name.into_owned())
+    }
+
+    /// Whether the file already says `tools` to every host. A blank value never does, since
+    /// Copilot CLI cannot load it.
+    pub fn is_settled_on(&self, tools: &Tools) -> bool {
+        self.tools == *tools && !self.entry.as_ref().is_some_and(|entry| entry.is_blank)
+    }
+
+    /// The edit that makes the file say `tools`. [`Tools::All`] removes the key, and a file without
+    /// a header gets one.
+    pub fn patch(&self, tools: &Tools) -> Patch {
+        Patch::new(self, tools)
+    }
+
+    /// Reads a file that is about to be edited, or just was.
+    pub(super) fn reread(bytes: &[u8], dialect: Dialect) -> Result<Self, super::Conflict> {
+        Ok(Self::read(Path::new(""), bytes, dialect)?)
+    }
+
+    pub(super) fn line_of(&self, span: &Span) -> usize {
+        self.source().line_at(span.start).0
+    }
+
+    pub(super) fn entry_line(&self) -> Option<usize> {
+        self.entry.as_ref().map(|entry| self.line_of(&entry.key))
+    }
+
+    /// Whether the fences hold the entry and nothing else.
+    pub(super) fn is_only_entry(&self) -> bool {
+        self.entry.as_ref().is_some_and(|entry| entry.extent == self.head.inner)
+    }
+
+    fn take_entry(&mut self) -> Result<(), Refusal> {
+        let text = self.head.text();
+        expect_key_lines(text, self.others.first())?;
+        let Some((index, key)) = self.find_key()? else { return Ok(()) };
+        let field = self.others.remove(index);
+        let value = value::read(text, &field)?;
+        let stray = self.others.get(index).filter(|next| next.key.is_none());
+        if let Some(stray) = stray.filter(|_| text[..value.end].ends_with([',', ':'])) {
+            let message = "this line is not indented, so it may or may not belong to `tools:`";
+            let line = scan::line(text, stray.lines.start).span();
+            return Err(Refusal::new(agent::TOOLS_FORM, line, message));
+        }
+        let tools = self.ids(&value.form)?;
+        let rest = scan::line(text, value.end);
+        let end = if rest.content.is_empty() { rest.end } else { rest.span().start };
+        self.entry = Some(Entry {
+            span: key.start..value.end,
+            key,
+            extent: field.lines.start..end,
+            is_blank: tools.is_empty() && !matches!(value.form, Form::List(_)),
+        });
+        self.tools = Tools::Only(tools);
+        Ok(())
+    }
+
+    /// The field that is the entry, and its key.
+    fn find_key(&self) -> Result<Option<(usize, Span)>, Refusal> {
+        let text = self.head.text();
+        let mut found: Option<(usize, Span)> = None;
+        let mut unclosed: Option<&Span> = None;
+        for (index, field) in self.others.iter().enumerate() {
+            let Some(key) = field.key.clone().filter(|_| field.is(TOOLS, text)) else {
+                expect_no_disguise(text, field)?;
+                unclosed = field.unclosed.as_ref().or(unclosed);
+                continue;
+            };
+            if let Some(reach) = unclosed.filter(|reach| reach.contains(&key.start)) {
+                return Err(value::unclosed(text, reach.start));
+            }
+            if let Some((_, first)) = found {
+                let message = format!("`tools:` is also on line {}", self.line_of(&first));
+                return Err(Refusal::new(agent::DUPLICATE_TOOLS, key, message));
+            }
+            found = Some((index, key));
+        }
+        // A key of the header's own wins over a merged one.
+        let merge = self.others.iter().find(|field| field.is("<<", text));
+        if let Some(merge) = merge.filter(|_| found.is_none() && text.contains(TOOLS)) {
+            let message = "this merge key may bring in a `tools:` entry";
+            return Err(Refusal::new(agent::TOOLS_INDIRECT, merge.lines.clone(), message));
+        }
+        Ok(found)
+    }
+
+    fn ids(&self, form: &Form) -> Result<ToolSet, Refusal> {
+        let scalars = match form {
+            Form::Blank => &[],
+            Form::Scalar(names) => std::slice::from_ref(names),
+            Form::List(items) => items.as_slice(),
+        };
+        if let Some(Scalar { span, .. }) = scalars.iter().find(|it| !self.head.is_exact(&it.span)) {
+            let message = "the name of a tool is not valid UTF-8 or UTF-16";
+            return Err(Refusal::new(file::ENCODING, span.clone(), message));
+        }
+        Ok(match form {
+            Form::Scalar(names) => self.dialect.split(&names.text).collect(),
+            _ => scalars.iter().map(|item| &*item.text).filter(|id| !id.is_empty()).collect(),
+        })
+    }
+}
+
+/// Refuses a header that is not made of lines with keys.
+fn expect_key_lines(text: &str, first: Option<&Field>) -> Result<(), Refusal> {
+    if let Some(line) = scan::lines(text, 0).find(|line| line.content.contains('\r')) {
+        let message = "this line holds a carriage return, which only some hosts take for its end";
+        return Err(Refusal::new(agent::HEADER_FORM, line.span(), message));
+    }
+    match first.map(|field| scan::line(text, field.lines.start)) {
+        Some(line) if line.content.starts_with(['{', '[']) || scan::is_item(line.content) => {
+            let message = "the header is one list or one `{...}` mapping";
+            Err(Refusal::new(agent::HEADER_FORM, line.span(), message))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses another field that is meant as the entry, or that some host takes for it.
+fn expect_no_disguise(text: &str, field: &Field) -> Result<(), Refusal> {
+    let line = scan::line(text, field.lines.start);
+    let Some((before, after)) = line.content.split_once(TOOLS) else { return Ok(()) };
+    let before = before.trim_end_matches(['"', '\'']);
+    let after = after.trim_start_matches(['"', '\'']).trim_ascii_start();
+    let is_marked = before.starts_with(['&', '!', '?'])
+        && before.ends_with(scan::BLANKS)
+        && scan::key(before).is_none();
+    if before.is_empty() && after.starts_with(':') {
+        let message = "hosts do not see `tools:` without a space after the colon";
+        Err(Refusal::new(agent::TOOLS_UNSPACED, line.span(), message))
+    } else if is_marked && (after.is_empty() || after.starts_with([':', '#'])) {
+        let message = "the `tools` key is written with an anchor, a tag or `?`";
+        Err(Refusal::new(agent::TOOLS_INDIRECT, line.span(), message))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! One change of the `tools:` entry, as a value that can be stored, applied and taken back.
+
+use serde::{Deserialize, Serialize};
+
+use super::head::FENCE;
+use super::place::Place;
+use super::{Conflict, Dialect, Header};
+use crate::model::{Span, Tools};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Patch {
+    dialect: Dialect,
+    old: Side,
+    new: Side,
+    place: Place,
+}
+
+/// What a file has on one side of a patch.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Side {
+    NoHeader,
+    NoKey,
+    Entry(Verbatim),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Verbatim {
+    text: String,
+    /// Only for an entry with a comment that cannot be decoded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bytes: Option<Vec<u8>>,
+}
+
+/// Puts an entry, with text on either side, in place of a span of the head.
+struct Splice<'a> {
+    span: Span,
+    before: String,
+    entry: Option<&'a Verbatim>,
+    after: String,
+}
+
+impl Patch {
+    pub(super) fn new(header: &Header, tools: &Tools) -> Self {
+        let old = Side::of(header);
+        let new = match (tools.listed(), &old) {
+            (Some(tools), _) => {
+                Side::Entry(Verbatim { text: header.dialect.entry(tools), bytes: None })
+            }
+            (None, Side::NoHeader) => Side::NoHeader,
+            (None, _) => Side::NoKey,
+        };
+        Self { dialect: header.dialect, old, new, place: Place::of(header) }
+    }
+
+    /// The whole file with the new entry. Its other parts may have been edited since it was read.
+    pub fn apply(&self, bytes: &[u8]) -> Result<Vec<u8>, Conflict> {
+        let header = Header::reread(bytes, self.dialect)?;
+        if !self.old.is_in(&header) {
+            return Err(Conflict::new("the `tools:` entry has changed since", header.entry_line()));
+        }
+        let Splice { span, before, entry, after } = self.splice(&header);
+        let (head, span) = (&header.head, header.head.in_bytes(&span));
+        let entry = entry.map(|it| it.bytes.clone().unwrap_or_else(|| head.encode(&it.text)));
+        let middle =
+            [head.encode(&before), entry.unwrap_or_default(), head.encode(&after)].concat();
+        let edited = [&bytes[..span.start], &middle, &bytes[span.end..]].concat();
+        match Header::reread(&edited, self.dialect) {
+            Ok(result) if self.new.is_in(&result) && others(&result).eq(others(&header)) => {
+                Ok(edited)
+            }
+            _ => {
+                let reason =
+                    "the `tools:` entry cannot change without affecting the lines around it";
+                Err(Conflict::new(reason, header.entry_line()))
+            }
+        }
+    }
+
+    /// The patch that brings the old entry back, byte for byte and in its old place.
+    pub fn reversed(&self) -> Self {
+        Self { old: self.new.clone(), new: self.old.clone(), ..self.clone() }
+    }
+
+    pub fn is_applied(&self, bytes: &[u8]) -> bool {
+        Header::reread(bytes, self.dialect).is_ok_and(|header| self.new.is_in(&header))
+    }
+
+    /// What [`Header::source`] holds afterwards.
+    pub fn preview(&self, header: &Header) -> String {
+        let Splice { span, before, entry, after } = self.splice(header);
+        let (text, entry) = (header.head.text(), entry.map_or("", |entry| &entry.text));
+        [&text[..span.start], &before, entry, &after, &text[span.end..]].concat()
+    }
+
+    fn splice(&self, header: &Header) -> Splice<'_> {
+        let entry = self.new.entry();
+        let only = |span| Splice { span, before: String::new(), entry, after: String::new() };
+        match (&header.entry, &self.new) {
+            (Some(old), Side::Entry(_)) => only(old.span.clone()),
+            (Some(_), Side::NoHeader) if header.is_only_entry() => {
+                only(0..header.head.text().len())
+            }
+            (Some(old), _) => only(old.extent.clone()),
+            (None, Side::Entry(_)) => {
+                let (at, indent, ending) = self.place.find(header);
+                let newline = header.head.newline;
+                let fence = if header.head.exists() { "" } else { &format!("{FENCE}{newline}") };
+                let (before, after) = (format!("{fence}{indent}"), format!("{ending}{fence}"));
+                Splice { span: at..at, before, entry, after }
+            }
+            (None, _) => only(0..0),
+        }
+    }
+}
+
+impl Side {
+    fn of(header: &Header) -> Self {
+        match &header.entry {
+            Some(entry) => Self::Entry(Verbatim {
+                text: header.head.text()[entry.span.clone()].to_owned(),
+                bytes: header.head.undecodable(&entry.span),
+            }),
+            None if header.head.exists() => Self::NoKey,
+            None => Self::NoHeader,
+        }
+    }
+
+    fn entry(&self) -> Option<&Verbatim> {
+        match self {
+            Self::Entry(entry) => Some(entry),
+            Self::NoHeader | Self::NoKey => None,
+        }
+    }
+
+    fn is_in(&self, header: &Header) -> bool {
+        self.entry() == Self::of(header).entry()
+    }
+}
+
+/// The text of each field but the entry.
+fn others(header: &Header) -> impl Iterator<Item = &str> {
+    header.others.iter().map(|field| &header.head.text()[field.lines.clone()])
+}

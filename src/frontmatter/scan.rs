@@ -1,0 +1,190 @@
+//! YAML's smallest parts: lines, keys, comments, quotes and brackets.
+
+use std::borrow::Cow;
+
+use crate::model::Span;
+
+pub const BLANKS: [char; 2] = [' ', '\t'];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    pub start: usize,
+    pub indent: usize,
+    /// Without the blanks on either side.
+    pub content: &'a str,
+    /// Where the next line starts.
+    pub end: usize,
+}
+
+impl Line<'_> {
+    pub fn span(&self) -> Span {
+        let start = self.start + self.indent;
+        start..start + self.content.len()
+    }
+
+    /// Whether it is neither blank nor a comment.
+    pub fn is_data(&self) -> bool {
+        !self.content.is_empty() && !self.content.starts_with('#')
+    }
+}
+
+/// The rest of the line from `start`.
+pub fn line(text: &str, start: usize) -> Line<'_> {
+    let end = text[start..].find('\n').map_or(text.len(), |at| start + at + 1);
+    let unindented = text[start..end].trim_start_matches(BLANKS);
+    let indent = end - start - unindented.len();
+    Line { start, indent, content: unindented.trim_ascii_end(), end }
+}
+
+pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
+    std::iter::from_fn(move || {
+        (start < text.len()).then(|| line(text, start)).inspect(|line| start = line.end)
+    })
+}
+
+pub fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+/// Whether a word ends before `at`.
+pub fn is_break(text: &str, at: usize) -> bool {
+    text.as_bytes().get(at).is_none_or(u8::is_ascii_whitespace)
+}
+
+pub fn is_comment(text: &str, at: usize) -> bool {
+    text.as_bytes().get(at) == Some(&b'#') && (at == 0 || is_break(text, at - 1))
+}
+
+/// Whether `content` starts an item of a block list.
+pub fn is_item(content: &str) -> bool {
+    content.starts_with('-') && is_break(content, 1)
+}
+
+/// Whether only blanks and a comment follow `at` on its line.
+pub fn ends_line(text: &str, at: usize) -> bool {
+    let rest = line(text, at);
+    rest.content.is_empty() || is_comment(text, rest.span().start)
+}
+
+/// The next offset that is not white space or in a comment.
+pub fn skip_filler(text: &str, mut at: usize) -> usize {
+    loop {
+        at = text.len() - text[at..].trim_ascii_start().len();
+        if !is_comment(text, at) {
+            return at;
+        }
+        at = line(text, at).end;
+    }
+}
+
+/// A line of unquoted text without its comment.
+pub fn uncommented(content: &str) -> &str {
+    let comment = content.match_indices('#').find(|&(at, _)| is_comment(content, at));
+    comment.map_or(content, |(at, _)| content[..at].trim_ascii_end())
+}
+
+/// The key that `content` starts with, as written, and the offset after its colon.
+pub fn key(content: &str) -> Option<(&str, usize)> {
+    let from = match content.as_bytes().first()? {
+        b'[' | b'{' => return None,
+        b'"' | b'\'' => quote_end(content, 0)?,
+        _ => 0,
+    };
+    let mut colons = content[from..].match_indices(':').map(|(at, _)| from + at);
+    let colon = colons.find(|&at| is_break(content, at + 1))?;
+    let key = content[..colon].trim_ascii_end();
+    let is_whole = if from > 0 { key.len() == from } else { uncommented(key) == key };
+    is_whole.then_some((key, colon + 1))
+}
+
+/// The offset after the quote that closes the one at `open`.
+pub fn quote_end(text: &str, open: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let quote = *bytes.get(open)?;
+    let mut at = open + 1;
+    loop {
+        at += match (quote, *bytes.get(at)?) {
+            (b'"', b'\\') => 2,
+            (b'\'', b'\'') if bytes.get(at + 1) == Some(&b'\'') => 2,
+            (_, byte) if byte == quote => return Some(at + 1),
+            _ => 1,
+        };
+    }
+}
+
+/// The offset after the bracket that closes the one at `open`.
+pub fn bracket_end(text: &str, open: usize) -> Option<usize> {
+    let (mut at, mut depth) = (open, 0_usize);
+    // A quote in the middle of a word is an apostrophe.
+    let mut in_word = false;
+    loop {
+        let mut next = at + 1;
+        match *text.as_bytes().get(at)? {
+            b'[' | b'{' => (depth, in_word) = (depth + 1, false),
+            b']' | b'}' if depth <= 1 => return Some(next),
+            b']' | b'}' => depth -= 1,
+            b',' => in_word = false,
+            b':' if is_break(text, next) => in_word = false,
+            b':' | b' ' | b'\t' | b'\r' | b'\n' => {}
+            b'"' | b'\'' if !in_word => next = quote_end(text, at)?,
+            b'#' if is_comment(text, at) => next = line(text, at).end,
+            _ => in_word = true,
+        }
+        at = next;
+    }
+}
+
+/// What a scalar says, given all of it: without quotes and escapes, and on one line.
+pub fn unquote(written: &str) -> Cow<'_, str> {
+    let inside = |quote: char| written.strip_prefix(quote)?.strip_suffix(quote);
+    match (inside('\''), inside('"')) {
+        (Some(text), _) if text.contains('\'') => fold(text).replace("''", "'").into(),
+        (_, Some(text)) if text.contains('\\') => unescape(text).into(),
+        (Some(text), _) | (_, Some(text)) => fold(text),
+        (None, None) => fold(written),
+    }
+}
+
+/// Joins lines with a space.
+pub fn fold(text: &str) -> Cow<'_, str> {
+    if !text.contains('\n') {
+        return text.into();
+    }
+    let lines: Vec<_> = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty()).collect();
+    lines.join(" ").into()
+}
+
+fn unescape(mut rest: &str) -> String {
+    let mut text = String::with_capacity(rest.len());
+    while let Some(at) = rest.find(['\\', '\n']) {
+        let (before, after) = (&rest[..at], &rest[at + 1..]);
+        if rest[at..].starts_with('\n') {
+            text.extend([before.trim_ascii_end(), " "]);
+            rest = after.trim_ascii_start();
+        } else if after.starts_with(['\r', '\n']) {
+            text.push_str(before);
+            rest = after.trim_ascii_start();
+        } else {
+            // An escape that YAML lacks stays as it is written.
+            let (character, length) = escape(after).unwrap_or(('\\', 0));
+            text.push_str(before);
+            text.push(character);
+            rest = &after[length..];
+        }
+    }
+    text + rest
+}
+
+/// The character that `code` stands for after a backslash, and how much of `code` says so.
+fn escape(code: &str) -> Option<(char, usize)> {
+    const LETTERS: &str = "0abtnvfreN_LP \t\"/\\";
+    const MEANINGS: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\u{85}\u{a0}\u{2028}\u{2029} \t\"/\\";
+    let digits = match code.chars().next()? {
+        'x' => 2,
+        'u' => 4,
+        'U' => 8,
+        letter => return Some((MEANINGS.chars().nth(LETTERS.find(letter)?)?, 1)),
+    };
+    let number = u32::from_str_radix(code.get(1..=digits)?, 16).ok()?;
+    Some((char::from_u32(number)?, digits + 1))
+}

@@ -1,0 +1,46 @@
+//! Checks an edit from the two files alone, knowing nothing of the patch that made it.
+
+use super::{Conflict, Dialect, Header};
+use crate::model::{Span, Tools};
+
+/// Passes if `after` reads as exactly `tools`, and every byte outside the entry is as in `before`.
+pub fn verify(
+    before: &[u8],
+    after: &[u8],
+    tools: &Tools,
+    dialect: Dialect,
+) -> Result<(), Conflict> {
+    let (old, new) = (Header::reread(before, dialect)?, Header::reread(after, dialect)?);
+    if new.tools() != tools {
+        let reason = format!("the file grants {}, not those intended ({tools})", new.tools());
+        return Err(Conflict::new(reason, new.entry_line()));
+    }
+    let is_kept = match (changeable(&old, &new), changeable(&new, &old)) {
+        (Some(old), Some(new)) => {
+            before[..old.start] == after[..new.start] && before[old.end..] == after[new.end..]
+        }
+        (Some(removed), None) => is_without(before, &removed, after),
+        (None, Some(added)) => is_without(after, &added, before),
+        (None, None) => before == after,
+    };
+    if is_kept {
+        Ok(())
+    } else {
+        Err(Conflict::new("bytes outside the `tools:` entry changed", None))
+    }
+}
+
+/// The bytes of one file that need not be in the other.
+fn changeable(header: &Header, other: &Header) -> Option<Span> {
+    let entry = header.entry.as_ref()?;
+    let span = match other.entry {
+        Some(_) => &entry.span,
+        None if header.is_only_entry() && !other.head.exists() => &(0..header.head.text().len()),
+        None => &entry.extent,
+    };
+    Some(header.head.in_bytes(span))
+}
+
+fn is_without(longer: &[u8], part: &Span, shorter: &[u8]) -> bool {
+    shorter.strip_prefix(&longer[..part.start]) == Some(&longer[part.end..])
+}
