@@ -35,10 +35,7 @@ pub fn scan(text: &str, inner: &Span) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
     let (mut at, mut field_indent) = (inner.start, 0);
     while let Some(line) = scan::lines(text, at).find(Line::is_data) {
-        // A block list, or a list's brackets, may stand in the column of their key.
-        let is_nested = line.indent > field_indent
-            || scan::is_item(line.content)
-            || line.content.starts_with(['[', ']', '{', '}']);
+        let is_nested = line.indent > field_indent || scan::continues_a_key(line.content);
         let parent = fields.last_mut().filter(|_| is_nested);
         let (end, unclosed) = scanner.node(&line, parent.is_some().then_some(field_indent));
         at = end;

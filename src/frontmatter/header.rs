@@ -179,8 +179,8 @@ fn expect_key_lines(text: &str, first: Option<&Field>) -> Result<(), Refusal> {
         return Err(Refusal::new(agent::HEADER_FORM, line.span(), message));
     }
     match first.map(|field| scan::line(text, field.lines.start)) {
-        Some(line) if line.content.starts_with(['{', '[']) || scan::is_item(line.content) => {
-            let message = "the header is one list or one `{...}` mapping";
+        Some(line) if scan::continues_a_key(line.content) => {
+            let message = "the header starts with a bracket or a list item, not with a key";
             Err(Refusal::new(agent::HEADER_FORM, line.span(), message))
         }
         _ => Ok(()),

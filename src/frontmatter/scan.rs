@@ -60,6 +60,11 @@ pub fn is_item(content: &str) -> bool {
     content.starts_with('-') && is_break(content, 1)
 }
 
+/// Whether `content` belongs to the key above it even in that key's column.
+pub fn continues_a_key(content: &str) -> bool {
+    is_item(content) || content.starts_with(['[', ']', '{', '}'])
+}
+
 /// Whether only blanks and a comment follow `at` on its line.
 pub fn ends_line(text: &str, at: usize) -> bool {
     let rest = line(text, at);

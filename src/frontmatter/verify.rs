@@ -12,7 +12,7 @@ pub fn verify(
 ) -> Result<(), Conflict> {
     let (old, new) = (Header::reread(before, dialect)?, Header::reread(after, dialect)?);
     if new.tools() != tools {
-        let reason = format!("the file grants {}, not those intended ({tools})", new.tools());
+        let reason = "the file does not grant the intended tools";
         return Err(Conflict::new(reason, new.entry_line()));
     }
     let is_kept = match (changeable(&old, &new), changeable(&new, &old)) {

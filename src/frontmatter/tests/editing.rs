@@ -1,0 +1,119 @@
+use super::*;
+
+fn edited(before: &str, tools: &Tools) -> String {
+    String::from_utf8(edit(before.as_bytes(), tools, Copilot)).unwrap()
+}
+
+#[test]
+fn the_entry_is_replaced_or_added_where_hosts_see_it() {
+    for (before, after) in [
+        ("tools: [a]  # why\n# next", "tools: [z]  # why\n# next"),
+        ("'tools' :\n- a # gone\n- b\n\n  # next\nx: y", "tools: [z]\n\n  # next\nx: y"),
+        ("tools: # why", "tools: [z] # why"),
+        ("a: b\n# about c\nc: |+\n  d\n", "a: b\ntools: [z]\n# about c\nc: |+\n  d\n"),
+        ("a: Use when: x\nb: [c] [d]", "a: Use when: x\ntools: [z]\nb: [c] [d]"),
+        ("# top\na: 'it's'", "# top\ntools: [z]\na: 'it's'"),
+        ("a: b\nc: For example:\n<example>", "a: b\ntools: [z]\nc: For example:\n<example>"),
+        ("  a: b", "  a: b\n  tools: [z]"),
+    ] {
+        assert_eq!(edited(&file(before), &only(&["z"])), file(after));
+    }
+}
+
+#[test]
+fn fences_and_line_endings_stay() {
+    for (before, after) in [
+        ("", "---\ntools: [z]\n---\n"),
+        ("\u{feff}Body\r\n", "\u{feff}---\r\ntools: [z]\r\n---\r\nBody\r\n"),
+        ("--- \n---\t", "--- \ntools: [z]\n---\t"),
+        ("---\r\na: b\ntools:\r\n- a\n---", "---\r\na: b\ntools: [z]\n---"),
+    ] {
+        assert_eq!(edited(before, &only(&["z"])), after);
+    }
+}
+
+#[test]
+fn all_tools_removes_the_key_and_no_comment() {
+    for (before, after) in [
+        ("a: b\n# one\ntools:\n  - a\n# two\nc: d", "a: b\n# one\n# two\nc: d"),
+        ("tools: [a] # why\nc: d", "# why\nc: d"),
+    ] {
+        assert_eq!(edited(&file(before), &Tools::All), file(after));
+    }
+}
+
+#[test]
+fn a_removal_that_would_lengthen_a_block_scalar_is_refused() {
+    let before = file("a: |\n  text\ntools: [a]\n  # comment");
+    let patch = read(&before, Copilot).unwrap().patch(&Tools::All);
+    assert_eq!(patch.apply(before.as_bytes()).unwrap_err().line, Some(4));
+}
+
+#[test]
+fn ids_are_quoted_only_where_needed() {
+    let cases: [(Dialect, &[&str], &str); 8] = [
+        (Copilot, &["1p/get", "db/*", "io.x/y-z/a_b"], "[1p/get, db/*, io.x/y-z/a_b]"),
+        (Copilot, &["*", "1.10", "@x", "a: b", "on"], "['*', '1.10', '@x', 'a: b', 'on']"),
+        (Copilot, &["it's\t"], r#"["it's\u0009"]"#),
+        (Claude, &["Agent(a, b)", "Bash(git:*)", "Read"], "Agent(a, b), Bash(git:*), Read"),
+        (Claude, &["Read", "a b"], "[Read, a b]"),
+        (Claude, &["Bash(a", "Read"], "[Bash(a, Read]"),
+        (Claude, &["null"], "['null']"),
+        (Claude, &[], "[]"),
+    ];
+    for (dialect, ids, written) in cases {
+        let after = edit(file("tools: x").as_bytes(), &only(ids), dialect);
+        assert_eq!(String::from_utf8(after).unwrap(), file(&format!("tools: {written}")));
+    }
+}
+
+#[test]
+fn undo_keeps_later_edits() {
+    for (before, tools, later, undone) in [
+        (file("tools:\n- a"), only(&["z"]), "x: y\ntools: [z] # c", "x: y\ntools:\n- a # c"),
+        (file("tools: a\nc: d"), Tools::All, "x: y\nc: e", "x: y\ntools: a\nc: e"),
+        (file("tools: a # why\nc: d"), Tools::All, "x: y", "x: y\ntools: a"),
+        ("Body".into(), only(&["z"]), "tools: [z]\nx: y", "x: y"),
+    ] {
+        let undo = read(before, Copilot).unwrap().patch(&tools).reversed();
+        assert_eq!(
+            String::from_utf8(undo.apply(file(later).as_bytes()).unwrap()).unwrap(),
+            file(undone)
+        );
+    }
+}
+
+#[test]
+fn a_changed_entry_is_a_conflict() {
+    let patch = read(file("tools: [a]"), Copilot).unwrap().patch(&only(&["z"]));
+    for (later, line) in [("x: y\ntools: ['a']", Some(3)), ("x: y", None), ("tools: [a", Some(2))] {
+        assert_eq!(patch.apply(file(later).as_bytes()).unwrap_err().line, line);
+        assert!(!patch.is_applied(file(later).as_bytes()));
+    }
+}
+
+#[test]
+fn verify_sees_any_other_change() {
+    for before in [file("a: b\ntools: [a] # c"), file("a: b\n# c"), "Body".into()] {
+        let after = edited(&before, &only(&["z"]));
+        let wrong = [after.replace("[z]", "[m]"), format!("{after}\n"), format!("\u{feff}{after}")];
+        for wrong in wrong.into_iter().chain([after.replacen("---\n", "---\n# new\n", 1)]) {
+            assert!(verify(before.as_bytes(), wrong.as_bytes(), &only(&["z"]), Copilot).is_err());
+        }
+    }
+}
+
+#[test]
+fn undecodable_bytes_survive() {
+    let before = b"---\na: caf\xE9\ntools: # \xFF\n- a # \xE2\x82\n---\n\xC0";
+    let after = b"---\na: caf\xE9\ntools: [z] # \xE2\x82\n---\n\xC0";
+    assert_eq!(edit(before, &only(&["z"]), Copilot), after);
+
+    let with_lone_surrogate = |text: &str| -> Vec<u8> {
+        let units = text.encode_utf16().map(|unit| if unit == 0x25 { 0xD800 } else { unit });
+        units.flat_map(u16::to_le_bytes).chain([0]).collect()
+    };
+    let before = with_lone_surrogate("---\na: %\ntools: # %\n- a\n---\n%");
+    let after = with_lone_surrogate("---\na: %\ntools: [z]\n---\n%");
+    assert_eq!(edit(&before, &only(&["z"]), Copilot), after);
+}

@@ -1,0 +1,104 @@
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::syntax::Encoding;
+
+const FIELDS: &[&str] = &[
+    "name: é 🩺\n",
+    "description: Use when: x\n",
+    "hint: [a] [b]\n",
+    "text: |\n  tools: [decoy]\n  # text\n",
+    "quoted: \"one\ntools: [decoy]\n\"\n",
+    "servers:\n  db:\n    tools:\n    - '*'\n",
+    "# comment\n",
+    "\n",
+];
+const ENTRIES: &[&str] = &[
+    "tools:",
+    "tools: [a, 'b']",
+    "tools: a, b",
+    "tools: [\na, # c\n]",
+    "\"tools\" :\n  - a\n\n  - b",
+];
+const ENCODINGS: &[Encoding] = &[
+    Encoding::Utf8,
+    Encoding::Utf8Bom,
+    Encoding::Utf16 { big_endian: true, bom: true },
+    Encoding::Utf16 { big_endian: false, bom: false },
+];
+const SCRAPS: &[&str] = &[
+    "tools:", "tools: ", "a: ", "name: ", "\n", "\n", "\n", "\r\n", "\n  ", " ", "\t", "- ", "[",
+    "]", "{", "}", ",", "'", "\"", "\\", "#", "|", ">", "&", "*", ":", "é", "a", "---",
+];
+
+fn dialect() -> impl Strategy<Value = Dialect> {
+    select(&[Copilot, Claude])
+}
+
+fn fields() -> impl Strategy<Value = String> {
+    vec(select(FIELDS), 0..4).prop_map(|fields| fields.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn only_the_entry_changes(
+        (above, entry, below) in (fields(), select(ENTRIES), fields()),
+        (comment, body) in (select(&["", " ", " # c"]), "(\n[ -~\n]{0,20})?"),
+        (newline, encoding) in (select(&["\n", "\r\n"]), select(ENCODINGS)),
+        dialect in dialect(),
+    ) {
+        let with = |entry: &str| {
+            let text = format!("---\n{above}{entry}{comment}\n{below}---{body}");
+            encoding.encode(&text.replace('\n', newline))
+        };
+        prop_assert_eq!(edit(&with(entry), &only(&[]), dialect), with("tools: []"));
+        let without = edit(&with(entry), &Tools::All, dialect);
+        edit(&without, &only(&["a/b", "c"]), dialect);
+    }
+
+    #[test]
+    fn any_id_is_read_back_as_one(
+        ids in vec("(?s).{1,6}|[ -~]{1,4}|[a(), :#]{1,5}", 1..4),
+        dialect in dialect(),
+    ) {
+        edit(file("name: a").as_bytes(), &Tools::Only(ids.into_iter().collect()), dialect);
+    }
+
+    #[test]
+    fn any_header_is_refused_or_edited_exactly(
+        scraps in vec(select(SCRAPS), 0..14),
+        tools in select(vec![Tools::All, only(&["a", "b"]), only(&["*", "it's"])]),
+        dialect in dialect(),
+    ) {
+        let bytes = file(&scraps.concat()).into_bytes();
+        let Ok(header) = read(&bytes, dialect) else { return Ok(()) };
+        prop_assert_ne!(header.name(), Some(String::new()));
+        if header.patch(&tools).apply(&bytes).is_ok() {
+            edit(&bytes, &tools, dialect);
+        }
+    }
+
+    #[test]
+    fn arbitrary_bytes_never_panic(
+        start in select(&["", "---\n", "---\ntools: "]),
+        noise in vec(any::<u8>(), 0..24),
+        encoding in select(ENCODINGS),
+    ) {
+        let end = encoding.encode("\n---\n").split_off(encoding.bom().len());
+        let bytes = [encoding.encode(start), noise, end].concat();
+        let tools = only(&["a"]);
+        if let Ok(Ok(after)) = read(&bytes, Copilot).map(|it| it.patch(&tools).apply(&bytes)) {
+            prop_assert_eq!(verify(&bytes, &after, &tools, Copilot), Ok(()));
+        }
+    }
+}
