@@ -1,5 +1,6 @@
 //! The computer that we run on: its folders, its environment, and careful reading of its files.
 
+pub mod durable;
 mod paths;
 pub mod read;
 

@@ -1,0 +1,70 @@
+//! Git's own lock files: waiting for those of a running git, and removing those we left behind.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+use std::{fs, thread};
+
+use git2::{Error, ErrorCode};
+
+use super::Repo;
+
+/// Editors run `git status` in the background, which takes the index's lock for a moment.
+const PATIENCE: Duration = Duration::from_secs(1);
+const POLL: Duration = Duration::from_millis(20);
+
+impl Repo {
+    /// The lock files that stand in a commit's way and do not go away within a moment.
+    pub fn lasting_locks(&self) -> Vec<PathBuf> {
+        let deadline = Instant::now() + PATIENCE;
+        let mut locks = self.lock_files();
+        loop {
+            locks.retain(|lock| lock.exists());
+            if locks.is_empty() || Instant::now() > deadline {
+                return locks;
+            }
+            thread::sleep(POLL);
+        }
+    }
+
+    /// The lock files of a process that began to commit at `began` and was killed.
+    /// Older ones and much later ones are someone else's.
+    pub fn locks_taken_at(&self, began: SystemTime) -> Vec<PathBuf> {
+        const LONGEST_COMMIT: Duration = Duration::from_secs(5);
+        let is_ours = |lock: &Path| {
+            let modified = lock.metadata().and_then(|metadata| metadata.modified());
+            modified.is_ok_and(|time| (began..began + LONGEST_COMMIT).contains(&time))
+        };
+        self.lock_files().into_iter().filter(|lock| is_ours(lock)).collect()
+    }
+
+    /// Removes the objects that libgit2 was still writing when it was killed.
+    pub fn remove_partial_objects(&self) {
+        let objects = self.objects();
+        for (folder, prefix) in [(objects.join("pack"), "pack_git2_"), (objects, "tmp_object_git2_")] {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                if entry.file_name().to_string_lossy().starts_with(prefix) {
+                    let _ = fs::remove_file(entry.path());
+                }
+            }
+        }
+    }
+
+    fn lock_files(&self) -> Vec<PathBuf> {
+        let branch = self.branch().map(|name| self.git.commondir().join(name + ".lock"));
+        let own = ["index.lock", "HEAD.lock"].map(|name| self.git.path().join(name));
+        own.into_iter().chain(branch).collect()
+    }
+}
+
+/// Tries `action` again for a moment while it finds a lock taken.
+pub(super) fn patiently<T>(mut action: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        match action() {
+            Err(error) if error.code() == ErrorCode::Locked && Instant::now() < deadline => {
+                thread::sleep(POLL);
+            }
+            outcome => return outcome,
+        }
+    }
+}
