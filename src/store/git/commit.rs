@@ -45,7 +45,7 @@ pub struct Prepared {
 
 impl Repo {
     /// Drops the updates that differ from `committed` only in line endings that git converts.
-    pub fn drop_converted(&self, updates: &mut Vec<Update>, committed: &Listing) -> Result<(), Error> {
+    pub(super) fn drop_converted(&self, updates: &mut Vec<Update>, committed: &Listing) -> Result<(), Error> {
         let scratch = in_memory(&self.layout.dir)?;
         updates.retain(|update| {
             let converts = update.bytes.as_ref().is_some_and(|bytes| bytes.contains(&b'\r'));

@@ -60,12 +60,12 @@ impl Repo {
         (entry.kind() == Some(ObjectType::Blob)).then_some((name, blob))
     }
 
-    /// Makes the index agree with the current commit on the store's own files, so that
+    /// Makes the index agree with `committed` on the store's own files, so that
     /// `git status` is clean. Whatever else is staged stays staged.
-    pub fn align_index(&self) -> Result<(), Error> {
-        let mut wanted = self.committed()?;
+    pub fn align_index(&self, committed: &Listing) -> Result<(), Error> {
+        let mut wanted = committed.clone();
         let mut index = self.git.index()?;
-        index.read(true)?;
+        index.read(false)?;
         let mut gone = Vec::new();
         for entry in index.iter() {
             let Ok(name) = String::from_utf8(entry.path) else { continue };

@@ -15,7 +15,7 @@ pub use commit::{Prepared, Update};
 pub use git2::{Error, Oid};
 use git2::{ErrorCode, MergeFileInput, ObjectType, Repository, RepositoryOpenFlags};
 pub use listing::Listing;
-pub use log::Commit;
+pub use log::{ChangedFile, Commit};
 pub use revision::Revision;
 
 use super::Layout;

@@ -31,6 +31,7 @@ impl Repo {
         };
         let mut edits: Vec<Update> =
             on_disk.par_iter().map(compare).filter_map(Result::transpose).collect::<Result<_, _>>()?;
+        self.drop_converted(&mut edits, committed)?;
         let gone = committed.keys().filter(|name| !on_disk.contains(*name));
         edits.extend(gone.map(|name| Update::removal(name)));
         Ok(edits)

@@ -1,0 +1,105 @@
+//! The store's history, told in tools gained and lost.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::message;
+use crate::model::{AgentId, Delta, Failure, ToolSet, Tools};
+use crate::store::Layout;
+use crate::store::git::{self, ChangedFile, Commit, Oid, Repo};
+use crate::syntax::Encoding;
+
+#[derive(Debug)]
+pub struct Entry {
+    /// The short id.
+    pub commit: String,
+    pub time: jiff::Timestamp,
+    pub offset_minutes: i32,
+    pub author: String,
+    pub subject: String,
+    pub agents: Vec<(AgentId, Delta)>,
+    /// The other files of the store that changed.
+    pub files: Vec<String>,
+}
+
+/// The latest `most` changes, newest first; with `agent`, only what concerns that id.
+pub fn read(layout: &Layout, agent: Option<&str>, most: usize) -> Result<Vec<Entry>, Failure> {
+    let Some(repo) = Repo::open(layout)? else { return Ok(Vec::new()) };
+    let reader = Reader { repo: &repo, layout, agent: agent.map(|id| AgentId::from(id).folded()) };
+    let entries = repo.log().and_then(|commits| {
+        commits.filter_map(|commit| commit.and_then(|it| reader.entry(&it)).transpose()).take(most).collect()
+    });
+    Ok(entries.map_err(|error| repo.broken(&error))?)
+}
+
+struct Reader<'a> {
+    repo: &'a Repo,
+    layout: &'a Layout,
+    agent: Option<String>,
+}
+
+/// The part of a baseline that every version of it has.
+#[derive(Deserialize)]
+struct Recorded {
+    name: AgentId,
+    #[serde(deserialize_with = "Tools::deserialize")]
+    tools: Tools,
+}
+
+impl Reader<'_> {
+    fn entry(&self, commit: &Commit) -> Result<Option<Entry>, git::Error> {
+        let message = commit.message();
+        let [baselines, rosters] = self.layout.folders();
+        // Our own messages also tell of files that were healed, which no baseline shows.
+        let (mut agents, folders) = match message::parse(&message) {
+            Some(agents) if self.agent.is_some() && !agents.iter().any(|(id, _)| self.wants(id)) => {
+                return Ok(None);
+            }
+            Some(agents) => (agents, vec![rosters]),
+            None => (Vec::new(), vec![baselines.clone(), rosters]),
+        };
+        let mut files = Vec::new();
+        for file in commit.changes(&folders)? {
+            match self.baseline_change(&file, &baselines) {
+                Some(change) => agents.push(change),
+                None => files.push(file.name),
+            }
+        }
+        agents.retain(|(id, _)| self.wants(id));
+        let time = commit.time();
+        Ok((self.agent.is_none() || !agents.is_empty()).then(|| Entry {
+            commit: git::short(commit.id()),
+            time: jiff::Timestamp::from_second(time.seconds()).unwrap_or_default(),
+            offset_minutes: time.offset_minutes(),
+            author: commit.author(),
+            subject: message.lines().next().unwrap_or_default().to_owned(),
+            agents,
+            files,
+        }))
+    }
+
+    /// `None` for any other file, and for a baseline that cannot be read.
+    fn baseline_change(&self, file: &ChangedFile, baselines: &Path) -> Option<(AgentId, Delta)> {
+        if !self.layout.dir.join(&file.name).starts_with(baselines) {
+            return None;
+        }
+        let mut name = None;
+        let [before, after] = [file.before, file.after].map(|blob| {
+            let Some(blob) = blob else { return Some(Tools::Only(ToolSet::default())) };
+            let recorded = self.recorded(blob)?;
+            name = Some(recorded.name);
+            Some(recorded.tools)
+        });
+        Some((name?, Delta::between(&before?, &after?)))
+    }
+
+    fn recorded(&self, blob: Oid) -> Option<Recorded> {
+        let bytes = self.repo.blob(blob).ok()?;
+        serde_json::from_str(&Encoding::of(&bytes).decode(&bytes).ok()?).ok()
+    }
+
+    fn wants(&self, id: &AgentId) -> bool {
+        self.agent.as_ref().is_none_or(|agent| id.folded() == *agent)
+    }
+}

@@ -1,0 +1,55 @@
+//! One writer at a time. The system releases the lock however its holder ends.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::state::State;
+use crate::machine::Progress;
+use crate::model::{Finding, codes};
+
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// A reader that only looks whether anyone is writing is gone well within this.
+const SILENT_WAIT: Duration = Duration::from_millis(50);
+
+pub struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    pub fn acquire(state: &State, progress: &dyn Progress) -> Result<Self, Finding> {
+        let failed = |error: io::Error| {
+            Finding::new(codes::change::WRITE_FAILED, format!("cannot lock the store: {error}"))
+                .in_file(&state.lock)
+        };
+        fs::create_dir_all(&state.folder).map_err(failed)?;
+        let file = File::options().write(true).create(true).truncate(false).open(&state.lock);
+        let file = file.map_err(failed)?;
+        let seconds = LONGEST_WAIT.as_secs();
+        let mut note = Some(format!("waiting up to {seconds} s for another write to this store"));
+        let started = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Self { _file: file }),
+                Err(TryLockError::Error(error)) => return Err(failed(error)),
+                Err(TryLockError::WouldBlock) => {}
+            }
+            if started.elapsed() > LONGEST_WAIT {
+                let message = format!("another command is still writing after {seconds} s");
+                return Err(Finding::new(codes::change::BUSY, message).in_file(&state.lock));
+            }
+            if let Some(note) = note.take_if(|_| started.elapsed() > SILENT_WAIT) {
+                progress.note(&note);
+            }
+            thread::sleep(Duration::from_millis(10));
+        }
+    }
+}
+
+/// What `look` sees while nobody writes; `None` if somebody does. Creates nothing.
+pub fn unless_writing<T>(state: &State, look: impl FnOnce() -> T) -> Option<T> {
+    let file = File::open(&state.lock).ok();
+    let shared = file.as_ref().map(File::try_lock_shared);
+    (!matches!(shared, Some(Err(TryLockError::WouldBlock)))).then(look)
+}

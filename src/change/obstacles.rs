@@ -1,0 +1,43 @@
+//! What stands between a store and its next write. Nothing here writes.
+
+use super::lock::unless_writing;
+use super::state::State;
+use crate::model::words::shell_word;
+use crate::model::{Finding, codes};
+use crate::store::Layout;
+use crate::store::git::Repo;
+
+/// A write that stopped halfway and is not yet recovered.
+pub fn interrupted(layout: &Layout) -> Option<Finding> {
+    let state = State::of(layout);
+    let is_abandoned = state.journal.exists() && unless_writing(&state, || state.journal.exists())?;
+    is_abandoned.then(|| {
+        let message = "a change was interrupted, and may be in some files but not in others";
+        Finding::new(codes::change::INTERRUPTED, message).in_file(&layout.dir)
+    })
+}
+
+/// Why a write would be refused whatever its plan.
+pub fn obstacles(layout: &Layout) -> Vec<Finding> {
+    let repo = match Repo::open(layout) {
+        Ok(Some(repo)) => repo,
+        Ok(None) => return Vec::new(),
+        Err(broken) => return vec![broken],
+    };
+    let state = State::of(layout);
+    let locks = unless_writing(&state, || foreign_locks(&repo, &state));
+    repo.obstacle().into_iter().chain(locks.into_iter().flatten()).collect()
+}
+
+/// Git's lock files, but for those of a killed write, which the next one removes.
+pub(super) fn foreign_locks(repo: &Repo, state: &State) -> Vec<Finding> {
+    let ours = state.committing_since().map(|time| repo.locks_taken_at(time)).unwrap_or_default();
+    let locks = repo.lasting_locks().into_iter().filter(|lock| !ours.contains(lock));
+    let findings = locks.map(|lock| {
+        let command = format!("rm {}", shell_word(&lock.to_string_lossy()));
+        Finding::new(codes::change::GIT_LOCKED, "git has locked the store")
+            .with_remedy(format!("if git is not running there, run `{command}`"))
+            .in_file(lock)
+    });
+    findings.collect()
+}

@@ -1,0 +1,162 @@
+//! One plan, applied all or nothing.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::thread;
+
+use rayon::prelude::*;
+
+use super::fault::Faults;
+use super::journal::Journal;
+use super::plan::Cleared;
+use super::target::{Target, write_failed};
+use super::writer::{Writer, commit_failed, git_failed, rolled_back};
+use super::{Draft, Receipt, message, outline};
+use crate::machine::durable::{self, Flush};
+use crate::machine::read::Fingerprint;
+use crate::model::{Failure, Finding, codes};
+use crate::store::git::{self, Listing, Oid, Prepared, Update};
+
+/// Fewer files than this are not worth a second thread.
+const FILES_PER_THREAD: usize = 16;
+
+pub struct Transaction<'a> {
+    writer: &'a Writer<'a>,
+    draft: &'a Draft,
+    /// One for each step of the journal.
+    targets: Vec<Target<'a>>,
+    updates: Vec<Update<'a>>,
+    journal: Journal<'a>,
+}
+
+impl<'a> Transaction<'a> {
+    pub fn new(writer: &'a Writer, plan: Cleared<'a>, committed: &Listing) -> Result<Self, Failure> {
+        let draft = plan.draft();
+        let targets = outline::targets(draft)?;
+        let (journal, updates) = outline::journal_and_updates(writer, draft, &targets, committed);
+        Ok(Self { writer, draft, targets, updates, journal })
+    }
+
+    pub fn run(self) -> Result<Receipt, Failure> {
+        let (writer, journal) = (self.writer, &self.journal);
+        if self.targets.is_empty() {
+            writer.remember(journal).map_err(rolled_back)?;
+            return Ok(Receipt::default());
+        }
+        let commit = match self.commit() {
+            Ok(commit) => commit,
+            // The branch may have moved although flushing it failed.
+            Err(mut failure) => match writer.published().map_err(git_failed)? {
+                Some(commit) => commit,
+                None => {
+                    failure.findings.extend(writer.roll_back(journal).err().unwrap_or_default());
+                    return Err(failure);
+                }
+            },
+        };
+        let findings = writer.roll_forward(journal).err().unwrap_or_default();
+        let findings = findings.into_iter().map(unfinished).collect();
+        Ok(Receipt { commit: Some(git::short(commit)), hand_edits: None, findings })
+    }
+
+    /// Every step up to the commit point.
+    fn commit(&self) -> Result<Oid, Failure> {
+        let Writer { faults, state, repo, .. } = self.writer;
+        let files = Files { targets: &self.targets, journal: &self.journal, faults };
+        self.write_own("journal", &state.journal, || self.journal.save(&state.journal))?;
+        for folder in &self.journal.folders {
+            let folder = folder.path(self.writer.layout, self.writer.machine);
+            self.write_own("folder", &folder, || create_folder(&folder))?;
+        }
+        // All that takes space comes before the first rename, so a full disk stops it early.
+        let (staged, commit) = thread::scope(|scope| {
+            let staging = scope.spawn(|| files.stage());
+            let commit = self.write_objects();
+            (staging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), commit)
+        });
+        let (staged, commit) = (staged.map_err(rolled_back)?, commit?);
+        self.write_own("prepare", &state.prepared, || {
+            durable::replace(&state.prepared, |out| write!(out, "{}", commit.id))
+        })?;
+        files.replace().and_then(|()| files.verify(&staged)).map_err(rolled_back)?;
+        self.writer.with_git_locks("commit", || repo.publish(&commit))?;
+        Ok(commit.id)
+    }
+
+    fn write_objects(&self) -> Result<Prepared, Failure> {
+        self.writer.faults.reach("objects").map_err(commit_failed)?;
+        self.writer.repo.prepare(&self.updates, &message::for_change(self.draft)).map_err(git_failed)
+    }
+
+    fn write_own(
+        &self,
+        step: &str,
+        path: &Path,
+        write: impl FnOnce() -> std::io::Result<()>,
+    ) -> Result<(), Failure> {
+        let written = self.writer.faults.reach(step).and_then(|()| write());
+        written.map_err(|error| rolled_back(write_failed(path, error)))
+    }
+}
+
+/// The steps that work on all targets at once. No thread holds more than one file.
+struct Files<'a> {
+    targets: &'a [Target<'a>],
+    journal: &'a Journal<'a>,
+    faults: &'a Faults,
+}
+
+impl Files<'_> {
+    fn stage(&self) -> Result<Vec<Option<Fingerprint>>, Finding> {
+        let staged = self.each("stage", |number, target| target.stage(&self.temp(number), self.flush()))?;
+        self.sync().map(|()| staged)
+    }
+
+    fn replace(&self) -> Result<(), Finding> {
+        self.each("replace", |number, target| target.replace(&self.temp(number)))?;
+        self.sync()
+    }
+
+    fn verify(&self, staged: &[Option<Fingerprint>]) -> Result<(), Finding> {
+        self.each("verify", |number, target| target.verify(staged[number])).map(drop)
+    }
+
+    fn each<T: Send>(
+        &self,
+        step: &str,
+        action: impl Fn(usize, &Target) -> Result<T, Finding> + Sync,
+    ) -> Result<Vec<T>, Finding> {
+        let targets = self.targets.par_iter().enumerate().with_min_len(FILES_PER_THREAD);
+        let outcomes = targets.map(|(number, target)| {
+            self.faults.reach(step).map_err(|error| target.failed(error))?;
+            action(number, target)
+        });
+        outcomes.collect()
+    }
+
+    fn sync(&self) -> Result<(), Finding> {
+        self.flush().finish(self.targets.iter().map(|target| &*target.real)).map_err(|error| {
+            Finding::new(codes::change::WRITE_FAILED, format!("cannot flush the files to disk: {error}"))
+        })
+    }
+
+    fn flush(&self) -> Flush {
+        Flush::for_batch(self.targets.len())
+    }
+
+    fn temp(&self, number: usize) -> PathBuf {
+        self.journal.temp(number, &self.targets[number].real)
+    }
+}
+
+fn create_folder(folder: &Path) -> std::io::Result<()> {
+    fs::create_dir_all(folder)?;
+    Flush::EachFile.finish([folder])
+}
+
+/// A failure after the commit point. The journal stays, so the next write completes the rest.
+fn unfinished(cause: Finding) -> Finding {
+    let message = format!("the change is committed, but tidying up failed: {}", cause.message);
+    Finding { path: cause.path, ..Finding::new(codes::change::INTERRUPTED, message) }
+}
