@@ -45,7 +45,8 @@ mod switch {
 
     impl Faults {
         pub fn new(layout: &Layout, machine: &Machine) -> Self {
-            let text = machine.vars.get(OsStr::new("AGENT_DOCTOR_FAULT")).and_then(|it| it.to_str());
+            let text =
+                machine.vars.get(OsStr::new("AGENT_DOCTOR_FAULT")).and_then(|it| it.to_str());
             let armed = text.unwrap_or_default().split(',').filter_map(Fault::parse).collect();
             Self { armed, paused: local::folder(layout).join("paused") }
         }

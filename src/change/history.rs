@@ -28,7 +28,10 @@ pub fn read(layout: &Layout, agent: Option<&str>, most: usize) -> Result<Vec<Ent
     let Some(repo) = Repo::open(layout)? else { return Ok(Vec::new()) };
     let reader = Reader { repo: &repo, layout, agent: agent.map(|id| AgentId::from(id).folded()) };
     let entries = repo.log().and_then(|commits| {
-        commits.filter_map(|commit| commit.and_then(|it| reader.entry(&it)).transpose()).take(most).collect()
+        commits
+            .filter_map(|commit| commit.and_then(|it| reader.entry(&it)).transpose())
+            .take(most)
+            .collect()
     });
     Ok(entries.map_err(|error| repo.broken(&error))?)
 }
@@ -53,7 +56,9 @@ impl Reader<'_> {
         let [baselines, rosters] = self.layout.folders();
         // Our own messages also tell of files that were healed, which no baseline shows.
         let (mut agents, folders) = match message::parse(&message) {
-            Some(agents) if self.agent.is_some() && !agents.iter().any(|(id, _)| self.wants(id)) => {
+            Some(agents)
+                if self.agent.is_some() && !agents.iter().any(|(id, _)| self.wants(id)) =>
+            {
                 return Ok(None);
             }
             Some(agents) => (agents, vec![rosters]),

@@ -90,8 +90,11 @@ impl Journal<'_> {
     pub fn load(path: &Path) -> Result<Self, Finding> {
         let journal = fs::read(path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
         journal.map_err(|error| {
-            Finding::new(codes::change::BAD_RECORD, format!("cannot read the record of a change: {error}"))
-                .in_file(path)
+            Finding::new(
+                codes::change::BAD_RECORD,
+                format!("cannot read the record of a change: {error}"),
+            )
+            .in_file(path)
         })
     }
 
@@ -114,7 +117,9 @@ impl<'a> Content<'a> {
     pub fn is(&self, bytes: Option<&[u8]>) -> bool {
         match (self, bytes) {
             (Self::Absent, None) => true,
-            (Self::Blob(id), Some(bytes)) => git::blob_id(bytes).is_ok_and(|it| it.to_string() == *id),
+            (Self::Blob(id), Some(bytes)) => {
+                git::blob_id(bytes).is_ok_and(|it| it.to_string() == *id)
+            }
             (Self::Text(text), Some(bytes)) => text.as_bytes() == bytes,
             (Self::Bytes(own), Some(bytes)) => **own == *bytes,
             _ => false,

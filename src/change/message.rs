@@ -77,7 +77,9 @@ fn wrapped<'a>(prefix: &str, names: impl IntoIterator<Item = &'a str>) -> Vec<St
     let mut lines: Vec<String> = Vec::new();
     for name in names.into_iter().map(quoted) {
         match lines.last_mut() {
-            Some(line) if line.len() + ", ".len() + name.len() < WIDTH => line.extend([", ", &name]),
+            Some(line) if line.len() + ", ".len() + name.len() < WIDTH => {
+                line.extend([", ", &name])
+            }
             _ => lines.push(format!("{prefix}{name}")),
         }
     }
@@ -94,7 +96,9 @@ fn quoted(name: &str) -> Cow<'_, str> {
         match c {
             '"' | '\\' => text.extend(['\\', c]),
             _ if c.is_ascii_graphic() || c == ' ' || c.is_alphanumeric() => text.push(c),
-            _ => text.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+            _ => {
+                text.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")))
+            }
         }
     }
     (text + "\"").into()

@@ -17,7 +17,8 @@ use crate::store::local::Applied;
 
 /// The files that change, each once, however many links lead to it.
 pub fn targets(draft: &Draft) -> Result<Vec<Target<'_>>, Finding> {
-    let agents = draft.agents.par_iter().filter_map(|it| Some(Change::Agent(it, it.edit.as_ref()?)));
+    let agents =
+        draft.agents.par_iter().filter_map(|it| Some(Change::Agent(it, it.edit.as_ref()?)));
     let files = draft.files.par_iter().filter(|file| file.before != file.after).map(Change::File);
     let all: Vec<Target> = agents.chain(files).map(Target::new).collect();
 
@@ -29,8 +30,11 @@ pub fn targets(draft: &Draft) -> Result<Vec<Target<'_>>, Finding> {
             Some(earlier) if earlier.agrees_with(target.change) => {}
             Some(earlier) => {
                 let other = earlier.path().display();
-                let message = format!("this is the same file as {other}, which is to get other content");
-                return Err(Finding::new(codes::change::SHARED_FILE, message).in_file(target.change.path()));
+                let message =
+                    format!("this is the same file as {other}, which is to get other content");
+                return Err(
+                    Finding::new(codes::change::SHARED_FILE, message).in_file(target.change.path())
+                );
             }
         }
     }
@@ -87,26 +91,37 @@ pub fn journal_and_updates<'a>(
 }
 
 /// The journal refers to git for the content that git holds byte for byte, which keeps it small.
-fn tracked<'a>(name: String, file: &'a FileChange, committed: &Listing) -> (Action<'a>, Option<Update<'a>>) {
+fn tracked<'a>(
+    name: String,
+    file: &'a FileChange,
+    committed: &Listing,
+) -> (Action<'a>, Option<Update<'a>>) {
     let (before, after) = (file.before.as_deref(), file.after.as_deref());
     let id = |bytes: Option<&[u8]>| git::blob_id(bytes?).ok();
     let old = id(before).filter(|id| committed.get(&name).is_some_and(|blob| blob.id == *id));
     // Git may convert line endings.
     let new = id(after.filter(|bytes| !bytes.contains(&b'\r')));
-    let [before, after] = [(old, before), (new, after)]
-        .map(|(id, bytes)| id.map_or_else(|| Content::inline(bytes), |id| Content::Blob(id.to_string())));
+    let [before, after] = [(old, before), (new, after)].map(|(id, bytes)| {
+        id.map_or_else(|| Content::inline(bytes), |id| Content::Blob(id.to_string()))
+    });
     (Action::Replace { before, after }, Some(Update::new(name, file.after.as_deref(), committed)))
 }
 
 fn untracked(file: &FileChange) -> Action<'_> {
-    let [before, after] = [&file.before, &file.after].map(|bytes| Content::inline(bytes.as_deref()));
+    let [before, after] =
+        [&file.before, &file.after].map(|bytes| Content::inline(bytes.as_deref()));
     Action::Replace { before, after }
 }
 
 fn missing_folders<'a>(targets: &'a [Target]) -> BTreeSet<&'a Path> {
-    let is_new = |target: &&Target| matches!(target.change, Change::File(FileChange { before: None, .. }));
-    let parents: BTreeSet<&Path> = targets.iter().filter(is_new).filter_map(|it| it.real.parent()).collect();
-    parents.into_iter().flat_map(|it| it.ancestors().take_while(|folder| !folder.exists())).collect()
+    let is_new =
+        |target: &&Target| matches!(target.change, Change::File(FileChange { before: None, .. }));
+    let parents: BTreeSet<&Path> =
+        targets.iter().filter(is_new).filter_map(|it| it.real.parent()).collect();
+    parents
+        .into_iter()
+        .flat_map(|it| it.ancestors().take_while(|folder| !folder.exists()))
+        .collect()
 }
 
 fn approvals(draft: &Draft, applied: &Applied) -> Vec<Approval> {
@@ -114,7 +129,8 @@ fn approvals(draft: &Draft, applied: &Applied) -> Vec<Approval> {
         History::Undoes(undone) => &undone.applied[..],
         History::Undoable | History::Permanent => &[],
     };
-    let given = draft.applied.iter().map(|(id, tools)| (id, tools.as_ref().map(Applied::fingerprint)));
+    let given =
+        draft.applied.iter().map(|(id, tools)| (id, tools.as_ref().map(Applied::fingerprint)));
     given
         .chain(restored.iter().map(|(id, tools)| (id, *tools)))
         .map(|(id, after)| Approval { id: id.clone(), before: applied.get(id), after })

@@ -24,7 +24,9 @@ impl Writer<'_> {
         if !state.journal.exists() {
             // Left by a kill just after the journal went; the next journal must not inherit it.
             let removed = durable::remove(&state.prepared);
-            return removed.map(|_| None).map_err(|it| failed(vec![write_failed(&state.prepared, it)]));
+            return removed
+                .map(|_| None)
+                .map_err(|it| failed(vec![write_failed(&state.prepared, it)]));
         }
         let journal = Journal::load(&state.journal)?;
         self.faults.reach("recover").map_err(|it| failed(vec![stuck(&state.journal, it)]))?;
@@ -33,7 +35,8 @@ impl Writer<'_> {
             Some(_) => self.roll_forward(&journal).map(|()| "completed"),
             None => self.roll_back(&journal).map(|()| "taken back"),
         };
-        let message = format!("an interrupted change was {}: {}", outcome.map_err(failed)?, journal.subject);
+        let message =
+            format!("an interrupted change was {}: {}", outcome.map_err(failed)?, journal.subject);
         Ok(Some(Finding::new(codes::change::RECOVERED, message)))
     }
 
@@ -61,7 +64,8 @@ impl Writer<'_> {
             }
         }
         for (action, real, spare) in &replaced {
-            findings.extend(self.put_back(action, real, spare).err().map(|error| stuck(real, error)));
+            findings
+                .extend(self.put_back(action, real, spare).err().map(|error| stuck(real, error)));
         }
         if !findings.is_empty() {
             return Err(findings);
@@ -151,5 +155,6 @@ impl Writer<'_> {
 }
 
 fn stuck(path: &Path, cause: impl Display) -> Finding {
-    Finding::new(codes::change::ROLLBACK_FAILED, format!("cannot take the change back: {cause}")).in_file(path)
+    Finding::new(codes::change::ROLLBACK_FAILED, format!("cannot take the change back: {cause}"))
+        .in_file(path)
 }

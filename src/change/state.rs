@@ -23,7 +23,8 @@ impl State {
     pub fn of(layout: &Layout) -> Self {
         let folder = local::folder(layout);
         let [lock, journal, prepared, committing, records] =
-            ["lock", "journal.json", "prepared", "committing", "undo"].map(|name| folder.join(name));
+            ["lock", "journal.json", "prepared", "committing", "undo"]
+                .map(|name| folder.join(name));
         Self { folder, lock, journal, prepared, committing, records }
     }
 

@@ -66,7 +66,11 @@ impl<'a> Target<'a> {
     /// whose tools and other content were verified.
     pub fn verify(&self, staged: Option<Fingerprint>) -> Result<(), Finding> {
         let present = Present::read(self.change.path()).map_err(|error| self.failed(error))?;
-        if present.bytes.as_deref().map(Fingerprint::of) == staged { Ok(()) } else { Err(self.raced()) }
+        if present.bytes.as_deref().map(Fingerprint::of) == staged {
+            Ok(())
+        } else {
+            Err(self.raced())
+        }
     }
 
     pub fn failed(&self, cause: impl std::fmt::Display) -> Finding {
@@ -77,7 +81,9 @@ impl<'a> Target<'a> {
     fn unchanged(&self) -> Result<Present, Finding> {
         let present = Present::read(&self.real).map_err(|error| self.failed(error))?;
         let is_same = match self.change {
-            Change::Agent(_, edit) => present.bytes.as_deref().map(Fingerprint::of) == Some(edit.seen),
+            Change::Agent(_, edit) => {
+                present.bytes.as_deref().map(Fingerprint::of) == Some(edit.seen)
+            }
             Change::File(file) => present.bytes == file.before,
         };
         if is_same { Ok(present) } else { Err(self.raced()) }
@@ -125,10 +131,17 @@ impl Present {
         flush.file(&file)
     }
 
-    /// Puts `bytes` in this file's place at `real`, by way of `temp`.
+    /// Puts `bytes` in this file's place at `real`, by way of `temp`, unless it has changed again.
     pub fn replace(&self, real: &Path, temp: &Path, bytes: Option<&[u8]>) -> io::Result<()> {
         let Some(bytes) = bytes else { return durable::remove(real).map(drop) };
-        let done = self.stage(temp, bytes, Flush::EachFile).and_then(|()| fs::rename(temp, real));
+        let done = self.stage(temp, bytes, Flush::EachFile).and_then(|()| {
+            let is_same = Self::read(real).is_ok_and(|now| now.bytes == self.bytes);
+            if is_same {
+                fs::rename(temp, real)
+            } else {
+                Err(io::Error::other("it is being written to"))
+            }
+        });
         done.inspect_err(|_| drop(fs::remove_file(temp)))
     }
 }
@@ -144,7 +157,11 @@ fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
                 .or_else(|_| fchown(file, None, Some(old.gid())));
         }
     }
-    if new.permissions() == old.permissions() { Ok(()) } else { file.set_permissions(old.permissions()) }
+    if new.permissions() == old.permissions() {
+        Ok(())
+    } else {
+        file.set_permissions(old.permissions())
+    }
 }
 
 /// `path` with every link followed, even where it leads to nothing yet.
@@ -159,12 +176,12 @@ pub fn resolve(path: &Path) -> PathBuf {
         path.pop();
         path.push(target);
     }
-    let below_existing = |folder: &Path| {
-        Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?))
-    };
+    let below_existing =
+        |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
     path.ancestors().skip(1).find_map(below_existing).unwrap_or(path)
 }
 
 pub fn write_failed(path: &Path, cause: impl std::fmt::Display) -> Finding {
-    Finding::new(codes::change::WRITE_FAILED, format!("cannot write the file: {cause}")).in_file(path)
+    Finding::new(codes::change::WRITE_FAILED, format!("cannot write the file: {cause}"))
+        .in_file(path)
 }

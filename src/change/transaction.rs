@@ -31,7 +31,11 @@ pub struct Transaction<'a> {
 }
 
 impl<'a> Transaction<'a> {
-    pub fn new(writer: &'a Writer, plan: Cleared<'a>, committed: &Listing) -> Result<Self, Failure> {
+    pub fn new(
+        writer: &'a Writer,
+        plan: Cleared<'a>,
+        committed: &Listing,
+    ) -> Result<Self, Failure> {
         let draft = plan.draft();
         let targets = outline::targets(draft)?;
         let (journal, updates) = outline::journal_and_updates(writer, draft, &targets, committed);
@@ -86,7 +90,10 @@ impl<'a> Transaction<'a> {
 
     fn write_objects(&self) -> Result<Prepared, Failure> {
         self.writer.faults.reach("objects").map_err(commit_failed)?;
-        self.writer.repo.prepare(&self.updates, &message::for_change(self.draft)).map_err(git_failed)
+        self.writer
+            .repo
+            .prepare(&self.updates, &message::for_change(self.draft))
+            .map_err(git_failed)
     }
 
     fn write_own(
@@ -109,7 +116,8 @@ struct Files<'a> {
 
 impl Files<'_> {
     fn stage(&self) -> Result<Vec<Option<Fingerprint>>, Finding> {
-        let staged = self.each("stage", |number, target| target.stage(&self.temp(number), self.flush()))?;
+        let staged =
+            self.each("stage", |number, target| target.stage(&self.temp(number), self.flush()))?;
         self.sync().map(|()| staged)
     }
 
@@ -137,7 +145,10 @@ impl Files<'_> {
 
     fn sync(&self) -> Result<(), Finding> {
         self.flush().finish(self.targets.iter().map(|target| &*target.real)).map_err(|error| {
-            Finding::new(codes::change::WRITE_FAILED, format!("cannot flush the files to disk: {error}"))
+            Finding::new(
+                codes::change::WRITE_FAILED,
+                format!("cannot flush the files to disk: {error}"),
+            )
         })
     }
 

@@ -51,7 +51,13 @@ pub fn draft(layout: &Layout, machine: &Machine) -> Result<(Draft, Vec<Finding>)
     }
 
     agents.extend(journal.saved.into_iter().map(|Saved { id, place, before, after }| {
-        AgentChange { id, path: place.path(layout, machine), before: after, after: before, edit: None }
+        AgentChange {
+            id,
+            path: place.path(layout, machine),
+            before: after,
+            after: before,
+            edit: None,
+        }
     }));
     agents.sort_by(|a, b| a.id.cmp(&b.id));
     let applied = journal.applied.into_iter().map(|it| (it.id, it.before)).collect();
@@ -61,7 +67,12 @@ pub fn draft(layout: &Layout, machine: &Machine) -> Result<(Draft, Vec<Finding>)
 }
 
 /// The edit that returns an agent's old entry; `None` if it is back already.
-fn entry(id: &AgentId, path: PathBuf, dialect: Dialect, patch: &Patch) -> Result<Option<AgentChange>, Finding> {
+fn entry(
+    id: &AgentId,
+    path: PathBuf,
+    dialect: Dialect,
+    patch: &Patch,
+) -> Result<Option<AgentChange>, Finding> {
     let Some(bytes) = present(&path)? else {
         let message = "the file is gone, so its old tools cannot be put back";
         return Err(Finding::new(codes::change::UNDO_FILE_GONE, message).named(id).in_file(path));
@@ -79,13 +90,20 @@ fn entry(id: &AgentId, path: PathBuf, dialect: Dialect, patch: &Patch) -> Result
 }
 
 /// The change that returns a file's old content, with later edits kept; `None` if it is back already.
-fn file(repo: &Repo, path: PathBuf, old: &Content, written: &Content) -> Result<Option<FileChange>, Finding> {
+fn file(
+    repo: &Repo,
+    path: PathBuf,
+    old: &Content,
+    written: &Content,
+) -> Result<Option<FileChange>, Finding> {
     let now = present(&path)?;
     if old.is(now.as_deref()) {
         return Ok(None);
     }
     let load = |content: &Content| {
-        content.load(repo).map_err(|_| conflict(&path, "the store's history no longer has its old content"))
+        content
+            .load(repo)
+            .map_err(|_| conflict(&path, "the store's history no longer has its old content"))
     };
     let mut after = load(old)?;
     if !written.is(now.as_deref()) {
@@ -96,11 +114,16 @@ fn file(repo: &Repo, path: PathBuf, old: &Content, written: &Content) -> Result<
 }
 
 /// `old` with the edits that lead from `written` to `now`; `None` if they conflict.
-fn merge(written: Option<Vec<u8>>, now: Option<&[u8]>, old: Option<Vec<u8>>) -> Option<Option<Vec<u8>>> {
+fn merge(
+    written: Option<Vec<u8>>,
+    now: Option<&[u8]>,
+    old: Option<Vec<u8>>,
+) -> Option<Option<Vec<u8>>> {
     let (mut written, now, mut old) = (written?, now?, old);
     // An editor or a checkout may have converted every line ending.
     if now.contains(&b'\r') && !written.contains(&b'\r') {
-        let to_crlf = |text: &[u8]| text.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
+        let to_crlf =
+            |text: &[u8]| text.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
         written = to_crlf(&written);
         old = old.map(|old| if old.contains(&b'\r') { old } else { to_crlf(&old) });
     }
@@ -112,9 +135,19 @@ fn present(path: &Path) -> Result<Option<Vec<u8>>, Finding> {
 }
 
 fn conflict(path: &Path, cause: &str) -> Finding {
-    Finding::new(codes::change::UNDO_CONFLICT, format!("cannot undo the change to this file: {cause}")).in_file(path)
+    Finding::new(
+        codes::change::UNDO_CONFLICT,
+        format!("cannot undo the change to this file: {cause}"),
+    )
+    .in_file(path)
 }
 
-fn keep_good<T>(outcomes: impl IntoIterator<Item = Result<T, Finding>>, findings: &mut Vec<Finding>) -> Vec<T> {
-    outcomes.into_iter().filter_map(|it| it.map_err(|finding| findings.push(finding)).ok()).collect()
+fn keep_good<T>(
+    outcomes: impl IntoIterator<Item = Result<T, Finding>>,
+    findings: &mut Vec<Finding>,
+) -> Vec<T> {
+    outcomes
+        .into_iter()
+        .filter_map(|it| it.map_err(|finding| findings.push(finding)).ok())
+        .collect()
 }

@@ -81,7 +81,11 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn lock(layout: &'a Layout, machine: &'a Machine, progress: &dyn Progress) -> Result<Self, Failure> {
+    fn lock(
+        layout: &'a Layout,
+        machine: &'a Machine,
+        progress: &dyn Progress,
+    ) -> Result<Self, Failure> {
         let (state, faults) = (State::of(layout), Faults::new(layout, machine));
         let lock = Lock::acquire(&state, progress)?;
         faults.reach("lock").map_err(commit_failed)?;

@@ -38,7 +38,8 @@ pub fn remove(path: &Path) -> io::Result<bool> {
 pub fn sync(path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, NotFound, PermissionDenied, Unsupported};
     // Windows flushes only what is open for writing, which folders and git's objects cannot be.
-    let file = if cfg!(windows) { File::options().write(true).open(path) } else { File::open(path) };
+    let file =
+        if cfg!(windows) { File::options().write(true).open(path) } else { File::open(path) };
     file.and_then(|file| file.sync_all()).or_else(|error| match error.kind() {
         InvalidInput | NotFound | PermissionDenied | Unsupported => Ok(()),
         _ => Err(error),

@@ -45,7 +45,11 @@ pub struct Prepared {
 
 impl Repo {
     /// Drops the updates that differ from `committed` only in line endings that git converts.
-    pub(super) fn drop_converted(&self, updates: &mut Vec<Update>, committed: &Listing) -> Result<(), Error> {
+    pub(super) fn drop_converted(
+        &self,
+        updates: &mut Vec<Update>,
+        committed: &Listing,
+    ) -> Result<(), Error> {
         let scratch = in_memory(&self.layout.dir)?;
         updates.retain(|update| {
             let converts = update.bytes.as_ref().is_some_and(|bytes| bytes.contains(&b'\r'));
@@ -57,16 +61,20 @@ impl Repo {
 
     /// Durably writes a child of the current commit.
     pub fn prepare(&self, updates: &[Update], message: &str) -> Result<Prepared, Error> {
-        let memory = (updates.len() > MOST_LOOSE).then(|| in_memory(&self.layout.dir)).transpose()?;
+        let memory =
+            (updates.len() > MOST_LOOSE).then(|| in_memory(&self.layout.dir)).transpose()?;
         let git = memory.as_ref().unwrap_or(&self.git);
         let parent = self.head()?.map(|head| git.find_commit(head.id())).transpose()?;
 
         let blobs = updates.iter().map(|update| Ok((&*update.name, write_blob(git, update)?)));
         let blobs: Vec<_> = blobs.collect::<Result<_, Error>>()?;
-        let mut objects: Vec<Oid> = blobs.iter().filter_map(|(_, blob)| Some(blob.as_ref()?.id)).collect();
+        let mut objects: Vec<Oid> =
+            blobs.iter().filter_map(|(_, blob)| Some(blob.as_ref()?.id)).collect();
         let base = parent.as_ref().map(git2::Commit::tree).transpose()?;
         let tree = write_tree(git, base.as_ref(), &blobs, &mut objects)?;
-        let author = git.signature().or_else(|_| Signature::now("agent-doctor", "agent-doctor@localhost"))?;
+        let author = git
+            .signature()
+            .or_else(|_| Signature::now("agent-doctor", "agent-doctor@localhost"))?;
         let id = git.commit(None, &author, &author, message, &tree, parent.as_ref().as_slice())?;
         objects.push(id);
 

@@ -40,7 +40,9 @@ impl Repo {
         }
         for folder in folders {
             let entry = self.entry(&root, folder)?;
-            let Some(entry) = entry.filter(|it| it.kind() == Some(ObjectType::Tree)) else { continue };
+            let Some(entry) = entry.filter(|it| it.kind() == Some(ObjectType::Tree)) else {
+                continue;
+            };
             let tree = self.git.find_tree(entry.id())?;
             files.extend(tree.iter().filter_map(|it| self.own(&folder.join(it.name().ok()?), &it)));
         }

@@ -114,7 +114,8 @@ fn open_exactly(dir: &Path) -> Result<Repository, Error> {
 
 /// `HEAD` is written last, so a folder with neither it nor any history is still being created.
 fn is_created(dot_git: &Path) -> bool {
-    let has_branch = || fs::read_dir(dot_git.join("refs/heads")).is_ok_and(|mut d| d.next().is_some());
+    let has_branch =
+        || fs::read_dir(dot_git.join("refs/heads")).is_ok_and(|mut d| d.next().is_some());
     dot_git.is_file()
         || ["HEAD", "packed-refs"].iter().any(|name| dot_git.join(name).exists())
         || has_branch()

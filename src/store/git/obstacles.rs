@@ -60,8 +60,9 @@ fn operation(state: State) -> Option<&'static str> {
         State::Revert | State::RevertSequence => Some("revert"),
         State::CherryPick | State::CherryPickSequence => Some("cherry-pick"),
         State::ApplyMailbox => Some("am"),
-        State::Rebase | State::RebaseInteractive | State::RebaseMerge | State::ApplyMailboxOrRebase => {
-            Some("rebase")
-        }
+        State::Rebase
+        | State::RebaseInteractive
+        | State::RebaseMerge
+        | State::ApplyMailboxOrRebase => Some("rebase"),
     }
 }

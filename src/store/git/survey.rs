@@ -16,7 +16,8 @@ impl Repo {
     /// What a commit of the store's own files, as they are on disk, would change in `committed`.
     pub fn hand_edits(&self, committed: &Listing) -> Result<Vec<Update<'static>>, Error> {
         let on_disk = self.names_on_disk()?;
-        let trusts_modes = cfg!(unix) && self.git.config()?.get_bool("core.filemode").unwrap_or(true);
+        let trusts_modes =
+            cfg!(unix) && self.git.config()?.get_bool("core.filemode").unwrap_or(true);
         let dir = &self.layout.dir;
         let compare = |name: &String| {
             let old = committed.get(name).copied();
@@ -29,8 +30,11 @@ impl Repo {
             let differs = old != Some(Blob { id: blob_id(&bytes)?, mode });
             Ok(differs.then(|| Update { name: name.clone(), bytes: Some(Cow::Owned(bytes)), mode }))
         };
-        let mut edits: Vec<Update> =
-            on_disk.par_iter().map(compare).filter_map(Result::transpose).collect::<Result<_, _>>()?;
+        let mut edits: Vec<Update> = on_disk
+            .par_iter()
+            .map(compare)
+            .filter_map(Result::transpose)
+            .collect::<Result<_, _>>()?;
         self.drop_converted(&mut edits, committed)?;
         let gone = committed.keys().filter(|name| !on_disk.contains(*name));
         edits.extend(gone.map(|name| Update::removal(name)));
@@ -46,7 +50,8 @@ impl Repo {
         let mut paths: Vec<PathBuf> = layout.files();
         paths.retain(|path| path.parent().is_some_and(is_plain));
         for folder in layout.folders().iter().filter(|it| it.is_dir() && is_plain(it)) {
-            let failed = |error| Error::from_str(&format!("cannot list {}: {error}", folder.display()));
+            let failed =
+                |error| Error::from_str(&format!("cannot list {}: {error}", folder.display()));
             for entry in fs::read_dir(folder).map_err(failed)? {
                 paths.push(entry.map_err(failed)?.path());
             }
