@@ -6,7 +6,8 @@ use super::undo::Undone;
 use crate::doctor::Verdict;
 use crate::frontmatter::{Dialect, Patch};
 use crate::machine::read::Fingerprint;
-use crate::model::{AgentId, Tools};
+use crate::model::{AgentId, Source, Tools};
+use crate::syntax::Encoding;
 
 /// A draft, and what the stages said about it.
 #[derive(Debug)]
@@ -65,6 +66,23 @@ pub enum History {
     Undoable,
     Permanent,
     Undoes(Undone),
+}
+
+impl Draft {
+    pub fn can_be_undone(&self) -> bool {
+        matches!(self.history, History::Undoable)
+    }
+}
+
+impl FileChange {
+    /// Gives a file that was read as `source` a new text in its old encoding, unless it is the same.
+    pub fn of_text(source: &Source, encoding: Encoding, text: &str) -> Option<Self> {
+        (text != source.text()).then(|| Self {
+            path: source.path.clone(),
+            before: Some(encoding.encode(source.text())),
+            after: Some(encoding.encode(text)),
+        })
+    }
 }
 
 impl Plan {

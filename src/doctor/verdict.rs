@@ -22,9 +22,4 @@ impl Verdict {
     pub fn blocks(&self) -> bool {
         self.blocked
     }
-
-    #[cfg(test)]
-    pub fn clear() -> Self {
-        Self { stages: Vec::new(), findings: Vec::new(), blocked: false }
-    }
 }

@@ -5,10 +5,8 @@ mod paths;
 pub mod read;
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
-
-pub use paths::normalize;
 
 /// Everything ambient, resolved once by the caller so that nothing below asks the process.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +16,13 @@ pub struct Machine {
     pub root: PathBuf,
     pub cwd: PathBuf,
     pub vars: HashMap<OsString, OsString>,
+}
+
+impl Machine {
+    /// An environment variable, unless it is unset or empty.
+    pub fn var(&self, name: &str) -> Option<&OsStr> {
+        self.vars.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+    }
 }
 
 /// Where long work says what it is waiting for. Operations never print.

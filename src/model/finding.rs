@@ -108,6 +108,11 @@ impl Finding {
         Self { severity, ..self }
     }
 
+    /// At most a warning: for an error that does not concern the work at hand.
+    pub fn demoted(self) -> Self {
+        Self { severity: self.severity.max(Severity::Warning), ..self }
+    }
+
     pub fn with_remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: remedy.into(), ..self }
     }
@@ -136,6 +141,10 @@ impl Finding {
             (severity, code.id, name, path, line, message)
         }
         findings.sort_by(|a, b| key(a).cmp(&key(b)));
-        findings.dedup();
+        // Of two that differ only in severity, the worse one stays.
+        let mut seen = std::collections::HashSet::new();
+        findings.retain(|f| {
+            seen.insert((f.code.id, f.name.clone(), f.path.clone(), f.line, f.message.clone()))
+        });
     }
 }

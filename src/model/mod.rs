@@ -15,7 +15,7 @@ pub mod words;
 pub use agent_id::AgentId;
 pub use delta::Delta;
 pub use failure::{Failure, FailureKind};
-pub use finding::{Code, Finding, Severity, Snippet};
+pub use finding::{Code, Finding, Severity};
 pub use group::{Group, Groups};
 pub use source::{Source, Span, Word};
 pub use stage::{Stage, State};

@@ -18,6 +18,15 @@ impl ToolId {
         &self.0
     }
 
+    /// For showing tools by server, in any host's spelling. A bare built-in has no server.
+    pub fn server_and_name(&self) -> (Option<&str>, &str) {
+        let claude = || self.strip_prefix("mcp__")?.split_once("__");
+        match self.rsplit_once('/').or_else(claude) {
+            Some((server, name)) if !server.is_empty() && !name.is_empty() => (Some(server), name),
+            _ => (None, self),
+        }
+    }
+
     pub fn leaf(&self) -> Option<Leaf<'_>> {
         Leaf::parse(self)
     }

@@ -1,6 +1,8 @@
 //! The store: toolsets, assignments and baselines in a git repository.
 
 pub mod assignments;
+pub mod baseline;
+mod contents;
 mod document;
 pub mod git;
 mod layout;
@@ -9,4 +11,5 @@ mod shape;
 pub mod template;
 pub mod toolsets;
 
+pub use contents::Store;
 pub use layout::Layout;

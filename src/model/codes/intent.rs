@@ -1,3 +1,46 @@
+//! Assignments that do not say clearly which file gets which tools.
+
 codes! {
     subsystem: "intent";
+
+    /// An entry is not a group, a `server/tool` leaf, a built-in that the agent's host knows, or a
+    /// name that a `_` group allows. Hosts ignore such names silently, so it is refused here. In a
+    /// group that no agent uses it is only a warning.
+    UNKNOWN_ENTRY: Error "intent.unknown_entry", "define the group, write the tool as server/tool, or list the bare name in a group whose name starts with `_`";
+
+    /// A wildcard would grant whatever the server adds tomorrow, unreviewed.
+    WILDCARD: Error "intent.wildcard", "list the tools, or put the wildcard under the agent's `keep:` to have it written as it stands";
+
+    /// A group whose name starts with `_` only vouches for bare tool names. It cannot be assigned,
+    /// or be part of another group.
+    ALLOW_LIST_USED: Error "intent.allow_list_used", "name the tools themselves, or put them in an ordinary group";
+
+    /// An `except` entry takes nothing away, so the agent may hold a tool that it was meant to lose.
+    EXCEPT_UNUSED: Warning "intent.except_unused", "correct the entry or remove it";
+
+    /// Two agents have one id, ignoring case. They would share a baseline.
+    DUPLICATE_ID: Error "intent.duplicate_id", "give one of the records an `id:` of its own";
+
+    /// Two records lead to the same file, perhaps through a link, and would overwrite each other.
+    DUPLICATE_FILE: Error "intent.duplicate_file", "remove one of the records";
+
+    /// A name fits several agent files.
+    AMBIGUOUS_AGENT: Error "intent.ambiguous_agent", "pass --agents-dir, or write a record with `filepath:`";
+
+    /// An assigned agent has no file and never had a baseline, which is most likely a typo.
+    FILE_NOT_FOUND: Error "intent.file_not_found", "correct the name or the path, or remove the entry";
+
+    /// An agent that has a baseline has no file: it is on another branch or machine, or its plugin
+    /// is not installed. It blocks a write only when it is named, or under `--strict`.
+    FILE_MISSING: Warning "intent.file_missing", "bring the file back, or remove its entry";
+
+    /// The key is part of the store's format, but this version does not enforce it. A limit that
+    /// is silently ignored is worse than none.
+    NOT_ENFORCED: Error "intent.not_enforced", "remove the key";
+
+    /// The agent's file is marked read-only. Replacing it would defeat that mark.
+    READ_ONLY: Error "intent.file_read_only", "make the file writable";
+
+    /// The agent has no entry in `assignments.yaml`, so there is no intent to write.
+    UNASSIGNED: Error "intent.unassigned", "add the agent to assignments.yaml";
 }

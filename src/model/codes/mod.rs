@@ -21,6 +21,7 @@ macro_rules! codes {
 }
 
 pub mod agent;
+pub mod baseline;
 pub mod change;
 pub mod file;
 pub mod intent;
@@ -30,8 +31,16 @@ pub mod usage;
 
 use super::Code;
 
-const FAMILIES: &[&[&Code]] =
-    &[usage::ALL, file::ALL, store::ALL, intent::ALL, agent::ALL, reconcile::ALL, change::ALL];
+const FAMILIES: &[&[&Code]] = &[
+    usage::ALL,
+    file::ALL,
+    store::ALL,
+    intent::ALL,
+    agent::ALL,
+    baseline::ALL,
+    reconcile::ALL,
+    change::ALL,
+];
 
 pub fn all() -> impl Iterator<Item = &'static Code> {
     FAMILIES.iter().copied().flatten().copied()

@@ -1,0 +1,69 @@
+//! Why a file differs from its intent.
+
+use serde::Serialize;
+
+use crate::fleet::{Agent, Status};
+use crate::model::{Finding, ToolSet, codes};
+use crate::store::local::Applied;
+
+pub struct Drift {
+    pub cause: Cause,
+    /// What the overwriting file lists that neither intent nor the baseline has.
+    pub brought: ToolSet,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    FileOverwritten,
+    IntentChanged,
+    Both,
+    NeverApplied,
+}
+
+impl Cause {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::FileOverwritten => "the file was overwritten",
+            Self::IntentChanged => "the intent changed",
+            Self::Both => "the file was overwritten, and the intent changed",
+            Self::NeverApplied => "the intent was never applied",
+        }
+    }
+}
+
+impl Drift {
+    pub fn of(agent: &Agent, applied: &Applied) -> Option<Self> {
+        let (Status::OutOfSync, Some(file), Some(intent)) =
+            (agent.status(), agent.tools(), &agent.intent)
+        else {
+            return None;
+        };
+        let baseline = agent.own_baseline().map(|baseline| &baseline.tools);
+        // A pull moves the baseline and not the file, so what was applied here counts first.
+        let is_last = |tools| applied.is(&agent.id, tools).or(baseline.map(|last| last == tools));
+        let cause = match (baseline.and(is_last(file)), is_last(intent)) {
+            (None, _) => Cause::NeverApplied,
+            (_, Some(true)) => Cause::FileOverwritten,
+            (Some(true), _) => Cause::IntentChanged,
+            (Some(false), _) => Cause::Both,
+        };
+        let brought = match (cause, file.listed(), intent.listed()) {
+            (Cause::FileOverwritten | Cause::Both, Some(listed), Some(wanted)) => {
+                let had = baseline.and_then(|tools| tools.listed()).cloned().unwrap_or_default();
+                listed.without(wanted).without(&had)
+            }
+            _ => ToolSet::default(),
+        };
+        Some(Self { cause, brought })
+    }
+
+    pub fn finding(&self, agent: &Agent) -> Finding {
+        let code = match self.cause {
+            Cause::FileOverwritten | Cause::Both => codes::baseline::OVERWRITTEN,
+            Cause::IntentChanged => codes::baseline::INTENT_CHANGED,
+            Cause::NeverApplied => codes::baseline::NEVER_APPLIED,
+        };
+        agent.finding(code, format!("`{}` is out of sync: {}", agent.id, self.cause.describe()))
+    }
+}

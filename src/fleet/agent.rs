@@ -1,0 +1,215 @@
+//! One agent: where it is, what it should have, what it has, and what it had.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::locate::Place;
+use super::{Context, EntryRules, intent};
+use crate::frontmatter::Header;
+use crate::hosts::Host;
+use crate::machine::read::{self, Fingerprint, Limit, ReadError};
+use crate::model::{AgentId, Finding, Tools, codes};
+use crate::store::assignments::Assignment;
+use crate::store::baseline::{Baseline, Origin};
+
+pub struct Agent {
+    pub id: AgentId,
+    /// `None` when a name or a plugin led to no file.
+    pub path: Option<PathBuf>,
+    pub host: &'static dyn Host,
+    pub origin: Option<Origin>,
+    pub assignment: Option<Assignment>,
+    /// As its file should spell it. `None` when it is unassigned or its intent has errors.
+    pub intent: Option<Tools>,
+    /// What is wrong with its record or with the groups that it uses.
+    pub intent_findings: Vec<Finding>,
+    pub file: FileState,
+    /// An error when the one under its id is broken, or another agent's.
+    pub baseline: Result<Option<Baseline>, Finding>,
+}
+
+pub enum FileState {
+    Read(AgentFile),
+    Missing,
+    /// Unreadable, or its `tools:` entry cannot be told for sure.
+    Faulty(Finding),
+}
+
+pub struct AgentFile {
+    pub header: Header,
+    pub fingerprint: Fingerprint,
+    pub read_only: bool,
+    pub(super) identity: FileIdentity,
+}
+
+/// The file against intent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    InSync,
+    OutOfSync,
+    Missing,
+    Unassigned,
+    Invalid,
+}
+
+impl Agent {
+    pub(super) fn read(context: &Context, rules: &EntryRules, place: Place) -> Self {
+        let Place { id, path, host, origin, assignment, findings: mut intent_findings } = place;
+        let intent = assignment
+            .as_ref()
+            .and_then(|a| intent::resolve(rules, &id, a, host, &mut intent_findings));
+        let file = path.as_deref().map_or(FileState::Missing, |path| FileState::read(path, host));
+        let mut agent = Self {
+            id,
+            path,
+            host,
+            origin,
+            assignment,
+            intent,
+            intent_findings,
+            file,
+            baseline: Ok(None),
+        };
+        agent.baseline = Baseline::load(&context.layout, &agent.id)
+            .map_err(|finding| finding.named(&agent.id))
+            .and_then(|baseline| {
+                baseline.map(|baseline| agent.claim(context, baseline)).transpose()
+            });
+        agent
+    }
+
+    /// Accepts `baseline` as this agent's own, unless it was taken from another.
+    pub fn claim(&self, context: &Context, mut baseline: Baseline) -> Result<Baseline, Finding> {
+        if let (Some(theirs), Some(ours)) = (&baseline.origin, &self.origin)
+            && theirs != ours
+            && !self.is_at(context, theirs)
+        {
+            let message =
+                format!("the baseline of `{}` was taken from {theirs}, not from {ours}", self.id);
+            let finding = Finding::new(codes::baseline::FOREIGN, message);
+            return Err(finding.named(&self.id).in_file(context.layout.baseline(&self.id)));
+        }
+        // In a healthy fleet the two are equal, and sharing them saves their memory.
+        if let Some(intent) = self.intent.as_ref().filter(|intent| **intent == baseline.tools) {
+            baseline.tools = intent.clone();
+        }
+        Ok(baseline)
+    }
+
+    fn is_at(&self, context: &Context, origin: &Origin) -> bool {
+        let Origin::File { filepath } = origin;
+        self.is_file(&context.machine.expand(filepath, &context.layout.dir))
+    }
+
+    /// Whether `other` is this agent's file, by whatever route.
+    pub fn is_file(&self, other: &Path) -> bool {
+        let same_target = |file: &AgentFile| {
+            other
+                .metadata()
+                .is_ok_and(|metadata| FileIdentity::of(other, &metadata) == file.identity)
+        };
+        self.path.as_deref() == Some(other) || self.readable().is_some_and(same_target)
+    }
+
+    pub fn readable(&self) -> Option<&AgentFile> {
+        match &self.file {
+            FileState::Read(file) => Some(file),
+            FileState::Missing | FileState::Faulty(_) => None,
+        }
+    }
+
+    /// What the file says now.
+    pub fn tools(&self) -> Option<&Tools> {
+        self.readable().map(|file| file.header.tools())
+    }
+
+    pub fn own_baseline(&self) -> Option<&Baseline> {
+        self.baseline.as_ref().ok()?.as_ref()
+    }
+
+    /// A baseline of this agent that holds `tools`.
+    pub fn baseline_with(&self, tools: Tools) -> Baseline {
+        let groups =
+            |assignment: &Assignment| assignment.groups.iter().map(ToString::to_string).collect();
+        Baseline {
+            name: self.id.clone(),
+            tools,
+            assignment: self.assignment.as_ref().map(groups),
+            origin: self.origin.clone(),
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match (&self.assignment, &self.intent) {
+            (None, _) => Status::Unassigned,
+            (Some(_), None) => Status::Invalid,
+            (Some(_), Some(intent)) => self.status_against(intent),
+        }
+    }
+
+    pub fn status_against(&self, wanted: &Tools) -> Status {
+        match &self.file {
+            FileState::Read(file) if file.header.is_settled_on(wanted) => Status::InSync,
+            FileState::Read(_) => Status::OutOfSync,
+            FileState::Missing => Status::Missing,
+            FileState::Faulty(_) => Status::Invalid,
+        }
+    }
+
+    /// A finding about this agent, pointing at its `tools:` entry if it has one.
+    pub fn finding(
+        &self,
+        code: &'static crate::model::Code,
+        message: impl Into<String>,
+    ) -> Finding {
+        let mut finding = Finding::new(code, message).named(&self.id);
+        finding.path.clone_from(&self.path);
+        finding.line = self.readable().and_then(|AgentFile { header, .. }| {
+            Some(header.source().line_at(header.tools_span()?.start).0)
+        });
+        finding
+    }
+}
+
+impl FileState {
+    fn read(path: &Path, host: &dyn Host) -> Self {
+        let (bytes, metadata) = match read::bytes_and_metadata(path, Limit::AGENT) {
+            Ok(read) => read,
+            Err(ReadError::Missing) => return Self::Missing,
+            Err(error) => return Self::Faulty(error.finding(path)),
+        };
+        match Header::read(path, &bytes, host.dialect()) {
+            Ok(header) => Self::Read(AgentFile {
+                header,
+                fingerprint: Fingerprint::of(&bytes),
+                read_only: metadata.permissions().readonly(),
+                identity: FileIdentity::of(path, &metadata),
+            }),
+            Err(finding) => Self::Faulty(finding),
+        }
+    }
+}
+
+/// Equal for two paths that lead to one file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct FileIdentity(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
+
+impl FileIdentity {
+    #[cfg(unix)]
+    fn of(path: &Path, metadata: &Metadata) -> Self {
+        use std::os::unix::fs::MetadataExt;
+        // Hard links are separate files to us, since replacing one leaves the other.
+        let name = (metadata.nlink() > 1).then(|| path.canonicalize().ok()).flatten();
+        let salt =
+            name.map_or(0, |name| xxhash_rust::xxh3::xxh3_64(name.as_os_str().as_encoded_bytes()));
+        Self((metadata.dev() ^ salt, metadata.ino()))
+    }
+
+    #[cfg(not(unix))]
+    fn of(path: &Path, _metadata: &Metadata) -> Self {
+        Self(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    }
+}

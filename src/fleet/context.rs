@@ -1,0 +1,75 @@
+//! What one invocation works on, and how to spell a next command that works on the same.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::machine::Machine;
+use crate::model::words::shell_word;
+use crate::store::Layout;
+
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub machine: Machine,
+    pub layout: Layout,
+    /// Confines the command to the agents of one folder.
+    pub agents_dir: Option<PathBuf>,
+    /// Folders to search besides the usual ones.
+    pub extra_dirs: Vec<PathBuf>,
+    pub strict: bool,
+    /// The flags that chose the store and the workspace; a suggested command repeats them.
+    pub scope_flags: Vec<(&'static str, PathBuf)>,
+}
+
+impl Context {
+    pub fn command<A: fmt::Display>(
+        &self,
+        verb: &str,
+        args: impl IntoIterator<Item = A>,
+    ) -> Command {
+        let scope = self.scope_flags.iter().map(|(flag, path)| {
+            let path = self.machine.show(path);
+            // The shell expands `~/` only outside quotes.
+            match path.strip_prefix("~/") {
+                Some(rest) => format!("{flag} ~/{}", shell_word(rest)),
+                None => format!("{flag} {}", shell_word(&path)),
+            }
+        });
+        Command {
+            verb: verb.to_owned(),
+            args: args.into_iter().map(|arg| arg.to_string()).collect(),
+            flags: scope.collect(),
+        }
+    }
+
+    /// A command that takes no arguments.
+    pub fn verb(&self, verb: &str) -> Command {
+        self.command::<&str>(verb, [])
+    }
+}
+
+/// An `agent-doctor` command line, quoted for the user's shell.
+#[derive(Clone, Debug)]
+pub struct Command {
+    verb: String,
+    args: Vec<String>,
+    flags: Vec<String>,
+}
+
+impl Command {
+    pub fn write(mut self) -> Self {
+        self.flags.push("--write".to_owned());
+        self
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let args: String = self.args.iter().map(|arg| format!(" {}", shell_word(arg))).collect();
+        let flags: String = self.flags.iter().map(|flag| format!(" {flag}")).collect();
+        if self.args.iter().any(|arg| arg.starts_with('-')) {
+            write!(f, "agent-doctor {}{flags} --{args}", self.verb)
+        } else {
+            write!(f, "agent-doctor {}{args}{flags}", self.verb)
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! VS Code with Copilot Chat.
+
+use super::Host;
+use crate::frontmatter::Dialect;
+
+pub struct VsCode;
+
+impl Host for VsCode {
+    fn id(&self) -> &'static str {
+        "vscode"
+    }
+
+    fn title(&self) -> &'static str {
+        "VS Code"
+    }
+
+    fn dialect(&self) -> Dialect {
+        Dialect::Copilot
+    }
+
+    fn bare_names(&self) -> Vec<&'static str> {
+        vec!["agent", "browser", "edit", "execute", "read", "search", "todo", "vscode", "web"]
+    }
+}
