@@ -1,13 +1,21 @@
 //! Keeps the `tools:` lists of AI agents as their owner intends them.
+//!
+//! `docs/architecture.md` maps the modules, each of which imports only from earlier layers.
 
 mod change;
+mod cli;
 mod doctor;
+mod fleet;
 mod frontmatter;
 mod hosts;
 mod machine;
 mod mcp;
 mod model;
+mod ops;
+mod render;
 mod store;
 mod syntax;
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,110 @@
+//! The flags that every command takes, resolved once into a [`Context`].
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser};
+
+use super::commands::Command;
+use crate::fleet::Context;
+use crate::machine::Machine;
+use crate::model::{Failure, Finding, codes};
+use crate::store::Layout;
+
+const STORE_VARIABLE: &str = "AGENT_DOCTOR_STORE";
+const DEFAULT_STORE: &str = "~/.copilot/agent-doctor";
+
+/// Keeps the tools of your AI agents as you intend them.
+#[derive(Parser)]
+#[command(name = "agent-doctor", version, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub globals: Globals,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Globals {
+    /// The store [default: $AGENT_DOCTOR_STORE, else ~/.copilot/agent-doctor]
+    #[arg(long, global = true, value_name = "DIR")]
+    store: Option<PathBuf>,
+    /// The workspace [default: the current folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// Work only on the agents in this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    agents_dir: Option<PathBuf>,
+    /// Use this toolsets file instead of the store's
+    #[arg(long, global = true, value_name = "FILE")]
+    toolsets: Option<PathBuf>,
+    /// Use this assignments file instead of the store's
+    #[arg(long, global = true, value_name = "FILE")]
+    assignments: Option<PathBuf>,
+    /// Print one JSON object, on failure too
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Count warnings as errors
+    #[arg(long, global = true)]
+    strict: bool,
+}
+
+impl Globals {
+    pub fn context(&self) -> Context {
+        let cwd = std::env::current_dir().unwrap_or_default();
+        let home = directories::BaseDirs::new()
+            .map_or_else(|| cwd.clone(), |dirs| dirs.home_dir().to_owned());
+        let mut machine =
+            Machine { home, root: cwd.clone(), cwd, vars: std::env::vars_os().collect() };
+        let mut scope_flags = Vec::new();
+        let mut given = |flag, path: &Option<PathBuf>| {
+            let path = machine.absolute(path.as_ref()?);
+            scope_flags.push((flag, path.clone()));
+            Some(path)
+        };
+        let store = given("--store", &self.store);
+        let root = given("--root", &self.root);
+        let agents_dir = given("--agents-dir", &self.agents_dir);
+        let toolsets = given("--toolsets", &self.toolsets);
+        let assignments = given("--assignments", &self.assignments);
+        machine.root = root.unwrap_or(machine.root);
+
+        let usual = || {
+            machine
+                .absolute(machine.var(STORE_VARIABLE).map_or(Path::new(DEFAULT_STORE), Path::new))
+        };
+        let mut layout = Layout::new(store.unwrap_or_else(usual));
+        layout.toolsets = toolsets.unwrap_or(layout.toolsets);
+        layout.assignments = assignments.unwrap_or(layout.assignments);
+        Context {
+            machine,
+            layout,
+            agents_dir,
+            extra_dirs: Vec::new(),
+            strict: self.strict,
+            scope_flags,
+        }
+    }
+
+    /// A mistyped folder must not pass for an empty one.
+    pub fn check(&self, context: &Context) -> Result<(), Failure> {
+        existing_folders(context, "--root", self.root.as_slice())?;
+        existing_folders(context, "--agents-dir", self.agents_dir.as_slice()).map(drop)
+    }
+}
+
+/// The absolute paths of folders given with `flag`.
+pub fn existing_folders(
+    context: &Context,
+    flag: &str,
+    given: &[PathBuf],
+) -> Result<Vec<PathBuf>, Failure> {
+    let folders: Vec<PathBuf> = given.iter().map(|dir| context.machine.absolute(dir)).collect();
+    let faults: Vec<Finding> = (folders.iter().filter(|dir| !dir.is_dir()))
+        .map(|dir| {
+            let finding = Finding::new(codes::usage::INVALID, format!("{flag} is not a folder"));
+            finding.in_file(dir).with_remedy("check the path")
+        })
+        .collect();
+    if faults.is_empty() { Ok(folders) } else { Err(faults.into()) }
+}

@@ -1,0 +1,98 @@
+//! Commands that compare agent files with the store, or bring the two together.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Consent;
+use crate::cli::args::existing_folders;
+use crate::cli::terminal::Terminal;
+use crate::model::Failure;
+use crate::ops;
+use crate::render::Exit;
+
+#[derive(Args)]
+pub struct Discover {
+    /// Also search this folder
+    #[arg(long = "dir", value_name = "DIR")]
+    dirs: Vec<PathBuf>,
+}
+
+impl Discover {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        terminal.context.extra_dirs = existing_folders(&terminal.context, "--dir", &self.dirs)?;
+        Ok(terminal.show(&ops::discover::run(&terminal.context)))
+    }
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// An id, a path or a `name:` [default: all]
+    #[arg(value_name = "AGENT")]
+    agents: Vec<String>,
+}
+
+impl Check {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        Ok(terminal.show(&ops::check::run(&terminal.context, &self.agents)))
+    }
+}
+
+#[derive(Args)]
+pub struct Assign {
+    /// An id, a path or a `name:` [default: all that are assigned]
+    #[arg(value_name = "AGENT")]
+    agents: Vec<String>,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+impl Assign {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        self.consent.run(terminal, |context| ops::assign::propose(context, &self.agents))
+    }
+}
+
+/// Agents by name, or explicitly all of them.
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+struct NamedOrAll {
+    /// An id, a path or a `name:`
+    #[arg(value_name = "AGENT")]
+    agents: Vec<String>,
+    /// Every managed agent
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Args)]
+pub struct Save {
+    #[command(flatten)]
+    which: NamedOrAll,
+}
+
+impl Save {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        Consent { write: true, diff: false }
+            .run(terminal, |context| ops::save::propose(context, &self.which.agents))
+    }
+}
+
+#[derive(Args)]
+pub struct Restore {
+    #[command(flatten)]
+    which: NamedOrAll,
+    /// Take the baseline from this commit of the store, as `log` shows it
+    #[arg(long, value_name = "REV")]
+    from: Option<String>,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+impl Restore {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        self.consent.run(terminal, |context| {
+            ops::restore::propose(context, &self.which.agents, self.from.as_deref())
+        })
+    }
+}

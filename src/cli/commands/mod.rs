@@ -1,0 +1,78 @@
+//! The commands. Each turns its arguments into a call of one operation, and shows the result.
+
+mod files;
+mod reconcile;
+mod store;
+
+use clap::{Args, Subcommand};
+
+use super::terminal::Terminal;
+use crate::fleet::Context;
+use crate::model::Failure;
+use crate::ops::{self, Mode, Proposal};
+use crate::render::{Detail, Exit};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Create the store; never overwrites
+    Init(store::Init),
+    /// List the agents, and which of them are not assigned
+    Discover(files::Discover),
+    /// Compare each file with its intent and its baseline
+    Check(files::Check),
+    /// Write intent into the files
+    Assign(files::Assign),
+    /// Record the files as the baseline, at once
+    Save(files::Save),
+    /// Write the baseline into the files
+    Restore(files::Restore),
+    /// Show the history, in tools gained and lost
+    Log(store::Log),
+    /// Take back the last change made on this machine
+    Undo(store::Undo),
+    /// Give the toolsets file its canonical layout, keeping comments
+    Fmt(store::Fmt),
+    /// Compare the store with the tools that exist
+    Reconcile(reconcile::Reconcile),
+}
+
+impl Command {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        match self {
+            Self::Init(command) => command.run(terminal),
+            Self::Discover(command) => command.run(terminal),
+            Self::Check(command) => command.run(terminal),
+            Self::Assign(command) => command.run(terminal),
+            Self::Save(command) => command.run(terminal),
+            Self::Restore(command) => command.run(terminal),
+            Self::Log(command) => command.run(terminal),
+            Self::Undo(command) => command.run(terminal),
+            Self::Fmt(command) => command.run(terminal),
+            Self::Reconcile(command) => command.run(terminal),
+        }
+    }
+}
+
+/// The flags of a command that previews until it is told to write.
+#[derive(Args)]
+struct Consent {
+    /// Apply the change; without this it is only shown
+    #[arg(long)]
+    write: bool,
+    /// Also show the change as a unified diff
+    #[arg(long)]
+    diff: bool,
+}
+
+impl Consent {
+    fn run<T: Detail>(
+        &self,
+        terminal: &mut Terminal,
+        propose: impl Fn(&Context) -> Result<Proposal<T>, Failure>,
+    ) -> Result<Exit, Failure> {
+        terminal.diff = self.diff;
+        let mode = if self.write { Mode::Write } else { Mode::Preview };
+        let change = ops::run(&terminal.context, mode, terminal, || propose(&terminal.context))?;
+        Ok(terminal.show(&change))
+    }
+}

@@ -1,0 +1,24 @@
+//! `discover`: every agent file, and whether the store knows it.
+
+use crate::change;
+use crate::fleet::{Agent, Context, FileState, Fleet};
+use crate::model::Finding;
+
+pub struct Discovery {
+    pub agents: Vec<Agent>,
+    pub findings: Vec<Finding>,
+}
+
+pub fn run(context: &Context) -> Discovery {
+    let Fleet { store, mut agents, mut findings } = Fleet::load(context);
+    agents.retain(|agent| !matches!(agent.file, FileState::Missing));
+    agents.sort_by(|a, b| (&a.id, &a.path).cmp(&(&b.id, &b.path)));
+    findings.extend(store.assignments.findings.into_iter().map(Finding::demoted));
+    findings.extend(change::interrupted(&context.layout));
+    for agent in &agents {
+        if let FileState::Faulty(finding) = &agent.file {
+            findings.push(finding.clone().named(&agent.id).demoted());
+        }
+    }
+    Discovery { agents, findings }
+}

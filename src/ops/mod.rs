@@ -1,0 +1,20 @@
+//! One use case a file. Operations return values and never print.
+
+pub mod assign;
+pub mod check;
+pub mod diff;
+pub mod discover;
+pub mod fmt;
+pub mod init;
+pub mod log;
+mod proposal;
+pub mod reconcile;
+pub mod restore;
+mod row;
+mod run;
+pub mod save;
+pub mod undo;
+
+pub use proposal::Proposal;
+pub use row::Row;
+pub use run::{Change, Mode, Outcome, run};

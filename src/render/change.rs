@@ -1,0 +1,152 @@
+//! A change, previewed or applied. Both show the same plan in the same way.
+
+use serde_json::{Value, json};
+
+use super::json::AgentRow;
+use super::page::{BOLD, DIM, GOOD, Page};
+use super::{Exit, Report, View, delta};
+use crate::change::{Draft, Receipt};
+use crate::fleet::{Context, Status};
+use crate::model::{Delta, Finding, words};
+use crate::ops::{Change, Outcome, diff};
+
+/// What one command adds to the rendering that all changes share.
+pub trait Detail {
+    fn text(&self, _page: &mut Page, _view: &View<'_>) {}
+
+    fn fields(&self, _context: &Context) -> Value {
+        json!({})
+    }
+}
+
+impl Detail for () {}
+
+impl<T: Detail> Report for Change<T> {
+    fn problems(&self) -> Vec<Finding> {
+        self.findings()
+    }
+
+    fn text(&self, page: &mut Page, view: &View<'_>) {
+        let draft = self.proposal.plan.draft();
+        match &self.outcome {
+            Outcome::Refused => _ = page.plain("Nothing was written.").end(),
+            Outcome::Failed(_) => {}
+            Outcome::Previewed => {
+                self.plan_text(page, view);
+                match amount(draft) {
+                    Some(amount) => page
+                        .plain(format_args!("Would change {amount}. Add --write to apply."))
+                        .end(),
+                    None => page.plain(self.nothing_to_change()).end(),
+                };
+            }
+            Outcome::Applied(receipt) => {
+                self.plan_text(page, view);
+                self.receipt_text(page, view.context, receipt);
+            }
+        }
+    }
+
+    fn fields(&self, context: &Context) -> Value {
+        let plan = &self.proposal.plan;
+        let stages = plan
+            .verdict()
+            .stages()
+            .iter()
+            .map(|(name, state)| json!({"name": name, "state": state}));
+        let files = diff::of_files(&context.layout, plan.draft());
+        let receipt =
+            if let Outcome::Applied(receipt) = &self.outcome { Some(receipt) } else { None };
+        let mut fields = json!({
+            "written": receipt.is_some(),
+            "commit": receipt.and_then(|receipt| receipt.commit.as_ref()),
+            "agents": self.proposal.rows.iter().map(AgentRow::of).collect::<Vec<_>>(),
+            "files": files.iter().map(|file| file.path.to_string_lossy()).collect::<Vec<_>>(),
+            "stages": stages.collect::<Vec<_>>(),
+        });
+        if let (Value::Object(fields), Value::Object(own)) =
+            (&mut fields, self.proposal.detail.fields(context))
+        {
+            fields.extend(own);
+        }
+        fields
+    }
+
+    fn exit(&self, context: &Context) -> Exit {
+        match &self.outcome {
+            Outcome::Previewed | Outcome::Applied(_) => Exit::Fine,
+            Outcome::Refused => Exit::Refused,
+            Outcome::Failed(failure) => failure.exit(context),
+        }
+    }
+}
+
+impl<T: Detail> Change<T> {
+    fn plan_text(&self, page: &mut Page, view: &View<'_>) {
+        let (context, draft) = (view.context, self.proposal.plan.draft());
+        self.proposal.detail.text(page, view);
+        for row in self.proposal.rows.iter().filter(|row| row.status == Status::OutOfSync) {
+            let sizes = row.tools.as_ref().map(|(before, after)| format!("{before} -> {after}"));
+            delta::row(page, context, row, &sizes.unwrap_or_default());
+        }
+        for agent in
+            draft.agents.iter().filter(|agent| agent.edit.is_none() && agent.before != agent.after)
+        {
+            page.gap().styled(BOLD, &agent.id);
+            page.plain(format_args!("  baseline: {} -> {}", agent.before, agent.after)).end();
+            delta::by_server(page, &Delta::between(&agent.before, &agent.after));
+        }
+        let headers = draft.agents.iter().filter(|_| view.diff).filter_map(diff::of_agent);
+        for text in headers.chain(diff::of_files(&context.layout, draft)) {
+            if view.diff || (text.before.is_some() && text.after.is_some()) {
+                delta::unified(page, context, &text);
+            } else {
+                let fate = if text.after.is_some() { "new file" } else { "removed" };
+                page.gap()
+                    .styled(BOLD, context.machine.show(&text.path))
+                    .plain("  ")
+                    .plain(fate)
+                    .end();
+            }
+        }
+        page.gap();
+    }
+
+    fn receipt_text(&self, page: &mut Page, context: &Context, receipt: &Receipt) {
+        if let Some(commit) = &receipt.hand_edits {
+            page.styled(
+                DIM,
+                format_args!("Your edits of the store were committed first, as {commit}."),
+            )
+            .end();
+        }
+        let Some(amount) = amount(self.proposal.plan.draft()) else {
+            page.plain(self.nothing_to_change()).end();
+            return;
+        };
+        let commit =
+            receipt.commit.as_ref().map(|commit| format!(" (commit {commit})")).unwrap_or_default();
+        page.styled(GOOD, format_args!("Changed {amount}{commit}.")).end();
+        if self.proposal.plan.draft().can_be_undone() {
+            page.next_step("To take it back", context.verb("undo").write());
+        }
+    }
+
+    fn nothing_to_change(&self) -> String {
+        match self.proposal.rows.iter().filter(|row| row.status == Status::InSync).count() {
+            0 => "Nothing to change.".to_owned(),
+            settled => {
+                format!("Nothing to change: {} already right.", words::count(settled, "agent"))
+            }
+        }
+    }
+}
+
+/// "2 agent files and 1 baseline", or `None` for a draft that changes nothing.
+fn amount(draft: &Draft) -> Option<String> {
+    let edited = draft.agents.iter().filter(|agent| agent.edit.is_some()).count();
+    let parts = [(edited, "agent file"), (draft.files.len(), "store file")];
+    let parts: Vec<_> =
+        parts.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| words::count(n, noun)).collect();
+    (!parts.is_empty()).then(|| parts.join(" and "))
+}

@@ -1,0 +1,80 @@
+//! Tools gained and lost, by server, and text that changes.
+
+use std::collections::BTreeMap;
+
+use similar::{ChangeTag, TextDiff};
+
+use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
+use crate::fleet::Context;
+use crate::model::{Delta, Tier, ToolId};
+use crate::ops::Row;
+use crate::ops::diff::TextChange;
+
+/// An agent's heading, its delta, and what deserves a second look.
+pub fn row(page: &mut Page, context: &Context, row: &Row, remark: &str) {
+    page.gap().styled(BOLD, &row.id).plain("  ").plain(remark);
+    if let Some(path) = &row.path {
+        page.plain("  ").styled(DIM, context.machine.show(path));
+    }
+    page.end();
+    by_server(page, &row.delta);
+    if row.delta.is_empty() {
+        page.plain("  the same tools, written differently").end();
+    }
+    for (tier, tools) in row.steps_up.iter().rev() {
+        let meaning = match tier {
+            Tier::Read | Tier::WriteSafe => "",
+            Tier::Write => " (others see it)",
+            Tier::Delete => " (cannot be undone)",
+        };
+        page.styled(CAUTION, format_args!("  ! step up to tier {tier}{meaning}: "));
+        page.list(tools.iter().map(ToolId::as_str)).end();
+    }
+}
+
+pub fn by_server(page: &mut Page, delta: &Delta) {
+    let mut lines: BTreeMap<(&str, char), Vec<&str>> = BTreeMap::new();
+    for (sign, tools) in [('+', &delta.added), ('-', &delta.removed)] {
+        for (server, name) in tools.iter().map(ToolId::server_and_name) {
+            lines.entry((server.unwrap_or("(built-in)"), sign)).or_default().push(name);
+        }
+    }
+    let width = lines.keys().map(|(server, _)| server.chars().count()).max().unwrap_or(0).min(24);
+    for ((server, sign), names) in lines {
+        let style = if sign == '+' { GOOD } else { BAD };
+        page.styled(style, format_args!("  {sign} {server:width$}  ")).list(names).end();
+    }
+    if delta.from_all {
+        let list = if delta.added.is_empty() { "none" } else { "a list" };
+        page.styled(
+            CAUTION,
+            format_args!("  ! all tools -> {list}: it loses every tool that is not listed"),
+        )
+        .end();
+    } else if delta.to_all {
+        page.styled(CAUTION, "  ! a list -> all tools: with no `tools:` key it may use everything")
+            .end();
+    }
+}
+
+pub fn unified(page: &mut Page, context: &Context, change: &TextChange) {
+    let path = context.machine.show(&change.path);
+    let side = |text: &Option<String>| if text.is_some() { path.as_str() } else { "/dev/null" };
+    page.gap().styled(BOLD, format_args!("--- {}", side(&change.before))).end();
+    page.styled(BOLD, format_args!("+++ {}", side(&change.after))).end();
+    let [before, after] =
+        [&change.before, &change.after].map(|text| text.as_deref().unwrap_or_default());
+    let diff = TextDiff::from_lines(before, after);
+    for hunk in diff.unified_diff().iter_hunks() {
+        page.styled(DIM, hunk.header()).end();
+        for line in hunk.iter_changes() {
+            let text = line.value().trim_end_matches(['\r', '\n']);
+            match line.tag() {
+                ChangeTag::Equal => page.plain(format_args!(" {text}")),
+                ChangeTag::Insert => page.styled(GOOD, format_args!("+{text}")),
+                ChangeTag::Delete => page.styled(BAD, format_args!("-{text}")),
+            }
+            .end();
+        }
+    }
+}

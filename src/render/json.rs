@@ -1,0 +1,81 @@
+//! The one JSON object that every command prints.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use super::Report;
+use crate::fleet::{Context, Status};
+use crate::model::{Finding, Severity, ToolSet};
+use crate::ops::Row;
+
+const SCHEMA_VERSION: u32 = 1;
+
+pub fn to_json(report: &dyn Report, context: &Context) -> Value {
+    let mut findings = [report.problems(), report.told()].concat();
+    Finding::sort(&mut findings);
+    let mut object = Map::from_iter([("schema_version".to_owned(), json!(SCHEMA_VERSION))]);
+    if let Value::Object(fields) = report.fields(context) {
+        object.extend(fields);
+    }
+    let issues = findings.iter().map(|finding| json!(Issue::of(finding, context)));
+    object.insert("issues".to_owned(), issues.collect());
+    object.into()
+}
+
+#[derive(Serialize)]
+struct Issue<'a> {
+    severity: Severity,
+    code: &'a str,
+    subsystem: &'a str,
+    name: &'a str,
+    source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    message: &'a str,
+    remediation: &'a str,
+}
+
+impl<'a> Issue<'a> {
+    fn of(finding: &'a Finding, context: &Context) -> Self {
+        Self {
+            severity: finding.severity,
+            code: finding.code.id,
+            subsystem: finding.code.subsystem,
+            name: finding.name.as_deref().unwrap_or_default(),
+            source: finding
+                .path
+                .as_ref()
+                .map(|path| context.machine.redact(path))
+                .unwrap_or_default(),
+            line: finding.line,
+            message: &finding.message,
+            remediation: &finding.remedy,
+        }
+    }
+}
+
+/// An entry of `agents[]`.
+#[derive(Serialize)]
+pub(super) struct AgentRow<'a> {
+    id: &'a str,
+    path: Option<std::borrow::Cow<'a, str>>,
+    status: Status,
+    added: &'a ToolSet,
+    removed: &'a ToolSet,
+    from_all_tools: bool,
+    to_all_tools: bool,
+}
+
+impl<'a> AgentRow<'a> {
+    pub fn of(row: &'a Row) -> Self {
+        Self {
+            id: &row.id,
+            path: row.path.as_ref().map(|path| path.to_string_lossy()),
+            status: row.status,
+            added: &row.delta.added,
+            removed: &row.delta.removed,
+            from_all_tools: row.delta.from_all,
+            to_all_tools: row.delta.to_all,
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Results as text for people and as JSON for scripts.
+
+mod change;
+mod check;
+mod delta;
+mod discover;
+mod findings;
+mod init;
+mod json;
+mod log;
+mod page;
+mod reconcile;
+
+pub use change::Detail;
+pub use findings::diagnostics;
+pub use init::Initialised;
+pub use json::to_json;
+pub use page::{Page, clean};
+
+use serde_json::Value;
+
+use crate::fleet::Context;
+use crate::model::{Failure, FailureKind, Finding};
+
+/// The result of a command, in every form that it can be asked for.
+pub trait Report {
+    /// What `text` does not tell by itself. It goes to stderr.
+    fn problems(&self) -> Vec<Finding>;
+
+    /// Findings that `text` tells in its own way; only JSON lists them as issues.
+    fn told(&self) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    fn text(&self, page: &mut Page, view: &View<'_>);
+
+    /// The command's own JSON fields, as an object.
+    fn fields(&self, context: &Context) -> Value;
+
+    fn exit(&self, context: &Context) -> Exit;
+}
+
+/// How much to show.
+pub struct View<'a> {
+    pub context: &'a Context,
+    pub diff: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Fine = 0,
+    /// Drift, an error finding, or "cannot use it".
+    Attention = 1,
+    Refused = 2,
+    WriteFailed = 3,
+    CommitFailed = 4,
+}
+
+impl Exit {
+    /// `self` if any of `findings` fails the command.
+    fn if_any_fails<'a>(
+        self,
+        findings: impl IntoIterator<Item = &'a Finding>,
+        context: &Context,
+    ) -> Self {
+        if findings.into_iter().any(|finding| finding.fails(context.strict)) {
+            self
+        } else {
+            Self::Fine
+        }
+    }
+}
+
+impl Report for Failure {
+    fn problems(&self) -> Vec<Finding> {
+        self.findings.clone()
+    }
+
+    fn text(&self, _: &mut Page, _: &View<'_>) {}
+
+    fn fields(&self, _: &Context) -> Value {
+        serde_json::json!({})
+    }
+
+    fn exit(&self, _: &Context) -> Exit {
+        match self.kind {
+            FailureKind::Refused => Exit::Refused,
+            FailureKind::WriteFailed => Exit::WriteFailed,
+            FailureKind::CommitFailed => Exit::CommitFailed,
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! End-to-end tests: the real binary and real git, in a scratch home with a cleared environment.
+
+mod bytes;
+mod errors;
+mod recipes;
+mod world;

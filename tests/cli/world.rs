@@ -1,0 +1,230 @@
+//! A scratch home and workspace to run the program in.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use regex::Regex;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const TOOLSETS: &str = r#"{
+  // Who may touch the database
+  "read_db": {"tools": ["db/query", "db/list_tables"], "description": "Look at the database"},
+  "write_db": {"tools": ["db/insert"]},
+  "write_db_delete": {"tools": ["db/drop_table"]},
+  "read_files": {"tools": ["read/readFile", "search/textSearch"]},
+  "~common": {"tools": ["read_files", "read_db"]},
+}
+"#;
+
+/// The `tools:` entry that `~common` gives a Copilot agent.
+pub const COMMON: &str = "tools: [db/list_tables, db/query, read/readFile, search/textSearch]";
+
+pub struct World {
+    _folder: TempDir,
+    pub base: PathBuf,
+    pub home: PathBuf,
+    pub root: PathBuf,
+    pub store: PathBuf,
+}
+
+impl World {
+    pub fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        // macOS keeps temporary files behind a link; Windows would gain a `\\?\` prefix.
+        let base = if cfg!(unix) {
+            folder.path().canonicalize().unwrap()
+        } else {
+            folder.path().to_owned()
+        };
+        let (home, root) = (base.join("home"), base.join("workspace"));
+        fs::create_dir(&home).unwrap();
+        fs::create_dir(&root).unwrap();
+        Self { _folder: folder, store: home.join(".copilot/agent-doctor"), base, home, root }
+    }
+
+    pub fn put(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path
+    }
+
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    /// A VS Code agent in the workspace, with `entry` in its header.
+    pub fn agent(&self, name: &str, entry: &str) -> PathBuf {
+        self.put(format!(".github/agents/{name}.agent.md"), agent_text(name, entry))
+    }
+
+    /// The line of a file that starts with `tools:`, or "" if there is none.
+    pub fn entry(&self, path: impl AsRef<Path>) -> String {
+        self.read(path)
+            .lines()
+            .find(|line| line.starts_with("tools:"))
+            .unwrap_or_default()
+            .to_owned()
+    }
+
+    /// A store with [`TOOLSETS`] and this text as its `assignments.yaml`.
+    pub fn store_with(&self, assignments: &str) {
+        self.put(self.store.join("toolsets.toolsets.jsonc"), TOOLSETS);
+        self.put(self.store.join("assignments.yaml"), assignments);
+    }
+
+    /// A store that gives each named workspace agent its groups, such as `("eng", "~common, todo")`.
+    pub fn assign(&self, intent: &[(&str, &str)]) {
+        let record = |(name, groups): &(&str, &str)| {
+            format!(
+                "  - filepath: '{{root}}/.github/agents/{name}.agent.md'\n    groups: [{groups}]\n"
+            )
+        };
+        self.store_with(&format!("agents:\n{}", intent.iter().map(record).collect::<String>()));
+    }
+
+    /// The program with these arguments, ready to be given more environment or to be spawned.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.isolated(env!("CARGO_BIN_EXE_agent-doctor"));
+        command.args(args).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    /// Runs a command line that is split at spaces.
+    pub fn run(&self, line: &str) -> Run {
+        self.run_args(&line.split_whitespace().collect::<Vec<_>>())
+    }
+
+    pub fn run_args(&self, args: &[&str]) -> Run {
+        self.finish(self.command(args).output().unwrap())
+    }
+
+    pub fn run_with_input(&self, line: &str, input: &str) -> Run {
+        let args: Vec<_> = line.split_whitespace().collect();
+        let mut child = self.command(&args).stdin(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        self.finish(child.wait_with_output().unwrap())
+    }
+
+    pub fn finish(&self, output: Output) -> Run {
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!err.contains("panicked"), "{err}");
+        Run { code: output.status.code(), out, err, base: self.base.display().to_string() }
+    }
+
+    /// Runs git in the store, and expects it to succeed.
+    #[track_caller]
+    pub fn git(&self, args: &[&str]) -> String {
+        let mut git = self.isolated("git");
+        git.env("GIT_CONFIG_NOSYSTEM", "1").args([
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+        ]);
+        let output = git.arg("-C").arg(&self.store).args(args).output().unwrap();
+        assert!(
+            output.status.success(),
+            "git {args:?}: {}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Every file outside `.git`, to prove that nothing changed.
+    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let entries = walkdir::WalkDir::new(&self.base)
+            .into_iter()
+            .filter_entry(|entry| entry.file_name() != ".git");
+        let files = entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file());
+        files.map(|file| (file.path().to_owned(), fs::read(file.path()).unwrap())).collect()
+    }
+
+    pub fn isolated(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env_clear()
+            .current_dir(&self.root)
+            .env("HOME", &self.home)
+            .env("USERPROFILE", &self.home);
+        let needed = ["PATH", "SystemRoot"]
+            .into_iter()
+            .filter_map(|name| Some((name, std::env::var_os(name)?)));
+        command.envs(needed);
+        command
+    }
+}
+
+pub fn agent_text(name: &str, entry: &str) -> String {
+    let entry = if entry.is_empty() { String::new() } else { format!("{entry}\n") };
+    format!("---\nname: {name}\ndescription: An agent\n{entry}---\nDo the work.\n")
+}
+
+pub struct Run {
+    /// `None` if a signal ended it.
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+    base: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{self}");
+        self
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        self.exits(0)
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.out.contains(text) || self.err.contains(text), "no {text:?} in:\n{self}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}:\n{self}"))
+    }
+
+    /// The codes of the issues of a `--json` run, in order.
+    pub fn codes(&self) -> Vec<String> {
+        let json = self.json();
+        json["issues"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|issue| issue["code"].as_str().unwrap().to_owned())
+            .collect()
+    }
+}
+
+/// For snapshots: both streams and the status, without what differs from run to run.
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = format!("{}{}", self.err, self.out).replace(&self.base, "[base]");
+        for (pattern, label) in
+            [(r"\b[0-9a-f]{7}\b", "[commit]"), (r"\d{4}-\d\d-\d\d \d\d:\d\d [-+]\d{4}", "[time]")]
+        {
+            text = Regex::new(pattern).unwrap().replace_all(&text, label).into_owned();
+        }
+        if cfg!(windows) {
+            text = text.replace('\\', "/");
+        }
+        write!(
+            f,
+            "{text}[exit {}]",
+            self.code.map_or("by signal".to_owned(), |code| code.to_string())
+        )
+    }
+}
