@@ -3,4 +3,5 @@
 mod bytes;
 mod errors;
 mod recipes;
+mod transaction;
 mod world;

@@ -1,0 +1,45 @@
+//! A write is all or nothing: through failures, kills, other writers and a store in any state.
+
+mod faults;
+mod repository;
+mod undo;
+
+use std::path::{Path, PathBuf};
+
+use crate::world::World;
+
+const OLD: &str = "tools: [old/tool]";
+
+/// Three agents that differ from their intent, in a store that has no repository yet.
+fn fleet() -> (World, [PathBuf; 3]) {
+    let world = World::new();
+    let agents = ["a", "b", "c"].map(|name| world.agent(name, OLD));
+    world.assign(&[("a", "~common"), ("b", "~common"), ("c", "~common")]);
+    (world, agents)
+}
+
+/// The same after one write.
+fn settled() -> (World, [PathBuf; 3]) {
+    let (world, agents) = fleet();
+    world.run("assign --write").ok();
+    (world, agents)
+}
+
+impl World {
+    fn edit(&self, path: impl AsRef<Path>, old: &str, new: &str) {
+        let text = self.read(&path);
+        assert!(text.contains(old), "no {old:?} in:\n{text}");
+        self.put(path, text.replace(old, new));
+    }
+
+    /// Newest first.
+    fn subjects(&self) -> Vec<String> {
+        self.git(&["log", "--format=%s"]).lines().map(str::to_owned).collect()
+    }
+
+    #[track_caller]
+    fn assert_clean(&self) {
+        assert_eq!(self.git(&["status", "--porcelain"]), "");
+        self.git(&["fsck", "--strict"]);
+    }
+}

@@ -1,0 +1,223 @@
+//! A failure and a kill at each step, and others writing at the same time.
+#![cfg(debug_assertions)]
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use super::{OLD, fleet, settled};
+use crate::world::{COMMON, Run, World};
+
+const KILLED: i32 = 137;
+
+/// The steps up to the commit point, with the exit status of a failure at each.
+const BEFORE_COMMIT: &[(&str, i32)] = &[
+    ("lock", 4),
+    ("hand-edits", 4),
+    ("hand-edits-index", 4),
+    ("journal", 3),
+    ("folder", 3),
+    ("stage:1", 3),
+    ("stage:5", 3),
+    ("objects", 4),
+    ("prepare", 3),
+    ("replace:1", 3),
+    ("replace:3", 3),
+    ("replace:6", 3),
+    ("verify:2", 3),
+    ("commit", 4),
+];
+const AFTER_COMMIT: &[&str] = &["index", "applied", "close"];
+
+impl World {
+    fn with_fault(&self, line: &str, fault: &str) -> Command {
+        let mut command = self.command(&line.split_whitespace().collect::<Vec<_>>());
+        command.env("AGENT_DOCTOR_FAULT", fault);
+        command
+    }
+
+    fn run_with_fault(&self, line: &str, fault: &str) -> Run {
+        self.finish(self.with_fault(line, fault).output().unwrap())
+    }
+
+    /// Runs `line`, and `meanwhile` while it waits at `step`.
+    fn interleave<T>(&self, line: &str, step: &str, meanwhile: impl FnOnce() -> T) -> (Run, T) {
+        let paused = self.store.join(".git/agent-doctor/paused");
+        let child = self.with_fault(line, &format!("{step}:pause")).spawn().unwrap();
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !paused.exists() {
+            assert!(Instant::now() < deadline, "`{line}` never reached {step}");
+            thread::sleep(Duration::from_millis(5));
+        }
+        let outcome = meanwhile();
+        fs::remove_file(paused).unwrap();
+        (self.wait_for(child), outcome)
+    }
+
+    fn wait_for(&self, child: Child) -> Run {
+        self.finish(child.wait_with_output().unwrap())
+    }
+}
+
+/// A write that recovers and then changes nothing itself.
+fn recover(world: &World) {
+    world.run("restore nobody --write").exits(2);
+}
+
+fn is_interrupted(world: &World) -> bool {
+    world.run("check --json").codes().iter().any(|code| code == "change.interrupted")
+}
+
+#[test]
+fn a_failure_before_the_commit_changes_nothing() {
+    for (step, status) in BEFORE_COMMIT {
+        let (world, _) = fleet();
+        let before = world.files();
+        world
+            .run_with_fault("assign --write", &format!("{step}:fail"))
+            .exits(*status)
+            .says("injected");
+        assert_eq!(world.files(), before, "{step}");
+        assert!(!world.store.join("agent-states").exists() && !is_interrupted(&world), "{step}");
+        world.run("assign --write").ok();
+        world.assert_clean();
+    }
+}
+
+#[test]
+fn a_kill_before_the_commit_is_taken_back_by_the_next_write() {
+    for (step, _) in BEFORE_COMMIT {
+        let (world, _) = fleet();
+        let before = world.files();
+        world.run_with_fault("assign --write", &format!("{step}:kill")).exits(KILLED);
+        assert!(world.files() == before || is_interrupted(&world), "{step}");
+        recover(&world);
+        assert_eq!(world.files(), before, "{step}");
+        world.run("assign --write").ok();
+        assert_eq!(world.subjects().len(), 2, "{step}");
+        world.assert_clean();
+    }
+}
+
+#[test]
+fn after_the_commit_a_change_is_completed_and_can_be_undone() {
+    for step in AFTER_COMMIT {
+        for (action, status) in [("fail", 0), ("kill", KILLED)] {
+            let (world, agents) = fleet();
+            let before = world.files();
+            world.run_with_fault("assign --write", &format!("{step}:{action}")).exits(status);
+            assert!(is_interrupted(&world), "{step}");
+            world.run("assign --write").ok().says("was completed");
+            assert_eq!(agents.map(|agent| world.entry(agent)), [COMMON; 3], "{step}");
+            world.assert_clean();
+            world.run("undo --write").ok();
+            assert_eq!(world.files(), before, "{step}");
+        }
+    }
+}
+
+#[test]
+fn rollback_and_recovery_can_themselves_fail_or_be_killed() {
+    let (world, _) = settled();
+    world.assign(&[("a", "read_db"), ("b", "read_db"), ("c", "write_db")]);
+    let before = world.files();
+    world
+        .run_with_fault("assign --write", "commit:fail,rollback:2:fail")
+        .exits(4)
+        .says("cannot take");
+    assert_ne!(world.files(), before);
+    for (fault, status) in [
+        ("recover:kill", KILLED),
+        ("rollback:2:fail", 3),
+        ("rollback:4:kill", KILLED),
+        ("close:kill", KILLED),
+    ] {
+        world.run_with_fault("assign --write", fault).exits(status);
+        assert!(is_interrupted(&world), "{fault}");
+    }
+    recover(&world);
+    assert_eq!(world.files(), before);
+    world.assert_clean();
+}
+
+#[test]
+fn recovery_keeps_what_was_written_since_the_kill() {
+    let (world, [a, b, c]) = fleet();
+    world.run_with_fault("assign --write", "commit:kill").exits(KILLED);
+    world.edit(&a, "Do the work.", "Do it well.");
+    world.agent("b", "tools: [mine/own]");
+    fs::remove_file(&c).unwrap();
+    recover(&world);
+    assert_eq!([world.entry(&a), world.entry(b)], [OLD, "tools: [mine/own]"]);
+    assert!(world.read(a).contains("Do it well.") && !c.exists());
+}
+
+#[test]
+fn the_git_locks_of_a_killed_write_do_not_stop_the_next() {
+    let (world, _) = fleet();
+    world.run_with_fault("assign --write", "index:kill").exits(KILLED);
+    world.put(world.store.join(".git/index.lock"), "");
+    world.run("assign").ok();
+    world.run("assign --write").ok();
+    world.assert_clean();
+}
+
+#[test]
+fn a_file_that_changes_during_the_write_is_not_overwritten() {
+    for step in ["stage:2", "replace:2", "verify:2"] {
+        let (world, agents) = fleet();
+        let install = || world.agent("b", "tools: [theirs/tool]");
+        let (run, _) = world.interleave("assign --write --json", step, install);
+        assert!(run.exits(3).codes().contains(&"change.raced".to_owned()), "{step}");
+        assert_eq!(
+            agents.map(|agent| world.entry(agent)),
+            [OLD, "tools: [theirs/tool]", OLD],
+            "{step}"
+        );
+        world.assert_clean();
+    }
+}
+
+#[test]
+fn a_commit_made_during_the_write_is_not_lost() {
+    let (world, [a, ..]) = fleet();
+    let commit = || world.git(&["commit", "--allow-empty", "-m", "mine"]);
+    world.interleave("assign --write", "commit", commit).0.exits(4);
+    assert_eq!((&*world.subjects()[0], &*world.entry(a)), ("mine", OLD));
+}
+
+#[test]
+fn a_second_writer_waits_and_plans_afresh() {
+    let (world, _) = fleet();
+    let (first, second) = world.interleave("assign --write", "replace:2", || {
+        assert!(!is_interrupted(&world));
+        let mut second = world.command(&["assign", "--write"]).spawn().unwrap();
+        let mut note = String::new();
+        BufReader::new(second.stderr.as_mut().unwrap()).read_line(&mut note).unwrap();
+        assert!(note.contains("waiting"), "{note}");
+        second
+    });
+    first.ok();
+    world.wait_for(second).ok();
+    assert_eq!(world.subjects().len(), 2);
+    world.assert_clean();
+}
+
+#[test]
+fn a_batch_large_enough_for_threads_and_a_pack_is_all_or_nothing() {
+    let world = World::new();
+    let names: Vec<String> = (0..50).map(|number| format!("agent{number}")).collect();
+    names.iter().for_each(|name| drop(world.agent(name, OLD)));
+    world.assign(&names.iter().map(|name| (name.as_str(), "~common")).collect::<Vec<_>>());
+    let before = world.files();
+    world.run_with_fault("assign --write", "replace:70:kill").exits(KILLED);
+    let writers = [(); 4].map(|()| world.command(&["assign", "--write"]).spawn().unwrap());
+    for writer in writers {
+        world.wait_for(writer).ok();
+    }
+    world.run("check").ok();
+    world.run("undo --write").ok();
+    assert_eq!(world.files(), before);
+    world.assert_clean();
+}
