@@ -3,6 +3,7 @@
 //! An undo is a change like any other, with a commit of its own. It uses up the record that it
 //! goes by and leaves none, so the next undo goes one change further back.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -11,7 +12,7 @@ use super::journal::{Action, Content, Journal, Saved};
 use super::state::State;
 use super::target::Present;
 use super::{AgentChange, Draft, Edit, FileChange, History};
-use crate::frontmatter::{Dialect, Header, Patch};
+use crate::frontmatter::{Conflict, Dialect, Header, Patch};
 use crate::machine::Machine;
 use crate::machine::read::Fingerprint;
 use crate::model::{AgentId, Failure, Finding, codes};
@@ -41,9 +42,14 @@ pub fn draft(layout: &Layout, machine: &Machine) -> Result<(Draft, Vec<Finding>)
         entry(id, step.place.path(layout, machine), *dialect, patch).transpose()
     });
     let mut agents = keep_good(entries.collect::<Vec<_>>(), &mut findings);
+    // Without its baseline, an agent whose file is only away for now would count as a typo.
+    let gone = findings.iter().filter(|finding| finding.code == codes::change::UNDO_FILE_GONE);
+    let gone: HashSet<PathBuf> =
+        gone.filter_map(|finding| Some(layout.baseline(finding.name.as_ref()?))).collect();
     let files = journal.steps.iter().filter_map(|step| {
         let Action::Replace { before, after } = &step.action else { return None };
-        file(&repo, step.place.path(layout, machine), before, after).transpose()
+        let path = Some(step.place.path(layout, machine)).filter(|path| !gone.contains(path))?;
+        file(&repo, path, before, after).transpose()
     });
     let files = keep_good(files, &mut findings);
     if findings.iter().any(Finding::is_error) {
@@ -81,7 +87,10 @@ fn entry(
     if patch.is_applied(&bytes) {
         return Ok(None);
     }
-    let changed = |_| conflict(&path, "its `tools:` entry has changed since").named(id);
+    let changed = |cause: Conflict| {
+        let finding = conflict(&path, "its `tools:` entry has changed since").named(id);
+        Finding { line: cause.line, ..finding }
+    };
     let old = patch.apply(&bytes).map_err(changed)?;
     let tools = |bytes| Header::read(&path, bytes, dialect).map(|header| header.tools().clone());
     let (before, after) = (tools(&bytes)?, tools(&old)?);

@@ -18,6 +18,8 @@ pub enum Cause {
     FileOverwritten,
     IntentChanged,
     Both,
+    /// The file is what `save` or `restore` last settled on, against intent.
+    Saved,
     NeverApplied,
 }
 
@@ -27,6 +29,7 @@ impl Cause {
             Self::FileOverwritten => "the file was overwritten",
             Self::IntentChanged => "the intent changed",
             Self::Both => "the file was overwritten, and the intent changed",
+            Self::Saved => "the file is as it was saved, which is not its intent",
             Self::NeverApplied => "the intent was never applied",
         }
     }
@@ -45,6 +48,11 @@ impl Drift {
         let cause = match (baseline.and(is_last(file)), is_last(intent)) {
             (None, _) => Cause::NeverApplied,
             (_, Some(true)) => Cause::FileOverwritten,
+            (Some(true), _)
+                if agent.own_baseline().is_some_and(|last| last.differs_from_intent) =>
+            {
+                Cause::Saved
+            }
             (Some(true), _) => Cause::IntentChanged,
             (Some(false), _) => Cause::Both,
         };
@@ -61,6 +69,7 @@ impl Drift {
     pub fn finding(&self, agent: &Agent) -> Finding {
         let code = match self.cause {
             Cause::FileOverwritten | Cause::Both => codes::baseline::OVERWRITTEN,
+            Cause::Saved => codes::baseline::SAVED,
             Cause::IntentChanged => codes::baseline::INTENT_CHANGED,
             Cause::NeverApplied => codes::baseline::NEVER_APPLIED,
         };

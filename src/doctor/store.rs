@@ -47,5 +47,5 @@ fn faults_in_unused_groups(store: &Store) -> Vec<Finding> {
     let rules = EntryRules::new(store);
     let unused = store.groups().assignable().filter(|group| !used.contains(&*group.name));
     let faults = unused.flat_map(|group| rules.faults_everywhere(group));
-    faults.map(|fault| fault.clone().with_severity(Severity::Warning)).collect()
+    faults.map(|fault| fault.with_severity(Severity::Warning)).collect()
 }

@@ -1,6 +1,8 @@
 //! One agent: where it is, what it should have, what it has, and what it had.
 
 use std::fs::Metadata;
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -101,17 +103,11 @@ impl Agent {
 
     fn is_at(&self, context: &Context, origin: &Origin) -> bool {
         let Origin::File { filepath } = origin;
-        self.is_file(&context.machine.expand(filepath, &context.layout.dir))
-    }
-
-    /// Whether `other` is this agent's file, by whatever route.
-    pub fn is_file(&self, other: &Path) -> bool {
-        let same_target = |file: &AgentFile| {
-            other
-                .metadata()
-                .is_ok_and(|metadata| FileIdentity::of(other, &metadata) == file.identity)
-        };
-        self.path.as_deref() == Some(other) || self.readable().is_some_and(same_target)
+        let other = context.machine.expand(filepath, &context.layout.dir);
+        self.path.as_ref() == Some(&other)
+            || self
+                .readable()
+                .is_some_and(|file| FileIdentity::at(&other).as_ref() == Some(&file.identity))
     }
 
     pub fn readable(&self) -> Option<&AgentFile> {
@@ -136,6 +132,7 @@ impl Agent {
             |assignment: &Assignment| assignment.groups.iter().map(ToString::to_string).collect();
         Baseline {
             name: self.id.clone(),
+            differs_from_intent: self.intent.as_ref().is_some_and(|intent| *intent != tools),
             tools,
             assignment: self.assignment.as_ref().map(groups),
             origin: self.origin.clone(),
@@ -157,6 +154,14 @@ impl Agent {
             FileState::Missing => Status::Missing,
             FileState::Faulty(_) => Status::Invalid,
         }
+    }
+
+    /// A note that a baseline of `tools` will not satisfy `check`.
+    pub fn at_odds_with(&self, tools: &Tools) -> Option<Finding> {
+        self.intent.as_ref().filter(|intent| *intent != tools)?;
+        let message =
+            format!("the baseline of `{}` is not its intent, so `check` will report it", self.id);
+        Some(self.finding(codes::baseline::DIFFERS_FROM_INTENT, message))
     }
 
     /// A finding about this agent, pointing at its `tools:` entry if it has one.
@@ -195,21 +200,27 @@ impl FileState {
 
 /// Equal for two paths that lead to one file.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct FileIdentity(#[cfg(unix)] (u64, u64), #[cfg(not(unix))] PathBuf);
+pub(super) enum FileIdentity {
+    #[cfg(unix)]
+    Inode {
+        device: u64,
+        inode: u64,
+    },
+    RealPath(PathBuf),
+}
 
 impl FileIdentity {
-    #[cfg(unix)]
-    fn of(path: &Path, metadata: &Metadata) -> Self {
-        use std::os::unix::fs::MetadataExt;
-        // Hard links are separate files to us, since replacing one leaves the other.
-        let name = (metadata.nlink() > 1).then(|| path.canonicalize().ok()).flatten();
-        let salt =
-            name.map_or(0, |name| xxhash_rust::xxh3::xxh3_64(name.as_os_str().as_encoded_bytes()));
-        Self((metadata.dev() ^ salt, metadata.ino()))
+    pub fn at(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(|metadata| Self::of(path, &metadata))
     }
 
-    #[cfg(not(unix))]
-    fn of(path: &Path, _metadata: &Metadata) -> Self {
-        Self(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    fn of(path: &Path, metadata: &Metadata) -> Self {
+        // Hard links are separate files to us, since replacing one leaves the other.
+        #[cfg(unix)]
+        if metadata.nlink() == 1 {
+            return Self::Inode { device: metadata.dev(), inode: metadata.ino() };
+        }
+        Self::RealPath(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
     }
 }

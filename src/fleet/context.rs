@@ -41,6 +41,13 @@ impl Context {
         }
     }
 
+    /// A command that works on the store as a whole, whichever agents this one was confined to.
+    pub fn store_verb(&self, verb: &str) -> Command {
+        let mut command = self.verb(verb);
+        command.flags.retain(|flag| flag.starts_with("--store "));
+        command
+    }
+
     /// A command that takes no arguments.
     pub fn verb(&self, verb: &str) -> Command {
         self.command::<&str>(verb, [])

@@ -71,17 +71,14 @@ impl<'a> EntryRules<'a> {
     }
 
     /// The members of `group` that no host's agent could be given.
-    pub fn faults_everywhere(&self, group: &'a Group) -> impl Iterator<Item = &Finding> {
-        let is_everywhere = move |fault: &&Finding| {
-            let is_same =
-                |other: &Finding| other.line == fault.line && other.snippet == fault.snippet;
-            hosts::ALL.iter().all(|&host| self.faults_of(group, host).iter().any(is_same))
+    pub fn faults_everywhere(&self, group: &Group) -> Vec<Finding> {
+        let source = &self.store.toolsets.source;
+        let refusal = |member| {
+            let verdicts: Option<Vec<Finding>> =
+                hosts::ALL.iter().map(|&host| self.judge(member, source, host).err()).collect();
+            verdicts?.into_iter().next()
         };
-        hosts::ALL
-            .iter()
-            .take(1)
-            .flat_map(|&host| self.faults_of(group, host))
-            .filter(is_everywhere)
+        group.members.iter().filter_map(refusal).map(|fault| fault.named(&group.name)).collect()
     }
 
     fn faults_of(&self, group: &'a Group, host: &dyn Host) -> &[Finding] {

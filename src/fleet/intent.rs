@@ -2,7 +2,8 @@
 
 use super::EntryRules;
 use crate::hosts::Host;
-use crate::model::{AgentId, Finding, ToolId, ToolSet, Tools, Word, codes};
+use crate::model::{AgentId, Finding, Severity, ToolId, ToolSet, Tools, Word, codes, words};
+use crate::store::Store;
 use crate::store::assignments::{Assignment, Target};
 
 /// The agent's intent, or `None` if an error, here or already in `findings`, puts it in doubt.
@@ -53,20 +54,24 @@ pub fn resolve(
     let kept = assignment.keep.iter().map(|entry| ToolId::from(&**entry));
     let tools: ToolSet =
         granted.without(&expand(&assignment.except)).iter().cloned().chain(kept).collect();
-    for entry in &assignment.except {
-        let excepted = expand(std::slice::from_ref(entry));
-        if !excepted.iter().any(|tool| granted.contains(tool) && !tools.contains(tool)) {
-            let finding = Finding::new(
-                codes::intent::EXCEPT_UNUSED,
-                format!("`except: {entry}` takes nothing from `{id}`"),
-            );
-            findings.push(
-                finding
-                    .at(source, &entry.span)
-                    .named(id)
-                    .suggesting(entry, granted.iter().map(|t| &**t)),
-            );
-        }
+    let idle = assignment.except.iter().filter(|entry| {
+        !expand(std::slice::from_ref(entry))
+            .iter()
+            .any(|tool| granted.contains(tool) && !tools.contains(tool))
+    });
+    findings.extend(idle.map(|entry| idle_exception(store, entry, &tools).named(id)));
+    (!findings.iter().any(Finding::is_error)).then_some(Tools::Only(tools))
+}
+
+fn idle_exception(store: &Store, entry: &Word, tools: &ToolSet) -> Finding {
+    let finding =
+        Finding::new(codes::intent::EXCEPT_UNUSED, format!("`except: {entry}` takes nothing away"))
+            .at(&store.assignments.source, &entry.span);
+    let held = || tools.iter().map(ToolId::as_str);
+    let is_known = store.groups().get(entry).is_some() || store.groups().mentions(entry);
+    // A typo here would hand out the very tool that it was meant to withhold.
+    if !is_known && words::closest(entry, held()).is_some() {
+        return finding.with_severity(Severity::Error).suggesting(entry, held());
     }
-    Some(Tools::Only(tools))
+    finding
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{Agent, Context};
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Host};
-use crate::model::{AgentId, Finding, Word, codes, words};
+use crate::model::{AgentId, Finding, Severity, Word, codes, words};
 use crate::store::Store;
 use crate::store::assignments::{Assignment, Target};
 use crate::store::baseline::Origin;
@@ -22,7 +22,12 @@ pub struct Place {
     pub findings: Vec<Finding>,
 }
 
-pub fn places(context: &Context, store: &Store, findings: &mut Vec<Finding>) -> Vec<Place> {
+pub fn places(
+    context: &Context,
+    store: &Store,
+    named_files: impl Iterator<Item = PathBuf>,
+    findings: &mut Vec<Finding>,
+) -> Vec<Place> {
     let found = discover(context, store, findings);
     let mut by_name: HashMap<AgentId, Vec<&Found>> = HashMap::new();
     for agent in &found {
@@ -33,11 +38,21 @@ pub fn places(context: &Context, store: &Store, findings: &mut Vec<Finding>) -> 
         store.assignments.agents.iter().map(|a| locator.assigned(a)).collect();
     if let Some(dir) = &context.agents_dir {
         places.retain(|place| place.path.as_deref().is_none_or(|path| is_inside(path, dir)));
+        let outside = store.assignments.agents.len() - places.len();
+        if outside > 0 {
+            let message =
+                format!("--agents-dir leaves out {}", words::count(outside, "assigned agent"));
+            let severity = if places.is_empty() { Severity::Warning } else { Severity::Info };
+            let finding = Finding::new(codes::usage::FOLDER, message).with_severity(severity);
+            findings.push(finding.with_remedy("without that flag they are included"));
+        }
     }
+    let named: Vec<Found> = named_files.map(|path| hosts::at(&context.machine, path)).collect();
     let mut taken: HashSet<&Path> =
         places.iter().filter_map(|place| place.path.as_deref()).collect();
     let unassigned: Vec<Place> = found
         .iter()
+        .chain(&named)
         .filter(|agent| taken.insert(&agent.path))
         .map(|agent| locator.found(agent))
         .collect();
@@ -50,9 +65,19 @@ fn discover(context: &Context, store: &Store, findings: &mut Vec<Finding>) -> Ve
     if let Some(dir) = &context.agents_dir {
         return folder::scan(machine, dir, Depth::TopLevel, findings);
     }
-    let listed = store.assignments.discover_dirs.iter().map(|dir| stored_path(context, dir));
-    let dirs: Vec<PathBuf> =
-        listed.filter(|dir| dir.exists()).chain(context.extra_dirs.iter().cloned()).collect();
+    let mut dirs = context.extra_dirs.clone();
+    for listed in &store.assignments.discover_dirs {
+        let dir = stored_path(context, listed);
+        if dir.exists() {
+            dirs.push(dir);
+        } else {
+            let finding = Finding::new(
+                codes::usage::FOLDER,
+                format!("there is no folder `{listed}` on this machine"),
+            );
+            findings.push(finding.at(&store.assignments.source, &listed.span));
+        }
+    }
     let mut found: Vec<Found> = dirs
         .iter()
         .flat_map(|dir| folder::scan(machine, dir, Depth::Recursive, findings))
@@ -93,8 +118,7 @@ impl Locator<'_> {
 
     fn at_filepath(&self, text: &Word) -> Place {
         let path = stored_path(self.context, text);
-        let mut place =
-            self.found(&Found { host: hosts::owner(&self.context.machine, &path), path });
+        let mut place = self.found(&hosts::at(&self.context.machine, path));
         // In every checkout of the workspace it is the same agent.
         if text.starts_with("{root}") {
             place.origin = Some(Origin::File { filepath: text.to_string() });

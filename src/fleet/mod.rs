@@ -27,13 +27,21 @@ pub struct Fleet {
 
 impl Fleet {
     pub fn load(context: &Context) -> Self {
-        Self::resolve(context, Store::load(&context.layout))
+        Self::load_with(context, &[])
+    }
+
+    /// Also takes in those of `names` that are paths of files which discovery would not find.
+    pub fn load_with(context: &Context, names: &[String]) -> Self {
+        Self::resolve(context, Store::load(&context.layout), names)
     }
 
     /// Resolves `store`, which may be an edited one that is not on disk yet.
-    pub fn resolve(context: &Context, store: Store) -> Self {
+    pub fn resolve(context: &Context, store: Store, names: &[String]) -> Self {
         let mut findings = Vec::new();
-        let places = locate::places(context, &store, &mut findings);
+        let files = names.iter().filter_map(|name| select::as_path(context, name));
+        let files =
+            files.filter(|path| path.extension().is_some_and(|it| it == "md") && path.is_file());
+        let places = locate::places(context, &store, files, &mut findings);
         let rules = EntryRules::new(&store);
         let mut agents: Vec<Agent> =
             places.into_par_iter().map(|place| Agent::read(context, &rules, place)).collect();

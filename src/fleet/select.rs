@@ -1,8 +1,9 @@
 //! From the names on a command line to agents.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
+use super::agent::FileIdentity;
 use super::{Agent, Context, Fleet};
 use crate::model::{Finding, codes, words};
 
@@ -33,10 +34,11 @@ impl Fleet {
             let agents = self.agents.iter().filter(|agent| by_default(agent)).collect();
             return Selection { agents, named: false, findings: Vec::new() };
         }
+        let index = Index::new(self);
         let mut selection = Selection::of(Vec::new());
         let mut seen = HashSet::new();
         for name in names {
-            match self.find(context, name) {
+            match index.find(context, name) {
                 Ok(agent) if seen.insert(std::ptr::from_ref(agent)) => selection.agents.push(agent),
                 Ok(_) => {}
                 Err(finding) => selection.findings.push(finding),
@@ -47,33 +49,83 @@ impl Fleet {
 
     /// The one agent with this id, path, id within its plugin, or `name:`.
     pub fn find(&self, context: &Context, name: &str) -> Result<&Agent, Finding> {
-        let path = context.machine.absolute(Path::new(name));
-        let is_path = name.ends_with(".md") || name.contains(['/', '\\']);
-        let folded = name.to_lowercase();
-        let readings: [&dyn Fn(&Agent) -> bool; 5] = [
-            &|agent| agent.assignment.is_some() && *agent.id == *name,
-            &|agent| is_path && agent.is_file(&path),
-            &|agent| {
-                *agent.id == *name || agent.id.split_once(':').is_some_and(|(_, bare)| bare == name)
-            },
-            &|agent| agent.id.folded() == folded,
-            &|agent| {
-                agent.readable().and_then(|file| file.header.name()).is_some_and(|n| n == name)
-            },
-        ];
-        for reading in readings {
-            match self.agents.iter().filter(|agent| reading(agent)).collect::<Vec<_>>()[..] {
-                [] => {}
-                [agent] => return Ok(agent),
-                ref several => return Err(ambiguous(context, name, several)),
-            }
-        }
-        let finding =
-            Finding::new(codes::usage::UNKNOWN_AGENT, format!("no agent is called `{name}`"));
-        let finding =
-            finding.with_remedy(format!("`{}` lists the agents", context.verb("discover")));
-        Err(finding.named(name).suggesting(name, self.agents.iter().map(|agent| &*agent.id)))
+        Index::new(self).find(context, name)
     }
+}
+
+/// The ways to name an agent.
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    AssignedId(&'a str),
+    Path(&'a Path),
+    File(&'a FileIdentity),
+    Id(&'a str),
+    FoldedId(String),
+    HeaderName(String),
+}
+
+struct Index<'a> {
+    fleet: &'a Fleet,
+    positions: HashMap<Key<'a>, Vec<usize>>,
+}
+
+impl<'a> Index<'a> {
+    fn new(fleet: &'a Fleet) -> Self {
+        let mut positions: HashMap<_, Vec<_>> = HashMap::new();
+        for (at, agent) in fleet.agents.iter().enumerate() {
+            let keys = [
+                agent.assignment.as_ref().map(|_| Key::AssignedId(&agent.id)),
+                agent.path.as_deref().map(Key::Path),
+                agent.readable().map(|file| Key::File(&file.identity)),
+                Some(Key::Id(&agent.id)),
+                agent.id.split_once(':').map(|(_, within_plugin)| Key::Id(within_plugin)),
+                Some(Key::FoldedId(agent.id.folded())),
+                agent.readable().and_then(|file| file.header.name()).map(Key::HeaderName),
+            ];
+            keys.into_iter().flatten().for_each(|key| positions.entry(key).or_default().push(at));
+        }
+        Self { fleet, positions }
+    }
+
+    fn find(&self, context: &Context, name: &str) -> Result<&'a Agent, Finding> {
+        let path = as_path(context, name);
+        let identity = path.as_deref().and_then(FileIdentity::at);
+        let surest_first = [
+            Some(Key::AssignedId(name)),
+            path.as_deref().map(Key::Path),
+            identity.as_ref().map(Key::File),
+            Some(Key::Id(name)),
+            Some(Key::FoldedId(name.to_lowercase())),
+            Some(Key::HeaderName(name.to_owned())),
+        ];
+        let fitting = surest_first.iter().flatten().find_map(|key| self.positions.get(key));
+        let agents: Vec<_> =
+            fitting.into_iter().flatten().map(|&at| &self.fleet.agents[at]).collect();
+        match agents[..] {
+            [] => Err(self.unknown(context, name)),
+            [agent] => Ok(agent),
+            _ => Err(ambiguous(context, name, &agents)),
+        }
+    }
+
+    fn unknown(&self, context: &Context, name: &str) -> Finding {
+        let finding =
+            Finding::new(codes::usage::UNKNOWN_AGENT, format!("no agent is called `{name}`"))
+                .named(name);
+        if self.fleet.store.assignments.findings.iter().any(Finding::is_error) {
+            return finding.with_remedy("the assignments have errors; fix those first");
+        }
+        let ids = self.fleet.agents.iter().map(|agent| &*agent.id);
+        finding
+            .with_remedy(format!("`{}` lists the agents", context.verb("discover")))
+            .suggesting(name, ids)
+    }
+}
+
+/// The path that `name` is, if it looks like one.
+pub(super) fn as_path(context: &Context, name: &str) -> Option<PathBuf> {
+    (name.ends_with(".md") || name.contains(['/', '\\']))
+        .then(|| context.machine.absolute(Path::new(name)))
 }
 
 fn ambiguous(context: &Context, name: &str, candidates: &[&Agent]) -> Finding {

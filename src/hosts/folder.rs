@@ -38,10 +38,7 @@ pub fn scan(
     {
         match entry {
             Ok(entry) if is_agent(&entry) => {
-                found.push(Found {
-                    host: super::owner(machine, entry.path()),
-                    path: entry.into_path(),
-                });
+                found.push(super::at(machine, entry.into_path()));
             }
             Ok(_) => {}
             Err(error) => {

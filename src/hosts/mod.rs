@@ -28,6 +28,11 @@ pub fn owner(_machine: &Machine, _path: &Path) -> &'static dyn Host {
     &vscode::VsCode
 }
 
+/// The agent file at `path`, however it was come by.
+pub fn at(machine: &Machine, path: PathBuf) -> Found {
+    Found { host: owner(machine, &path), path }
+}
+
 /// An agent file that discovery came across.
 #[derive(Clone)]
 pub struct Found {

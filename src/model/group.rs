@@ -67,6 +67,11 @@ impl Groups {
         self.allowed.contains(name)
     }
 
+    /// Whether any group lists this name.
+    pub fn mentions(&self, name: &str) -> bool {
+        self.groups.iter().flat_map(|group| &group.members).any(|member| **member == *name)
+    }
+
     /// The tools that `entries` stand for. An entry that is no group stands for itself.
     pub fn expand<'a>(&self, entries: impl IntoIterator<Item = &'a str>) -> ToolSet {
         let mut tools = Vec::new();

@@ -7,7 +7,7 @@ use crate::fleet::{Context, Fleet, Selection};
 use crate::model::{Failure, codes};
 
 pub fn propose(context: &Context, names: &[String]) -> Result<Proposal, Failure> {
-    let fleet = Fleet::load(context);
+    let fleet = Fleet::load_with(context, names);
     let selection = fleet.select(context, names, |agent| agent.assignment.is_some());
     Ok(propose_for(context, &fleet, selection))
 }

@@ -22,7 +22,7 @@ pub struct Check {
 }
 
 pub fn run(context: &Context, names: &[String]) -> Check {
-    let fleet = Fleet::load(context);
+    let fleet = Fleet::load_with(context, names);
     let Selection { agents, named, findings } = fleet.select(context, names, |_| true);
     let mut faults = faults(context, &fleet, &agents, findings);
 

@@ -15,11 +15,12 @@ use crate::syntax::jsonc_format;
 pub fn propose(context: &Context, file: Option<&Path>) -> Result<Proposal, Failure> {
     let fleet = Fleet::load(context);
     let mut builder = Builder::new(context, &fleet, Basis::Independent);
-    match reformat(context, file.unwrap_or(&context.layout.toolsets)) {
+    let file = file.unwrap_or(&context.layout.toolsets);
+    match reformat(context, file) {
         Ok(change) => builder.draft.files.extend(change),
         Err(findings) => builder.report(findings),
     }
-    Ok(builder.finish_as("fmt: lay out the toolsets"))
+    Ok(builder.finish_as(format!("fmt: {}", file.file_name().unwrap_or_default().display())))
 }
 
 fn reformat(context: &Context, path: &Path) -> Result<Option<FileChange>, Vec<Finding>> {

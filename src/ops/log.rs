@@ -12,6 +12,10 @@ pub struct Log {
 }
 
 pub fn read(context: &Context, name: Option<&str>, most: usize) -> Result<Log, Failure> {
+    if !context.layout.dir.exists() {
+        let finding = Finding::new(codes::usage::NO_STORE, "there is no store here yet");
+        return Err(finding.in_file(&context.layout.dir).into());
+    }
     let found =
         name.map(|name| Fleet::load(context).find(context, name).map(|agent| agent.id.clone()));
     // An agent that is gone still has a history, under the id that it had.

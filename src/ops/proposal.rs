@@ -7,7 +7,7 @@ use crate::change::{self, AgentChange, Draft, Edit, FileChange, Plan};
 use crate::doctor::{self, Basis, Target, Write};
 use crate::fleet::{Agent, Context, Fleet, Selection};
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{Finding, Tools, words};
+use crate::model::{Finding, Tools, codes, words};
 
 /// A plan with what a person needs in order to judge it. `T` is the command's own part.
 pub struct Proposal<T = ()> {
@@ -86,6 +86,15 @@ impl<'a> Builder<'a> {
     fn take(&mut self, agent: &Agent, step: Result<Step, Finding>) {
         match step {
             Ok(Step { change, baseline, applied }) => {
+                if let (Some(_), Err(old)) = (&baseline, &agent.baseline) {
+                    let finding = Finding::new(
+                        codes::baseline::REPLACED,
+                        format!("{}; this replaces it", old.message),
+                    );
+                    self.report([finding
+                        .named(&agent.id)
+                        .in_file(self.context.layout.baseline(&agent.id))]);
+                }
                 self.draft.agents.extend(change);
                 self.draft.files.extend(baseline);
                 self.draft.applied.extend(applied.map(|tools| (agent.id.clone(), Some(tools))));

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::Proposal;
 use super::proposal::Builder;
 use crate::doctor::Basis;
-use crate::fleet::{Agent, Context, Fleet};
-use crate::model::{Failure, Finding, Severity, codes};
+use crate::fleet::{Agent, Context, Fleet, Selection};
+use crate::model::{Failure, Finding, codes};
 use crate::store::baseline::Baseline;
 use crate::store::git::Revision;
 
@@ -17,37 +17,44 @@ pub fn propose(
     from: Option<&str>,
 ) -> Result<Proposal, Failure> {
     let revision = from.map(|rev| Revision::open(&context.layout, rev)).transpose()?;
-    let fleet = Fleet::load(context);
+    let fleet = Fleet::load_with(context, &[names, &saved_files(context)].concat());
     let mut builder = Builder::new(context, &fleet, Basis::Snapshot);
-    let mut selection = fleet.select(context, names, |_| true);
-    let mut wanted = HashMap::new();
-    selection.agents.retain(|agent| match baseline_of(context, agent, revision.as_ref()) {
-        Ok(baseline) => {
-            if agent.intent.as_ref().is_some_and(|intent| *intent != baseline.tools) {
-                let message = format!(
-                    "the baseline of `{}` is not its intent, so `check` will report it",
-                    agent.id
-                );
-                builder.report([agent.finding(codes::baseline::DIFFERS_FROM_INTENT, message)]);
+    let Selection { agents, named, mut findings } = fleet.select(context, names, |_| true);
+    let (mut restorable, mut wanted) = (Vec::new(), HashMap::new());
+    for agent in agents {
+        match baseline_of(context, agent, revision.as_ref()) {
+            Ok(baseline) => {
+                findings.extend(agent.at_odds_with(&baseline.tools));
+                wanted.insert((&agent.id, &agent.path), baseline.tools);
+                restorable.push(agent);
             }
-            wanted.insert(agent.path.clone(), baseline.tools);
-            true
-        }
-        Err(finding) => {
-            if selection.named {
-                builder.report([finding]);
-            } else if agent.assignment.is_some() {
-                builder.report([finding.with_severity(Severity::Warning)]);
+            Err(finding) if named || finding.code == codes::baseline::INVALID => {
+                findings.push(finding)
             }
-            false
+            Err(finding) if agent.assignment.is_some() => findings.push(finding.demoted()),
+            Err(_) => {}
         }
-    });
-    if !selection.named && selection.agents.is_empty() {
-        builder
-            .report([Finding::new(codes::baseline::ABSENT, "no agent has a baseline to restore")]);
     }
-    builder.set_tools(selection, |agent| wanted.get(&agent.path).cloned());
+    if !named && restorable.is_empty() {
+        findings
+            .push(Finding::new(codes::baseline::ABSENT, "no agent that was found has a baseline"));
+    }
+    let selection = Selection { agents: restorable, named, findings };
+    builder.set_tools(selection, |agent| wanted.get(&(&agent.id, &agent.path)).cloned());
     Ok(builder.finish(&from.map_or("restore".to_owned(), |rev| format!("restore from {rev}"))))
+}
+
+/// The files of agents that were saved without an assignment, which nothing else leads to.
+fn saved_files(context: &Context) -> Vec<String> {
+    if context.agents_dir.is_some() {
+        return Vec::new();
+    }
+    let unassigned =
+        Baseline::all(&context.layout).into_iter().filter(|saved| saved.assignment.is_none());
+    let mut files: Vec<_> =
+        unassigned.filter_map(|saved| saved.origin?.filepath().map(str::to_owned)).collect();
+    files.sort();
+    files
 }
 
 fn baseline_of(

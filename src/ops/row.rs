@@ -1,6 +1,6 @@
 //! One agent's line in a preview or a check.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use crate::fleet::{Agent, Fleet, Status};
@@ -39,11 +39,14 @@ impl Row {
 
     pub fn with_tiers(mut self, tier_of: impl Fn(&str) -> Option<Tier>) -> Self {
         let Some((Tools::Only(before), _)) = &self.tools else { return self };
+        let mut held: HashMap<Option<&str>, Tier> = HashMap::new();
+        for tool in before.iter().filter(|_| !self.delta.added.is_empty()) {
+            let highest = held.entry(tool.server_and_name().0).or_insert(Tier::Read);
+            *highest = tier_of(tool).map_or(*highest, |tier| tier.max(*highest));
+        }
         for tool in &self.delta.added {
-            let Some(tier) = tier_of(tool).filter(|&tier| tier > Tier::Read) else { continue };
-            let mut siblings =
-                before.iter().filter(|had| had.server_and_name().0 == tool.server_and_name().0);
-            if !siblings.any(|had| tier_of(had) >= Some(tier)) {
+            let highest = held.get(&tool.server_and_name().0).copied().unwrap_or(Tier::Read);
+            if let Some(tier) = tier_of(tool).filter(|&tier| tier > highest) {
                 self.steps_up.entry(tier).or_default().push(tool.clone());
             }
         }

@@ -10,7 +10,7 @@ use crate::model::{Failure, Finding, codes};
 
 /// Saves the named agents or, without names, all that are managed or in `--agents-dir`.
 pub fn propose(context: &Context, names: &[String]) -> Result<Proposal, Failure> {
-    let fleet = Fleet::load(context);
+    let fleet = Fleet::load_with(context, names);
     let selection = fleet.select(context, names, |agent| {
         agent.assignment.is_some() || agent.own_baseline().is_some() || context.agents_dir.is_some()
     });
@@ -21,17 +21,7 @@ pub fn propose(context: &Context, names: &[String]) -> Result<Proposal, Failure>
             .with_remedy(remedy)]);
     }
     builder.report(namesakes(&fleet, &selection.agents));
-    for agent in
-        selection.agents.iter().filter(|agent| agent.intent.is_some() && agent.tools().is_some())
-    {
-        if agent.intent.as_ref() != agent.tools() {
-            let message = format!(
-                "the file of `{}` is not its intent, so `check` will still report it",
-                agent.id
-            );
-            builder.report([agent.finding(codes::baseline::DIFFERS_FROM_INTENT, message)]);
-        }
-    }
+    builder.report(selection.agents.iter().filter_map(|agent| agent.at_odds_with(agent.tools()?)));
     builder.record_files(selection);
     Ok(builder.finish("save"))
 }

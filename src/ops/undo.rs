@@ -5,7 +5,7 @@ use super::{Proposal, Row};
 use crate::change;
 use crate::doctor::Basis;
 use crate::fleet::{Context, Fleet, Status};
-use crate::model::Failure;
+use crate::model::{Failure, codes};
 
 pub fn propose(context: &Context) -> Result<Proposal, Failure> {
     let fleet = Fleet::load(context);
@@ -15,7 +15,17 @@ pub fn propose(context: &Context) -> Result<Proposal, Failure> {
             builder.report(findings);
             builder.draft = draft;
         }
-        Err(failure) => builder.report(failure.findings),
+        Err(failure) => {
+            builder.report(failure.findings.into_iter().map(|finding| match &finding.name {
+                Some(id) if finding.code == codes::change::UNDO_CONFLICT => {
+                    let restore = context.command("restore", [id]).write();
+                    finding.with_remedy(format!(
+                        "take the later edit back by hand, or go to the baseline with `{restore}`"
+                    ))
+                }
+                _ => finding,
+            }))
+        }
     }
     let edited = builder.draft.agents.iter().filter(|agent| agent.edit.is_some());
     builder.rows = edited

@@ -33,7 +33,7 @@ impl<T: Detail> Report for Change<T> {
             Outcome::Failed(_) => {}
             Outcome::Previewed => {
                 self.plan_text(page, view);
-                match amount(draft) {
+                match amount(view.context, draft) {
                     Some(amount) => page
                         .plain(format_args!("Would change {amount}. Add --write to apply."))
                         .end(),
@@ -96,6 +96,14 @@ impl<T: Detail> Change<T> {
             page.plain(format_args!("  baseline: {} -> {}", agent.before, agent.after)).end();
             delta::by_server(page, &Delta::between(&agent.before, &agent.after));
         }
+        let recorded =
+            draft.agents.iter().filter(|agent| agent.edit.is_none() && agent.before == agent.after);
+        let recorded: Vec<&str> = recorded.map(|agent| &*agent.id).collect();
+        if !recorded.is_empty() {
+            page.gap()
+                .plain(format_args!("Baseline of {}: ", words::count(recorded.len(), "agent")));
+            page.plain(words::some_of(recorded, 12)).end();
+        }
         let headers = draft.agents.iter().filter(|_| view.diff).filter_map(diff::of_agent);
         for text in headers.chain(diff::of_files(&context.layout, draft)) {
             if view.diff || (text.before.is_some() && text.after.is_some()) {
@@ -120,7 +128,7 @@ impl<T: Detail> Change<T> {
             )
             .end();
         }
-        let Some(amount) = amount(self.proposal.plan.draft()) else {
+        let Some(amount) = amount(context, self.proposal.plan.draft()) else {
             page.plain(self.nothing_to_change()).end();
             return;
         };
@@ -128,7 +136,7 @@ impl<T: Detail> Change<T> {
             receipt.commit.as_ref().map(|commit| format!(" (commit {commit})")).unwrap_or_default();
         page.styled(GOOD, format_args!("Changed {amount}{commit}.")).end();
         if self.proposal.plan.draft().can_be_undone() {
-            page.next_step("To take it back", context.verb("undo").write());
+            page.next_step("To take it back", context.store_verb("undo").write());
         }
     }
 
@@ -142,11 +150,17 @@ impl<T: Detail> Change<T> {
     }
 }
 
-/// "2 agent files and 1 baseline", or `None` for a draft that changes nothing.
-fn amount(draft: &Draft) -> Option<String> {
+/// "2 agent files, 1 store file", or `None` for a draft that changes nothing.
+fn amount(context: &Context, draft: &Draft) -> Option<String> {
     let edited = draft.agents.iter().filter(|agent| agent.edit.is_some()).count();
-    let parts = [(edited, "agent file"), (draft.files.len(), "store file")];
-    let parts: Vec<_> =
-        parts.into_iter().filter(|(n, _)| *n > 0).map(|(n, noun)| words::count(n, noun)).collect();
-    (!parts.is_empty()).then(|| parts.join(" and "))
+    let in_store =
+        draft.files.iter().filter(|file| file.path.starts_with(&context.layout.dir)).count();
+    let parts = [
+        (edited, "agent file"),
+        (in_store, "store file"),
+        (draft.files.len() - in_store, "other file"),
+    ];
+    let parts = parts.into_iter().filter(|(number, _)| *number > 0);
+    Some(words::join(parts.map(|(number, noun)| words::count(number, noun))))
+        .filter(|text| !text.is_empty())
 }

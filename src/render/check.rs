@@ -51,7 +51,7 @@ impl Report for Check {
             page.plain("No agents to check.").end();
         }
         if let Some(fix) = &self.fix {
-            page.next_step("To make the changes marked + and -", fix);
+            page.next_step("To make these changes", fix);
         }
     }
 

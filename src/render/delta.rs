@@ -34,14 +34,24 @@ pub fn row(page: &mut Page, context: &Context, row: &Row, remark: &str) {
 
 pub fn by_server(page: &mut Page, delta: &Delta) {
     let mut lines: BTreeMap<(&str, char), Vec<&str>> = BTreeMap::new();
-    for (sign, tools) in [('+', &delta.added), ('-', &delta.removed)] {
+    // Beside "all tools", a list is not what is gained or lost but what stays.
+    let signed = match (delta.from_all, delta.to_all) {
+        (true, _) => vec![('=', &delta.added)],
+        (_, true) => vec![('=', &delta.removed)],
+        _ => vec![('+', &delta.added), ('-', &delta.removed)],
+    };
+    for (sign, tools) in signed {
         for (server, name) in tools.iter().map(ToolId::server_and_name) {
             lines.entry((server.unwrap_or("(built-in)"), sign)).or_default().push(name);
         }
     }
     let width = lines.keys().map(|(server, _)| server.chars().count()).max().unwrap_or(0).min(24);
     for ((server, sign), names) in lines {
-        let style = if sign == '+' { GOOD } else { BAD };
+        let style = match sign {
+            '+' => GOOD,
+            '-' => BAD,
+            _ => DIM,
+        };
         page.styled(style, format_args!("  {sign} {server:width$}  ")).list(names).end();
     }
     if delta.from_all {

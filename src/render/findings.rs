@@ -46,7 +46,14 @@ fn in_full(page: &mut Page, context: &Context, finding: &Finding) {
     group = group.element(Level::HELP.message(clean(&finding.remedy)));
     let renderer = if page.has_colour() { Renderer::styled() } else { Renderer::plain() };
     let rendered = renderer.term_width(page.width().max(40)).render(&[group]);
+    // With no place to point at, the gutter above the help is a stray bar.
+    let rendered = if finding.path.is_some() { rendered } else { without_line(&rendered, 1) };
     page.gap().prerendered(&rendered).gap();
+}
+
+fn without_line(text: &str, index: usize) -> String {
+    let lines = text.lines().enumerate().filter(|(at, _)| *at != index);
+    lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
 fn in_brief(page: &mut Page, context: &Context, finding: &Finding) {

@@ -1,10 +1,12 @@
 //! What was last written or saved for an agent.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Layout;
+use super::layout::{BASELINES, Layout};
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{AgentId, Finding, Tools, codes};
 use crate::syntax::Encoding;
@@ -18,6 +20,9 @@ pub struct Baseline {
     /// The groups that the agent had then, for people who read the history.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assignment: Option<Vec<String>>,
+    /// It was saved or restored although intent said otherwise.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub differs_from_intent: bool,
     /// The Python tool's baselines have none, and go by id alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
@@ -28,6 +33,13 @@ pub struct Baseline {
 #[serde(untagged)]
 pub enum Origin {
     File { filepath: String },
+}
+
+impl Origin {
+    pub fn filepath(&self) -> Option<&str> {
+        let Self::File { filepath } = self;
+        Some(filepath)
+    }
 }
 
 impl std::fmt::Display for Origin {
@@ -46,6 +58,15 @@ impl Baseline {
             Err(ReadError::Missing) => Ok(None),
             Err(error) => Err(error.finding(&path)),
         }
+    }
+
+    /// Every baseline that can be read, in no order.
+    pub fn all(layout: &Layout) -> Vec<Self> {
+        let entries = fs::read_dir(layout.dir.join(BASELINES)).into_iter().flatten().flatten();
+        let paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        let load =
+            |path: &PathBuf| Self::parse(path, &read::bytes(path, Limit::DOCUMENT).ok()?).ok();
+        paths.par_iter().filter_map(load).collect()
     }
 
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Finding> {

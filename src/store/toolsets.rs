@@ -35,7 +35,15 @@ impl Toolsets {
 
 fn read_groups(source: &Source, root: &Node) -> (Vec<Group>, Vec<Finding>) {
     let mut file = Shape::new(source);
-    if root.as_map().is_none() && !root.is_null() {
+    if root.is_null() {
+        // Read as "no groups", a truncated file would turn `read` or `execute` into the host's own set.
+        file.report(
+            BAD_VALUE,
+            &root.span,
+            "the file is empty".to_owned(),
+            "write `{}` if there are no groups",
+        );
+    } else if root.as_map().is_none() {
         let message = format!("the file must be a map of groups, not {}", root.kind());
         file.report(BAD_VALUE, &root.span, message, r#"write `{"name": {"tools": [...]}}`"#);
     }
@@ -109,7 +117,7 @@ mod tests {
         assert_findings(
             |text| parse(text).findings,
             &[
-                ("", &[]),
+                ("", &["1 store.bad_value: the file is empty | write `{}` if there are no groups"]),
                 ("[]", &["1 store.bad_value … not a list"]),
                 ("{a: {},\na: {}}", &["2 store.duplicate_key … on line 1"]),
                 ("{a: {tools: [], tools: []}}", &["store.duplicate_key"]),

@@ -46,6 +46,7 @@ fn each_doubtful_record_has_its_code() {
     let cases = [
         (format!("- {eng}\n  gruops: []\n  groups: []"), "store.unknown_key"),
         (format!("- {eng}\n  groups: [_known]"), "intent.allow_list_used"),
+        (format!("- {eng}\n  groups: [db/drop]\n  except: [db/dorp]"), "intent.except_unused"),
         (format!("- {eng}\n  groups: [broken]"), "intent.unknown_entry"),
         (
             format!("- {eng}\n  groups: []\n- {eng}\n  id: other\n  groups: []"),
@@ -73,8 +74,8 @@ fn each_doubtful_record_has_its_code() {
 fn warnings_block_only_under_strict() {
     let world = World::new();
     world.agent("eng", "");
-    world.store_with("agents:\n- filepath: '{root}/.github/agents/eng.agent.md'\n  groups: [read_db]\n  except: [db/qeury]\n");
-    world.run("assign --strict --write").exits(2).says("did you mean `db/query`?");
+    world.store_with("agents:\n- filepath: '{root}/.github/agents/eng.agent.md'\n  groups: [read_db]\n  except: [db/insert]\n");
+    world.run("assign --strict --write").exits(2).says("takes nothing away");
     assert_eq!(world.run("assign --write --json").ok().codes(), ["intent.except_unused"]);
 }
 
@@ -137,4 +138,13 @@ fn odd_names_stay_text_in_the_terminal_and_in_commands() {
         .finish(world.isolated("sh").args(["-c", &script]).output().unwrap())
         .ok()
         .says("Changed 1 agent file");
+}
+
+#[test]
+fn an_emptied_toolsets_file_does_not_turn_groups_into_host_sets() {
+    let world = World::new();
+    world.agent("eng", "tools: []");
+    world.assign(&[("eng", "execute")]);
+    world.put(world.store.join("toolsets.toolsets.jsonc"), "");
+    world.run("assign --write").exits(2).says("the file is empty");
 }

@@ -209,3 +209,13 @@ fn reconcile_compares_pasted_text_with_groups_and_raw_leaves() {
     world.run_with_input("reconcile --strict", pasted).exits(1);
     world.run_with_input("reconcile", "nothing here").exits(2);
 }
+
+#[test]
+fn a_file_saved_by_its_path_is_restored_by_its_id() {
+    let world = World::new();
+    let loose = world.put("elsewhere/loose.agent.md", "---\ntools: [db/query]\n---\n");
+    world.run("save elsewhere/loose.agent.md").ok();
+    world.put(&loose, "---\ntools: []\n---\n");
+    world.run("restore loose --write").ok();
+    assert_eq!(world.entry(loose), "tools: [db/query]");
+}

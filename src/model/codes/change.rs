@@ -46,12 +46,12 @@ codes! {
     /// `undo` takes back changes that were made on this machine, up to the last 100. It never
     /// takes back a pulled commit, a hand edit or `init`.
     NOTHING_TO_UNDO: Error "undo.nothing",
-        "`agent-doctor log` lists earlier states, and `agent-doctor restore --all --from COMMIT` returns to one";
+        "to reach a baseline from another machine or from long ago, find its commit with `log` and pass it to `restore --from`";
 
     /// What the last change wrote has been changed again since. Taking it back would lose that
     /// later edit.
     UNDO_CONFLICT: Error "undo.conflict",
-        "take the later edit back first, or return to an earlier state with `agent-doctor restore --all --from COMMIT`";
+        "take the later edit back, then undo again";
 
     /// An agent file that the last change edited no longer exists. The rest of the change can
     /// still be taken back.

@@ -16,6 +16,7 @@ codes! {
     ALLOW_LIST_USED: Error "intent.allow_list_used", "name the tools themselves, or put them in an ordinary group";
 
     /// An `except` entry takes nothing away, so the agent may hold a tool that it was meant to lose.
+    /// It is an error when the entry looks like a typo of a tool that the agent would get.
     EXCEPT_UNUSED: Warning "intent.except_unused", "correct the entry or remove it";
 
     /// Two agents have one id, ignoring case. They would share a baseline.

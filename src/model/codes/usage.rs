@@ -12,6 +12,9 @@ codes! {
     /// Several agents answer to this name.
     AMBIGUOUS_AGENT: Error "usage.ambiguous_agent", "name one of them by its id or its path";
 
+    /// A folder that should hold agents holds none, does not exist, or leaves assigned agents out.
+    FOLDER: Info "usage.folder", "check the path";
+
     /// The store, or one of its two main files, does not exist.
     NO_STORE: Error "usage.no_store", "`agent-doctor init` creates it";
 }
