@@ -4,6 +4,7 @@ pub mod assign;
 pub mod check;
 pub mod diff;
 pub mod discover;
+mod edit;
 pub mod fmt;
 pub mod init;
 pub mod log;
