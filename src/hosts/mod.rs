@@ -1,12 +1,19 @@
 //! The programs that run agents, each behind [`Host`].
 
+pub mod claude;
+pub mod copilot;
+pub mod document;
 pub mod folder;
-mod vscode;
+mod locations;
+mod manifest;
+mod plugin;
+pub mod vscode;
 
-use std::path::{Path, PathBuf};
+pub use locations::{Found, Scope, at, owner};
+pub use manifest::Manifest;
+pub use plugin::Plugin;
 
 use crate::frontmatter::Dialect;
-use crate::machine::Machine;
 
 pub trait Host: Sync {
     /// As `host:` and JSON spell it.
@@ -21,21 +28,8 @@ pub trait Host: Sync {
     fn bare_names(&self) -> Vec<&'static str>;
 }
 
-pub const ALL: &[&dyn Host] = &[&vscode::VsCode];
+pub const ALL: &[&dyn Host] = &[&vscode::VsCode, &copilot::Copilot, &claude::Claude];
 
-/// The host that decides how the file at `path` is spelled.
-pub fn owner(_machine: &Machine, _path: &Path) -> &'static dyn Host {
-    &vscode::VsCode
-}
-
-/// The agent file at `path`, however it was come by.
-pub fn at(machine: &Machine, path: PathBuf) -> Found {
-    Found { host: owner(machine, &path), path }
-}
-
-/// An agent file that discovery came across.
-#[derive(Clone)]
-pub struct Found {
-    pub path: PathBuf,
-    pub host: &'static dyn Host,
+pub fn by_id(id: &str) -> Option<&'static dyn Host> {
+    ALL.iter().copied().find(|host| host.id() == id)
 }

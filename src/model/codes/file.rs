@@ -13,4 +13,8 @@ codes! {
 
     /// A file is neither UTF-8 nor UTF-16, so names in it could only be guessed at.
     ENCODING: Error "file.encoding", "save the file as UTF-8";
+
+    /// A file that a host keeps is not valid JSON, even with comments and trailing commas allowed,
+    /// so nothing in it is used.
+    SYNTAX: Error "file.syntax", "fix the syntax on this line or just above it";
 }
