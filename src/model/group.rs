@@ -57,6 +57,10 @@ impl Groups {
         self.index.get(name).map(|&at| &self.groups[at])
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Group> {
+        self.groups.iter()
+    }
+
     /// The groups that can be assigned: all but the allow-lists.
     pub fn assignable(&self) -> impl Iterator<Item = &Group> {
         self.groups.iter().filter(|group| !group.is_allow_list())

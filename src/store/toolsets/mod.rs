@@ -1,5 +1,9 @@
 //! The toolsets file: named groups of tools.
 
+mod edit;
+
+pub use edit::GroupEdit;
+
 use super::document;
 use super::shape::{Field, Shape};
 use crate::model::codes::store::{BAD_VALUE, GROUP_CYCLE};
