@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::locate::Place;
 use super::{Context, EntryRules, intent};
-use crate::frontmatter::Header;
+use crate::frontmatter::{self, Header, Mention};
 use crate::hosts::Host;
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
 use crate::model::{AgentId, Finding, Tools, codes};
@@ -41,6 +41,7 @@ pub enum FileState {
 
 pub struct AgentFile {
     pub header: Header,
+    pub mentions: Vec<Mention>,
     pub fingerprint: Fingerprint,
     pub read_only: bool,
     pub(super) identity: FileIdentity,
@@ -188,6 +189,7 @@ impl FileState {
         };
         match Header::read(path, &bytes, host.dialect()) {
             Ok(header) => Self::Read(AgentFile {
+                mentions: frontmatter::mentions(&bytes, &header),
                 header,
                 fingerprint: Fingerprint::of(&bytes),
                 read_only: metadata.permissions().readonly(),

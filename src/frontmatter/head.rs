@@ -17,7 +17,7 @@ pub struct Head {
     pub inner: Span,
     /// How the file's first line ends.
     pub newline: &'static str,
-    encoding: Encoding,
+    pub encoding: Encoding,
     /// Where the text has a stand-in for bytes that could not be decoded, in order.
     stand_ins: Vec<usize>,
     /// The head as stored, kept only if it has stand-ins.

@@ -9,6 +9,7 @@ use super::value::{self, Form, Scalar};
 use super::{Dialect, Patch, scan};
 use crate::model::codes::{agent, file};
 use crate::model::{Finding, Source, Span, ToolSet, Tools};
+use crate::syntax::{Encoding, Node, SyntaxError, yaml};
 
 const TOOLS: &str = "tools";
 
@@ -27,11 +28,11 @@ pub struct Header {
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
     key: Span,
+    pub field: Field,
     /// From the key through the value's last character.
     pub span: Span,
     /// What goes when the key is removed: its lines, short of a comment on the last.
     pub extent: Span,
-    /// Whether it means no tools without saying `[]`.
     is_blank: bool,
 }
 
@@ -59,22 +60,24 @@ impl Header {
         self.entry.as_ref().map(|entry| entry.key.clone())
     }
 
-    pub fn name(&self) -> Option<String> {
-        let text = self.head.text();
-        let field = self.others.iter().find(|field| field.is("name", text))?;
-        let name = match value::read(text, field).map(|value| value.form) {
-            Ok(Form::Scalar(name)) => name.text,
-            Ok(Form::Blank | Form::List(_)) => return None,
-            // Hosts take `name: Review: security` as it stands.
-            Err(_) => scan::uncommented(scan::line(text, field.value.start).content).into(),
-        };
-        (!name.is_empty()).then(|| name.into_owned())
+    /// The header as a host with a YAML parser reads it. Spans are those of [`Self::source`].
+    pub fn yaml(&self) -> Result<Node, SyntaxError> {
+        yaml::parse(&self.head.text()[..self.head.inner.end])
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.head.encoding
+    }
+
+    /// Whether the entry means no tools without saying `[]`.
+    pub fn is_blank(&self) -> bool {
+        self.entry.as_ref().is_some_and(|entry| entry.is_blank)
     }
 
     /// Whether the file already says `tools` to every host. A blank value never does, since
     /// Copilot CLI cannot load it.
     pub fn is_settled_on(&self, tools: &Tools) -> bool {
-        self.tools == *tools && !self.entry.as_ref().is_some_and(|entry| entry.is_blank)
+        self.tools == *tools && !self.is_blank()
     }
 
     /// The edit that makes the file say `tools`. [`Tools::All`] removes the key, and a file without
@@ -113,7 +116,7 @@ impl Header {
             let line = scan::line(text, stray.lines.start).span();
             return Err(Refusal::new(agent::TOOLS_FORM, line, message));
         }
-        let tools = self.ids(&value.form)?;
+        let tools = self.tools_in(&value.form)?;
         let rest = scan::line(text, value.end);
         let end = if rest.content.is_empty() { rest.end } else { rest.span().start };
         self.entry = Some(Entry {
@@ -121,6 +124,7 @@ impl Header {
             key,
             extent: field.lines.start..end,
             is_blank: tools.is_empty() && !matches!(value.form, Form::List(_)),
+            field,
         });
         self.tools = Tools::Only(tools);
         Ok(())
@@ -155,7 +159,7 @@ impl Header {
         Ok(found)
     }
 
-    fn ids(&self, form: &Form) -> Result<ToolSet, Refusal> {
+    fn tools_in(&self, form: &Form) -> Result<ToolSet, Refusal> {
         let scalars = match form {
             Form::Blank => &[],
             Form::Scalar(names) => std::slice::from_ref(names),

@@ -8,10 +8,12 @@ mod dialect;
 mod fields;
 mod head;
 mod header;
+mod mentions;
 mod patch;
 mod place;
 mod refusal;
 mod scan;
+mod setting;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -19,6 +21,7 @@ mod verify;
 
 pub use dialect::Dialect;
 pub use header::Header;
+pub use mentions::{Mention, mentions};
 pub use patch::Patch;
 pub use refusal::Conflict;
 pub use verify::verify;

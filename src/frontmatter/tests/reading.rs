@@ -108,3 +108,30 @@ fn doubt_is_refused_with_its_line() {
         assert_eq!((finding.code.id, finding.line), (*code, Some(*line)), "{text}");
     }
 }
+
+#[test]
+fn ids_and_disallowed_tools_are_read_with_their_places() {
+    let text = file("tools: Read, Agent(a, b) Re\ndisallowedTools: x\ndisallowedTools:\n- 'Bash'");
+    let header = read(&text, Claude).unwrap();
+    let places: Vec<_> = header.ids().into_iter().map(|id| id.span).collect();
+    assert_eq!(places, [11..15, 17..28, 29..31]);
+    assert_eq!(header.disallowed(), ["Bash".into()]);
+}
+
+#[test]
+fn mentions_are_found_outside_code() {
+    for (body, expected) in [
+        ("Use #tool:a/b. Or **#tool:c**, #tool:d/*", &[("a/b", 4), ("c", 4), ("d/*", 4)][..]),
+        ("`#tool:a` ``x ` #tool:b`` #tool:c #tool:<name>", &[("c", 4)]),
+        ("````md\n```\n#tool:a\n````\n~~~\n#tool:b\n~~~\r\n#tool:c", &[("c", 11)]),
+        ("```#tool:a``` #tool:b", &[("b", 4)]),
+    ] {
+        let text = format!("---\ndescription: '#tool:header'\n---\n{body}\n");
+        let utf16 = crate::syntax::Encoding::Utf16 { big_endian: false, bom: true };
+        for bytes in [utf16.encode(&text), text.into_bytes()] {
+            let found = crate::frontmatter::mentions(&bytes, &read(&bytes, Copilot).unwrap());
+            let found: Vec<_> = found.iter().map(|it| (it.tool.as_str(), it.line)).collect();
+            assert_eq!(found, expected, "{body}");
+        }
+    }
+}

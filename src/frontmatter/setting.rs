@@ -1,0 +1,106 @@
+//! A top-level field other than the entry, read on demand.
+
+use super::fields::Field;
+use super::value::{self, Form, Scalar};
+use super::{Dialect, Header, scan};
+use crate::model::{Span, ToolId, Word};
+
+/// A key of the header with its value.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    header: &'a Header,
+    field: &'a Field,
+}
+
+impl Header {
+    /// The first field with this key. The `tools:` entry is not among them.
+    pub fn field(&self, key: &str) -> Option<Setting<'_>> {
+        self.fields().find(|setting| setting.is(key))
+    }
+
+    pub fn fields(&self) -> impl DoubleEndedIterator<Item = Setting<'_>> {
+        let keyed = self.others.iter().filter(|field| field.key.is_some());
+        keyed.map(|field| Setting { header: self, field })
+    }
+
+    pub fn name(&self) -> Option<String> {
+        self.field("name")?.scalar()
+    }
+
+    /// What `disallowedTools` lists. Of two such keys Claude Code obeys the last.
+    pub fn disallowed(&self) -> Vec<ToolId> {
+        let setting = self.fields().rfind(|setting| setting.is("disallowedTools"));
+        setting.iter().flat_map(Setting::list).map(|name| ToolId::from(&*name)).collect()
+    }
+
+    /// The ids of the entry in the file's order, each with its place.
+    pub fn ids(&self) -> Vec<Word> {
+        let entry = self.entry.as_ref().map(|entry| Setting { header: self, field: &entry.field });
+        entry.as_ref().map(Setting::list).unwrap_or_default()
+    }
+}
+
+impl Setting<'_> {
+    /// Without quotes.
+    pub fn key(&self) -> Word {
+        let name = self.field.name(self.text()).unwrap_or_default();
+        Word::new(name, self.span())
+    }
+
+    /// Where the key is.
+    pub fn span(&self) -> Span {
+        self.field.key.clone().unwrap_or_default()
+    }
+
+    /// The value as one string, unless it is empty or a list.
+    pub fn scalar(&self) -> Option<String> {
+        let text = self.text();
+        let scalar = match value::read(text, self.field).map(|value| value.form) {
+            Ok(Form::Scalar(scalar)) => scalar.text,
+            Ok(Form::Blank | Form::List(_)) => return None,
+            // Hosts take `name: Review: security` as it stands.
+            Err(_) => scan::uncommented(scan::line(text, self.field.value.start).content).into(),
+        };
+        (!scalar.is_empty()).then(|| scalar.into_owned())
+    }
+
+    /// The value as names: the items of a list, or the parts of a string.
+    pub fn list(&self) -> Vec<Word> {
+        match value::read(self.text(), self.field).map(|value| value.form) {
+            Ok(Form::Scalar(names)) => parts(self.text(), &names, self.header.dialect),
+            Ok(Form::List(items)) => {
+                let named = items.into_iter().filter(|item| !item.text.is_empty());
+                named.map(|item| Word::new(item.text, item.span)).collect()
+            }
+            Ok(Form::Blank) | Err(_) => Vec::new(),
+        }
+    }
+
+    /// Whether the key has no value, or an empty string.
+    pub fn is_blank(&self) -> bool {
+        value::read(self.text(), self.field).is_ok_and(|value| match value.form {
+            Form::Blank => true,
+            Form::Scalar(scalar) => scalar.text.trim().is_empty(),
+            Form::List(_) => false,
+        })
+    }
+
+    fn is(&self, key: &str) -> bool {
+        self.field.is(key, self.text())
+    }
+
+    fn text(&self) -> &str {
+        self.header.head.text()
+    }
+}
+
+/// From the first name that is escaped or folded on, each has the place of the whole string.
+fn parts(text: &str, names: &Scalar, dialect: Dialect) -> Vec<Word> {
+    let mut from = Some(names.span.start);
+    let located = dialect.split(&names.text).map(|name| {
+        let start = from.and_then(|from| Some(from + text[from..names.span.end].find(name)?));
+        from = start.map(|start| start + name.len());
+        Word::new(name, start.map_or(names.span.clone(), |start| start..start + name.len()))
+    });
+    located.collect()
+}
