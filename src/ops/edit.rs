@@ -1,9 +1,12 @@
 //! For operations that edit the store: work on a copy, resolve it, and write what differs.
 
+use std::collections::{HashMap, HashSet};
+
 use crate::change::FileChange;
-use crate::fleet::Context;
-use crate::model::Source;
-use crate::store::assignments::Assignments;
+use crate::fleet::{Context, Fleet};
+use crate::model::codes::store::{ASSIGNMENTS_NOT_EDITABLE, BECOMES_RECORDS};
+use crate::model::{AgentId, Finding, Source};
+use crate::store::assignments::{Address, Assignments, Edit, Form, Lists, Record};
 use crate::store::toolsets::Toolsets;
 use crate::store::{Store, template};
 use crate::syntax::Encoding;
@@ -22,6 +25,78 @@ pub fn completed(context: &Context, mut store: Store) -> Store {
         );
     }
     Store { has_toolsets: true, has_assignments: true, ..store }
+}
+
+/// The fleet's assignments after `edits`. A flat file stays flat where the edits allow; otherwise
+/// it becomes records, and the finding says so.
+pub fn assignments(
+    context: &Context,
+    fleet: &Fleet,
+    edits: Vec<Edit>,
+) -> Result<(Assignments, Option<Finding>), Finding> {
+    let file = &fleet.store.assignments;
+    if file.form == Form::Records {
+        return Ok((file.edited(&edits)?, None));
+    }
+    if let Some(flat) = still_flat(context, fleet, &edits) {
+        return Ok((flat?, None));
+    }
+    let records = file.as_records(&heads(context, fleet)?)?;
+    let note = Finding::new(BECOMES_RECORDS, "this change turns the flat entries into records");
+    Ok((records.edited(&edits)?, Some(note.in_file(&file.source.path))))
+}
+
+/// `None` unless flat entries can say all that `edits` do.
+fn still_flat(
+    context: &Context,
+    fleet: &Fleet,
+    edits: &[Edit],
+) -> Option<Result<Assignments, Finding>> {
+    let mut added = Vec::new();
+    let flatten = |edit: &Edit| match edit {
+        Edit::Add(Record { address: Address::File(path), id: None, host: None, lists }) => {
+            let path = context.machine.expand(path, &context.layout.dir);
+            let name = AgentId::of_file(&path).to_string();
+            added.push(path);
+            lists.is_flat().then(|| Edit::AddFlat(name, lists.groups.clone()))
+        }
+        Edit::Add(_) => None,
+        Edit::Set(_, lists) if !lists.is_flat() => None,
+        _ => Some(edit.clone()),
+    };
+    let edits: Vec<Edit> = edits.iter().map(flatten).collect::<Option<_>>()?;
+    let edited = fleet.store.assignments.edited(&edits);
+    if added.is_empty() {
+        return Some(edited);
+    }
+    // A name must lead to its file on later runs too, which search no extra folder.
+    let later = Context { extra_dirs: Vec::new(), ..context.clone() };
+    let store = Store { assignments: edited.ok()?, ..fleet.store.clone() };
+    let Fleet { store, agents, .. } = Fleet::resolve(&later, store, &[]);
+    let assigned = agents.iter().filter(|agent| agent.assignment.is_some());
+    let reached: HashSet<_> = assigned.filter_map(|agent| agent.path.as_ref()).collect();
+    added.iter().all(|path| reached.contains(path)).then_some(Ok(store.assignments))
+}
+
+/// The record that each flat entry becomes, lists aside.
+fn heads(context: &Context, fleet: &Fleet) -> Result<Vec<Record>, Finding> {
+    let file = &fleet.store.assignments;
+    let located = fleet
+        .agents
+        .iter()
+        .filter_map(|agent| Some((agent.assignment.as_ref()?.target.span(), agent.path.as_ref()?)));
+    let located: HashMap<_, _> = located.collect();
+    let head = |span| {
+        let Some(path) = located.get(span) else {
+            let message = "this change needs records, and no file was found for this flat entry";
+            let remedy = "pass the `--agents-dir` that holds it, or `forget` the agent";
+            let finding = Finding::new(ASSIGNMENTS_NOT_EDITABLE, message);
+            return Err(finding.at(&file.source, span).with_remedy(remedy));
+        };
+        let address = Address::File(context.machine.portable(path));
+        Ok(Record { address, id: None, host: None, lists: Lists::default() })
+    };
+    file.agents.iter().map(|entry| head(entry.target.span())).collect()
 }
 
 /// The writes that turn the store on disk into the edited one.

@@ -5,6 +5,7 @@ pub mod jsonc;
 pub mod jsonc_format;
 mod tree;
 pub mod yaml;
+pub mod yaml_edit;
 
 pub use encoding::{Encoding, Undecodable};
 pub use tree::{Node, SyntaxError, Value};

@@ -13,14 +13,28 @@ use crate::model::{Span, Word};
 
 /// Reads one document, with aliases and merge keys resolved. Text without a value is null.
 pub fn parse(text: &str) -> Result<Node, SyntaxError> {
+    build(text, Builder::for_text(text))
+}
+
+/// Reads one document as it stands, for an edit: a span covers all of its node, an alias is a null
+/// in the alias's place, and `<<` is a key like any other.
+pub(super) fn parse_as_written(text: &str) -> Result<Node, SyntaxError> {
+    build(text, Builder { as_written: true, ..Builder::default() })
+}
+
+fn build(text: &str, mut builder: Builder) -> Result<Node, SyntaxError> {
     // The parser takes a NUL for the end of the text, which would drop the rest unseen.
     if let Some(at) = text.find('\0') {
         return Err(SyntaxError::new("the text holds a NUL character", at..at + 1));
     }
-    let mut builder = Builder::for_text(text);
     for step in Parser::new_from_str_with_options(text, options! { emit_comments: false }) {
         let (event, span) = step.map_err(|error| reword(&error, text))?;
-        builder.take(event, span.byte_range().unwrap_or_default())?;
+        let span = span.byte_range().unwrap_or_default();
+        if builder.as_written {
+            builder.take_as_written(event, span, text)?;
+        } else {
+            builder.take(event, span)?;
+        }
     }
     Ok(builder.root.unwrap_or(Node { value: Value::Null, span: 0..0 }))
 }
@@ -33,6 +47,7 @@ struct Builder {
     anchors: HashMap<usize, Node>,
     /// How many more nodes anchors and aliases may copy.
     copies_left: usize,
+    as_written: bool,
 }
 
 struct Open {
@@ -50,7 +65,7 @@ impl Builder {
     }
 
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), SyntaxError> {
-        let anchor = event.anchor_id();
+        let anchor = event.anchor_id().filter(|_| !self.as_written);
         match event {
             Event::Scalar { value, style, tag, .. } => {
                 let is_text = !matches!(style, ScalarStyle::Plain { .. })
@@ -65,6 +80,33 @@ impl Builder {
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => self.end(),
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, span),
             _ => Ok(()),
+        }
+    }
+
+    fn take_as_written(
+        &mut self,
+        event: Event<'_>,
+        span: Span,
+        text: &str,
+    ) -> Result<(), SyntaxError> {
+        match event {
+            Event::Alias { .. } => self.add(Node { value: Value::Null, span }, None),
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let Some(Open { mut node, .. }) = self.open.pop() else { return Ok(()) };
+                let last_end = match &node.value {
+                    Value::List(items) => items.last().map(|item| item.span.end),
+                    Value::Map(entries) => entries.last().map(|(_, value)| value.span.end),
+                    _ => None,
+                };
+                let is_flow =
+                    text.get(span.start..).is_some_and(|rest| rest.starts_with([']', '}']));
+                node.span.end = match last_end {
+                    Some(end) if !is_flow => end,
+                    _ => span.start + 1,
+                };
+                self.add(node, None)
+            }
+            _ => self.take(event, span),
         }
     }
 
@@ -165,7 +207,7 @@ fn merge(entries: &mut Vec<(Word, Node)>) -> Result<(), SyntaxError> {
 }
 
 /// The meaning of an unquoted scalar in YAML 1.2, where `on` and `no` are strings.
-fn plain(text: &str) -> Value {
+pub(super) fn plain(text: &str) -> Value {
     let is_number = || {
         text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte))
             && text.parse::<f64>().is_ok()

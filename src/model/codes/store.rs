@@ -34,6 +34,16 @@ codes! {
     MIXED_FORMS: Error "store.mixed_forms",
         "move it under `agents:` as a record with `filepath:` and `groups:`";
 
+    /// The assignments cannot be edited so that only the intended record changes, usually because
+    /// other records share its values through a YAML anchor. Every edit is read back and compared
+    /// before it is offered, and nothing is written when the two differ.
+    ASSIGNMENTS_NOT_EDITABLE: Error "store.assignments_not_editable",
+        "make this change by hand, then run `agent-doctor assign`";
+
+    /// A flat `name: [groups]` entry cannot hold a path, `keep`, `except` or `unrestricted`. When an
+    /// edit needs one of them, every entry becomes a record. Comments stay, and no agent's tools change.
+    BECOMES_RECORDS: Info "store.becomes_records", "nothing to do; `agent-doctor undo` takes it back";
+
     /// A group includes itself, directly or through others. Every group of the cycle then holds
     /// the tools of all of them, which is seldom what was meant.
     GROUP_CYCLE: Warning "store.group_cycle", "remove one of the references";

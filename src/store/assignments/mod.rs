@@ -1,8 +1,14 @@
 //! `assignments.yaml`: which groups each agent gets.
 
+mod edit;
+#[cfg(test)]
+mod edit_tests;
 mod record;
+mod rewrite;
 #[cfg(test)]
 mod tests;
+
+pub use edit::{Address, Edit, Lists, Record};
 
 use super::document;
 use super::shape::{Field, Shape};

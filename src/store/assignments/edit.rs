@@ -1,0 +1,197 @@
+//! Edits of the assignments, each read back and compared with what was meant.
+
+use super::{Assignment, Assignments, Form, Target, rewrite};
+use crate::model::codes::store::ASSIGNMENTS_NOT_EDITABLE;
+use crate::model::{Finding, Source, Span, Tier, Word};
+use crate::syntax::SyntaxError;
+
+/// Positions are those of [`Assignments::agents`] before any of the edits.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Add(Record),
+    /// A name and its groups.
+    AddFlat(String, Vec<String>),
+    Set(usize, Lists),
+    Remove(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    pub address: Address,
+    pub id: Option<String>,
+    pub host: Option<String>,
+    pub lists: Lists,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Address {
+    File(String),
+    Plugin { plugin: String, name: String, marketplace: Option<String> },
+}
+
+/// The part of a record that says what its agent gets.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lists {
+    pub groups: Vec<String>,
+    pub except: Vec<String>,
+    pub keep: Vec<String>,
+    pub unrestricted: bool,
+}
+
+impl Lists {
+    pub fn of(assignment: &Assignment) -> Self {
+        Self {
+            groups: texts(&assignment.groups),
+            except: texts(&assignment.except),
+            keep: texts(&assignment.keep),
+            unrestricted: assignment.unrestricted,
+        }
+    }
+
+    /// Whether a flat entry can say this.
+    pub fn is_flat(&self) -> bool {
+        self.except.is_empty() && self.keep.is_empty() && !self.unrestricted
+    }
+}
+
+impl Assignments {
+    /// The file after `edits`, with its comments and layout. Of two edits of a record the last counts.
+    pub fn edited(&self, edits: &[Edit]) -> Result<Self, Finding> {
+        self.check_sound()?;
+        let mut outcomes: Vec<_> = self.agents.iter().map(|agent| Some(Lists::of(agent))).collect();
+        let mut added = Vec::new();
+        for edit in edits {
+            let (at, outcome) = match edit {
+                Edit::Set(at, lists) => (at, Some(lists.clone())),
+                Edit::Remove(at) => (at, None),
+                Edit::Add(record) => {
+                    added.push(Meaning::from(record.clone()));
+                    continue;
+                }
+                Edit::AddFlat(name, groups) => {
+                    let lists = Lists { groups: groups.clone(), ..Lists::default() };
+                    added.push(Meaning { head: Head::Flat(name.clone()), lists, max_tier: None });
+                    continue;
+                }
+            };
+            *outcomes.get_mut(*at).ok_or_else(|| self.refusal("it has no such record"))? = outcome;
+        }
+        let text = rewrite::edited(self, &outcomes, &added);
+        let kept = self.agents.iter().zip(outcomes).filter_map(|(agent, lists)| {
+            Some((Meaning { lists: lists?, ..Meaning::of(agent) }, Some(agent)))
+        });
+        self.read_back(text, kept.chain(added.into_iter().map(|new| (new, None))).collect())
+    }
+
+    /// A flat file as records. `heads` has one for each entry, and its lists are not used.
+    pub fn as_records(&self, heads: &[Record]) -> Result<Self, Finding> {
+        self.check_sound()?;
+        if self.form != Form::Flat || heads.len() != self.agents.len() {
+            return Err(self.refusal("it does not have one flat entry for each agent"));
+        }
+        let meant = self.agents.iter().zip(heads).map(|(agent, head)| {
+            (Meaning::from(Record { lists: Lists::of(agent), ..head.clone() }), Some(agent))
+        });
+        self.read_back(rewrite::as_records(self, heads), meant.collect())
+    }
+
+    /// With a fault outside the records, it is not known which text is which agent's.
+    fn check_sound(&self) -> Result<(), Finding> {
+        self.findings.iter().find(|finding| finding.is_error()).cloned().map_or(Ok(()), Err)
+    }
+
+    /// Accepts `text` if it holds just what is `meant`, each with the record that it was before.
+    fn read_back(
+        &self,
+        text: Result<String, SyntaxError>,
+        meant: Vec<(Meaning, Option<&Assignment>)>,
+    ) -> Result<Self, Finding> {
+        let text = text.map_err(|error| self.refusal(&error.message))?;
+        let edited = Self::parse(Source::new(&self.source.path, text), self.encoding);
+        if let Err(fault) = edited.check_sound() {
+            return Err(if fault.message.contains("anchor") {
+                self.shared_refusal(None)
+            } else {
+                self.refusal(&format!("afterwards {}", fault.message))
+            });
+        }
+        for (now, (meant, before)) in edited.agents.iter().zip(&meant) {
+            let known_faults = before.map_or(0, |before| before.findings.len());
+            if let Some(fault) = now.findings.get(known_faults) {
+                return Err(self.refusal(&format!("afterwards {}", fault.message)));
+            }
+            if Meaning::of(now) != *meant {
+                return Err(match before {
+                    Some(before) if Lists::of(before) == meant.lists => {
+                        self.shared_refusal(Some(before.target.span()))
+                    }
+                    _ => self.refusal("the record would not read back as it was meant"),
+                });
+            }
+        }
+        let same_dirs = texts(&edited.discover_dirs) == texts(&self.discover_dirs);
+        if edited.agents.len() != meant.len() || !same_dirs {
+            return Err(self.refusal("the file would not read back as it was meant"));
+        }
+        Ok(edited)
+    }
+
+    fn refusal(&self, reason: &str) -> Finding {
+        let message = format!("the assignments cannot be edited safely: {reason}");
+        Finding::new(ASSIGNMENTS_NOT_EDITABLE, message).in_file(&self.source.path)
+    }
+
+    fn shared_refusal(&self, sharer: Option<&Span>) -> Finding {
+        let finding =
+            self.refusal("another agent shares the edited values through an anchor").with_remedy(
+                "write the values out in place of each `*alias`, or share a group instead",
+            );
+        match sharer {
+            Some(span) => finding.at(&self.source, span),
+            None => finding,
+        }
+    }
+}
+
+/// What a record or a flat entry says, apart from where and how it is written.
+#[derive(PartialEq)]
+pub(super) struct Meaning {
+    pub head: Head,
+    pub lists: Lists,
+    max_tier: Option<Tier>,
+}
+
+#[derive(PartialEq)]
+pub(super) enum Head {
+    Flat(String),
+    Record { address: Address, id: Option<String>, host: Option<String> },
+}
+
+impl Meaning {
+    fn of(agent: &Assignment) -> Self {
+        let text = |word: &Option<Word>| word.as_ref().map(Word::to_string);
+        let record =
+            |address| Head::Record { address, id: text(&agent.id), host: text(&agent.host) };
+        let head = match &agent.target {
+            Target::Named(name) => Head::Flat(name.to_string()),
+            Target::File(path) => record(Address::File(path.to_string())),
+            Target::Plugin { plugin, name, marketplace } => record(Address::Plugin {
+                plugin: plugin.to_string(),
+                name: name.to_string(),
+                marketplace: text(marketplace),
+            }),
+        };
+        let max_tier = agent.max_tier.as_ref().map(|(tier, _)| *tier);
+        Self { head, lists: Lists::of(agent), max_tier }
+    }
+}
+
+impl From<Record> for Meaning {
+    fn from(Record { address, id, host, lists }: Record) -> Self {
+        Self { head: Head::Record { address, id, host }, lists, max_tier: None }
+    }
+}
+
+fn texts(words: &[Word]) -> Vec<String> {
+    words.iter().map(Word::to_string).collect()
+}

@@ -1,0 +1,105 @@
+//! YAML that is not in the file yet.
+
+use std::fmt::Write;
+
+use crate::syntax::{Value, yaml};
+
+/// A list that is longer than this on one line is written an item a line.
+const WIDEST_LIST: usize = 88;
+
+#[derive(Clone)]
+pub enum Fresh {
+    /// Quoted already, where it must be.
+    Scalar(String),
+    List(Vec<Fresh>),
+    /// Of entries.
+    Map(Vec<Fresh>),
+    Entry(String, Box<Fresh>),
+}
+
+impl Fresh {
+    pub fn text(text: &str) -> Self {
+        Self::Scalar(quoted(text, None))
+    }
+
+    pub fn flag(flag: bool) -> Self {
+        Self::Scalar(flag.to_string())
+    }
+
+    pub fn names(names: &[String]) -> Self {
+        Self::List(names.iter().map(|name| Self::text(name)).collect())
+    }
+
+    pub fn entry(key: &str, value: Self) -> Self {
+        Self::Entry(quoted(key, None), Box::new(value))
+    }
+
+    /// On one line.
+    pub(super) fn flow(&self) -> String {
+        let join = |members: &[Self]| members.iter().map(Self::flow).collect::<Vec<_>>().join(", ");
+        match self {
+            Self::Scalar(text) => text.clone(),
+            Self::List(items) => format!("[{}]", join(items)),
+            Self::Map(entries) => format!("{{{}}}", join(entries)),
+            Self::Entry(key, value) => format!("{key}: {}", value.flow()),
+        }
+    }
+
+    /// In block style. `next_line` is a line ending, and the indentation of the first character.
+    pub(super) fn block(&self, next_line: &str) -> String {
+        match self {
+            Self::Map(entries) => entries
+                .iter()
+                .map(|entry| entry.block(next_line))
+                .collect::<Vec<_>>()
+                .join(next_line),
+            Self::Entry(key, value) => match value.lines_below(next_line) {
+                Some(lines) => format!("{key}:{lines}"),
+                None => self.flow(),
+            },
+            Self::Scalar(_) | Self::List(_) => self.flow(),
+        }
+    }
+
+    /// The items of a list as lines below its key, if it is too much for the key's own line.
+    pub(super) fn lines_below(&self, next_line: &str) -> Option<String> {
+        let Self::List(items) = self else { return None };
+        let inner = format!("{next_line}    ");
+        let line = |item: &Self| format!("{next_line}  - {}", item.block(&inner));
+        (matches!(items.first(), Some(Self::Map(_))) || self.flow().len() > WIDEST_LIST)
+            .then(|| items.iter().map(line).collect())
+    }
+}
+
+/// `text` as a scalar that reads back the same anywhere, in `quote` if the neighbours use one.
+pub(super) fn quoted(text: &str, quote: Option<char>) -> String {
+    let needs_escape = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    };
+    if quote.is_none() && is_plain(text) {
+        return text.to_owned();
+    }
+    if quote != Some('"') && !text.contains(needs_escape) {
+        return format!("'{}'", text.replace('\'', "''"));
+    }
+    let mut written = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => written.extend(['\\', c]),
+            _ if needs_escape(c) => _ = write!(written, "\\u{:04X}", u32::from(c)),
+            _ => written.push(c),
+        }
+    }
+    written + "\""
+}
+
+fn is_plain(text: &str) -> bool {
+    // Readers of YAML 1.1 take these for booleans and numbers.
+    const OLD_WORDS: [&str; 6] = ["yes", "no", "on", "off", ".inf", ".nan"];
+    text.starts_with(|c: char| c.is_alphabetic() || "~_/.".contains(c))
+        && text.chars().all(|c| c.is_alphanumeric() || "~_/.-@+".contains(c))
+        && !text.starts_with("...")
+        && !OLD_WORDS.iter().any(|word| text.eq_ignore_ascii_case(word))
+        && matches!(yaml::plain(text), Value::String(_))
+}
