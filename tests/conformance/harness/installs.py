@@ -1,0 +1,46 @@
+"""The programs that the suites run, and how to get them."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[3]
+CACHE = Path(os.environ.get("CONFORMANCE_CACHE") or REPOSITORY / "target/conformance").resolve()
+
+
+@dataclass(frozen=True)
+class Npm:
+    """One version of an npm package, in a cache folder of its own."""
+
+    package: str
+    version: str
+
+    def __str__(self) -> str:
+        return f"{self.package}@{self.version}"
+
+    @property
+    def folder(self) -> Path:
+        return CACHE / f"{self.package.rpartition('/')[2]}-{self.version}"
+
+    def program(self, name: str) -> Path:
+        return self.folder / "node_modules/.bin" / name
+
+    def install(self) -> None:
+        # Written last, so that an interrupted install is repeated.
+        done = self.folder / ".installed"
+        if not done.exists():
+            options = ["--prefix", str(self.folder), "--no-audit", "--no-fund"]
+            subprocess.run(["npm", "install", *options, str(self)], check=True)
+            done.touch()
+
+
+def build() -> Path:
+    """The program under test: `$AGENT_DOCTOR`, else a fresh debug build."""
+    if given := os.environ.get("AGENT_DOCTOR"):
+        return Path(given).resolve(strict=True)
+    command = ["cargo", "build", "--locked", "--message-format=json-render-diagnostics"]
+    output = subprocess.run(command, cwd=REPOSITORY, stdout=subprocess.PIPE, check=True).stdout
+    built = (json.loads(line).get("executable") for line in output.splitlines())
+    return next(Path(path) for path in built if path)

@@ -1,0 +1,115 @@
+"""From `assignments.yaml`, `grant` and `revoke` to what the host offers."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from harness.hosts import ClaudeCode, CopilotCli
+from harness.wire import Json, ToolCall
+from harness.world import write
+
+from .case import HostCase
+from .prediction import CLAUDE, COPILOT, template_groups
+
+GROUPS = template_groups()
+
+# An intent of which nothing is left is an error, so this goes beside leaves that may give nothing.
+COMPANION = "db/query"
+
+
+class Intent(HostCase):
+    def record(self, intents: Mapping[Path, Json]) -> None:
+        self.world.agent_doctor("init")
+        records = (json.dumps({"filepath": str(path), **rest}) for path, rest in intents.items())
+        text = "agents:\n" + "".join(f"  - {record}\n" for record in records)
+        write(self.world.store / "assignments.yaml", text)
+
+    def assign(self, intent: Json, *header: str) -> None:
+        """Write `intent` into a new agent called `probe`."""
+        self.record({self.host.add_agent("probe", *header): intent})
+        self.world.agent_doctor("assign", "--write")
+
+    def adopt(self, *header: str) -> None:
+        self.host.add_agent("probe", *header)
+        self.world.agent_doctor("adopt", "--write")
+
+    def assert_each(self, intents: list[list[str]]) -> None:
+        """Give each list of groups and leaves to an agent that starts with every tool."""
+        agents = {f"probe-{number}": entries for number, entries in enumerate(intents)}
+        self.record({self.host.add_agent(name): {"groups": agents[name]} for name in agents})
+        self.world.agent_doctor("assign", "--write")
+        for name, entries in agents.items():
+            with self.subTest(intent=entries):
+                leaves = (leaf for entry in entries for leaf in GROUPS.get(entry, [entry]))
+                self.assert_offers(name, leaves)
+
+    def test_each_builtin_leaf_with_an_equivalent(self) -> None:
+        self.assert_each([[leaf] for leaf in self.prediction.builtins])
+
+    def test_all_other_builtin_leaves_give_nothing(self) -> None:
+        others = set().union(*GROUPS.values()) - set(self.prediction.builtins)
+        self.assert_each([[*sorted(others), COMPANION]])
+
+    def test_each_group_and_preset_of_the_template(self) -> None:
+        self.assert_each([[group, COMPANION] for group in GROUPS])
+
+    def test_mcp_leaves(self) -> None:
+        self.assert_each([["db/query"], ["db/get.item"], ["io.example/wiki/search"]])
+
+    def test_a_granted_mcp_tool_can_be_called(self) -> None:
+        self.assign({"groups": ["db/get.item"]})
+        tool = self.prediction.mcp["db/get.item"]
+        call = ToolCall(tool, {"text": "ping"})
+        model = self.host.converse("--agent", "probe", *self.host.approving(tool), calls=[call])
+        self.assertEqual(model.results, [json.dumps(call.arguments)])
+
+    def test_no_tools(self) -> None:
+        self.assert_each([[]])
+
+    def test_unrestricted(self) -> None:
+        self.host.add_agent("untouched")
+        everything = self.host.offered("untouched")
+        self.assertLess(self.prediction.of(["execute/runInTerminal", "db/drop"]), everything)
+        self.assign({"unrestricted": True}, "tools: []")
+        self.assertEqual(self.host.offered("probe"), everything)
+
+    def test_except(self) -> None:
+        taken = ["write_terminal_delete", "edit/createFile"]
+        self.assign({"groups": ["~developer"], "except": taken})
+        left = GROUPS["~developer"] - GROUPS["write_terminal_delete"] - {"edit/createFile"}
+        self.assert_offers("probe", left)
+
+    def test_revoke_from_a_preset(self) -> None:
+        self.assign({"groups": ["~developer"]})
+        taken = {"execute/runInTerminal", "edit/createFile", "agent/runSubagent"}
+        self.world.agent_doctor("revoke", "probe", *sorted(taken), "--write")
+        self.assert_offers("probe", GROUPS["~developer"] - taken)
+
+
+class ClaudeIntent(Intent):
+    host_type = ClaudeCode
+    prediction = CLAUDE
+
+    def test_disallowed_tools_win_over_intent(self) -> None:
+        granted = ["read/readFile", "execute/runInTerminal", "db/query"]
+        self.assign({"groups": granted}, "disallowedTools: Bash(rm *), mcp__db")
+        self.assert_offers("probe", ["read/readFile"])
+
+    def test_revoke_from_a_pattern(self) -> None:
+        self.adopt("tools: Read, Bash(git:*)")
+        self.assert_offers("probe", ["read/readFile", "execute/runInTerminal"])
+        self.world.agent_doctor("revoke", "probe", "execute/runInTerminal", "--write")
+        self.assert_offers("probe", ["read/readFile"])
+
+
+class CopilotIntent(Intent):
+    host_type = CopilotCli
+    prediction = COPILOT
+
+    def test_revoke_from_aliases(self) -> None:
+        self.adopt("tools: [read, edit, shell]")
+        taken = ["edit/createFile", "execute/runInTerminal"]
+        left = ["read/readFile", "edit/editFiles"]
+        self.assert_offers("probe", left + taken)
+        self.world.agent_doctor("revoke", "probe", *taken, "--write")
+        self.assert_offers("probe", left)

@@ -1,0 +1,82 @@
+"""Intent follows a plugin's agent through the host's own install, update and reinstall."""
+
+from typing import ClassVar
+
+from harness.hosts import ClaudeCode, CopilotCli
+from harness.marketplace import Marketplace
+
+from .case import HostCase, definitions
+from .prediction import CLAUDE, COPILOT, PLUGIN_SERVERS
+
+AGENT = "kit:helper"
+FIRST = ["read/readFile", "notes/find"]
+SECOND = ["read/readFile", "execute/runInTerminal", "notes/purge"]
+GRANTED = ["search/textSearch", "notes/get.page", "db/query"]
+
+
+class Plugins(HostCase):
+    # FIRST and SECOND, as the plugin's author spells them for the host.
+    first_tools: ClassVar[str]
+    second_tools: ClassVar[str]
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.market = Marketplace(self.host)
+        self.publish("1.0.0", self.first_tools)
+
+    def publish(self, version: str, tools: str) -> None:
+        self.market.publish(version, {"helper": tools}, definitions(PLUGIN_SERVERS))
+
+    def install_adopt_and_grant(self, source: str) -> None:
+        self.host.run("plugin", "marketplace", "add", source)
+        self.host.run("plugin", "install", self.market.plugin_id)
+        self.world.agent_doctor("adopt", "--write")
+        self.assert_checked("in_sync", status=0)
+        self.assert_offers(AGENT, FIRST)
+        self.world.agent_doctor("grant", AGENT, *GRANTED, "--write")
+        self.assert_offers(AGENT, FIRST + GRANTED)
+
+    def update(self) -> None:
+        self.publish("1.1.0", self.second_tools)
+        self.host.run("plugin", "marketplace", "update", self.market.name)
+        self.host.run("plugin", "update", self.market.plugin_id)
+
+    def assert_overwritten_then_healed(self, shipped: list[str]) -> None:
+        self.assert_offers(AGENT, shipped)
+        self.assert_checked("out_of_sync", status=1)
+        self.world.agent_doctor("assign", "--write")
+        self.assert_checked("in_sync", status=0)
+        self.assert_offers(AGENT, FIRST + GRANTED)
+
+    def assert_checked(self, state: str, status: int) -> None:
+        agents = self.world.agent_doctor("check", status=status)["agents"]
+        self.assertEqual([(agent["id"], agent["status"]) for agent in agents], [(AGENT, state)])
+
+    def test_update_from_a_folder(self) -> None:
+        self.install_adopt_and_grant(str(self.market.folder))
+        self.update()
+        self.assert_overwritten_then_healed(SECOND)
+
+    def test_update_and_reinstall_from_git(self) -> None:
+        self.install_adopt_and_grant(self.market.git_url())
+        self.update()
+        self.assert_overwritten_then_healed(SECOND)
+
+        self.host.run("plugin", "uninstall", self.market.plugin_id)
+        self.assert_checked("missing", status=0)
+        self.host.run("plugin", "install", self.market.plugin_id)
+        self.assert_overwritten_then_healed(SECOND)
+
+
+class ClaudePlugins(Plugins):
+    host_type = ClaudeCode
+    prediction = CLAUDE
+    first_tools = "Read, mcp__plugin_kit_notes__find"
+    second_tools = "Read, Bash, mcp__plugin_kit_notes__purge"
+
+
+class CopilotPlugins(Plugins):
+    host_type = CopilotCli
+    prediction = COPILOT
+    first_tools = "[read, notes/find]"
+    second_tools = "[read, execute, notes/purge]"

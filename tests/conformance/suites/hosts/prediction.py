@@ -1,0 +1,98 @@
+"""What each host should offer for an intent.
+
+These tables are independent of the program's catalogues and of the files that it writes. Reading
+either would make the suite agree with any mistake in them.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from harness.installs import REPOSITORY
+
+# The user's MCP servers and the test plugin's, with their tools.
+USER_SERVERS = {"db": ("query", "get.item", "drop"), "io.example/wiki": ("search", "erase")}
+PLUGIN_SERVERS = {"notes": ("find", "get.page", "purge")}
+
+
+@dataclass(frozen=True)
+class Prediction:
+    builtins: Mapping[str, str]  # Leaf -> the host's tools. Any other built-in leaf gives nothing.
+    mcp: Mapping[str, str]
+    keeps: frozenset[str]  # Offered whatever the file says.
+    lacks: frozenset[str]  # Granted, but never offered in an offline, non-interactive run.
+
+    def of(self, leaves: Iterable[str]) -> set[str]:
+        table = {**self.builtins, **self.mcp}
+        granted = {tool for leaf in leaves for tool in table.get(leaf, "").split()}
+        return (granted | self.keeps) - self.lacks
+
+
+CLAUDE = Prediction(
+    builtins={
+        "agent/runSubagent": "Agent",
+        "edit/createFile": "Write",
+        "edit/editFiles": "Edit",
+        "edit/editNotebook": "NotebookEdit",
+        "execute/runInTerminal": "Bash",
+        "read/readFile": "Read",
+        "read/skill": "Skill",
+        "search/codebase": "Glob Grep",
+        "search/fileSearch": "Glob",
+        "search/textSearch": "Grep",
+        "todo": "TodoWrite",
+        "vscode/askQuestions": "AskUserQuestion",
+        "web/fetch": "WebFetch",
+    },
+    mcp={
+        "db/drop": "mcp__db__drop",
+        "db/get.item": "mcp__db__get_item",
+        "db/query": "mcp__db__query",
+        "io.example/wiki/search": "mcp__io_example_wiki__search",
+        "notes/find": "mcp__plugin_kit_notes__find",
+        "notes/get.page": "mcp__plugin_kit_notes__get_page",
+        "notes/purge": "mcp__plugin_kit_notes__purge",
+    },
+    keeps=frozenset(),
+    lacks=frozenset({"AskUserQuestion", "TodoWrite"}),
+)
+
+COPILOT = Prediction(
+    builtins={
+        "agent/runSubagent": "task list_agents read_agent write_agent",
+        "edit/createFile": "create",
+        "edit/editFiles": "edit",
+        "execute/runInTerminal": "bash list_bash read_bash stop_bash",
+        "read/readFile": "view",
+        "search/codebase": "glob grep",
+        "search/fileSearch": "glob",
+        "search/textSearch": "grep",
+        "todo": "update_todo",
+        "web/fetch": "web_fetch",
+    },
+    mcp={
+        "db/drop": "db-drop",
+        "db/get.item": "db-get-item",
+        "db/query": "db-query",
+        "io.example/wiki/search": "io-example-wiki-search",
+        "notes/find": "notes-find",
+        "notes/get.page": "notes-get-page",
+        "notes/purge": "notes-purge",
+    },
+    keeps=frozenset({"skill", "sql"}),
+    lacks=frozenset({"web_fetch"}),
+)
+
+
+def template_groups() -> dict[str, set[str]]:
+    """The leaves of every group and preset that a new store starts with."""
+    text = (REPOSITORY / "store-template/toolsets.toolsets.jsonc").read_text(encoding="utf-8")
+    groups = json.loads(re.sub(r"(?m)^\s*//.*", "", text))
+
+    def leaves(name: str) -> set[str]:
+        if name not in groups:
+            return {name}
+        return {leaf for member in groups[name]["tools"] for leaf in leaves(member)}
+
+    return {name: leaves(name) for name in groups if not name.startswith("_")}
