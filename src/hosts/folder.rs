@@ -1,69 +1,152 @@
-//! Agent files in a folder that the user names, where no host's rules say what counts.
+//! Agent files in a folder: by a host's rules, or by a guess where the user names the folder.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::Found;
+use super::locations::Atlas;
 use crate::frontmatter::{Dialect, Header};
 use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
 use crate::model::{Finding, Severity, codes};
 
-const SKIPPED_FOLDERS: [&str; 3] = [".git", "node_modules", "target"];
+const TOOL_FOLDERS: [&str; 2] = [".git", "node_modules"];
 const AGENT_SUFFIXES: [&str; 2] = [".agent.md", ".chatmode.md"];
-const OTHER_MARKDOWN: [&str; 4] = ["README.md", "SKILL.md", ".instructions.md", ".prompt.md"];
+const OTHER_NAMES: [&str; 2] = ["README.md", "SKILL.md"];
+const OTHER_SUFFIXES: [&str; 2] = [".instructions.md", ".prompt.md"];
 
-#[derive(Clone, Copy)]
+/// A place where a host looks, and what counts as an agent there. A manifest may name a single file.
+pub struct Folder {
+    pub path: PathBuf,
+    depth: Depth,
+    loosest: Naming,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
     TopLevel,
     Recursive,
 }
 
-/// The agents under `dir`, in order of path. What cannot be listed goes to `findings`.
+/// How plainly a file's name says that it is an agent.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Naming {
+    Suffixed,
+    Markdown,
+}
+
+impl Naming {
+    fn of(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy();
+        let ends_with = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));
+        if ends_with(&AGENT_SUFFIXES) {
+            return Some(Self::Suffixed);
+        }
+        let other = OTHER_NAMES.contains(&&*name) || ends_with(&OTHER_SUFFIXES);
+        (name.ends_with(".md") && !other).then_some(Self::Markdown)
+    }
+}
+
+impl Folder {
+    /// Any `*.md` counts.
+    pub fn markdown(path: PathBuf, depth: Depth) -> Self {
+        Self { path, depth, loosest: Naming::Markdown }
+    }
+
+    /// Only `*.agent.md` and `*.chatmode.md` count, and only at the top.
+    pub fn suffixed(path: PathBuf) -> Self {
+        Self { path, depth: Depth::TopLevel, loosest: Naming::Suffixed }
+    }
+
+    pub fn holds(&self, file: &Path) -> bool {
+        let Ok(inside) = file.strip_prefix(&self.path) else { return false };
+        Naming::of(file).is_some_and(|naming| self.takes(naming, inside.components().count()))
+    }
+
+    fn takes(&self, naming: Naming, level: usize) -> bool {
+        naming <= self.loosest && (level <= 1 || self.depth == Depth::Recursive)
+    }
+}
+
+/// The agents of one folder by any of these rules for it, in order of path. It need not exist.
+pub(super) fn list(rules: &[Folder], findings: &mut Vec<Finding>) -> Vec<PathBuf> {
+    let Some(deepest) = rules.iter().max_by_key(|rule| rule.depth) else { return Vec::new() };
+    let absent = |error: io::Error| matches!(error.into(), read::ReadError::Missing);
+    if deepest.path.symlink_metadata().is_err_and(absent) {
+        return Vec::new();
+    }
+    let is_agent = |entry: &DirEntry| {
+        Naming::of(entry.path()).is_some_and(|naming| {
+            // Subfolders often hold the notes that agents refer to.
+            let name_decides = naming == Naming::Suffixed || entry.depth() <= 1;
+            rules.iter().any(|rule| rule.takes(naming, entry.depth()))
+                && (name_decides || opens_with_header(entry.path()))
+        })
+    };
+    let files = walk(&deepest.path, deepest.depth, &[], findings);
+    files.filter(is_agent).map(DirEntry::into_path).collect()
+}
+
+/// The agents under a folder that the user names, in order of path.
 pub fn scan(
     machine: &Machine,
     dir: &Path,
     depth: Depth,
     findings: &mut Vec<Finding>,
 ) -> Vec<Found> {
+    let is_agent = |entry: &DirEntry| match Naming::of(entry.path()) {
+        Some(Naming::Suffixed) => true,
+        Some(Naming::Markdown) => has_agent_header(entry.path()),
+        None => false,
+    };
+    let atlas = Atlas::of(machine);
+    let files = walk(dir, depth, &["target"], findings);
+    files.filter(is_agent).map(|entry| atlas.at(entry.into_path())).collect()
+}
+
+/// All but the folders under `dir`, following links. What cannot be listed goes to `findings`.
+fn walk<'a>(
+    dir: &'a Path,
+    depth: Depth,
+    skipped: &'a [&str],
+    findings: &'a mut Vec<Finding>,
+) -> impl Iterator<Item = DirEntry> {
     let walk = match depth {
         Depth::TopLevel => WalkDir::new(dir).max_depth(1),
         Depth::Recursive => WalkDir::new(dir),
     };
-    let entries = walk.min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-    let mut found = Vec::new();
-    for entry in
-        entries.filter_entry(|entry| !SKIPPED_FOLDERS.iter().any(|name| entry.file_name() == *name))
-    {
-        match entry {
-            Ok(entry) if is_agent(&entry) => {
-                found.push(super::at(machine, entry.into_path()));
-            }
-            Ok(_) => {}
-            Err(error) => {
-                let cause =
-                    error.io_error().map_or("it links to itself".to_owned(), ToString::to_string);
-                let finding = Finding::new(
-                    codes::file::UNREADABLE,
-                    format!("cannot look for agents: {cause}"),
-                );
-                findings.push(
-                    finding.in_file(error.path().unwrap_or(dir)).with_severity(Severity::Warning),
-                );
-            }
-        }
-    }
-    found
+    // A link back to a folder above, or to one already seen, leads to nothing new.
+    let real = dir.canonicalize().unwrap_or_default();
+    let mut seen: HashSet<PathBuf> = real.ancestors().map(Path::to_owned).collect();
+    let mut is_new = move |folder: &DirEntry| {
+        !TOOL_FOLDERS.iter().chain(skipped).any(|name| folder.file_name() == *name)
+            && folder.path().canonicalize().map_or(true, |real| seen.insert(real))
+    };
+    walk.follow_links(true)
+        .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()))
+        .into_iter()
+        .filter_entry(move |entry| {
+            entry.depth() == 0 || !entry.file_type().is_dir() || is_new(entry)
+        })
+        .filter_map(move |entry| entry.map_err(|error| findings.push(unlisted(&error, dir))).ok())
+        .filter(|entry| !entry.file_type().is_dir())
 }
 
-fn is_agent(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    let ends_with = |suffixes: &[&str]| suffixes.iter().any(|suffix| name.ends_with(suffix));
-    if entry.file_type().is_dir() || !name.ends_with(".md") || ends_with(&OTHER_MARKDOWN) {
-        return false;
-    }
-    ends_with(&AGENT_SUFFIXES) || has_agent_header(entry.path())
+fn unlisted(error: &walkdir::Error, dir: &Path) -> Finding {
+    let cause = error.io_error().map_or("it links to itself".to_owned(), ToString::to_string);
+    Finding::new(codes::file::UNREADABLE, format!("cannot look for agents: {cause}"))
+        .in_file(error.path().unwrap_or(dir))
+        .with_severity(Severity::Warning)
+}
+
+/// Whether the first visible characters are `---`, in any encoding. What cannot be read might be.
+fn opens_with_header(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = read::open(path).and_then(|(file, _)| Ok(file.take(64).read_to_end(&mut start)?));
+    read.is_err() || start.iter().filter(|byte| byte.is_ascii_graphic()).take(3).eq(b"---")
 }
 
 /// Plain markdown may be notes or a page of docs, so its header has to speak for it.

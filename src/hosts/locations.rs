@@ -3,8 +3,41 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Host, Plugin, vscode};
+use super::folder::Folder;
+use super::plugin::Listing;
+use super::{ALL, Host, Plugin, vscode};
 use crate::machine::Machine;
+use crate::model::Finding;
+
+pub trait Locations {
+    /// The folders that it reads without being told to, best first. No I/O.
+    fn folders(&self, machine: &Machine) -> Vec<(Scope, Folder)>;
+
+    /// The folders that only its settings and profiles reveal.
+    fn configured_folders(&self, _: &Machine, _: &mut Vec<Finding>) -> Vec<(Scope, Folder)> {
+        Vec::new()
+    }
+
+    /// The folders whose files it owns, at any depth. A relative one counts wherever it is. No I/O.
+    fn territory(&self, machine: &Machine) -> Vec<PathBuf>;
+
+    /// What its registries say is installed.
+    fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing>;
+
+    /// Where in a plugin it looks for the manifest, best first.
+    fn manifests(&self, root: &Path) -> &'static [&'static str];
+
+    /// The folders and files in which it looks for a plugin's agents.
+    fn plugin_folders(&self, plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<Folder>;
+
+    /// What it calls a plugin that its registry and its manifest name differently.
+    fn plugin_name<'a>(&self, listed: &'a str, _declared: &'a str) -> &'a str {
+        listed
+    }
+
+    /// Whether it loads this agent in this workspace, be it the owner or not. No I/O.
+    fn loads(&self, machine: &Machine, agent: &Found) -> Option<Rank>;
+}
 
 /// An agent file that discovery came across.
 #[derive(Clone)]
@@ -26,12 +59,76 @@ pub enum Scope {
     Elsewhere,
 }
 
-/// The host that decides how the file at `path` is spelled.
-pub fn owner(_machine: &Machine, _path: &Path) -> &'static dyn Host {
-    &vscode::VsCode
+/// Among agents of one name, a host takes the lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// By its place in [`Locations::folders`].
+    Usual(usize),
+    Configured,
+    Plugin,
 }
 
-/// The agent file at `path`, however it was come by.
+impl Rank {
+    /// The rank of an agent in one of the usual folders of `host`, or in one of its own plugins.
+    pub(super) fn of(host: &dyn Host, machine: &Machine, agent: &Found) -> Option<Self> {
+        let usual = host.folders(machine).iter().position(|(_, folder)| folder.holds(&agent.path));
+        let plugin = agent.plugin.as_ref().filter(|p| p.enabled && p.host.id() == host.id());
+        usual.map(Self::Usual).or(plugin.map(|_| Self::Plugin))
+    }
+}
+
+/// The host that decides how the file at `path` is spelled: the one with the nearest territory.
+pub fn owner(machine: &Machine, path: &Path) -> &'static dyn Host {
+    Territories::of(machine).owner(path)
+}
+
+/// The agent file at `path`, as far as the path alone tells. Plugins, profiles and configured
+/// folders are known only to [`super::survey`].
 pub fn at(machine: &Machine, path: PathBuf) -> Found {
-    Found { host: owner(machine, &path), path, scope: Scope::Elsewhere, plugin: None }
+    Atlas::of(machine).at(path)
+}
+
+pub(super) struct Territories(Vec<(&'static dyn Host, PathBuf)>);
+
+impl Territories {
+    pub fn of(machine: &Machine) -> Self {
+        let of_host = |&host: &&'static dyn Host| {
+            host.territory(machine).into_iter().map(move |folder| (host, folder))
+        };
+        Self(ALL.iter().flat_map(of_host).collect())
+    }
+
+    pub fn owner(&self, path: &Path) -> &'static dyn Host {
+        let claim = |folder: &Path| self.0.iter().find(|(_, own)| folder.ends_with(own));
+        path.ancestors().skip(1).find_map(claim).map_or(&vscode::VsCode, |&(host, _)| host)
+    }
+}
+
+/// What [`at`] needs to know, worked out once for many paths.
+pub(super) struct Atlas {
+    territories: Territories,
+    folders: Vec<(Scope, Folder)>,
+}
+
+impl Atlas {
+    pub fn of(machine: &Machine) -> Self {
+        let folders = ALL.iter().flat_map(|host| host.folders(machine)).collect();
+        Self { territories: Territories::of(machine), folders }
+    }
+
+    /// The scope of the usual folder that holds `path`. When the workspace is the home folder, the
+    /// user's agents are still the user's.
+    pub fn scope(&self, path: &Path) -> Option<Scope> {
+        self.folders.iter().filter(|(_, folder)| folder.holds(path)).map(|(scope, _)| *scope).max()
+    }
+
+    pub fn at(&self, path: PathBuf) -> Found {
+        let scope = self.scope(&path).unwrap_or(Scope::Elsewhere);
+        Found { host: self.territories.owner(&path), scope, plugin: None, path }
+    }
+}
+
+/// The folder that an environment variable names.
+pub(super) fn folder_in(machine: &Machine, variable: &str) -> Option<PathBuf> {
+    machine.var(variable).map(|value| machine.absolute(Path::new(value)))
 }

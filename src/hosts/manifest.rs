@@ -1,7 +1,14 @@
 //! A plugin's `plugin.json`.
 
-use crate::model::Source;
-use crate::syntax::Node;
+use std::path::{Path, PathBuf};
+
+use super::document;
+use crate::machine::normalize;
+use crate::model::{Finding, Source, codes};
+use crate::syntax::{Node, Value};
+
+/// The folder, and the key under `extensions`, for what a portable plugin gives to Copilot alone.
+pub const COPILOT_NAMESPACE: &str = "com.github.copilot";
 
 pub struct Manifest {
     pub source: Source,
@@ -9,9 +16,64 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// The first of `candidates` that the plugin at `root` has.
+    pub(super) fn find(root: &Path, candidates: &[&str]) -> Result<Option<Self>, Finding> {
+        let first = candidates.iter().find_map(|name| Self::read(&root.join(name)).transpose());
+        first.transpose()
+    }
+
+    fn read(path: &Path) -> Result<Option<Self>, Finding> {
+        let document = document::read_map(path, codes::plugin::INVALID_MANIFEST)?;
+        Ok(document.map(|(source, node)| Self { source, node }))
+    }
+
     /// Whether it follows the schema that hosts share, which has default folders of its own.
     pub fn is_portable(&self) -> bool {
-        let schema = self.node.get("$schema").and_then(Node::as_str);
-        schema.is_some_and(|url| url.contains("agent-plugins.org/"))
+        self.node.text("$schema").is_some_and(|url| url.contains("agent-plugins.org/"))
     }
+
+    /// The places that `value`, a path or a list of paths in this file, names under `base`.
+    pub(super) fn paths(
+        &self,
+        value: &Node,
+        base: &Path,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<PathBuf> {
+        paths_in(&self.source, value, base, findings)
+    }
+}
+
+/// Paths that lead out of `base` are refused: a plugin must not pass off other files as its own.
+pub(super) fn paths_in(
+    source: &Source,
+    value: &Node,
+    base: &Path,
+    findings: &mut Vec<Finding>,
+) -> Vec<PathBuf> {
+    let resolve = |item: &Node| {
+        let text =
+            item.as_str().ok_or_else(|| format!("`agents` holds {}, not a path", item.kind()))?;
+        let path = normalize(&base.join(text));
+        if path.starts_with(base) {
+            Ok(path)
+        } else {
+            Err(format!("`{text}` is outside the plugin"))
+        }
+    };
+    let items = match &value.value {
+        Value::Null => &[],
+        Value::List(items) => items.as_slice(),
+        _ => std::slice::from_ref(value),
+    };
+    let mut paths = Vec::new();
+    for item in items {
+        match resolve(item) {
+            Ok(path) => paths.push(path),
+            Err(message) => {
+                let finding = Finding::new(codes::plugin::INVALID_MANIFEST, message);
+                findings.push(document::place(finding, source, &item.span));
+            }
+        }
+    }
+    paths
 }

@@ -6,16 +6,20 @@ pub mod document;
 pub mod folder;
 mod locations;
 mod manifest;
+mod marketplace;
 mod plugin;
+mod registry;
+mod survey;
 pub mod vscode;
 
-pub use locations::{Found, Scope, at, owner};
+pub use locations::{Found, Locations, Rank, Scope, at, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
+pub use survey::{Installed, survey};
 
 use crate::frontmatter::Dialect;
 
-pub trait Host: Sync {
+pub trait Host: Locations + Sync {
     /// As `host:` and JSON spell it.
     fn id(&self) -> &'static str;
 

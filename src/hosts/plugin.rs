@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::folder::Folder;
 use super::{Host, Manifest};
+use crate::machine::Machine;
+use crate::model::{Finding, codes};
 
 pub struct Plugin {
     pub host: &'static dyn Host,
@@ -15,4 +18,66 @@ pub struct Plugin {
     /// The host's file that lists it.
     pub registry: PathBuf,
     pub manifest: Option<Manifest>,
+}
+
+/// A plugin as a registry has it, before its folder is opened.
+#[derive(Default)]
+pub struct Listing {
+    pub name: Option<String>,
+    pub marketplace: Option<String>,
+    pub version: Option<String>,
+    pub root: PathBuf,
+    pub enabled: bool,
+    pub registry: PathBuf,
+    pub line: usize,
+    /// Agents that its marketplace declares beside those of the manifest.
+    pub extra: Vec<Folder>,
+}
+
+impl Listing {
+    /// The plugin, and where its agents are. One with a broken manifest keeps the usual folder.
+    pub(super) fn open(
+        self,
+        host: &'static dyn Host,
+        machine: &Machine,
+        findings: &mut Vec<Finding>,
+    ) -> (Plugin, Vec<Folder>) {
+        let Self { name, marketplace, version, root, enabled, registry, line, extra } = self;
+        let mut faults = Vec::new();
+        let manifest = Manifest::find(&root, host.manifests(&root)).unwrap_or_else(|fault| {
+            faults.push(fault);
+            None
+        });
+        let declared = |key| manifest.as_ref().and_then(|manifest| manifest.node.text(key));
+        let name = match (name.as_deref(), declared("name")) {
+            (Some(listed), Some(declared)) => host.plugin_name(listed, declared).to_owned(),
+            (Some(name), None) | (None, Some(name)) => name.to_owned(),
+            (None, None) => root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        let version = declared("version").map(str::to_owned).or(version);
+        if !root.is_dir() {
+            let (title, folder) = (host.title(), machine.redact(&root));
+            let message =
+                format!("{title} lists the plugin `{name}`, but there is no folder {folder}");
+            faults.push(
+                Finding::new(codes::plugin::MISSING_ROOT, message).in_file(&registry).on_line(line),
+            );
+        }
+        let plugin = Plugin { host, name, marketplace, version, root, enabled, registry, manifest };
+        let mut folders = host.plugin_folders(&plugin, &mut faults);
+        folders.extend(extra);
+        findings.extend(faults.into_iter().map(|fault| fault.named(&plugin.name)));
+        (plugin, folders)
+    }
+}
+
+impl Plugin {
+    /// Where its agents are for a host that lets the manifest's `agents` replace the usual folder.
+    pub(super) fn declared_or_usual(&self, findings: &mut Vec<Finding>) -> Vec<PathBuf> {
+        let declared = self.manifest.as_ref().and_then(|manifest| {
+            let value = manifest.node.get("agents").filter(|value| !value.is_null())?;
+            Some(manifest.paths(value, &self.root, findings))
+        });
+        declared.unwrap_or_else(|| vec![self.root.join("agents")])
+    }
 }

@@ -4,6 +4,8 @@ pub mod durable;
 mod paths;
 pub mod read;
 
+pub use paths::normalize;
+
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;

@@ -32,6 +32,11 @@ impl Node {
         self.as_map()?.iter().rfind(|(name, _)| name.text == key).map(|(_, value)| value)
     }
 
+    /// The string under `key` in a map, unless it is empty.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str().filter(|text| !text.is_empty())
+    }
+
     pub fn is_null(&self) -> bool {
         self.value == Value::Null
     }

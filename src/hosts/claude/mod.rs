@@ -1,5 +1,7 @@
 //! Anthropic's Claude Code.
 
+mod locations;
+
 use super::Host;
 use crate::frontmatter::Dialect;
 

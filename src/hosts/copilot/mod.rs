@@ -1,5 +1,7 @@
 //! GitHub's Copilot CLI.
 
+mod locations;
+
 use super::Host;
 use crate::frontmatter::Dialect;
 

@@ -1,5 +1,10 @@
 //! VS Code with Copilot Chat.
 
+mod installs;
+mod locations;
+
+pub use installs::prompt_folders;
+
 use super::Host;
 use crate::frontmatter::Dialect;
 

@@ -25,6 +25,7 @@ pub mod baseline;
 pub mod change;
 pub mod file;
 pub mod intent;
+pub mod plugin;
 pub mod reconcile;
 pub mod store;
 pub mod usage;
@@ -37,6 +38,7 @@ const FAMILIES: &[&[&Code]] = &[
     store::ALL,
     intent::ALL,
     agent::ALL,
+    plugin::ALL,
     baseline::ALL,
     reconcile::ALL,
     change::ALL,

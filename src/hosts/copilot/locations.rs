@@ -1,0 +1,157 @@
+//! Where Copilot CLI keeps agents and plugins.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::Copilot;
+use crate::hosts::folder::{Depth, Folder};
+use crate::hosts::locations::folder_in;
+use crate::hosts::manifest::COPILOT_NAMESPACE;
+use crate::hosts::marketplace::{self, Marketplace};
+use crate::hosts::plugin::Listing;
+use crate::hosts::registry::{self, Registry, Switch};
+use crate::hosts::{Found, Locations, Manifest, Plugin, Rank, Scope};
+use crate::machine::Machine;
+use crate::model::Finding;
+use crate::syntax::Node;
+
+const MARKETPLACE_FILES: [&str; 4] = [
+    "marketplace.json",
+    ".plugin/marketplace.json",
+    ".github/plugin/marketplace.json",
+    ".claude-plugin/marketplace.json",
+];
+
+impl Locations for Copilot {
+    fn folders(&self, machine: &Machine) -> Vec<(Scope, Folder)> {
+        let folders = [
+            (Scope::User, home(machine).join("agents")),
+            (Scope::Workspace, machine.root.join(".github/agents")),
+            (Scope::Workspace, machine.root.join(".claude/agents")),
+        ];
+        folders.map(|(scope, path)| (scope, Folder::markdown(path, Depth::Recursive))).into()
+    }
+
+    fn territory(&self, machine: &Machine) -> Vec<PathBuf> {
+        vec![home(machine)]
+    }
+
+    fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
+        let files = [
+            home(machine).join("settings.json"),
+            machine.root.join(".github/copilot/settings.json"),
+            machine.root.join(".github/copilot/settings.local.json"),
+        ];
+        let settings: Vec<_> =
+            files.iter().filter_map(|path| Registry::read(path, findings)).collect();
+        let switches = registry::switches(&settings, findings);
+        let mut listings = in_place(machine, &settings, &switches, findings);
+        let live: HashSet<String> = listings.iter().map(key_of).collect();
+        for mut listing in copied(machine, findings) {
+            let key = key_of(&listing);
+            if !live.contains(&key) {
+                listing.enabled = switches.get(&*key).map_or(listing.enabled, |switch| switch.on);
+                listings.push(listing);
+            }
+        }
+        listings
+    }
+
+    fn manifests(&self, _root: &Path) -> &'static [&'static str] {
+        &[
+            ".plugin/plugin.json",
+            "plugin.json",
+            ".github/plugin/plugin.json",
+            ".claude-plugin/plugin.json",
+        ]
+    }
+
+    fn plugin_folders(&self, plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<Folder> {
+        let paths = if plugin.manifest.as_ref().is_some_and(Manifest::is_portable) {
+            vec![plugin.root.join(COPILOT_NAMESPACE).join("agents")]
+        } else {
+            plugin.declared_or_usual(findings)
+        };
+        paths.into_iter().map(|path| Folder::markdown(path, Depth::TopLevel)).collect()
+    }
+
+    fn loads(&self, machine: &Machine, agent: &Found) -> Option<Rank> {
+        Rank::of(self, machine, agent)
+    }
+}
+
+pub(super) fn home(machine: &Machine) -> PathBuf {
+    folder_in(machine, "COPILOT_HOME").unwrap_or_else(|| machine.home.join(".copilot"))
+}
+
+/// As `enabledPlugins` names it.
+fn key_of(listing: &Listing) -> String {
+    let parts: Vec<_> =
+        [&listing.name, &listing.marketplace].into_iter().flatten().cloned().collect();
+    parts.join("@")
+}
+
+/// The plugins that were copied into the home folder, from a marketplace or directly.
+fn copied(machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
+    let path = home(machine).join("config.json");
+    let Some(config) = Registry::read(&path, findings) else { return Vec::new() };
+    // Earlier releases spell the key the second way.
+    let entries = ["installedPlugins", "installed_plugins"].map(|key| config.list(key, findings));
+    let mut listings = Vec::new();
+    for entry in entries.into_iter().flatten() {
+        let usual = || {
+            let marketplace = entry.text("marketplace").unwrap_or("_direct");
+            Some(format!("installed-plugins/{marketplace}/{}", entry.text("name")?))
+        };
+        let owned = |key| entry.text(key).map(str::to_owned);
+        let Some(root) = owned("cache_path").or_else(usual) else {
+            findings
+                .push(config.fault(&entry.span, "a plugin has neither `name` nor `cache_path`"));
+            continue;
+        };
+        listings.push(Listing {
+            name: owned("name"),
+            marketplace: owned("marketplace"),
+            version: owned("version"),
+            enabled: entry.get("enabled").and_then(Node::as_bool).unwrap_or(true),
+            ..config.listing(&entry.span, machine.expand(&root, config.folder()))
+        });
+    }
+    listings
+}
+
+/// The plugins of marketplaces that are local folders. Only the settings list them.
+fn in_place(
+    machine: &Machine,
+    settings: &[Registry],
+    switches: &BTreeMap<&str, Switch<'_>>,
+    findings: &mut Vec<Finding>,
+) -> Vec<Listing> {
+    let mut marketplaces = HashMap::new();
+    for file in settings {
+        for (name, entry) in file.map("extraKnownMarketplaces", findings) {
+            let Some(text) = marketplace::local_folder(entry) else { continue };
+            let folder = machine.expand(text, &machine.root);
+            let before = findings.len();
+            let index = Marketplace::read(folder, &MARKETPLACE_FILES, findings);
+            if index.is_none() && findings.len() == before {
+                let message =
+                    format!("the folder of the marketplace `{name}` has no marketplace.json");
+                let finding = file.fault(&name.span, message).named(name);
+                findings.push(finding.with_remedy("correct its path, or remove the marketplace"));
+            }
+            marketplaces.insert(&**name, index);
+        }
+    }
+    let listing = |(key, switch): (&&str, &Switch<'_>)| {
+        let (name, marketplace) = registry::split_key(key);
+        let root = marketplaces.get(marketplace?)?.as_ref()?.root_of(name)?;
+        Some(Listing {
+            name: Some(name.to_owned()),
+            marketplace: marketplace.map(str::to_owned),
+            enabled: switch.on,
+            ..switch.file.listing(switch.span, root)
+        })
+    };
+    switches.iter().filter_map(listing).collect()
+}
