@@ -9,17 +9,19 @@ mod manifest;
 mod marketplace;
 mod plugin;
 mod registry;
+pub mod servers;
 mod survey;
 pub mod vscode;
 
 pub use locations::{Found, Locations, Rank, Scope, at, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
+pub use servers::{Server, ServerConfigs, Servers};
 pub use survey::{Installed, survey};
 
 use crate::frontmatter::Dialect;
 
-pub trait Host: Locations + Sync {
+pub trait Host: Locations + ServerConfigs + Sync {
     /// As `host:` and JSON spell it.
     fn id(&self) -> &'static str;
 

@@ -1,6 +1,7 @@
 //! Anthropic's Claude Code.
 
 mod locations;
+mod servers;
 
 use super::Host;
 use crate::frontmatter::Dialect;

@@ -1,6 +1,7 @@
 //! GitHub's Copilot CLI.
 
 mod locations;
+mod servers;
 
 use super::Host;
 use crate::frontmatter::Dialect;

@@ -2,6 +2,7 @@
 
 mod installs;
 mod locations;
+mod servers;
 
 pub use installs::prompt_folders;
 

@@ -23,8 +23,10 @@ macro_rules! codes {
 pub mod agent;
 pub mod baseline;
 pub mod change;
+pub mod config;
 pub mod file;
 pub mod intent;
+pub mod mcp;
 pub mod plugin;
 pub mod reconcile;
 pub mod store;
@@ -40,6 +42,8 @@ const FAMILIES: &[&[&Code]] = &[
     agent::ALL,
     plugin::ALL,
     baseline::ALL,
+    config::ALL,
+    mcp::ALL,
     reconcile::ALL,
     change::ALL,
 ];

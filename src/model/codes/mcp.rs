@@ -1,0 +1,21 @@
+//! MCP servers as the hosts' files configure them.
+
+codes! {
+    subsystem: "mcp";
+
+    /// A server's `type` is not a transport that the host knows, so the host skips the server and
+    /// agents get none of its tools. Copilot CLI alone takes `local` for `stdio`, and Claude Code
+    /// alone takes `ws` and needs a `type` beside every `url`.
+    INVALID_TRANSPORT: Error "mcp.invalid_transport", "set `type` to `stdio`, `http` or `sse`";
+
+    /// A local server has no `command`, so the host has nothing to start.
+    MISSING_COMMAND: Error "mcp.missing_command",
+        "set `command` to the program that runs the server, with its arguments in `args`";
+
+    /// A remote server has no `url`, so the host has nothing to connect to.
+    MISSING_URL: Error "mcp.missing_url", "set `url` to the server's address";
+
+    /// Servers stand under a key that is not read in this file, so they never start. VS Code's own
+    /// `mcp.json` has them under `servers`, and every other file under `mcpServers`.
+    WRONG_KEY: Warning "mcp.wrong_key", "rename the key";
+}
