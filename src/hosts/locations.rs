@@ -132,3 +132,54 @@ impl Atlas {
 pub(super) fn folder_in(machine: &Machine, variable: &str) -> Option<PathBuf> {
     machine.var(variable).map(|value| machine.absolute(Path::new(value)))
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use crate::hosts::by_id;
+
+    fn machine() -> Machine {
+        Machine { home: "/u".into(), root: "/ws".into(), ..Machine::default() }
+    }
+
+    #[test]
+    fn the_nearest_territory_owns_a_file() {
+        for (path, host, scope) in [
+            ("/ws/.github/agents/a.md", "vscode", Scope::Workspace),
+            ("/ws/.claude/agents/team/a.md", "claude", Scope::Workspace),
+            ("/u/.copilot/agents/a.md", "copilot", Scope::User),
+            ("/other/.claude/agents/a.md", "claude", Scope::Elsewhere),
+            ("/other/.copilot/agents/a.md", "vscode", Scope::Elsewhere),
+            ("/u/.claude/plugins/cache/m/p/1/agents/a.md", "claude", Scope::Elsewhere),
+            ("/u/.claude/repo/.github/agents/a.md", "vscode", Scope::Elsewhere),
+            ("/u/.copilot/repo/.github/agents/a.md", "vscode", Scope::Elsewhere),
+            ("/u/.copilot/repo/.claude/agents/a.md", "claude", Scope::Elsewhere),
+        ] {
+            let found = at(&machine(), path.into());
+            assert_eq!((found.host.id(), found.scope), (host, scope), "{path}");
+        }
+    }
+
+    #[test]
+    fn each_host_loads_its_folders_in_its_own_order() {
+        let paths = [
+            "/ws/.github/agents/a.md",
+            "/ws/.github/agents/sub/a.md",
+            "/ws/.claude/agents/a.md",
+            "/u/.copilot/agents/a.md",
+            "/u/.claude/agents/a.md",
+            "/elsewhere/a.agent.md",
+        ];
+        for (host, order) in
+            [("vscode", &[0, 2, 3, 4][..]), ("copilot", &[3, 0, 1, 2]), ("claude", &[2, 4])]
+        {
+            let rank = |index: &usize| {
+                by_id(host)?.loads(&machine(), &at(&machine(), paths[*index].into()))
+            };
+            let mut loaded: Vec<usize> =
+                (0..paths.len()).filter(|index| rank(index).is_some()).collect();
+            loaded.sort_by_key(rank);
+            assert_eq!(loaded, order, "{host}");
+        }
+    }
+}
