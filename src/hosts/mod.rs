@@ -10,6 +10,7 @@ mod marketplace;
 mod plugin;
 mod registry;
 pub mod servers;
+pub mod spelling;
 mod survey;
 pub mod vscode;
 
@@ -17,21 +18,15 @@ pub use locations::{Found, Locations, Rank, Scope, at, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
 pub use servers::{Server, ServerConfigs, Servers};
+pub use spelling::{Access, Meaning, ServerName, Speller, Spelling};
 pub use survey::{Installed, survey};
 
-use crate::frontmatter::Dialect;
-
-pub trait Host: Locations + ServerConfigs + Sync {
+pub trait Host: Locations + ServerConfigs + Spelling + Sync {
     /// As `host:` and JSON spell it.
     fn id(&self) -> &'static str;
 
     /// As people call it.
     fn title(&self) -> &'static str;
-
-    fn dialect(&self) -> Dialect;
-
-    /// The names without a server that this host resolves in `tools:`.
-    fn bare_names(&self) -> Vec<&'static str>;
 }
 
 pub const ALL: &[&dyn Host] = &[&vscode::VsCode, &copilot::Copilot, &claude::Claude];

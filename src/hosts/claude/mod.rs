@@ -2,9 +2,9 @@
 
 mod locations;
 mod servers;
+mod spelling;
 
 use super::Host;
-use crate::frontmatter::Dialect;
 
 pub struct Claude;
 
@@ -15,13 +15,5 @@ impl Host for Claude {
 
     fn title(&self) -> &'static str {
         "Claude Code"
-    }
-
-    fn dialect(&self) -> Dialect {
-        Dialect::Claude
-    }
-
-    fn bare_names(&self) -> Vec<&'static str> {
-        vec!["Agent", "Bash", "Edit", "Glob", "Grep", "Read", "Write"]
     }
 }

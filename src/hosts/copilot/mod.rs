@@ -2,9 +2,9 @@
 
 mod locations;
 mod servers;
+mod spelling;
 
 use super::Host;
-use crate::frontmatter::Dialect;
 
 pub struct Copilot;
 
@@ -15,13 +15,5 @@ impl Host for Copilot {
 
     fn title(&self) -> &'static str {
         "Copilot CLI"
-    }
-
-    fn dialect(&self) -> Dialect {
-        Dialect::Copilot
-    }
-
-    fn bare_names(&self) -> Vec<&'static str> {
-        vec!["agent", "edit", "execute", "read", "search", "todo", "web"]
     }
 }

@@ -3,11 +3,11 @@
 mod installs;
 mod locations;
 mod servers;
+mod spelling;
 
 pub use installs::prompt_folders;
 
 use super::Host;
-use crate::frontmatter::Dialect;
 
 pub struct VsCode;
 
@@ -18,13 +18,5 @@ impl Host for VsCode {
 
     fn title(&self) -> &'static str {
         "VS Code"
-    }
-
-    fn dialect(&self) -> Dialect {
-        Dialect::Copilot
-    }
-
-    fn bare_names(&self) -> Vec<&'static str> {
-        vec!["agent", "browser", "edit", "execute", "read", "search", "todo", "vscode", "web"]
     }
 }

@@ -29,6 +29,7 @@ pub mod intent;
 pub mod mcp;
 pub mod plugin;
 pub mod reconcile;
+pub mod spelling;
 pub mod store;
 pub mod usage;
 
@@ -39,6 +40,7 @@ const FAMILIES: &[&[&Code]] = &[
     file::ALL,
     store::ALL,
     intent::ALL,
+    spelling::ALL,
     agent::ALL,
     plugin::ALL,
     baseline::ALL,

@@ -1,0 +1,193 @@
+//! One intent, each host's spelling. The store spells built-ins as VS Code does.
+
+mod access;
+mod catalogue;
+mod meaning;
+mod suggest;
+mod translate;
+
+pub use access::Access;
+pub use catalogue::{Builtin, Catalogue, Kind, Name};
+pub use meaning::{Meaning, Presence, ServerRef, Void};
+pub use translate::Spelled;
+
+use super::Host;
+use super::vscode::VsCode;
+use crate::frontmatter::Dialect;
+use crate::model::{Leaf, Tier, ToolId, ToolSet};
+
+/// How one host names tools. Callers go through [`Speller`].
+pub trait Spelling {
+    fn dialect(&self) -> Dialect;
+
+    fn catalogue(&self) -> &'static Catalogue;
+
+    /// What to write for one entry of an intent.
+    fn spell(&self, speller: Speller, leaf: &str) -> Spelled;
+
+    /// What the host makes of `id`, by its own rules alone.
+    fn interpret<'a>(&self, speller: Speller<'a>, id: &'a str) -> Meaning<'a>;
+
+    /// Whether `id` gives `leaf`, which is not a built-in.
+    fn grants_mcp(&self, speller: Speller, id: &str, leaf: Leaf) -> bool;
+
+    /// The id that gives every tool of `server`.
+    fn whole_server(&self, _speller: Speller, server: &str) -> ToolId {
+        format!("{server}/*").into()
+    }
+
+    /// Whether `id`, in `disallowedTools`, takes `leaf` away. Most hosts ignore that key.
+    fn denies(&self, _speller: Speller, _id: &str, _leaf: &str) -> bool {
+        false
+    }
+
+    /// Whether VS Code reads this host's files in its own spelling.
+    fn shares_files(&self) -> bool {
+        false
+    }
+
+    /// Whether a name without a server may stand in the intent of this host's agents.
+    fn knows(&self, bare: &str) -> bool {
+        let own = self.catalogue();
+        let has_equivalent = |tool: &Builtin| !own.equivalents(&tool.name).is_empty();
+        let carries_over = |name: &Name| self.shares_files() || name.members().any(has_equivalent);
+        own.working(bare).is_some() || store_catalogue().working(bare).is_some_and(carries_over)
+    }
+
+    /// The current names without a server that it [knows](Self::knows), sorted.
+    fn bare_names(&self) -> Vec<&'static str> {
+        let mut names: Vec<_> = (self.catalogue().names().chain(store_catalogue().names()))
+            .filter(|name| matches!(name.kind, Kind::Tool | Kind::Set))
+            .map(|name| name.text)
+            .filter(|text| !text.contains('/') && self.knows(text))
+            .collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+}
+
+/// The built-ins in the store's spelling.
+pub fn store_catalogue() -> &'static Catalogue {
+    VsCode.catalogue()
+}
+
+/// A configured MCP server, as far as spelling cares.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ServerName {
+    pub key: String,
+    pub plugin: Option<String>,
+}
+
+/// Reads and writes tool ids for one agent. A *leaf* is in the store's spelling, an *id* in the host's.
+#[derive(Clone, Copy)]
+pub struct Speller<'a> {
+    pub host: &'static dyn Host,
+    pub servers: &'a [ServerName],
+    pub own_plugin: Option<&'a str>,
+}
+
+impl Speller<'_> {
+    /// The store entry that translates to exactly `id`. Sets, legacy names, wildcards and ids that
+    /// give nothing have none.
+    pub fn to_leaf(&self, id: &str) -> Option<ToolId> {
+        let in_store = store_catalogue().get(id).map(|name| name.kind);
+        let candidates: Vec<ToolId> = match self.host.interpret(*self, id) {
+            Meaning::Builtin(name) if name.kind == Kind::Tool && name.text == id => {
+                name.members().map(Builtin::entry).chain([name.text]).map(ToolId::from).collect()
+            }
+            Meaning::Builtin(_) | Meaning::Nothing(Void::OnlyInVsCode) => {
+                Vec::from_iter((in_store == Some(Kind::Tool)).then(|| id.into()))
+            }
+            Meaning::McpTool { server, tool } => {
+                let servers = server.key().into_iter().chain([server.written]);
+                let rebuilt = servers.map(|server| Leaf { server, tool }.id());
+                let ids = std::iter::once(id.into()).chain(rebuilt);
+                ids.filter(|leaf: &ToolId| leaf.leaf().is_some()).collect()
+            }
+            Meaning::Extension => Vec::from_iter(Leaf::parse(id).map(Leaf::id)),
+            _ => Vec::new(),
+        };
+        candidates.into_iter().find(|leaf| {
+            let written = self.translate(&ToolSet::from_iter([leaf.clone()])).tools;
+            matches!(&*written, [only] if only.as_str() == id)
+        })
+    }
+
+    /// Whether `id` gives `leaf`, or a part of it where the host needs several tools for one leaf.
+    /// A tool that merely does the same work, as a shell runs tests, does not count.
+    pub fn grants(&self, id: &str, leaf: &str) -> bool {
+        let meaning = self.host.interpret(*self, id);
+        let parts = self.parts_of(leaf);
+        if !parts.is_empty() {
+            return parts.into_iter().any(|part| meaning.gives(part));
+        }
+        match Leaf::parse(leaf) {
+            Some(leaf) if !self.is_under_set(leaf) => self.host.grants_mcp(*self, id, leaf),
+            _ if store_catalogue().get(leaf).is_some() => id == leaf && meaning.name().is_some(),
+            // A name that no catalogue has may be newer than ours.
+            _ => id == leaf || meaning == Meaning::Everything,
+        }
+    }
+
+    /// The store entries that a set, an alias or a legacy name stands for.
+    pub fn unfold(&self, id: &str) -> Option<ToolSet> {
+        let meaning = self.host.interpret(*self, id);
+        let own = match meaning {
+            Meaning::Builtin(name) if name.kind == Kind::Tool => return None,
+            _ => meaning.name(),
+        };
+        let shared = store_catalogue().working(id).filter(|_| self.host.shares_files());
+        if shared.is_some_and(|name| name.kind == Kind::Tool) {
+            return None;
+        }
+        let tools =
+            own.into_iter().flat_map(Name::tools).chain(shared.into_iter().flat_map(Name::members));
+        Some(tools.map(Builtin::entry).collect()).filter(|entries: &ToolSet| !entries.is_empty())
+    }
+
+    /// Of a built-in, in the host's spelling or the store's. A set has its highest.
+    pub fn tier(&self, id: &str) -> Option<Tier> {
+        self.host.interpret(*self, id).name().or_else(|| store_catalogue().get(id))?.tier()
+    }
+
+    /// The host's built-ins that together are `leaf`.
+    fn parts_of(&self, leaf: &str) -> Vec<&'static Builtin> {
+        let own = self.host.catalogue();
+        match store_catalogue().get(leaf) {
+            Some(name) => {
+                name.members().flat_map(|tool| own.equivalents(&tool.name)).copied().collect()
+            }
+            None => own.get(leaf).into_iter().flat_map(Name::members).collect(),
+        }
+    }
+
+    pub(super) fn has_server(&self, key: &str) -> bool {
+        self.servers.iter().any(|server| server.key == key)
+    }
+
+    /// Whether `leaf` names a built-in of VS Code, known or not, rather than a tool of a server.
+    pub(super) fn is_under_set(&self, leaf: Leaf) -> bool {
+        let store = store_catalogue();
+        store.has_set(leaf.server)
+            && (!self.has_server(leaf.server) || store.get(&leaf.id()).is_some())
+    }
+
+    /// Whether `leaf` is the tool of a VS Code extension. A server's name may have the same shape,
+    /// so only well-known publishers count.
+    pub(super) fn is_from_extension(&self, leaf: Leaf) -> bool {
+        let known = &store_catalogue().publishers;
+        publisher(leaf.server)
+            .is_some_and(|name| known.iter().any(|it| it.eq_ignore_ascii_case(name)))
+            && !self.has_server(leaf.server)
+    }
+}
+
+/// The first half of what has the shape of an extension's id, `publisher.name`.
+pub(super) fn publisher(server: &str) -> Option<&str> {
+    let is_word = |part: &str| {
+        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    };
+    let (publisher, name) = server.split_once('.')?;
+    (is_word(publisher) && is_word(name)).then_some(publisher)
+}

@@ -1,0 +1,158 @@
+//! From an intent to the ids that one host understands, never granting more.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Builtin, Name, Speller};
+use crate::model::{Finding, ToolId, ToolSet, codes, words};
+
+/// The most leaves that one finding names.
+const NAMED: usize = 12;
+
+pub struct Translation {
+    pub tools: ToolSet,
+    /// At most one of each kind, with no name or path.
+    pub notes: Vec<Finding>,
+}
+
+/// What a host wants written for one entry of an intent.
+pub enum Spelled {
+    Same,
+    /// The same, for the sake of another reader: this host makes nothing of it.
+    Idle,
+    /// The same, but only if that tool, which the host would give for it, is granted anyway.
+    Widened(&'static Builtin),
+    As(ToolId),
+    /// The host's equivalents of the tools behind this name of the store's catalogue.
+    Equivalents(&'static Name),
+    LeftOut,
+}
+
+impl Speller<'_> {
+    /// Shares the storage of `leaves` when nothing changes.
+    pub fn translate(&self, leaves: &ToolSet) -> Translation {
+        let mut draft = Draft::default();
+        for leaf in leaves {
+            draft.take(*self, leaf);
+        }
+        draft.settle_widened(*self, leaves);
+        let tools = draft.tools(leaves);
+        let notes = [draft.left_out(*self, &tools), draft.idle(*self), draft.merged(*self, leaves)];
+        Translation { tools, notes: notes.into_iter().flatten().collect() }
+    }
+
+    fn any_gives<'i>(&self, mut ids: impl Iterator<Item = &'i ToolId>, tool: &Builtin) -> bool {
+        ids.any(|id| self.host.catalogue().get(id).is_some_and(|name| name.gives(tool)))
+    }
+}
+
+/// Only the differences from the intent, so that an unchanged id costs nothing.
+#[derive(Default)]
+struct Draft<'a> {
+    /// In the order of the intent.
+    dropped: Vec<&'a ToolId>,
+    builtins: Vec<&'static Builtin>,
+    respelled: Vec<(ToolId, &'a ToolId)>,
+    widened: Vec<(&'a ToolId, &'static Builtin)>,
+    /// Each with the tool that would do its work, and more.
+    left_out: Vec<(&'a str, Option<&'static Builtin>)>,
+    idle: Vec<&'a ToolId>,
+}
+
+impl<'a> Draft<'a> {
+    fn take(&mut self, speller: Speller, leaf: &'a ToolId) {
+        match speller.host.spell(speller, leaf) {
+            Spelled::Same => return,
+            Spelled::Idle => return self.idle.push(leaf),
+            Spelled::Widened(tool) => return self.widened.push((leaf, tool)),
+            Spelled::As(id) => self.respelled.push((id, leaf)),
+            Spelled::LeftOut => self.left_out.push((leaf, None)),
+            Spelled::Equivalents(name) => {
+                let catalogue = speller.host.catalogue();
+                for member in name.members() {
+                    match catalogue.equivalents(&member.name) {
+                        [] => self.left_out.push((&member.name, catalogue.wider(&member.name))),
+                        tools => self.builtins.extend(tools),
+                    }
+                }
+            }
+        }
+        self.dropped.push(leaf);
+    }
+
+    fn settle_widened(&mut self, speller: Speller, leaves: &ToolSet) {
+        for &(leaf, tool) in &self.widened {
+            let others = leaves.iter().filter(|id| self.widened.iter().all(|(it, _)| it != id));
+            if !speller.any_gives(others, tool) {
+                self.left_out.push((leaf, Some(tool)));
+                self.dropped.insert(self.dropped.partition_point(|id| *id < leaf), leaf);
+            }
+        }
+    }
+
+    fn tools(&self, leaves: &ToolSet) -> ToolSet {
+        if self.dropped.is_empty() {
+            return leaves.clone();
+        }
+        let mut dropped = self.dropped.iter().peekable();
+        let kept = leaves.iter().filter(|leaf| dropped.next_if(|id| **id == *leaf).is_none());
+        let builtins = self.builtins.iter().map(|tool| ToolId::from(tool.name.as_str()));
+        let respelled = self.respelled.iter().map(|(id, _)| id);
+        kept.chain(respelled).cloned().chain(builtins).collect()
+    }
+
+    fn left_out(&self, speller: Speller, tools: &ToolSet) -> Option<Finding> {
+        let mut lost = BTreeSet::new();
+        let mut offers: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for &(leaf, wider) in &self.left_out {
+            match wider {
+                Some(tool) if tools.contains(&tool.name) => continue,
+                Some(tool) => _ = offers.entry(&tool.name).or_default().insert(leaf),
+                None => {}
+            }
+            lost.insert(leaf);
+        }
+        if lost.is_empty() {
+            return None;
+        }
+        let (host, lost) = (speller.host.title(), words::some_of(lost, NAMED));
+        let message = format!("left out, since {host} has no exact equivalent: {lost}");
+        let finding = Finding::new(codes::spelling::LEFT_OUT, message);
+        if offers.is_empty() {
+            return Some(finding);
+        }
+        let offers = offers
+            .iter()
+            .map(|(tool, leaves)| format!("`{tool}` (for {})", words::some_of(leaves, 2)));
+        let offers = words::join(offers);
+        Some(finding.with_remedy(format!(
+            "if the agent may do more, grant {offers} on purpose; \
+             otherwise list what is left out under the agent's `except:`"
+        )))
+    }
+
+    fn idle(&self, speller: Speller) -> Option<Finding> {
+        (!self.idle.is_empty()).then(|| {
+            let (host, idle) = (speller.host.title(), words::some_of(&self.idle, NAMED));
+            let message = format!("written for VS Code, and ignored by {host}: {idle}");
+            Finding::new(codes::spelling::IGNORED, message)
+        })
+    }
+
+    fn merged(&mut self, speller: Speller, leaves: &ToolSet) -> Option<Finding> {
+        self.respelled.sort();
+        let merges: Vec<_> = (self.respelled.chunk_by(|a, b| a.0 == b.0))
+            .filter_map(|same| {
+                let (id, _) = same.first()?;
+                let as_written = leaves.contains(id).then_some(id);
+                let sources = same.iter().map(|&(_, leaf)| leaf).chain(as_written);
+                (same.len() > 1 || as_written.is_some())
+                    .then(|| format!("`{id}` ({})", words::join(sources)))
+            })
+            .collect();
+        (!merges.is_empty()).then(|| {
+            let (host, merges) = (speller.host.title(), words::some_of(merges, NAMED));
+            let message = format!("{host} has one name for several leaves: {merges}");
+            Finding::new(codes::spelling::MERGED, message)
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! How VS Code names tools: `set/tool` and `server/tool`, compared exactly.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use super::VsCode;
+use crate::frontmatter::Dialect;
+use crate::hosts::spelling::{
+    Catalogue, Meaning, Presence, ServerRef, Spelled, Speller, Spelling, Void, publisher,
+};
+use crate::model::{Leaf, ToolId};
+
+static CATALOGUE: LazyLock<Catalogue> =
+    LazyLock::new(|| Catalogue::embedded(include_str!("builtins.json")));
+
+impl Spelling for VsCode {
+    fn dialect(&self) -> Dialect {
+        Dialect::Copilot
+    }
+
+    fn catalogue(&self) -> &'static Catalogue {
+        &CATALOGUE
+    }
+
+    fn spell(&self, speller: Speller, entry: &str) -> Spelled {
+        let Some((key, tool)) = entry.rsplit_once('/') else { return Spelled::Same };
+        let server = server_name(speller, key);
+        if server == key && !tool.contains('.') {
+            return Spelled::Same;
+        }
+        let id = Leaf { server: &server, tool: &tool.replace('.', "_") }.id();
+        // A server called `Execute` must not turn into the built-in set.
+        if CATALOGUE.get(&id).is_some() { Spelled::LeftOut } else { Spelled::As(id) }
+    }
+
+    fn interpret<'a>(&self, speller: Speller<'a>, id: &'a str) -> Meaning<'a> {
+        if let Some(name) = CATALOGUE.get(id) {
+            return name.into();
+        }
+        let whole = find_server(speller, id);
+        if whole.presence != Presence::Absent || whole.renamed_to.is_some() {
+            return Meaning::Server(whole);
+        }
+        match id.rsplit_once('/') {
+            Some((server, tool))
+                if !server.contains('*') && (tool == "*" || !tool.contains('*')) =>
+            {
+                interpret_pair(speller, server, tool)
+            }
+            _ if id.contains('*') && !id.contains('(') && !id.starts_with("mcp__") => {
+                Meaning::Nothing(Void::Wildcard)
+            }
+            _ if publisher(id).is_some() => Meaning::Extension,
+            _ => Meaning::Bare,
+        }
+    }
+
+    fn grants_mcp(&self, speller: Speller, id: &str, leaf: Leaf) -> bool {
+        let derived = derive(leaf.server);
+        let is_server = |written: &str| {
+            present_name(written) == present_name(&derived)
+                || (written == leaf.server && !speller.has_server(written))
+        };
+        let is_tool = |written: &str| {
+            let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
+            written.chars().eq(leaf.tool.chars().map(plain))
+                || written == leaf.tool.replace('.', "_")
+        };
+        let is_pair = |(server, tool)| {
+            is_server(server)
+                && (is_tool(tool) || (tool == "*" && !speller.is_from_extension(leaf)))
+        };
+        is_server(id) || is_tool(id) || id.rsplit_once('/').is_some_and(is_pair)
+    }
+
+    fn whole_server(&self, speller: Speller, server: &str) -> ToolId {
+        format!("{}/*", server_name(speller, server)).into()
+    }
+}
+
+fn interpret_pair<'a>(speller: Speller<'a>, written: &'a str, tool: &'a str) -> Meaning<'a> {
+    let server = find_server(speller, written);
+    if server.presence == Presence::Absent {
+        let derived = derive(written);
+        if find_server(speller, &derived).presence != Presence::Absent {
+            let right = Leaf { server: &derived, tool }.id();
+            return Meaning::Nothing(Void::ServerSpelling { right });
+        }
+        let is_set = CATALOGUE.has_set(written) || CATALOGUE.has_set(&derived);
+        match tool {
+            "*" if is_set || speller.is_from_extension(Leaf { server: written, tool }) => {
+                return Meaning::Nothing(Void::Wildcard);
+            }
+            "*" => {}
+            _ if is_set => return Meaning::Nothing(Void::Unknown),
+            _ if publisher(written).is_some() => return Meaning::Extension,
+            _ => {}
+        }
+    }
+    if tool == "*" {
+        Meaning::Server(server)
+    } else if written.is_empty() || tool.is_empty() {
+        Meaning::Nothing(Void::Unknown)
+    } else if tool.contains('.') {
+        let right = Leaf { server: written, tool: &tool.replace('.', "_") }.id();
+        Meaning::Nothing(Void::ToolSpelling { right })
+    } else {
+        Meaning::McpTool { server, tool }
+    }
+}
+
+fn find_server<'a>(speller: Speller<'a>, written: &'a str) -> ServerRef<'a> {
+    let wanted = present_name(written);
+    let configured = speller.servers.iter().find(|it| present_name(&derive(&it.key)) == wanted);
+    ServerRef::new(&CATALOGUE, written, configured)
+}
+
+fn present_name(server: &str) -> &str {
+    CATALOGUE.renamed_servers.get(server).map_or(server, String::as_str)
+}
+
+/// Only a configured key is rewritten: anything else may be an extension or a built-in set.
+fn server_name<'a>(speller: Speller, key: &'a str) -> Cow<'a, str> {
+    if is_derived(key) || !speller.has_server(key) { key.into() } else { derive(key) }
+}
+
+fn is_derived(key: &str) -> bool {
+    !key.chars().any(|c| c.is_uppercase() || c.is_whitespace())
+}
+
+/// The name that VS Code gives to the server configured under `key`.
+fn derive(key: &str) -> Cow<'_, str> {
+    if is_derived(key) {
+        return key.into();
+    }
+    key.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-").into()
+}

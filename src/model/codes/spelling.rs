@@ -1,0 +1,21 @@
+//! What is lost when an intent is put into one host's spelling.
+
+codes! {
+    subsystem: "intent";
+
+    /// The agent's host has no tool that does just what the leaf does, so the agent goes without.
+    /// A tool that does more, such as a shell in place of a test runner, is never substituted:
+    /// grant it by its own name if you want it.
+    LEFT_OUT: Warning "spelling.left_out", "list what is left out under the agent's `except:`";
+
+    /// None of the agent's tools exists on its host, so it would be written with no tools at all.
+    NOTHING_LEFT: Error "spelling.nothing_left", "grant tools that the host has, or assign no groups if the agent is to have no tools";
+
+    /// Copilot CLI understands only some of VS Code's built-ins. The others are written all the
+    /// same, because VS Code reads the same file.
+    IGNORED: Info "spelling.ignored", "nothing to do, unless the agent needs these tools in Copilot CLI";
+
+    /// The host replaces punctuation in the names of servers and tools, so different leaves end up
+    /// with one name. The agent cannot hold one of them without the others.
+    MERGED: Info "spelling.merged", "keep one spelling in the store, or rename one of the servers";
+}
