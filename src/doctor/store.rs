@@ -35,7 +35,9 @@ fn absent_file(context: &Context, store: &Store) -> Option<Finding> {
         (false, true) => ("the toolsets file does not exist", &layout.toolsets),
         (true, false) => ("the assignments file does not exist", &layout.assignments),
     };
-    let remedy = format!("`{}` creates it", context.verb("init"));
+    let (adopt, init) = (context.verb("adopt").write(), context.verb("init"));
+    let remedy =
+        format!("`{adopt}` creates it from your agents as they are; `{init}` creates an empty one");
     Some(Finding::new(codes::usage::NO_STORE, message).in_file(path).with_remedy(remedy))
 }
 

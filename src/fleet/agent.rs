@@ -4,15 +4,17 @@ use std::fs::Metadata;
 #[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::locate::Place;
+use super::place::Place;
+use super::surroundings::Surroundings;
 use super::{Context, EntryRules, intent};
 use crate::frontmatter::{self, Header, Mention};
-use crate::hosts::Host;
+use crate::hosts::{Found, Host, Plugin, Scope};
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
-use crate::model::{AgentId, Finding, Tools, codes};
+use crate::model::{AgentId, Code, Finding, ToolSet, Tools, codes};
 use crate::store::assignments::Assignment;
 use crate::store::baseline::{Baseline, Origin};
 
@@ -21,8 +23,14 @@ pub struct Agent {
     /// `None` when a name or a plugin led to no file.
     pub path: Option<PathBuf>,
     pub host: &'static dyn Host,
+    pub scope: Scope,
+    pub plugin: Option<Arc<Plugin>>,
     pub origin: Option<Origin>,
+    /// Where its assignment stands among the store's.
+    pub record: Option<usize>,
     pub assignment: Option<Assignment>,
+    /// Its intent in the store's spelling, without `keep`.
+    pub leaves: Option<ToolSet>,
     /// As its file should spell it. `None` when it is unassigned or its intent has errors.
     pub intent: Option<Tools>,
     /// What is wrong with its record or with the groups that it uses.
@@ -59,20 +67,34 @@ pub enum Status {
 }
 
 impl Agent {
-    pub(super) fn read(context: &Context, rules: &EntryRules, place: Place) -> Self {
-        let Place { id, path, host, origin, assignment, findings: mut intent_findings } = place;
-        let intent = assignment
-            .as_ref()
-            .and_then(|a| intent::resolve(rules, &id, a, host, &mut intent_findings));
+    pub(super) fn read(
+        context: &Context,
+        rules: &EntryRules,
+        surroundings: &Surroundings,
+        place: Place,
+    ) -> Self {
+        let Place { id, path, host, scope, plugin, origin, record, assignment, mut findings } =
+            place;
+        let speller = surroundings.speller(host, plugin.as_deref());
+        let intent =
+            assignment.as_ref().and_then(|it| intent::resolve(rules, it, speller, &mut findings));
+        let (leaves, intent) = intent.map(|intent| (intent.leaves, intent.tools)).unzip();
+        for finding in findings.iter_mut().filter(|finding| finding.name.is_none()) {
+            finding.name = Some(id.to_string());
+        }
         let file = path.as_deref().map_or(FileState::Missing, |path| FileState::read(path, host));
         let mut agent = Self {
             id,
             path,
             host,
+            scope,
+            plugin,
             origin,
+            record,
             assignment,
+            leaves,
             intent,
-            intent_findings,
+            intent_findings: findings,
             file,
             baseline: Ok(None),
         };
@@ -103,12 +125,22 @@ impl Agent {
     }
 
     fn is_at(&self, context: &Context, origin: &Origin) -> bool {
-        let Origin::File { filepath } = origin;
+        let Some(filepath) = origin.filepath() else { return false };
         let other = context.machine.expand(filepath, &context.layout.dir);
         self.path.as_ref() == Some(&other)
             || self
                 .readable()
                 .is_some_and(|file| FileIdentity::at(&other).as_ref() == Some(&file.identity))
+    }
+
+    /// The agent as the hosts' rules of loading see it.
+    pub fn found(&self) -> Option<Found> {
+        Some(Found {
+            path: self.path.clone()?,
+            host: self.host,
+            scope: self.scope,
+            plugin: self.plugin.clone(),
+        })
     }
 
     pub fn readable(&self) -> Option<&AgentFile> {
@@ -166,11 +198,7 @@ impl Agent {
     }
 
     /// A finding about this agent, pointing at its `tools:` entry if it has one.
-    pub fn finding(
-        &self,
-        code: &'static crate::model::Code,
-        message: impl Into<String>,
-    ) -> Finding {
+    pub fn finding(&self, code: &'static Code, message: impl Into<String>) -> Finding {
         let mut finding = Finding::new(code, message).named(&self.id);
         finding.path.clone_from(&self.path);
         finding.line = self.readable().and_then(|AgentFile { header, .. }| {

@@ -1,7 +1,7 @@
 //! What one invocation works on, and how to spell a next command that works on the same.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::machine::Machine;
 use crate::model::words::shell_word;
@@ -26,19 +26,11 @@ impl Context {
         verb: &str,
         args: impl IntoIterator<Item = A>,
     ) -> Command {
-        let scope = self.scope_flags.iter().map(|(flag, path)| {
-            let path = self.machine.show(path);
-            // The shell expands `~/` only outside quotes.
-            match path.strip_prefix("~/") {
-                Some(rest) => format!("{flag} ~/{}", shell_word(rest)),
-                None => format!("{flag} {}", shell_word(&path)),
-            }
-        });
-        Command {
-            verb: verb.to_owned(),
-            args: args.into_iter().map(|arg| arg.to_string()).collect(),
-            flags: scope.collect(),
-        }
+        let args = args.into_iter().map(|arg| arg.to_string()).collect();
+        let command = Command { verb: verb.to_owned(), args, flags: Vec::new() };
+        self.scope_flags
+            .iter()
+            .fold(command, |command, (flag, path)| command.path(flag, &self.machine, path))
     }
 
     /// A command that works on the store as a whole, whichever agents this one was confined to.
@@ -63,6 +55,16 @@ pub struct Command {
 }
 
 impl Command {
+    pub fn path(mut self, flag: &str, machine: &Machine, path: &Path) -> Self {
+        let path = machine.show(path);
+        // The shell expands `~/` only outside quotes.
+        self.flags.push(match path.strip_prefix("~/") {
+            Some(rest) => format!("{flag} ~/{}", shell_word(rest)),
+            None => format!("{flag} {}", shell_word(&path)),
+        });
+        self
+    }
+
     pub fn write(mut self) -> Self {
         self.flags.push("--write".to_owned());
         self

@@ -1,77 +1,129 @@
 //! From an assignment to the tools that the agent's file should list.
 
 use super::EntryRules;
-use crate::hosts::Host;
-use crate::model::{AgentId, Finding, Severity, ToolId, ToolSet, Tools, Word, codes, words};
+use crate::hosts::spelling::Speller;
+use crate::model::{Finding, Severity, ToolId, ToolSet, Tools, Word, codes, words};
 use crate::store::Store;
-use crate::store::assignments::{Assignment, Target};
+use crate::store::assignments::Assignment;
+
+pub struct Intent {
+    /// In the store's spelling, without `keep`.
+    pub leaves: ToolSet,
+    /// As the agent's file should spell it.
+    pub tools: Tools,
+}
 
 /// The agent's intent, or `None` if an error, here or already in `findings`, puts it in doubt.
 pub fn resolve(
     rules: &EntryRules,
-    id: &AgentId,
     assignment: &Assignment,
-    host: &dyn Host,
+    speller: Speller<'_>,
     findings: &mut Vec<Finding>,
-) -> Option<Tools> {
+) -> Option<Intent> {
     let store = rules.store;
     let source = &store.assignments.source;
-    findings.extend(assignment.findings.iter().map(|finding| finding.clone().named(id)));
-    let plugin =
-        matches!(assignment.target, Target::Plugin { .. }).then(|| assignment.target.span());
-    let unenforced = [
-        ("plugin", plugin),
-        ("host", assignment.host.as_ref().map(|host| &host.span)),
-        ("max_tier", assignment.max_tier.as_ref().map(|(_, span)| span)),
-    ];
-    for (key, span) in unenforced {
-        let message = format!("`{key}` is not enforced by this version");
-        findings.extend(span.map(|span| {
-            Finding::new(codes::intent::NOT_ENFORCED, message).at(source, span).named(id)
-        }));
+    findings.extend(assignment.findings.iter().cloned());
+    if let Some((_, span)) = &assignment.max_tier {
+        let message = "`max_tier` is not enforced by this version";
+        findings.push(Finding::new(codes::intent::NOT_ENFORCED, message).at(source, span));
     }
     if !store.has_sound_groups() {
         return None;
     }
-
     let entries = || assignment.groups.iter().chain(&assignment.except);
-    findings.extend(
-        entries().filter_map(|entry| rules.judge(entry, source, host).err()).map(|f| f.named(id)),
-    );
-    findings.extend(rules.faults_behind(entries().map(|entry| &**entry), host));
+    findings.extend(entries().filter_map(|entry| rules.judge(entry, source, speller.host).err()));
+    findings.extend(rules.faults_behind(entries().map(|entry| &**entry), speller.host));
     if findings.iter().any(Finding::is_error) {
         return None;
     }
-    if assignment.unrestricted {
-        return Some(Tools::All);
-    }
-
-    let expand = |entries: &[Word]| store.groups().expand(entries.iter().map(|entry| &**entry));
-    let granted = expand(&assignment.groups);
-    if assignment.except.is_empty() && assignment.keep.is_empty() {
-        return Some(Tools::Only(granted));
-    }
-    let kept = assignment.keep.iter().map(|entry| ToolId::from(&**entry));
-    let tools: ToolSet =
-        granted.without(&expand(&assignment.except)).iter().cloned().chain(kept).collect();
-    let idle = assignment.except.iter().filter(|entry| {
-        !expand(std::slice::from_ref(entry))
-            .iter()
-            .any(|tool| granted.contains(tool) && !tools.contains(tool))
-    });
-    findings.extend(idle.map(|entry| idle_exception(store, entry, &tools).named(id)));
-    (!findings.iter().any(Finding::is_error)).then_some(Tools::Only(tools))
+    let intent = if assignment.unrestricted {
+        Intent { leaves: ToolSet::default(), tools: Tools::All }
+    } else {
+        Expansion { store, assignment, speller }.intent(findings)
+    };
+    (!findings.iter().any(Finding::is_error)).then_some(intent)
 }
 
-fn idle_exception(store: &Store, entry: &Word, tools: &ToolSet) -> Finding {
-    let finding =
-        Finding::new(codes::intent::EXCEPT_UNUSED, format!("`except: {entry}` takes nothing away"))
-            .at(&store.assignments.source, &entry.span);
-    let held = || tools.iter().map(ToolId::as_str);
-    let is_known = store.groups().get(entry).is_some() || store.groups().mentions(entry);
-    // A typo here would hand out the very tool that it was meant to withhold.
-    if !is_known && words::closest(entry, held()).is_some() {
-        return finding.with_severity(Severity::Error).suggesting(entry, held());
+struct Expansion<'a> {
+    store: &'a Store,
+    assignment: &'a Assignment,
+    speller: Speller<'a>,
+}
+
+impl Expansion<'_> {
+    fn intent(&self, findings: &mut Vec<Finding>) -> Intent {
+        let Self { assignment, speller, .. } = self;
+        let granted = self.expand(&assignment.groups);
+        let excepted = self.expand(&assignment.except);
+        let leaves = if excepted.is_empty() { granted.clone() } else { granted.without(&excepted) };
+        let translation = speller.translate(&leaves);
+        findings.extend(translation.notes.into_iter().map(|note| self.at_record(note)));
+        if translation.tools.is_empty() && assignment.keep.is_empty() && !leaves.is_empty() {
+            let message = format!("none of its tools exists in {}", speller.host.title());
+            findings.push(self.at_record(Finding::new(codes::intent::NOTHING_LEFT, message)));
+        }
+        if assignment.keep.is_empty() && assignment.except.is_empty() {
+            return Intent { leaves, tools: Tools::Only(translation.tools) };
+        }
+
+        // Several leaves can lead to one native tool, which an exception of it must still take.
+        let spelled = translation.tools.iter().filter(|id| !self.is_among(id, &excepted));
+        let kept = assignment.keep.iter().map(|entry| ToolId::from(&**entry));
+        let tools: ToolSet = spelled.cloned().chain(kept).collect();
+        let untrimmed = speller.translate(&granted).tools;
+        let faults = assignment.except.iter().filter_map(|entry| {
+            let withheld = self.expand(std::slice::from_ref(entry));
+            let takes_something = withheld.iter().any(|tool| granted.contains(tool))
+                || untrimmed.iter().any(|id| self.is_among(id, &withheld));
+            self.defeated(entry, &withheld, &tools)
+                .or_else(|| (!takes_something).then(|| self.idle(entry, &leaves)))
+        });
+        findings.extend(faults);
+        Intent { leaves, tools: Tools::Only(tools) }
     }
-    finding
+
+    /// An exception whose tool still comes through a wildcard, a set or an alias.
+    fn defeated(&self, entry: &Word, withheld: &ToolSet, tools: &ToolSet) -> Option<Finding> {
+        let is_kept = |id: &ToolId| self.assignment.keep.iter().any(|kept| **kept == **id);
+        let is_wide = |id: &&ToolId| is_kept(id) || self.speller.unfold(id).is_some();
+        let (id, tool) = tools.iter().filter(is_wide).find_map(|id| {
+            Some((id, withheld.iter().find(|tool| id == *tool || self.speller.grants(id, tool))?))
+        })?;
+        let message = format!("`{tool}` is excepted, but `{id}` still grants it");
+        Some(
+            Finding::new(codes::intent::EXCEPT_DEFEATED, message)
+                .at(&self.store.assignments.source, &entry.span),
+        )
+    }
+
+    fn idle(&self, entry: &Word, leaves: &ToolSet) -> Finding {
+        let finding = Finding::new(
+            codes::intent::EXCEPT_UNUSED,
+            format!("`except: {entry}` takes nothing away"),
+        )
+        .at(&self.store.assignments.source, &entry.span);
+        let held = || leaves.iter().map(ToolId::as_str);
+        let groups = self.store.groups();
+        // A typo here would hand out the very tool that it was meant to withhold.
+        if groups.get(entry).is_none()
+            && !groups.mentions(entry)
+            && words::closest(entry, held()).is_some()
+        {
+            return finding.with_severity(Severity::Error).suggesting(entry, held());
+        }
+        finding
+    }
+
+    /// Whether the file's `id` is just one of the store's `tools`.
+    fn is_among(&self, id: &ToolId, tools: &ToolSet) -> bool {
+        tools.contains(id) || self.speller.to_leaf(id).is_some_and(|leaf| tools.contains(&leaf))
+    }
+
+    fn expand(&self, entries: &[Word]) -> ToolSet {
+        self.store.groups().expand(entries.iter().map(|entry| &**entry))
+    }
+
+    fn at_record(&self, finding: Finding) -> Finding {
+        finding.at(&self.store.assignments.source, self.assignment.target.span())
+    }
 }

@@ -1,124 +1,178 @@
 //! Pairs assignments with files, and finds the files that have none.
 
-use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Agent, Context};
+use super::Context;
+use super::place::{Place, natural_id};
+use crate::frontmatter::Header;
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Host};
+use crate::machine::read::{self, Limit};
 use crate::model::{AgentId, Finding, Severity, Word, codes, words};
 use crate::store::Store;
 use crate::store::assignments::{Assignment, Target};
 use crate::store::baseline::Origin;
 
-/// An agent before anything of it has been read.
-pub struct Place {
-    pub id: AgentId,
-    pub path: Option<PathBuf>,
-    pub host: &'static dyn Host,
-    pub origin: Option<Origin>,
-    pub assignment: Option<Assignment>,
-    pub findings: Vec<Finding>,
-}
-
+/// `installed` is what the hosts load, and `named_files` what the command line points at.
 pub fn places(
     context: &Context,
     store: &Store,
+    installed: &[Found],
     named_files: impl Iterator<Item = PathBuf>,
     findings: &mut Vec<Finding>,
 ) -> Vec<Place> {
-    let found = discover(context, store, findings);
-    let mut by_name: HashMap<AgentId, Vec<&Found>> = HashMap::new();
-    for agent in &found {
-        by_name.entry(AgentId::of_file(&agent.path)).or_default().push(agent);
-    }
-    let locator = Locator { context, store, by_name };
+    let mut locator = Locator::new(context, store, installed);
+    let discovered = locator.discover(findings);
+    locator.index_names(&discovered);
+    let records = store.assignments.agents.iter().enumerate();
     let mut places: Vec<Place> =
-        store.assignments.agents.iter().map(|a| locator.assigned(a)).collect();
+        records.map(|(at, assignment)| locator.assigned(at, assignment)).collect();
     if let Some(dir) = &context.agents_dir {
-        places.retain(|place| place.path.as_deref().is_none_or(|path| is_inside(path, dir)));
-        let outside = store.assignments.agents.len() - places.len();
-        if outside > 0 {
-            let message =
-                format!("--agents-dir leaves out {}", words::count(outside, "assigned agent"));
-            let severity = if places.is_empty() { Severity::Warning } else { Severity::Info };
-            let finding = Finding::new(codes::usage::FOLDER, message).with_severity(severity);
-            findings.push(finding.with_remedy("without that flag they are included"));
-        }
+        findings.extend(confine(&mut places, dir));
     }
-    let named: Vec<Found> = named_files.map(|path| hosts::at(&context.machine, path)).collect();
+    let named: Vec<Found> = named_files.map(|path| locator.at(path)).collect();
     let mut taken: HashSet<&Path> =
         places.iter().filter_map(|place| place.path.as_deref()).collect();
-    let unassigned: Vec<Place> = found
-        .iter()
-        .chain(&named)
-        .filter(|agent| taken.insert(&agent.path))
-        .map(|agent| locator.found(agent))
-        .collect();
+    let others = discovered.iter().chain(&named).filter(|found| taken.insert(&found.path));
+    let unassigned: Vec<Place> = others.map(|found| Place::of(context, found)).collect();
     places.extend(unassigned);
     places
 }
 
-fn discover(context: &Context, store: &Store, findings: &mut Vec<Finding>) -> Vec<Found> {
-    let machine = &context.machine;
-    if let Some(dir) = &context.agents_dir {
-        return folder::scan(machine, dir, Depth::TopLevel, findings);
-    }
-    let mut dirs = context.extra_dirs.clone();
-    for listed in &store.assignments.discover_dirs {
-        let dir = stored_path(context, listed);
-        if dir.exists() {
-            dirs.push(dir);
-        } else {
-            let finding = Finding::new(
-                codes::usage::FOLDER,
-                format!("there is no folder `{listed}` on this machine"),
-            );
-            findings.push(finding.at(&store.assignments.source, &listed.span));
-        }
-    }
-    let mut found: Vec<Found> = dirs
-        .iter()
-        .flat_map(|dir| folder::scan(machine, dir, Depth::Recursive, findings))
-        .collect();
-    let mut seen = HashSet::new();
-    found.retain(|agent| seen.insert(agent.path.clone()));
-    found
-}
-
-/// A relative path starts at the file that holds it, so that it means the same from any folder.
-fn stored_path(context: &Context, text: &str) -> PathBuf {
-    context.machine.expand(text, context.layout.assignments.parent().unwrap_or(&context.layout.dir))
-}
-
-fn is_inside(path: &Path, dir: &Path) -> bool {
-    let real_folder = || Some((path.parent()?.canonicalize().ok()?, dir.canonicalize().ok()?));
-    path.starts_with(dir) || real_folder().is_some_and(|(folder, dir)| folder.starts_with(dir))
+/// Drops the assigned agents that are not in `dir`, and says how many.
+fn confine(places: &mut Vec<Place>, dir: &Path) -> Option<Finding> {
+    let real_dir = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+    let is_inside = |path: &Path| {
+        let real_folder = || path.parent()?.canonicalize().ok();
+        path.starts_with(dir) || real_folder().is_some_and(|folder| folder.starts_with(&real_dir))
+    };
+    let is_flat = |place: &Place| {
+        matches!(&place.assignment, Some(Assignment { target: Target::Named(_), .. }))
+    };
+    let all = places.len();
+    places.retain(|place| is_flat(place) || place.path.as_deref().is_some_and(is_inside));
+    let message =
+        format!("--agents-dir leaves out {}", words::count(all - places.len(), "assigned agent"));
+    let severity = if places.is_empty() { Severity::Warning } else { Severity::Info };
+    let finding = Finding::new(codes::usage::FOLDER, message).with_severity(severity);
+    (places.len() < all).then(|| finding.with_remedy("without that flag they are included"))
 }
 
 struct Locator<'a> {
     context: &'a Context,
     store: &'a Store,
-    by_name: HashMap<AgentId, Vec<&'a Found>>,
+    installed: &'a [Found],
+    by_path: HashMap<&'a Path, &'a Found>,
+    by_plugin: HashMap<&'a str, Vec<&'a Found>>,
+    /// For the flat form: by full id, and by the id within a plugin.
+    by_id: HashMap<AgentId, Vec<&'a Found>>,
+    by_stem: HashMap<AgentId, Vec<&'a Found>>,
 }
 
-impl Locator<'_> {
-    fn assigned(&self, assignment: &Assignment) -> Place {
+impl<'a> Locator<'a> {
+    fn new(context: &'a Context, store: &'a Store, installed: &'a [Found]) -> Self {
+        let mut by_plugin: HashMap<_, Vec<_>> = HashMap::new();
+        for found in installed {
+            if let Some(plugin) = &found.plugin {
+                by_plugin.entry(plugin.name.as_str()).or_default().push(found);
+            }
+        }
+        let by_path = installed.iter().map(|found| (found.path.as_path(), found)).collect();
+        Self {
+            context,
+            store,
+            installed,
+            by_path,
+            by_plugin,
+            by_id: HashMap::new(),
+            by_stem: HashMap::new(),
+        }
+    }
+
+    fn discover(&self, findings: &mut Vec<Finding>) -> Vec<Found> {
+        let scan = |dir: &Path, depth, findings: &mut Vec<Finding>| -> Vec<Found> {
+            let found = folder::scan(&self.context.machine, dir, depth, findings);
+            found.into_iter().map(|found| self.at(found.path)).collect()
+        };
+        if let Some(dir) = &self.context.agents_dir {
+            return scan(dir, Depth::TopLevel, findings);
+        }
+        let mut discovered = self.installed.to_vec();
+        for dir in self.listed_dirs(findings).iter().chain(&self.context.extra_dirs) {
+            discovered.extend(scan(dir, Depth::Recursive, findings));
+        }
+        if discovered.len() > self.installed.len() {
+            let mut seen = HashSet::new();
+            discovered.retain(|found| seen.insert(found.path.clone()));
+        }
+        discovered
+    }
+
+    fn listed_dirs(&self, findings: &mut Vec<Finding>) -> Vec<PathBuf> {
+        let assignments = &self.store.assignments;
+        let mut dirs = Vec::new();
+        for listed in &assignments.discover_dirs {
+            let dir = self.stored_path(listed);
+            if dir.exists() {
+                dirs.push(dir);
+            } else {
+                let message = format!("there is no folder `{listed}` on this machine");
+                findings.push(
+                    Finding::new(codes::usage::FOLDER, message)
+                        .at(&assignments.source, &listed.span),
+                );
+            }
+        }
+        dirs
+    }
+
+    fn index_names(&mut self, discovered: &'a [Found]) {
+        if self.store.assignments.agents.iter().any(|it| matches!(it.target, Target::Named(_))) {
+            for found in discovered {
+                self.by_id.entry(natural_id(found)).or_default().push(found);
+                self.by_stem.entry(AgentId::of_file(&found.path)).or_default().push(found);
+            }
+        }
+    }
+
+    fn assigned(&self, record: usize, assignment: &Assignment) -> Place {
+        let host = assignment.host.as_ref().map(|host| self.host(host));
+        let chosen_host = host.as_ref().and_then(|host| host.as_ref().ok().copied());
         let mut place = match &assignment.target {
             Target::File(text) => self.at_filepath(text),
-            Target::Named(name) => self.named(name),
-            Target::Plugin { plugin, name, .. } => self.nowhere(&format!("{plugin}:{name}")),
+            Target::Named(name) => {
+                let id = AgentId::from(&**name);
+                let fitting = self.by_id.get(&id).or_else(|| self.by_stem.get(&id));
+                self.only_one(id, fitting.map_or(&[], Vec::as_slice), assignment)
+            }
+            Target::Plugin { plugin, name, marketplace } => {
+                let fitting = self.in_plugin(plugin, name, marketplace.as_deref(), chosen_host);
+                self.only_one(AgentId::in_plugin(plugin, name), &fitting, assignment)
+            }
         };
         if let Some(id) = &assignment.id {
             place.id = AgentId::from(&**id);
         }
-        Place { assignment: Some(assignment.clone()), ..place }
+        place.host = chosen_host.unwrap_or(place.host);
+        place.findings.extend(host.and_then(Result::err).map(|finding| finding.named(&place.id)));
+        Place { record: Some(record), assignment: Some(assignment.clone()), ..place }
+    }
+
+    fn host(&self, id: &Word) -> Result<&'static dyn Host, Finding> {
+        hosts::by_id(id).ok_or_else(|| {
+            let known = || hosts::ALL.iter().map(|host| host.id());
+            Finding::new(codes::intent::UNKNOWN_HOST, format!("`{id}` is not a host"))
+                .at(&self.store.assignments.source, &id.span)
+                .with_remedy(format!("write one of {}", words::join(known())))
+                .suggesting(id, known())
+        })
     }
 
     fn at_filepath(&self, text: &Word) -> Place {
-        let path = stored_path(self.context, text);
-        let mut place = self.found(&hosts::at(&self.context.machine, path));
+        let path = self.stored_path(text);
+        let mut place =
+            Place { id: AgentId::of_file(&path), ..Place::of(self.context, &self.at(path)) };
         // In every checkout of the workspace it is the same agent.
         if text.starts_with("{root}") {
             place.origin = Some(Origin::File { filepath: text.to_string() });
@@ -126,82 +180,66 @@ impl Locator<'_> {
         place
     }
 
-    fn named(&self, name: &Word) -> Place {
-        match self.by_name.get(&AgentId::from(&**name)).map_or(&[][..], Vec::as_slice) {
-            [] => self.nowhere(name),
-            [only] => self.found(only),
-            several => {
-                let paths =
-                    words::join(several.iter().map(|agent| self.context.machine.show(&agent.path)));
-                let finding = Finding::new(
-                    codes::intent::AMBIGUOUS_AGENT,
-                    format!("`{name}` could be any of {paths}"),
-                );
-                let finding = finding.at(&self.store.assignments.source, &name.span).named(name);
-                Place { findings: vec![finding], ..self.nowhere(name) }
-            }
+    fn in_plugin(
+        &self,
+        plugin: &str,
+        name: &str,
+        marketplace: Option<&str>,
+        host: Option<&dyn Host>,
+    ) -> Vec<&'a Found> {
+        let from_marketplace = |found: &&Found| {
+            marketplace.is_none()
+                || found.plugin.as_ref().and_then(|it| it.marketplace.as_deref()) == marketplace
+        };
+        let agents =
+            self.by_plugin.get(plugin).into_iter().flatten().copied().filter(from_marketplace);
+        let mut fitting: Vec<&Found> =
+            agents.clone().filter(|found| *AgentId::of_file(&found.path) == *name).collect();
+        if fitting.is_empty() {
+            fitting = agents.filter(|found| header_name(found).as_deref() == Some(name)).collect();
         }
+        let Some(host) = host else { return fitting };
+        // A host may also be named because it reads another's plugin, never to reach a namesake.
+        if fitting.iter().any(|found| found.host.id() == host.id()) {
+            fitting.retain(|found| found.host.id() == host.id());
+        } else {
+            fitting.retain(|found| host.loads(&self.context.machine, found).is_some());
+        }
+        fitting
     }
 
-    fn found(&self, agent: &Found) -> Place {
-        Place {
-            id: AgentId::of_file(&agent.path),
-            path: Some(agent.path.clone()),
-            host: agent.host,
-            origin: Some(Origin::File { filepath: self.context.machine.portable(&agent.path) }),
-            assignment: None,
-            findings: Vec::new(),
+    fn only_one(&self, id: AgentId, fitting: &[&Found], assignment: &Assignment) -> Place {
+        if let [only] = fitting {
+            return Place { id, ..Place::of(self.context, only) };
         }
+        let mut place = Place::nowhere(self.context, id);
+        if !fitting.is_empty() {
+            let paths =
+                words::join(fitting.iter().map(|found| self.context.machine.show(&found.path)));
+            let message = format!("`{}` could be any of {paths}", place.id);
+            let finding = Finding::new(codes::intent::AMBIGUOUS_AGENT, message).named(&place.id);
+            place
+                .findings
+                .push(finding.at(&self.store.assignments.source, assignment.target.span()));
+        }
+        place
     }
 
-    fn nowhere(&self, id: &str) -> Place {
-        let folder = self.context.agents_dir.as_ref().unwrap_or(&self.context.machine.root);
-        let host = hosts::owner(&self.context.machine, &folder.join(id));
-        Place {
-            id: id.into(),
-            path: None,
-            host,
-            origin: None,
-            assignment: None,
-            findings: Vec::new(),
-        }
+    /// What the hosts know of the file at `path`, such as its plugin.
+    fn at(&self, path: PathBuf) -> Found {
+        self.by_path
+            .get(path.as_path())
+            .map_or_else(|| hosts::at(&self.context.machine, path.clone()), |&found| found.clone())
+    }
+
+    /// A relative path starts at the file that holds it, so that it means the same from any folder.
+    fn stored_path(&self, text: &str) -> PathBuf {
+        let layout = &self.context.layout;
+        self.context.machine.expand(text, layout.assignments.parent().unwrap_or(&layout.dir))
     }
 }
 
-/// Makes ids and files unique: two records that share either are both in error, and an unassigned
-/// path to a file that is already listed is dropped.
-pub fn settle_clashes(agents: &mut Vec<Agent>, store: &Store) {
-    let mut ids = HashMap::new();
-    let mut files = HashMap::new();
-    let mut clashes = Vec::new();
-    let mut keep = vec![true; agents.len()];
-    for (at, agent) in agents.iter().enumerate() {
-        let same_file = agent.readable().and_then(|file| earlier(files.entry(&file.identity), at));
-        if agent.assignment.is_none() {
-            keep[at] = same_file.is_none();
-        } else if let Some(first) = same_file {
-            clashes.push((first, at, codes::intent::DUPLICATE_FILE, "leads to the same file as"));
-        } else if let Some(first) = earlier(ids.entry(agent.id.folded()), at) {
-            clashes.push((first, at, codes::intent::DUPLICATE_ID, "has the same id as"));
-        }
-    }
-    let source = &store.assignments.source;
-    for (first, second, code, relation) in clashes {
-        let span =
-            |at: usize| agents[at].assignment.as_ref().map_or(0..0, |a| a.target.span().clone());
-        let (id, line) = (&agents[second].id, source.line_at(span(first).start).0);
-        let finding = Finding::new(code, format!("`{id}` {relation} the record on line {line}"));
-        let finding = finding.at(source, &span(second)).named(id);
-        for at in [first, second] {
-            agents[at].intent = None;
-            agents[at].intent_findings.push(finding.clone());
-        }
-    }
-    let mut keep = keep.into_iter();
-    agents.retain(|_| keep.next().unwrap_or(true));
-}
-
-/// Who was there first, if not `at`.
-fn earlier<K>(entry: Entry<'_, K, usize>, at: usize) -> Option<usize> {
-    Some(*entry.or_insert(at)).filter(|&first| first != at)
+fn header_name(found: &Found) -> Option<String> {
+    let bytes = read::bytes(&found.path, Limit::AGENT).ok()?;
+    Header::read(&found.path, &bytes, found.host.dialect()).ok()?.name()
 }

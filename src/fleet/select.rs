@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::agent::FileIdentity;
+use super::place::natural_id;
 use super::{Agent, Context, Fleet};
-use crate::model::{Finding, codes, words};
+use crate::model::{AgentId, Finding, codes, words};
 
 /// The agents that a command works on.
 pub struct Selection<'a> {
@@ -60,6 +61,7 @@ enum Key<'a> {
     Path(&'a Path),
     File(&'a FileIdentity),
     Id(&'a str),
+    NaturalId(AgentId),
     FoldedId(String),
     HeaderName(String),
 }
@@ -79,6 +81,7 @@ impl<'a> Index<'a> {
                 agent.readable().map(|file| Key::File(&file.identity)),
                 Some(Key::Id(&agent.id)),
                 agent.id.split_once(':').map(|(_, within_plugin)| Key::Id(within_plugin)),
+                agent.found().map(|found| Key::NaturalId(natural_id(&found))),
                 Some(Key::FoldedId(agent.id.folded())),
                 agent.readable().and_then(|file| file.header.name()).map(Key::HeaderName),
             ];
@@ -95,6 +98,7 @@ impl<'a> Index<'a> {
             path.as_deref().map(Key::Path),
             identity.as_ref().map(Key::File),
             Some(Key::Id(name)),
+            Some(Key::NaturalId(name.into())),
             Some(Key::FoldedId(name.to_lowercase())),
             Some(Key::HeaderName(name.to_owned())),
         ];

@@ -34,6 +34,11 @@ impl Machine {
         under(path, &self.home, "~").unwrap_or_else(|| path.display().to_string())
     }
 
+    /// `path` with `{root}/`, if it is in the workspace.
+    pub fn in_workspace(&self, path: &Path) -> Option<String> {
+        under(path, &self.root, "{root}")
+    }
+
     /// The shortest way to name `path` to the person at this terminal.
     pub fn show(&self, path: &Path) -> String {
         match path.strip_prefix(&self.cwd) {

@@ -21,6 +21,10 @@ impl AgentId {
         stem.filter(|stem| !stem.is_empty()).unwrap_or(&name).into()
     }
 
+    pub fn in_plugin(plugin: &str, name: &str) -> Self {
+        Self(SmolStr::from_iter([plugin, ":", name]))
+    }
+
     /// Equal for ids that differ only in case, as their baselines' file names are on Windows and macOS.
     pub fn folded(&self) -> String {
         self.0.to_lowercase()

@@ -10,7 +10,10 @@ pub struct Discovery {
 }
 
 pub fn run(context: &Context) -> Discovery {
-    let Fleet { store, mut agents, mut findings } = Fleet::load(context);
+    let fleet = Fleet::load(context);
+    let of_hosts: Vec<_> = fleet.host_findings().iter().cloned().map(Finding::demoted).collect();
+    let Fleet { store, mut agents, mut findings, .. } = fleet;
+    findings.extend(of_hosts);
     agents.retain(|agent| !matches!(agent.file, FileState::Missing));
     agents.sort_by(|a, b| (&a.id, &a.path).cmp(&(&b.id, &b.path)));
     findings.extend(store.assignments.findings.into_iter().map(Finding::demoted));

@@ -38,7 +38,13 @@ impl Report for Discovery {
                 words::count(self.agents.len(), "agent")
             ))
             .end();
-        if self.agents.is_empty() {
+        if unassigned > 0 {
+            let dirs = view.context.extra_dirs.iter();
+            let adopt = dirs.fold(view.context.verb("adopt"), |adopt, dir| {
+                adopt.path("--dir", &view.context.machine, dir)
+            });
+            page.next_step("To manage them as they are", adopt.write());
+        } else if self.agents.is_empty() {
             page.plain("To search a folder, pass --dir or list it under `discover_dirs` in assignments.yaml.").end();
         }
     }
@@ -49,6 +55,7 @@ impl Report for Discovery {
                 "id": agent.id,
                 "path": agent.path.as_ref().map(|path| path.to_string_lossy()),
                 "host": agent.host.id(),
+            "plugin": agent.plugin.as_ref().map(|plugin| &plugin.name),
                 "assigned": agent.assignment.is_some(),
             })
         });

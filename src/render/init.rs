@@ -26,10 +26,7 @@ impl Report for Initialised {
             page.plain(format_args!("There is a store in {} already.", machine.show(&layout.dir)))
                 .end();
         }
-        page.next_step(
-            "Add your agents to assignments.yaml, then preview",
-            view.context.verb("assign"),
-        );
+        page.next_step("To manage your agents as they are now", view.context.verb("adopt").write());
     }
 
     fn fields(&self, context: &Context) -> Value {

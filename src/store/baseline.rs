@@ -32,13 +32,25 @@ pub struct Baseline {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Origin {
-    File { filepath: String },
+    File {
+        filepath: String,
+    },
+    /// Not by path, which changes with every version of the plugin.
+    Plugin {
+        plugin: String,
+        name: String,
+        host: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        marketplace: Option<String>,
+    },
 }
 
 impl Origin {
     pub fn filepath(&self) -> Option<&str> {
-        let Self::File { filepath } = self;
-        Some(filepath)
+        match self {
+            Self::File { filepath } => Some(filepath),
+            Self::Plugin { .. } => None,
+        }
     }
 }
 
@@ -46,6 +58,13 @@ impl std::fmt::Display for Origin {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::File { filepath } => f.write_str(filepath),
+            Self::Plugin { plugin, name, host, marketplace } => {
+                write!(
+                    f,
+                    "{plugin}:{name} ({host}{})",
+                    marketplace.as_ref().map(|it| format!(", {it}")).unwrap_or_default()
+                )
+            }
         }
     }
 }

@@ -19,7 +19,7 @@ codes! {
 
     /// An agent file has no entry in `assignments.yaml`, so nothing brings its tools back after
     /// they are overwritten. This fails `check` only inside `--agents-dir`.
-    UNASSIGNED: Info "drift.unassigned", "add the agent to assignments.yaml";
+    UNASSIGNED: Info "drift.unassigned", "`adopt` records its present tools as its intent";
 
     /// A file in `agent-states/` is not a baseline, so `restore` has nothing to go by.
     INVALID: Error "baseline.invalid", "assigning or saving the agent writes it anew; `restore --from` reads an earlier one";

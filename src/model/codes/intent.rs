@@ -19,6 +19,17 @@ codes! {
     /// It is an error when the entry looks like a typo of a tool that the agent would get.
     EXCEPT_UNUSED: Warning "intent.except_unused", "correct the entry or remove it";
 
+    /// An `except` entry names a tool that the agent would still get, through a wildcard, a
+    /// built-in set or a legacy name. Hosts have no way to subtract from those.
+    EXCEPT_DEFEATED: Error "intent.except_defeated", "replace the wider entry with the tools that should stay";
+
+    /// The agent's host has none of the tools that its intent names. Writing `tools: []` would
+    /// hide that.
+    NOTHING_LEFT: Error "intent.nothing_left", "give the agent tools that its host has";
+
+    /// `host:` is not `vscode`, `copilot` or `claude`.
+    UNKNOWN_HOST: Error "intent.unknown_host", "correct it, or remove it to go by where the file is";
+
     /// Two agents have one id, ignoring case. They would share a baseline.
     DUPLICATE_ID: Error "intent.duplicate_id", "give one of the records an `id:` of its own";
 
@@ -26,14 +37,14 @@ codes! {
     DUPLICATE_FILE: Error "intent.duplicate_file", "remove one of the records";
 
     /// A name fits several agent files.
-    AMBIGUOUS_AGENT: Error "intent.ambiguous_agent", "pass --agents-dir, or write a record with `filepath:`";
+    AMBIGUOUS_AGENT: Error "intent.ambiguous_agent", "tell plugins apart with `host:` or `marketplace:`; otherwise use `filepath:` or --agents-dir";
 
     /// An assigned agent has no file and never had a baseline, which is most likely a typo.
     FILE_NOT_FOUND: Error "intent.file_not_found", "correct the name or the path, or remove the entry";
 
     /// An agent that has a baseline has no file: it is on another branch or machine, or its plugin
     /// is not installed. It blocks a write only when it is named, or under `--strict`.
-    FILE_MISSING: Warning "intent.file_missing", "bring the file back, or remove its entry";
+    FILE_MISSING: Warning "intent.file_missing", "bring the file back, or `forget` the agent";
 
     /// The key is part of the store's format, but this version does not enforce it. A limit that
     /// is silently ignored is worse than none.
@@ -43,5 +54,5 @@ codes! {
     READ_ONLY: Error "intent.file_read_only", "make the file writable";
 
     /// The agent has no entry in `assignments.yaml`, so there is no intent to write.
-    UNASSIGNED: Error "intent.unassigned", "add the agent to assignments.yaml";
+    UNASSIGNED: Error "intent.unassigned", "`adopt` records its present tools as its intent";
 }
