@@ -20,6 +20,10 @@ pub fn propose(context: &Context, file: Option<&Path>) -> Result<Proposal, Failu
         Ok(change) => builder.draft.files.extend(change),
         Err(findings) => builder.report(findings),
     }
+    if file == context.layout.toolsets {
+        let notes = super::deploy::refresh(context, &fleet.store, &mut builder.draft);
+        builder.report(notes);
+    }
     Ok(builder.finish_as(format!("fmt: {}", file.file_name().unwrap_or_default().display())))
 }
 

@@ -2,6 +2,7 @@
 
 pub mod assign;
 pub mod check;
+pub mod deploy;
 pub mod diff;
 pub mod discover;
 mod edit;

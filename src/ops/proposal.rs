@@ -117,6 +117,11 @@ impl<'a> Builder<'a> {
     }
 
     fn validate(mut self) -> Proposal {
+        if self.write.basis == Basis::Intent {
+            let notes =
+                super::deploy::refresh(self.context, &self.write.fleet.store, &mut self.draft);
+            self.report(notes);
+        }
         self.report(change::interrupted(&self.context.layout));
         self.report(change::obstacles(&self.context.layout));
         let verdict = doctor::gate(self.context, self.write);

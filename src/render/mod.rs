@@ -3,6 +3,7 @@
 mod change;
 mod check;
 mod delta;
+mod deploy;
 mod discover;
 mod findings;
 mod init;

@@ -3,6 +3,7 @@
 pub mod assignments;
 pub mod baseline;
 mod contents;
+pub mod deployed;
 mod document;
 pub mod git;
 mod layout;

@@ -1,5 +1,6 @@
 //! The commands. Each turns its arguments into a call of one operation, and shows the result.
 
+mod deploy;
 mod files;
 mod reconcile;
 mod store;
@@ -32,6 +33,8 @@ pub enum Command {
     Undo(store::Undo),
     /// Give the toolsets file its canonical layout, keeping comments
     Fmt(store::Fmt),
+    /// Give VS Code a copy of the toolsets, which later changes keep current
+    Deploy(deploy::Deploy),
     /// Compare the store with the tools that exist
     Reconcile(reconcile::Reconcile),
 }
@@ -48,6 +51,7 @@ impl Command {
             Self::Log(command) => command.run(terminal),
             Self::Undo(command) => command.run(terminal),
             Self::Fmt(command) => command.run(terminal),
+            Self::Deploy(command) => command.run(terminal),
             Self::Reconcile(command) => command.run(terminal),
         }
     }

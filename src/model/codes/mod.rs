@@ -24,6 +24,7 @@ pub mod agent;
 pub mod baseline;
 pub mod change;
 pub mod config;
+pub mod deploy;
 pub mod file;
 pub mod intent;
 pub mod mcp;
@@ -48,6 +49,7 @@ const FAMILIES: &[&[&Code]] = &[
     mcp::ALL,
     reconcile::ALL,
     change::ALL,
+    deploy::ALL,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Code> {

@@ -1,0 +1,27 @@
+//! The command that gives VS Code its copy of the toolsets.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Consent;
+use crate::cli::terminal::Terminal;
+use crate::model::Failure;
+use crate::ops;
+use crate::render::Exit;
+
+#[derive(Args)]
+pub struct Deploy {
+    /// This folder instead of the prompts folder of every profile
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+impl Deploy {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        let dir = self.dir.map(|dir| terminal.context.machine.absolute(&dir));
+        self.consent.run(terminal, |context| ops::deploy::propose(context, dir.as_deref()))
+    }
+}
