@@ -2,6 +2,7 @@
 
 mod bytes;
 mod deploy;
+mod discovery;
 mod errors;
 mod recipes;
 mod transaction;
