@@ -1,12 +1,12 @@
 //! For operations that edit the store: work on a copy, resolve it, and write what differs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::change::FileChange;
 use crate::fleet::{Context, Fleet};
 use crate::model::codes::store::{ASSIGNMENTS_NOT_EDITABLE, BECOMES_RECORDS};
-use crate::model::{AgentId, Finding, Source};
-use crate::store::assignments::{Address, Assignments, Edit, Form, Lists, Record};
+use crate::model::{Finding, Source};
+use crate::store::assignments::{Assignment, Assignments, Edit, Form, Lists, Record};
 use crate::store::toolsets::Toolsets;
 use crate::store::{Store, template};
 use crate::syntax::Encoding;
@@ -54,13 +54,12 @@ fn still_flat(
 ) -> Option<Result<Assignments, Finding>> {
     let mut added = Vec::new();
     let flatten = |edit: &Edit| match edit {
-        Edit::Add(Record { address: Address::File(path), id: None, host: None, lists }) => {
-            let path = context.machine.expand(path, &context.layout.dir);
-            let name = AgentId::of_file(&path).to_string();
-            added.push(path);
-            lists.is_flat().then(|| Edit::AddFlat(name, lists.groups.clone()))
+        Edit::Add(record @ Record { lists, .. }) => {
+            added.push(Record { lists: Lists::default(), ..record.clone() });
+            lists
+                .is_flat()
+                .then(|| Edit::AddFlat(record.agent_id().to_string(), lists.groups.clone()))
         }
-        Edit::Add(_) => None,
         Edit::Set(_, lists) if !lists.is_flat() => None,
         _ => Some(edit.clone()),
     };
@@ -72,50 +71,48 @@ fn still_flat(
     // A name must lead to its file on later runs too, which search no extra folder.
     let later = Context { extra_dirs: Vec::new(), ..context.clone() };
     let store = Store { assignments: edited.ok()?, ..fleet.store.clone() };
-    let Fleet { store, agents, .. } = Fleet::resolve(&later, store, &[]);
-    let assigned = agents.iter().filter(|agent| agent.assignment.is_some());
-    let reached: HashSet<_> = assigned.filter_map(|agent| agent.path.as_ref()).collect();
-    added.iter().all(|path| reached.contains(path)).then_some(Ok(store.assignments))
+    let flat = Fleet::resolve(&later, store, &[]);
+    let first = flat.store.assignments.agents.len() - added.len();
+    let reached =
+        flat.agents.iter().filter(|agent| agent.record >= Some(first) && agent.path.is_some());
+    let reached = reached.map(|agent| flat.record_for(context, agent, Lists::default()));
+    reached.eq(added).then_some(Ok(flat.store.assignments))
 }
 
 /// The record that each flat entry becomes, lists aside.
 fn heads(context: &Context, fleet: &Fleet) -> Result<Vec<Record>, Finding> {
     let file = &fleet.store.assignments;
-    let located = fleet
-        .agents
-        .iter()
-        .filter_map(|agent| Some((agent.assignment.as_ref()?.target.span(), agent.path.as_ref()?)));
-    let located: HashMap<_, _> = located.collect();
-    let head = |span| {
-        let Some(path) = located.get(span) else {
+    let located = fleet.agents.iter().filter(|agent| agent.path.is_some());
+    let located: HashMap<_, _> = located.filter_map(|agent| Some((agent.record?, agent))).collect();
+    let head = |(at, entry): (usize, &Assignment)| {
+        let Some(agent) = located.get(&at) else {
             let message = "this change needs records, and no file was found for this flat entry";
             let remedy = "pass the `--agents-dir` that holds it, or `forget` the agent";
             let finding = Finding::new(ASSIGNMENTS_NOT_EDITABLE, message);
-            return Err(finding.at(&file.source, span).with_remedy(remedy));
+            return Err(finding.at(&file.source, entry.target.span()).with_remedy(remedy));
         };
-        let address = Address::File(context.machine.portable(path));
-        Ok(Record { address, id: None, host: None, lists: Lists::default() })
+        Ok(fleet.record_for(context, agent, Lists::default()))
     };
-    file.agents.iter().map(|entry| head(entry.target.span())).collect()
+    file.agents.iter().enumerate().map(head).collect()
 }
 
 /// The writes that turn the store on disk into the edited one.
 pub fn file_changes(on_disk: &Store, edited: &Store) -> Vec<FileChange> {
-    let before = texts(on_disk);
-    let change = |(old, new): (Option<(&Source, Encoding)>, Option<(&Source, Encoding)>)| match (
-        old, new?,
-    ) {
-        (Some((old, encoding)), (new, _)) => FileChange::of_text(old, encoding, new.text()),
-        (None, (new, encoding)) => Some(FileChange {
+    let change = |pair: (Option<Text>, Option<Text>)| match pair {
+        (_, None) => None,
+        (Some((old, encoding)), Some((new, _))) => FileChange::of_text(old, encoding, new.text()),
+        (None, Some((new, encoding))) => Some(FileChange {
             path: new.path.clone(),
             before: None,
             after: Some(encoding.encode(new.text())),
         }),
     };
-    before.into_iter().zip(texts(edited)).filter_map(change).collect()
+    texts(on_disk).into_iter().zip(texts(edited)).filter_map(change).collect()
 }
 
-fn texts(store: &Store) -> [Option<(&Source, Encoding)>; 2] {
+type Text<'a> = (&'a Source, Encoding);
+
+fn texts(store: &Store) -> [Option<Text<'_>>; 2] {
     [
         store.has_toolsets.then_some((&store.toolsets.source, store.toolsets.encoding)),
         store.has_assignments.then_some((&store.assignments.source, store.assignments.encoding)),

@@ -1,5 +1,6 @@
 //! One use case a file. Operations return values and never print.
 
+pub mod adopt;
 pub mod assign;
 pub mod check;
 pub mod deploy;
@@ -7,6 +8,7 @@ pub mod diff;
 pub mod discover;
 mod edit;
 pub mod fmt;
+pub mod forget;
 pub mod init;
 pub mod log;
 mod proposal;

@@ -1,5 +1,6 @@
 //! Results as text for people and as JSON for scripts.
 
+mod adopt;
 mod change;
 mod check;
 mod delta;
@@ -12,6 +13,7 @@ mod log;
 mod page;
 mod reconcile;
 
+pub use adopt::Adopted;
 pub use change::Detail;
 pub use findings::diagnostics;
 pub use init::Initialised;

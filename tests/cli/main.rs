@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary and real git, in a scratch home with a cleared environment.
 
+mod adopt;
 mod bytes;
 mod deploy;
 mod discovery;

@@ -1,5 +1,6 @@
 //! The commands. Each turns its arguments into a call of one operation, and shows the result.
 
+mod adopt;
 mod deploy;
 mod files;
 mod reconcile;
@@ -19,6 +20,8 @@ pub enum Command {
     Init(store::Init),
     /// List the agents, and which of them are not assigned
     Discover(files::Discover),
+    /// Record the present tools of agents as their intent and baseline
+    Adopt(adopt::Adopt),
     /// Compare each file with its intent and its baseline
     Check(files::Check),
     /// Write intent into the files
@@ -27,6 +30,8 @@ pub enum Command {
     Save(files::Save),
     /// Write the baseline into the files
     Restore(files::Restore),
+    /// Drop the intent and baseline of an agent; its file stays
+    Forget(adopt::Forget),
     /// Show the history, in tools gained and lost
     Log(store::Log),
     /// Take back the last change made on this machine
@@ -44,10 +49,12 @@ impl Command {
         match self {
             Self::Init(command) => command.run(terminal),
             Self::Discover(command) => command.run(terminal),
+            Self::Adopt(command) => command.run(terminal),
             Self::Check(command) => command.run(terminal),
             Self::Assign(command) => command.run(terminal),
             Self::Save(command) => command.run(terminal),
             Self::Restore(command) => command.run(terminal),
+            Self::Forget(command) => command.run(terminal),
             Self::Log(command) => command.run(terminal),
             Self::Undo(command) => command.run(terminal),
             Self::Fmt(command) => command.run(terminal),

@@ -20,6 +20,7 @@ macro_rules! codes {
     };
 }
 
+pub mod adopt;
 pub mod agent;
 pub mod baseline;
 pub mod change;
@@ -45,6 +46,7 @@ const FAMILIES: &[&[&Code]] = &[
     agent::ALL,
     plugin::ALL,
     baseline::ALL,
+    adopt::ALL,
     config::ALL,
     mcp::ALL,
     reconcile::ALL,

@@ -1,8 +1,10 @@
 //! Edits of the assignments, each read back and compared with what was meant.
 
+use std::path::Path;
+
 use super::{Assignment, Assignments, Form, Target, rewrite};
 use crate::model::codes::store::ASSIGNMENTS_NOT_EDITABLE;
-use crate::model::{Finding, Source, Span, Tier, Word};
+use crate::model::{AgentId, Finding, Source, Span, Tier, Word};
 use crate::syntax::SyntaxError;
 
 /// Positions are those of [`Assignments::agents`] before any of the edits.
@@ -36,6 +38,16 @@ pub struct Lists {
     pub except: Vec<String>,
     pub keep: Vec<String>,
     pub unrestricted: bool,
+}
+
+impl Record {
+    pub fn agent_id(&self) -> AgentId {
+        match (&self.id, &self.address) {
+            (Some(id), _) => id.as_str().into(),
+            (None, Address::File(path)) => AgentId::of_file(Path::new(path)),
+            (None, Address::Plugin { plugin, name, .. }) => AgentId::in_plugin(plugin, name),
+        }
+    }
 }
 
 impl Lists {

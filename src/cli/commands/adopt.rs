@@ -1,0 +1,52 @@
+//! Commands that take agents into the store, and out of it.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Consent;
+use crate::cli::args::existing_folders;
+use crate::cli::terminal::Terminal;
+use crate::model::Failure;
+use crate::ops::{self, Mode};
+use crate::render::{Adopted, Exit};
+
+#[derive(Args)]
+pub struct Adopt {
+    /// An id, a path or a `name:`; an assigned agent's file becomes its new intent [default: all that are unassigned]
+    #[arg(value_name = "AGENT")]
+    agents: Vec<String>,
+    /// Also search this folder
+    #[arg(long = "dir", value_name = "DIR")]
+    dirs: Vec<PathBuf>,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+impl Adopt {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        terminal.context.extra_dirs = existing_folders(&terminal.context, "--dir", &self.dirs)?;
+        terminal.diff = self.consent.diff;
+        let context = &terminal.context;
+        let mode = if self.consent.write { Mode::Write } else { Mode::Preview };
+        let change =
+            ops::run(context, mode, terminal, || ops::adopt::propose(context, &self.agents))?;
+        let mut with_dirs = context.clone();
+        with_dirs.scope_flags.extend(context.extra_dirs.iter().map(|dir| ("--dir", dir.clone())));
+        Ok(terminal.show(&Adopted { change, command: with_dirs.command("adopt", &self.agents) }))
+    }
+}
+
+#[derive(Args)]
+pub struct Forget {
+    /// An id, a path or a `name:`
+    agent: String,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+impl Forget {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        self.consent.run(terminal, |context| ops::forget::propose(context, &self.agent))
+    }
+}

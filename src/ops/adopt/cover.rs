@@ -1,0 +1,148 @@
+//! From the tools in a file to the lists that give exactly those.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use crate::fleet::{Agent, EntryRules, Fleet};
+use crate::hosts::spelling::Speller;
+use crate::model::{Group, ToolId, ToolSet, Tools, Word};
+use crate::store::assignments::{Assignment, Lists};
+
+pub struct Cover<'a> {
+    fleet: &'a Fleet,
+    rules: EntryRules<'a>,
+    /// By host and plugin, which decide how a group is spelled.
+    offers: HashMap<(&'static str, Option<&'a str>), Vec<Offer<'a>>>,
+}
+
+/// A group, and its tools as a file would spell them.
+struct Offer<'a> {
+    group: &'a Group,
+    ids: ToolSet,
+}
+
+impl<'a> Cover<'a> {
+    pub fn new(fleet: &'a Fleet) -> Self {
+        Self { fleet, rules: EntryRules::new(&fleet.store), offers: HashMap::new() }
+    }
+
+    /// Lists that resolve to `tools`, with as much of the agent's record as still fits.
+    pub fn lists(&mut self, agent: &'a Agent, tools: &Tools) -> Lists {
+        if let Some(record) = &agent.assignment
+            && agent.intent.as_ref() == Some(tools)
+        {
+            return Lists::of(record);
+        }
+        let Tools::Only(ids) = tools else {
+            return Lists { unrestricted: true, ..Lists::default() };
+        };
+        let speller = self.fleet.speller(agent);
+        let salvaged = agent.assignment.as_ref().map(|record| self.salvage(speller, record, ids));
+        for start in salvaged.into_iter().chain([Lists::default()]) {
+            let lists = self.complete(speller, start, ids);
+            if self.given(speller, &lists) == *ids {
+                return lists;
+            }
+        }
+        Lists { keep: ids.iter().map(ToolId::to_string).collect(), ..Lists::default() }
+    }
+
+    /// The entries of `record` that give nothing beyond `ids`, and take none of them away.
+    fn salvage(&self, speller: Speller, record: &Assignment, ids: &ToolSet) -> Lists {
+        let groups = self.fleet.store.groups();
+        let spelled = |leaves: &ToolSet| speller.translate(leaves).tools;
+        let valid = |entries: &[Word]| -> Vec<String> {
+            entries
+                .iter()
+                .filter(|entry| self.is_valid(speller, entry))
+                .map(Word::to_string)
+                .collect()
+        };
+        let mut lists = Lists {
+            groups: valid(&record.groups),
+            except: valid(&record.except),
+            ..Lists::default()
+        };
+        lists
+            .except
+            .retain(|entry| !spelled(&groups.expand([&**entry])).iter().any(|id| ids.contains(id)));
+        let excepted = self.expand(&lists.except);
+        lists.groups.retain(|entry| {
+            spelled(&groups.expand([&**entry]).without(&excepted)).iter().all(|id| ids.contains(id))
+        });
+        let granted = self.expand(&lists.groups);
+        lists
+            .except
+            .retain(|entry| groups.expand([&**entry]).iter().any(|leaf| granted.contains(leaf)));
+        lists.keep =
+            record.keep.iter().filter(|id| ids.contains(id)).map(Word::to_string).collect();
+        lists
+    }
+
+    /// Adds what `lists` lacks of `ids`: groups first, then single leaves, and the rest to `keep`.
+    fn complete(&mut self, speller: Speller<'a>, mut lists: Lists, ids: &ToolSet) -> Lists {
+        let lacking = ids.without(&self.given(speller, &lists));
+        let mut lacking: HashSet<&ToolId> = lacking.iter().collect();
+        let key = (speller.host.id(), speller.own_plugin);
+        if !self.offers.contains_key(&key) {
+            self.offers.insert(key, self.offers_for(speller));
+        }
+        let fitting: Vec<&Offer> = self.offers[&key]
+            .iter()
+            .filter(|offer| offer.ids.iter().all(|id| ids.contains(id)))
+            .collect();
+        while let Some(offer) = best(&fitting, &lacking) {
+            lists.groups.push(offer.group.name.to_string());
+            offer.ids.iter().for_each(|id| _ = lacking.remove(id));
+        }
+        for id in ids.iter().filter(|id| lacking.contains(id)) {
+            let is_usable = |leaf: &ToolId| {
+                self.fleet.store.groups().get(leaf).is_none()
+                    && self.is_valid(speller, &Word::new(leaf.as_str(), 0..0))
+            };
+            match speller.to_leaf(id).filter(is_usable) {
+                Some(leaf) => lists.groups.push(leaf.to_string()),
+                None => lists.keep.push(id.to_string()),
+            }
+        }
+        lists
+    }
+
+    /// The groups that a host can be given whole.
+    fn offers_for(&self, speller: Speller) -> Vec<Offer<'a>> {
+        let groups = self.fleet.store.groups();
+        let offer = |group: &'a Group| {
+            let translation = speller.translate(groups.tools_of(&group.name)?);
+            (translation.notes.is_empty() && self.is_valid(speller, &group.name))
+                .then_some(Offer { group, ids: translation.tools })
+        };
+        groups.assignable().filter_map(offer).collect()
+    }
+
+    fn is_valid(&self, speller: Speller, entry: &Word) -> bool {
+        self.rules.judge(entry, &self.fleet.store.assignments.source, speller.host).is_ok()
+            && self.rules.faults_behind(std::iter::once(&**entry), speller.host).is_empty()
+    }
+
+    fn given(&self, speller: Speller, lists: &Lists) -> ToolSet {
+        let leaves = self.expand(&lists.groups).without(&self.expand(&lists.except));
+        let kept = lists.keep.iter().map(|id| ToolId::from(&**id));
+        speller.translate(&leaves).tools.iter().cloned().chain(kept).collect()
+    }
+
+    fn expand(&self, entries: &[String]) -> ToolSet {
+        self.fleet.store.groups().expand(entries.iter().map(String::as_str))
+    }
+}
+
+/// The offer that gives most of what is lacking; of equals, a tiered one, then the first.
+fn best<'o, 'a>(offers: &[&'o Offer<'a>], lacking: &HashSet<&ToolId>) -> Option<&'o Offer<'a>> {
+    let ranked = offers.iter().filter_map(|&offer| {
+        let gain = offer.ids.iter().filter(|id| lacking.contains(id)).count();
+        let is_tiered = offer.group.tier().is_some();
+        // One tool reads better as itself, unless a group of just that tool states its tier.
+        let is_worthwhile = gain > 1 || (gain == 1 && offer.ids.len() == 1 && is_tiered);
+        is_worthwhile.then_some((Reverse((gain, is_tiered)), offer))
+    });
+    ranked.min_by_key(|(rank, _)| *rank).map(|(_, offer)| offer)
+}
