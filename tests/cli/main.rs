@@ -6,5 +6,6 @@ mod deploy;
 mod discovery;
 mod errors;
 mod recipes;
+mod spelling;
 mod transaction;
 mod world;

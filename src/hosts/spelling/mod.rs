@@ -4,6 +4,8 @@ mod access;
 mod catalogue;
 mod meaning;
 mod suggest;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 pub use access::Access;
@@ -97,7 +99,8 @@ impl Speller<'_> {
                 name.members().map(Builtin::entry).chain([name.text]).map(ToolId::from).collect()
             }
             Meaning::Builtin(_) | Meaning::Nothing(Void::OnlyInVsCode) => {
-                Vec::from_iter((in_store == Some(Kind::Tool)).then(|| id.into()))
+                let is_plain = in_store.map_or(id.contains('/'), |kind| kind == Kind::Tool);
+                Vec::from_iter(is_plain.then(|| id.into()))
             }
             Meaning::McpTool { server, tool } => {
                 let servers = server.key().into_iter().chain([server.written]);

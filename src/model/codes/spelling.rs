@@ -8,9 +8,6 @@ codes! {
     /// grant it by its own name if you want it.
     LEFT_OUT: Warning "spelling.left_out", "list what is left out under the agent's `except:`";
 
-    /// None of the agent's tools exists on its host, so it would be written with no tools at all.
-    NOTHING_LEFT: Error "spelling.nothing_left", "grant tools that the host has, or assign no groups if the agent is to have no tools";
-
     /// Copilot CLI understands only some of VS Code's built-ins. The others are written all the
     /// same, because VS Code reads the same file.
     IGNORED: Info "spelling.ignored", "nothing to do, unless the agent needs these tools in Copilot CLI";

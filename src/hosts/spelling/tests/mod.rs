@@ -1,0 +1,27 @@
+mod catalogues;
+mod reading;
+mod writing;
+
+use std::sync::LazyLock;
+
+use super::{ServerName, Speller};
+use crate::hosts;
+use crate::model::ToolSet;
+
+static SERVERS: LazyLock<Vec<ServerName>> = LazyLock::new(|| {
+    let plain = ["db", "My Wiki", "io.github.x/y", "a__b", "Execute", "browser", "both"];
+    let of_plugins =
+        [("docs", "kit"), ("both", "kit"), ("both", "own"), ("twice", "kit"), ("twice", "box")];
+    let of_plugins = of_plugins.map(|(key, plugin)| (key, Some(plugin)));
+    (plain.map(|key| (key, None)).into_iter().chain(of_plugins))
+        .map(|(key, plugin)| ServerName { key: key.into(), plugin: plugin.map(Into::into) })
+        .collect()
+});
+
+fn speller(host: &str) -> Speller<'static> {
+    Speller { host: hosts::by_id(host).unwrap(), servers: &SERVERS, own_plugin: None }
+}
+
+fn set(ids: &str) -> ToolSet {
+    ids.split(", ").filter(|id| !id.is_empty()).collect()
+}
