@@ -26,7 +26,7 @@ fn one_command_leads_from_nothing_to_managed() {
         ("review", "tools: [github/issue_read, github/list_issues, github/search_issues, todo]"),
     ];
     let files = entries.map(|(name, entry)| world.agent(name, entry));
-    claude_agent(&world, "review", "tools: Grep, Read, mcp__db__query");
+    claude_agent(&world, "review", "tools: Bash, Grep, Read, mcp__db__query");
     let before = world.files();
     insta::assert_snapshot!(world.run("adopt").ok());
     assert_eq!(world.files(), before);
@@ -41,12 +41,12 @@ fn one_command_leads_from_nothing_to_managed() {
     for (name, _) in entries {
         world.agent(name, "tools: [scrambled/tool]");
     }
-    claude_agent(&world, "review", "tools: Bash");
+    claude_agent(&world, "review", "tools: Write");
     world.run("assign --write").ok();
     for ((_, entry), file) in entries.iter().zip(&files) {
         assert_eq!(world.entry(file).replace('\'', ""), entry.replace('\'', ""));
     }
-    assert_eq!(world.entry(".claude/agents/review.md"), "tools: Grep, Read, mcp__db__query");
+    assert_eq!(world.entry(".claude/agents/review.md"), "tools: Bash, Grep, Read, mcp__db__query");
 }
 
 #[test]

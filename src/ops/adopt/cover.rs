@@ -95,6 +95,7 @@ impl<'a> Cover<'a> {
             lists.groups.push(offer.group.name.to_string());
             offer.ids.iter().for_each(|id| _ = lacking.remove(id));
         }
+        let first_leaf = lists.groups.len();
         for id in ids.iter().filter(|id| lacking.contains(id)) {
             let is_usable = |leaf: &ToolId| {
                 self.fleet.store.groups().get(leaf).is_none()
@@ -105,6 +106,7 @@ impl<'a> Cover<'a> {
                 None => lists.keep.push(id.to_string()),
             }
         }
+        lists.groups[first_leaf..].sort();
         lists
     }
 
@@ -112,8 +114,11 @@ impl<'a> Cover<'a> {
     fn offers_for(&self, speller: Speller) -> Vec<Offer<'a>> {
         let groups = self.fleet.store.groups();
         let offer = |group: &'a Group| {
-            let translation = speller.translate(groups.tools_of(&group.name)?);
-            (translation.notes.is_empty() && self.is_valid(speller, &group.name))
+            let leaves = groups.tools_of(&group.name)?;
+            let translation = speller.translate(leaves);
+            // Where many leaves fold into one native tool, the group says more than the file does.
+            let is_exact = translation.notes.is_empty() && leaves.len() <= translation.tools.len();
+            (is_exact && self.is_valid(speller, &group.name))
                 .then_some(Offer { group, ids: translation.tools })
         };
         groups.assignable().filter_map(offer).collect()

@@ -59,7 +59,7 @@ fn name_for(leaves: &ToolSet) -> String {
     }
     let mut servers: Vec<_> = counts.into_iter().filter(|(name, _)| !name.is_empty()).collect();
     servers.sort_by_key(|(_, count)| Reverse(*count));
-    servers.iter().take(3).fold("shared".to_owned(), |name, (server, _)| format!("{name}_{server}"))
+    servers.iter().take(4).fold("shared".to_owned(), |name, (server, _)| format!("{name}_{server}"))
 }
 
 impl SharedGroup {
