@@ -27,6 +27,7 @@ fn each_host_gets_its_own_spelling() {
         ("vscode", "db/get.item, db/get_item", "db/get_item", "spelling.merged"),
         ("vscode", "Execute/runInTerminal", "", "spelling.left_out"),
         ("copilot", "db/get.item, read/readFile", "db/get.item, read/readFile", ""),
+        ("copilot", "createDirectory, search/readFile", "search/readFile", "spelling.left_out"),
         ("copilot", "read/problems", "read/problems", "spelling.ignored"),
         ("copilot", "edit/createDirectory, edit/editFiles", "edit/editFiles", "spelling.left_out"),
         ("copilot", "edit/createDirectory, create", "edit/createDirectory, create", ""),
