@@ -15,7 +15,7 @@ use crate::hosts::vscode::{self, VsCode};
 use crate::machine::Machine;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::codes::deploy::{BUILT_IN_NAME, NOT_REFRESHED, STALE};
-use crate::model::{Finding, Group, Groups, Severity, ToolSet};
+use crate::model::{Finding, Group, Groups, Severity, ToolSet, words};
 use crate::syntax::Encoding;
 
 pub const FILE_NAME: &str = "agent-doctor.toolsets.jsonc";
@@ -33,12 +33,16 @@ impl Rendering {
         let servers = servers_in(groups);
         let speller = speller(&servers);
         let (mut toolsets, mut notes) = (Map::new(), Vec::new());
-        for group in groups.assignable() {
-            if VsCode.knows(&group.name) {
-                let message = format!("`{}` is left out: VS Code has its own", group.name);
-                notes.push(Finding::new(BUILT_IN_NAME, message).named(&group.name));
-                continue;
-            }
+        let (namesakes, others): (Vec<_>, Vec<_>) =
+            groups.assignable().partition(|group| VsCode.knows(&group.name));
+        if !namesakes.is_empty() {
+            let names = words::join(namesakes.iter().map(|group| &group.name));
+            notes.push(Finding::new(
+                BUILT_IN_NAME,
+                format!("left out, since VS Code has its own: {names}"),
+            ));
+        }
+        for group in others {
             let translation = speller.translate(&groups.expand([&*group.name]));
             notes.extend(translation.notes.into_iter().map(|it| it.with_severity(Severity::Info)));
             if !translation.tools.is_empty() {
