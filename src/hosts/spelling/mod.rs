@@ -92,9 +92,9 @@ pub struct Speller<'a> {
 impl Speller<'_> {
     /// The store entry that translates to exactly `id`. Sets, legacy names, wildcards and ids that
     /// give nothing have none.
-    pub fn to_leaf(&self, id: &str) -> Option<ToolId> {
+    pub fn to_leaf(self, id: &str) -> Option<ToolId> {
         let in_store = store_catalogue().get(id).map(|name| name.kind);
-        let candidates: Vec<ToolId> = match self.host.interpret(*self, id) {
+        let candidates: Vec<ToolId> = match self.host.interpret(self, id) {
             Meaning::Builtin(name) if name.kind == Kind::Tool && name.text == id => {
                 name.members().map(Builtin::entry).chain([name.text]).map(ToolId::from).collect()
             }
