@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use super::Copilot;
 use crate::frontmatter::Dialect;
 use crate::hosts::spelling::{
-    Catalogue, Meaning, ServerRef, Spelled, Speller, Spelling, Void, store_catalogue,
+    Catalogue, Meaning, Power, ServerName, ServerRef, Spelled, Speller, Spelling, Void,
+    store_catalogue,
 };
 use crate::model::Leaf;
 
@@ -27,7 +28,7 @@ impl Spelling for Copilot {
 
     fn spell(&self, _speller: Speller, entry: &str) -> Spelled {
         if store_catalogue().get(entry).is_none() {
-            return Spelled::Same;
+            return Leaf::parse(entry).map_or(Spelled::Same, spell_mcp);
         }
         match CATALOGUE.wider(entry) {
             Some(tool) => Spelled::Widened(tool),
@@ -66,7 +67,7 @@ impl Spelling for Copilot {
             Some(leaf) if speller.is_from_extension(leaf) => Meaning::Nothing(Void::OnlyInVsCode),
             Some(leaf) => Meaning::McpTool { server: find(leaf.server), tool: leaf.tool },
             None if id.contains('/') && id.contains('*') => Meaning::Nothing(Void::Wildcard),
-            None => Meaning::Nothing(Void::Unknown),
+            None => by_runtime_name(speller, id).unwrap_or(Meaning::Nothing(Void::Unknown)),
         }
     }
 
@@ -75,6 +76,44 @@ impl Spelling for Copilot {
             server.eq_ignore_ascii_case(leaf.server)
                 && (tool == "*" || tool.eq_ignore_ascii_case(leaf.tool))
         };
-        id == "*" || id.rsplit_once('/').is_some_and(is_pair)
+        id == "*"
+            || id
+                .rsplit_once('/')
+                .map_or_else(|| id.eq_ignore_ascii_case(&runtime_name(leaf)), is_pair)
     }
+}
+
+/// When no running server offers `server/tool`, the host takes `tool` for a built-in, so that
+/// `db/execute` is a shell while `db` is down. The runtime name has no such fallback, but VS Code
+/// cannot read it, so it is written only to keep a shell or delegation out.
+fn spell_mcp(leaf: Leaf) -> Spelled {
+    let Some(fallback) = CATALOGUE.get(leaf.tool) else {
+        return Spelled::Same;
+    };
+    let is_grave = |power: &Power| matches!(power, Power::Shell | Power::Delegation);
+    if fallback.tools().any(|tool| tool.powers.iter().any(is_grave)) {
+        Spelled::As(runtime_name(leaf).into())
+    } else {
+        Spelled::Ambiguous(fallback)
+    }
+}
+
+fn by_runtime_name<'a>(speller: Speller<'a>, id: &'a str) -> Option<Meaning<'a>> {
+    let split = |server: &'a ServerName| {
+        let (written, rest) = id.split_at_checked(server.key.len())?;
+        let tool = rest.strip_prefix('-').filter(|tool| !tool.is_empty())?;
+        written.eq_ignore_ascii_case(&plain(&server.key)).then_some((server, tool))
+    };
+    let (server, tool) =
+        speller.servers.iter().filter_map(split).min_by_key(|(_, tool)| tool.len())?;
+    Some(Meaning::McpTool { server: ServerRef::new(&CATALOGUE, &server.key, Some(server)), tool })
+}
+
+/// The name that the model sees, which `tools:` accepts too.
+fn runtime_name(leaf: Leaf) -> String {
+    plain(&leaf.id())
+}
+
+fn plain(name: &str) -> String {
+    name.replace(['.', '/', ' '], "-")
 }

@@ -9,7 +9,7 @@ mod tests;
 mod translate;
 
 pub use access::Access;
-pub use catalogue::{Builtin, Catalogue, Kind, Name};
+pub use catalogue::{Builtin, Catalogue, Kind, Name, Power};
 pub use meaning::{Meaning, Presence, ServerRef, Void};
 pub use translate::Spelled;
 

@@ -21,6 +21,8 @@ pub enum Spelled {
     Idle,
     /// The same, but only if that tool, which the host would give for it, is granted anyway.
     Widened(&'static Builtin),
+    /// The same, though the host gives that built-in instead while no server offers the tool.
+    Ambiguous(&'static Name),
     As(ToolId),
     /// The host's equivalents of the tools behind this name of the store's catalogue.
     Equivalents(&'static Name),
@@ -36,7 +38,12 @@ impl Speller<'_> {
         }
         draft.settle_widened(*self, leaves);
         let tools = draft.tools(leaves);
-        let notes = [draft.left_out(*self, &tools), draft.idle(*self), draft.merged(*self, leaves)];
+        let notes = [
+            draft.left_out(*self, &tools),
+            draft.idle(*self),
+            draft.ambiguous(*self, &tools),
+            draft.merged(*self, leaves),
+        ];
         Translation { tools, notes: notes.into_iter().flatten().collect() }
     }
 
@@ -56,6 +63,7 @@ struct Draft<'a> {
     /// Each with the tool that would do its work, and more.
     left_out: Vec<(&'a str, Option<&'static Builtin>)>,
     idle: Vec<&'a ToolId>,
+    ambiguous: Vec<(&'a ToolId, &'static Name)>,
 }
 
 impl<'a> Draft<'a> {
@@ -64,6 +72,7 @@ impl<'a> Draft<'a> {
             Spelled::Same => return,
             Spelled::Idle => return self.idle.push(leaf),
             Spelled::Widened(tool) => return self.widened.push((leaf, tool)),
+            Spelled::Ambiguous(name) => return self.ambiguous.push((leaf, name)),
             Spelled::As(id) => self.respelled.push((id, leaf)),
             Spelled::LeftOut => self.left_out.push((leaf, None)),
             Spelled::Equivalents(name) => {
@@ -135,6 +144,19 @@ impl<'a> Draft<'a> {
             let (host, idle) = (speller.host.title(), words::some_of(&self.idle, NAMED));
             let message = format!("written for VS Code, and ignored by {host}: {idle}");
             Finding::new(codes::spelling::IGNORED, message)
+        })
+    }
+
+    fn ambiguous(&self, speller: Speller, tools: &ToolSet) -> Option<Finding> {
+        let is_new = |name: &Name| !name.tools().all(|tool| speller.any_gives(tools.iter(), tool));
+        let widening: Vec<_> = (self.ambiguous.iter().filter(|(_, name)| is_new(name)))
+            .map(|(leaf, name)| format!("`{}` for {leaf}", name.text))
+            .collect();
+        (!widening.is_empty()).then(|| {
+            let (host, widening) = (speller.host.title(), words::some_of(widening, NAMED));
+            let message =
+                format!("while the server is not running, {host} gives its own {widening}");
+            Finding::new(codes::spelling::AMBIGUOUS, message)
         })
     }
 

@@ -12,6 +12,11 @@ codes! {
     /// same, because VS Code reads the same file.
     IGNORED: Info "spelling.ignored", "nothing to do, unless the agent needs these tools in Copilot CLI";
 
+    /// When no running server offers `server/tool`, Copilot CLI takes `tool` for the name of a
+    /// built-in: `wiki/edit` then lets the agent edit local files. Where the built-in would be a
+    /// shell or delegation, the leaf is written as `server-tool` instead, which has no such fallback.
+    AMBIGUOUS: Warning "spelling.ambiguous", "grant the built-in on purpose, or move the leaf to the agent's `keep:` as `server-tool`, which only Copilot CLI reads";
+
     /// The host replaces punctuation in the names of servers and tools, so different leaves end up
     /// with one name. The agent cannot hold one of them without the others.
     MERGED: Info "spelling.merged", "keep one spelling in the store, or rename one of the servers";

@@ -28,6 +28,9 @@ fn each_host_gets_its_own_spelling() {
         ("vscode", "Execute/runInTerminal", "", "spelling.left_out"),
         ("copilot", "db/get.item, read/readFile", "db/get.item, read/readFile", ""),
         ("copilot", "createDirectory, search/readFile", "search/readFile", "spelling.left_out"),
+        ("copilot", "db/execute, io.github.x/y/Task", "db-execute, io-github-x-y-Task", ""),
+        ("copilot", "db/edit", "db/edit", "spelling.ambiguous"),
+        ("copilot", "db/search, search/codebase", "db/search, search/codebase", ""),
         ("copilot", "read/problems", "read/problems", "spelling.ignored"),
         ("copilot", "edit/createDirectory, edit/editFiles", "edit/editFiles", "spelling.left_out"),
         ("copilot", "edit/createDirectory, create", "edit/createDirectory, create", ""),
@@ -88,6 +91,9 @@ fn only_exact_ids_have_a_leaf() {
         ("copilot", "ms-python.python/install", Some("ms-python.python/install")),
         ("copilot", "todo", Some("todo")),
         ("copilot", "edit", None),
+        ("copilot", "db-execute", Some("db/execute")),
+        ("copilot", "db/execute", None),
+        ("copilot", "db-query", None),
     ];
     for (host, id, leaf) in table {
         assert_eq!(speller(host).to_leaf(id).as_deref(), leaf, "{host}: {id}");

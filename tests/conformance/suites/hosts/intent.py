@@ -56,6 +56,10 @@ class Intent(HostCase):
     def test_mcp_leaves(self) -> None:
         self.assert_each([["db/query"], ["db/get.item"], ["io.example/wiki/search"]])
 
+    def test_an_mcp_leaf_never_turns_into_a_shell_or_delegation(self) -> None:
+        # Copilot CLI takes `server/tool` for the built-in `tool` when no server offers it.
+        self.assert_each([["io.example/wiki/execute", "db/bash", "absent/execute", "absent/task"]])
+
     def test_a_granted_mcp_tool_can_be_called(self) -> None:
         self.assign({"groups": ["db/get.item"]})
         tool = self.prediction.mcp["db/get.item"]
@@ -113,3 +117,9 @@ class CopilotIntent(Intent):
         self.assert_offers("probe", left + taken)
         self.world.agent_doctor("revoke", "probe", *taken, "--write")
         self.assert_offers("probe", left)
+
+    def test_a_milder_fallback_to_a_builtin_is_announced(self) -> None:
+        self.record({self.host.add_agent("probe"): {"groups": ["absent/search"]}})
+        issues = self.world.agent_doctor("assign", "--write")["issues"]
+        self.assertIn("spelling.ambiguous", [issue["code"] for issue in issues])
+        self.assert_offers("probe", ["search/codebase"])

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from harness.installs import REPOSITORY
 
 # The user's MCP servers and the test plugin's, with their tools.
-USER_SERVERS = {"db": ("query", "get.item", "drop"), "io.example/wiki": ("search", "erase")}
+USER_SERVERS = {"db": ("query", "get.item", "drop"), "io.example/wiki": ("search", "execute")}
 PLUGIN_SERVERS = {"notes": ("find", "get.page", "purge")}
 
 
@@ -49,6 +49,7 @@ CLAUDE = Prediction(
         "db/drop": "mcp__db__drop",
         "db/get.item": "mcp__db__get_item",
         "db/query": "mcp__db__query",
+        "io.example/wiki/execute": "mcp__io_example_wiki__execute",
         "io.example/wiki/search": "mcp__io_example_wiki__search",
         "notes/find": "mcp__plugin_kit_notes__find",
         "notes/get.page": "mcp__plugin_kit_notes__get_page",
@@ -75,6 +76,7 @@ COPILOT = Prediction(
         "db/drop": "db-drop",
         "db/get.item": "db-get-item",
         "db/query": "db-query",
+        "io.example/wiki/execute": "io-example-wiki-execute",
         "io.example/wiki/search": "io-example-wiki-search",
         "notes/find": "notes-find",
         "notes/get.page": "notes-get-page",
