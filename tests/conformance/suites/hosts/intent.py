@@ -65,7 +65,7 @@ class Intent(HostCase):
         tool = self.prediction.mcp["db/get.item"]
         call = ToolCall(tool, {"text": "ping"})
         model = self.host.converse("--agent", "probe", *self.host.approving(tool), calls=[call])
-        self.assertEqual(model.results, [json.dumps(call.arguments)])
+        self.assertEqual([json.loads(result) for result in model.results], [call.arguments])
 
     def test_no_tools(self) -> None:
         self.assert_each([[]])

@@ -22,11 +22,13 @@ class Prediction:
     mcp: Mapping[str, str]
     keeps: frozenset[str]  # Offered whatever the file says.
     lacks: frozenset[str]  # Granted, but never offered in an offline, non-interactive run.
+    replaces: Mapping[str, set[str]]  # Tool -> those that the host drops when it is granted.
 
     def of(self, leaves: Iterable[str]) -> set[str]:
         table = {**self.builtins, **self.mcp}
         granted = {tool for leaf in leaves for tool in table.get(leaf, "").split()}
-        return (granted | self.keeps) - self.lacks
+        replaced = {old for tool in granted for old in self.replaces.get(tool, ())}
+        return (granted | self.keeps) - self.lacks - replaced
 
 
 CLAUDE = Prediction(
@@ -57,6 +59,7 @@ CLAUDE = Prediction(
     },
     keeps=frozenset(),
     lacks=frozenset({"AskUserQuestion", "TodoWrite"}),
+    replaces={"Bash": {"Glob", "Grep"}},
 )
 
 COPILOT = Prediction(
@@ -84,6 +87,7 @@ COPILOT = Prediction(
     },
     keeps=frozenset({"skill", "sql"}),
     lacks=frozenset({"web_fetch"}),
+    replaces={},
 )
 
 
