@@ -3,6 +3,7 @@
 use super::{Basis, Outcome, Target};
 use crate::fleet::{Context, FileState, Fleet};
 use crate::model::{Finding, Severity, State, codes};
+use crate::store::assignments::{self, Assignment};
 
 pub fn check(context: &Context, fleet: &Fleet, basis: Basis, targets: &[Target<'_>]) -> Outcome {
     let mut findings = Vec::new();
@@ -32,9 +33,11 @@ fn missing_file(context: &Context, fleet: &Fleet, target: &Target<'_>) -> Option
         return None;
     }
     let id = &agent.id;
+    let is_in_plugin = matches!(agent.assignment, Some(Assignment { target: assignments::Target::Plugin { .. }, .. }));
     let message = match (&agent.path, &context.agents_dir) {
         (Some(path), _) => format!("`{id}` has no file at {}", context.machine.show(path)),
         (None, Some(dir)) => format!("`{id}` has no file in {}", context.machine.show(dir)),
+        (None, None) if is_in_plugin => format!("`{id}` is not in any installed plugin"),
         (None, None) => format!("`{id}` is not among the agents that were found"),
     };
     let finding = if agent.own_baseline().is_some() {
@@ -46,6 +49,7 @@ fn missing_file(context: &Context, fleet: &Fleet, target: &Target<'_>) -> Option
         let strays = strays.take(500).map(|other| &*other.id);
         let finding = Finding::new(codes::intent::FILE_NOT_FOUND, message);
         match (&agent.path, &context.agents_dir) {
+            (None, None) if is_in_plugin => finding.with_remedy("install the plugin, or correct its name or the agent's"),
             (None, None) => {
                 finding.with_remedy("correct the name, or say where it is with --agents-dir")
             }

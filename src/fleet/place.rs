@@ -99,16 +99,9 @@ impl Fleet {
         let plugin = agent.plugin.as_deref()?;
         let is_rival =
             |other: &Plugin| other.name == plugin.name && other.host.id() == plugin.host.id();
-        let twins = self.surroundings.installed.agents.iter().filter(|other| {
-            other
-                .plugin
-                .as_deref()
-                .is_some_and(|it| is_rival(it) && it.marketplace == plugin.marketplace)
-                && AgentId::of_file(&other.path) == *stem
-        });
         let is_shared = self.plugins().iter().filter(|other| is_rival(other)).count() > 1;
         let marketplace = plugin.marketplace.clone().filter(|_| is_shared);
-        let is_unique = twins.count() == 1 && (!is_shared || marketplace.is_some());
+        let is_unique = !self.surroundings.has_twin(plugin, stem) && (!is_shared || marketplace.is_some());
         is_unique.then(|| {
             (
                 plugin,

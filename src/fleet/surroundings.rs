@@ -1,16 +1,19 @@
 //! What the hosts have on this machine, whatever the store says.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 use crate::hosts::servers::Servers;
 use crate::hosts::spelling::{ServerName, Speller};
 use crate::hosts::{self, Host, Installed, Plugin};
 use crate::machine::Machine;
+use crate::model::AgentId;
 
 pub struct Surroundings {
     pub installed: Installed,
     pub servers: Servers,
     server_names: HashMap<&'static str, Vec<ServerName>>,
+    twins: HashSet<(PathBuf, AgentId)>,
 }
 
 impl Surroundings {
@@ -25,7 +28,17 @@ impl Surroundings {
             (host.id(), names.collect())
         };
         let server_names = hosts::ALL.iter().map(|&host| names_of(host)).collect();
-        Self { installed, servers, server_names }
+        let mut seen = HashSet::new();
+        let twins = (installed.agents.iter())
+            .filter_map(|found| Some((found.plugin.as_ref()?.root.clone(), AgentId::of_file(&found.path))))
+            .filter(|agent| !seen.insert(agent.clone()))
+            .collect();
+        Self { installed, servers, server_names, twins }
+    }
+
+    /// Whether two agents of `plugin`, in different folders, have this name.
+    pub fn has_twin(&self, plugin: &Plugin, name: &AgentId) -> bool {
+        self.twins.contains(&(plugin.root.clone(), name.clone()))
     }
 
     pub fn speller<'a>(
