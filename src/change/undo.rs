@@ -16,8 +16,8 @@ use crate::frontmatter::{Conflict, Dialect, Header, Patch};
 use crate::machine::Machine;
 use crate::machine::read::Fingerprint;
 use crate::model::{AgentId, Failure, Finding, codes};
-use crate::store::Layout;
 use crate::store::git::{self, Repo};
+use crate::store::{Layout, deployed};
 
 /// The change that a draft takes back.
 #[derive(Debug)]
@@ -49,7 +49,11 @@ pub fn draft(layout: &Layout, machine: &Machine) -> Result<(Draft, Vec<Finding>)
     let files = journal.steps.iter().filter_map(|step| {
         let Action::Replace { before, after } = &step.action else { return None };
         let path = Some(step.place.path(layout, machine)).filter(|path| !gone.contains(path))?;
-        file(&repo, path, before, after).transpose()
+        // A deployed copy is only derived from the store, so its fate must not hold the rest back.
+        let is_derived = path.ends_with(deployed::FILE_NAME);
+        file(&repo, path, before, after)
+            .map_err(|fault| if is_derived { fault.demoted() } else { fault })
+            .transpose()
     });
     let files = keep_good(files, &mut findings);
     if findings.iter().any(Finding::is_error) {

@@ -33,7 +33,10 @@ fn missing_file(context: &Context, fleet: &Fleet, target: &Target<'_>) -> Option
         return None;
     }
     let id = &agent.id;
-    let is_in_plugin = matches!(agent.assignment, Some(Assignment { target: assignments::Target::Plugin { .. }, .. }));
+    let is_in_plugin = matches!(
+        agent.assignment,
+        Some(Assignment { target: assignments::Target::Plugin { .. }, .. })
+    );
     let message = match (&agent.path, &context.agents_dir) {
         (Some(path), _) => format!("`{id}` has no file at {}", context.machine.show(path)),
         (None, Some(dir)) => format!("`{id}` has no file in {}", context.machine.show(dir)),
@@ -49,7 +52,9 @@ fn missing_file(context: &Context, fleet: &Fleet, target: &Target<'_>) -> Option
         let strays = strays.take(500).map(|other| &*other.id);
         let finding = Finding::new(codes::intent::FILE_NOT_FOUND, message);
         match (&agent.path, &context.agents_dir) {
-            (None, None) if is_in_plugin => finding.with_remedy("install the plugin, or correct its name or the agent's"),
+            (None, None) if is_in_plugin => {
+                finding.with_remedy("install the plugin, or correct its name or the agent's")
+            }
             (None, None) => {
                 finding.with_remedy("correct the name, or say where it is with --agents-dir")
             }

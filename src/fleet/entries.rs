@@ -45,7 +45,7 @@ impl<'a> EntryRules<'a> {
             None if entry.contains('*') => {
                 Err(refuse(codes::intent::WILDCARD, format!("`{entry}` is a wildcard, not a tool")))
             }
-            None if groups.allows(entry) || host.bare_names().contains(&&**entry) => Ok(()),
+            None if groups.allows(entry) || host.knows(entry) => Ok(()),
             None => {
                 let message = format!(
                     "`{entry}` is not a group, a server/tool leaf or a built-in of {}",

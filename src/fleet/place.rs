@@ -101,7 +101,8 @@ impl Fleet {
             |other: &Plugin| other.name == plugin.name && other.host.id() == plugin.host.id();
         let is_shared = self.plugins().iter().filter(|other| is_rival(other)).count() > 1;
         let marketplace = plugin.marketplace.clone().filter(|_| is_shared);
-        let is_unique = !self.surroundings.has_twin(plugin, stem) && (!is_shared || marketplace.is_some());
+        let is_unique =
+            !self.surroundings.has_twin(plugin, stem) && (!is_shared || marketplace.is_some());
         is_unique.then(|| {
             (
                 plugin,

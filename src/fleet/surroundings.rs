@@ -30,7 +30,9 @@ impl Surroundings {
         let server_names = hosts::ALL.iter().map(|&host| names_of(host)).collect();
         let mut seen = HashSet::new();
         let twins = (installed.agents.iter())
-            .filter_map(|found| Some((found.plugin.as_ref()?.root.clone(), AgentId::of_file(&found.path))))
+            .filter_map(|found| {
+                Some((found.plugin.as_ref()?.root.clone(), AgentId::of_file(&found.path)))
+            })
             .filter(|agent| !seen.insert(agent.clone()))
             .collect();
         Self { installed, servers, server_names, twins }

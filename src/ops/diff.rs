@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::change::{AgentChange, Draft};
 use crate::frontmatter::Header;
 use crate::machine::read::{self, Limit};
-use crate::store::Layout;
+use crate::store::{Layout, local};
 use crate::syntax::Encoding;
 
 pub struct TextChange {
@@ -14,9 +14,9 @@ pub struct TextChange {
     pub after: Option<String>,
 }
 
-/// The files that people edit. Baselines and rosters are left out: the rows say the same.
+/// The files that people edit. Baselines, rosters and local state are left out: the rows say the same.
 pub fn of_files(layout: &Layout, draft: &Draft) -> Vec<TextChange> {
-    let generated = layout.folders();
+    let generated = [&layout.folders()[..], &[local::folder(layout)]].concat();
     let text = |bytes: &Option<Vec<u8>>| {
         bytes.as_ref().and_then(|bytes| Encoding::of(bytes).decode(bytes).ok())
     };

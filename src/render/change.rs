@@ -154,12 +154,10 @@ impl<T: Detail> Change<T> {
 fn amount(context: &Context, draft: &Draft) -> Option<String> {
     let edited = draft.agents.iter().filter(|agent| agent.edit.is_some()).count();
     let in_store =
-        draft.files.iter().filter(|file| file.path.starts_with(&context.layout.dir)).count();
-    let parts = [
-        (edited, "agent file"),
-        (in_store, "store file"),
-        (draft.files.len() - in_store, "other file"),
-    ];
+        draft.files.iter().filter(|file| context.layout.tracked_name(&file.path).is_some()).count();
+    let elsewhere =
+        draft.files.iter().filter(|file| !file.path.starts_with(&context.layout.dir)).count();
+    let parts = [(edited, "agent file"), (in_store, "store file"), (elsewhere, "other file")];
     let parts = parts.into_iter().filter(|(number, _)| *number > 0);
     Some(words::join(parts.map(|(number, noun)| words::count(number, noun))))
         .filter(|text| !text.is_empty())
