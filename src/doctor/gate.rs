@@ -1,6 +1,6 @@
 //! Runs the stages on what a write touches, and decides whether it may go ahead.
 
-use super::{Outcome, Verdict, agents, intent, store};
+use super::{Checkup, Outcome, Verdict, agents, intent, store};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Stage, Tools};
 
@@ -33,14 +33,23 @@ pub struct Target<'a> {
 }
 
 pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
-    let outcomes = soundness(context, &write);
-    conclude(context, write.findings, outcomes)
+    let (outcomes, advice) = rayon::join(
+        || soundness(context, &write),
+        || agents::foresee(context, write.fleet, &write.targets),
+    );
+    let Checkup { stages, mut findings } = Checkup::gather(write.findings, outcomes);
+    // A way back must stay open, even to a file that the checks dislike.
+    let binding = if write.basis == Basis::Intent { &advice[..] } else { &[] };
+    let blocked = findings.iter().chain(binding).any(|finding| finding.fails(context.strict));
+    findings.extend(advice);
+    Finding::sort(&mut findings);
+    Verdict { stages, findings, blocked }
 }
 
 /// Only what stands between the store and the files: the findings of `check`.
 pub fn inspect(context: &Context, write: Write<'_>) -> Vec<Finding> {
     let outcomes = soundness(context, &write);
-    conclude(context, write.findings, outcomes).findings
+    Checkup::gather(write.findings, outcomes).findings
 }
 
 fn soundness(
@@ -52,16 +61,4 @@ fn soundness(
         (Stage::Intent, intent::check(context, fleet, *basis, targets)),
         (Stage::Agents, agents::check(targets)),
     ]
-}
-
-fn conclude(
-    context: &Context,
-    mut findings: Vec<Finding>,
-    outcomes: Vec<(Stage, Outcome)>,
-) -> Verdict {
-    let stages = outcomes.iter().map(|(stage, outcome)| (*stage, outcome.state)).collect();
-    findings.extend(outcomes.into_iter().flat_map(|(_, outcome)| outcome.findings));
-    Finding::sort(&mut findings);
-    let blocked = findings.iter().any(|finding| finding.fails(context.strict));
-    Verdict { stages, findings, blocked }
 }

@@ -1,12 +1,14 @@
 //! The stages that look for faults, on request and before every write.
 
 mod agents;
+mod checkup;
 mod drift;
 mod gate;
 mod intent;
 mod store;
 mod verdict;
 
+pub use checkup::Checkup;
 pub use drift::Drift;
 pub use gate::{Basis, Target, Write, gate, inspect};
 pub use verdict::Verdict;

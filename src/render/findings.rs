@@ -71,7 +71,7 @@ fn in_brief(page: &mut Page, context: &Context, finding: &Finding) {
 }
 
 /// "path:line".
-fn place(context: &Context, finding: &Finding) -> Option<String> {
+pub(super) fn place(context: &Context, finding: &Finding) -> Option<String> {
     let path = context.machine.show(finding.path.as_ref()?);
     Some(finding.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}")))
 }

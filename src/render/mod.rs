@@ -6,6 +6,8 @@ mod check;
 mod delta;
 mod deploy;
 mod discover;
+mod doctor;
+mod explain;
 mod findings;
 mod init;
 mod json;
@@ -15,6 +17,7 @@ mod reconcile;
 
 pub use adopt::Adopted;
 pub use change::Detail;
+pub use doctor::{DoctorReport, Extent};
 pub use findings::diagnostics;
 pub use init::Initialised;
 pub use json::to_json;

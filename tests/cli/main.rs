@@ -5,6 +5,7 @@ mod bytes;
 mod deploy;
 mod discovery;
 mod errors;
+mod lint;
 mod recipes;
 mod spelling;
 mod transaction;

@@ -2,6 +2,7 @@
 
 mod adopt;
 mod deploy;
+mod doctor;
 mod files;
 mod reconcile;
 mod store;
@@ -32,6 +33,10 @@ pub enum Command {
     Restore(files::Restore),
     /// Drop the intent and baseline of an agent; its file stays
     Forget(adopt::Forget),
+    /// Look for mistakes in agent files and the store; needs no store
+    Doctor(doctor::Doctor),
+    /// Say what the code of a finding means
+    Explain(doctor::Explain),
     /// Show the history, in tools gained and lost
     Log(store::Log),
     /// Take back the last change made on this machine
@@ -55,6 +60,8 @@ impl Command {
             Self::Save(command) => command.run(terminal),
             Self::Restore(command) => command.run(terminal),
             Self::Forget(command) => command.run(terminal),
+            Self::Doctor(command) => command.run(terminal),
+            Self::Explain(command) => command.run(terminal),
             Self::Log(command) => command.run(terminal),
             Self::Undo(command) => command.run(terminal),
             Self::Fmt(command) => command.run(terminal),

@@ -135,3 +135,38 @@ fn mentions_are_found_outside_code() {
         }
     }
 }
+
+/// The columns for the YAML parsers are what Copilot CLI 1.0.102 and Claude Code 2.1.358 did.
+#[test]
+fn parsers_stumble_where_their_hosts_do() {
+    use crate::frontmatter::Parser::{Lenient, Mending, Strict};
+    for (lines, lenient, strict, mending) in [
+        ("description: d", false, false, false),
+        ("description: \"a\n  b\" # c\nx:\n- 'y': [z]", false, false, false),
+        ("description: a: b c", false, true, false),
+        ("description: @x", false, true, false),
+        ("description: *a b*", false, true, false),
+        ("description: a\ndescription: b", false, true, false),
+        ("skills:\n\t- a", false, true, false),
+        ("argument-hint: [a] [b]", true, true, false),
+        ("description: 'it's'", true, true, true),
+        ("description: \"a\" b", true, true, true),
+        ("description: 'a' or: 'b'", true, true, true),
+        ("description: d\nstray line", true, true, true),
+        ("description: \"a \\d b\"", false, true, true),
+        ("description: a: b\n  more", false, true, true),
+        ("description: a:", false, true, true),
+        ("x:\n  y: a: b", false, true, true),
+        ("description: |\n  text\nx: @y", false, true, true),
+        ("x: [\n  a,\n  b\n]", false, false, false),
+        ("x: [\na,\nb\n]", false, false, true),
+        ("description: \"a\nb\"", false, false, true),
+        ("x1: a: b", false, true, true),
+    ] {
+        let header = read(file(&format!("{lines}\ntools: a")), Copilot).unwrap();
+        let stumbles = [Lenient, Strict, Mending].map(|parser| header.stumble(parser).is_some());
+        assert_eq!(stumbles, [lenient, strict, mending], "{lines}");
+    }
+    let below = read(file("tools: a\nargument-hint: [a] [b]"), Copilot).unwrap();
+    assert_eq!(below.stumble(Lenient), None);
+}

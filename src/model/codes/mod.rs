@@ -27,12 +27,14 @@ pub mod change;
 pub mod config;
 pub mod deploy;
 pub mod file;
+pub mod header;
 pub mod intent;
 pub mod mcp;
 pub mod plugin;
 pub mod reconcile;
 pub mod spelling;
 pub mod store;
+pub mod tools;
 pub mod usage;
 
 use super::Code;
@@ -45,6 +47,8 @@ const FAMILIES: &[&[&Code]] = &[
     spelling::ALL,
     agent::ALL,
     plugin::ALL,
+    header::ALL,
+    tools::ALL,
     baseline::ALL,
     adopt::ALL,
     config::ALL,

@@ -1,0 +1,95 @@
+//! Whether the list as a whole fits what the rest of the file expects, and what the host can take.
+
+use std::collections::HashSet;
+
+use super::subject::{Reader, Subject};
+use crate::hosts::spelling::{Access, Meaning, Speller};
+use crate::model::{Finding, ToolId, ToolSet, codes, words};
+
+pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
+    let Some(tools) = subject.listed() else { return Vec::new() };
+    let mut findings = Vec::new();
+    // A host that translates the file from another dialect is not what its author wrote for.
+    let native = |reader: &&Reader| reader.host.dialect() == subject.owner.host.dialect();
+    for reader in subject.readers().filter(native) {
+        let list =
+            List { subject, tools, speller: Speller { host: reader.host, ..subject.speller } };
+        let mut own = Vec::from_iter(reader.habits.most_tools.and_then(|most| list.too_many(most)));
+        if reader.habits.has_references {
+            own.extend(list.no_delegation().into_iter().chain(list.ungranted_mentions()));
+        }
+        findings.extend(own.into_iter().map(|finding| reader.weigh(finding)));
+    }
+    findings
+}
+
+/// An agent's tools as one host reads them.
+struct List<'a> {
+    subject: &'a Subject<'a>,
+    tools: &'a ToolSet,
+    speller: Speller<'a>,
+}
+
+impl List<'_> {
+    /// A whole server counts as one tool, since only the server knows better.
+    fn too_many(&self, most: usize) -> Option<Finding> {
+        let host = self.speller.host;
+        let (mut builtins, mut others) = (HashSet::new(), 0);
+        for id in self.tools {
+            match host.catalogue().get(id) {
+                Some(name) => builtins.extend(name.tools().map(|tool| &tool.name)),
+                None => others += 1,
+            }
+        }
+        let count = builtins.len() + others;
+        (count > most).then(|| {
+            let message =
+                format!("the agent has {count} tools, and {} sends {most} at most", host.title());
+            self.subject.finding(codes::tools::TOO_MANY, self.subject.header.tools_span(), message)
+        })
+    }
+
+    fn no_delegation(&self) -> Option<Finding> {
+        let agents =
+            self.subject.header.field("agents").filter(|field| !field.list().is_empty())?;
+        (!self.access().allows("agent/runSubagent")).then(|| {
+            let message = "`agents:` has no effect without the `agent` tool".to_owned();
+            self.subject.finding(codes::header::NO_DELEGATION, Some(agents.span()), message)
+        })
+    }
+
+    fn ungranted_mentions(&self) -> Option<Finding> {
+        let mut seen = HashSet::new();
+        let distinct = self.subject.mentions.iter().filter(|mention| seen.insert(&mention.tool));
+        let missing: Vec<_> = distinct.filter(|mention| !self.answers_to(&mention.tool)).collect();
+        let line = missing.first()?.line;
+        let named = words::some_of(missing.iter().map(|it| format!("`#tool:{}`", it.tool)), 8);
+        let message = format!("the prompt refers to {named}, which `tools:` does not grant");
+        Some(self.subject.finding(codes::header::MENTION_NOT_GRANTED, None, message).on_line(line))
+    }
+
+    /// Whether the agent has, or may have, some of what `name` stands for.
+    fn answers_to(&self, name: &ToolId) -> bool {
+        if self.tools.contains(name) {
+            return true;
+        }
+        let (access, host) = (self.access(), self.speller.host);
+        if let Some(builtin) = host.catalogue().working(name) {
+            return builtin.members().any(|tool| access.allows(tool.entry()));
+        }
+        if name.leaf().is_some() && access.allows(name) {
+            return true;
+        }
+        let whole = name.strip_suffix("/*").unwrap_or(name);
+        let is_bare = !name.contains('/');
+        self.tools.iter().any(|id| match host.interpret(self.speller, id) {
+            Meaning::Server(server) => is_bare || server.written == whole,
+            Meaning::Extension if !id.contains('/') => is_bare,
+            _ => id.leaf().is_some_and(|leaf| leaf.server == whole || leaf.tool == whole),
+        })
+    }
+
+    fn access(&self) -> Access<'_> {
+        Access::new(self.speller, self.subject.header.tools(), &[])
+    }
+}

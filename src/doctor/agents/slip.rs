@@ -1,0 +1,134 @@
+//! What is wrong with one id, and how the slips of a file become one finding a kind.
+
+use std::collections::BTreeMap;
+
+use super::subject::Subject;
+use crate::fleet::Context;
+use crate::model::codes::tools;
+use crate::model::{Code, Finding, Severity, ToolId, Word, words};
+
+/// How many ids a message names.
+const MOST_NAMED: usize = 8;
+
+#[derive(Clone)]
+pub struct Slip {
+    pub code: &'static Code,
+    pub severity: Severity,
+    /// The server, if the slip is the same for all its tools.
+    pub server: Option<ToolId>,
+    /// What to write in place of the id, or of the server.
+    pub instead: Vec<ToolId>,
+    pub cure: Cure,
+}
+
+/// How the change is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cure {
+    Edit,
+    Rename,
+    /// By granting the store's group of that name.
+    Grant,
+}
+
+impl Slip {
+    pub fn new(code: &'static Code) -> Self {
+        Self { code, severity: code.severity, server: None, instead: Vec::new(), cure: Cure::Edit }
+    }
+
+    pub fn harmless(self) -> Self {
+        Self { severity: Severity::Info, ..self }
+    }
+
+    pub fn of_server(self, server: &str) -> Self {
+        Self { server: Some(server.into()), ..self }
+    }
+
+    pub fn meaning(self, instead: &[ToolId]) -> Self {
+        Self { instead: instead.to_vec(), ..self }
+    }
+
+    pub fn renamed_to(self, instead: &[ToolId]) -> Self {
+        Self { cure: Cure::Rename, ..self.meaning(instead) }
+    }
+
+    fn culprit<'a>(&'a self, id: &'a str) -> &'a str {
+        self.server.as_deref().unwrap_or(id)
+    }
+
+    fn headline(&self, host: &str) -> String {
+        let works = self.severity == Severity::Info;
+        let headlines = [
+            (tools::UNKNOWN, "has no built-in tool called"),
+            (tools::MISSPELT, "compares names exactly, and grants nothing for"),
+            (tools::LEGACY, "has a newer name for"),
+            (tools::REMOVED, "no longer has"),
+            (tools::FOREIGN, "grants nothing for another host's"),
+            (tools::SERVER_MISSPELT, "has no server called"),
+            (tools::SERVER_ABSENT, "has no configuration here for the server"),
+            (
+                tools::BARE_TOOL,
+                if works { "looks on every server for" } else { "needs a server for" },
+            ),
+            (tools::TOOLSET, "grants nothing for the toolset"),
+            (tools::WILDCARD, "grants nothing for the wildcard"),
+            (tools::PATTERN, "ignores the pattern and takes the whole tool for"),
+            (tools::DENIES_NOTHING, "takes nothing away for"),
+        ];
+        let headline = headlines.iter().find(|(code, _)| *code == self.code);
+        format!("{host} {}", headline.map_or("misreads", |(_, text)| text))
+    }
+
+    fn remedy(&self, context: &Context, subject: &Subject<'_>, id: &str) -> Option<String> {
+        let (old, new) = (self.culprit(id), quoted(&self.instead));
+        if self.cure == Cure::Grant {
+            let grant = context.command("grant", [&*subject.agent.id, id]);
+            return Some(format!("`{grant}` writes the tools out; then delete `{id}`"));
+        }
+        if self.code == tools::WILDCARD && id == "*" {
+            return Some("delete the `tools:` entry for all tools, or list them".to_owned());
+        }
+        if self.instead.is_empty() {
+            return None;
+        }
+        if self.cure == Cure::Rename {
+            let names = std::iter::once(old).chain(self.instead.iter().map(ToolId::as_str));
+            return Some(format!("run `{}`", context.command("rename", names)));
+        }
+        let place = if subject.agent.assignment.is_some() { " in the agent's intent" } else { "" };
+        Some(format!("replace `{old}` with {new}{place}"))
+    }
+}
+
+/// `slips` are in the file's order. Each finding points at its first, and gives the remedy for it.
+pub fn findings(
+    context: &Context,
+    subject: &Subject<'_>,
+    slips: Vec<(Word, Slip)>,
+) -> Vec<Finding> {
+    let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut seen = std::collections::HashSet::new();
+    for (id, slip) in &slips {
+        if seen.insert((slip.code.id, slip.culprit(id))) {
+            kinds.entry((slip.code.id, slip.severity)).or_default().push((id, slip));
+        }
+    }
+    let describe = |(id, slip): &(&Word, &Slip)| match &slip.instead[..] {
+        [] => format!("`{}`", slip.culprit(id)),
+        instead => format!("`{}` (use {})", slip.culprit(id), quoted(instead)),
+    };
+    let to_finding = |alike: Vec<(&Word, &Slip)>| {
+        let (id, slip) = alike[0];
+        let named = words::some_of(alike.iter().map(describe), MOST_NAMED);
+        let message = format!("{} {named}", slip.headline(subject.agent.host.title()));
+        let finding = subject.finding(slip.code, Some(id.span.clone()), message);
+        let remedy = alike.iter().find_map(|(id, slip)| slip.remedy(context, subject, id));
+        let rest = if alike.len() > 1 { ", and so on for the others" } else { "" };
+        let remedy = remedy.map_or(slip.code.remedy.to_owned(), |remedy| remedy + rest);
+        finding.with_severity(slip.severity).with_remedy(remedy)
+    };
+    kinds.into_values().map(to_finding).collect()
+}
+
+fn quoted(ids: &[ToolId]) -> String {
+    words::join(ids.iter().map(|id| format!("`{id}`")))
+}

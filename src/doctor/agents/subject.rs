@@ -1,0 +1,108 @@
+//! One agent file under examination, and the hosts that read it.
+
+use std::borrow::Cow;
+
+use super::habits::Habits;
+use crate::fleet::{Agent, Context, Fleet};
+use crate::frontmatter::{Header, Mention, Parser};
+use crate::hosts::spelling::Speller;
+use crate::hosts::{self, Host};
+use crate::model::{Code, Finding, Severity, Span, ToolSet, Tools};
+use crate::syntax::Encoding;
+
+pub struct Subject<'a> {
+    pub agent: &'a Agent,
+    pub header: Cow<'a, Header>,
+    pub encoding: Encoding,
+    pub mentions: &'a [Mention],
+    pub speller: Speller<'a>,
+    pub owner: Reader,
+    /// The other hosts that load the file.
+    pub guests: Vec<Reader>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reader {
+    pub host: &'static dyn Host,
+    pub habits: &'static Habits,
+    pub is_owner: bool,
+    in_plugin: bool,
+}
+
+impl<'a> Subject<'a> {
+    pub fn now(context: &Context, fleet: &'a Fleet, agent: &'a Agent) -> Option<Self> {
+        let (file, found) = (agent.readable()?, agent.found()?);
+        let is_guest = |host: &&dyn Host| {
+            host.id() != agent.host.id() && host.loads(&context.machine, &found).is_some()
+        };
+        let guests = hosts::ALL.iter().copied().filter(is_guest);
+        Some(Self {
+            agent,
+            header: Cow::Borrowed(&file.header),
+            encoding: file.header.encoding(),
+            mentions: &file.mentions,
+            speller: fleet.speller(agent),
+            owner: Reader::of(agent, agent.host),
+            guests: guests.map(|host| Reader::of(agent, host)).collect(),
+        })
+    }
+
+    /// The file once it says `tools`, unless it does already.
+    pub fn after(
+        context: &Context,
+        fleet: &'a Fleet,
+        agent: &'a Agent,
+        tools: &Tools,
+    ) -> Option<Self> {
+        let now = &agent.readable().filter(|file| !file.header.is_settled_on(tools))?.header;
+        let text = now.patch(tools).preview(now);
+        let header =
+            Header::read(&now.source().path, text.as_bytes(), agent.host.dialect()).ok()?;
+        Some(Self { header: Cow::Owned(header), ..Self::now(context, fleet, agent)? })
+    }
+
+    pub fn readers(&self) -> impl Iterator<Item = &Reader> {
+        std::iter::once(&self.owner).chain(&self.guests)
+    }
+
+    pub fn listed(&self) -> Option<&ToolSet> {
+        self.header.tools().listed()
+    }
+
+    pub fn is_restricted(&self) -> bool {
+        self.listed().is_some()
+    }
+
+    /// A finding at `span` of the header or, without one, on the first line.
+    pub fn finding(&self, code: &'static Code, span: Option<Span>, message: String) -> Finding {
+        let (finding, source) = (Finding::new(code, message), self.header.source());
+        let finding = match span {
+            Some(span) => finding.at(source, &span),
+            None => finding.in_file(&source.path).on_line(1),
+        };
+        finding.named(&self.agent.id)
+    }
+}
+
+impl Reader {
+    pub fn of(agent: &Agent, host: &'static dyn Host) -> Self {
+        let is_owner = host.id() == agent.host.id();
+        Self { host, habits: Habits::of(host), is_owner, in_plugin: agent.plugin.is_some() }
+    }
+
+    /// Whether it loads the agent, with every tool, when it cannot read the header.
+    pub fn fails_open(&self) -> bool {
+        self.habits.parser == Parser::Lenient || (self.in_plugin && self.habits.trusts_plugins)
+    }
+
+    /// What only a guest gets wrong is info.
+    pub fn weigh(&self, finding: Finding) -> Finding {
+        if self.is_owner { finding } else { finding.with_severity(Severity::Info) }
+    }
+
+    /// The host as the subject of a sentence.
+    pub fn title(&self) -> String {
+        let aside = if self.is_owner { "" } else { ", which also reads this file," };
+        format!("{}{aside}", self.host.title())
+    }
+}

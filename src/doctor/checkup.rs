@@ -1,0 +1,74 @@
+//! Runs every stage on everything, for `doctor`.
+
+use super::{Basis, Drift, Outcome, Target, agents, intent, store};
+use crate::fleet::{Agent, Context, Fleet};
+use crate::model::{Finding, Severity, Stage, State, codes};
+use crate::store::deployed;
+use crate::store::local::Applied;
+
+/// What the stages saw.
+pub struct Checkup {
+    pub stages: Vec<(Stage, State)>,
+    /// In their stable order.
+    pub findings: Vec<Finding>,
+}
+
+impl Checkup {
+    /// `findings` are those that belong to no stage.
+    pub fn of(context: &Context, fleet: &Fleet, findings: Vec<Finding>) -> Self {
+        let outcomes = vec![
+            (Stage::Store, optional_store(context, fleet)),
+            (Stage::Intent, intent_and_drift(context, fleet)),
+            (Stage::Agents, agents::examine(context, fleet)),
+        ];
+        Self::gather(findings, outcomes)
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    pub(super) fn gather(mut findings: Vec<Finding>, outcomes: Vec<(Stage, Outcome)>) -> Self {
+        let stages = outcomes.iter().map(|(stage, outcome)| (*stage, outcome.state)).collect();
+        findings.extend(outcomes.into_iter().flat_map(|(_, outcome)| outcome.findings));
+        Finding::sort(&mut findings);
+        Self { stages, findings }
+    }
+}
+
+/// Half a store is a fault; none is not.
+fn optional_store(context: &Context, fleet: &Fleet) -> Outcome {
+    let mut outcome = store::check(context, fleet, Basis::Intent);
+    if outcome.state == State::Unavailable {
+        outcome.findings.retain(|finding| finding.code != codes::usage::NO_STORE);
+    }
+    let refresh = format!("run `{}`", context.verb("deploy").write());
+    let copies = deployed::stale(&context.machine, &context.layout, &fleet.store);
+    outcome.findings.extend(copies.into_iter().map(|finding| {
+        if finding.code == codes::deploy::STALE { finding.with_remedy(&refresh) } else { finding }
+    }));
+    outcome
+}
+
+fn intent_and_drift(context: &Context, fleet: &Fleet) -> Outcome {
+    let assigned = || fleet.agents.iter().filter(|agent| agent.assignment.is_some());
+    let targets: Vec<_> =
+        assigned().map(|agent| Target { agent, after: None, named: false }).collect();
+    let mut outcome = intent::check(context, fleet, Basis::Intent, &targets);
+    if targets.is_empty() && fleet.store.assignments.findings.iter().any(Finding::is_error) {
+        outcome.state = State::CollectionFailed;
+    }
+    let applied = Applied::load(&context.layout);
+    outcome.findings.extend(assigned().filter_map(|agent| drift(context, agent, &applied)));
+    let broken_baselines = assigned().filter_map(|agent| agent.baseline.as_ref().err());
+    outcome.findings.extend(broken_baselines.cloned().map(Finding::demoted));
+    outcome
+}
+
+fn drift(context: &Context, agent: &Agent, applied: &Applied) -> Option<Finding> {
+    let finding = Drift::of(agent, applied)?.finding(agent);
+    Some(
+        finding
+            .with_remedy(format!("`{}` shows the change", context.command("assign", [&agent.id]))),
+    )
+}
