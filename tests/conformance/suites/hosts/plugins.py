@@ -63,7 +63,7 @@ class Plugins(HostCase):
         self.assert_overwritten_then_healed(SECOND)
 
         self.host.run("plugin", "uninstall", self.market.plugin_id)
-        self.assert_checked("missing", status=0)
+        self.assert_checked("missing", status=1)
         self.host.run("plugin", "install", self.market.plugin_id)
         self.assert_overwritten_then_healed(SECOND)
 
