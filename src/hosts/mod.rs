@@ -4,6 +4,7 @@ pub mod claude;
 pub mod copilot;
 pub mod document;
 pub mod folder;
+mod habits;
 mod locations;
 mod manifest;
 mod marketplace;
@@ -14,6 +15,7 @@ pub mod spelling;
 mod survey;
 pub mod vscode;
 
+pub use habits::{Habits, Identity};
 pub use locations::{Found, Locations, Rank, Scope, at, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
@@ -27,6 +29,8 @@ pub trait Host: Locations + ServerConfigs + Spelling + Sync {
 
     /// As people call it.
     fn title(&self) -> &'static str;
+
+    fn habits(&self) -> &'static Habits;
 }
 
 pub const ALL: &[&dyn Host] = &[&vscode::VsCode, &copilot::Copilot, &claude::Claude];

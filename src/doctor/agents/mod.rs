@@ -1,6 +1,5 @@
 //! The `agents` stage: each file can be read and edited safely, and means to its host what it says.
 
-mod habits;
 mod header;
 mod judge;
 mod keys;

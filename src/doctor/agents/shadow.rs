@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::habits::{Habits, Identity};
 use super::header;
 use super::subject::{Reader, Subject};
 use crate::fleet::{Agent, Context, Fleet};
+use crate::hosts::Identity;
 use crate::hosts::{self, Host};
 use crate::model::{Finding, codes};
 
@@ -70,7 +70,7 @@ fn shadowed(
 }
 
 fn name<'a>(agent: &'a Agent, host: &dyn Host) -> Option<Name<'a>> {
-    let name = match Habits::of(host).identity {
+    let name = match host.habits().identity {
         Identity::Path => return None,
         Identity::FileName => {
             let stem = agent.path.as_ref()?.file_stem()?.to_string_lossy();

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::habits::Habits;
 use crate::fleet::{Agent, Context, Fleet};
 use crate::frontmatter::{Header, Mention, Parser};
+use crate::hosts::Habits;
 use crate::hosts::spelling::Speller;
 use crate::hosts::{self, Host};
 use crate::model::{Code, Finding, Severity, Span, ToolSet, Tools};
@@ -87,7 +87,7 @@ impl<'a> Subject<'a> {
 impl Reader {
     pub fn of(agent: &Agent, host: &'static dyn Host) -> Self {
         let is_owner = host.id() == agent.host.id();
-        Self { host, habits: Habits::of(host), is_owner, in_plugin: agent.plugin.is_some() }
+        Self { host, habits: host.habits(), is_owner, in_plugin: agent.plugin.is_some() }
     }
 
     /// Whether it loads the agent, with every tool, when it cannot read the header.

@@ -4,7 +4,8 @@ mod locations;
 mod servers;
 mod spelling;
 
-use super::Host;
+use super::{Habits, Host, Identity};
+use crate::frontmatter::Parser;
 
 pub struct Claude;
 
@@ -15,5 +16,17 @@ impl Host for Claude {
 
     fn title(&self) -> &'static str {
         "Claude Code"
+    }
+
+    fn habits(&self) -> &'static Habits {
+        &Habits {
+            parser: Parser::Mending,
+            required: &["name", "description"],
+            trusts_plugins: true,
+            minds_bom: true,
+            has_disallowed_tools: true,
+            identity: Identity::NameKey,
+            ..Habits::PLAIN
+        }
     }
 }

@@ -4,7 +4,7 @@ mod locations;
 mod servers;
 mod spelling;
 
-use super::Host;
+use super::{Habits, Host, Identity};
 
 pub struct Copilot;
 
@@ -15,5 +15,14 @@ impl Host for Copilot {
 
     fn title(&self) -> &'static str {
         "Copilot CLI"
+    }
+
+    fn habits(&self) -> &'static Habits {
+        &Habits {
+            required: &["description"],
+            rejects_blank_tools: true,
+            identity: Identity::FileName,
+            ..Habits::PLAIN
+        }
     }
 }

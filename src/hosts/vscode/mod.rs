@@ -7,7 +7,8 @@ mod spelling;
 
 pub use installs::prompt_folders;
 
-use super::Host;
+use super::{Habits, Host};
+use crate::frontmatter::Parser;
 
 pub struct VsCode;
 
@@ -18,5 +19,14 @@ impl Host for VsCode {
 
     fn title(&self) -> &'static str {
         "VS Code"
+    }
+
+    fn habits(&self) -> &'static Habits {
+        &Habits {
+            parser: Parser::Lenient,
+            has_references: true,
+            most_tools: Some(128),
+            ..Habits::PLAIN
+        }
     }
 }
