@@ -1,6 +1,7 @@
 //! One use case a file. Operations return values and never print.
 
 pub mod adopt;
+mod amend;
 pub mod assign;
 pub mod check;
 pub mod deploy;
@@ -11,11 +12,14 @@ mod edit;
 pub mod explain;
 pub mod fmt;
 pub mod forget;
+pub mod grant;
 pub mod init;
 pub mod log;
 mod proposal;
 pub mod reconcile;
+pub mod rename;
 pub mod restore;
+pub mod revoke;
 mod row;
 mod run;
 pub mod save;

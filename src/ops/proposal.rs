@@ -8,6 +8,7 @@ use crate::doctor::{self, Basis, Target, Write};
 use crate::fleet::{Agent, Context, Fleet, Selection};
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Finding, Tools, codes, words};
+use crate::store::baseline::Baseline;
 
 /// A plan with what a person needs in order to judge it. `T` is the command's own part.
 pub struct Proposal<T = ()> {
@@ -83,6 +84,19 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Sets an agent's file and its baseline each on its own, so that any drift between them stays.
+    pub fn set_apart(&mut self, agent: &'a Agent, file: Option<Tools>, baseline: Option<Tools>) {
+        let step =
+            baseline.zip(agent.own_baseline()).map_or(Ok(Step::default()), |(tools, old)| {
+                let mut new = agent.baseline_with(tools);
+                new.differs_from_intent &= old.differs_from_intent;
+                Step::saving(self.context, agent, new)
+            });
+        let Some(tools) = file else { return self.take(agent, step) };
+        self.take(agent, step.map(|step| step.editing(agent, &tools)));
+        self.write.targets.push(Target { agent, after: Some(tools), named: false });
+    }
+
     fn take(&mut self, agent: &Agent, step: Result<Step, Finding>) {
         match step {
             Ok(Step { change, baseline, applied }) => {
@@ -117,7 +131,9 @@ impl<'a> Builder<'a> {
     }
 
     fn validate(mut self) -> Proposal {
-        if self.write.basis == Basis::Intent {
+        let edits_groups = self.write.basis == Basis::Snapshot
+            && self.draft.files.iter().any(|file| file.path == self.context.layout.toolsets);
+        if self.write.basis == Basis::Intent || edits_groups {
             let notes =
                 super::deploy::refresh(self.context, &self.write.fleet.store, &mut self.draft);
             self.report(notes);
@@ -139,32 +155,21 @@ struct Step {
 
 impl Step {
     fn to(context: &Context, agent: &Agent, tools: &Tools) -> Result<Self, Finding> {
-        let (Some(file), Some(path)) = (agent.readable(), &agent.path) else {
+        if agent.readable().is_none() {
             return Ok(Self::default());
-        };
-        let mut step = Self::recording(context, agent, tools)?;
-        if !file.header.is_settled_on(tools) {
-            let edit = Edit {
-                seen: file.fingerprint,
-                dialect: agent.host.dialect(),
-                patch: file.header.patch(tools),
-            };
-            step.change = Some(AgentChange {
-                id: agent.id.clone(),
-                path: path.clone(),
-                before: file.header.tools().clone(),
-                after: tools.clone(),
-                edit: Some(edit),
-            });
         }
-        Ok(step)
+        Ok(Self::recording(context, agent, tools)?.editing(agent, tools))
     }
 
     fn recording(context: &Context, agent: &Agent, tools: &Tools) -> Result<Self, Finding> {
-        let mut step = Self { applied: Some(tools.clone()), ..Self::default() };
-        let (old, new) = (agent.own_baseline(), agent.baseline_with(tools.clone()));
+        let step = Self::saving(context, agent, agent.baseline_with(tools.clone()))?;
+        Ok(Self { applied: Some(tools.clone()), ..step })
+    }
+
+    fn saving(context: &Context, agent: &Agent, new: Baseline) -> Result<Self, Finding> {
+        let old = agent.own_baseline();
         if old == Some(&new) {
-            return Ok(step);
+            return Ok(Self::default());
         }
         let path = context.layout.baseline(&agent.id);
         let before = match read::bytes(&path, Limit::DOCUMENT) {
@@ -172,14 +177,33 @@ impl Step {
             Err(ReadError::Missing) => None,
             Err(error) => return Err(error.finding(&path)),
         };
-        step.baseline = Some(FileChange { path, before, after: Some(new.to_bytes()) });
-        step.change = agent.path.clone().map(|path| AgentChange {
+        let change = agent.path.clone().map(|path| AgentChange {
             id: agent.id.clone(),
             path,
-            before: old.map_or(tools, |old| &old.tools).clone(),
-            after: tools.clone(),
+            before: old.unwrap_or(&new).tools.clone(),
+            after: new.tools.clone(),
             edit: None,
         });
-        Ok(step)
+        let baseline = Some(FileChange { path, before, after: Some(new.to_bytes()) });
+        Ok(Self { change, baseline, applied: None })
+    }
+
+    /// Also makes the agent's file say `tools`.
+    fn editing(self, agent: &Agent, tools: &Tools) -> Self {
+        let unsettled = agent.readable().filter(|file| !file.header.is_settled_on(tools));
+        let (Some(file), Some(path)) = (unsettled, &agent.path) else { return self };
+        let edit = Edit {
+            seen: file.fingerprint,
+            dialect: agent.host.dialect(),
+            patch: file.header.patch(tools),
+        };
+        let change = AgentChange {
+            id: agent.id.clone(),
+            path: path.clone(),
+            before: file.header.tools().clone(),
+            after: tools.clone(),
+            edit: Some(edit),
+        };
+        Self { change: Some(change), ..self }
     }
 }

@@ -45,7 +45,7 @@ pub fn propose(
 }
 
 /// The files of agents that were saved without an assignment, which nothing else leads to.
-fn saved_files(context: &Context) -> Vec<String> {
+pub(super) fn saved_files(context: &Context) -> Vec<String> {
     if context.agents_dir.is_some() {
         return Vec::new();
     }

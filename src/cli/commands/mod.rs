@@ -4,6 +4,7 @@ mod adopt;
 mod deploy;
 mod doctor;
 mod files;
+mod intent;
 mod reconcile;
 mod store;
 
@@ -27,6 +28,12 @@ pub enum Command {
     Check(files::Check),
     /// Write intent into the files
     Assign(files::Assign),
+    /// Give an agent more tools, in its intent and its file
+    Grant(intent::Entries),
+    /// Take tools from an agent, however it gets them
+    Revoke(intent::Entries),
+    /// Replace the name of a tool or a server in groups, intent and files
+    Rename(intent::Rename),
     /// Record the files as the baseline, at once
     Save(files::Save),
     /// Write the baseline into the files
@@ -57,6 +64,9 @@ impl Command {
             Self::Adopt(command) => command.run(terminal),
             Self::Check(command) => command.run(terminal),
             Self::Assign(command) => command.run(terminal),
+            Self::Grant(command) => command.grant(terminal),
+            Self::Revoke(command) => command.revoke(terminal),
+            Self::Rename(command) => command.run(terminal),
             Self::Save(command) => command.run(terminal),
             Self::Restore(command) => command.run(terminal),
             Self::Forget(command) => command.run(terminal),

@@ -27,6 +27,7 @@ pub mod change;
 pub mod config;
 pub mod deploy;
 pub mod file;
+pub mod grant;
 pub mod header;
 pub mod intent;
 pub mod mcp;
@@ -44,6 +45,7 @@ const FAMILIES: &[&[&Code]] = &[
     file::ALL,
     store::ALL,
     intent::ALL,
+    grant::ALL,
     spelling::ALL,
     agent::ALL,
     plugin::ALL,

@@ -1,0 +1,69 @@
+//! What `grant`, `revoke` and `rename` did not do, or did besides.
+
+codes! {
+    subsystem: "intent";
+
+    /// The agent has what was to be granted, so its intent stays as it is.
+    ALREADY_HELD: Info "grant.already_held", "nothing needs to be done";
+
+    /// Nothing of the entry exists in the agent's host. A tool that does the same work and more,
+    /// such as a shell for running tests, is only ever granted by name.
+    UNREACHABLE: Error "grant.unreachable", "grant a tool that this host has";
+
+    /// No group lists the tool, but one lists a name that is nearly the same. Hosts ignore a
+    /// misspelt name silently.
+    LIKELY_TYPO: Warning "grant.likely_typo", "check the spelling";
+
+    /// The agent's `disallowedTools` withholds the tool whatever `tools:` says, and only `tools:`
+    /// is ever edited.
+    DISALLOWED: Warning "grant.disallowed", "take it out of `disallowedTools` by hand";
+
+    /// The agent had no assignment, so the tools in its file became its intent first.
+    ADOPTED: Info "grant.adopted", "nothing needs to be done";
+
+    /// The agent's file differed from its intent before this change. The whole intent is written,
+    /// so more may change than was asked for.
+    DRIFT_APPLIED: Warning "grant.drift_applied", "to keep what the file says, `adopt` the agent first";
+
+    /// The edited intent was checked, and would not do exactly what was asked.
+    UNPROVEN: Error "grant.unproven", "edit the agent's entry in assignments.yaml by hand";
+
+    /// The agent's intent does not give what was to be revoked, so it stays as it is.
+    NOT_HELD: Info "revoke.not_held", "nothing needs to be done";
+
+    /// The agent has no `tools:` list, so it has every tool, present and future. No list can say
+    /// "all but one", and to write any list would take away much more.
+    UNRESTRICTED: Error "revoke.unrestricted", "give the agent a list of the tools that it should keep";
+
+    /// The tool comes through a wildcard, and nothing records which other tools that stands for.
+    THROUGH_WILDCARD: Error "revoke.through_wildcard",
+        "revoke the wildcard, then grant the tools that the agent should keep";
+
+    /// The revoked group includes another group that the agent is given in its own right.
+    STAYS: Info "revoke.stays", "revoke that group too";
+
+    /// The old name is in no group, record, baseline or agent file that the rename applies to.
+    NOT_FOUND: Error "rename.not_found", "check the spelling";
+
+    /// The new name is missing, or is not a name of the same kind as the old one.
+    BAD_NAME: Error "rename.bad_name", "give a tool for a tool, and a server for a server";
+
+    /// The rename would give tools that the old name did not. That takes a `grant`.
+    GRANTS_MORE: Error "rename.grants_more", "rename it to what it stands for, and `grant` the rest";
+
+    /// The new name is of a higher tier than the old one, so its holders may do more harm.
+    HIGHER_TIER: Warning "rename.higher_tier", "revoke it first from agents that should not have it";
+
+    /// The new name is in use already, so the two become one tool. Who had the old one gains it,
+    /// and who had an `except` on either loses both.
+    MERGES: Warning "rename.merges", "grant or revoke it afterwards where that is not meant";
+
+    /// An agent's file keeps the old name, because its intent gives it in a way that this rename
+    /// does not reach. To change the file alone would be drift.
+    STILL_INTENDED: Warning "rename.still_intended",
+        "rename it as the store spells it, without --agent, or use `revoke` and `grant`";
+
+    /// `disallowedTools` holds the old name, and only `tools:` is ever edited. Under its new name
+    /// the tool would no longer be withheld.
+    DENIAL_LOST: Error "rename.denial_lost", "add the new name to `disallowedTools` first";
+}

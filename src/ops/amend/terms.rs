@@ -1,0 +1,82 @@
+//! What entries and ids come to, for one agent.
+
+use crate::hosts::spelling::{Access, Meaning, Speller, store_catalogue};
+use crate::model::{Groups, Leaf, ToolId, ToolSet, Tools};
+use crate::store::assignments::Lists;
+
+/// An *entry* is in the store's spelling, an *id* in the host's.
+#[derive(Clone, Copy)]
+pub struct Terms<'a> {
+    pub groups: &'a Groups,
+    pub speller: Speller<'a>,
+}
+
+impl Terms<'_> {
+    /// The entry for a name that was typed in the store's spelling or the host's.
+    pub fn entry(&self, name: &str) -> ToolId {
+        let is_entry = self.groups.get(name).is_some() || Leaf::parse(name).is_some();
+        (!is_entry).then(|| self.speller.to_leaf(name)).flatten().unwrap_or_else(|| name.into())
+    }
+
+    pub fn expand(&self, entries: &[String]) -> ToolSet {
+        self.groups.expand(entries.iter().map(String::as_str))
+    }
+
+    pub fn leaves(&self, lists: &Lists) -> ToolSet {
+        self.expand(&lists.groups).without(&self.expand(&lists.except))
+    }
+
+    /// The ids that `lists` lead to.
+    pub fn written(&self, lists: &Lists) -> ToolSet {
+        let spelled = self.speller.translate(&self.leaves(lists)).tools;
+        spelled.iter().cloned().chain(lists.keep.iter().map(|id| id.as_str().into())).collect()
+    }
+
+    pub fn spell(&self, leaf: &str) -> ToolSet {
+        self.speller.translate(&ToolSet::from_iter([leaf])).tools
+    }
+
+    /// The tools that a set or a legacy name is meant to stand for, or else the name itself.
+    pub fn members(&self, name: &str) -> Vec<ToolId> {
+        match store_catalogue().working(name).or_else(|| self.meaning(name).name()) {
+            Some(known) => known.members().map(|tool| tool.entry().into()).collect(),
+            None => vec![name.into()],
+        }
+    }
+
+    pub fn meaning<'s>(&'s self, id: &'s str) -> Meaning<'s> {
+        self.speller.host.interpret(self.speller, id)
+    }
+
+    /// Whether `id` gives any part of `leaf`, in this host or in another that reads the file.
+    pub fn gives(&self, id: &str, leaf: &str) -> bool {
+        id == leaf || self.speller.grants(id, leaf) || self.unfolds_to(id, leaf)
+    }
+
+    /// Whether `ids` give everything that `id` does.
+    pub fn covers(&self, ids: &ToolSet, id: &str) -> bool {
+        if ids.contains(id) {
+            return true;
+        }
+        let access = Access::new(self.speller, &Tools::Only(ids.clone()), &[]);
+        let is_given =
+            |leaf: &ToolId| access.allows(leaf) || ids.iter().any(|id| self.unfolds_to(id, leaf));
+        match self.speller.unfold(id) {
+            Some(leaves) => leaves.iter().all(is_given),
+            None => is_given(&self.speller.to_leaf(id).unwrap_or_else(|| id.into())),
+        }
+    }
+
+    /// The id that gives all of a server, if `name` is any way to write that.
+    pub fn whole_server(&self, name: &str) -> Option<ToolId> {
+        let server = match self.meaning(name) {
+            Meaning::Server(server) => server.key().unwrap_or(server.written),
+            _ => name.strip_suffix("/*")?,
+        };
+        Some(self.speller.host.whole_server(self.speller, server))
+    }
+
+    fn unfolds_to(&self, id: &str, leaf: &str) -> bool {
+        self.speller.unfold(id).is_some_and(|leaves| leaves.contains(leaf))
+    }
+}

@@ -1,0 +1,185 @@
+//! What one rename makes of an entry of the store, and of an id in a host's spelling.
+
+use crate::hosts::spelling::{Meaning, ServerName, Speller, Void, store_catalogue};
+use crate::hosts::{self, Host};
+use crate::model::{Groups, Leaf, ToolId};
+use crate::ops::amend::Terms;
+
+pub enum Rename {
+    Server {
+        old: String,
+        new: String,
+    },
+    Tool {
+        old: ToolId,
+        new: Vec<ToolId>,
+    },
+    /// A name that is right for some hosts, corrected where it gives nothing.
+    Respelling {
+        old: ToolId,
+        new: Vec<ToolId>,
+    },
+}
+
+/// Renames, worked out for the store or for one agent's host.
+#[derive(Default)]
+pub struct Substitution {
+    ids: Vec<(ToolId, Vec<ToolId>)>,
+    servers: Vec<ServerForm>,
+}
+
+/// One way to write the ids of a server.
+struct ServerForm {
+    old: String,
+    new: String,
+    separator: &'static str,
+    /// Whether the server's name alone is an id.
+    stands_alone: bool,
+}
+
+impl Substitution {
+    pub fn in_store(renames: &[Rename], groups: &Groups) -> Self {
+        let mut all = Self::default();
+        for rename in renames {
+            match rename {
+                Rename::Server { old, new } => {
+                    let (old, new) = (old.clone(), new.clone());
+                    all.servers.push(ServerForm { old, new, separator: "/", stands_alone: false });
+                }
+                Rename::Tool { old, new } => {
+                    let olds = [old.clone(), mcp_leaf(old)].into_iter();
+                    let olds = olds.filter(|old| groups.get(old).is_none());
+                    all.ids.extend(olds.map(|old| (old, entries(new, groups))));
+                }
+                Rename::Respelling { .. } => {}
+            }
+        }
+        all
+    }
+
+    pub fn in_files(renames: &[Rename], terms: Terms<'_>) -> Self {
+        let mut all = Self::default();
+        for rename in renames {
+            match rename {
+                Rename::Server { old, new } => {
+                    let own_first = std::iter::once(&terms.speller.host).chain(hosts::ALL);
+                    all.servers
+                        .extend(own_first.map(|&host| ServerForm::of(terms, host, old, new)));
+                }
+                Rename::Respelling { old, .. } if works(terms, old) => {}
+                Rename::Respelling { old, new } => all.ids.extend(as_typed(terms, old, new)),
+                Rename::Tool { old, new } => {
+                    all.ids.extend(translated(terms, old, new));
+                    all.ids.extend(as_typed(terms, old, new));
+                }
+            }
+        }
+        all
+    }
+
+    /// What replaces `id`, if anything does.
+    pub fn of(&self, id: &str) -> Option<Vec<ToolId>> {
+        let is_change = |new: &Vec<ToolId>| !matches!(&new[..], [same] if **same == *id);
+        match self.ids.iter().find(|(old, _)| **old == *id) {
+            Some((_, new)) => Some(new.clone()).filter(is_change),
+            None => {
+                self.servers.iter().filter_map(|form| Some(vec![form.of_id(id)?])).find(is_change)
+            }
+        }
+    }
+
+    pub fn apply(&self, id: &str) -> Vec<ToolId> {
+        self.of(id).unwrap_or_else(|| vec![id.into()])
+    }
+}
+
+impl ServerForm {
+    fn of(terms: Terms<'_>, host: &'static dyn Host, old: &str, new: &str) -> Self {
+        // The configuration may have the new name already, and it decides a plugin's prefix.
+        let mut servers = terms.speller.servers.to_vec();
+        let renamed = terms.speller.servers.iter().filter(|server| server.key == new);
+        servers.extend(renamed.map(|it| ServerName { key: old.to_owned(), ..it.clone() }));
+        let speller = Speller { host, servers: &servers, ..terms.speller };
+        let [old, new] = [old, new].map(|key| host.whole_server(speller, key).to_string());
+        match old.strip_suffix("/*").zip(new.strip_suffix("/*")) {
+            Some((old, new)) => Self {
+                stands_alone: match terms.meaning(old) {
+                    Meaning::Bare => terms.groups.get(old).is_none(),
+                    meaning => matches!(meaning, Meaning::Server(_)),
+                },
+                old: old.to_owned(),
+                new: new.to_owned(),
+                separator: "/",
+            },
+            None => Self { old, new, separator: "__", stands_alone: true },
+        }
+    }
+
+    fn of_id(&self, id: &str) -> Option<ToolId> {
+        let rest = id.strip_prefix(&self.old)?;
+        let is_tool = rest.strip_prefix(self.separator).is_some_and(|tool| !tool.contains('/'));
+        (is_tool || (rest.is_empty() && self.stands_alone))
+            .then(|| [&self.new, rest].concat().into())
+    }
+}
+
+/// The rename of a leaf, in the host's spelling.
+fn translated(terms: Terms<'_>, old: &ToolId, new: &[ToolId]) -> Option<(ToolId, Vec<ToolId>)> {
+    let old = Some(mcp_leaf(old)).filter(|old| old.leaf().is_some())?;
+    let [old] = &*terms.spell(&old) else { return None };
+    let new = entries(new, terms.groups);
+    let is_valid = new.iter().all(|it| it.leaf().is_some() || terms.speller.host.knows(it));
+    let new = terms.speller.translate(&new.into_iter().collect()).tools;
+    (is_valid && !new.is_empty()).then(|| (old.clone(), new.to_vec()))
+}
+
+/// The rename as it was typed, if it makes sense for the host.
+fn as_typed(terms: Terms<'_>, old: &ToolId, new: &[ToolId]) -> Option<(ToolId, Vec<ToolId>)> {
+    let fits = |new: &ToolId| {
+        works(terms, new)
+            || terms.groups.allows(new)
+            || (old.leaf().is_some() && new.leaf().is_some())
+    };
+    new.iter().all(fits).then(|| (old.clone(), new.to_vec()))
+}
+
+/// Whether `id` is known to give something in a file of this host.
+pub fn works(terms: Terms<'_>, id: &str) -> bool {
+    match terms.meaning(id) {
+        Meaning::Nothing(why) => why == Void::OnlyInVsCode,
+        meaning => meaning != Meaning::Bare,
+    }
+}
+
+/// Each host as it is where no server is configured.
+pub fn spellers() -> impl Iterator<Item = Speller<'static>> {
+    hosts::ALL.iter().map(|&host| Speller { host, servers: &[], own_plugin: None })
+}
+
+/// `names` in the store's spelling.
+fn entries(names: &[ToolId], groups: &Groups) -> Vec<ToolId> {
+    let entries_of = |name: &ToolId| match store_catalogue().working(name) {
+        // In the store, a set's name would be read as the group that shares it.
+        Some(set) if groups.get(name).is_some() => {
+            set.members().map(|it| it.entry().into()).collect()
+        }
+        None if Leaf::parse(name).is_none() => {
+            vec![
+                spellers()
+                    .find_map(|speller| speller.to_leaf(name))
+                    .unwrap_or_else(|| name.clone()),
+            ]
+        }
+        _ => vec![name.clone()],
+    };
+    names.iter().flat_map(entries_of).collect()
+}
+
+/// An MCP tool in the store's spelling; any other name as it is.
+fn mcp_leaf(name: &ToolId) -> ToolId {
+    let is_mcp = |speller: &Speller<'_>| matches!(speller.meaning(name), Meaning::McpTool { .. });
+    spellers()
+        .filter(is_mcp)
+        .find_map(|speller| speller.to_leaf(name))
+        .unwrap_or_else(|| name.clone())
+}
