@@ -57,6 +57,7 @@ fn names_are_checked() {
         (VSCODE, "[terminalCommand, read/mind]", "warning tools.unknown", "`terminalCommand`, `read/mind`", "[todo]"),
         (VSCODE, "[activePullRequest]", "info tools.unknown", "`_` group", "[ms-python.python/x]"),
         (VSCODE, "[context7, websearch]", "info tools.server_absent", "`context7`, `websearch`", "[db]"),
+        (COPILOT, "[db/execute]", "warning tools.builtin_fallback", "`execute`", "[db/execute, execute]"),
         (CLAUDE, "Raed", "warning tools.unknown", "`Read`", "Read, Agent(a, b)"),
         (CLAUDE, "webfetch", "warning tools.misspelt", "`WebFetch`", "WebFetch"),
         (VSCODE, "[db/get.item]", "warning tools.misspelt", "`db/get_item`", "[db/get_item]"),

@@ -15,6 +15,7 @@ pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
         let list =
             List { subject, tools, speller: Speller { host: reader.host, ..subject.speller } };
         let mut own = Vec::from_iter(reader.habits.most_tools.and_then(|most| list.too_many(most)));
+        own.extend(list.grave_fallback());
         if reader.habits.has_references {
             own.extend(list.no_delegation().into_iter().chain(list.ungranted_mentions()));
         }
@@ -47,6 +48,23 @@ impl List<'_> {
                 format!("the agent has {count} tools, and {} sends {most} at most", host.title());
             self.subject.finding(codes::tools::TOO_MANY, self.subject.header.tools_span(), message)
         })
+    }
+
+    fn grave_fallback(&self) -> Option<Finding> {
+        let host = self.speller.host;
+        let mut fallbacks = self.tools.iter().filter_map(|id| Some((id, host.grave_fallback(id)?)));
+        let (id, name) = fallbacks
+            .find(|(_, name)| !name.tools().all(|tool| self.access().allows(tool.entry())))?;
+        let message = format!(
+            "while its server is down, {} reads `{id}` as its own `{}`",
+            host.title(),
+            name.text
+        );
+        Some(self.subject.finding(
+            codes::tools::FALLBACK,
+            self.subject.header.tools_span(),
+            message,
+        ))
     }
 
     fn no_delegation(&self) -> Option<Finding> {

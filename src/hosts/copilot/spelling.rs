@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::Copilot;
 use crate::frontmatter::Dialect;
 use crate::hosts::spelling::{
-    Catalogue, Meaning, Power, ServerName, ServerRef, Spelled, Speller, Spelling, Void,
+    Catalogue, Meaning, Name, Power, ServerName, ServerRef, Spelled, Speller, Spelling, Void,
     store_catalogue,
 };
 use crate::model::Leaf;
@@ -71,6 +71,11 @@ impl Spelling for Copilot {
         }
     }
 
+    fn grave_fallback(&self, id: &str) -> Option<&'static Name> {
+        let fallback = CATALOGUE.get(Leaf::parse(id)?.tool).filter(|name| is_grave(name))?;
+        store_catalogue().get(id).is_none().then_some(fallback)
+    }
+
     fn grants_mcp(&self, _speller: Speller, id: &str, leaf: Leaf) -> bool {
         let is_pair = |(server, tool): (&str, &str)| {
             server.eq_ignore_ascii_case(leaf.server)
@@ -90,12 +95,17 @@ fn spell_mcp(leaf: Leaf) -> Spelled {
     let Some(fallback) = CATALOGUE.get(leaf.tool) else {
         return Spelled::Same;
     };
-    let is_grave = |power: &Power| matches!(power, Power::Shell | Power::Delegation);
-    if fallback.tools().any(|tool| tool.powers.iter().any(is_grave)) {
+    if is_grave(fallback) {
         Spelled::As(runtime_name(leaf).into())
     } else {
         Spelled::Ambiguous(fallback)
     }
+}
+
+fn is_grave(name: &Name) -> bool {
+    name.tools()
+        .flat_map(|tool| &tool.powers)
+        .any(|power| matches!(power, Power::Shell | Power::Delegation))
 }
 
 fn by_runtime_name<'a>(speller: Speller<'a>, id: &'a str) -> Option<Meaning<'a>> {

@@ -43,6 +43,11 @@ pub trait Spelling {
         false
     }
 
+    /// The shell or delegation that `id` gives while no running server offers it.
+    fn grave_fallback(&self, _id: &str) -> Option<&'static Name> {
+        None
+    }
+
     /// Whether VS Code reads this host's files in its own spelling.
     fn shares_files(&self) -> bool {
         false

@@ -56,6 +56,12 @@ codes! {
     /// was meant to take away.
     DENIES_NOTHING: Warning "tools.denies_nothing", "write the name as the host does";
 
+    /// When no running server offers `server/tool`, Copilot CLI looks for a built-in called `tool`.
+    /// So `db/execute` gives a shell, and `x/task` gives delegation, whenever that server is absent
+    /// or has crashed. The runtime name `server-tool` has no such fallback, but VS Code cannot read it.
+    FALLBACK: Warning "tools.builtin_fallback",
+        "write it as `server-tool`; intent does that for an agent of Copilot CLI, or with `host: copilot`";
+
     /// VS Code sends at most 128 tools with a request. Beyond that it folds tools into groups that
     /// the model has to open first, or the request fails, unless the model can search for tools.
     TOO_MANY: Warning "tools.too_many", "take tools away, or divide the work between two agents";
