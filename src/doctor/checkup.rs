@@ -67,8 +67,8 @@ fn intent_and_drift(context: &Context, fleet: &Fleet) -> Outcome {
 
 fn drift(context: &Context, agent: &Agent, applied: &Applied) -> Option<Finding> {
     let finding = Drift::of(agent, applied)?.finding(agent);
-    Some(
-        finding
-            .with_remedy(format!("`{}` shows the change", context.command("assign", [&agent.id]))),
-    )
+    let [assign, adopt] = ["assign", "adopt"].map(|verb| context.command(verb, [&agent.id]));
+    Some(finding.with_remedy(format!(
+        "`{assign}` previews writing intent back; `{adopt}` previews keeping the file"
+    )))
 }

@@ -139,5 +139,7 @@ fn ambiguous(context: &Context, name: &str, candidates: &[&Agent]) -> Finding {
     };
     let message =
         format!("`{name}` could be any of {}", words::join(candidates.iter().map(describe)));
-    Finding::new(codes::usage::AMBIGUOUS_AGENT, message).named(name)
+    let finding = Finding::new(codes::usage::AMBIGUOUS_AGENT, message).named(name);
+    let share_id = candidates.iter().all(|agent| *agent.id == *name);
+    if share_id { finding.with_remedy("name one of them by its path") } else { finding }
 }

@@ -57,6 +57,7 @@ impl Report for Adopted {
         let commit =
             receipt.commit.as_ref().map(|it| format!(" (commit {it})")).unwrap_or_default();
         page.styled(GOOD, format_args!("Adopted {agents} into {place}{commit}.")).end();
+        page.next_step("To look for mistakes in what was adopted", context.verb("doctor"));
         page.next_step("To see later whether a file has changed", context.verb("check"));
     }
 

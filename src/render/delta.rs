@@ -6,7 +6,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use crate::fleet::Context;
-use crate::model::{Delta, Tier, ToolId};
+use crate::model::{Delta, Tier, ToolId, ToolSet};
 use crate::ops::Row;
 use crate::ops::diff::TextChange;
 
@@ -40,8 +40,15 @@ pub fn by_server(page: &mut Page, delta: &Delta) {
         (_, true) => vec![('=', &delta.removed)],
         _ => vec![('+', &delta.added), ('-', &delta.removed)],
     };
+    // `db/query` for `mcp__db__query` would otherwise read as "+ query, - query".
+    let has_slash = |tools: &ToolSet| tools.iter().any(|tool| tool.contains('/'));
+    let has_prefix = |tools: &ToolSet| tools.iter().any(|tool| tool.starts_with("mcp__"));
+    let is_respelling = (has_prefix(&delta.added) && has_slash(&delta.removed))
+        || (has_prefix(&delta.removed) && has_slash(&delta.added));
     for (sign, tools) in signed {
-        for (server, name) in tools.iter().map(ToolId::server_and_name) {
+        for tool in tools {
+            let (server, name) = tool.server_and_name();
+            let name = if is_respelling { tool } else { name };
             lines.entry((server.unwrap_or("(built-in)"), sign)).or_default().push(name);
         }
     }

@@ -101,7 +101,10 @@ impl<'a> Cover<'a> {
                 self.fleet.store.groups().get(leaf).is_none()
                     && self.is_valid(speller, &Word::new(leaf.as_str(), 0..0))
             };
-            match speller.to_leaf(id).filter(is_usable) {
+            match speller
+                .to_leaf(id)
+                .filter(|leaf| is_usable(leaf) && !is_borrowed(speller, id, leaf))
+            {
                 Some(leaf) => lists.groups.push(leaf.to_string()),
                 None => lists.keep.push(id.to_string()),
             }
@@ -150,4 +153,16 @@ fn best<'o, 'a>(offers: &[&'o Offer<'a>], lacking: &HashSet<&ToolId>) -> Option<
         is_worthwhile.then_some((Reverse((gain, is_tiered)), offer))
     });
     ranked.min_by_key(|(rank, _)| *rank).map(|(_, offer)| offer)
+}
+
+/// Whether `id` names the server of a plugin other than the agent's own. As a plain leaf it would
+/// pass to any server of that name that is configured later.
+fn is_borrowed(speller: Speller, id: &ToolId, leaf: &ToolId) -> bool {
+    let own = speller
+        .servers
+        .iter()
+        .filter(|it| it.plugin.is_none() || it.plugin.as_deref() == speller.own_plugin);
+    let own: Vec<_> = own.cloned().collect();
+    let alone = Speller { servers: &own, ..speller };
+    !alone.translate(&ToolSet::from_iter([leaf.clone()])).tools.contains(id)
 }

@@ -178,7 +178,7 @@ impl Attempt {
         let (assignments, note) = edit::assignments(context, fleet, edits.collect())?;
         let additions: Vec<_> = groups.iter().map(SharedGroup::edit).collect();
         let toolsets = fleet.store.toolsets.edited(&additions)?;
-        let store = Store { toolsets, assignments, has_toolsets: true, has_assignments: true };
+        let store = Store { toolsets, assignments, ..fleet.store.clone() };
         Ok(Self { fleet: Fleet::resolve(context, store, names), adoptees, groups, note })
     }
 

@@ -64,8 +64,11 @@ pub fn ids(context: &Context, fleet: &Fleet, new: &[&Agent]) -> Vec<Option<Strin
         keeps[at] = taken.take(&new[at].id);
     }
     Baseline::all(&context.layout).iter().for_each(|baseline| _ = taken.take(&baseline.name));
+    // Among namesakes none gets the bare id, which would then quietly mean only that one.
+    let mut namesakes: HashMap<String, Vec<&Agent>> = HashMap::new();
+    new.iter().for_each(|agent| namesakes.entry(agent.id.folded()).or_default().push(agent));
     for (agent, keeps) in new.iter().zip(&mut keeps) {
-        *keeps = *keeps || taken.take(&agent.id);
+        *keeps = *keeps || (namesakes[&agent.id.folded()].len() == 1 && taken.take(&agent.id));
         if *keeps {
             holders.insert(agent.id.folded(), agent);
         }
@@ -73,7 +76,9 @@ pub fn ids(context: &Context, fleet: &Fleet, new: &[&Agent]) -> Vec<Option<Strin
 
     fleet.agents.iter().for_each(|agent| _ = taken.take(&agent.id));
     let other_id = |agent: &Agent, taken: &mut Taken| {
-        let marks = marks(agent, holders.get(&agent.id.folded()).copied());
+        let id = agent.id.folded();
+        let namesake = || namesakes[&id].iter().find(|other| other.path != agent.path);
+        let marks = marks(agent, holders.get(&id).or_else(namesake).copied());
         let marked =
             marks.iter().map(|mark| format!("{}-{mark}", agent.id)).find(|id| taken.take(id));
         marked.unwrap_or_else(|| taken.numbered(&format!("{}-", agent.id)))
@@ -84,7 +89,7 @@ pub fn ids(context: &Context, fleet: &Fleet, new: &[&Agent]) -> Vec<Option<Strin
         .collect()
 }
 
-/// What tells `agent` from the one that holds its id, the most telling first.
+/// What tells `agent` from another of its id, the most telling first.
 fn marks(agent: &Agent, holder: Option<&Agent>) -> Vec<String> {
     let traits = |agent: &Agent| {
         let marketplace = agent.plugin.as_ref().and_then(|plugin| plugin.marketplace.as_deref());
