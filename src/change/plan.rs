@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::undo::Undone;
 use crate::doctor::Verdict;
 use crate::frontmatter::{Dialect, Patch};
-use crate::machine::read::Fingerprint;
-use crate::model::{AgentId, Source, Tools};
+use crate::machine::read::{self, Fingerprint, Limit, ReadError};
+use crate::model::{AgentId, Finding, Source, Tools};
 use crate::syntax::Encoding;
 
 /// A draft, and what the stages said about it.
@@ -75,6 +75,16 @@ impl Draft {
 }
 
 impl FileChange {
+    /// Gives the file at `path` this content, or removes it, unless it is so already.
+    pub fn of_path(path: PathBuf, after: Option<Vec<u8>>) -> Result<Option<Self>, Finding> {
+        let before = match read::bytes(&path, Limit::DOCUMENT) {
+            Ok(bytes) => Some(bytes),
+            Err(ReadError::Missing) => None,
+            Err(error) => return Err(error.finding(&path)),
+        };
+        Ok((before != after).then_some(Self { path, before, after }))
+    }
+
     /// Gives a file that was read as `source` a new text in its old encoding, unless it is the same.
     pub fn of_text(source: &Source, encoding: Encoding, text: &str) -> Option<Self> {
         (text != source.text()).then(|| Self {

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use crate::change::FileChange;
 use crate::fleet::{Context, Fleet};
+use crate::model::Roster;
 use crate::model::codes::store::{ASSIGNMENTS_NOT_EDITABLE, BECOMES_RECORDS};
 use crate::model::{Finding, Source};
 use crate::store::assignments::{Assignment, Assignments, Edit, Form, Lists, Record};
+use crate::store::rosters::Rosters;
 use crate::store::toolsets::Toolsets;
 use crate::store::{Store, template};
 use crate::syntax::Encoding;
@@ -111,6 +113,15 @@ pub fn file_changes(on_disk: &Store, edited: &Store) -> Vec<FileChange> {
 }
 
 type Text<'a> = (&'a Source, Encoding);
+
+/// The write that records `roster` for `server`, or removes its file, unless it is so already.
+pub fn roster_change(
+    context: &Context,
+    server: &str,
+    roster: Option<&Roster>,
+) -> Result<Option<FileChange>, Finding> {
+    FileChange::of_path(context.layout.roster(server), roster.map(Rosters::to_bytes))
+}
 
 fn texts(store: &Store) -> [Option<Text<'_>>; 2] {
     [

@@ -6,7 +6,6 @@ use super::Row;
 use crate::change::{self, AgentChange, Draft, Edit, FileChange, Plan};
 use crate::doctor::{self, Basis, Target, Write};
 use crate::fleet::{Agent, Context, Fleet, Selection};
-use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Finding, Tools, codes, words};
 use crate::store::baseline::Baseline;
 
@@ -171,12 +170,6 @@ impl Step {
         if old == Some(&new) {
             return Ok(Self::default());
         }
-        let path = context.layout.baseline(&agent.id);
-        let before = match read::bytes(&path, Limit::DOCUMENT) {
-            Ok(bytes) => Some(bytes),
-            Err(ReadError::Missing) => None,
-            Err(error) => return Err(error.finding(&path)),
-        };
         let change = agent.path.clone().map(|path| AgentChange {
             id: agent.id.clone(),
             path,
@@ -184,7 +177,8 @@ impl Step {
             after: new.tools.clone(),
             edit: None,
         });
-        let baseline = Some(FileChange { path, before, after: Some(new.to_bytes()) });
+        let baseline =
+            FileChange::of_path(context.layout.baseline(&agent.id), Some(new.to_bytes()))?;
         Ok(Self { change, baseline, applied: None })
     }
 

@@ -1,9 +1,10 @@
-//! The two files of a store that every command reads.
+//! What a store holds, apart from baselines.
 
 use std::path::Path;
 
-use super::Layout;
 use super::assignments::Assignments;
+use super::layout::{Layout, ROSTERS};
+use super::rosters::Rosters;
 use super::toolsets::Toolsets;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Finding, Groups, Source};
@@ -14,6 +15,7 @@ use crate::syntax::Encoding;
 pub struct Store {
     pub toolsets: Toolsets,
     pub assignments: Assignments,
+    pub rosters: Rosters,
     pub has_toolsets: bool,
     pub has_assignments: bool,
 }
@@ -29,6 +31,7 @@ impl Store {
             },
         );
         Self {
+            rosters: Rosters::in_folder(layout.dir.join(ROSTERS)),
             has_toolsets: toolsets.is_some(),
             has_assignments: assignments.is_some(),
             toolsets: toolsets.unwrap_or_default(),

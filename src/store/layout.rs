@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 pub const TOOLSETS: &str = "toolsets.toolsets.jsonc";
 pub const ASSIGNMENTS: &str = "assignments.yaml";
 pub const BASELINES: &str = "agent-states";
-const ROSTERS: &str = "rosters";
+pub const ROSTERS: &str = "rosters";
 const CHECKS: &str = "checks.json";
 
 /// Absolute paths. The two files may lie outside the store, in which case git never sees them.
@@ -48,6 +48,10 @@ impl Layout {
             }
         }
         files
+    }
+
+    pub fn roster(&self, server: &str) -> PathBuf {
+        self.dir.join(ROSTERS).join(json_file_name(server))
     }
 
     pub fn baseline(&self, id: &str) -> PathBuf {

@@ -8,6 +8,7 @@ mod document;
 pub mod git;
 mod layout;
 pub mod local;
+pub mod rosters;
 mod shape;
 pub mod template;
 pub mod toolsets;

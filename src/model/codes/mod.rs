@@ -33,6 +33,7 @@ pub mod intent;
 pub mod mcp;
 pub mod plugin;
 pub mod reconcile;
+pub mod roster;
 pub mod spelling;
 pub mod store;
 pub mod tools;
@@ -55,6 +56,7 @@ const FAMILIES: &[&[&Code]] = &[
     adopt::ALL,
     config::ALL,
     mcp::ALL,
+    roster::ALL,
     reconcile::ALL,
     change::ALL,
     deploy::ALL,

@@ -1,0 +1,63 @@
+//! The tools that an MCP server lists.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Leaf, Tier, ToolId};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Roster {
+    /// The server's key in the hosts' configs.
+    pub server: String,
+    /// What the server calls itself, from which VS Code derives runtime names.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub tools: Vec<RosterTool>,
+}
+
+/// The fields of MCP's tool that say what it does, under MCP's names.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RosterTool {
+    pub name: String,
+    /// The tier that onboarding gave it. With one, a tool in no group was taken out on purpose.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tier: Option<Tier>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub description: String,
+    #[serde(default, skip_serializing_if = "Hints::is_silent")]
+    pub annotations: Hints,
+    #[serde(default, skip_serializing_if = "Value::is_null")]
+    pub input_schema: Value,
+}
+
+/// What the server's authors claim about a tool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hints {
+    #[serde(rename = "readOnlyHint", default, skip_serializing_if = "Option::is_none")]
+    pub read_only: Option<bool>,
+    #[serde(rename = "destructiveHint", default, skip_serializing_if = "Option::is_none")]
+    pub destructive: Option<bool>,
+    #[serde(rename = "idempotentHint", default, skip_serializing_if = "Option::is_none")]
+    pub idempotent: Option<bool>,
+    #[serde(rename = "openWorldHint", default, skip_serializing_if = "Option::is_none")]
+    pub open_world: Option<bool>,
+}
+
+impl Roster {
+    pub fn tool(&self, name: &str) -> Option<&RosterTool> {
+        self.tools.iter().find(|tool| tool.name == name)
+    }
+
+    pub fn leaf(&self, tool: &RosterTool) -> ToolId {
+        Leaf { server: &self.server, tool: &tool.name }.id()
+    }
+}
+
+impl Hints {
+    pub fn is_silent(&self) -> bool {
+        *self == Self::default()
+    }
+}
