@@ -62,17 +62,22 @@ fn names_are_checked() {
         (CLAUDE, "webfetch", "warning tools.misspelt", "`WebFetch`", "WebFetch"),
         (VSCODE, "[db/get.item]", "warning tools.misspelt", "`db/get_item`", "[db/get_item]"),
         (VSCODE, "[codebase, runCommands]", "info tools.legacy", "rename codebase search/codebase", "[search]"),
-        (VSCODE, "[github-mcp-server/get_me]", "info tools.legacy", "rename github-mcp-server github", "[github/get_me]"),
+        (VSCODE, "[github-mcp-server/get_me]", "info tools.legacy", "rename github-mcp-server github --agent a", "[github/get_me]"),
         (CLAUDE, "MultiEdit", "warning tools.removed", "`Edit`", "Edit"),
         (CLAUDE, "Edit, MultiEdit", "info tools.removed", "`Edit`", "[]"),
         (CLAUDE, "Grep, read/readFile", "warning tools.foreign", "`Read`", "Grep, Read"),
         (VSCODE, "[mcp__db__query]", "warning tools.foreign", "`db/query`", "[db/query, db, 'db/*']"),
         (COPILOT, "[mcp__db__query]", "warning tools.foreign", "`db/query`", "[Read, DB/query, read/problems]"),
-        (VSCODE, "[Db/query, Db/insert]", "warning tools.server_misspelt", "rename Db db", "[db/query]"),
+        (VSCODE, "[Db/query, Db/insert]", "warning tools.server_misspelt", "rename Db/insert db/insert --agent a", "[db/query]"),
         (CLAUDE, "mcp__bd__query", "warning tools.server_misspelt", "rename bd db", "mcp__db"),
         (VSCODE, "[gitlab/a, db2/b]", "info tools.server_absent", "`gitlab`, `db2`", "[own/a]\nmcp-servers:\n  own: {command: x}"),
         (CLAUDE, "list_tables", "warning tools.bare_tool", "server", "mcp__db__list_tables"),
         (VSCODE, "[list_tables]", "info tools.bare_tool", "every server", "[db/list_tables]"),
+        (VSCODE, "[query, db/query]", "info tools.bare_tool", "with `db/query`", "[db/query]"),
+        (CLAUDE, "query, mcp__db__query", "warning tools.bare_tool", "with `mcp__db__query`", "mcp__db__query"),
+        (VSCODE, "['~common']", "warning tools.toolset", "`~common`", "[todo]"),
+        (COPILOT, "['~common']", "warning tools.toolset", "`~common`", "[read]"),
+        (CLAUDE, "Raed, Grpe", "warning tools.unknown", "Raed Read`; run `agent-doctor rename Grpe Grep`", "Read"),
         (VSCODE, "['*']", "warning tools.wildcard", "VS Code", "['*']\ntarget: github-copilot"),
         (VSCODE, "['read/*']", "warning tools.wildcard", "with `read`", "[read]"),
         (CLAUDE, "Bash(git:*)", "warning tools.pattern", "whole tool", "'*'"),
@@ -84,6 +89,40 @@ fn names_are_checked() {
     for (path, bad, expected, word, good) in cases {
         let [bad, good] = [bad, good].map(|tools| agent_text("a", &format!("tools: {tools}")));
         fires(path, bad, expected, word, &good);
+    }
+}
+
+#[test]
+fn remedies_for_one_hosts_spelling_work_and_leave_other_hosts_alone() {
+    for (claude, code) in [
+        ("mcp__sql__query, mcp__sql__insert", "[sql/query]"),
+        ("mcp__sql", "['sql/*']"),
+        ("mcp__pg__q", "[pg/q]"),
+        ("mcp__pg__*", "['pg/*']"),
+        ("mcp__Pg__q", "[Pg/q, 'Pg/*']"),
+    ] {
+        for is_adopted in [false, true] {
+            let world = world();
+            world.put(".mcp.json", r#"{"mcpServers": {"Pg": {"command": "x"}}}"#);
+            world.put(".vscode/mcp.json", r#"{"servers": {"sql": {"command": "x"}}}"#);
+            let plugin = world.home.join(".claude/plugins/cache/m/kit/1/.mcp.json");
+            world.put(plugin, r#"{"mcpServers": {"sql": {"command": "x"}}}"#);
+            world.put(".claude/agents/rev.md", agent_text("rev", &format!("tools: {claude}")));
+            world.agent("a", &format!("tools: {code}"));
+            if is_adopted {
+                world.run("adopt --write").ok();
+            }
+            let found = issues(&world);
+            assert_eq!(kinds(&found), ["warning tools.server_misspelt"], "{claude}");
+            let other = if found[0]["name"] == "rev" { VSCODE } else { ".claude/agents/rev.md" };
+            let before = world.read(other);
+            for command in found[0]["remediation"].as_str().unwrap().split('`').skip(1).step_by(2) {
+                let line = command.replace("agent-doctor ", "").replace(['\'', '"'], "");
+                world.run(&format!("{line} --write")).ok();
+            }
+            assert_eq!(issues(&world), [] as [Value; 0], "{claude}");
+            assert_eq!(world.read(other), before);
+        }
     }
 }
 

@@ -89,6 +89,14 @@ fn a_merge_and_a_higher_tier_are_called_out_by_agent() {
 }
 
 #[test]
+fn a_dead_name_that_becomes_a_shell_is_a_step_up() {
+    let world = World::new();
+    claude(&world, "b", "tools: runCommands, Raed");
+    world.run("rename runCommands Bash").says("gives nothing").says("a step up for: b");
+    assert!(!world.run("rename Raed Read").to_string().contains("step up"));
+}
+
+#[test]
 fn one_agent_can_be_renamed_alone() {
     let world =
         managed(&[("a", "groups: [db/query]"), ("b", "groups: [read_db], except: [db/query]")]);

@@ -29,6 +29,7 @@ impl<'a> Judge<'a> {
             return None;
         }
         match speller.meaning(id) {
+            _ if id.starts_with('~') => Some(self.toolset(id)),
             Meaning::Builtin(_) | Meaning::Extension | Meaning::Everything => None,
             Meaning::Legacy(name) => Some(Slip::new(tools::LEGACY).renamed_to(name.current)),
             Meaning::Pattern(_) => Some(Slip::new(tools::PATTERN)),
@@ -60,8 +61,9 @@ impl<'a> Judge<'a> {
             Void::OnlyInVsCode => return None,
             Void::Removed(name) if name.current.is_empty() => Slip::new(tools::REMOVED).harmless(),
             Void::Removed(name) => Slip::new(tools::REMOVED).renamed_to(name.current),
-            Void::WrongCase { right } | Void::ToolSpelling { right } => {
-                Slip::new(tools::MISSPELT).renamed_to(&[right])
+            Void::WrongCase { right } => Slip::new(tools::MISSPELT).renamed_to(&[right]),
+            Void::ToolSpelling { right } => {
+                Slip::new(tools::MISSPELT).respelling(id, &right).meaning(&[right])
             }
             Void::ServerSpelling { right } => misspelt_server(id, &right),
             // `rename` takes tools, and no wildcard for one.
@@ -82,29 +84,29 @@ impl<'a> Judge<'a> {
     fn server(&self, speller: Speller<'_>, id: &str, server: ServerRef<'_>) -> Option<Slip> {
         let slip = |code| Slip::new(code).of_server(server.written);
         if let Some(present) = server.renamed_to {
-            return Some(slip(tools::LEGACY).renamed_to(&[present.into()]));
+            return Some(
+                slip(tools::LEGACY).meaning(&[present.into()]).respelling(server.written, present),
+            );
         }
         if server.presence != Presence::Absent || self.fleet.store.groups().allows(server.written) {
             return None;
         }
         // A server that another host has is no typo.
-        let is_real = self.fleet.servers().all.iter().any(|it| it.name == server.written);
+        let is_real =
+            self.fleet.servers().all.iter().any(|it| it.name.eq_ignore_ascii_case(server.written));
         Some(match speller.suggest(id).filter(|meant| !is_real && is_typo_of(id, meant)) {
             Some(meant) if speller.meaning(&meant).name().is_some() => {
                 Slip::new(tools::UNKNOWN).renamed_to(&[meant])
             }
-            Some(meant) => misspelt_server(id, &meant),
+            Some(meant) => mistyped_server(speller, id, &meant),
             None => slip(tools::SERVER_ABSENT),
         })
     }
 
     /// A name that the host does not know. One that `searches_servers` may yet find it on a server.
     fn stranger(&self, speller: Speller<'_>, id: &str, searches_servers: bool) -> Slip {
-        if self.fleet.store.groups().get(id).is_some() {
-            return Slip { cure: Cure::Grant, ..Slip::new(tools::TOOLSET) };
-        }
-        if self.toolsets().contains(id) {
-            return Slip::new(tools::TOOLSET);
+        if self.fleet.store.groups().get(id).is_some() || self.toolsets().contains(id) {
+            return self.toolset(id);
         }
         let bare = Slip::new(tools::BARE_TOOL);
         let bare = if searches_servers { bare.harmless() } else { bare };
@@ -125,6 +127,11 @@ impl<'a> Judge<'a> {
             // An extension may bring it.
             None => unknown.harmless(),
         }
+    }
+
+    fn toolset(&self, id: &str) -> Slip {
+        let is_group = self.fleet.store.groups().get(id).is_some();
+        Slip { cure: if is_group { Cure::Grant } else { Cure::Edit }, ..Slip::new(tools::TOOLSET) }
     }
 
     fn toolsets(&self) -> &HashSet<String> {
@@ -156,11 +163,21 @@ fn gives_tools(speller: Speller<'_>, id: &str) -> bool {
 }
 
 fn misspelt_server(id: &str, right: &ToolId) -> Slip {
-    let (slip, written) = (Slip::new(tools::SERVER_MISSPELT), ToolId::from(id));
+    let (slip, written) =
+        (Slip::new(tools::SERVER_MISSPELT).respelling(id, right), ToolId::from(id));
     match (written.server_and_name().0, right.server_and_name().0) {
-        (Some(old), Some(new)) => slip.of_server(old).renamed_to(&[new.into()]),
+        (Some(old), Some(new)) => slip.of_server(old).meaning(&[new.into()]),
         _ => slip.meaning(std::slice::from_ref(right)),
     }
+}
+
+/// A typo is wrong for every host, so it is renamed everywhere if `meant` has the server's own key.
+fn mistyped_server(speller: Speller<'_>, id: &str, meant: &ToolId) -> Slip {
+    let slip = misspelt_server(id, meant);
+    let is_key = |name: &ToolId| {
+        speller.servers.iter().any(|server| server.plugin.is_none() && server.key == name.as_str())
+    };
+    if slip.instead.iter().all(is_key) { Slip { cure: Cure::Rename, ..slip } } else { slip }
 }
 
 /// Stricter than a suggestion, since `gitlab` beside `github`, or `db2` beside `db1`, is no mistake.

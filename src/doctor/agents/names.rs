@@ -32,7 +32,11 @@ pub fn check(
         let mut slips = slips_among(&judge, &subjects);
         slips.retain(|_, slip| slip.severity <= least);
         let of_file = |subject: &&Subject<'_>| in_file(context, &judge, &slips, subject);
-        subjects.par_iter().flat_map_iter(of_file).collect::<Vec<_>>()
+        subjects
+            .par_iter()
+            .flat_map_iter(of_file)
+            .filter(|it| it.severity <= least)
+            .collect::<Vec<_>>()
     });
     findings.collect()
 }
@@ -73,6 +77,8 @@ struct Setting<'a> {
     access: Access<'a>,
     /// The servers that its header defines.
     own_servers: HashSet<String>,
+    /// The MCP tools that it lists, by their bare names.
+    own_leaves: HashMap<&'a str, &'a ToolId>,
     /// It says that it is meant for Copilot's own agents rather than for the editor.
     is_for_guests: bool,
 }
@@ -82,8 +88,13 @@ impl<'a> Setting<'a> {
         let header = &subject.header;
         let own = subject.readers().flat_map(|reader| Servers::of_agent(reader.host, header));
         let target = header.field("target").and_then(|field| field.scalar());
+        let by_name = |id: &'a ToolId| match subject.speller.meaning(id) {
+            Meaning::McpTool { server, tool } if server.written != tool => Some((tool, id)),
+            _ => None,
+        };
         Self {
             subject,
+            own_leaves: subject.listed().into_iter().flatten().filter_map(by_name).collect(),
             access: Access::new(subject.speller, header.tools(), &[]),
             own_servers: own.map(|server| server.name.to_lowercase()).collect(),
             is_for_guests: target.is_some_and(|target| target == "github-copilot"),
@@ -94,6 +105,13 @@ impl<'a> Setting<'a> {
         let server = slip.server.as_deref().unwrap_or(id).to_lowercase();
         if self.own_servers.contains(&server) || (self.is_for_guests && self.suits_a_guest(id)) {
             return None;
+        }
+        let is_stranger =
+            [tools::SERVER_ABSENT, tools::UNKNOWN, tools::BARE_TOOL].contains(&slip.code);
+        if is_stranger && let Some(&leaf) = self.own_leaves.get(id) {
+            let bare = Slip::new(tools::BARE_TOOL).meaning(std::slice::from_ref(leaf));
+            let works = self.subject.speller.meaning(id) == Meaning::Bare;
+            return Some(if works { bare.harmless() } else { bare });
         }
         let is_listed = |id: &ToolId| self.subject.listed().is_some_and(|list| list.contains(id));
         let is_spare = [tools::REMOVED, tools::FOREIGN].contains(&slip.code)

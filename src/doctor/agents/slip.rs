@@ -1,13 +1,13 @@
 //! What is wrong with one id, and how the slips of a file become one finding a kind.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::subject::Subject;
 use crate::fleet::Context;
 use crate::model::codes::tools;
 use crate::model::{Code, Finding, Severity, ToolId, Word, words};
 
-/// How many ids a message names.
+/// How many ids a message names, and how many steps a remedy gives.
 const MOST_NAMED: usize = 8;
 
 #[derive(Clone)]
@@ -22,10 +22,15 @@ pub struct Slip {
 }
 
 /// How the change is made.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Cure {
     Edit,
     Rename,
+    /// By a rename in this agent alone, since `old` may be right for another host.
+    Respell {
+        old: ToolId,
+        new: ToolId,
+    },
     /// By granting the store's group of that name.
     Grant,
 }
@@ -49,6 +54,10 @@ impl Slip {
 
     pub fn renamed_to(self, instead: &[ToolId]) -> Self {
         Self { cure: Cure::Rename, ..self.meaning(instead) }
+    }
+
+    pub fn respelling(self, old: &str, new: &str) -> Self {
+        Self { cure: Cure::Respell { old: old.into(), new: new.into() }, ..self }
     }
 
     fn culprit<'a>(&'a self, id: &'a str) -> &'a str {
@@ -84,6 +93,13 @@ impl Slip {
             let grant = context.command("grant", [&*subject.agent.id, id]);
             return Some(format!("`{grant}` writes the tools out; then delete `{id}`"));
         }
+        if let Cure::Respell { old, new } = &self.cure {
+            let rename = context.command("rename", [old, new]);
+            return Some(format!(
+                "run `{rename} --agent {}`",
+                words::shell_word(&subject.agent.id)
+            ));
+        }
         if self.code == tools::WILDCARD && id == "*" {
             return Some("delete the `tools:` entry for all tools, or list them".to_owned());
         }
@@ -99,18 +115,15 @@ impl Slip {
     }
 }
 
-/// `slips` are in the file's order. Each finding points at its first, and gives the remedy for it.
+/// `slips` are in the file's order. Each finding points at its first, and gives a step for each.
 pub fn findings(
     context: &Context,
     subject: &Subject<'_>,
     slips: Vec<(Word, Slip)>,
 ) -> Vec<Finding> {
     let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    let mut seen = std::collections::HashSet::new();
     for (id, slip) in &slips {
-        if seen.insert((slip.code.id, slip.culprit(id))) {
-            kinds.entry((slip.code.id, slip.severity)).or_default().push((id, slip));
-        }
+        kinds.entry((slip.code.id, slip.severity)).or_default().push((id, slip));
     }
     let describe = |(id, slip): &(&Word, &Slip)| match &slip.instead[..] {
         [] => format!("`{}`", slip.culprit(id)),
@@ -118,15 +131,25 @@ pub fn findings(
     };
     let to_finding = |alike: Vec<(&Word, &Slip)>| {
         let (id, slip) = alike[0];
-        let named = words::some_of(alike.iter().map(describe), MOST_NAMED);
+        let named = words::some_of(distinct(alike.iter().map(describe)), MOST_NAMED);
         let message = format!("{} {named}", slip.headline(subject.agent.host.title()));
         let finding = subject.finding(slip.code, Some(id.span.clone()), message);
-        let remedy = alike.iter().find_map(|(id, slip)| slip.remedy(context, subject, id));
-        let rest = if alike.len() > 1 { ", and so on for the others" } else { "" };
-        let remedy = remedy.map_or(slip.code.remedy.to_owned(), |remedy| remedy + rest);
+        let step = |(id, slip): &(&Word, &Slip)| {
+            slip.remedy(context, subject, id).unwrap_or_else(|| slip.code.remedy.to_owned())
+        };
+        let mut steps = distinct(alike.iter().map(step));
+        let mut remedy = steps.by_ref().take(MOST_NAMED).collect::<Vec<_>>().join("; ");
+        if steps.next().is_some() {
+            remedy += &format!("; then `{}` shows the rest", context.verb("doctor --all"));
+        }
         finding.with_severity(slip.severity).with_remedy(remedy)
     };
     kinds.into_values().map(to_finding).collect()
+}
+
+fn distinct(texts: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
+    let mut seen = HashSet::new();
+    texts.filter(move |text| seen.insert(text.clone()))
 }
 
 fn quoted(ids: &[ToolId]) -> String {

@@ -7,7 +7,7 @@ use super::rule::works;
 use crate::fleet::Fleet;
 use crate::hosts::spelling::{Access, Meaning};
 use crate::model::codes::grant::{DENIAL_LOST, GRANTS_MORE, HIGHER_TIER, MERGES, STILL_INTENDED};
-use crate::model::{AgentId, Code, Finding, ToolId, ToolSet, Tools, words};
+use crate::model::{AgentId, Code, Finding, Tier, ToolId, ToolSet, Tools, words};
 use crate::ops::amend::Terms;
 
 /// Gathers what is to be said, so that each thing is said once, with all the agents it concerns.
@@ -53,12 +53,8 @@ impl<'a> Review<'a> {
         if terms.covers(held, new) {
             return;
         }
-        if let [Some(low), Some(high)] = [old, new].map(|id| self.fleet.tier_of(step.before, id))
-            && high > low
-        {
-            let message =
-                format!("`{old}` is of tier {low} and `{new}` of tier {high}, a step up for");
-            self.remark(step, HIGHER_TIER, message);
+        if let Some(rise) = self.step_up(step, old, new) {
+            self.remark(step, HIGHER_TIER, format!("{rise}, a step up for"));
         }
         let is_in_use = match terms.whole_server(new) {
             Some(server) => self.in_use.iter().any(|leaf| terms.gives(&server, leaf)),
@@ -71,6 +67,18 @@ impl<'a> Review<'a> {
                 format!("`{new}` exists already, and is gained through `{old}` by"),
             );
         }
+    }
+
+    fn step_up(&self, step: &Move<'a>, old: &ToolId, new: &ToolId) -> Option<String> {
+        let [low, high] = [old, new].map(|id| self.fleet.tier_of(step.before, id));
+        let high = high?;
+        // A dead name has no tier here, whatever it has for another host.
+        if !works(step.terms, old) && step.terms.meaning(old) != Meaning::Bare {
+            return (high > Tier::ALL[0])
+                .then(|| format!("`{old}` gives nothing and `{new}` is of tier {high}"));
+        }
+        let low = low.filter(|&low| high > low)?;
+        Some(format!("`{old}` is of tier {low} and `{new}` of tier {high}"))
     }
 
     fn compare_intents(&mut self, step: &Move<'a>, old: &ToolSet, new: &ToolSet) {
