@@ -1,10 +1,12 @@
 //! `revoke`: take tools out of one agent's intent, however they come, and apply it.
 
 use super::Proposal;
-use super::amend::{self, Amendment, Subject, Terms, append};
-use crate::fleet::Context;
+use super::amend::{self, Amendment, Subject, Terms, append, shells};
+use crate::fleet::{Agent, Context, Status};
+use crate::frontmatter::Parser;
 use crate::hosts::spelling::Meaning;
 use crate::model::codes::grant::{NOT_HELD, STAYS, THROUGH_WILDCARD, UNRESTRICTED};
+use crate::model::codes::header::TOOLS_LOST;
 use crate::model::{Failure, Finding, Group, ToolId, ToolSet, Tools, words};
 use crate::store::assignments::Lists;
 
@@ -16,8 +18,10 @@ fn revoke(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Resul
     if amendment.lists.unrestricted {
         return Err(unrestricted(subject));
     }
+    expect_list_read(subject.agent)?;
     let (terms, before) = (subject.terms, &amendment.lists);
-    let in_file = subject.agent.tools().and_then(Tools::listed).cloned().unwrap_or_default();
+    let listed = subject.agent.tools().and_then(Tools::listed);
+    let in_file = listed.cloned().unwrap_or_default();
     let removal = Removal::new(subject, name, before, &in_file);
     let after = removal.applied_to(before)?;
     if after == *before && !amendment.taken.contains(&removal.entry) {
@@ -30,15 +34,42 @@ fn revoke(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Resul
             .chain(held.iter().map(ToolId::as_str));
         let held: Vec<_> = held.chain(in_file.iter().map(ToolId::as_str)).collect();
         if !in_file.contains(name) && removal.server.is_none() {
-            subject.judge(&removal.entry)?;
+            let (all, prefix) = (format!("{name}/*"), format!("{name}/"));
+            let is_server = held.iter().any(|it| terms.entry(it).starts_with(&prefix));
+            subject.judge(&removal.entry).map_err(|fault| {
+                if !is_server {
+                    return fault;
+                }
+                let command = subject.context.command("revoke", [subject.name, &all]);
+                fault.with_remedy(format!("for every tool of that server: `{command}`"))
+            })?;
         }
         let message = format!("the intent of `{}` does not give it `{name}`", subject.agent.id);
         amendment.notes.push(subject.finding(NOT_HELD, message).suggesting(name, held));
+    }
+    if listed.is_some() && matches!(subject.agent.status(), Status::OutOfSync | Status::Invalid) {
+        amendment.drifted = Some(removal.left_of(amendment.drifted.as_ref().unwrap_or(&in_file))?);
     }
     amendment.notes.extend(removal.what_stays(&after));
     amendment.taken.extend_from_slice(&removal.leaves);
     amendment.lists = after;
     Ok(())
+}
+
+/// No edit of `tools:` takes anything from an agent whose host does not get as far as that entry.
+fn expect_list_read(agent: &Agent) -> Result<(), Finding> {
+    let habits = agent.host.habits();
+    let fails_open =
+        habits.parser == Parser::Lenient || (agent.plugin.is_some() && habits.trusts_plugins);
+    let Some(file) = agent.readable().filter(|_| fails_open) else { return Ok(()) };
+    let Some(stumble) = file.header.stumble(habits.parser) else { return Ok(()) };
+    let (host, id, cause) = (agent.host.title(), &agent.id, stumble.cause);
+    let message = format!("{host} gives `{id}` every tool, whatever is revoked: {cause}");
+    let remedy = "mend the header first, mostly by putting the value in double quotes";
+    Err(agent
+        .finding(TOOLS_LOST, message)
+        .at(file.header.source(), &stumble.span)
+        .with_remedy(remedy))
 }
 
 /// What one entry of the command line takes away.
@@ -73,7 +104,9 @@ impl<'a> Removal<'a> {
                 |leaf: &str| group.is_some_and(|it| it.members.iter().any(|own| **own == *leaf));
             let all = terms.groups.expand([&*entry]);
             let going = all.iter().filter(|leaf| is_own(leaf) || !staying.contains(leaf));
-            going.flat_map(|leaf| terms.members(leaf)).collect()
+            let shells = shells::implied_by(terms, name);
+            let shells = shells.into_iter().filter(|shell| !staying.contains(shell));
+            going.flat_map(|leaf| terms.members(leaf)).chain(shells).collect()
         };
         Self { subject, terms, name, entry, server, leaves, spared }
     }
@@ -115,6 +148,19 @@ impl<'a> Removal<'a> {
         Ok(lists)
     }
 
+    /// A file's `ids` without what is revoked.
+    fn left_of(&self, ids: &ToolSet) -> Result<ToolSet, Finding> {
+        let (mut kept, mut rest) = (Vec::new(), Vec::new());
+        for id in ids.iter().filter(|id| !self.is_named(id)) {
+            match self.remainder_of(id)? {
+                Some(others) => rest.extend(others),
+                None => kept.push(id.clone()),
+            }
+        }
+        let rest = self.terms.speller.translate(&rest.into_iter().collect()).tools;
+        Ok(kept.iter().chain(&rest).cloned().collect())
+    }
+
     /// Whether `entry` is the very thing that is revoked, so that none of it is to be kept.
     fn is_named(&self, entry: &str) -> bool {
         let is_server = || self.server.is_some() && self.terms.whole_server(entry) == self.server;
@@ -147,7 +193,12 @@ impl<'a> Removal<'a> {
                     .collect()
             }),
         };
-        Ok(Some(parts.iter().filter(|part| !self.takes(part)).cloned().collect()))
+        let others: ToolSet = parts.iter().filter(|part| !self.takes(part)).cloned().collect();
+        // Some parts are written only beside another, and would be left out without it.
+        let written = self.terms.speller.translate(&others).tools;
+        let is_written =
+            |part: &&ToolId| written.contains(part) || !self.terms.spell(part).is_empty();
+        Ok(Some(others.iter().filter(is_written).cloned().collect()))
     }
 
     /// The leaves that `wildcard` stands for. Only a roster of the server could tell.

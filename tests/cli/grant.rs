@@ -200,6 +200,9 @@ fn refusals_and_no_ops_say_why_and_write_nothing() {
         (CLAUDE, "groups: []; keep: [mcp__db]", "revoke eng read_db", 2, "revoke eng mcp__db"),
         (COPILOT, "groups: []; keep: ['*']", "revoke eng execute", 2, "through `*`"),
         (VS_CODE, "groups: [read_db]", "revoke eng db/qeury", 0, "did you mean `db/query`?"),
+        (VS_CODE, "groups: [read_db]", "revoke eng db", 2, "revoke eng 'db/*'"),
+        (VS_CODE, "groups: [read_db]", "grant eng Bash", 2, "`execute/runInTerminal`?"),
+        (VS_CODE, "groups: [execute]", "revoke eng Bash", 2, "`execute/runInTerminal`?"),
         (VS_CODE, "groups: [read_db]", "revoke eng raed_db", 2, "did you mean `read_db`?"),
     ] {
         let (world, _) = managed(place, lists);
@@ -222,11 +225,64 @@ fn an_unassigned_agent_is_adopted_first_even_with_no_store() {
 }
 
 #[test]
-fn a_tool_that_drifted_in_is_revoked_by_applying_intent() {
+fn a_tool_that_drifted_in_is_revoked_from_the_file() {
     let (world, eng) = managed(VS_CODE, "groups: [db/query]");
     world.agent("eng", "tools: [db/insert]");
     world.run("revoke eng db/drop_table --write").ok();
     assert_eq!(world.entry(&eng), "tools: [db/insert]");
-    world.run("revoke eng db/insert --write").ok().says("rest of its intent");
-    assert_eq!(world.entry(&eng), "tools: [db/query]");
+    world.run("revoke eng db/insert --write").ok().says("still differs");
+    assert_eq!(world.entry(&eng), "tools: []");
+}
+
+#[test]
+fn revoke_adds_nothing_to_a_drifted_file() {
+    let (world, eng) = managed(VS_CODE, "groups: [web, execute]");
+    world.agent("eng", "tools: [web, db/query]");
+    world.run("revoke eng web/fetch --write").ok().says("still differs");
+    assert_eq!(world.entry(eng), "tools: [db/query, web/githubRepo, web/githubTextSearch]");
+    assert_eq!(lists(&world), "groups: [execute, web/githubRepo, web/githubTextSearch]");
+    world.run("check").exits(1);
+}
+
+#[test]
+fn a_list_is_never_deleted() {
+    let (world, _) = managed(VS_CODE, "unrestricted: true");
+    world.agent("eng", "tools: [read]");
+    let before = world.files();
+    world.run("grant eng todo --write").exits(2).says("adopt eng");
+    world.run("revoke eng read --write").exits(2);
+    assert_eq!(world.files(), before);
+}
+
+#[test]
+fn revoke_refuses_when_the_host_misses_the_list() {
+    let world = World::new();
+    world.agent("eng", "argument-hint: [a] [b]\ntools: [read, todo]");
+    let before = world.files();
+    world.run("revoke eng todo --write").exits(2).says("every tool").says("argument-hint");
+    assert_eq!(world.files(), before);
+}
+
+#[test]
+fn no_shell_stays_unmentioned() {
+    for (revoked, left) in [
+        ("Bash", "Monitor, PowerShell, Read"),
+        ("execute", "Read"),
+        ("Bash Monitor PowerShell", "Read"),
+    ] {
+        let world = World::new();
+        let eng = world.put(CLAUDE, agent_text("eng", "tools: Read, Bash, PowerShell, Monitor"));
+        let run = world.run(&format!("revoke eng {revoked} --write")).ok();
+        let warns = run.to_string().contains("revoke eng Monitor PowerShell");
+        assert_eq!(warns, left != "Read", "{run}");
+        assert_eq!(world.entry(eng), format!("tools: {left}"));
+    }
+}
+
+#[test]
+fn the_rest_of_a_set_holds_nothing_that_the_host_leaves_out() {
+    let (world, _) = managed(COPILOT, "groups: []; keep: [edit, Write]");
+    world.run("revoke eng edit/createFile --write").ok();
+    let lists = lists(&world);
+    assert!(lists.contains("edit/editFiles") && !lists.contains("createDirectory"), "{lists}");
 }

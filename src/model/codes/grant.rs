@@ -25,6 +25,10 @@ codes! {
     /// so more may change than was asked for.
     DRIFT_APPLIED: Warning "grant.drift_applied", "to keep what the file says, `adopt` the agent first";
 
+    /// The agent's intent is unrestricted, but its file has a `tools:` list. To apply the intent
+    /// would delete the list, and so give every tool.
+    REMOVES_LIST: Error "grant.removes_list", "`adopt` the agent first";
+
     /// The edited intent was checked, and would not do exactly what was asked.
     UNPROVEN: Error "grant.unproven", "edit the agent's entry in assignments.yaml by hand";
 
@@ -38,6 +42,13 @@ codes! {
     /// The tool comes through a wildcard, and nothing records which other tools that stands for.
     THROUGH_WILDCARD: Error "revoke.through_wildcard",
         "revoke the wildcard, then grant the tools that the agent should keep";
+
+    /// The agent's file differed from its intent before this change. `revoke` never adds to a
+    /// file, so it takes out what was named and leaves the other differences.
+    DRIFT_STAYS: Info "revoke.drift_stays", "`assign` applies the intent, and `adopt` accepts the file";
+
+    /// A shell was revoked, but the agent has another tool that runs any command.
+    SHELL_STAYS: Warning "revoke.shell_stays", "revoke the other shells too";
 
     /// The revoked group includes another group that the agent is given in its own right.
     STAYS: Info "revoke.stays", "revoke that group too";

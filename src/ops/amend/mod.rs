@@ -1,6 +1,7 @@
 //! What `grant` and `revoke` share: edit one agent's intent, check the result, and apply it.
 
 pub mod faults;
+pub mod shells;
 mod terms;
 
 pub use terms::Terms;
@@ -9,7 +10,8 @@ use super::proposal::Builder;
 use super::{Proposal, Row, adopt, edit};
 use crate::doctor::Basis;
 use crate::fleet::{Agent, Context, EntryRules, Fleet, Selection, Status};
-use crate::model::codes::grant::{ADOPTED, DRIFT_APPLIED, UNPROVEN};
+use crate::hosts::spelling::{Meaning, Void};
+use crate::model::codes::grant::{ADOPTED, DRIFT_APPLIED, DRIFT_STAYS, REMOVES_LIST, UNPROVEN};
 use crate::model::{Code, Failure, Finding, Source, ToolId, ToolSet, Tools, Word, words};
 use crate::store::Store;
 use crate::store::assignments::{Edit, Lists, Record};
@@ -32,6 +34,8 @@ pub struct Amendment {
     pub given: Vec<ToolId>,
     /// Leaves that it must not have afterwards.
     pub taken: Vec<ToolId>,
+    /// What a drifted file is to list, where it is not to be given the whole intent.
+    pub drifted: Option<ToolSet>,
     pub notes: Vec<Finding>,
 }
 
@@ -56,10 +60,13 @@ pub fn propose(
     let start = subject.start()?;
     let mut amendment = Amendment { lists: start.lists(), ..Amendment::default() };
     let refusals = entries.iter().filter_map(|entry| step(&subject, &mut amendment, entry).err());
-    let refusals: Vec<_> = refusals.collect();
+    let mut refusals: Vec<_> = refusals.collect();
+    refusals.dedup_by(|a, b| a.message == b.message);
     if !refusals.is_empty() {
         return Err(refusals.into());
     }
+    let ids = amendment.drifted.clone().unwrap_or_else(|| terms.written(&amendment.lists));
+    amendment.notes.extend(shells::staying(&subject, &amendment.taken, &ids));
     let is_file_right = agent.tools().is_some_and(|tools| amendment.unmet(terms, tools).is_none());
     if amendment.lists == start.lists() && is_file_right {
         return Ok(subject.left_alone(amendment.notes));
@@ -72,10 +79,28 @@ pub fn propose(
     let amended = subject.within(&edited)?;
     subject.prove(&amendment, &before, amended)?;
 
+    let applies_intent = amendment.drifted.is_none();
+    let drifted = amendment.drifted.map(Tools::Only);
+    let drifted = drifted.filter(|tools| amended.intent.as_ref() != Some(tools));
+    let side_effect = match drifted {
+        Some(_) => Some(subject.drift_stays()),
+        None => subject.side_effect().filter(|_| applies_intent),
+    };
     let mut builder = Builder::new(context, &edited, Basis::Intent);
-    builder.report(amendment.notes.into_iter().chain(conversion).chain(subject.side_effect()));
+    builder.report(amendment.notes.into_iter().chain(conversion).chain(side_effect));
     builder.draft.files.extend(edit::file_changes(&on_disk, &edited.store));
-    builder.set_tools(Selection::of(vec![amended]), |agent| agent.intent.clone());
+    let follows_intent = agent.own_baseline().map(|it| &it.tools) == agent.intent.as_ref();
+    match drifted {
+        // Such a baseline goes on following the intent, so that the drift stays in sight.
+        Some(tools) if follows_intent => {
+            builder.rows.push(Row::new(&edited, amended, Some(&tools)));
+            builder.set_apart(amended, Some(tools), amended.intent.clone());
+        }
+        tools => {
+            let tools = tools.or_else(|| amended.intent.clone());
+            builder.set_tools(Selection::of(vec![amended]), |_| tools.clone());
+        }
+    }
     builder.rows.iter_mut().for_each(|row| discount_held(row, terms));
     Ok(builder.finish_as(format!("{verb}: {} {}", amended.id, words::some_of(entries, 3))))
 }
@@ -110,7 +135,14 @@ impl Subject<'_> {
     pub fn judge(&self, entry: &str) -> Result<(), Finding> {
         let (rules, host) = (EntryRules::new(&self.fleet.store), self.agent.host);
         let verdict = rules.judge(&Word::new(entry, 0..0), &Source::default(), host);
-        verdict.map_err(|fault| faults::unplaced(fault).named(&self.agent.id))
+        let fault = |fault| faults::unplaced(fault).named(&self.agent.id);
+        verdict.map_err(fault).map_err(|fault| match self.terms.speller.meaning(entry) {
+            Meaning::Nothing(Void::Foreign { here, .. }) if !here.is_empty() => {
+                let names = words::join(here.iter().map(|id| format!("`{id}`")));
+                fault.with_remedy(format!("did you mean {names}?"))
+            }
+            _ => fault,
+        })
     }
 
     fn start(&self) -> Result<Start, Failure> {
@@ -152,18 +184,35 @@ impl Subject<'_> {
         let Some(after) = &amended.intent else {
             return Err(faults::errors_after(self.agent, amended).into());
         };
-        let gain = || {
-            let allowed = before.listed()?.iter().chain(&amendment.given).cloned().collect();
-            let Tools::Only(ids) = after else { return Some("gain every tool".to_owned()) };
-            let gained = ids.iter().find(|id| !self.terms.covers(&allowed, id))?;
-            Some(format!("also gain `{gained}`"))
-        };
-        match amendment.unmet(self.terms, after).or_else(gain) {
+        let in_file = self.agent.tools();
+        if after.listed().is_none() && in_file.and_then(Tools::listed).is_some() {
+            return Err(self.removes_list().into());
+        }
+        let file_fault =
+            || amendment.fault(self.terms, in_file?, &Tools::Only(amendment.drifted.clone()?));
+        match amendment.fault(self.terms, before, after).or_else(file_fault) {
             Some(fault) => {
                 Err(self.finding(UNPROVEN, format!("`{}` would {fault}", amended.id)).into())
             }
             None => Ok(()),
         }
+    }
+
+    fn removes_list(&self) -> Finding {
+        let id = &self.agent.id;
+        let message =
+            format!("the intent of `{id}` is unrestricted, so this would delete its `tools:` list");
+        let [adopt, assign] =
+            ["adopt", "assign"].map(|it| self.context.command(it, [self.name]).write());
+        self.agent.finding(REMOVES_LIST, message).with_remedy(format!(
+            "to keep the list, run `{adopt}` first; to give it every tool, run `{assign}`"
+        ))
+    }
+
+    fn drift_stays(&self) -> Finding {
+        let message = format!("`{}` still differs from its intent in other tools", self.agent.id);
+        let remedy = format!("`{}` shows them", self.context.command("assign", [self.name]));
+        self.agent.finding(DRIFT_STAYS, message).with_remedy(remedy)
     }
 
     fn side_effect(&self) -> Option<Finding> {
@@ -186,6 +235,16 @@ impl Subject<'_> {
 }
 
 impl Amendment {
+    /// What going from `before` to `after` would do against the claims.
+    fn fault(&self, terms: Terms<'_>, before: &Tools, after: &Tools) -> Option<String> {
+        self.unmet(terms, after).or_else(|| {
+            let allowed = before.listed()?.iter().chain(&self.given).cloned().collect();
+            let Tools::Only(ids) = after else { return Some("gain every tool".to_owned()) };
+            let gained = ids.iter().find(|id| !terms.covers(&allowed, id))?;
+            Some(format!("also gain `{gained}`"))
+        })
+    }
+
     /// What an agent with `tools` would do against the claims, such as "lack `db/query`".
     fn unmet(&self, terms: Terms<'_>, tools: &Tools) -> Option<String> {
         let Tools::Only(ids) = tools else {
