@@ -40,6 +40,7 @@ pub struct Agent {
     pub baseline: Result<Option<Baseline>, Finding>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every file is read")]
 pub enum FileState {
     Read(AgentFile),
     Missing,

@@ -55,6 +55,12 @@ pub struct Command {
 }
 
 impl Command {
+    pub fn option(mut self, flag: &str, value: &str) -> Self {
+        let joint = if value.starts_with('-') { '=' } else { ' ' };
+        self.flags.push(format!("{flag}{joint}{}", shell_word(value)));
+        self
+    }
+
     pub fn path(mut self, flag: &str, machine: &Machine, path: &Path) -> Self {
         let path = machine.show(path);
         // The shell expands `~/` only outside quotes.
