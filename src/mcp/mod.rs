@@ -1,4 +1,5 @@
 //! What MCP servers offer.
 
+pub mod classify;
 pub mod compare;
 pub mod pasted;

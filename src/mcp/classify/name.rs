@@ -1,0 +1,81 @@
+//! What a tool's name says.
+
+use super::Signal;
+use super::words::{self, Act, Verb, WORDS};
+
+pub struct Name {
+    pub words: Vec<String>,
+}
+
+impl Name {
+    /// A server's name in front is dropped, since it may look like a verb: `search_add_page`.
+    pub fn new(server: &str, tool: &str) -> Self {
+        let words = words::of_identifier(tool);
+        let server = words::of_identifier(server);
+        let has_verb = |rest: &&[String]| verbs(rest).any(|verb| !verb.is_also_noun());
+        let rest = words.strip_prefix(server.as_slice()).filter(has_verb);
+        // A prefix that warns stays, whatever the server is called.
+        let warns = verbs(&server).any(|verb| verb.changes() && verb.is_only_verb());
+        Self { words: rest.filter(|_| !warns).unwrap_or(&words).to_vec() }
+    }
+
+    /// The most harmful of the acts that the name joins: `get_or_create` creates.
+    pub fn signal(&self) -> Option<Signal> {
+        let mut clauses = self.words.split(|word| words::is_conjunction(word));
+        let first = clauses.next().and_then(clause);
+        let further = clauses.filter_map(|clause| Verb::exact(clause.first()?)).map(signal);
+        first.into_iter().chain(further).max_by_key(|signal| (signal.act.tier(), signal.sure))
+    }
+
+    /// Whether the thing that it changes is the user's own: a draft, a star.
+    pub fn is_personal(&self) -> bool {
+        // In a compound, the last noun is the thing: a `notification_rule` is a rule.
+        let thing = self.words.iter().rev().map(|word| word.trim_end_matches('s')).find(|word| {
+            WORDS.personal.has(word) || Verb::exact(word).is_none_or(|verb| !verb.is_only_verb())
+        });
+        thing.is_some_and(|thing| WORDS.personal.has(thing)) && !WORDS.outward.has_any(&self.words)
+    }
+}
+
+fn clause(words: &[String]) -> Option<Signal> {
+    let Some(verb) = main_verb(words) else { return view(words) };
+    if verb.is_also_noun() && verb.changes() {
+        // `build_status` and `git_log` show something, unless the description knows better.
+        return view(words).or(Some(signal(verb)));
+    }
+    if verb.changes() {
+        return Some(signal(verb));
+    }
+    let rival = verbs(words).any(|other| other.changes() && other.word != verb.word)
+        && words.first().is_some_and(|first| first != verb.word);
+    let signal = signal(verb);
+    Some(Signal { sure: signal.sure && !rival, ..signal })
+}
+
+fn main_verb(words: &[String]) -> Option<Verb> {
+    let Some(first) = verbs(words).find(|verb| !verb.is_also_noun()) else {
+        return verbs(words).next();
+    };
+    if first.is_only_verb() && first.act != Act::MostlyRead {
+        return Some(first);
+    }
+    // It may be the thing that a later verb acts on: `list_item_delete`, `view_update`.
+    let later = verbs(words).find(|verb| verb.changes() && verb.is_only_verb());
+    let last = words.last().and_then(|word| Verb::exact(word));
+    let last = last.filter(|verb| verb.changes() && !verb.is_also_noun());
+    later.or(last).filter(|verb| verb.act > first.act).or(Some(first))
+}
+
+fn verbs(words: &[String]) -> impl Iterator<Item = Verb> {
+    words.iter().filter_map(|word| Verb::exact(word))
+}
+
+fn view(words: &[String]) -> Option<Signal> {
+    let word = words.last().filter(|word| WORDS.views.has(word))?;
+    Some(Signal { act: Act::MostlyRead, sure: false, reason: format!("the name says \"{word}\"") })
+}
+
+fn signal(verb: Verb) -> Signal {
+    let sure = !verb.is_also_noun() && verb.act != Act::MostlyRead;
+    Signal { act: verb.act, sure, reason: format!("the name says \"{}\"", verb.word) }
+}
