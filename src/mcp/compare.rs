@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
+use super::renames::RenameKind;
 use crate::model::{State, ToolId, ToolSet};
 
 /// The differences for each server of either set, sorted by server. Only leaves are compared.
@@ -36,13 +37,6 @@ pub struct Rename {
     pub from: ToolId,
     pub to: ToolId,
     pub kind: RenameKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RenameKind {
-    /// The ids differ only in letter case.
-    Case,
 }
 
 #[derive(Default)]

@@ -3,3 +3,5 @@
 pub mod classify;
 pub mod compare;
 pub mod pasted;
+pub mod renames;
+pub mod runtime;

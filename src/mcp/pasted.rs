@@ -28,6 +28,30 @@ pub fn leaves(text: &str, known_servers: &[&str]) -> ToolSet {
     judged.into_iter().filter(is_tool).map(|(leaf, _)| leaf.id()).collect()
 }
 
+/// The words of `text` that look like a host's runtime name of a tool, each once.
+pub fn runtime_names<'a>(text: &'a str, known_servers: &[&str]) -> Vec<&'a str> {
+    let prefixes: Vec<_> =
+        known_servers.iter().map(|server| server.replace(['.', '/', ' '], "-") + "-").collect();
+    let mut seen = HashSet::new();
+    let mut names = Vec::new();
+    for cell in text.split(|c| SEPARATORS.contains(c)) {
+        let words: Vec<&str> = cell.split_whitespace().collect();
+        for (at, word) in words.iter().enumerate() {
+            let name = unadorned(word);
+            let name = name.strip_prefix("functions.").unwrap_or(name);
+            // Prose has hyphens too: "a github-hosted runner".
+            let is_tool = |tool| is_identifier(tool) || place_of(&words, at) == Place::Listed;
+            let is_runtime_name = name.strip_prefix("mcp_").is_some_and(|rest| rest.contains('_'))
+                || prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix)).any(is_tool);
+            let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+            if is_runtime_name && is_plain && !known_servers.contains(&name) && seen.insert(name) {
+                names.push(name);
+            }
+        }
+    }
+    names
+}
+
 /// The rest of a URL or a markdown link, which may hold separators.
 static LINK_TARGET: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(://|\]\()[^\s"'`<>|\]]*"#).expect("the pattern is valid"));
@@ -67,25 +91,30 @@ enum Verdict {
 /// Whatever is spelled like a leaf in a stretch of text between separators.
 fn candidates(cell: &str) -> Vec<(Leaf<'_>, Place)> {
     let words: Vec<&str> = cell.split_whitespace().collect();
-    let is_prose =
-        |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains(['/', ':']);
-    let place_of = |at: usize| {
-        let follows_prose = words[..at].last().is_some_and(is_prose);
-        let opens_prose = !words[at].ends_with(':')
-            && words.get(at + 1).is_some_and(|w| is_prose(w) && w.starts_with(char::is_lowercase));
-        let is_marked = words[at].starts_with('#');
-        if !is_marked && (follows_prose || opens_prose) { Place::Sentence } else { Place::Listed }
-    };
     let leaves = words.iter().enumerate().filter_map(|(at, word)| Some((at, leaf_in(word)?)));
-    leaves.map(|(at, leaf)| (leaf, place_of(at))).collect()
+    leaves.map(|(at, leaf)| (leaf, place_of(&words, at))).collect()
 }
 
-/// The leaf that is left of `word` without markers, emphasis and closing punctuation.
-fn leaf_in(word: &str) -> Option<Leaf<'_>> {
+fn place_of(words: &[&str], at: usize) -> Place {
+    let is_prose =
+        |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains(['/', ':']);
+    let follows_prose = words[..at].last().is_some_and(is_prose);
+    let opens_prose = !words[at].ends_with(':')
+        && words.get(at + 1).is_some_and(|w| is_prose(w) && w.starts_with(char::is_lowercase));
+    let is_marked = words[at].starts_with('#');
+    if !is_marked && (follows_prose || opens_prose) { Place::Sentence } else { Place::Listed }
+}
+
+/// `word` without markers, emphasis and closing punctuation.
+fn unadorned(word: &str) -> &str {
     let word = word.trim_end_matches(['.', ':', '!', '?', '…']).trim_start_matches(['#', '•']);
     let word = ["tool:", "tools:"].iter().find_map(|mark| word.strip_prefix(mark)).unwrap_or(word);
     let emphasized = |mark| word.strip_prefix(mark)?.strip_suffix(mark);
-    let word = ["__", "_", "*"].into_iter().find_map(emphasized).unwrap_or(word);
+    ["**", "__", "_", "*"].into_iter().find_map(emphasized).unwrap_or(word)
+}
+
+fn leaf_in(word: &str) -> Option<Leaf<'_>> {
+    let word = unadorned(word);
     let is_name = |part: &str| {
         part.starts_with(|c: char| c.is_alphanumeric() || c == '_')
             && part.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
@@ -163,6 +192,24 @@ mod tests {
             "Use #tool:db/query and then `web/fetch`.",
         ] {
             assert_eq!(leaves(text, &[]), ToolSet::from_iter(["db/query", "web/fetch"]), "{text}");
+        }
+    }
+
+    #[test]
+    fn runtime_names_are_told_from_prose() {
+        for (text, expected) in [
+            (
+                "Use mcp_db_query, or **mcp__db__query**: mcp_db_query.",
+                "mcp_db_query mcp__db__query",
+            ),
+            (
+                "- db-query\n- `functions.mcp_db_drop`\nthen db-list_tables",
+                "db-query mcp_db_drop db-list_tables",
+            ),
+            ("a db-backed app, web-fetch, mcp_servers, mcp_my_server.py, mcp__db__*", ""),
+            ("db-admin, mcp_my_db/query", ""),
+        ] {
+            assert_eq!(runtime_names(text, &["db", "db-admin"]).join(" "), expected);
         }
     }
 

@@ -1,0 +1,126 @@
+//! Renames that show in a tool's name, description and parameters together.
+
+use super::index::Index;
+use super::profile::Profile;
+use super::vocabulary::{Verb, are_opposed, mentions, singular};
+use super::{Match, Open};
+
+/// How far the best candidate must be ahead of the next.
+const MARGIN: f64 = 0.08;
+/// Descriptions this alike are one text, lightly edited.
+const SAME_TEXT: f64 = 0.85;
+/// A shorter description may be a placeholder.
+const TELLING_WORDS: usize = 3;
+
+/// The pairs in which each is the other's clear favourite. Tools that stayed compete too.
+pub fn renames(open: &Open) -> Vec<Match> {
+    let [old, new] = [open.old, open.new].map(|tools| Index::new(tools, |tool| &tool.text));
+    let rename = |from| {
+        let to = favourite(from, &new).filter(|to| open.added.contains(to.name))?;
+        let likeness = Likeness::between(from, to);
+        let is_match = likeness.is_enough() && favourite(to, &old)?.name == from.name;
+        is_match.then(|| Match::rename(from, to, likeness.is_sure()))
+    };
+    open.gone().filter_map(rename).collect()
+}
+
+fn favourite<'a>(tool: &Profile, others: &Index<'a>) -> Option<&'a Profile<'a>> {
+    let candidates = others.near(&tool.text).filter(|other| can_do_the_same(tool, other));
+    let mut ranked: Vec<_> =
+        candidates.map(|other| (Likeness::between(tool, other).score(), other)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let &(score, best) = ranked.first()?;
+    ranked.get(1).is_none_or(|(next, _)| score - next >= MARGIN).then_some(best)
+}
+
+/// Whether the verbs leave it possible.
+pub fn can_do_the_same(a: &Profile, b: &Profile) -> bool {
+    let verbs_agree = match (a.verb, b.verb) {
+        (Some(a), Some(b)) => a == b || (a.reads() && b.reads()),
+        (a, b) => !a.or(b).is_some_and(Verb::deletes),
+    };
+    verbs_agree && !are_opposed(&a.phrase.words, &b.phrase.words)
+}
+
+struct Likeness<'a> {
+    a: &'a Profile<'a>,
+    b: &'a Profile<'a>,
+    name: f64,
+    description: f64,
+    /// None where neither has any.
+    parameters: Option<f64>,
+}
+
+impl<'a> Likeness<'a> {
+    fn between(a: &'a Profile, b: &'a Profile) -> Self {
+        let (x, y) = (&a.phrase, &b.phrase);
+        let shared = x.subject.iter().filter(|word| mentions(&y.subject, word)).count()
+            + usize::from(x.verb.is_some() && x.verb == y.verb);
+        Self {
+            a,
+            b,
+            name: (2.0 * shared as f64 / (x.words.len() + y.words.len()).max(1) as f64).min(1.0),
+            description: a.description.likeness(&b.description).unwrap_or(0.0),
+            parameters: a.parameters.likeness(&b.parameters),
+        }
+    }
+
+    fn score(&self) -> f64 {
+        0.35 * self.name + 0.4 * self.description + 0.25 * self.parameters.unwrap_or(0.5)
+    }
+
+    fn is_enough(&self) -> bool {
+        if self.a.is_bare() || self.b.is_bare() {
+            return self.has_same_phrase();
+        }
+        let is_supported = self.description >= 0.3 || self.parameters.is_some_and(|p| p >= 0.6);
+        !self.are_siblings()
+            && (self.has_same_text()
+                || (self.has_same_phrase() && is_supported)
+                || (self.score() >= 0.6 && self.description >= 0.4 && self.parameters_reach(0.5)))
+    }
+
+    fn is_sure(&self) -> bool {
+        (self.has_same_text() && self.parameters_reach(0.5))
+            || (self.has_same_phrase() && self.description >= 0.6 && self.parameters_reach(0.75))
+    }
+
+    fn parameters_reach(&self, least: f64) -> bool {
+        self.parameters.is_none_or(|likeness| likeness >= least)
+    }
+
+    fn has_same_text(&self) -> bool {
+        self.description >= SAME_TEXT && self.a.description.words().len() >= TELLING_WORDS
+    }
+
+    /// `list_issues` and `issues_list`, or `remove_label` and `delete_label`.
+    fn has_same_phrase(&self) -> bool {
+        let (a, b) = (&self.a.phrase, &self.b.phrase);
+        a.verb == b.verb
+            && a.subject == b.subject
+            && !a.words.is_empty()
+            && !self.differ_in_number()
+    }
+
+    /// `get_issue` and `get_issues`.
+    fn differ_in_number(&self) -> bool {
+        let has_plural_of = |a: &Profile, b: &Profile| {
+            let mut own = a.core.iter().filter(|word| !b.core.contains(word));
+            own.any(|word| b.core.contains(&singular(word)))
+        };
+        has_plural_of(self.a, self.b) || has_plural_of(self.b, self.a)
+    }
+
+    /// Tools of one family share most of their text. What gives them away is a word that one has
+    /// in both name and description, and the other nowhere.
+    fn are_siblings(&self) -> bool {
+        let stands_apart = |a: &Profile, b: &Profile| {
+            let words = if a.verb == b.verb { &a.phrase.subject } else { &a.phrase.words };
+            let described = a.description.words().cloned().collect();
+            words.iter().any(|word| mentions(&described, word) && !mentions(&b.text, word))
+        };
+        stands_apart(self.a, self.b)
+            || stands_apart(self.b, self.a)
+            || (self.differ_in_number() && !self.has_same_text())
+    }
+}

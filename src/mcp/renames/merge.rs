@@ -1,0 +1,92 @@
+//! Tools that were folded into a wider one.
+
+use std::collections::HashMap;
+
+use super::index::Index;
+use super::likeness::can_do_the_same;
+use super::profile::{Phrase, Profile};
+use super::{Match, Open};
+
+/// The share of a tool's parameters that the wider one must take, where names leave a doubt.
+const KEPT_PARAMETERS: f64 = 0.6;
+
+/// `get_issue_comments` into `issue_read`, whose `method` may be `get_comments`.
+pub fn by_operation(open: &Open) -> Vec<Match> {
+    let wide = Index::new(open.new, |tool| {
+        tool.operations
+            .iter()
+            .flat_map(|operation| operation.words.iter().chain(&tool.phrase.words))
+    });
+    let merge = |from: &Profile| {
+        let fits = wide.near(&from.phrase.words).filter_map(|to| {
+            let fit =
+                to.operations.iter().filter_map(|operation| fit(from, to, operation)).max()?;
+            (fit > Fit::Loose || open.added.contains(to.name)).then_some((fit, to))
+        });
+        Some(Match::merge(from, sole_best(fits)?))
+    };
+    open.gone().filter_map(merge).collect()
+}
+
+/// `build_by_id` and `build_by_name` into a new `build`.
+pub fn of_variants(open: &Open) -> Vec<Match> {
+    let new = Index::new(open.new, |tool| &tool.phrase.words);
+    let mut variants = HashMap::<_, Vec<_>>::new();
+    for from in open.gone() {
+        let wider = new.near(&from.phrase.words).filter(|to| is_variant(from, to));
+        if let Some(to) = sole_best(wider.map(|to| (to.phrase.words.len(), to)))
+            && open.added.contains(to.name)
+        {
+            variants.entry(to.name).or_default().push(Match::merge(from, to));
+        }
+    }
+    variants.into_values().filter(|merges| merges.len() > 1).flatten().collect()
+}
+
+fn is_variant(from: &Profile, to: &Profile) -> bool {
+    to.phrase.words.is_subset(&from.phrase.words)
+        && can_do_the_same(from, to)
+        && from.description.likeness(&to.description).is_some_and(|alike| alike >= 0.25)
+        && from.parameters.share_in(&to.parameters) >= KEPT_PARAMETERS
+}
+
+/// How well an operation of a wide tool spells the name of an old one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// With words left over that other operations have.
+    Loose,
+    /// With another verb of reading.
+    Close,
+    Exact,
+}
+
+fn fit(from: &Profile, to: &Profile, operation: &Phrase) -> Option<Fit> {
+    let name = &from.phrase;
+    let verb = operation.verb.or(to.phrase.verb);
+    let both_read = [verb, name.verb].iter().all(|verb| verb.is_some_and(|verb| verb.reads()));
+    let is_named_in_full = operation.words == name.words && name.words.len() > 1;
+    let is_about_it = is_named_in_full || to.phrase.subject.is_subset(&name.subject);
+    if !(verb == name.verb || both_read)
+        || !is_about_it
+        || !operation.subject.is_subset(&name.subject)
+    {
+        return None;
+    }
+    let rest = &(&name.subject - &operation.subject) - &to.phrase.subject;
+    if rest.is_empty() {
+        return Some(if verb == name.verb { Fit::Exact } else { Fit::Close });
+    }
+    let is_offered = |word| to.operations.iter().any(|other| other.words.contains(word));
+    let is_loose = !to.phrase.subject.is_empty()
+        && rest.iter().all(is_offered)
+        && from.parameters.share_in(&to.parameters) >= KEPT_PARAMETERS;
+    is_loose.then_some(Fit::Loose)
+}
+
+/// The tool of the highest rank, unless two share it.
+fn sole_best<R: Ord, T>(ranked: impl Iterator<Item = (R, T)>) -> Option<T> {
+    let mut ranked = Vec::from_iter(ranked);
+    ranked.sort_by(|a, b| a.0.cmp(&b.0));
+    let (rank, best) = ranked.pop()?;
+    ranked.last().is_none_or(|(next, _)| *next < rank).then_some(best)
+}
