@@ -8,6 +8,7 @@ mod intent;
 mod locate;
 mod place;
 mod select;
+mod servers;
 mod surroundings;
 
 use std::sync::Arc;

@@ -3,8 +3,10 @@
 pub mod durable;
 mod paths;
 pub mod read;
+pub mod redact;
 
 pub use paths::normalize;
+pub use redact::Redactor;
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};

@@ -5,3 +5,4 @@ pub mod compare;
 pub mod pasted;
 pub mod renames;
 pub mod runtime;
+pub mod saved;

@@ -56,6 +56,10 @@ impl ServerConfigs for Claude {
         false
     }
 
+    fn starts_servers_in_plugin(&self) -> bool {
+        false
+    }
+
     fn agent_servers_key(&self) -> Option<&'static str> {
         Some("mcpServers")
     }

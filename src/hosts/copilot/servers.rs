@@ -41,6 +41,10 @@ impl ServerConfigs for Copilot {
         &["local"]
     }
 
+    fn expands_bare_variables(&self) -> bool {
+        true
+    }
+
     fn agent_servers_key(&self) -> Option<&'static str> {
         Some("mcp-servers")
     }

@@ -66,11 +66,15 @@ impl Definition {
         definition
     }
 
-    fn input_ids(&self) -> impl Iterator<Item = &str> {
+    /// Everything in which a variable may stand.
+    pub(super) fn values(&self) -> impl Iterator<Item = &String> {
         let single = [&self.command, &self.env_file, &self.cwd, &self.url];
         let optional = single.into_iter().chain(self.env.values()).flatten();
-        let values = optional.chain(&self.args).chain(self.headers.values());
-        let openings = values.flat_map(|value| value.split("${input:").skip(1));
+        optional.chain(&self.args).chain(self.headers.values())
+    }
+
+    fn input_ids(&self) -> impl Iterator<Item = &str> {
+        let openings = self.values().flat_map(|value| value.split("${input:").skip(1));
         openings.filter_map(|rest| Some(rest.split_once('}')?.0))
     }
 }

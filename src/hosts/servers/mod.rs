@@ -4,19 +4,24 @@
 
 mod definition;
 mod documents;
+mod dotenv;
 mod faults;
 mod header;
+mod launch;
 mod reader;
+mod secrets;
 #[cfg(test)]
 mod tests;
+mod variables;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use definition::Definition;
 pub(super) use definition::texts;
+pub use definition::{Definition, Input};
 use documents::Documents;
+pub use launch::{Console, Launch, Prepared};
 pub(super) use reader::{Reader, Shape};
 
 use super::{Host, Plugin, Scope};
@@ -42,6 +47,16 @@ pub trait ServerConfigs {
 
     /// Whether a `url` without a `type` makes a remote server.
     fn infers_remote_servers(&self) -> bool {
+        true
+    }
+
+    /// Whether `$NAME` is a variable even without braces.
+    fn expands_bare_variables(&self) -> bool {
+        false
+    }
+
+    /// Whether a plugin's server starts in the plugin's folder rather than in the workspace.
+    fn starts_servers_in_plugin(&self) -> bool {
         true
     }
 
@@ -72,6 +87,13 @@ pub struct Server {
     pub faults: Vec<Finding>,
     /// Its place in the host's precedence: the lower wins, and equals do not compete.
     layer: usize,
+}
+
+impl Server {
+    /// An agent's own server, given the plugin that the agent is part of.
+    pub fn within(self, plugin: Option<Arc<Plugin>>) -> Self {
+        Self { enabled: plugin.as_ref().is_none_or(|plugin| plugin.enabled), plugin, ..self }
+    }
 }
 
 #[derive(Clone, Default)]

@@ -18,4 +18,16 @@ codes! {
     /// Servers stand under a key that is not read in this file, so they never start. VS Code's own
     /// `mcp.json` has them under `servers`, and every other file under `mcpServers`.
     WRONG_KEY: Warning "mcp.wrong_key", "rename the key";
+
+    /// A local server's `command` is not installed, is not executable, or is not on `PATH`, so the
+    /// server cannot start. A host that was started from the desktop may have another `PATH`.
+    COMMAND_NOT_FOUND: Warning "mcp.command_not_found",
+        "install the program, or set `command` to its full path";
+
+    /// No host's configuration and no agent's header has a server of this name.
+    UNKNOWN_SERVER: Error "mcp.unknown_server",
+        "add the server to a host's MCP configuration, or pass a saved list with `--roster`";
+
+    /// One name stands for servers that are started differently, and they may list different tools.
+    AMBIGUOUS_SERVER: Error "mcp.ambiguous_server", "choose one with `--host`";
 }

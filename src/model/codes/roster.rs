@@ -15,4 +15,17 @@ codes! {
     /// tool in a `read_` group. Whoever assigns the group trusts its name.
     DISHONEST_GROUP: Warning "roster.dishonest_group",
         "move the tool to a group of its tier; if it is harmless, say so with `onboard --tier`";
+
+    /// The file given as `--roster` holds no list of tools. It may be a `tools/list` result, the
+    /// JSON-RPC reply around one, the bare list, or a recorded roster.
+    NOT_A_LIST: Error "roster.not_a_list",
+        "save the result of `tools/list`, as the MCP inspector shows it";
+
+    /// A saved list is one page of several. The tools on the other pages would seem to be gone.
+    INCOMPLETE: Error "roster.incomplete",
+        "put the tools of every page in one list, and remove `nextCursor`";
+
+    /// A server lists a tool that cannot be granted by name: the name is missing, comes twice, or
+    /// would read as another server's tool or as a wildcard. The other tools are used.
+    SKIPPED_TOOL: Warning "roster.skipped_tool", "ask the server's authors to rename the tool";
 }
