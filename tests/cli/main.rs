@@ -5,6 +5,7 @@ mod bytes;
 mod deploy;
 mod discovery;
 mod errors;
+mod fake;
 mod grant;
 mod lint;
 mod recipes;

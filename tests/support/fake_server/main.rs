@@ -1,0 +1,120 @@
+//! An MCP server for the tests: `fake-server FOLDER MODE [http|sse]`.
+//!
+//! It lists the tools of `FOLDER/tools.json`, and records its start in `FOLDER/start.json` and the
+//! methods that it receives in `FOLDER/methods`. Without a transport it speaks over stdio; with one
+//! it listens on loopback and prints its address.
+
+mod http;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+use std::{env, fs, process, thread};
+
+use serde_json::{Value, json};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Ok,
+    /// One tool on a page.
+    Paged,
+    /// Logs to standard output.
+    Noisy,
+    /// Never answers.
+    Hang,
+    /// Exits at once, with its `DB_TOKEN` in the error.
+    Crash,
+}
+
+struct Server {
+    folder: PathBuf,
+    mode: Mode,
+}
+
+fn main() -> io::Result<()> {
+    let args: Vec<String> = env::args().skip(1).collect();
+    let [folder, mode, rest @ ..] = &args[..] else { panic!("expected a folder and a mode") };
+    let mode = match mode.as_str() {
+        "ok" => Mode::Ok,
+        "paged" => Mode::Paged,
+        "noisy" => Mode::Noisy,
+        "hang" => Mode::Hang,
+        "crash" => Mode::Crash,
+        other => panic!("unknown mode {other}"),
+    };
+    let server = Server { folder: folder.into(), mode };
+    let vars: BTreeMap<_, _> = env::vars().collect();
+    let start =
+        json!({"pid": process::id(), "cwd": env::current_dir()?, "env": vars, "args": rest});
+    fs::write(server.folder.join("start.json"), start.to_string())?;
+    match rest.first().map(String::as_str) {
+        Some("http") => http::serve(&server, "mcp"),
+        Some("sse") => http::serve(&server, "sse"),
+        _ => server.serve_stdio(),
+    }
+}
+
+impl Server {
+    fn serve_stdio(&self) -> io::Result<()> {
+        self.misbehave();
+        for line in io::stdin().lines() {
+            if self.mode == Mode::Noisy {
+                println!("server ready");
+            }
+            if let Some(reply) = self.answer(&serde_json::from_str(&line?)?)? {
+                println!("{reply}");
+            }
+        }
+        Ok(())
+    }
+
+    fn misbehave(&self) {
+        match self.mode {
+            // Not for ever, so that a failed test leaves nothing behind.
+            Mode::Hang => thread::sleep(Duration::from_secs(90)),
+            Mode::Crash => {
+                eprintln!("cannot log in with {}", env::var("DB_TOKEN").unwrap_or_default());
+                process::exit(1);
+            }
+            Mode::Ok | Mode::Paged | Mode::Noisy => {}
+        }
+    }
+
+    /// `None` for a notification.
+    fn answer(&self, request: &Value) -> io::Result<Option<Value>> {
+        let Some(method) = request["method"].as_str() else { return Ok(None) };
+        self.record("methods", method)?;
+        let Some(id) = request.get("id") else { return Ok(None) };
+        let (key, value) = match method {
+            "initialize" => {
+                let info = json!({"name": "Fake Server", "version": "1"});
+                let capabilities = json!({"tools": {}});
+                let hello = json!({
+                    "protocolVersion": "2025-06-18", "capabilities": capabilities, "serverInfo": info
+                });
+                ("result", hello)
+            }
+            "tools/list" => ("result", self.page(request["params"]["cursor"].as_str())?),
+            _ => ("error", json!({"code": -32601, "message": "unknown method"})),
+        };
+        Ok(Some(json!({"jsonrpc": "2.0", "id": id, key: value})))
+    }
+
+    fn page(&self, cursor: Option<&str>) -> io::Result<Value> {
+        let tools: Vec<Value> = serde_json::from_slice(&fs::read(self.folder.join("tools.json"))?)?;
+        let start = cursor.and_then(|cursor| cursor.parse().ok()).unwrap_or(0);
+        let end = if self.mode == Mode::Paged { tools.len().min(start + 1) } else { tools.len() };
+        let mut page = json!({"tools": tools[start..end]});
+        if end < tools.len() {
+            page["nextCursor"] = end.to_string().into();
+        }
+        Ok(page)
+    }
+
+    fn record(&self, file: &str, line: &str) -> io::Result<()> {
+        let mut file =
+            fs::File::options().create(true).append(true).open(self.folder.join(file))?;
+        file.write_all(format!("{line}\n").as_bytes())
+    }
+}
