@@ -83,6 +83,7 @@ impl Globals {
             extra_dirs: Vec::new(),
             strict: self.strict,
             scope_flags,
+            prober: None,
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::machine::Machine;
+use crate::mcp::probe::Prober;
 use crate::model::words::shell_word;
 use crate::store::Layout;
 
@@ -18,6 +20,8 @@ pub struct Context {
     pub strict: bool,
     /// The flags that chose the store and the workspace; a suggested command repeats them.
     pub scope_flags: Vec<(&'static str, PathBuf)>,
+    /// Present only when the command line asks for servers to be started.
+    pub prober: Option<Arc<Prober>>,
 }
 
 impl Context {

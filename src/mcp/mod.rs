@@ -3,6 +3,7 @@
 pub mod classify;
 pub mod compare;
 pub mod pasted;
+pub mod probe;
 pub mod renames;
 pub mod runtime;
 pub mod saved;

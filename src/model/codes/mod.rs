@@ -32,6 +32,7 @@ pub mod header;
 pub mod intent;
 pub mod mcp;
 pub mod plugin;
+pub mod probe;
 pub mod reconcile;
 pub mod roster;
 pub mod spelling;
@@ -56,6 +57,7 @@ const FAMILIES: &[&[&Code]] = &[
     adopt::ALL,
     config::ALL,
     mcp::ALL,
+    probe::ALL,
     roster::ALL,
     reconcile::ALL,
     change::ALL,

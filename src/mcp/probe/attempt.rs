@@ -1,0 +1,120 @@
+//! One server, from its start to its end.
+
+use std::time::{Duration, Instant};
+
+use super::failure::Fault;
+use super::http::Remote;
+use super::interrupt::Interrupts;
+use super::process::Process;
+use super::session::{self, Session};
+use super::stdio::Pipes;
+use super::trace::Trace;
+use super::{Listing, ProbeFailure, ProbeStage, Probed, sse};
+use crate::hosts::servers::{Launch, Prepared, Server};
+use crate::machine::Machine;
+
+/// How long a server that refused streamable HTTP has to show that it is a legacy one.
+const LEGACY_WAIT: Duration = Duration::from_secs(3);
+
+pub struct Attempt<'a> {
+    machine: &'a Machine,
+    server: &'a Server,
+    prepared: &'a Prepared,
+    trace: Trace,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(machine: &'a Machine, server: &'a Server, prepared: &'a Prepared) -> Self {
+        Self { machine, server, prepared, trace: Trace::default() }
+    }
+
+    pub async fn run(self, timeout: Duration, interrupts: &Interrupts) -> Probed {
+        let started = Instant::now();
+        let mut child = None;
+        let mut timed_out = false;
+        let mut result = tokio::select! {
+            result = self.list(&mut child) => result,
+            () = interrupts.arrival() => Err(Fault::new("interrupted")),
+            () = tokio::time::sleep(timeout) => {
+                timed_out = true;
+                Err(Fault::new(format!("timed out, with {timeout:?} allowed")))
+            }
+        };
+        let elapsed = started.elapsed();
+        let broken = self.trace.facts().broken.take();
+        if let Ok(session) = &mut result {
+            session.close().await;
+        }
+        let redactor = &self.prepared.redactor;
+        let stderr = match child {
+            Some((process, pipes)) => {
+                pipes.hang_up();
+                process.stop().await.tail(redactor)
+            }
+            None => String::new(),
+        };
+        let facts = self.trace.facts();
+        let junk = facts.junk.as_deref().map(|junk| redactor.text(junk));
+        let listing =
+            |session| Listing::new(self.server, session, junk.as_deref(), redactor, elapsed);
+        let fault = match result.and_then(listing) {
+            Ok(listing) => return Ok(listing),
+            Err(fault) => broken.unwrap_or(fault),
+        };
+        let mut cause = redactor.text(&fault.cause);
+        cause.extend(junk.map(|junk| format!("; it wrote something that is not MCP: {junk}")));
+        let stage = fault.stage.unwrap_or(facts.stage);
+        Err(ProbeFailure { stage, elapsed, cause, stderr, timed_out })
+    }
+
+    /// Leaves a process that it starts in `child`, to be stopped even when this is cancelled.
+    async fn list(&self, child: &mut Option<(Process, Pipes)>) -> Result<Session, Fault> {
+        match &self.prepared.launch {
+            Launch::Stdio { program, args, env, cwd } => {
+                let (process, stdin, stdout) = Process::start(program, args, env, cwd)?;
+                let pipes = Pipes::new(stdin, stdout, self.trace.clone());
+                let (process, pipes) = child.insert((process, pipes));
+                self.over_pipes(process, pipes).await
+            }
+            Launch::Http { url, headers } => {
+                self.over_http(&Remote::new(self.machine, url, headers)?).await
+            }
+            Launch::Sse { url, headers } => {
+                let remote = Remote::new(self.machine, url, headers)?;
+                let stream = sse::connect(&remote, self.trace.clone()).await?;
+                session::list(|| stream.clone(), &self.trace).await
+            }
+        }
+    }
+
+    async fn over_pipes(&self, process: &mut Process, pipes: &Pipes) -> Result<Session, Fault> {
+        let result = tokio::select! {
+            biased;
+            result = session::list(|| pipes.clone(), &self.trace) => result,
+            // A process of its own may keep the pipes open after the server is dead.
+            fault = process.crash() => Err(fault),
+        };
+        match result {
+            Err(fault) if fault.cause == Fault::closed().cause => {
+                Err(process.exit().await.unwrap_or(fault))
+            }
+            result => result,
+        }
+    }
+
+    async fn over_http(&self, remote: &Remote) -> Result<Session, Fault> {
+        let refusal = match session::list(|| remote.streamable(), &self.trace).await {
+            Err(fault) if fault.stage.is_none() && self.is_initializing() => fault,
+            result => return result,
+        };
+        match tokio::time::timeout(LEGACY_WAIT, sse::connect(remote, self.trace.clone())).await {
+            Ok(Ok(stream)) => session::list(|| stream.clone(), &self.trace).await,
+            Ok(Err(fault)) if fault.stage == Some(ProbeStage::Authorization) => Err(fault),
+            _ => Err(refusal),
+        }
+    }
+
+    fn is_initializing(&self) -> bool {
+        self.trace.facts().stage == ProbeStage::Initialize
+    }
+}

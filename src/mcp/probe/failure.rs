@@ -1,0 +1,105 @@
+//! Why a server's tools are not known.
+
+use std::error::Error;
+use std::fmt;
+use std::time::Duration;
+
+use super::seconds;
+use crate::hosts::servers::Server;
+use crate::model::{Finding, codes};
+
+/// Its texts are redacted.
+#[derive(Clone, Debug)]
+pub struct ProbeFailure {
+    pub stage: ProbeStage,
+    pub elapsed: Duration,
+    pub cause: String,
+    /// The last lines that the server wrote there.
+    pub stderr: String,
+    pub timed_out: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ProbeStage {
+    #[default]
+    Launch,
+    Authorization,
+    Initialize,
+    ListTools,
+}
+
+impl ProbeFailure {
+    pub(super) fn unstarted(cause: String) -> Self {
+        let (stage, elapsed) = (ProbeStage::Launch, Duration::ZERO);
+        Self { stage, elapsed, cause, stderr: String::new(), timed_out: false }
+    }
+
+    pub fn finding(&self, server: &Server) -> Finding {
+        let Self { stage, cause, stderr, .. } = self;
+        let (name, elapsed) = (&server.name, seconds(self.elapsed));
+        let mut message = format!("server `{name}` failed at {stage} after {elapsed}: {cause}");
+        if !stderr.is_empty() {
+            message += &format!("; its stderr ends: {}", stderr.replace('\n', " | "));
+        }
+        let finding = about(server, Finding::new(codes::probe::START_FAILED, message));
+        match stage {
+            _ if self.timed_out => finding.with_remedy(
+                "if the server is only slow, allow it more time with `--timeout` (up to 60s); \
+                 otherwise run it by hand to see what it waits for",
+            ),
+            ProbeStage::Authorization => finding.with_remedy(
+                "check the entry's `headers`; for a server behind OAuth, save its `tools/list` \
+                 result with the MCP inspector and pass that to `onboard` or `reconcile` with \
+                 `--roster`",
+            ),
+            ProbeStage::Launch => finding.with_remedy(
+                "check the entry's `command` or `url`, and the variables that it uses",
+            ),
+            ProbeStage::Initialize | ProbeStage::ListTools => finding,
+        }
+    }
+}
+
+impl fmt::Display for ProbeStage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Launch => "launch",
+            Self::Authorization => "authorization",
+            Self::Initialize => "initialize",
+            Self::ListTools => "tools/list",
+        })
+    }
+}
+
+/// Points `finding` at the server's entry.
+pub fn about(server: &Server, finding: Finding) -> Finding {
+    finding.named(&server.name).in_file(&server.path).on_line(server.line)
+}
+
+/// A failure as a transport or the session sees it, not yet redacted.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct Fault {
+    /// Set where the cause says more about the stage than how far the probe got.
+    pub stage: Option<ProbeStage>,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn new(cause: impl fmt::Display) -> Self {
+        Self { stage: None, cause: cause.to_string() }
+    }
+
+    pub fn at(stage: ProbeStage, cause: impl fmt::Display) -> Self {
+        Self { stage: Some(stage), cause: cause.to_string() }
+    }
+
+    pub fn closed() -> Self {
+        Self::new("it closed the connection without an answer")
+    }
+}
+
+/// The innermost error, which says what happened. The outer ones name types and addresses.
+pub fn root_cause<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
+    std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error)
+}
