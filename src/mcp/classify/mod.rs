@@ -13,7 +13,7 @@ mod words;
 use description::Description;
 use name::Name;
 use schema::Schema;
-use words::{Act, WORDS};
+use words::{Act, Verb, WORDS, Weight};
 
 use crate::model::{Hints, RosterTool, Tier};
 
@@ -29,8 +29,7 @@ pub struct Judgement {
 /// What one source says that the tool does.
 struct Signal {
     act: Act,
-    /// False for a word that has other meanings.
-    sure: bool,
+    weight: Weight,
     reason: String,
 }
 
@@ -39,7 +38,7 @@ pub fn classify(server: &str, tool: &RosterTool) -> Judgement {
     if let Some(judgement) = text.as_program(tool.annotations) {
         return judgement;
     }
-    match text.verdict() {
+    match text.verdict(tool.annotations) {
         Some((act, judgement)) => with_hints(judgement, act, tool.annotations),
         None => by_hints_alone(tool.annotations),
     }
@@ -48,7 +47,7 @@ pub fn classify(server: &str, tool: &RosterTool) -> Judgement {
 /// The tier, where the name alone leaves no doubt about it.
 pub fn by_name(tool: &str) -> Option<Tier> {
     let name = Name::new("", tool);
-    let signal = name.signal().filter(|signal| signal.sure && signal.act != Act::Run)?;
+    let signal = name.signal().filter(|signal| signal.weight == Weight::Sure)?;
     Some(tier_of(signal.act, &name))
 }
 
@@ -71,18 +70,17 @@ impl<'a> Text<'a> {
 
     /// A tool that runs what it is given can do anything.
     fn as_program(&self, hints: Hints) -> Option<Judgement> {
-        let signals = [self.name.signal(), self.description.signal()];
-        let acts = || signals.iter().flatten().map(|signal| signal.act);
         let about = [self.name.words.as_slice(), &self.description.opening].concat();
-        let runs = acts().any(|act| act == Act::Run)
-            || about.iter().take(self.name.words.len() + 1).any(|word| WORDS.runs.has(word));
-        let stores = acts().any(|act| act > Act::Read);
-        let studies = WORDS.studies.has_any(&self.name.words);
+        let verb = self.description.opening.first().and_then(|word| Verb::inflected(word));
+        let acts = [self.name.signal().map(|signal| signal.act), verb.map(|verb| verb.act)];
+        let runs = acts.contains(&Some(Act::Run));
+        // Saving a script or checking its syntax does not run it.
+        let only_handles = WORDS.handles.has_any(&self.name.words);
         let basis = match self.schema.program(&about) {
-            Some(parameter) if runs || !(stores || studies) => {
+            Some(parameter) if runs || !only_handles => {
                 format!("it runs whatever `{parameter}` holds")
             }
-            _ if acts().any(|act| act == Act::Run) && names_a_program(&about) => {
+            _ if runs && names_a_program(&about) => {
                 "it runs arbitrary code, commands or SQL".to_owned()
             }
             _ => return None,
@@ -95,31 +93,27 @@ impl<'a> Text<'a> {
         })
     }
 
-    fn verdict(&self) -> Option<(Act, Judgement)> {
+    /// What the text says, if it says enough.
+    fn verdict(&self, hints: Hints) -> Option<(Act, Judgement)> {
         let said = [self.name.signal(), self.description.signal(), self.schema.operation()];
         let signals: Vec<Signal> = said.into_iter().flatten().collect();
-        let sure_read = signals.iter().any(|it| it.sure && it.act == Act::Read);
-        let sure_change = signals.iter().any(|it| it.sure && it.act > Act::Read);
-        let any_read = signals.iter().any(|it| it.act <= Act::Read);
-        let any_change = signals.iter().any(|it| it.act > Act::Read);
-
+        let conflict = signals.iter().any(Signal::changes) && !signals.iter().all(Signal::changes);
         // A word with other meanings gives way to one without. Among equals the first speaks.
-        let strongest = signals
-            .into_iter()
-            .filter(|it| it.sure || !(sure_read || sure_change))
-            .rev()
-            .max_by_key(|it| it.act.tier());
-        let output = self.schema.output();
-        let signal = match strongest? {
-            signal if signal.act <= Act::Read => output.unwrap_or(signal),
-            signal => signal,
+        let signal = signals.into_iter().rev().max_by_key(|it| (it.weight, it.act.tier()))?;
+        if !signal.changes() && signal.weight == Weight::Vague && hints.read_only != Some(true) {
+            return None;
+        }
+        let (signal, review) = match self.schema.output() {
+            Some(output) if !signal.changes() => (output, true),
+            _ => {
+                let guessed = signal.changes() && signal.weight == Weight::Vague;
+                (signal, conflict || guessed)
+            }
         };
-        if signal.act > Act::Read && signal.act < Act::Delete && self.description.warns_of_loss() {
+        if signal.changes() && signal.act < Act::Delete && self.description.warns_of_loss() {
             let basis = "the description warns that it cannot be undone".to_owned();
             return Some((Act::Delete, Judgement::doubtful(Tier::Delete, basis)));
         }
-        let review = signal.act > Act::Read && (any_read && !sure_change || sure_read)
-            || signal.act <= Act::Read && any_change;
         let tier = tier_of(signal.act, &self.name);
         Some((signal.act, Judgement { tier, basis: signal.reason, review }))
     }
@@ -128,6 +122,7 @@ impl<'a> Text<'a> {
 fn names_a_program(words: &[String]) -> bool {
     WORDS.programs.has_any(words)
         || WORDS.languages.has_any(words)
+        || WORDS.query_languages.has_any(words)
         || words.iter().any(|word| word == "code" || word == "arbitrary")
 }
 
@@ -163,6 +158,17 @@ fn by_hints_alone(hints: Hints) -> Judgement {
         (None, _) => (Tier::Write, "nothing tells what it does"),
     };
     Judgement::doubtful(tier, basis.to_owned())
+}
+
+impl Signal {
+    fn of(verb: Verb, source: &str) -> Self {
+        let reason = format!("the {source} says \"{}\"", verb.word);
+        Self { act: verb.act, weight: verb.weight(), reason }
+    }
+
+    fn changes(&self) -> bool {
+        self.act > Act::Read
+    }
 }
 
 impl Judgement {

@@ -1,7 +1,7 @@
 //! What a tool's name says.
 
 use super::Signal;
-use super::words::{self, Act, Verb, WORDS};
+use super::words::{self, Act, Verb, WORDS, Weight};
 
 pub struct Name {
     pub words: Vec<String>,
@@ -24,7 +24,7 @@ impl Name {
         let mut clauses = self.words.split(|word| words::is_conjunction(word));
         let first = clauses.next().and_then(clause);
         let further = clauses.filter_map(|clause| Verb::exact(clause.first()?)).map(signal);
-        first.into_iter().chain(further).max_by_key(|signal| (signal.act.tier(), signal.sure))
+        first.into_iter().chain(further).max_by_key(|signal| (signal.act.tier(), signal.weight))
     }
 
     /// Whether the thing that it changes is the user's own: a draft, a star.
@@ -39,20 +39,30 @@ impl Name {
 
 fn clause(words: &[String]) -> Option<Signal> {
     let Some(verb) = main_verb(words) else { return view(words) };
-    if verb.is_also_noun() && verb.changes() {
-        // `build_status` and `git_log` show something, unless the description knows better.
-        return view(words).or(Some(signal(verb)));
+    let leads = words.first().is_some_and(|first| first == verb.word);
+    let mut signal = signal(verb);
+    if !verb.changes() {
+        // `comment_list` lists comments, but `post_search` may post.
+        if !leads && verbs(words).any(Verb::changes) {
+            signal.weight = signal.weight.min(Weight::Likely);
+        }
+    } else if verb.is_also_noun() && !leads {
+        // `ci_build_status` shows a status, whereas `build_docs` builds.
+        return view(words).or(Some(signal));
+    } else if leads && words.len() > 1 && verb.act == Act::Run {
+        signal.weight = Weight::Likely;
     }
-    if verb.changes() {
-        return Some(signal(verb));
-    }
-    let rival = verbs(words).any(|other| other.changes() && other.word != verb.word)
-        && words.first().is_some_and(|first| first != verb.word);
-    let signal = signal(verb);
-    Some(Signal { sure: signal.sure && !rival, ..signal })
+    Some(signal)
 }
 
 fn main_verb(words: &[String]) -> Option<Verb> {
+    let last = words.last().and_then(|word| Verb::exact(word));
+    let is_vague = |verb: Verb| verb.weight() == Weight::Vague;
+    if last.is_some_and(|last| WORDS.lookups.has(last.word))
+        && verbs(words).filter(|verb| verb.changes()).all(is_vague)
+    {
+        return last;
+    }
     let Some(first) = verbs(words).find(|verb| !verb.is_also_noun()) else {
         return verbs(words).next();
     };
@@ -61,21 +71,20 @@ fn main_verb(words: &[String]) -> Option<Verb> {
     }
     // It may be the thing that a later verb acts on: `list_item_delete`, `view_update`.
     let later = verbs(words).find(|verb| verb.changes() && verb.is_only_verb());
-    let last = words.last().and_then(|word| Verb::exact(word));
     let last = last.filter(|verb| verb.changes() && !verb.is_also_noun());
     later.or(last).filter(|verb| verb.act > first.act).or(Some(first))
 }
 
 fn verbs(words: &[String]) -> impl Iterator<Item = Verb> {
-    words.iter().filter_map(|word| Verb::exact(word))
+    words.iter().filter(|word| !WORDS.narrating.has(word)).filter_map(|word| Verb::exact(word))
 }
 
 fn view(words: &[String]) -> Option<Signal> {
     let word = words.last().filter(|word| WORDS.views.has(word))?;
-    Some(Signal { act: Act::MostlyRead, sure: false, reason: format!("the name says \"{word}\"") })
+    let reason = format!("the name says \"{word}\"");
+    Some(Signal { act: Act::MostlyRead, weight: Weight::Vague, reason })
 }
 
 fn signal(verb: Verb) -> Signal {
-    let sure = !verb.is_also_noun() && verb.act != Act::MostlyRead;
-    Signal { act: verb.act, sure, reason: format!("the name says \"{}\"", verb.word) }
+    Signal::of(verb, "name")
 }

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Signal;
 use super::name::Name;
-use super::words::{self, Act, WORDS};
+use super::words::{self, Act, List, WORDS, Weight};
 
 pub struct Schema<'a> {
     parameters: Vec<Parameter<'a>>,
@@ -13,7 +13,7 @@ pub struct Schema<'a> {
 struct Parameter<'a> {
     name: &'a str,
     words: Vec<String>,
-    description: Vec<String>,
+    description: &'a str,
     /// The values that it is limited to, if any.
     choices: Vec<&'a str>,
     takes_text: bool,
@@ -25,39 +25,48 @@ impl<'a> Schema<'a> {
         Self { parameters: properties.map(|(name, it)| Parameter::new(name, it, schema)).collect() }
     }
 
-    /// The most harmful value of a parameter that chooses the operation.
+    /// The worst change that a parameter can choose.
     pub fn operation(&self) -> Option<Signal> {
-        let selectors = self.parameters.iter().filter(|it| WORDS.selectors.has_any(&it.words));
-        let signals = selectors.filter(|it| it.words.len() == 1).flat_map(|parameter| {
-            parameter.choices.iter().filter_map(|choice| {
-                let signal = Name::new("", choice).signal()?;
-                // As HTTP's method, `POST` is no noun.
-                let sure = signal.sure || choice.eq_ignore_ascii_case("post");
+        let selectors = self.parameters.iter().filter(|it| it.is_selector());
+        let signals = selectors.flat_map(|parameter| {
+            parameter.operations().into_iter().filter_map(|choice| {
+                let act = Name::new("", choice)
+                    .signal()
+                    .filter(|it| {
+                        // As HTTP's method, "post" is no noun.
+                        it.weight == Weight::Sure || choice.eq_ignore_ascii_case("post")
+                    })?
+                    .act;
                 let reason = format!("`{}` can be \"{choice}\"", parameter.name);
-                sure.then_some(Signal { sure, reason, ..signal })
+                Some(Signal { act, weight: Weight::Sure, reason })
             })
         });
-        signals.max_by_key(|signal| signal.act)
+        signals.filter(Signal::changes).max_by_key(|signal| signal.act)
     }
 
     /// The parameter that takes code, a command or SQL. `about` is what the tool says of itself.
     pub fn program(&self, about: &[String]) -> Option<&'a str> {
         let is_program = |parameter: &&Parameter| {
             let Some(last) = parameter.words.last() else { return false };
-            let in_language = [&parameter.words, &parameter.description, about]
-                .iter()
-                .any(|words| WORDS.languages.has_any(words));
-            WORDS.programs.has(last) || WORDS.maybe_programs.has(last) && in_language
+            let description = words::of_prose(parameter.description);
+            let context = [&parameter.words, &description, about];
+            let names = |languages: &List| context.iter().any(|words| languages.has_any(words));
+            // The query of a search is a search term, even in a search of SQL's manual.
+            let searches =
+                WORDS.lookups.has_any(about) && !WORDS.query_languages.has_any(&description);
+            WORDS.programs.has(last)
+                || WORDS.code.has(last) && names(&WORDS.languages)
+                || WORDS.queries.has(last) && names(&WORDS.query_languages) && !searches
         };
-        let free = self.parameters.iter().filter(|it| it.takes_text && it.choices.is_empty());
-        free.into_iter().find(is_program).map(|parameter| parameter.name)
+        let mut free = self.parameters.iter().filter(|it| it.takes_text && it.choices.is_empty());
+        free.find(is_program).map(|parameter| parameter.name)
     }
 
     /// A parameter that names a file to write.
     pub fn output(&self) -> Option<Signal> {
         let parameter = self.parameters.iter().find(|it| it.takes_text && it.is_output())?;
         let reason = format!("it writes a file to `{}`", parameter.name);
-        Some(Signal { act: Act::Adjust, sure: true, reason })
+        Some(Signal { act: Act::Adjust, weight: Weight::Sure, reason })
     }
 }
 
@@ -77,15 +86,29 @@ impl<'a> Parameter<'a> {
         Self {
             name,
             words: words::of_identifier(name),
-            description: words::of_prose(property["description"].as_str().unwrap_or_default()),
+            description: property["description"].as_str().unwrap_or_default(),
             choices: choices.filter_map(Value::as_str).collect(),
             takes_text: !forms.iter().any(is_scalar),
         }
     }
 
+    fn is_selector(&self) -> bool {
+        matches!(self.words.as_slice(), [word] if WORDS.selectors.has(word))
+            && !WORDS.filters.has_any(&words::of_prose(self.description))
+    }
+
+    /// Its choices, or else the words that its description quotes.
+    fn operations(&self) -> Vec<&'a str> {
+        if !self.choices.is_empty() {
+            return self.choices.clone();
+        }
+        let quoted = self.description.split(['\'', '"', '`']).skip(1).step_by(2);
+        quoted.filter(|text| !text.contains(' ')).collect()
+    }
+
     fn is_output(&self) -> bool {
-        let says_so =
-            self.description.iter().take(12).any(|word| word == "save" || word == "write");
+        let saves = |word: &String| matches!(word.as_str(), "save" | "write");
+        let says_so = words::of_prose(self.description).iter().any(saves);
         self.words.last().is_some_and(|last| WORDS.paths.has(last))
             && (WORDS.outputs.has_any(&self.words) || says_so)
     }

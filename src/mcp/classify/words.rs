@@ -24,16 +24,25 @@ pub struct Vocabulary {
     pub runs: List,
     pub nouns: List,
     pub objects: List,
+    pub vague: List,
+    pub lookups: List,
+    pub narrating: List,
+    pub effects: List,
     pub views: List,
     pub personal: List,
     pub outward: List,
     pub fillers: List,
+    pub articles: List,
+    pub asides: List,
     pub negations: List,
     pub selectors: List,
+    pub filters: List,
     pub programs: List,
-    pub maybe_programs: List,
+    pub code: List,
     pub languages: List,
-    pub studies: List,
+    pub queries: List,
+    pub query_languages: List,
+    pub handles: List,
     pub paths: List,
     pub outputs: List,
 }
@@ -59,6 +68,14 @@ pub enum Act {
     Run,
     Write,
     Delete,
+}
+
+/// How far a word can be trusted to mean its act.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    Vague,
+    Likely,
+    Sure,
 }
 
 impl Vocabulary {
@@ -121,6 +138,16 @@ impl Verb {
         WORDS.nouns.has(self.word)
     }
 
+    pub fn weight(self) -> Weight {
+        if WORDS.vague.has(self.word) {
+            Weight::Vague
+        } else if self.is_also_noun() || self.act == Act::MostlyRead {
+            Weight::Likely
+        } else {
+            Weight::Sure
+        }
+    }
+
     /// Whether it is a verb wherever it stands.
     pub fn is_only_verb(self) -> bool {
         !self.is_also_noun() && !WORDS.objects.has(self.word)
@@ -153,9 +180,17 @@ pub fn of_identifier(name: &str) -> Vec<String> {
     of_prose(&spaced)
 }
 
+/// A verb in two parts is one word: "check out", "roll back".
 pub fn of_prose(text: &str) -> Vec<String> {
-    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
+    let mut words: Vec<String> = Vec::new();
+    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        let word = word.to_lowercase();
+        match words.last_mut() {
+            Some(last) if Verb::exact(&format!("{last}{word}")).is_some() => last.push_str(&word),
+            _ => words.push(word),
+        }
+    }
+    words
 }
 
 pub fn is_conjunction(word: &str) -> bool {
@@ -177,7 +212,8 @@ mod tests {
 
     #[test]
     fn ambiguous_words_are_verbs() {
-        for word in WORDS.nouns.0.iter().chain(&WORDS.objects.0).chain(&WORDS.outward.0) {
+        let lists = [&WORDS.nouns, &WORDS.objects, &WORDS.vague, &WORDS.effects, &WORDS.outward];
+        for word in lists.into_iter().flat_map(|list| &list.0) {
             assert!(Verb::exact(word).is_some(), "{word}");
         }
     }

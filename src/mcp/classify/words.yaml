@@ -4,12 +4,12 @@
 reads: >
   analyse analyze browse calculate compare compute count describe diff discover display echo
   enumerate estimate examine explain explore fetch find get glob grep inspect list locate look
-  lookup ls peek ping preview read retrieve return search show summarise summarize view whoami
+  lookup ls peek ping preview read retrieve screenshot search show summarise summarize view whoami
 # These mostly read, and give way to any sign of a change.
 mostly_reads: >
   aggregate ask assess audit check classify decode detect determine diagnose download extract filter
   forecast geocode give identify introspect lint measure monitor obtain parse poll predict provide
-  query recall recommend research scan scrape see suggest tail tell trace translate validate verify
+  query recall recommend research return scan scrape see suggest tail tell trace translate validate verify
   wait
 # Personal and reversible.
 adjusts: >
@@ -23,7 +23,7 @@ adds: >
 writes: >
   abort accept ack acknowledge activate adjust allocate allow alter amend annotate apply approve
   archive associate authenticate authorise authorize backup ban bind block boot branch build buy
-  cancel capture change charge checkout close commit compile complete compress configure confirm
+  cancel capture change charge checkin checkout close commit compile complete compress configure confirm
   connect continue convert copy cordon crawl deactivate decline demote deploy detach disable
   disconnect dismiss dispatch drain edit email enable end enqueue enroll escalate export finalize
   finish flag format forward grant handle import increment index ingest init initialise initialize
@@ -32,8 +32,8 @@ writes: >
   promote protect provision publish pull push put reassign rebase reboot rebuild reconnect redeploy
   redo refresh refund reindex reject release reload remember rename renew reopen reorder repair
   replace reprioritize rerun reschedule resend reserve resolve restart restore resume retry revert
-  rollback rotate save scale sell set setup share sign simulate sort split stage start stash stop
-  store suspend swap switch sync tag test toggle transfer transform transition trigger turn
+  rollback rotate save scale sell set setup share shutdown sign simulate sort split stage start stash stop
+  store suspend swap switch sync tag take test toggle transfer transform transition trigger turn
   unarchive unassign unblock undo unfollow unlink unlock unpin unpublish unresolve unset unstage
   update upgrade upload upsert use vote withdraw write
 deletes: >
@@ -53,12 +53,22 @@ nouns: >
 # Verbs that are things when another verb came first: `get_last_update` updates nothing.
 objects: >
   archive checkout copy deploy edit export fork grant import install invite list patch push reply
-  search set setup share sync update upgrade upload view
+  screenshot search set setup share sync update upgrade upload view
+# Verbs that change something with one object and nothing with another: they give way to any read.
+vague: >
+  call capture compile convert execute export format generate handle load open perform pull request
+  resolve run sort take transform use
+# After a vague verb, these are the act: "Perform a search".
+lookups: lookup screenshot search
+# These read when they describe a tool ("Returns the total"), and not in a name (`return_parcel`).
+narrating: give provide return tell
+# Verbs that tell of a side effect when they open a later sentence: "Marks them as seen."
+effects: clear create delete mark modify overwrite remove save send write
 # Things that a name without a verb shows.
 views: >
   analytics balance blame capabilities changelog context detail details diagnostics docs
   documentation exists health help hierarchy history info information insights log logs metadata
-  metrics overview report results schema screenshot snapshot statistics stats status summary tree
+  metrics overview report results schema statistics stats status summary tree
   usage version
 # Changing one of these concerns nobody else.
 personal: >
@@ -68,20 +78,30 @@ outward: dispatch email forward notify post publish push release send share subm
 
 # What descriptions say before their verb.
 fillers: >
-  a allow allows an api automatically batch bulk can deprecated description directly efficiently
+  a allow allows also an api automatically batch bulk can deprecated description directly efficiently
   enables fast for function helps it let lets mcp only permanently please purpose quickly
   recursively safely that the this to tool tools use used useful user users when will you
+# The word before one of these is a verb, known or not.
+articles: a all an every the
+# After one of these, a verb is not what the tool does.
+asides: can for how if that to which who
 negations: cannot doesn don never no nor not without won
 
 # Parameters that choose what a tool does.
 selectors: action command method mode op operation subcommand verb
-# Parameters that hold a program, and those that do when their description names a language.
+# A selector whose description has one of these narrows a read, as in a search of an audit log.
+filters: check filter filtered filters
+# Parameters that hold a program.
 programs: cmd command commands cypher javascript js script shell sql
-maybe_programs: code expression function queries query source statement statements
-languages: >
-  applescript bash cypher graphql javascript js powershell python shell sql sqlite typescript
-# A tool with one of these in its name studies a program and does not run it.
-studies: analyse analyze docs documentation format help lint parse search suggest validate
+# Parameters that do so when a language is named.
+code: code expression function
+languages: applescript bash javascript js powershell python shell typescript
+queries: queries query statement statements
+query_languages: clickhouse cypher duckdb graphql mysql postgres postgresql sql sqlite
+# A tool with one of these in its name studies or keeps a program, and does not run it.
+handles: >
+  add analyse analyze create docs documentation edit format help lint parse save set suggest update
+  validate
 # Parameters that name a file, and the words that make it one to write.
 paths: dir directory file filename filepath folder path
 outputs: dest destination out output save

@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Measure `onboard`'s tiers against the annotations of servers' authors. See docs/tiers.md."""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Verdict:
+    tool: str
+    labelled_read: bool
+    tier: str
+    basis: str
+
+    @property
+    def agrees(self) -> bool:
+        return self.labelled_read == (self.tier == "read")
+
+
+def onboard(program: Path, tools: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The tiers that the program proposes, in a scratch home with an empty store."""
+    with tempfile.TemporaryDirectory() as home:
+        roster = Path(home, "roster.json")
+        roster.write_text(json.dumps({"tools": tools}), encoding="utf-8")
+        env = {"HOME": home, "USERPROFILE": home, "PATH": os.defpath}
+
+        def run(*args: str | Path) -> bytes:
+            return subprocess.check_output([program, *args, "--json"], cwd=home, env=env)
+
+        run("init")
+        proposed: list[dict[str, Any]] = json.loads(run("onboard", "srv", "--roster", roster))["tools"]
+        return proposed
+
+
+def judge(program: Path, roster: Path) -> list[Verdict]:
+    """One verdict for each labelled tool, reached without its annotations."""
+    tools = json.loads(roster.read_text(encoding="utf-8"))["tools"]
+    hints = {tool["name"]: tool.pop("annotations", None) or {} for tool in tools}
+    return [
+        Verdict(tool["name"], hints[tool["name"]].get("readOnlyHint") is True, tool["tier"], tool["basis"])
+        for tool in onboard(program, tools)
+        if hints[tool["name"]].keys() & {"readOnlyHint", "destructiveHint"}
+    ]
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part}/{whole} ({part / whole:.1%})" if whole else "-"
+
+
+def row(name: str, verdicts: list[Verdict]) -> str:
+    changing = [verdict for verdict in verdicts if not verdict.labelled_read]
+    agreement = share(sum(verdict.agrees for verdict in verdicts), len(verdicts))
+    called_read = share(sum(not verdict.agrees for verdict in changing), len(changing))
+    return f"{name:<20}{agreement:<20}{called_read}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds one saved tools/list result a server, as NAME.json")
+    parser.add_argument("--program", type=Path, default=Path("target/debug/agent-doctor"))
+    parser.add_argument("--misses", action="store_true", help="list each disagreement")
+    args = parser.parse_args()
+    rosters = sorted(args.folder.glob("*.json"))
+    if not rosters:
+        parser.error(f"{args.folder} holds no .json file")
+
+    print(f"{'server':<20}{'agreement':<20}state-changing, called read")
+    everything: list[Verdict] = []
+    for roster in rosters:
+        verdicts = judge(args.program.resolve(), roster)
+        everything += verdicts
+        print(row(roster.stem, verdicts))
+        for verdict in verdicts:
+            if args.misses and not verdict.agrees:
+                print(f"    {verdict.tool}: {verdict.tier}, {verdict.basis}")
+    print(row("all", everything))
+
+
+if __name__ == "__main__":
+    main()
