@@ -9,22 +9,22 @@ reads: >
 mostly_reads: >
   aggregate ask assess audit check classify decode detect determine diagnose download extract filter
   forecast geocode give identify introspect lint measure monitor obtain parse poll predict provide
-  query recall recommend research return scan scrape see suggest tail tell trace translate validate verify
-  wait
+  query recall recommend research return scan scrape see suggest tail tell trace translate validate
+  verify wait
 # Personal and reversible.
 adjusts: >
   bookmark draft emulate favorite favourite focus hide highlight hover mute navigate resize scroll
   snooze star subscribe unhide unmute unstar unsubscribe unwatch watch zoom
 # Add something or give input, and overwrite nothing.
 adds: >
-  add append assign attach book clone comment create duplicate follow fork generate insert
-  invite link log make notify open pin post react record register reply request respond scaffold
-  schedule send submit click drag fill press select swipe tap touch type
+  add append assign attach book clone comment create duplicate follow fork generate insert invite
+  link log make notify open pin post react record register reply request respond scaffold schedule
+  send submit click drag fill press select swipe tap touch type
 writes: >
   abort accept ack acknowledge activate adjust allocate allow alter amend annotate apply approve
   archive associate authenticate authorise authorize backup ban bind block boot branch build buy
-  cancel capture change charge checkin checkout close commit compile complete compress configure confirm
-  connect continue convert copy cordon crawl deactivate decline demote deploy detach disable
+  cancel capture change charge checkin checkout close commit compile complete compress configure
+  confirm connect continue convert copy cordon crawl deactivate decline demote deploy detach disable
   disconnect dismiss dispatch drain edit email enable end enqueue enroll escalate export finalize
   finish flag format forward grant handle import increment index ingest init initialise initialize
   initiate install interact join label launch leave load lock login logout manage mark merge message
@@ -32,10 +32,10 @@ writes: >
   promote protect provision publish pull push put reassign rebase reboot rebuild reconnect redeploy
   redo refresh refund reindex reject release reload remember rename renew reopen reorder repair
   replace reprioritize rerun reschedule resend reserve resolve restart restore resume retry revert
-  rollback rotate save scale sell set setup share shutdown sign simulate sort split stage start stash stop
-  store suspend swap switch sync tag take test toggle transfer transform transition trigger turn
-  unarchive unassign unblock undo unfollow unlink unlock unpin unpublish unresolve unset unstage
-  update upgrade upload upsert use vote withdraw write
+  rollback rotate save scale sell set setup share shutdown sign simulate sort split stage start
+  stash stop store suspend swap switch sync tag take test toggle transfer transform transition
+  trigger turn unarchive unassign unblock undo unfollow unlink unlock unpin unpublish unresolve
+  unset unstage update upgrade upload upsert use vote withdraw write
 deletes: >
   clean cleanup clear del delete deprovision deregister destroy discard drop erase evict expunge
   flush forget kill overwrite prune purge remove reset revoke rm rmdir teardown terminate trash
@@ -68,8 +68,7 @@ effects: clear create delete mark modify overwrite remove save send write
 views: >
   analytics balance blame capabilities changelog context detail details diagnostics docs
   documentation exists health help hierarchy history info information insights log logs metadata
-  metrics overview report results schema statistics stats status summary tree
-  usage version
+  metrics overview report results schema statistics stats status summary tree usage version
 # Changing one of these concerns nobody else.
 personal: >
   bookmark breakpoint draft favorite favourite notification reminder star unread viewport
@@ -78,9 +77,9 @@ outward: dispatch email forward notify post publish push release send share subm
 
 # What descriptions say before their verb.
 fillers: >
-  a allow allows also an api automatically batch bulk can deprecated description directly efficiently
-  enables fast for function helps it let lets mcp only permanently please purpose quickly
-  recursively safely that the this to tool tools use used useful user users when will you
+  a allow allows also an api automatically batch bulk can deprecated description directly
+  efficiently enables fast for function helps it let lets mcp only permanently please purpose
+  quickly recursively safely that the this to tool tools use used useful user users when will you
 # The word before one of these is a verb, known or not.
 articles: a all an every the
 # After one of these, a verb is not what the tool does.
