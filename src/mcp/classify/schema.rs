@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Signal;
 use super::name::Name;
-use super::words::{self, Act, List, WORDS, Weight};
+use super::words::{self, Act, WORDS, Weight};
 
 pub struct Schema<'a> {
     parameters: Vec<Parameter<'a>>,
@@ -46,17 +46,22 @@ impl<'a> Schema<'a> {
 
     /// The parameter that takes code, a command or SQL. `about` is what the tool says of itself.
     pub fn program(&self, about: &[String]) -> Option<&'a str> {
+        let about_code = WORDS.languages.has_any(about);
+        let about_queries = WORDS.query_languages.has_any(about);
+        let about_search = WORDS.lookups.has_any(about);
         let is_program = |parameter: &&Parameter| {
             let Some(last) = parameter.words.last() else { return false };
             let description = words::of_prose(parameter.description);
-            let context = [&parameter.words, &description, about];
-            let names = |languages: &List| context.iter().any(|words| languages.has_any(words));
+            let in_code = about_code
+                || WORDS.languages.has_any(&parameter.words)
+                || WORDS.languages.has_any(&description);
             // The query of a search is a search term, even in a search of SQL's manual.
-            let searches =
-                WORDS.lookups.has_any(about) && !WORDS.query_languages.has_any(&description);
+            let in_queries = WORDS.query_languages.has_any(&description)
+                || !about_search
+                    && (about_queries || WORDS.query_languages.has_any(&parameter.words));
             WORDS.programs.has(last)
-                || WORDS.code.has(last) && names(&WORDS.languages)
-                || WORDS.queries.has(last) && names(&WORDS.query_languages) && !searches
+                || WORDS.code.has(last) && in_code
+                || WORDS.queries.has(last) && in_queries
         };
         let mut free = self.parameters.iter().filter(|it| it.takes_text && it.choices.is_empty());
         free.find(is_program).map(|parameter| parameter.name)
