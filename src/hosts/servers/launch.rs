@@ -1,7 +1,7 @@
 //! Turns an entry into exactly what its host would start or connect to.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::definition::{Input, Transport};
@@ -177,7 +177,10 @@ impl<'a> Entry<'a> {
         let mut env = inherited(self.machine);
         env.extend(self.variables.of_plugin().map(|(name, root)| (name.into(), root.into())));
         let mut set = |name: &str, value: Option<String>| {
-            env.retain(|other, _| !other.to_str().is_some_and(|other| same_name(other, name)));
+            if cfg!(windows) {
+                env.retain(|other, _| !other.eq_ignore_ascii_case(name));
+            }
+            env.remove(OsStr::new(name));
             env.extend(value.map(|value| (name.into(), value.into())));
         };
         for (name, value) in self.env_file()? {

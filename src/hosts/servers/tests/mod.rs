@@ -1,3 +1,5 @@
+mod launch;
+
 use std::fs;
 use std::path::Path;
 
