@@ -3,6 +3,8 @@
 import json
 import os
 import subprocess
+import venv
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +13,8 @@ CACHE = Path(os.environ.get("CONFORMANCE_CACHE") or REPOSITORY / "target/conform
 
 
 @dataclass(frozen=True)
-class Npm:
-    """One version of an npm package, in a cache folder of its own."""
+class Package(ABC):
+    """One version of a package, in a cache folder of its own."""
 
     package: str
     version: str
@@ -24,16 +26,34 @@ class Npm:
     def folder(self) -> Path:
         return CACHE / f"{self.package.rpartition('/')[2]}-{self.version}"
 
-    def program(self, name: str) -> Path:
-        return self.folder / "node_modules/.bin" / name
-
     def install(self) -> None:
         # Written last, so that an interrupted install is repeated.
         done = self.folder / ".installed"
         if not done.exists():
-            options = ["--prefix", str(self.folder), "--no-audit", "--no-fund"]
-            subprocess.run(["npm", "install", *options, str(self)], check=True)
+            self.download()
             done.touch()
+
+    @abstractmethod
+    def download(self) -> None: ...
+
+
+class Npm(Package):
+    def program(self, name: str) -> Path:
+        return self.folder / "node_modules/.bin" / name
+
+    def download(self) -> None:
+        options = ["--prefix", str(self.folder), "--no-audit", "--no-fund"]
+        subprocess.run(["npm", "install", *options, str(self)], check=True)
+
+
+class PyPI(Package):
+    def program(self, name: str) -> Path:
+        return self.folder / "bin" / name
+
+    def download(self) -> None:
+        venv.create(self.folder, clear=True, symlinks=True, with_pip=True)
+        pinned = f"{self.package}=={self.version}"
+        subprocess.run([self.program("pip"), "install", "--quiet", pinned], check=True)
 
 
 def build() -> Path:
