@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod live;
+mod review;
 mod terminal;
 
 use std::process::ExitCode;

@@ -12,6 +12,7 @@ mod findings;
 mod init;
 mod json;
 mod log;
+pub mod onboard;
 mod page;
 mod reconcile;
 

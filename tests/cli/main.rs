@@ -8,6 +8,7 @@ mod errors;
 mod fake;
 mod grant;
 mod lint;
+mod onboard;
 mod recipes;
 mod rename;
 mod spelling;

@@ -5,6 +5,7 @@ mod deploy;
 mod doctor;
 mod files;
 mod intent;
+mod onboard;
 mod reconcile;
 mod store;
 
@@ -52,6 +53,8 @@ pub enum Command {
     Fmt(store::Fmt),
     /// Give VS Code a copy of the toolsets, which later changes keep current
     Deploy(deploy::Deploy),
+    /// Sort the tools of an MCP server into tiered groups; grants nothing
+    Onboard(onboard::Onboard),
     /// Compare the store with the tools that exist
     Reconcile(reconcile::Reconcile),
 }
@@ -76,6 +79,7 @@ impl Command {
             Self::Undo(command) => command.run(terminal),
             Self::Fmt(command) => command.run(terminal),
             Self::Deploy(command) => command.run(terminal),
+            Self::Onboard(command) => command.run(terminal),
             Self::Reconcile(command) => command.run(terminal),
         }
     }

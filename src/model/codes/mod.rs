@@ -31,6 +31,7 @@ pub mod grant;
 pub mod header;
 pub mod intent;
 pub mod mcp;
+pub mod onboard;
 pub mod plugin;
 pub mod probe;
 pub mod reconcile;
@@ -59,6 +60,7 @@ const FAMILIES: &[&[&Code]] = &[
     mcp::ALL,
     probe::ALL,
     roster::ALL,
+    onboard::ALL,
     reconcile::ALL,
     change::ALL,
     deploy::ALL,

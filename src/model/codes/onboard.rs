@@ -1,0 +1,24 @@
+//! Sorting a server's tools into tiered groups.
+
+codes! {
+    subsystem: "mcp";
+
+    /// `--tier` takes `TOOL=TIER`: a tool that the server lists, and one of `read`, `write_safe`,
+    /// `write` and `delete`, or `none` to keep the tool out of the server's groups.
+    BAD_CHOICE: Error "onboard.bad_choice", "run `onboard` without `--tier` to see the tools";
+
+    /// The name of a server or a tool cannot be part of a `server/tool` id: it is empty, or holds
+    /// `*`, a control code or, in a tool's name, `/`. In a group it would mean something else.
+    BAD_NAME: Warning "onboard.bad_name", "give it another name where it is defined";
+
+    /// A tool has changed since it was approved, and now seems to do more than its group's name
+    /// says. It stays where it is until you move it.
+    OUTGROWN: Warning "onboard.outgrown", "move it with `onboard --tier`";
+
+    /// A tool was taken out of the server's groups or moved up a tier, but one of your own groups
+    /// still lists it at a lower tier. Agents that hold that group keep the tool.
+    STILL_LISTED: Warning "onboard.still_listed", "take it out of that group by hand";
+
+    /// The review ended without consent, or what it showed is no longer true. Nothing was written.
+    NOT_REVIEWED: Error "onboard.not_reviewed", "run the command again";
+}

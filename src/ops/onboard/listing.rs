@@ -1,0 +1,101 @@
+//! Getting a server's tools, which happens before anything is planned or locked.
+
+use std::path::{Path, PathBuf};
+
+use super::Choice;
+use crate::fleet::{Command, Context, Fleet};
+use crate::hosts::Host;
+use crate::hosts::spelling::store_catalogue;
+use crate::mcp::probe::Prober;
+use crate::mcp::saved;
+use crate::model::codes::onboard::BAD_NAME;
+use crate::model::{Failure, Finding, Leaf, Roster, Severity};
+use crate::ops::amend::faults;
+
+/// A server's tools, and where they came from.
+pub struct Listed {
+    pub roster: Roster,
+    pub notes: Vec<Finding>,
+    origin: Origin,
+}
+
+enum Origin {
+    File(PathBuf),
+    Server(Option<&'static dyn Host>),
+}
+
+impl Listed {
+    /// From a saved `tools/list` result. The server need not be configured.
+    pub fn saved(server: &str, path: &Path) -> Result<Self, Failure> {
+        expect_usable(server)?;
+        let (roster, notes) = saved::read(path, server)?;
+        Ok(Self { roster, notes, origin: Origin::File(path.to_owned()) })
+    }
+
+    /// From the server itself, as `host` defines it.
+    pub fn live(
+        context: &Context,
+        prober: &Prober,
+        server: &str,
+        host: Option<&'static dyn Host>,
+    ) -> Result<Self, Failure> {
+        let fleet = Fleet::load(context);
+        faults::expect_sound(&fleet.store)?;
+        let server = fleet.server_named(context, server, host)?;
+        expect_usable(&server.name)?;
+        let probed = prober.probe(&context.machine, &[&server]).pop();
+        let listing =
+            probed.expect("each server has a result").map_err(|it| it.finding(&server))?;
+        Ok(Self { roster: listing.roster, notes: listing.notes, origin: Origin::Server(host) })
+    }
+
+    /// The command that lists the same tools again, and makes these choices.
+    pub fn command<'a>(
+        &self,
+        context: &Context,
+        choices: impl IntoIterator<Item = (&'a str, Choice)>,
+    ) -> Command {
+        let command = context.command("onboard", [&self.roster.server]);
+        let command = match &self.origin {
+            Origin::File(path) => command.path("--roster", &context.machine, path),
+            Origin::Server(Some(host)) => command.option("--host", host.id()),
+            Origin::Server(None) => command,
+        };
+        choices.into_iter().fold(command, |command, (tool, choice)| {
+            command.option("--tier", &format!("{tool}={choice}"))
+        })
+    }
+
+    /// The command that compares the store with the same tools.
+    pub fn reconcile(&self, context: &Context) -> Command {
+        match &self.origin {
+            Origin::File(path) => context
+                .verb("reconcile")
+                .option("--roster", &format!("{}={}", self.roster.server, path.display())),
+            Origin::Server(_) => context.verb("reconcile --live"),
+        }
+    }
+}
+
+/// Whether `server/tool` reads back as this tool of this server.
+pub fn is_usable(server: &str, tool: &str) -> bool {
+    let leaf = Leaf { server, tool };
+    Leaf::parse(&leaf.id()) == Some(leaf)
+}
+
+/// Whether `leaf` is a host's own tool, as some are where a server is named `browser` or `web`.
+pub fn is_built_in(leaf: &str) -> bool {
+    store_catalogue().working(leaf).is_some()
+}
+
+pub fn bad_name(name: &str) -> Finding {
+    Finding::new(BAD_NAME, format!("`{name}` cannot be part of a `server/tool` id"))
+}
+
+fn expect_usable(server: &str) -> Result<(), Finding> {
+    if is_usable(server, "tool") {
+        Ok(())
+    } else {
+        Err(bad_name(server).with_severity(Severity::Error))
+    }
+}

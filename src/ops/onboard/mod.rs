@@ -1,0 +1,121 @@
+//! `onboard`: sort a server's tools into tiered groups, and record its roster.
+
+mod choices;
+mod groups;
+mod holders;
+mod listing;
+mod placement;
+
+pub use choices::{Choice, Choices};
+pub use groups::{TierGroup, TierGroups};
+pub use listing::Listed;
+pub use placement::{Gone, Placement, Standing};
+
+use super::amend::faults;
+use super::proposal::Builder;
+use super::{Proposal, edit};
+use crate::doctor::Basis;
+use crate::fleet::{Context, Fleet};
+use crate::model::codes::onboard::{OUTGROWN, STILL_LISTED};
+use crate::model::{Failure, Finding, Groups, Roster, Tier, ToolId, words};
+use crate::store::Store;
+use crate::store::assignments::Form;
+use placement::Sorter;
+
+pub struct Onboarding {
+    pub server: String,
+    /// One for each tier, whether it has tools or not.
+    pub groups: TierGroups,
+    /// Every tool that the server lists, by name.
+    pub tools: Vec<Placement>,
+    pub gone: Vec<Gone>,
+    /// No roster of this server was recorded before.
+    pub is_first: bool,
+    pub creates_store: bool,
+}
+
+/// Starts nothing and asks nothing: the listing and the user's choices are all that it goes by.
+pub fn propose(
+    context: &Context,
+    listed: &Listed,
+    choices: &Choices,
+) -> Result<Proposal<Onboarding>, Failure> {
+    choices.expect_listed(&listed.roster)?;
+    let on_disk = Store::load(&context.layout);
+    faults::expect_sound(&on_disk)?;
+    // A group reaches its holders in every folder. Only flat entries need one, to be found at all.
+    let agents_dir =
+        context.agents_dir.clone().filter(|_| on_disk.assignments.form != Form::Records);
+    let context = &Context { agents_dir, ..context.clone() };
+    let fleet = Fleet::resolve(context, edit::completed(context, on_disk.clone()), &[]);
+
+    let server = &listed.roster.server;
+    let groups = TierGroups::of(&fleet, server);
+    let sorter = Sorter::new(&fleet.store, &listed.roster, &groups);
+    let (tools, gone) = (sorter.place_all(choices), sorter.gone());
+    let roster = sorter.roster(&tools, &gone);
+    let mut store = fleet.store.clone();
+    store.toolsets = store.toolsets.edited(&groups.edits(store.groups(), server, &tools))?;
+    store.rosters.set(roster.clone());
+    let edited = Fleet::resolve(context, store, &[]);
+
+    let onboarding = Onboarding {
+        server: server.clone(),
+        groups,
+        tools,
+        gone,
+        is_first: on_disk.rosters.get(server).is_none(),
+        creates_store: !on_disk.has_toolsets && !on_disk.has_assignments,
+    };
+    // Faults of intent must not stand in the way: a group that it lacks may be one of these.
+    let mut builder = Builder::new(context, &edited, Basis::Snapshot);
+    builder.report(listed.notes.iter().cloned());
+    builder.report(onboarding.warnings(context, listed, edited.store.groups()));
+    builder.draft.files = edit::file_changes(&on_disk, &edited.store);
+    builder.draft.files.extend(edit::roster_change(context, server, Some(&roster))?);
+    holders::update(context, [&fleet, &edited], &onboarding, &mut builder);
+    Ok(builder.finish_as(onboarding.subject(&roster)).with_detail(onboarding))
+}
+
+impl Onboarding {
+    pub fn standing(&self, standing: Standing) -> impl Iterator<Item = &Placement> {
+        self.tools.iter().filter(move |tool| tool.standing == standing)
+    }
+
+    /// The tools that this change puts into a group or takes out of one.
+    fn moving(&self) -> impl Iterator<Item = &ToolId> {
+        self.tools.iter().filter(|tool| tool.standing.is_edit()).map(|tool| &tool.leaf)
+    }
+
+    fn subject(&self, roster: &Roster) -> String {
+        let what = match self.moving().count() {
+            0 => format!("roster of {}", words::count(roster.tools.len(), "tool")),
+            moving => words::count(moving, "tool"),
+        };
+        format!("onboard: {} ({what})", self.server)
+    }
+
+    fn warnings(&self, context: &Context, listed: &Listed, groups: &Groups) -> Vec<Finding> {
+        let outgrown = self.tools.iter().filter_map(|tool| {
+            let tier = tool.outgrown?;
+            let message = format!(
+                "`{}` has changed and now seems to be of tier {tier}, not {}",
+                tool.leaf, tool.tier
+            );
+            let command = listed.command(context, [(&*tool.name, Choice::Tier(tier))]).write();
+            Some(Finding::new(OUTGROWN, message).with_remedy(format!("`{command}` moves it")))
+        });
+        let chosen = self.tools.iter().filter(|tool| tool.is_chosen);
+        let still_listed = chosen.filter_map(|tool| {
+            let is_lower = |tier: Tier| tool.group.is_none() || tier < tool.tier;
+            let group = groups.assignable().find(|group| {
+                group.tier().is_some_and(is_lower)
+                    && groups.tools_of(&group.name).is_some_and(|it| it.contains(&tool.leaf))
+            })?;
+            let message = format!("`{}` still gives `{}`", group.name, tool.leaf);
+            Some(Finding::new(STILL_LISTED, message).in_file(&context.layout.toolsets))
+        });
+        let unusable = self.standing(Standing::Unusable).map(|tool| listing::bad_name(&tool.name));
+        outgrown.chain(still_listed).chain(unusable).map(|it| it.named(&self.server)).collect()
+    }
+}
