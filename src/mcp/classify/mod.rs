@@ -8,7 +8,7 @@ mod name;
 mod schema;
 #[cfg(test)]
 mod tests;
-mod words;
+pub(super) mod words;
 
 use description::Description;
 use name::Name;

@@ -1,7 +1,7 @@
 //! Renames that show in a tool's name, description and parameters together.
 
 use super::index::Index;
-use super::profile::Profile;
+use super::profile::{Phrase, Profile};
 use super::vocabulary::{Verb, are_opposed, mentions, singular};
 use super::{Match, Open};
 
@@ -73,15 +73,15 @@ impl<'a> Likeness<'a> {
         if self.a.is_bare() || self.b.is_bare() {
             return self.has_same_phrase();
         }
-        let is_supported = self.description >= 0.3 || self.parameters.is_some_and(|p| p >= 0.6);
+        let is_supported = self.description >= 0.2 || self.parameters.is_some_and(|p| p >= 0.5);
         !self.are_siblings()
             && (self.has_same_text()
-                || (self.has_same_phrase() && is_supported)
+                || (self.has_like_phrase() && is_supported)
                 || (self.score() >= 0.6 && self.description >= 0.4 && self.parameters_reach(0.5)))
     }
 
     fn is_sure(&self) -> bool {
-        (self.has_same_text() && self.parameters_reach(0.5))
+        (self.has_same_text() && self.parameters_reach(0.7))
             || (self.has_same_phrase() && self.description >= 0.6 && self.parameters_reach(0.75))
     }
 
@@ -95,10 +95,18 @@ impl<'a> Likeness<'a> {
 
     /// `list_issues` and `issues_list`, or `remove_label` and `delete_label`.
     fn has_same_phrase(&self) -> bool {
+        self.has_like_phrase() && self.a.phrase.subject == self.b.phrase.subject
+    }
+
+    /// Also `list_sims` and `list_simulators`.
+    fn has_like_phrase(&self) -> bool {
         let (a, b) = (&self.a.phrase, &self.b.phrase);
+        let covers =
+            |x: &Phrase, y: &Phrase| y.subject.iter().all(|word| mentions(&x.subject, word));
         a.verb == b.verb
-            && a.subject == b.subject
             && !a.words.is_empty()
+            && covers(a, b)
+            && covers(b, a)
             && !self.differ_in_number()
     }
 

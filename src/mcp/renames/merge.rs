@@ -1,10 +1,12 @@
 //! Tools that were folded into a wider one.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::index::Index;
 use super::likeness::can_do_the_same;
 use super::profile::{Phrase, Profile};
+use super::vocabulary::Verb;
 use super::{Match, Open};
 
 /// The share of a tool's parameters that the wider one must take, where names leave a doubt.
@@ -21,11 +23,12 @@ pub fn by_operation(open: &Open) -> Vec<Match> {
         let fits = wide.near(&from.phrase.words).filter_map(|to| {
             let fit =
                 to.operations.iter().filter_map(|operation| fit(from, to, operation)).max()?;
-            (fit > Fit::Loose || open.added.contains(to.name)).then_some((fit, to))
+            (fit == Fit::Exact || open.added.contains(to.name)).then_some((fit, to))
         });
         Some(Match::merge(from, sole_best(fits)?))
     };
-    open.gone().filter_map(merge).collect()
+    // No single operation stands for a tool that had several itself.
+    open.gone().filter(|from| from.operations.len() < 2).filter_map(merge).collect()
 }
 
 /// `build_by_id` and `build_by_name` into a new `build`.
@@ -53,34 +56,40 @@ fn is_variant(from: &Profile, to: &Profile) -> bool {
 /// How well an operation of a wide tool spells the name of an old one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
-    /// With words left over that other operations have.
-    Loose,
-    /// With another verb of reading.
+    /// With this many words left over, which the wide tool has elsewhere.
+    Loose(Reverse<usize>),
+    /// With `get` for `list`, or the reverse.
     Close,
     Exact,
 }
 
 fn fit(from: &Profile, to: &Profile, operation: &Phrase) -> Option<Fit> {
     let name = &from.phrase;
-    let verb = operation.verb.or(to.phrase.verb);
-    let both_read = [verb, name.verb].iter().all(|verb| verb.is_some_and(|verb| verb.reads()));
-    let is_named_in_full = operation.words == name.words && name.words.len() > 1;
-    let is_about_it = is_named_in_full || to.phrase.subject.is_subset(&name.subject);
-    if !(verb == name.verb || both_read)
+    if operation.squeezed == name.squeezed && name.words.len() > 1 {
+        return Some(Fit::Exact);
+    }
+    let verb = operation.verb.or(name.verb.and(to.phrase.verb));
+    let both_fetch = [verb, name.verb].iter().all(|verb| verb.is_some_and(Verb::fetches));
+    let is_about_it = to.phrase.subject.is_subset(&name.subject);
+    if !(verb == name.verb || both_fetch)
         || !is_about_it
         || !operation.subject.is_subset(&name.subject)
     {
         return None;
     }
-    let rest = &(&name.subject - &operation.subject) - &to.phrase.subject;
-    if rest.is_empty() {
-        return Some(if verb == name.verb { Fit::Exact } else { Fit::Close });
+    let rest = &(&name.subject - &operation.subject) - &to.phrase.words;
+    let takes_its_input = from.parameters.share_in(&to.parameters) >= KEPT_PARAMETERS;
+    let is_offered = |word: &String| {
+        to.text.contains(word) || to.operations.iter().any(|other| other.words.contains(word))
+    };
+    match (rest.len(), verb == name.verb) {
+        (0, true) => Some(Fit::Exact),
+        (0, false) => takes_its_input.then_some(Fit::Close),
+        (left, true) if takes_its_input && !from.is_bare() && !to.phrase.subject.is_empty() => {
+            rest.iter().all(is_offered).then_some(Fit::Loose(Reverse(left)))
+        }
+        _ => None,
     }
-    let is_offered = |word| to.operations.iter().any(|other| other.words.contains(word));
-    let is_loose = !to.phrase.subject.is_empty()
-        && rest.iter().all(is_offered)
-        && from.parameters.share_in(&to.parameters) >= KEPT_PARAMETERS;
-    is_loose.then_some(Fit::Loose)
 }
 
 /// The tool of the highest rank, unless two share it.

@@ -35,6 +35,8 @@ pub struct Phrase {
     pub subject: Words,
     /// The verb as written, and the subject.
     pub words: Words,
+    /// Without separators.
+    pub squeezed: String,
 }
 
 /// Words, each weighted by how rare it is among the server's tools.
@@ -141,7 +143,12 @@ impl Phrase {
         let verb = words.find_map(|(_, word)| Some((word, Verb::of(word)?)));
         let words: Words = stems(name).collect();
         let subject = words.iter().filter(|word| verb.is_none_or(|(verb, _)| verb != *word));
-        Self { verb: verb.map(|(_, family)| family), subject: subject.cloned().collect(), words }
+        Self {
+            verb: verb.map(|(_, family)| family),
+            subject: subject.cloned().collect(),
+            words,
+            squeezed: name.concat(),
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub fn respelled(open: &Open) -> Vec<Match> {
 
 /// `get_page` and `wiki_get_page`, where most of the roster changed in that way.
 pub fn reprefixed(open: &Open) -> Vec<Match> {
-    let pairs = namesakes(open, |tool| tool.core.concat());
+    let pairs = namesakes(open, |tool| tool.phrase.squeezed.clone());
     if pairs.len() < PATTERN || pairs.len() * 2 <= open.old.len() {
         return Vec::new();
     }

@@ -59,6 +59,11 @@ fn a_description_and_parameters_make_it_sure() {
             "consult Rename ask?",
         ),
         (
+            "copy_simulator: Copies a simulator: id",
+            "copy_sim: Copies one simulator: id",
+            "copy_simulator Rename copy_sim?",
+        ),
+        (
             "ping: Checks the link; sync: Syncs all pages; whoami",
             "wiki_ping: Checks the link; wiki_sync: Mirrors a space; wiki_whoami",
             "ping Rename wiki_ping; sync Rename wiki_sync?; whoami Rename wiki_whoami?",
@@ -92,6 +97,11 @@ fn opposites_siblings_and_ties_are_left_alone() {
             "",
         ),
         ("alpha: A tool", "beta: A tool", ""),
+        (
+            "localstorage_list: Lists all localStorage key value pairs",
+            "sessionstorage_list: Lists all sessionStorage key value pairs",
+            "",
+        ),
     ]);
 }
 
@@ -104,6 +114,8 @@ fn merges_are_found_and_never_sure() {
             "get_note Merge note_read?; list_note_tags Merge note_read?",
         ),
         ("tab_close; tabs", "tabs: Manages tabs: action=list|close", "tab_close Merge tabs?"),
+        ("get_tag; notes", "notes: Reads notes: method=get|get_tags", ""),
+        ("search_notes", "note_read: Reads: method=get|get_tags", ""),
         ("close_window; tabs", "tabs: Manages tabs: action=list|close", ""),
         (
             "build_app_id: Builds an app by id: id; build_app_name: Builds an app by name: name",

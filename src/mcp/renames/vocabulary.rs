@@ -3,6 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
+use crate::mcp::classify::words::of_identifier;
+
 pub type Words = BTreeSet<String>;
 
 /// What a text says beyond this many words is not compared.
@@ -63,7 +65,11 @@ impl Verb {
     }
 
     pub fn reads(self) -> bool {
-        matches!(self.0, "get" | "list" | "search")
+        self.fetches() || self.0 == "search"
+    }
+
+    pub fn fetches(self) -> bool {
+        matches!(self.0, "get" | "list")
     }
 
     pub fn deletes(self) -> bool {
@@ -73,25 +79,7 @@ impl Verb {
 
 /// The lower-case words of `getHTTPHeaders`, `get-http-headers` or a sentence.
 pub fn split(text: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for run in text.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty()) {
-        let (mut start, mut before) = (0, ' ');
-        for (at, letter) in run.char_indices() {
-            let opens_word = || {
-                let rest = &run[at + letter.len_utf8()..];
-                rest.starts_with(char::is_lowercase) && rest != "s"
-            };
-            if at > 0 && letter.is_uppercase() && (!before.is_uppercase() || opens_word()) {
-                words.push(run[start..at].to_lowercase());
-                start = at;
-            }
-            before = letter;
-        }
-        words.push(run[start..].to_lowercase());
-        if words.len() >= MOST_WORDS {
-            break;
-        }
-    }
+    let mut words = of_identifier(text);
     words.truncate(MOST_WORDS);
     words
 }
