@@ -1,125 +1,142 @@
-//! The tools that a store names against those that servers offer.
+//! What a store knows of one server against what that server lists.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use serde::Serialize;
+use super::renames::{self, Match, RenameKind};
+use crate::model::{Leaf, Roster, RosterTool, ToolId, ToolSet};
 
-use super::renames::RenameKind;
-use crate::model::{State, ToolId, ToolSet};
-
-/// The differences for each server of either set, sorted by server. Only leaves are compared.
-pub fn by_server(stored: &ToolSet, live: &ToolSet) -> Vec<ServerDiff> {
-    let (mut stored, live) = (split(stored), split(live));
-    let mut diffs = Vec::new();
-    for (key, server) in live {
-        diffs.push(observed(&stored.remove(&key).unwrap_or_default().tools, server));
+/// `named` are the leaves that the store names, which may spell the server in another case.
+pub fn diff(recorded: Option<&Roster>, named: &[Leaf], live: &Roster) -> Diff {
+    let (listed, named_ids) = (leaves(live), named.iter().map(|leaf| leaf.id()).collect());
+    let on_record = recorded.map(leaves).unwrap_or_default();
+    let known: ToolSet = on_record.iter().chain(&named_ids).cloned().collect();
+    let (added, missing) = (listed.without(&known), known.without(&listed));
+    if missing.is_empty() {
+        return Diff { new: added, ..Diff::default() };
     }
-    diffs.extend(stored.into_values().map(unobserved));
-    diffs.sort_by(|a, b| a.name.cmp(&b.name));
-    diffs
+    let matches = matches(recorded, named, live);
+    let mut spellings = HashMap::<_, Vec<_>>::new();
+    for id in &listed {
+        spellings.entry(id.to_lowercase()).or_default().push(id);
+    }
+    let respelled = |from: &ToolId| {
+        let all = spellings.get(&from.to_lowercase())?;
+        let to = *all.iter().find(|to| added.contains(to)).or(all.first())?;
+        let existed = on_record.contains(from) && on_record.contains(to);
+        let (from, to, sure) = (from.clone(), to.clone(), all.len() == 1);
+        Some(Pair { from, to, kind: RenameKind::Case, sure, existed })
+    };
+    let renamed = |from: &ToolId| {
+        let Match { to, kind, sure, .. } = matches.get(from.leaf()?.tool)?;
+        let to = Leaf { server: &live.server, tool: to }.id();
+        let existed = known.contains(&to);
+        Some(Pair { from: from.clone(), to, kind: *kind, sure: *sure, existed })
+    };
+    let mut pairs: Vec<_> =
+        missing.iter().filter_map(|from| respelled(from).or_else(|| renamed(from))).collect();
+
+    let settled = || pairs.iter().filter(|pair| pair.sure || pair.kind != RenameKind::Rename);
+    let successors = settled().filter(|pair| pair.kind != RenameKind::Merge);
+    let new = added.without(&successors.map(|pair| pair.to.clone()).collect());
+    let gone = missing.without(&settled().map(|pair| pair.from.clone()).collect());
+    pairs.retain(|pair| !is_followed(pair, &named_ids, &gone));
+    Diff { new, gone, pairs }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct ServerDiff {
-    /// As the live tools spell it, if there are any.
-    pub name: String,
-    pub state: State,
+/// A tool of an unsure rename is also among the new or the gone, since it may be just that.
+#[derive(Default)]
+pub struct Diff {
     pub new: ToolSet,
     pub gone: ToolSet,
-    pub renames: Vec<Rename>,
-    /// Whether the store names any tool of this server.
-    pub in_store: bool,
+    pub pairs: Vec<Pair>,
 }
 
-/// A stored id, and the live one that it stands for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Rename {
+/// A leaf that the server lacks, and the one that stands for it.
+pub struct Pair {
     pub from: ToolId,
     pub to: ToolId,
     pub kind: RenameKind,
+    pub sure: bool,
+    /// The store knew `to` already, as a tool of its own.
+    pub existed: bool,
 }
 
-#[derive(Default)]
-struct Server<'a> {
-    name: &'a str,
-    tools: Vec<&'a str>,
+/// Whether the user has made this very rename, so that only the roster is behind.
+fn is_followed(pair: &Pair, named: &ToolSet, gone: &ToolSet) -> bool {
+    named.contains(&pair.to) && !named.contains(&pair.from) && !gone.contains(&pair.from)
 }
 
-/// The leaves of `tools` under the lower-cased name of their server.
-fn split(tools: &ToolSet) -> BTreeMap<String, Server<'_>> {
-    let mut servers = BTreeMap::<_, Server>::new();
-    for id in tools {
-        let Some(leaf) = id.leaf() else { continue };
-        let server = servers.entry(leaf.server.to_lowercase()).or_default();
-        server.name = leaf.server;
-        server.tools.push(id);
-    }
-    servers
+fn leaves(roster: &Roster) -> ToolSet {
+    roster.tools.iter().map(|tool| roster.leaf(tool)).collect()
 }
 
-fn observed(stored: &[&str], server: Server) -> ServerDiff {
-    let stored: ToolSet = stored.iter().copied().collect();
-    let live: ToolSet = server.tools.into_iter().collect();
-    let unmatched = live.without(&stored);
-    // Where live ids differ only in case, the later one wins: one that the store still lacks.
-    let spellings: HashMap<_, _> =
-        live.iter().chain(&unmatched).map(|id| (id.to_lowercase(), id)).collect();
-    let (mut gone, mut renames) = (Vec::new(), Vec::new());
-    for from in stored.without(&live).iter().cloned() {
-        match spellings.get(&from.to_lowercase()) {
-            Some(&to) => renames.push(Rename { from, to: to.clone(), kind: RenameKind::Case }),
-            None => gone.push(from),
-        }
-    }
-    ServerDiff {
-        name: server.name.to_owned(),
-        state: State::Available,
-        new: unmatched.without(&renames.iter().map(|rename| rename.to.clone()).collect()),
-        gone: gone.into_iter().collect(),
-        renames,
-        in_store: !stored.is_empty(),
-    }
-}
+/// By the old tool's name.
+fn matches(recorded: Option<&Roster>, named: &[Leaf], live: &Roster) -> HashMap<String, Match> {
+    let listed: HashSet<&str> = live.tools.iter().map(|tool| &*tool.name).collect();
+    let named: BTreeSet<&str> = named.iter().map(|leaf| leaf.tool).collect();
+    let mut old = recorded.cloned().unwrap_or_else(|| Roster::named(&live.server, []));
+    // A listed tool that a roster lacks is new to that roster, even if a group has it by now.
+    let is_old = |name: &&str| {
+        recorded.is_none_or(|roster| !listed.contains(name) && roster.tool(name).is_none())
+    };
+    old.tools.extend(Roster::named("", named.iter().copied().filter(is_old)).tools);
+    let by_name = |old: &Roster| -> HashMap<_, _> {
+        renames::find(old, live).into_iter().map(|it| (it.from.clone(), it)).collect()
+    };
+    let mut found = by_name(&old);
 
-/// Silence about a whole server says nothing about its tools.
-fn unobserved(server: Server) -> ServerDiff {
-    ServerDiff {
-        name: server.name.to_owned(),
-        state: State::Unknown,
-        new: ToolSet::default(),
-        gone: ToolSet::default(),
-        renames: Vec::new(),
-        in_store: true,
+    // After a rename that was not followed, the roster holds both names, the new one unapproved.
+    let is_unapproved = |tool: &RosterTool| {
+        tool.tier.is_none() && listed.contains(&*tool.name) && !named.contains(&*tool.name)
+    };
+    if old.tools.iter().any(is_unapproved) {
+        old.tools.retain(|tool| !is_unapproved(tool));
+        let is_open = |from: &String| found.get(from).is_none_or(|it| it.kind == RenameKind::Merge);
+        let was_recorded = |it: &Match| recorded.is_some_and(|old| old.tool(&it.to).is_some());
+        let mut earlier = by_name(&old);
+        earlier.retain(|from, it| is_open(from) && was_recorded(it));
+        found.extend(earlier);
     }
+
+    // Once the user has followed it, the store names the new one and no longer the old.
+    old.tools.retain(|tool| !listed.contains(&*tool.name) && !named.contains(&*tool.name));
+    old.tools.retain(|tool| !found.contains_key(&tool.name));
+    found.extend(by_name(&old).into_iter().filter(|(_, it)| it.sure && named.contains(&*it.to)));
+    found
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn summary(diff: &ServerDiff) -> String {
-        let mut words = vec![format!("{} {:?}", diff.name, diff.state)];
-        words.extend((!diff.in_store).then(|| "unstored".to_owned()));
-        words.extend(diff.new.iter().map(|id| format!("+{id}")));
-        words.extend(diff.gone.iter().map(|id| format!("-{id}")));
-        words.extend(diff.renames.iter().map(|rename| format!("{}>{}", rename.from, rename.to)));
-        words.join(" ")
-    }
-
     #[test]
     fn differences() {
-        for (stored, live, expected) in [
-            ("db/a db/b", "db/b db/c", "db Available +db/c -db/a"),
-            ("db/get", "db/Get", "db Available db/get>db/Get"),
-            ("DB/a db/b", "db/a db/b", "db Available DB/a>db/a"),
-            ("db/A db/a", "db/a", "db Available db/A>db/a"),
-            ("db/a", "db/A db/a", "db Available +db/A"),
-            ("db/AB db/ab", "db/Ab db/ab", "db Available db/AB>db/Ab"),
-            ("a/x todo c/*", "b/x", "a Unknown; b Available unstored +b/x"),
-            ("o/r/x o/x", "o/r/x", "o Unknown; o/r Available"),
+        for (recorded, named, live, expected) in [
+            ("", "db/a db/b", "b c", "+db/c -db/a"),
+            ("a b", "", "b c", "+db/c -db/a"),
+            ("a b", "db/a", "a b", ""),
+            ("", "db/get", "Get", "db/get>db/Get"),
+            ("", "DB/a db/b", "a b", "DB/a>db/a"),
+            ("", "db/A db/a", "a", "db/A>db/a"),
+            ("A a", "db/A", "a", "db/A>db/a(existed)"),
+            ("", "db/a", "A a", "+db/A"),
+            ("", "db/AB db/ab", "Ab ab", "db/AB>db/Ab(unsure)"),
+            ("get_row", "db/get_row", "get-row", "db/get_row>db/get-row"),
+            ("get_row get-row", "db/get_row", "get-row", "db/get_row>db/get-row(existed)"),
+            ("get_row", "db/get-row", "get-row", ""),
+            ("get_row get-row", "db/get-row", "get-row", ""),
         ] {
-            let diffs = by_server(&stored.split(' ').collect(), &live.split(' ').collect());
-            assert_eq!(diffs.iter().map(summary).collect::<Vec<_>>().join("; "), expected);
+            let roster = |names: &str| Roster::named("db", names.split_whitespace());
+            let recorded = (!recorded.is_empty()).then(|| roster(recorded));
+            let named: Vec<_> = named.split(' ').filter_map(Leaf::parse).collect();
+            let Diff { new, gone, pairs } = diff(recorded.as_ref(), &named, &roster(live));
+            let mut words: Vec<_> = new.iter().map(|id| format!("+{id}")).collect();
+            words.extend(gone.iter().map(|id| format!("-{id}")));
+            words.extend(pairs.iter().map(|Pair { from, to, sure, existed, .. }| {
+                let doubt = if *sure { "" } else { "(unsure)" };
+                format!("{from}>{to}{doubt}{}", if *existed { "(existed)" } else { "" })
+            }));
+            assert_eq!(words.join(" "), expected);
         }
     }
 }

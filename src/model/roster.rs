@@ -47,6 +47,16 @@ pub struct Hints {
 }
 
 impl Roster {
+    /// Of tools whose names are all that is known.
+    pub fn named<'a>(server: &str, tools: impl IntoIterator<Item = &'a str>) -> Self {
+        let tool = |name: &str| RosterTool { name: name.to_owned(), ..RosterTool::default() };
+        Self {
+            server: server.to_owned(),
+            title: None,
+            tools: tools.into_iter().map(tool).collect(),
+        }
+    }
+
     pub fn tool(&self, name: &str) -> Option<&RosterTool> {
         self.tools.iter().find(|tool| tool.name == name)
     }

@@ -5,9 +5,9 @@ use super::amend::{self, Amendment, Subject, Terms, append, shells};
 use crate::fleet::{Agent, Context, Status};
 use crate::frontmatter::Parser;
 use crate::hosts::spelling::Meaning;
-use crate::model::codes::grant::{NOT_HELD, STAYS, THROUGH_WILDCARD, UNRESTRICTED};
+use crate::model::codes::grant::{NOT_HELD, STAYS, THROUGH_WILDCARD, UNFOLDED, UNRESTRICTED};
 use crate::model::codes::header::TOOLS_LOST;
-use crate::model::{Failure, Finding, Group, ToolId, ToolSet, Tools, words};
+use crate::model::{Failure, Finding, Group, Roster, ToolId, ToolSet, Tools, words};
 use crate::store::assignments::Lists;
 
 pub fn propose(context: &Context, agent: &str, entries: &[String]) -> Result<Proposal, Failure> {
@@ -50,6 +50,10 @@ fn revoke(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Resul
     if listed.is_some() && matches!(subject.agent.status(), Status::OutOfSync | Status::Invalid) {
         amendment.drifted = Some(removal.left_of(amendment.drifted.as_ref().unwrap_or(&in_file))?);
     }
+    let wildcards: ToolSet =
+        before.keep.iter().map(|id| id.as_str().into()).chain(in_file.iter().cloned()).collect();
+    let unfolded: Vec<_> = wildcards.iter().filter_map(|id| removal.unfolding(id)).collect();
+    amendment.notes.extend(unfolded);
     amendment.notes.extend(removal.what_stays(&after));
     amendment.taken.extend_from_slice(&removal.leaves);
     amendment.lists = after;
@@ -203,6 +207,10 @@ impl<'a> Removal<'a> {
 
     /// The leaves that `wildcard` stands for. Only a roster of the server could tell.
     fn unfold_wildcard(&self, wildcard: &str, leaf: &str) -> Result<ToolSet, Finding> {
+        if let Some(roster) = self.roster_of(wildcard) {
+            let leaves = roster.tools.iter().map(|tool| roster.leaf(tool));
+            return Ok(leaves.filter(|leaf| self.terms.gives(wildcard, leaf)).collect());
+        }
         let Subject { context, agent, name, .. } = self.subject;
         let message = format!(
             "`{}` gets `{leaf}` through `{wildcard}`, and which other tools that gives is not known",
@@ -213,6 +221,21 @@ impl<'a> Removal<'a> {
             context.command("revoke", [name, wildcard]).write()
         );
         Err(self.subject.finding(THROUGH_WILDCARD, message).with_remedy(remedy))
+    }
+
+    fn roster_of(&self, wildcard: &str) -> Option<&'a Roster> {
+        let Meaning::Server(server) = self.terms.meaning(wildcard) else { return None };
+        self.subject.fleet.store.rosters.get(server.key().unwrap_or(server.written))
+    }
+
+    /// A note, if `id` is a wildcard that gives way to a list of tools.
+    fn unfolding(&self, id: &str) -> Option<Finding> {
+        self.given_by(id).filter(|_| !self.is_named(id))?;
+        let server = &self.roster_of(id)?.server;
+        let message = format!(
+            "`{id}` becomes the other recorded tools of `{server}`, so its future tools no longer come with it"
+        );
+        Some(self.subject.finding(UNFOLDED, message))
     }
 
     /// Drops the entries that are among `going`, and excepts what still comes through groups.

@@ -23,6 +23,7 @@ pub use findings::diagnostics;
 pub use init::Initialised;
 pub use json::to_json;
 pub use page::{Page, clean};
+pub use reconcile::Reconciled;
 
 use serde_json::Value;
 

@@ -10,6 +10,7 @@ mod grant;
 mod lint;
 mod onboard;
 mod recipes;
+mod reconcile;
 mod rename;
 mod spelling;
 mod transaction;

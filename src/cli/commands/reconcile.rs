@@ -3,28 +3,69 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
+use clap::builder::PossibleValuesParser;
 
+use super::Consent;
+use crate::cli::live::Live;
 use crate::cli::terminal::Terminal;
+use crate::hosts;
 use crate::machine::Progress;
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{Failure, Finding};
-use crate::ops;
-use crate::render::Exit;
+use crate::model::{Failure, Finding, Leaf};
+use crate::ops::Mode;
+use crate::ops::reconcile::{self, Evidence};
+use crate::render::{Exit, Reconciled};
 use crate::syntax::Encoding;
+
+/// Long enough for `npx` to fetch a package first.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub struct Reconcile {
     /// A file with the pasted list of tools [default: standard input]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["live", "roster"])]
     ui: Option<PathBuf>,
+    /// Take a server's tools from a saved `tools/list` result
+    #[arg(long, value_name = "SERVER=FILE", num_args = 1.., value_parser = roster, conflicts_with = "live")]
+    roster: Vec<(String, PathBuf)>,
+    #[command(flatten)]
+    live: Live,
+    /// Whose definitions to use, where hosts define a server differently
+    #[arg(long, requires = "live", value_parser = PossibleValuesParser::new(hosts::ALL.iter().map(|host| host.id())))]
+    host: Option<String>,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+fn roster(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let is_server = |server| Leaf { server, tool: "tool" }.id().leaf().is_some();
+    (text.split_once('=').filter(|(server, file)| is_server(server) && !file.is_empty()))
+        .map(|(server, file)| (server.to_owned(), file.into()))
+        .ok_or("give the server's name and a file, such as `github=tools.json`")
 }
 
 impl Reconcile {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let text = self.pasted_text(terminal)?;
-        Ok(terminal.show(&ops::reconcile::with_pasted(&terminal.context, &text)?))
+        self.live.arm(terminal, PATIENCE);
+        terminal.diff = self.consent.diff;
+        let evidence = self.evidence(terminal)?;
+        let mode = if self.consent.write { Mode::Write } else { Mode::Preview };
+        let change = reconcile::run(&terminal.context, mode, terminal, &evidence)?;
+        Ok(terminal.show(&Reconciled(change)))
+    }
+
+    fn evidence(&self, terminal: &Terminal) -> Result<Evidence, Failure> {
+        let context = &terminal.context;
+        if let Some(prober) = &context.prober {
+            Evidence::live(context, prober, self.host.as_deref().and_then(hosts::by_id))
+        } else if self.roster.is_empty() {
+            Evidence::pasted(context, &self.pasted_text(terminal)?)
+        } else {
+            Evidence::saved(context, &self.roster)
+        }
     }
 
     fn pasted_text(&self, terminal: &Terminal) -> Result<String, Finding> {

@@ -43,6 +43,10 @@ codes! {
     THROUGH_WILDCARD: Error "revoke.through_wildcard",
         "revoke the wildcard, then grant the tools that the agent should keep";
 
+    /// The tool came through a wildcard, which is replaced by the other tools of the server's
+    /// recorded roster. Tools that the server adds later no longer come with it.
+    UNFOLDED: Info "revoke.unfolded", "`reconcile --live` shows new tools, and `grant` gives them";
+
     /// The agent's file differed from its intent before this change. `revoke` never adds to a
     /// file, so it takes out what was named and leaves the other differences.
     DRIFT_STAYS: Info "revoke.drift_stays", "`assign` applies the intent, and `adopt` accepts the file";

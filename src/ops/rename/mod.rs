@@ -2,6 +2,7 @@
 
 mod request;
 mod review;
+mod rosters;
 mod rule;
 
 use std::collections::HashSet;
@@ -41,7 +42,12 @@ pub fn propose(
         agent.map(|name| fleet.find(context, name)).transpose()?.map_or(Scope::All, Scope::Only);
     let renames = [request::interpret(&fleet, scope, old, new)?];
     let renaming = Renaming { fleet: &fleet, renames: &renames, scope };
-    let edited = Fleet::resolve(context, renaming.store(fleet.store.clone())?, &names);
+    let mut store = renaming.store(fleet.store.clone())?;
+    let rosters = match scope {
+        Scope::All => rosters::follow(context, &mut store.rosters, &renames[0])?,
+        Scope::Only(_) => Vec::new(),
+    };
+    let edited = Fleet::resolve(context, store, &names);
 
     // Other faults of intent must not stand in the way, since this is how they are put right.
     let mut builder = Builder::new(context, &edited, Basis::Snapshot);
@@ -50,6 +56,7 @@ pub fn propose(
     if builder.draft.files.is_empty() && builder.draft.agents.is_empty() {
         return Err(request::not_found(&fleet, scope, old).into());
     }
+    builder.draft.files.extend(rosters);
     let new = if new.is_empty() { "its current names".to_owned() } else { words::join(new) };
     Ok(builder.finish_as(format!("rename: {old} to {new}")))
 }

@@ -176,7 +176,7 @@ fn entries(names: &[ToolId], groups: &Groups) -> Vec<ToolId> {
 }
 
 /// An MCP tool in the store's spelling; any other name as it is.
-fn mcp_leaf(name: &ToolId) -> ToolId {
+pub fn mcp_leaf(name: &ToolId) -> ToolId {
     let is_mcp = |speller: &Speller<'_>| matches!(speller.meaning(name), Meaning::McpTool { .. });
     spellers()
         .filter(is_mcp)

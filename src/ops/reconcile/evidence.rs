@@ -1,0 +1,173 @@
+//! What is known of the tools that exist now, from each kind of source.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use super::References;
+use crate::fleet::{Context, Fleet};
+use crate::hosts::{Host, Servers};
+use crate::mcp::probe::Prober;
+use crate::mcp::runtime::{self, Known};
+use crate::mcp::{pasted, saved};
+use crate::model::codes::reconcile::{NO_TOOLS, UNRESOLVED};
+use crate::model::{Failure, Finding, Roster, State, ToolId, ToolSet, words};
+
+pub struct Evidence {
+    pub(super) source: Source,
+    /// For each server that was looked for, its tools or why there are none.
+    pub(super) servers: BTreeMap<String, Result<Roster, State>>,
+    /// Leaves that an ambiguous name may stand for, which are therefore not called gone.
+    pub(super) doubtful: Vec<ToolId>,
+    pub(super) left_out: Vec<String>,
+    pub(super) notes: Vec<Finding>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// Names only, and perhaps not all of them.
+    Pasted,
+    /// Whole `tools/list` results.
+    Listed,
+}
+
+impl Evidence {
+    /// Lists the tools of the configured servers that the store knows of.
+    pub fn live(
+        context: &Context,
+        prober: &Prober,
+        host: Option<&'static dyn Host>,
+    ) -> Result<Self, Failure> {
+        let fleet = Fleet::load(context);
+        super::expect_comparable(context, &fleet)?;
+        let references = References::of(&fleet);
+        let own = fleet
+            .agents
+            .iter()
+            .filter_map(|agent| Some(Servers::of_agent(agent.host, &agent.readable()?.header)));
+        let own: Vec<_> = own.flatten().collect();
+        let usable = (fleet.servers().all.iter().chain(&own))
+            .filter(|it| it.enabled && host.is_none_or(|host| host.id() == it.host.id()));
+        let configured: BTreeSet<&str> = usable.map(|server| &*server.name).collect();
+
+        let (mut evidence, mut wanted) = (Self::empty(Source::Listed), BTreeSet::new());
+        for name in references.servers() {
+            match references.server_meant(name, configured.iter().copied()) {
+                Some(name) => _ = wanted.insert(name),
+                None => evidence.lacks(name, State::Unavailable, None),
+            }
+        }
+        // A server may be missing only because its config could not be read.
+        if !evidence.servers.is_empty() {
+            evidence.notes.extend(fleet.servers().findings.iter().cloned().map(Finding::demoted));
+        }
+        evidence.left_out = configured.difference(&wanted).map(|&it| it.to_owned()).collect();
+        let mut servers = Vec::new();
+        for name in wanted {
+            match fleet.server_named(context, name, host) {
+                Ok(server) => servers.push(server),
+                Err(cause) => evidence.lacks(name, State::CollectionFailed, Some(cause)),
+            }
+        }
+        let servers: Vec<_> = servers.iter().collect();
+        for (server, probed) in servers.iter().zip(prober.probe(&context.machine, &servers)) {
+            match probed {
+                Ok(listing) => evidence.add(listing.roster, listing.notes),
+                Err(failure) => {
+                    let cause = failure.finding(server);
+                    evidence.lacks(&server.name, State::CollectionFailed, Some(cause));
+                }
+            }
+        }
+        Ok(evidence)
+    }
+
+    /// Reads a saved `tools/list` result for each server.
+    pub fn saved(context: &Context, files: &[(String, PathBuf)]) -> Result<Self, Failure> {
+        let (mut evidence, mut errors) = (Self::empty(Source::Listed), Vec::new());
+        for (server, path) in files {
+            match saved::read(&context.machine.absolute(path), server) {
+                Ok((roster, notes)) => evidence.add(roster, notes),
+                Err(error) => errors.push(error),
+            }
+        }
+        if errors.is_empty() { Ok(evidence) } else { Err(errors.into()) }
+    }
+
+    /// Finds the tool ids, and the runtime names of any host, in `text`.
+    pub fn pasted(context: &Context, text: &str) -> Result<Self, Failure> {
+        let fleet = Fleet::load(context);
+        super::expect_comparable(context, &fleet)?;
+        let references = References::of(&fleet);
+        let known = known_servers(&fleet, &references);
+        let keys: Vec<_> = known.iter().map(|server| server.key).collect();
+        let named: Vec<_> = references.leaves().map(|leaf| leaf.server).collect();
+        let mut leaves = pasted::leaves(text, &[&keys[..], &named].concat()).to_vec();
+
+        let (mut evidence, mut unknown) = (Self::empty(Source::Pasted), Vec::new());
+        for name in pasted::runtime_names(text, &keys) {
+            match &runtime::leaves(name, &known)[..] {
+                [] => unknown.push(name),
+                [leaf] => leaves.push(leaf.clone()),
+                several => {
+                    evidence.doubtful.extend_from_slice(several);
+                    let message =
+                        format!("`{name}` could be any of {}", words::some_of(several, 5));
+                    evidence.notes.push(Finding::new(UNRESOLVED, message));
+                }
+            }
+        }
+        if !unknown.is_empty() {
+            let message = format!("no known server has {}", words::some_of(unknown, 20));
+            evidence.notes.push(Finding::new(UNRESOLVED, message));
+        }
+        if leaves.is_empty() {
+            evidence.notes.push(Finding::new(NO_TOOLS, "the text holds no server/tool ids"));
+            return Err(evidence.notes.into());
+        }
+        let leaves: ToolSet = leaves.into_iter().collect();
+        let mut by_server = BTreeMap::<_, Vec<_>>::new();
+        for leaf in leaves.iter().filter_map(ToolId::leaf) {
+            by_server.entry(leaf.server).or_default().push(leaf.tool);
+        }
+        for (server, tools) in by_server {
+            evidence.add(Roster::named(server, tools), Vec::new());
+        }
+        Ok(evidence)
+    }
+
+    fn empty(source: Source) -> Self {
+        let (doubtful, left_out, notes) = Default::default();
+        Self { source, servers: BTreeMap::new(), doubtful, left_out, notes }
+    }
+
+    fn add(&mut self, roster: Roster, notes: Vec<Finding>) {
+        self.servers.insert(roster.server.clone(), Ok(roster));
+        self.notes.extend(notes);
+    }
+
+    /// One server that cannot be listed does not keep the others from being compared.
+    fn lacks(&mut self, server: &str, state: State, cause: Option<Finding>) {
+        self.servers.insert(server.to_owned(), Err(state));
+        self.notes.extend(cause.map(Finding::demoted));
+    }
+}
+
+/// The servers of the store and of the configs, each with the tools that the store knows of.
+fn known_servers<'a>(fleet: &'a Fleet, references: &'a References) -> Vec<Known<'a>> {
+    let configs = &fleet.servers().all;
+    let mut keys = references.servers();
+    keys.extend(configs.iter().map(|server| &*server.name));
+    let known = |key: &'a str| {
+        let roster = fleet.store.rosters.get(key);
+        let recorded = roster.into_iter().flat_map(|it| &it.tools).map(|tool| &*tool.name);
+        let named = references.leaves().filter(|leaf| leaf.server == key).map(|leaf| leaf.tool);
+        let plugin = configs.iter().filter(|it| it.name == key).find_map(|it| it.plugin.as_ref());
+        Known {
+            key,
+            plugin: plugin.map(|plugin| &*plugin.name),
+            title: roster.and_then(|roster| roster.title.as_deref()),
+            tools: Vec::from_iter(recorded.chain(named).collect::<BTreeSet<_>>()),
+        }
+    };
+    keys.into_iter().map(known).collect()
+}

@@ -1,0 +1,241 @@
+//! What each server's differences mean for the store: what is followed, what is not, and why.
+
+use std::collections::BTreeMap;
+
+use super::report::{Altered, Hold, ServerReport, StaleMention, Succession};
+use super::{Evidence, References, Source};
+use crate::fleet::{Agent, Fleet};
+use crate::hosts::spelling::store_catalogue;
+use crate::mcp::classify::{by_name, classify};
+use crate::mcp::compare::{self, Diff, Pair};
+use crate::mcp::renames::{self, RenameKind};
+use crate::model::{Leaf, Roster, RosterTool, State, Tier, ToolId, Tools};
+use crate::ops::amend::Terms;
+
+/// Every server of the store or of the evidence, sorted.
+pub fn servers(fleet: &Fleet, references: &References, evidence: &Evidence) -> Vec<ServerReport> {
+    let (source, doubtful) = (evidence.source, evidence.doubtful.iter().cloned().collect());
+    let observed = || evidence.servers.keys().map(String::as_str);
+    let key = |name| references.server_meant(name, observed()).unwrap_or(name);
+    let mut named: BTreeMap<&str, Vec<Leaf>> =
+        observed().chain(references.servers()).map(|name| (key(name), Vec::new())).collect();
+    // The list that VS Code shows has its built-in tools too.
+    for leaf in
+        references.leaves().filter(|&it| source == Source::Pasted || !references.is_builtin(it))
+    {
+        named.entry(key(leaf.server)).or_default().push(leaf);
+    }
+    let report = |(name, named): (&str, Vec<Leaf>)| match evidence.servers.get(name) {
+        Some(Ok(live)) => {
+            let recorded = fleet.store.rosters.get(name);
+            let report = Review { fleet, references, source, recorded, live }.report(&named);
+            ServerReport { gone: report.gone.without(&doubtful), ..report }
+        }
+        Some(Err(state)) => ServerReport::blank(name, *state),
+        None => ServerReport::blank(name, State::Unknown),
+    };
+    named.into_iter().map(report).collect()
+}
+
+/// One server that was listed.
+struct Review<'a> {
+    fleet: &'a Fleet,
+    references: &'a References<'a>,
+    source: Source,
+    recorded: Option<&'a Roster>,
+    live: &'a Roster,
+}
+
+impl Review<'_> {
+    fn report(&self, named: &[Leaf]) -> ServerReport {
+        let Diff { new, gone, pairs } = self.diff(named);
+        let renames = pairs.iter().map(|pair| self.succession(pair)).collect();
+        let mut report = ServerReport {
+            new,
+            gone,
+            renames,
+            in_store: !named.is_empty() || self.recorded.is_some(),
+            ..ServerReport::blank(&self.live.server, State::Available)
+        };
+        report.mentions = self.stale_mentions(&report);
+        if self.source == Source::Listed {
+            let versions = self.live.tools.iter().filter_map(|new| self.versions(new, &report));
+            report.changed = versions.filter_map(|(old, new)| self.altered(old, new)).collect();
+            report.changed.sort_by(|a, b| a.tool.cmp(&b.tool));
+            report.to_record = Some(self.to_record(&report));
+        }
+        report
+    }
+
+    fn diff(&self, named: &[Leaf]) -> Diff {
+        let Some(recorded) = self.recorded.filter(|_| self.source == Source::Pasted) else {
+            return compare::diff(self.recorded, named, self.live);
+        };
+        // That a text omits a tool which the store does not use says nothing.
+        let names = recorded.tools.iter().map(|tool| &*tool.name);
+        let shown = names.filter(|name| self.live.tool(name).is_some());
+        compare::diff(Some(&Roster::named(&recorded.server, shown)), named, self.live)
+    }
+
+    fn succession(&self, pair: &Pair) -> Succession {
+        let (from, to) = (pair.from.clone(), pair.to.clone());
+        let in_use =
+            self.references.has(&from) || self.fleet.agents.iter().any(|it| self.lists(it, &from));
+        Succession { from, to, kind: pair.kind, sure: pair.sure, hold: self.hold(pair), in_use }
+    }
+
+    fn hold(&self, pair: &Pair) -> Option<Hold> {
+        if pair.kind == RenameKind::Merge {
+            Some(Hold::Merge)
+        } else if !pair.sure {
+            Some(Hold::Unsure)
+        } else if self.source == Source::Pasted && pair.kind != RenameKind::Case {
+            Some(Hold::Pasted)
+        } else if let Some((old, new)) = self.rise(pair) {
+            Some(Hold::HigherTier { old, new })
+        } else if pair.existed {
+            Some(Hold::Existed)
+        } else {
+            let loses_denial =
+                |it: &&Agent| self.denies(it, &pair.from) && !self.denies(it, &pair.to);
+            self.fleet.agents.iter().find(loses_denial).map(|agent| Hold::Denied(agent.id.clone()))
+        }
+    }
+
+    /// The tiers of the old name and of the new one, if that is higher.
+    fn rise(&self, Pair { from, to, kind, .. }: &Pair) -> Option<(Tier, Tier)> {
+        let tool = self.live.tool(to.leaf()?.tool)?;
+        let judged = match self.source {
+            Source::Listed => Some(classify(&self.live.server, tool).tier),
+            Source::Pasted => by_name(&tool.name),
+        };
+        let new = judged.max(self.fleet.store.groups().tier_of(to))?;
+        let old = self.given_tier(from).or_else(|| {
+            // Letter case hides nothing from whoever granted the tool by name.
+            (*kind != RenameKind::Case).then(|| self.former_tier(from).unwrap_or(Tier::Read))
+        })?;
+        (new > old).then_some((old, new))
+    }
+
+    /// The lowest tier of the groups that hold `leaf`, or else the one that was recorded.
+    fn given_tier(&self, leaf: &ToolId) -> Option<Tier> {
+        let groups = self.fleet.store.groups();
+        let holding = groups.assignable().filter(|group| {
+            group.tier().is_some()
+                && groups.tools_of(&group.name).is_some_and(|it| it.contains(leaf))
+        });
+        holding.filter_map(|group| group.tier()).min().or_else(|| self.old(leaf)?.tier)
+    }
+
+    fn former_tier(&self, leaf: &ToolId) -> Option<Tier> {
+        let judged = self.old(leaf).map(|tool| classify(&self.live.server, tool).tier);
+        judged.or_else(|| by_name(leaf.leaf()?.tool))
+    }
+
+    fn old(&self, leaf: &ToolId) -> Option<&RosterTool> {
+        self.recorded?.tool(leaf.leaf()?.tool)
+    }
+
+    /// A listed tool as it was recorded, under this name or one whose rename is followed.
+    fn versions<'t>(
+        &'t self,
+        new: &'t RosterTool,
+        report: &ServerReport,
+    ) -> Option<(&'t RosterTool, &'t RosterTool)> {
+        let leaf = self.live.leaf(new);
+        let mut followed = report.renames.iter().filter(|it| it.hold.is_none() && it.to == leaf);
+        Some((self.old(&leaf).or_else(|| followed.find_map(|it| self.old(&it.from)))?, new))
+    }
+
+    fn altered(&self, old: &RosterTool, new: &RosterTool) -> Option<Altered> {
+        let parts = Some(renames::changes(old, new)).filter(|parts| !parts.is_empty())?;
+        let [before, now] = [old, new].map(|tool| classify(&self.live.server, tool).tier);
+        let leaf = self.live.leaf(old);
+        let given = self.given_tier(&leaf).unwrap_or(before);
+        let holds = |agent: &&Agent| self.fleet.access(agent).is_some_and(|it| it.allows(&leaf));
+        Some(Altered {
+            tool: self.live.leaf(new),
+            parts,
+            rise: (now > before && now > given).then_some((given, now)),
+            holders: self.fleet.agents.iter().filter(holds).map(|it| it.id.clone()).collect(),
+        })
+    }
+
+    /// The present list with the tiers that were given. The old side of a rename that waits for
+    /// the user stays in it, since without its description the next run could not match it.
+    fn to_record(&self, report: &ServerReport) -> Roster {
+        let tiered = |tool: &RosterTool| {
+            let earlier = self.versions(tool, report).and_then(|(old, _)| old.tier);
+            RosterTool { tier: earlier.or_else(|| self.inherited_tier(tool)), ..tool.clone() }
+        };
+        let waiting = report.renames.iter().filter(|it| it.hold.is_some() && it.in_use);
+        let waiting = waiting.filter_map(|it| self.old(&it.from));
+        let waiting = waiting.filter(|old| self.live.tool(&old.name).is_none()).cloned();
+        let mut tools: Vec<_> = self.live.tools.iter().map(tiered).chain(waiting).collect();
+        tools.sort_by(|a, b| a.name.cmp(&b.name));
+        tools.dedup_by(|a, b| a.name == b.name);
+        let title = self.live.title.clone().or_else(|| self.recorded?.title.clone());
+        Roster { server: self.live.server.clone(), title, tools }
+    }
+
+    /// In an onboarded roster, a tool that the user has put into a group since has that tier.
+    fn inherited_tier(&self, tool: &RosterTool) -> Option<Tier> {
+        let tier = self.fleet.store.groups().tier_of(&self.live.leaf(tool))?;
+        self.recorded?.tools.iter().any(|it| it.tier.is_some()).then_some(tier)
+    }
+
+    fn stale_mentions(&self, report: &ServerReport) -> Vec<StaleMention> {
+        let mut stale = Vec::new();
+        for agent in &self.fleet.agents {
+            let (Some(file), Some(path)) = (agent.readable(), &agent.path) else { continue };
+            for mention in &file.mentions {
+                let Some(leaf) = self.lost(agent, &mention.tool, report) else { continue };
+                let rename = report.renames.iter().find(|it| it.from == leaf && it.sure);
+                stale.push(StaleMention {
+                    agent: agent.id.clone(),
+                    path: path.clone(),
+                    line: mention.line,
+                    mention: mention.tool.clone(),
+                    successor: rename.map(|it| it.to.clone()),
+                });
+            }
+        }
+        stale
+    }
+
+    /// The leaf that `mention` means, if this server no longer has it.
+    fn lost(&self, agent: &Agent, mention: &ToolId, report: &ServerReport) -> Option<ToolId> {
+        let entry = self.terms(agent).entry(mention);
+        let mut missing = report.gone.iter().chain(report.renames.iter().map(|it| &it.from));
+        let Some(leaf) = entry.leaf() else {
+            let is_meant =
+                |leaf: &&ToolId| leaf.server_and_name().1 == &**mention && self.lists(agent, leaf);
+            return missing
+                .find(is_meant)
+                .filter(|_| store_catalogue().get(mention).is_none())
+                .cloned();
+        };
+        let is_unlisted = self.source == Source::Listed
+            && leaf.server == self.live.server
+            && !self.references.is_builtin(leaf)
+            && self.live.tool(leaf.tool).is_none();
+        (is_unlisted || missing.any(|it| *it == entry)).then_some(entry)
+    }
+
+    /// Whether the agent's file or baseline names `leaf` itself.
+    fn lists(&self, agent: &Agent, leaf: &str) -> bool {
+        let ids = self.terms(agent).spell(leaf);
+        let lists = agent.tools().into_iter().chain(agent.own_baseline().map(|it| &it.tools));
+        lists.filter_map(Tools::listed).any(|list| ids.iter().any(|id| list.contains(id)))
+    }
+
+    fn denies(&self, agent: &Agent, leaf: &str) -> bool {
+        let denials = agent.readable().map(|file| file.header.disallowed()).unwrap_or_default();
+        let speller = self.fleet.speller(agent);
+        denials.iter().any(|id| agent.host.denies(speller, id, leaf))
+    }
+
+    fn terms<'t>(&'t self, agent: &'t Agent) -> Terms<'t> {
+        Terms { groups: self.fleet.store.groups(), speller: self.fleet.speller(agent) }
+    }
+}
