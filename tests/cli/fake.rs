@@ -45,7 +45,7 @@ impl Drop for Remote {
 
 impl World {
     /// The config entry of a stdio server. Called again, it changes what the server lists.
-    /// `mode` is `ok`, `paged`, `noisy`, `hang` or `crash`.
+    /// `mode` names one of the server's `Mode`s, such as `ok`, `paged` or `hang`.
     pub fn server(&self, name: &str, tools: &[Value], mode: &str) -> Value {
         json!({"command": *PROGRAM, "args": [self.offer(name, tools), mode]})
     }

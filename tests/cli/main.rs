@@ -9,6 +9,7 @@ mod fake;
 mod grant;
 mod lint;
 mod onboard;
+mod probe;
 mod recipes;
 mod reconcile;
 mod rename;

@@ -1,7 +1,7 @@
 //! Streamable HTTP at `/mcp` and the legacy SSE transport at `/sse`, one request a connection.
 //!
 //! Headers are recorded in `FOLDER/headers`. If there is a `FOLDER/authorization`, a request needs
-//! its text as that header.
+//! its text as that header. A `FOLDER/elsewhere` holds an address to which clients are sent on.
 
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -48,8 +48,12 @@ fn handle(server: &Server, mut stream: TcpStream) -> io::Result<()> {
         return respond(stream, "401 Unauthorized\r\nWWW-Authenticate: Bearer", "");
     }
     let answer = || server.answer(&serde_json::from_slice(&request.body)?);
+    let elsewhere = fs::read_to_string(server.folder.join("elsewhere")).ok();
     match request.route.as_str() {
-        "POST /mcp" => match answer()? {
+        "POST /mcp" if let Some(address) = &elsewhere => {
+            respond(stream, &format!("307 Temporary Redirect\r\nLocation: {address}"), "")
+        }
+        "POST /mcp" | "POST /mcp/" => match answer()? {
             Some(reply) => {
                 respond(stream, "200 OK\r\nContent-Type: application/json", &reply.to_string())
             }
@@ -58,7 +62,8 @@ fn handle(server: &Server, mut stream: TcpStream) -> io::Result<()> {
         "GET /sse" => {
             *EVENTS.lock().unwrap() = Some(stream.try_clone()?);
             write!(stream, "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n")?;
-            write!(stream, "event: endpoint\ndata: /messages?session=1\n\n")
+            let endpoint = elsewhere.as_deref().unwrap_or("/messages?session=1");
+            write!(stream, "event: endpoint\ndata: {endpoint}\n\n")
         }
         "POST /messages" => {
             if let (Some(reply), Some(events)) = (answer()?, &mut *EVENTS.lock().unwrap()) {

@@ -25,6 +25,16 @@ enum Mode {
     Hang,
     /// Exits at once, with its `DB_TOKEN` in the error.
     Crash,
+    /// Writes a banner without a newline, and floods standard error.
+    Loud,
+    /// Has no `initialize`, only `server/discover`.
+    Modern,
+    /// Gives the same cursor on every page.
+    Looping,
+    /// Gives a new cursor on every page.
+    Endless,
+    /// Fails on the second page.
+    CutShort,
 }
 
 struct Server {
@@ -41,6 +51,11 @@ fn main() -> io::Result<()> {
         "noisy" => Mode::Noisy,
         "hang" => Mode::Hang,
         "crash" => Mode::Crash,
+        "loud" => Mode::Loud,
+        "modern" => Mode::Modern,
+        "looping" => Mode::Looping,
+        "endless" => Mode::Endless,
+        "cut-short" => Mode::CutShort,
         other => panic!("unknown mode {other}"),
     };
     let server = Server { folder: folder.into(), mode };
@@ -77,7 +92,11 @@ impl Server {
                 eprintln!("cannot log in with {}", env::var("DB_TOKEN").unwrap_or_default());
                 process::exit(1);
             }
-            Mode::Ok | Mode::Paged | Mode::Noisy => {}
+            Mode::Loud => {
+                eprint!("{}", "still starting\n".repeat(100_000));
+                print!("Welcome {{user}}! ");
+            }
+            _ => {}
         }
     }
 
@@ -86,8 +105,16 @@ impl Server {
         let Some(method) = request["method"].as_str() else { return Ok(None) };
         self.record("methods", method)?;
         let Some(id) = request.get("id") else { return Ok(None) };
+        let cursor = request["params"]["cursor"].as_str();
         let (key, value) = match method {
-            "initialize" => {
+            "server/discover" if self.mode == Mode::Modern => {
+                let found = json!({
+                    "resultType": "complete", "supportedVersions": ["2026-07-28"],
+                    "capabilities": {"tools": {}}, "ttlMs": 0, "cacheScope": "private"
+                });
+                ("result", found)
+            }
+            "initialize" if self.mode != Mode::Modern => {
                 let info = json!({"name": "Fake Server", "version": "1"});
                 let capabilities = json!({"tools": {}});
                 let hello = json!({
@@ -95,7 +122,10 @@ impl Server {
                 });
                 ("result", hello)
             }
-            "tools/list" => ("result", self.page(request["params"]["cursor"].as_str())?),
+            "tools/list" if self.mode == Mode::CutShort && cursor.is_some() => {
+                ("error", json!({"code": -32603, "message": "the database went away"}))
+            }
+            "tools/list" => ("result", self.page(cursor)?),
             _ => ("error", json!({"code": -32601, "message": "unknown method"})),
         };
         Ok(Some(json!({"jsonrpc": "2.0", "id": id, key: value})))
@@ -104,7 +134,14 @@ impl Server {
     fn page(&self, cursor: Option<&str>) -> io::Result<Value> {
         let tools: Vec<Value> = serde_json::from_slice(&fs::read(self.folder.join("tools.json"))?)?;
         let start = cursor.and_then(|cursor| cursor.parse().ok()).unwrap_or(0);
-        let end = if self.mode == Mode::Paged { tools.len().min(start + 1) } else { tools.len() };
+        let end = match self.mode {
+            Mode::Looping => return Ok(json!({"tools": tools, "nextCursor": "again"})),
+            Mode::Endless => {
+                return Ok(json!({"tools": [], "nextCursor": (start + 1).to_string()}));
+            }
+            Mode::Paged | Mode::CutShort => tools.len().min(start + 1),
+            _ => tools.len(),
+        };
         let mut page = json!({"tools": tools[start..end]});
         if end < tools.len() {
             page["nextCursor"] = end.to_string().into();
