@@ -19,9 +19,12 @@ type Draft = Proposal<Onboarding>;
 /// `propose` runs after each step, so the screen shows what a write would really do.
 pub fn review(
     choices: &mut Choices,
-    mut proposal: Draft,
     propose: impl Fn(&Choices) -> Result<Draft, Failure>,
 ) -> Result<Draft, Failure> {
+    let mut proposal = propose(choices)?;
+    if proposal.plan.verdict().blocks() {
+        return Err(proposal.plan.verdict().findings().to_vec().into());
+    }
     let menu = Menu::new();
     menu.print(|page| proposal.detail.table(page, Table::Whole)).map_err(broken)?;
     let mut last = Step::Write;
@@ -177,7 +180,7 @@ impl<'a> Review<'a> {
         let places: Vec<_> = Choice::all().collect();
         let labels: Vec<_> = places.iter().map(|&place| self.label(place, None)).collect();
         let start = places.iter().position(|place| *place == now).unwrap_or_default();
-        Ok(self.menu.one(title, notes, &labels, start, "go back")?.map(|at| places[at]))
+        Ok(self.menu.one(title, notes, &labels, start, "back")?.map(|at| places[at]))
     }
 
     fn label(&self, place: Choice, size: Option<usize>) -> String {

@@ -51,17 +51,10 @@ impl Onboard {
         let propose = |choices: &Choices| onboard::propose(context, listed, choices);
 
         // The review comes before the lock, which would keep other writers waiting on a person.
-        let mut reviewed = None;
-        if self.consent.write
-            && !self.yes
-            && terminal.format == Format::Text
-            && review::is_possible()
-        {
-            let first = propose(&choices)?;
-            if !first.plan.verdict().blocks() && !first.detail.tools.is_empty() {
-                reviewed = Some(review::review(&mut choices, first, propose)?);
-            }
-        }
+        let asks = self.consent.write && !self.yes && terminal.format == Format::Text;
+        let reviewed = (asks && review::is_possible() && !listed.roster.tools.is_empty())
+            .then(|| review::review(&mut choices, propose))
+            .transpose()?;
         let mode = if self.consent.write { Mode::Write } else { Mode::Preview };
         let change = ops::run(context, mode, terminal, || match &reviewed {
             Some(reviewed) => review::expect_as_reviewed(reviewed, propose(&choices)?),

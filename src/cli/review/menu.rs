@@ -3,10 +3,11 @@
 use std::fmt;
 use std::io::{self, IsTerminal};
 
-use dialoguer::console::{Term, colors_enabled_stderr, measure_text_width, style, truncate_str};
+use dialoguer::console::{Term, colors_enabled_stderr, style, truncate_str};
 use dialoguer::theme::Theme;
 use dialoguer::{FuzzySelect, MultiSelect, Select};
 
+use crate::render::onboard::wrapped;
 use crate::render::{Page, clean};
 
 /// Whether a person is there to see a menu and to answer it.
@@ -40,7 +41,7 @@ impl Menu {
         start: usize,
         escape: &str,
     ) -> io::Result<Option<usize>> {
-        let keys = self.fit(&format!("Arrows: move   Enter: choose   Esc: {escape}"));
+        let keys = self.keys(&format!("Arrows: move  Enter: choose  Esc: {escape}"));
         self.framed(title, notes, |rows| {
             let menu = Select::with_theme(self).with_prompt(keys).items(self.fit_all(items));
             menu.default(start).max_length(rows).report(false).interact_on_opt(&self.term)
@@ -53,8 +54,7 @@ impl Menu {
         notes: &[String],
         items: &[String],
     ) -> io::Result<Option<Vec<usize>>> {
-        let keys =
-            self.fit("Space: tick   a: all   Left, Right: page   Enter: done   Esc: go back");
+        let keys = self.keys("Space: tick  a: all  Left/Right: page  Enter: done  Esc: back");
         self.framed(title, notes, |rows| {
             let menu = MultiSelect::with_theme(self).with_prompt(keys).items(self.fit_all(items));
             menu.max_length(rows).report(false).interact_on_opt(&self.term)
@@ -72,16 +72,10 @@ impl Menu {
     /// The start of `text`, wrapped to the terminal.
     pub fn paragraph(&self, text: &str) -> Vec<String> {
         const LINES: usize = 4;
-        let mut lines: Vec<String> = Vec::new();
-        for word in text.split_whitespace() {
-            let is_last = lines.len() == LINES;
-            match lines.last_mut() {
-                Some(line) if is_last || measure_text_width(line) + word.len() < self.room() => {
-                    line.extend([" ", word]);
-                }
-                _ => lines.push(word.to_owned()),
-            }
-        }
+        let mut lines = wrapped(text, self.room());
+        // The rest joins the last line, which is then cut like any that is too long.
+        let rest = lines.split_off(lines.len().min(LINES - 1)).join(" ");
+        lines.extend((!rest.is_empty()).then_some(rest));
         lines
     }
 
@@ -107,6 +101,11 @@ impl Menu {
     /// A line that wraps would be miscounted when the menu is drawn again.
     fn fit(&self, text: &str) -> String {
         truncate_str(&clean(text).replace('\t', " "), self.room(), "...").into_owned()
+    }
+
+    /// The line of keys, with room for the page number that dialoguer adds.
+    fn keys(&self, text: &str) -> String {
+        truncate_str(text, self.room().saturating_sub("[Page 1/9]".len()), "").into_owned()
     }
 
     fn fit_all(&self, items: &[String]) -> Vec<String> {

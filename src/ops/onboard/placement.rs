@@ -180,6 +180,7 @@ impl<'a> Sorter<'a> {
         let expected = outgrown.or(old.and_then(|old| old.tier)).or(if_sure).unwrap_or(tier);
         let basis = match judged.tier {
             same if same == tier => judged.basis,
+            other if outgrown.is_some() => format!("it seems {other} now: {}", judged.basis),
             other => format!("you put it here; it seems {other}: {}", judged.basis),
         };
         Placement {

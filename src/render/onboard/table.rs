@@ -1,0 +1,166 @@
+//! A server's tools by group, each with its mark and its reason.
+
+use crate::mcp::renames::Changed;
+use crate::model::{Tier, words};
+use crate::ops::onboard::{Onboarding, Placement, Standing, TierGroup};
+use crate::render::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page, clean};
+
+/// Names longer than this do not widen their column.
+const WIDEST_NAME: usize = 30;
+
+/// Which tools get a line.
+#[derive(Clone, Copy)]
+pub enum Table {
+    /// All of a new server's; of a known one's, those with news.
+    Whole,
+    /// Those that the user has spoken on, after a review that showed the rest.
+    Choices,
+}
+
+impl Onboarding {
+    pub fn table(&self, page: &mut Page, table: Table) {
+        let is_shown = |tool: &&Placement| match table {
+            Table::Whole => self.is_first || tool.has_news(),
+            Table::Choices => tool.is_chosen || tool.standing == Standing::HeldBack,
+        };
+        let shown: Vec<_> = self.tools.iter().filter(is_shown).collect();
+        let width = name_width(shown.iter().copied());
+        let those = |wanted: &dyn Fn(&Placement) -> bool| -> Vec<_> {
+            shown.iter().copied().filter(|tool| wanted(tool)).collect()
+        };
+        page.styled(BOLD, &self.server);
+        page.plain(format_args!(" lists {}.", words::count(self.tools.len(), "tool")));
+        let marked = those(&|tool| tool.review).len();
+        if marked > 0 {
+            page.plain(" ").styled(CAUTION, "?").plain(format_args!(" marks {marked} to review."));
+        }
+        page.end().gap();
+        for group in self.groups.iter() {
+            let is_member = |tool: &Placement| tool.group.is_some() && tool.tier == group.tier;
+            let size = self.tools.iter().filter(|tool| is_member(tool)).count();
+            if size > 0 {
+                heading(page, group, size);
+                rows(page, width, &those(&is_member));
+            }
+        }
+        for group in self.groups.iter() {
+            let held = those(&|it| it.standing == Standing::HeldBack && it.tier == group.tier);
+            let why = format!("from {}, since {} would gain them", group.name, holders(group));
+            section(page, width, ["Held back", &why], &held);
+        }
+        let out = those(&|tool| {
+            matches!(tool.standing, Standing::LeftOut | Standing::Removed | Standing::Unusable)
+        });
+        section(page, width, ["Left out", "of the groups"], &out);
+        self.gone_text(page);
+    }
+
+    fn gone_text(&self, page: &mut Page) {
+        if !self.gone.is_empty() {
+            page.gap().styled(BOLD, "Gone").plain(" from the server").end();
+        }
+        for gone in &self.gone {
+            page.plain("     ").plain(&gone.name);
+            match &gone.successor {
+                Some(successor) => page.plain(format_args!("  seems to be {successor} now")),
+                None if gone.is_referenced => page.styled(DIM, "  still named in the store"),
+                None => page,
+            }
+            .end();
+        }
+    }
+}
+
+fn heading(page: &mut Page, group: &TierGroup, size: usize) {
+    page.styled(BOLD, &group.name).plain("  ").plain(words::count(size, "tool"));
+    page.styled(DIM, format_args!(" ({})", tier_meaning(group.tier)));
+    if !group.holders.is_empty() {
+        page.plain(format_args!(", held by {}", holders(group)));
+    }
+    page.end();
+}
+
+fn section(page: &mut Page, width: usize, [title, rest]: [&str; 2], tools: &[&Placement]) {
+    if !tools.is_empty() {
+        page.gap().styled(BOLD, title).plain(" ").plain(rest).end();
+        rows(page, width, tools);
+    }
+}
+
+fn rows(page: &mut Page, width: usize, tools: &[&Placement]) {
+    const NARROWEST_REASON: usize = 24;
+    let indent = "  +? ".len() + width + 2;
+    let room = page.width().saturating_sub(indent).max(NARROWEST_REASON);
+    for tool in tools {
+        match tool.standing {
+            Standing::Added | Standing::Moved => page.styled(GOOD, "  +"),
+            Standing::Removed => page.styled(BAD, "  -"),
+            _ => page.plain("   "),
+        };
+        let name = clean(&tool.name);
+        page.styled(CAUTION, if tool.review { "?" } else { " " });
+        page.plain(format_args!(" {name:width$}"));
+        let mut padding = 2;
+        if name.chars().count() > width {
+            page.end();
+            padding = indent;
+        }
+        let style = if tool.review { CAUTION } else { DIM };
+        for line in wrapped(&reason(tool), room) {
+            page.plain(" ".repeat(padding)).styled(style, line).end();
+            padding = indent;
+        }
+    }
+    if !tools.is_empty() {
+        page.gap();
+    }
+}
+
+/// `text` in lines of at most `room` characters, but for single words that are longer.
+pub fn wrapped(text: &str, room: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < room => {
+                line.extend([" ", word]);
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+/// The width of a column of these tools' names.
+pub fn name_width<'a>(tools: impl Iterator<Item = &'a Placement>) -> usize {
+    let lengths = tools.map(|tool| clean(&tool.name).chars().count());
+    lengths.filter(|&length| length <= WIDEST_NAME).max().unwrap_or_default()
+}
+
+/// Why the tool has its tier, after what has changed about it.
+pub fn reason(tool: &Placement) -> String {
+    match words::join(tool.changes.iter().map(change_name)) {
+        changed if changed.is_empty() => tool.basis.clone(),
+        changed => format!("{changed} changed; {}", tool.basis),
+    }
+}
+
+pub fn tier_meaning(tier: Tier) -> &'static str {
+    match tier {
+        Tier::Read => "nothing changes",
+        Tier::WriteSafe => "personal and reversible",
+        Tier::Write => "others see it",
+        Tier::Delete => "cannot be undone",
+    }
+}
+
+pub fn holders(group: &TierGroup) -> String {
+    words::some_of(&group.holders, 8)
+}
+
+pub fn change_name(change: &Changed) -> &'static str {
+    match change {
+        Changed::Annotations => "annotations",
+        Changed::Description => "description",
+        Changed::Schema => "schema",
+    }
+}
