@@ -7,6 +7,7 @@ mod discovery;
 mod errors;
 mod fake;
 mod grant;
+mod launch;
 mod lint;
 mod onboard;
 mod probe;

@@ -77,7 +77,9 @@ impl Secrets {
 
     /// A server's name is on every line about it, so a value within that is past hiding.
     pub fn besides(self, server: &str) -> Vec<String> {
-        self.0.into_iter().filter(|secret| !server.contains(secret)).collect()
+        // A variable that had no value is no secret, and a cause has to name it.
+        let is_variable = |text: &str| text.starts_with("${") && text.ends_with('}');
+        self.0.into_iter().filter(|it| !server.contains(it) && !is_variable(it)).collect()
     }
 
     fn whole_and_parts(&mut self, value: &str) {

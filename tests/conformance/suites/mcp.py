@@ -39,9 +39,10 @@ FILESYSTEM_TOOLS = Tools(
     writes="create_directory edit_file move_file write_file",
 )
 MEMORY_TOOLS = Tools(
-    reads="open_nodes read_graph search_nodes",
+    reads="read_graph search_nodes",
     writes="add_observations create_entities create_relations",
     deletes="delete_entities delete_observations delete_relations",
+    unclear="open_nodes",
 )
 GIT_TOOLS = Tools(
     reads="git_branch git_diff git_diff_staged git_diff_unstaged git_log git_show git_status",
