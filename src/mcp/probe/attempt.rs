@@ -9,7 +9,7 @@ use super::process::Process;
 use super::session::{self, Session};
 use super::stdio::Pipes;
 use super::trace::Trace;
-use super::{Listing, ProbeFailure, ProbeStage, Probed, sse};
+use super::{Listing, ProbeFailure, ProbeStage, Probed, sse, too_large};
 use crate::hosts::servers::{Launch, Prepared, Server};
 use crate::machine::Machine;
 
@@ -95,9 +95,7 @@ impl<'a> Attempt<'a> {
             fault = process.crash() => Err(fault),
         };
         match result {
-            Err(fault) if fault.cause == Fault::closed().cause => {
-                Err(process.exit().await.unwrap_or(fault))
-            }
+            Err(fault) if fault == Fault::closed() => Err(process.exit().await.unwrap_or(fault)),
             result => result,
         }
     }
@@ -105,6 +103,10 @@ impl<'a> Attempt<'a> {
     async fn over_http(&self, remote: &Remote) -> Result<Session, Fault> {
         let refusal = match session::list(|| remote.streamable(), &self.trace).await {
             Err(fault) if fault.stage.is_none() && self.is_initializing() => fault,
+            // rmcp drops an outsize event, and says no more than for a stream that breaks.
+            Err(fault) if fault == Fault::closed() => {
+                return Err(Fault::new(format!("its answer broke off, or {}", too_large())));
+            }
             result => return result,
         };
         match tokio::time::timeout(LEGACY_WAIT, sse::connect(remote, self.trace.clone())).await {

@@ -77,7 +77,7 @@ pub fn about(server: &Server, finding: Finding) -> Finding {
 }
 
 /// A failure as a transport or the session sees it, not yet redacted.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{cause}")]
 pub struct Fault {
     /// Set where the cause says more about the stage than how far the probe got.
