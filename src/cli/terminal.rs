@@ -39,7 +39,7 @@ impl Terminal {
             Format::Json => print(&format!("{:#}\n", render::to_json(report, &self.context))),
             Format::Text => {
                 let mut problems = page(&io::stderr());
-                render::diagnostics(&mut problems, &self.context, report.problems());
+                render::diagnostics(&mut problems, &self.context, report);
                 _ = AutoStream::auto(io::stderr()).write_all(problems.into_text().as_bytes());
                 let mut result = page(&io::stdout());
                 report.text(&mut result, &View { context: &self.context, diff: self.diff });

@@ -1,6 +1,7 @@
 //! Runs the stages on what a write touches, and decides whether it may go ahead.
 
-use super::{Checkup, Outcome, Verdict, agents, intent, store};
+use super::grants::Grant;
+use super::{Checkup, Outcome, Verdict, agents, intent, mcp, store};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Stage, Tools};
 
@@ -18,8 +19,10 @@ pub struct Write<'a> {
 pub enum Basis {
     /// Groups and assignments.
     Intent,
-    /// Baselines or the files themselves; assignments only say where the files are.
+    /// The files as they are; assignments only say where to find them.
     Snapshot,
+    /// Likewise, but from baselines. As a way back, it is never blocked by the later stages.
+    Baseline,
     /// Neither, as with `undo`, which has to work when the store is broken.
     Independent,
 }
@@ -33,17 +36,64 @@ pub struct Target<'a> {
 }
 
 pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
-    let (outcomes, advice) = rayon::join(
+    let Write { fleet, basis, targets, .. } = &write;
+    let grants = Grant::all(fleet, targets);
+    let (first, (lints, later)) = rayon::join(
         || soundness(context, &write),
-        || agents::foresee(context, write.fleet, &write.targets),
+        || {
+            rayon::join(
+                || agents::foresee(context, fleet, targets),
+                || surroundings(context, &write, &grants),
+            )
+        },
     );
-    let Checkup { stages, mut findings } = Checkup::gather(write.findings, outcomes);
-    // A way back must stay open, even to a file that the checks dislike.
-    let binding = if write.basis == Basis::Intent { &advice[..] } else { &[] };
-    let blocked = findings.iter().chain(binding).any(|finding| finding.fails(context.strict));
-    findings.extend(advice);
-    Finding::sort(&mut findings);
-    Verdict { stages, findings, blocked }
+    let fails = |findings: &[Finding]| findings.iter().any(|finding| finding.fails(context.strict));
+    let mut blocked =
+        fails(&write.findings) || first.iter().any(|(_, outcome)| fails(&outcome.findings));
+    blocked |= *basis == Basis::Intent && fails(&lints);
+
+    let (mut outcomes, mut elsewhere) = (first, Vec::new());
+    // Taking tools away, and the way back to a baseline, stay open whatever the later stages say.
+    let widens = grants.iter().any(Grant::widens);
+    for (stage, mut outcome) in later {
+        if *basis == Basis::Baseline {
+            outcome.findings = outcome.findings.into_iter().map(Finding::demoted).collect();
+        } else {
+            blocked |=
+                outcome.findings.iter().any(|finding| finding.fails(context.strict && widens));
+        }
+        elsewhere.extend(outcome.elsewhere.drain(..).map(Finding::demoted));
+        outcomes.push((stage, outcome));
+    }
+    let Checkup { stages, findings } = Checkup::gather([write.findings, lints].concat(), outcomes);
+    let is_told = |other: &Finding| {
+        findings
+            .iter()
+            .any(|it| (it.code, &it.path, it.line) == (other.code, &other.path, other.line))
+    };
+    elsewhere.retain(|finding| !is_told(finding));
+    Finding::sort(&mut elsewhere);
+    Verdict { stages, findings, elsewhere, blocked }
+}
+
+/// The stages that look beyond the store and the agents' files.
+fn surroundings(
+    context: &Context,
+    Write { fleet, targets, .. }: &Write<'_>,
+    grants: &[Grant<'_>],
+) -> Vec<(Stage, Outcome)> {
+    vec![(Stage::Mcp, mcp::foresee(context, fleet, targets, grants))]
+}
+
+/// The errors that would refuse the write, without the checks that can only warn.
+pub fn refusals(context: &Context, write: Write<'_>) -> Vec<Finding> {
+    let mut outcomes = soundness(context, &write);
+    outcomes.extend(surroundings(context, &write, &Grant::all(write.fleet, &write.targets)));
+    Checkup::gather(write.findings, outcomes)
+        .findings
+        .into_iter()
+        .filter(Finding::is_error)
+        .collect()
 }
 
 /// Only what stands between the store and the files: the findings of `check`.

@@ -15,7 +15,7 @@ pub fn check(context: &Context, fleet: &Fleet, basis: Basis, targets: &[Target<'
         findings.extend(missing_file(context, fleet, target));
     }
     if basis == Basis::Intent && !targets.is_empty() && !fleet.store.has_sound_groups() {
-        return Outcome { state: State::CollectionFailed, findings };
+        return Outcome { state: State::CollectionFailed, findings, ..Outcome::default() };
     }
     Outcome::over(targets.len(), findings)
 }

@@ -4,26 +4,35 @@ mod agents;
 mod checkup;
 mod drift;
 mod gate;
+mod grants;
 mod intent;
+mod mcp;
 mod store;
 mod verdict;
 
 pub use checkup::Checkup;
 pub use drift::Drift;
-pub use gate::{Basis, Target, Write, gate, inspect};
+pub use gate::{Basis, Target, Write, gate, inspect, refusals};
 pub use verdict::Verdict;
 
 use crate::model::{Finding, State};
 
 /// What one stage saw.
+#[derive(Default)]
 struct Outcome {
     state: State,
     findings: Vec<Finding>,
+    /// Before a write: faults that have nothing to do with it.
+    elsewhere: Vec<Finding>,
 }
 
 impl Outcome {
     /// The outcome of a stage that had `subjects` things to look at.
     fn over(subjects: usize, findings: Vec<Finding>) -> Self {
-        Self { state: if subjects == 0 { State::Unavailable } else { State::Available }, findings }
+        Self {
+            state: if subjects == 0 { State::Unavailable } else { State::Available },
+            findings,
+            elsewhere: Vec::new(),
+        }
     }
 }

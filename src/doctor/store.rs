@@ -24,7 +24,11 @@ pub fn check(context: &Context, fleet: &Fleet, basis: Basis) -> Outcome {
         findings.extend(fleet.findings.iter().cloned());
     }
     let exists = store.has_toolsets || store.has_assignments;
-    Outcome { state: if exists { State::Available } else { State::Unavailable }, findings }
+    Outcome {
+        state: if exists { State::Available } else { State::Unavailable },
+        findings,
+        ..Outcome::default()
+    }
 }
 
 fn absent_file(context: &Context, store: &Store) -> Option<Finding> {

@@ -7,6 +7,7 @@ use crate::model::{Finding, Stage, State};
 pub struct Verdict {
     pub(super) stages: Vec<(Stage, State)>,
     pub(super) findings: Vec<Finding>,
+    pub(super) elsewhere: Vec<Finding>,
     pub(super) blocked: bool,
 }
 
@@ -17,6 +18,11 @@ impl Verdict {
 
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// Faults that the stages came across, and that do not concern the write.
+    pub fn elsewhere(&self) -> &[Finding] {
+        &self.elsewhere
     }
 
     pub fn blocks(&self) -> bool {

@@ -75,9 +75,13 @@ impl Command {
         self
     }
 
-    pub fn write(mut self) -> Self {
-        self.flags.push("--write".to_owned());
+    pub fn flag(mut self, flag: &str) -> Self {
+        self.flags.push(flag.to_owned());
         self
+    }
+
+    pub fn write(self) -> Self {
+        self.flag("--write")
     }
 }
 

@@ -28,6 +28,11 @@ pub enum Identity {
 }
 
 impl Habits {
+    /// Whether the host loads an agent, with every tool, when it cannot read its header.
+    pub fn fails_open(&self, in_plugin: bool) -> bool {
+        self.parser == Parser::Lenient || (in_plugin && self.trusts_plugins)
+    }
+
     /// A host that expects only valid YAML.
     pub(super) const PLAIN: Self = Self {
         parser: Parser::Strict,

@@ -9,10 +9,11 @@ pub enum Stage {
     Store,
     Intent,
     Agents,
+    Mcp,
 }
 
 /// Whether something could be observed. Only `Available` means that it was checked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum State {
     Available,
@@ -21,5 +22,6 @@ pub enum State {
     /// Looking was tried and failed.
     CollectionFailed,
     /// Nobody looked.
+    #[default]
     Unknown,
 }

@@ -91,9 +91,7 @@ fn fixable<'a>(
             .map(|agent| Target { agent, after: agent.intent.clone(), named: true })
             .collect();
         let findings = change::obstacles(&context.layout);
-        let verdict =
-            doctor::gate(context, Write { fleet, basis: Basis::Intent, targets, findings });
-        verdict.findings().iter().filter(|finding| finding.is_error()).cloned().collect()
+        doctor::refusals(context, Write { fleet, basis: Basis::Intent, targets, findings })
     };
     let errors = errors_of(drifted);
     let blamed: HashSet<&str> = errors.iter().filter_map(|error| error.name.as_deref()).collect();

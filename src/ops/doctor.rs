@@ -12,7 +12,7 @@ pub struct Diagnosis {
 
 pub fn run(context: &Context) -> Diagnosis {
     let fleet = Fleet::load(context);
-    let mut findings = [fleet.host_findings(), &fleet.servers().findings].concat();
+    let mut findings = fleet.host_findings().to_vec();
     findings.extend(change::interrupted(&context.layout));
     Diagnosis {
         checkup: Checkup::of(context, &fleet, findings),

@@ -18,7 +18,7 @@ pub fn propose(
 ) -> Result<Proposal, Failure> {
     let revision = from.map(|rev| Revision::open(&context.layout, rev)).transpose()?;
     let fleet = Fleet::load_with(context, &[names, &saved_files(context)].concat());
-    let mut builder = Builder::new(context, &fleet, Basis::Snapshot);
+    let mut builder = Builder::new(context, &fleet, Basis::Baseline);
     let Selection { agents, named, mut findings } = fleet.select(context, names, |_| true);
     let (mut restorable, mut wanted) = (Vec::new(), HashMap::new());
     for agent in agents {

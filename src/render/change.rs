@@ -22,6 +22,10 @@ pub trait Detail {
 impl Detail for () {}
 
 impl<T: Detail> Report for Change<T> {
+    fn asides(&self) -> Vec<Finding> {
+        self.proposal.plan.verdict().elsewhere().to_vec()
+    }
+
     fn problems(&self) -> Vec<Finding> {
         self.findings()
     }

@@ -2,14 +2,24 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use super::Report;
 use super::page::{BOLD, CAUTION, DIM, Page, clean};
 use crate::fleet::Context;
-use crate::model::{Finding, Severity};
+use crate::model::{Finding, Severity, words};
 
 /// More findings of one code than this are counted, not shown, unless they fail the command.
 const MOST_PER_CODE: usize = 3;
 
-pub fn diagnostics(page: &mut Page, context: &Context, mut findings: Vec<Finding>) {
+pub fn diagnostics(page: &mut Page, context: &Context, report: &dyn Report) {
+    let mut codes: Vec<_> = report.asides().iter().map(|finding| finding.code.id).collect();
+    if !codes.is_empty() {
+        let faults = words::count(codes.len(), "fault");
+        codes.dedup();
+        page.styled(CAUTION, "elsewhere")
+            .plain(format_args!(": {faults} ({}); ", words::some_of(codes, 3)));
+        page.next_step("see", context.verb("doctor"));
+    }
+    let mut findings = report.problems();
     Finding::sort(&mut findings);
     for alike in findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
         if alike[0].fails(context.strict) {

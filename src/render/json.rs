@@ -11,7 +11,7 @@ use crate::ops::Row;
 const SCHEMA_VERSION: u32 = 1;
 
 pub fn to_json(report: &dyn Report, context: &Context) -> Value {
-    let mut findings = [report.problems(), report.told()].concat();
+    let mut findings = [report.problems(), report.told(), report.asides()].concat();
     Finding::sort(&mut findings);
     let mut object = Map::from_iter([("schema_version".to_owned(), json!(SCHEMA_VERSION))]);
     if let Value::Object(fields) = report.fields(context) {

@@ -40,6 +40,11 @@ pub trait Report {
         Vec::new()
     }
 
+    /// Faults that do not concern the command. Text sums them up in a line.
+    fn asides(&self) -> Vec<Finding> {
+        Vec::new()
+    }
+
     fn text(&self, page: &mut Page, view: &View<'_>);
 
     /// The command's own JSON fields, as an object.

@@ -77,8 +77,8 @@ fn links_and_modes_stay_and_a_read_only_file_is_refused() {
 
     fs::set_permissions(&real, fs::Permissions::from_mode(0o440)).unwrap();
     assert_eq!(
-        world.run("assign --agents-dir . --write --json").exits(2).codes(),
-        ["intent.file_read_only"]
+        world.run("assign --agents-dir . --write --json").exits(2).codes()[0],
+        "intent.file_read_only"
     );
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     world.run("assign --agents-dir . --write").ok();

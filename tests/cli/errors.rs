@@ -76,7 +76,7 @@ fn warnings_block_only_under_strict() {
     world.agent("eng", "");
     world.store_with("agents:\n- filepath: '{root}/.github/agents/eng.agent.md'\n  groups: [read_db]\n  except: [db/insert]\n");
     world.run("assign --strict --write").exits(2).says("takes nothing away");
-    assert_eq!(world.run("assign --write --json").ok().codes(), ["intent.except_unused"]);
+    assert_eq!(world.run("assign --write --json").ok().codes()[0], "intent.except_unused");
 }
 
 #[test]

@@ -12,7 +12,7 @@ const PLUGIN: &str = "../home/.claude/plugins/cache/m/kit/1/agents/a.md";
 /// Every host has the server `db`, and Claude Code has the plugin `kit`.
 fn world() -> World {
     let world = World::new();
-    let servers = r#"{"mcpServers": {"db": {"command": "db"}, "github": {"command": "gh"}}}"#;
+    let servers = r#"{"mcpServers": {"db": {"type": "http", "url": "http://localhost"}, "github": {"type": "http", "url": "http://localhost"}}}"#;
     world.put(".mcp.json", servers);
     let kit = world.home.join(".claude/plugins/cache/m/kit/1");
     world.put(kit.join(".claude-plugin/plugin.json"), r#"{"name": "kit"}"#);
@@ -103,10 +103,19 @@ fn remedies_for_one_hosts_spelling_work_and_leave_other_hosts_alone() {
     ] {
         for is_adopted in [false, true] {
             let world = world();
-            world.put(".mcp.json", r#"{"mcpServers": {"Pg": {"command": "x"}}}"#);
-            world.put(".vscode/mcp.json", r#"{"servers": {"sql": {"command": "x"}}}"#);
+            world.put(
+                ".mcp.json",
+                r#"{"mcpServers": {"Pg": {"type": "http", "url": "http://localhost"}}}"#,
+            );
+            world.put(
+                ".vscode/mcp.json",
+                r#"{"servers": {"sql": {"type": "http", "url": "http://localhost"}}}"#,
+            );
             let plugin = world.home.join(".claude/plugins/cache/m/kit/1/.mcp.json");
-            world.put(plugin, r#"{"mcpServers": {"sql": {"command": "x"}}}"#);
+            world.put(
+                plugin,
+                r#"{"mcpServers": {"sql": {"type": "http", "url": "http://localhost"}}}"#,
+            );
             world.put(".claude/agents/rev.md", agent_text("rev", &format!("tools: {claude}")));
             world.agent("a", &format!("tools: {code}"));
             if is_adopted {
@@ -250,7 +259,7 @@ fn a_write_is_judged_by_what_the_file_will_say() {
     world.agent("eng", "tools: [read/readFiel]");
     world.assign(&[("eng", "~common, absent/tool")]);
     world.run("save eng").ok();
-    assert!(world.run("assign --strict --write --json").ok().codes().is_empty());
+    assert_eq!(world.run("assign --strict --write --json").ok().codes(), ["tools.server_absent"]);
     world.run("restore eng --from HEAD~1 --strict --write").ok().says("tools.unknown");
 
     world.agent("eng", "argument-hint: [a] [b]\ntools: [todo]");

@@ -9,6 +9,7 @@ mod fake;
 mod grant;
 mod launch;
 mod lint;
+mod mcp_stage;
 mod onboard;
 mod probe;
 mod recipes;

@@ -1,7 +1,10 @@
 //! Commands that look for faults, and explain them.
 
+use std::time::Duration;
+
 use clap::Args;
 
+use crate::cli::live::Live;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
 use crate::ops;
@@ -12,10 +15,13 @@ pub struct Doctor {
     /// Show every finding, infos included
     #[arg(long, short)]
     all: bool,
+    #[command(flatten)]
+    live: Live,
 }
 
 impl Doctor {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        self.live.arm(terminal, Duration::from_secs(5));
         let extent = if self.all { Extent::Everything } else { Extent::Short };
         Ok(terminal.show(&DoctorReport { diagnosis: ops::doctor::run(&terminal.context), extent }))
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Consent;
+use super::{Consent, LiveConsent};
 use crate::cli::args::existing_folders;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
@@ -44,7 +44,7 @@ pub struct Assign {
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
     #[command(flatten)]
-    consent: Consent,
+    consent: LiveConsent,
 }
 
 impl Assign {
@@ -86,7 +86,7 @@ pub struct Restore {
     #[arg(long, value_name = "REV")]
     from: Option<String>,
     #[command(flatten)]
-    consent: Consent,
+    consent: LiveConsent,
 }
 
 impl Restore {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::Consent;
+use super::LiveConsent;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
 use crate::ops;
@@ -16,7 +16,7 @@ pub struct Entries {
     #[arg(value_name = "ENTRY", required = true)]
     entries: Vec<String>,
     #[command(flatten)]
-    consent: Consent,
+    consent: LiveConsent,
 }
 
 impl Entries {
@@ -41,7 +41,7 @@ pub struct Rename {
     #[arg(long)]
     agent: Option<String>,
     #[command(flatten)]
-    consent: Consent,
+    consent: LiveConsent,
 }
 
 impl Rename {

@@ -9,8 +9,11 @@ mod onboard;
 mod reconcile;
 mod store;
 
+use std::time::Duration;
+
 use clap::{Args, Subcommand};
 
+use super::live::Live;
 use super::terminal::Terminal;
 use crate::fleet::Context;
 use crate::model::Failure;
@@ -108,3 +111,26 @@ impl Consent {
         Ok(terminal.show(&change))
     }
 }
+
+/// The flags of a command that may grant tools, and so can check them against running servers.
+#[derive(Args)]
+struct LiveConsent {
+    #[command(flatten)]
+    consent: Consent,
+    #[command(flatten)]
+    live: Live,
+}
+
+impl LiveConsent {
+    fn run<T: Detail>(
+        &self,
+        terminal: &mut Terminal,
+        propose: impl Fn(&Context) -> Result<Proposal<T>, Failure>,
+    ) -> Result<Exit, Failure> {
+        self.live.arm(terminal, LIVE_WRITE_TIMEOUT);
+        self.consent.run(terminal, propose)
+    }
+}
+
+/// Long enough for `npx`, and shorter than the time for which another writer waits.
+const LIVE_WRITE_TIMEOUT: Duration = Duration::from_secs(20);

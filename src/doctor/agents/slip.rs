@@ -95,10 +95,7 @@ impl Slip {
         }
         if let Cure::Respell { old, new } = &self.cure {
             let rename = context.command("rename", [old, new]);
-            return Some(format!(
-                "run `{rename} --agent {}`",
-                words::shell_word(&subject.agent.id)
-            ));
+            return Some(format!("run `{}`", rename.option("--agent", &subject.agent.id)));
         }
         if self.code == tools::WILDCARD && id == "*" {
             return Some("delete the `tools:` entry for all tools, or list them".to_owned());

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::fleet::{Agent, Context, Fleet};
-use crate::frontmatter::{Header, Mention, Parser};
+use crate::frontmatter::{Header, Mention};
 use crate::hosts::Habits;
 use crate::hosts::spelling::Speller;
 use crate::hosts::{self, Host};
@@ -92,7 +92,7 @@ impl Reader {
 
     /// Whether it loads the agent, with every tool, when it cannot read the header.
     pub fn fails_open(&self) -> bool {
-        self.habits.parser == Parser::Lenient || (self.in_plugin && self.habits.trusts_plugins)
+        self.habits.fails_open(self.in_plugin)
     }
 
     /// What only a guest gets wrong is info.

@@ -6,6 +6,10 @@ codes! {
     /// A file in the store's `rosters/` is not a roster, so that server's tools cannot be checked.
     INVALID: Error "roster.invalid", "onboard the server again, or take the file back with git";
 
+    /// A server answered and says that it has tools, but lists none. It may need credentials, or an
+    /// argument that switches its tools on.
+    NO_TOOLS: Warning "mcp.no_tools", "check the server's arguments and environment";
+
     /// An agent lists a tool that its server's roster lacks: a typo, or a tool that is gone. Hosts
     /// ignore it silently. It blocks a write that newly grants the tool.
     UNKNOWN_TOOL: Warning "roster.unknown_tool",
@@ -14,7 +18,7 @@ codes! {
     /// A group's name claims a lower tier than one of its tools seems to have, such as a deleting
     /// tool in a `read_` group. Whoever assigns the group trusts its name.
     DISHONEST_GROUP: Warning "roster.dishonest_group",
-        "move the tool to a group of its tier; if it is harmless, say so with `onboard --tier`";
+        "move the tool to a group of its tier, or rename the group";
 
     /// The file given as `--roster` holds no list of tools. It may be a `tools/list` result, the
     /// JSON-RPC reply around one, the bare list, or a recorded roster.

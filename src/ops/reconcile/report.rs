@@ -92,8 +92,10 @@ impl ServerReport {
 impl Succession {
     /// What follows it, where that takes the user's word.
     pub fn command(&self, context: &Context) -> Option<Command> {
-        (self.hold.is_some() && self.in_use)
-            .then(|| context.command("rename", [&self.from, &self.to]).write())
+        let rename = context.command("rename", [&self.from, &self.to]);
+        // After a preview, the recorded roster still lacks the new name.
+        let rename = if context.prober.is_some() { rename.flag("--live") } else { rename };
+        (self.hold.is_some() && self.in_use).then(|| rename.write())
     }
 }
 

@@ -1,0 +1,59 @@
+//! Groups that are less harmless than their names say.
+
+use crate::fleet::{Context, Fleet};
+use crate::hosts::spelling::store_catalogue;
+use crate::mcp::classify;
+use crate::model::{Finding, Group, Tier, ToolId, codes, words};
+
+/// One finding a group at most, with the group's name.
+pub fn check<'a>(context: &Context, fleet: &'a Fleet) -> Vec<(&'a str, Finding)> {
+    let groups = fleet.store.groups().assignable();
+    groups.filter_map(|group| Some((&*group.name, overreach(context, fleet, group)?))).collect()
+}
+
+fn overreach(context: &Context, fleet: &Fleet, group: &Group) -> Option<Finding> {
+    let claimed = group.tier()?;
+    // Whether others see a write is a matter of opinion. Changing and deleting are not.
+    let exceeds = |tier: &Tier| *tier > claimed && (claimed == Tier::Read || *tier == Tier::Delete);
+    let tools = fleet.store.groups().tools_of(&group.name)?.iter();
+    let above: Vec<_> =
+        tools.filter_map(|tool| Some((tool, evident_tier(fleet, tool).filter(exceeds)?))).collect();
+    let &(first, _) = above.first()?;
+    let named = words::some_of(above.iter().map(|(tool, tier)| format!("`{tool}` ({tier})")), 5);
+    let message = format!("`{}` claims the tier {claimed}, but holds {named}", group.name);
+    let word = group.members.iter().find(|member| ***member == **first).unwrap_or(&group.name);
+    let finding = Finding::new(codes::roster::DISHONEST_GROUP, message)
+        .named(&group.name)
+        .at(&fleet.store.toolsets.source, &word.span);
+    Some(match first.leaf().filter(|leaf| fleet.store.rosters.get(leaf.server).is_some()) {
+        Some(leaf) => {
+            let vouch = context
+                .command("onboard", [leaf.server])
+                .option("--tier", &format!("{}={claimed}", leaf.tool));
+            finding.with_remedy(format!(
+                "move it to a group of its tier; if it is harmless, run `{}`",
+                vouch.write()
+            ))
+        }
+        None => finding,
+    })
+}
+
+/// A tool's tier where there is no doubt about it.
+fn evident_tier(fleet: &Fleet, tool: &ToolId) -> Option<Tier> {
+    let own = || {
+        if let Some(builtin) = store_catalogue().get(tool) {
+            return builtin.tier();
+        }
+        let leaf = tool.leaf()?;
+        let Some(listed) =
+            fleet.store.rosters.get(leaf.server).and_then(|roster| roster.tool(leaf.tool))
+        else {
+            return classify::by_name(leaf.tool);
+        };
+        listed.tier.or_else(|| {
+            Some(classify::classify(leaf.server, listed)).filter(|it| !it.review).map(|it| it.tier)
+        })
+    };
+    own().max(fleet.store.groups().tier_of(tool))
+}

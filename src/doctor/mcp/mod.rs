@@ -1,0 +1,142 @@
+//! The `mcp` stage: servers are configured soundly, and have the tools that agents are given.
+
+mod honesty;
+mod uses;
+
+use std::collections::BTreeSet;
+
+use super::grants::Grant;
+use super::{Outcome, Target};
+use crate::fleet::{Context, Fleet};
+use crate::hosts::Server;
+use crate::mcp::probe::Probed;
+use crate::model::{Finding, Roster, Severity, State, codes, words};
+use uses::{Use, Uses};
+
+/// A server, and what came of starting it.
+pub type Probes = Vec<(Server, Probed)>;
+
+/// Everything, for `doctor`.
+pub fn examine(context: &Context, fleet: &Fleet) -> (Outcome, Probes) {
+    let own = fleet.agents.iter().flat_map(uses::own_servers).collect::<Vec<_>>();
+    let servers: Vec<&Server> =
+        fleet.servers().all.iter().chain(&own).filter(|it| it.enabled).collect();
+    let mut findings = [&fleet.servers().findings, fleet.store.rosters.findings()].concat();
+    for server in &servers {
+        let faults = server.faults.iter().cloned();
+        findings.extend(faults.map(|fault| if server.shadowed { fault.demoted() } else { fault }));
+        findings.extend(server.command_finding(&context.machine).filter(|_| !server.shadowed));
+    }
+    let probes = probe(context, || fleet.distinct_servers());
+    findings.extend(probes.iter().flat_map(probe_findings));
+
+    let rosters = rosters(fleet, &probes);
+    if !rosters.is_empty() {
+        let listed =
+            fleet.agents.iter().filter_map(|agent| Some((agent, agent.tools()?.listed()?)));
+        findings.extend(
+            Uses::of(fleet, listed).iter().flat_map(|it| it.unknown_tool(context, &rosters)),
+        );
+    }
+    findings.extend(honesty::check(context, fleet).into_iter().map(|(_, finding)| finding));
+    (Outcome { state: state(fleet, servers.len()), findings, ..Outcome::default() }, probes)
+}
+
+/// What concerns the tools that a write grants. Only one that it newly grants can be an error.
+pub fn foresee(
+    context: &Context,
+    fleet: &Fleet,
+    targets: &[Target<'_>],
+    grants: &[Grant<'_>],
+) -> Outcome {
+    let new = Uses::of(fleet, grants.iter().map(|grant| (grant.agent, &grant.ids)));
+    let mut findings = configuration(context, fleet, &new, grants);
+
+    // Asked to look, it looks at every tool that the files will list.
+    let lists =
+        targets.iter().filter_map(|target| Some((target.agent, target.after.as_ref()?.listed()?)));
+    let written = Uses::of(fleet, lists.filter(|_| context.prober.is_some()));
+    let probes = probe(context, || {
+        written.servers(fleet).into_iter().filter(|it| it.faults.is_empty()).collect()
+    });
+    findings.extend(probes.iter().flat_map(probe_findings).map(Finding::demoted));
+    let rosters = rosters(fleet, &probes);
+    findings.extend(written.iter().flat_map(|it| it.unknown_tool(context, &rosters)));
+    let unknown = new.iter().flat_map(|it| it.unknown_tool(context, &rosters));
+    findings.extend(unknown.map(|finding| finding.with_severity(Severity::Error)));
+
+    let entries =
+        grants.iter().filter_map(|grant| grant.agent.assignment.as_ref()).flat_map(|it| &it.groups);
+    let used = fleet.store.groups().reached_from(entries.map(|entry| &**entry));
+    let used: BTreeSet<&str> = used.into_iter().map(|group| &*group.name).collect();
+    let mut elsewhere = [&fleet.servers().findings, fleet.store.rosters.findings()].concat();
+    for (group, finding) in honesty::check(context, fleet) {
+        if used.contains(group) { findings.push(finding) } else { elsewhere.push(finding) }
+    }
+    let winners = fleet.servers().all.iter().filter(|it| it.enabled && !it.shadowed);
+    elsewhere.extend(winners.flat_map(|server| server.faults.iter().cloned()));
+    Outcome { state: state(fleet, fleet.servers().all.len()), findings, elsewhere }
+}
+
+/// How the servers of newly granted tools are configured.
+fn configuration(
+    context: &Context,
+    fleet: &Fleet,
+    new: &Uses<'_>,
+    grants: &[Grant<'_>],
+) -> Vec<Finding> {
+    let widening = grants.iter().filter(|grant| grant.widens());
+    let needed = Uses::of(fleet, widening.map(|grant| (grant.agent, &grant.ids))).servers(fleet);
+    let mut findings: Vec<Finding> = needed.into_iter().flat_map(|server| server.faults).collect();
+    for server in new.servers(fleet) {
+        findings.extend(server.command_finding(&context.machine));
+        findings.extend(server.faults.into_iter().map(Finding::demoted));
+    }
+    let absent: BTreeSet<&str> = new.iter().filter_map(Use::absent_server).collect();
+    if !absent.is_empty() {
+        let message = format!("not configured on this machine: {}", words::some_of(absent, 8));
+        findings.push(Finding::new(codes::tools::SERVER_ABSENT, message));
+    }
+    findings
+}
+
+fn state(fleet: &Fleet, servers: usize) -> State {
+    if servers > 0 || fleet.store.rosters.iter().next().is_some() {
+        State::Available
+    } else if fleet.servers().findings.iter().any(Finding::is_error) {
+        State::CollectionFailed
+    } else {
+        State::Unavailable
+    }
+}
+
+/// Starts nothing unless the command line asked for it.
+fn probe(context: &Context, servers: impl FnOnce() -> Vec<Server>) -> Probes {
+    let Some(prober) = &context.prober else { return Vec::new() };
+    let servers = servers();
+    let results = prober.probe(&context.machine, &servers.iter().collect::<Vec<_>>());
+    servers.into_iter().zip(results).collect()
+}
+
+fn probe_findings((server, probed): &(Server, Probed)) -> Vec<Finding> {
+    let listing = match probed {
+        Ok(listing) => listing,
+        Err(failure) => return vec![failure.finding(server)],
+    };
+    let mut findings = listing.notes.clone();
+    if listing.has_tools_capability && listing.roster.tools.is_empty() {
+        let finding =
+            Finding::new(codes::roster::NO_TOOLS, format!("`{}` lists no tools", server.name));
+        findings.push(finding.named(&server.name).in_file(&server.path).on_line(server.line));
+    }
+    findings
+}
+
+/// What servers list now, and the recorded rosters of the others.
+fn rosters<'a>(fleet: &'a Fleet, probes: &'a Probes) -> Vec<&'a Roster> {
+    let live: Vec<&Roster> =
+        probes.iter().filter_map(|(_, probed)| Some(&probed.as_ref().ok()?.roster)).collect();
+    let recorded =
+        fleet.store.rosters.iter().filter(|old| !live.iter().any(|new| new.server == old.server));
+    recorded.chain(live.iter().copied()).collect()
+}
