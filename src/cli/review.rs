@@ -209,8 +209,7 @@ impl<'a> Review<'a> {
     }
 
     fn tools(&self, wanted: impl Fn(&Placement) -> bool) -> Vec<&'a Placement> {
-        let tools = self.onboarding.tools.iter();
-        tools.filter(|tool| tool.standing != Standing::Unusable && wanted(tool)).collect()
+        self.onboarding.tools.iter().filter(|tool| wanted(tool)).collect()
     }
 }
 
@@ -239,7 +238,7 @@ fn effects(rows: &[Row]) -> Vec<String> {
     let mut lines: Vec<_> = rows.iter().take(MOST).flat_map(of_row).flatten().collect();
     match rows.len() {
         0 => lines.push("No agent file changes.".to_owned()),
-        ..=MOST => {}
+        1..=MOST => {}
         all => lines.push(format!("and {}", words::count(all - MOST, "more agent"))),
     }
     lines

@@ -126,6 +126,7 @@ fn later_runs_keep_hand_moves_and_what_was_taken_out() {
     world.run(WRITE).ok().says("you put it here; it seems delete").says("Nothing to change.");
     assert_eq!(world.place("delete_order"), "kept write_shop");
     assert_eq!(world.place("create_order"), "left_out -");
+    world.run("reconcile --roster shop=tools.json --write").ok();
     assert_eq!(world.place("list_orders"), "left_out -");
     world.run(&format!("{WRITE} --tier create_order=write_safe")).ok();
     assert_eq!(world.place("create_order"), "kept write_shop_safe");
@@ -140,6 +141,10 @@ fn a_renamed_tool_is_left_to_reconcile() {
     let run = world.run(WRITE).ok().says("seems to be get_invoice_text now");
     run.says("agent-doctor reconcile --roster").says("Nothing to change.");
     assert_eq!(world.place("get_invoice_text"), "renamed -");
+
+    world.run("reconcile --roster shop=tools.json --write").ok();
+    assert_eq!(world.place("get_invoice_text"), "kept read_shop");
+    world.run(WRITE).ok().says("Nothing to change.");
 }
 
 #[test]
@@ -186,6 +191,7 @@ fn a_bad_choice_is_refused_with_what_was_meant() {
     ] {
         world.run(&format!("{WRITE} --tier {choice}")).exits(2).says(answer);
     }
+    world.run("onboard sh*p --roster tools.json --write").exits(2).says("onboard.bad_name");
     assert_eq!(world.files(), before);
 }
 

@@ -7,9 +7,9 @@ codes! {
     /// `write` and `delete`, or `none` to keep the tool out of the server's groups.
     BAD_CHOICE: Error "onboard.bad_choice", "run `onboard` without `--tier` to see the tools";
 
-    /// The name of a server or a tool cannot be part of a `server/tool` id: it is empty, or holds
-    /// `*`, a control code or, in a tool's name, `/`. In a group it would mean something else.
-    BAD_NAME: Warning "onboard.bad_name", "give it another name where it is defined";
+    /// The server's name cannot be part of a `server/tool` id: it is empty, or holds `*`, a control
+    /// code or outer spaces. In a group it would mean something else.
+    BAD_NAME: Error "onboard.bad_name", "give the server another name in the host's configuration";
 
     /// A tool has changed since it was approved, and now seems to do more than its group's name
     /// says. It stays where it is until you move it.

@@ -9,7 +9,7 @@ use crate::hosts::spelling::store_catalogue;
 use crate::mcp::probe::Prober;
 use crate::mcp::saved;
 use crate::model::codes::onboard::BAD_NAME;
-use crate::model::{Failure, Finding, Leaf, Roster, Severity};
+use crate::model::{Failure, Finding, Leaf, Roster};
 use crate::ops::amend::faults;
 
 /// A server's tools, and where they came from.
@@ -77,25 +77,13 @@ impl Listed {
     }
 }
 
-/// Whether `server/tool` reads back as this tool of this server.
-pub fn is_usable(server: &str, tool: &str) -> bool {
-    let leaf = Leaf { server, tool };
-    Leaf::parse(&leaf.id()) == Some(leaf)
-}
-
 /// Whether `leaf` is a host's own tool, as some are where a server is named `browser` or `web`.
 pub fn is_built_in(leaf: &str) -> bool {
     store_catalogue().working(leaf).is_some()
 }
 
-pub fn bad_name(name: &str) -> Finding {
-    Finding::new(BAD_NAME, format!("`{name}` cannot be part of a `server/tool` id"))
-}
-
 fn expect_usable(server: &str) -> Result<(), Finding> {
-    if is_usable(server, "tool") {
-        Ok(())
-    } else {
-        Err(bad_name(server).with_severity(Severity::Error))
-    }
+    let id = Leaf { server, tool: "tool" }.id();
+    let refusal = || Finding::new(BAD_NAME, format!("`{server}` cannot be part of a tool's id"));
+    id.leaf().map(drop).ok_or_else(refusal)
 }

@@ -115,7 +115,6 @@ impl Onboarding {
             let message = format!("`{}` still gives `{}`", group.name, tool.leaf);
             Some(Finding::new(STILL_LISTED, message).in_file(&context.layout.toolsets))
         });
-        let unusable = self.standing(Standing::Unusable).map(|tool| listing::bad_name(&tool.name));
-        outgrown.chain(still_listed).chain(unusable).map(|it| it.named(&self.server)).collect()
+        outgrown.chain(still_listed).map(|it| it.named(&self.server)).collect()
     }
 }

@@ -49,8 +49,6 @@ pub enum Standing {
     HeldBack,
     /// Waits for `reconcile`, since it seems to be a gone tool under a new name.
     Renamed,
-    /// Its name makes no id.
-    Unusable,
 }
 
 /// A tool that the store knows and the server does not list.
@@ -99,7 +97,7 @@ impl<'a> Sorter<'a> {
     pub fn place_all(&self, choices: &Choices) -> Vec<Placement> {
         let place = |tool: &RosterTool| {
             let placement = self.place(tool);
-            match choices.get(&tool.name).filter(|_| placement.standing != Standing::Unusable) {
+            match choices.get(&tool.name) {
                 Some(choice) => placement.chosen(choice, self.groups),
                 None => placement,
             }
@@ -146,16 +144,13 @@ impl<'a> Sorter<'a> {
             tier,
             basis,
             review,
-            standing: Standing::Unusable,
+            standing: Standing::HeldBack,
             group: None,
             changes: old.map(|old| renames::changes(old, tool)).unwrap_or_default(),
             outgrown: None,
             is_chosen: false,
             approved: None,
         };
-        if !listing::is_usable(&self.listed.server, &tool.name) {
-            return judged;
-        }
         let approved = old.and_then(|old| old.tier);
         let elsewhere = || approved.and_then(|_| self.other_group(&judged.leaf));
         match (self.own_group(&judged.leaf).or_else(elsewhere), approved) {

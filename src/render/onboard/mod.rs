@@ -163,6 +163,5 @@ fn status(standing: Standing) -> &'static str {
         Standing::LeftOut => "left_out",
         Standing::HeldBack => "held_back",
         Standing::Renamed => "renamed",
-        Standing::Unusable => "unusable",
     }
 }

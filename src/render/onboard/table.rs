@@ -48,9 +48,7 @@ impl Onboarding {
             let why = format!("from {}, since {} would gain them", group.name, holders(group));
             section(page, width, ["Held back", &why], &held);
         }
-        let out = those(&|tool| {
-            matches!(tool.standing, Standing::LeftOut | Standing::Removed | Standing::Unusable)
-        });
+        let out = those(&|tool| matches!(tool.standing, Standing::LeftOut | Standing::Removed));
         section(page, width, ["Left out", "of the groups"], &out);
         self.gone_text(page);
     }
