@@ -88,6 +88,26 @@ fn a_tool_that_turned_destructive_is_reported_with_its_holders() {
 }
 
 #[test]
+fn a_riskier_tool_is_reported_until_the_user_speaks_on_it() {
+    let world = wiki(&[destructive("ask_wiki", "Delete every page for good"), list_pages()]);
+    let onboard = "onboard wiki --roster now.json --yes --write";
+    for recording in [&format!("{RECONCILE} --write"), onboard] {
+        world.run(recording).ok();
+        assert_eq!(world.run(&format!("{RECONCILE} --json")).codes(), ["reconcile.tier_rose"]);
+    }
+    world.run(&format!("{onboard} --tier ask_wiki=read")).ok();
+    world.run(&format!("{RECONCILE} --strict")).ok();
+}
+
+#[test]
+fn a_preview_says_that_its_rename_needs_the_roster_recorded() {
+    let world = wiki(&[destructive("ask-wiki", ASK), list_pages()]);
+    world.run(RECONCILE).ok().says("with `--write` first");
+    world.run(&format!("{RECONCILE} --write")).ok();
+    world.run("rename wiki/ask_wiki wiki/ask-wiki --write").ok();
+}
+
+#[test]
 fn live_starts_only_the_stores_servers_and_a_dead_one_has_lost_nothing() {
     let world = World::new();
     world.assign(&[("eng", "mail/send, jira/get_issue")]);

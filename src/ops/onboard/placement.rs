@@ -117,12 +117,18 @@ impl<'a> Sorter<'a> {
         self.known.tools.iter().filter(|tool| !listed.contains(&tool.name)).map(gone).collect()
     }
 
-    /// The roster to record. Both ends of a rename stay as they were, for `reconcile` to follow.
+    /// The roster to record. Both ends of a rename stay as they were, for `reconcile` to follow,
+    /// and so does a tool that has outgrown its tier, until the user speaks on it.
     pub fn roster(&self, tools: &[Placement], gone: &[Gone]) -> Roster {
         let settled = tools.iter().filter(|tool| tool.standing != Standing::Renamed);
         let tiers: BTreeMap<_, _> = settled.map(|tool| (&tool.name, tool.approved)).collect();
-        let listed = (self.listed.tools.iter())
-            .filter_map(|tool| Some(RosterTool { tier: *tiers.get(&tool.name)?, ..tool.clone() }));
+        let outgrown = tools.iter().filter(|tool| tool.outgrown.is_some() && !tool.is_chosen);
+        let outgrown: HashSet<_> = outgrown.map(|tool| &tool.name).collect();
+        let listed = self.listed.tools.iter().filter_map(|tool| {
+            let approved = self.recorded.get(&*tool.name).filter(|_| outgrown.contains(&tool.name));
+            let version = approved.copied().unwrap_or(tool);
+            Some(RosterTool { tier: *tiers.get(&tool.name)?, ..version.clone() })
+        });
         let is_pending = |gone: &&Gone| {
             gone.is_referenced || gone.successor.as_ref().is_some_and(|it| !tiers.contains_key(it))
         };

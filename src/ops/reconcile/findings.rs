@@ -1,7 +1,7 @@
 //! The differences as findings, each with its next step.
 
 use super::{Altered, Hold, Reconciliation, References, ServerReport, Source, Succession};
-use crate::fleet::Context;
+use crate::fleet::{Context, Fleet};
 use crate::mcp::renames::RenameKind;
 use crate::model::codes::reconcile as codes;
 use crate::model::{Finding, State, words};
@@ -14,7 +14,8 @@ pub fn of(context: &Context, report: &Reconciliation, references: &References) -
         });
         let renames =
             server.renames.iter().map(|it| references.place(&it.from, succession(context, it)));
-        let changed = server.changed.iter().map(|it| references.place(&it.tool, altered(it)));
+        let changed =
+            server.changed.iter().map(|it| references.place(&it.tool, altered(context, it)));
         let mentions = server.mentions.iter().map(|it| {
             let message = format!("the prompt of `{}` refers to `#tool:{}`", it.agent, it.mention);
             let finding = Finding::new(codes::STALE_MENTION, message);
@@ -35,6 +36,20 @@ pub fn of(context: &Context, report: &Reconciliation, references: &References) -
         Finding::new(codes::LEFT_OUT, message).named(name).with_remedy(remedy)
     }));
     findings
+}
+
+/// A suggested `rename` that starts no server goes by the recorded roster, which may lack the name.
+pub fn unrecorded(fleet: &Fleet, server: &ServerReport, source: Source) -> Option<Finding> {
+    let (name, roster) = (&server.name, fleet.store.rosters.get(&server.name)?);
+    let waiting = server.renames.iter().filter(|it| it.hold.is_some() && it.in_use);
+    let mut successors = waiting.filter_map(|it| it.to.leaf());
+    let lacking = successors.find(|leaf| roster.tool(leaf.tool).is_none())?.id();
+    let remedy = match source {
+        Source::Listed => "run this command with `--write` first, which records the roster",
+        Source::Pasted => "add `--live` to the `rename`, or record a saved list with `--roster`",
+    };
+    let message = format!("`rename` refuses `{lacking}` while the recorded roster lacks it");
+    Some(Finding::new(codes::NOT_FOLLOWED, message).named(name).with_remedy(remedy))
 }
 
 /// A server that failed has a finding of its own, with the cause.
@@ -73,7 +88,13 @@ fn succession(context: &Context, succession: &Succession) -> Finding {
     Finding::new(codes::NOT_FOLLOWED, message).with_remedy(remedy)
 }
 
-fn altered(altered: &Altered) -> Finding {
-    let code = if altered.rise.is_some() { codes::RISKIER } else { codes::CHANGED };
-    Finding::new(code, format!("`{}` {altered}", altered.tool))
+fn altered(context: &Context, altered: &Altered) -> Finding {
+    let message = format!("`{}` {altered}", altered.tool);
+    let (Some((given, now)), Some(leaf)) = (altered.rise, altered.tool.leaf()) else {
+        return Finding::new(codes::CHANGED, message);
+    };
+    let onboard = context.command("onboard", [leaf.server]);
+    let onboard = onboard.option("--tier", &format!("{}={now}", leaf.tool)).write();
+    Finding::new(codes::RISKIER, message)
+        .with_remedy(format!("`{onboard}` moves it; with `={given}` it is approved as it is"))
 }

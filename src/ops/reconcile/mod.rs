@@ -39,10 +39,14 @@ pub fn run(
 ) -> Result<Change<Reconciliation>, Failure> {
     // A comparison is never refused for a warning: there `--strict` only sets the exit status.
     let context = &Context { strict: context.strict && mode == Mode::Write, ..context.clone() };
-    super::run(context, mode, progress, || propose(context, evidence))
+    super::run(context, mode, progress, || propose(context, mode, evidence))
 }
 
-fn propose(context: &Context, evidence: &Evidence) -> Result<Proposal<Reconciliation>, Failure> {
+fn propose(
+    context: &Context,
+    mode: Mode,
+    evidence: &Evidence,
+) -> Result<Proposal<Reconciliation>, Failure> {
     let names = restore::saved_files(context);
     let fleet = Fleet::load_with(context, &names);
     let mut faults = expect_comparable(context, &fleet)?;
@@ -65,6 +69,12 @@ fn propose(context: &Context, evidence: &Evidence) -> Result<Proposal<Reconcilia
         store.rosters.set(roster.clone());
     }
     let edited = Fleet::resolve(context, store, &names);
+    if context.prober.is_none() {
+        let then = if mode == Mode::Write { &edited } else { &fleet };
+        faults.extend(
+            servers.iter().filter_map(|it| findings::unrecorded(then, it, evidence.source)),
+        );
+    }
     let mut builder = Builder::new(context, &edited, Basis::Snapshot);
     builder.draft.files = files;
     if !renames.is_empty() {

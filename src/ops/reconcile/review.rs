@@ -9,7 +9,7 @@ use crate::hosts::spelling::store_catalogue;
 use crate::mcp::classify::{by_name, classify};
 use crate::mcp::compare::{self, Diff, Pair};
 use crate::mcp::renames::{self, RenameKind};
-use crate::model::{Leaf, Roster, RosterTool, State, Tier, ToolId, Tools};
+use crate::model::{Leaf, Roster, RosterTool, State, Tier, ToolId, ToolSet, Tools};
 use crate::ops::amend::Terms;
 
 /// Every server of the store or of the evidence, sorted.
@@ -163,10 +163,16 @@ impl Review<'_> {
 
     /// The present list with the tiers that were given. The old side of a rename that waits for
     /// the user stays in it, since without its description the next run could not match it.
+    /// So does the approved version of a tool in use that became riskier: recording is no approval.
     fn to_record(&self, report: &ServerReport) -> Roster {
+        let in_use = |it: &&Altered| self.references.has(&it.tool) || !it.holders.is_empty();
+        let riskier = report.changed.iter().filter(|it| it.rise.is_some()).filter(in_use);
+        let riskier: ToolSet = riskier.map(|it| it.tool.clone()).collect();
         let tiered = |tool: &RosterTool| {
-            let earlier = self.versions(tool, report).and_then(|(old, _)| old.tier);
-            RosterTool { tier: earlier.or_else(|| self.inherited_tier(tool)), ..tool.clone() }
+            let old = self.versions(tool, report).map(|(old, _)| old);
+            let tier = old.and_then(|old| old.tier).or_else(|| self.inherited_tier(tool));
+            let version = old.filter(|_| riskier.contains(&self.live.leaf(tool))).unwrap_or(tool);
+            RosterTool { name: tool.name.clone(), tier, ..version.clone() }
         };
         let waiting = report.renames.iter().filter(|it| it.hold.is_some() && it.in_use);
         let waiting = waiting.filter_map(|it| self.old(&it.from));
