@@ -1,5 +1,7 @@
 //! The stages of a checkup, and how far each could see.
 
+use std::fmt;
+
 use serde::Serialize;
 
 /// In the order in which they run.
@@ -9,7 +11,10 @@ pub enum Stage {
     Store,
     Intent,
     Agents,
+    Capabilities,
     Mcp,
+    Sessions,
+    Catalog,
 }
 
 /// Whether something could be observed. Only `Available` means that it was checked.
@@ -17,11 +22,27 @@ pub enum Stage {
 #[serde(rename_all = "snake_case")]
 pub enum State {
     Available,
+    /// This source never shows it.
+    Unsupported,
     /// There was nothing to look at.
     Unavailable,
+    /// It is there, and is withheld for privacy.
+    Redacted,
     /// Looking was tried and failed.
     CollectionFailed,
     /// Nobody looked.
     #[default]
     Unknown,
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }

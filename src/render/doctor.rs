@@ -87,7 +87,7 @@ impl DoctorReport {
             (State::Unknown, "Not checked"),
         ] {
             let stages = checkup.stages.iter().filter(|(_, its)| *its == state);
-            let names = words::join(stages.map(|(stage, _)| format!("{stage:?}").to_lowercase()));
+            let names = words::join(stages.map(|(stage, _)| stage));
             if !names.is_empty() {
                 let style = if state == State::CollectionFailed { CAUTION } else { DIM };
                 page.styled(style, format_args!("{label}: {names}")).end();

@@ -97,8 +97,8 @@ impl<'a> Use<'a> {
         };
         let its: Vec<_> = rosters.iter().filter(|roster| names(&roster.server, tool)).collect();
         let has_it =
-            |roster: &&&Roster| roster.tools.iter().any(|it| names(&roster.server, &it.name));
-        let Some(roster) = its.first().filter(|_| !its.iter().any(|it| has_it(&it))) else {
+            |roster: &Roster| roster.tools.iter().any(|it| names(&roster.server, &it.name));
+        let Some(roster) = its.first().filter(|_| !its.iter().any(|it| has_it(it))) else {
             return Vec::new();
         };
         let remedy = match words::closest(tool, roster.tools.iter().map(|it| it.name.as_str())) {
