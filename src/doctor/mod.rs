@@ -1,6 +1,7 @@
 //! The stages that look for faults, on request and before every write.
 
 mod agents;
+mod capabilities;
 mod checkup;
 mod drift;
 mod gate;

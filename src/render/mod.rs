@@ -10,6 +10,7 @@ mod doctor;
 mod explain;
 mod findings;
 mod init;
+mod inventory;
 mod json;
 mod log;
 pub mod onboard;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, Subcommand};
 
 use crate::cli::live::Live;
 use crate::cli::terminal::Terminal;
@@ -12,18 +12,30 @@ use crate::render::{DoctorReport, Exit, Extent};
 
 #[derive(Args)]
 pub struct Doctor {
+    #[command(subcommand)]
+    part: Option<Part>,
     /// Show every finding, infos included
-    #[arg(long, short)]
+    #[arg(long, short, global = true)]
     all: bool,
     #[command(flatten)]
     live: Live,
+}
+
+#[derive(Subcommand)]
+enum Part {
+    /// List instruction files, skills, commands, hooks, plugins and MCP servers, and their faults
+    Capabilities,
 }
 
 impl Doctor {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         self.live.arm(terminal, Duration::from_secs(5));
         let extent = if self.all { Extent::Everything } else { Extent::Short };
-        Ok(terminal.show(&DoctorReport { diagnosis: ops::doctor::run(&terminal.context), extent }))
+        let diagnosis = match self.part {
+            None => ops::doctor::run(&terminal.context),
+            Some(Part::Capabilities) => ops::doctor::run(&terminal.context),
+        };
+        Ok(terminal.show(&DoctorReport { diagnosis, extent }))
     }
 }
 

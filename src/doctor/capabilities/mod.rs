@@ -1,0 +1,1 @@
+//! The `capabilities` stage: what the hosts load beside agents and MCP servers.

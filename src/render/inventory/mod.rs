@@ -1,0 +1,1 @@
+//! What the hosts load, as `doctor` lists it.
