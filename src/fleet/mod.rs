@@ -9,6 +9,7 @@ mod locate;
 mod place;
 mod select;
 mod servers;
+mod spellings;
 mod surroundings;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ pub use agent::{Agent, FileState, Status};
 pub use context::{Command, Context};
 pub use entries::EntryRules;
 pub use select::Selection;
+pub use spellings::Named;
 use surroundings::Surroundings;
 
 use crate::hosts::Plugin;

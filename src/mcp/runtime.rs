@@ -2,6 +2,7 @@
 //!
 //! Hosts lose information on the way, VS Code most of all, so a name may stand for several leaves.
 
+use crate::hosts::spelling::{Kind, store_catalogue};
 use crate::model::{Leaf, ToolId};
 
 /// VS Code cuts a runtime name to this length, and a server's title to `LONGEST_STEM`.
@@ -11,6 +12,32 @@ const LONGEST_STEM: usize = 13;
 /// What servers commonly add to their key to make a title.
 const USUAL_ENDINGS: &[&str] =
     &["", " mcp", "-mcp", " mcp server", "-mcp-server", " server", "-server"];
+
+/// The built-ins of VS Code whose runtime names are more than their ids in snake case.
+const RENAMED_BUILTINS: &[(&str, &[&str])] = &[
+    (
+        "edit/editFiles",
+        &[
+            "apply_patch",
+            "insert_edit_into_file",
+            "multi_replace_string_in_file",
+            "replace_string_in_file",
+        ],
+    ),
+    ("edit/createJupyterNotebook", &["create_new_jupyter_notebook"]),
+    ("edit/editNotebook", &["edit_notebook_file"]),
+    ("read/problems", &["get_errors"]),
+    ("search/changes", &["get_changed_files"]),
+    ("search/codebase", &["semantic_search"]),
+    ("search/listDirectory", &["list_dir"]),
+    ("search/textSearch", &["grep_search"]),
+    ("search/usages", &["list_code_usages"]),
+    ("todo", &["manage_todo_list"]),
+    ("vscode/newWorkspace", &["create_new_workspace"]),
+    ("vscode/runCommand", &["run_vscode_command"]),
+    ("vscode/vscodeAPI", &["get_vscode_api"]),
+    ("web/fetch", &["fetch_webpage"]),
+];
 
 /// The leaves that `name` could be, in the order of `servers`: all that the best evidence supports.
 pub fn leaves(name: &str, servers: &[Known]) -> Vec<ToolId> {
@@ -30,6 +57,22 @@ pub fn leaves(name: &str, servers: &[Known]) -> Vec<ToolId> {
     leaves
 }
 
+/// The id of the built-in that VS Code shows to its model as `name`.
+pub fn vscode_builtin(name: &str) -> Option<&'static str> {
+    if let Some((id, _)) = RENAMED_BUILTINS.iter().find(|(_, names)| names.contains(&name)) {
+        return Some(id);
+    }
+    let plain = ["copilot_", "vscode_"].iter().find_map(|prefix| name.strip_prefix(prefix));
+    let plain = name.contains('_').then(|| plain.unwrap_or(name).replace('_', ""))?;
+    let tools = store_catalogue().names().filter(|it| it.kind == Kind::Tool).map(|it| it.text);
+    tools.filter(|id| Leaf::parse(id).is_some_and(|it| it.tool.eq_ignore_ascii_case(&plain))).min()
+}
+
+/// Whether `written` is `original`, in which a host may have replaced the odd characters.
+pub fn is_spelling_of(written: &str, original: &str) -> bool {
+    after(written, original) == Some("")
+}
+
 /// A server, as far as configs and the store tell.
 pub struct Known<'a> {
     pub key: &'a str,
@@ -44,6 +87,8 @@ pub struct Known<'a> {
 enum Evidence {
     /// The name ends in a known tool of a server whose title is unknown.
     Tool,
+    /// The prefix is the key of a server that has another title.
+    Key,
     /// A prefix of this length is the server's.
     Server(usize),
     /// Likewise, and the prefix holds the server's key.
@@ -52,6 +97,10 @@ enum Evidence {
 }
 
 impl Known<'_> {
+    pub fn leaves(&self) -> impl Iterator<Item = Leaf<'_>> {
+        self.tools.iter().map(|tool| Leaf { server: self.key, tool })
+    }
+
     fn candidates(&self, name: &str) -> Vec<(Evidence, ToolId)> {
         let mut found = Vec::new();
         for rest in self.rests(name) {
@@ -59,11 +108,18 @@ impl Known<'_> {
             found.extend(known.map(|tool| (Evidence::ServerAndTool, tool)));
             found.push((Evidence::Server(name.len() - rest.len()), rest));
         }
-        if self.title.is_none() {
-            for (stem, rest) in vscode_splits(name) {
-                let has_key = stem.contains(&stem_of(self.key));
-                let evidence = if has_key { Evidence::KeyAndTool } else { Evidence::Tool };
-                found.extend(self.tools_spelled(rest, name).map(|tool| (evidence, tool)));
+        // VS Code goes by the key until the server has started, whatever its title.
+        let key = stem_of(self.key);
+        for (stem, rest) in vscode_splits(name) {
+            let evidence = match self.title {
+                Some(_) if is_stem(stem, &key) => Evidence::KeyAndTool,
+                Some(_) => continue,
+                None if stem.contains(&key) => Evidence::KeyAndTool,
+                None => Evidence::Tool,
+            };
+            found.extend(self.tools_spelled(rest, name).map(|tool| (evidence, tool)));
+            if self.title.is_some() {
+                found.push((Evidence::Key, rest));
             }
         }
         let leaves =
@@ -95,7 +151,7 @@ impl Known<'_> {
         let is_exact = self.tools.contains(&rest) && !may_be_cut;
         self.tools.iter().copied().filter(move |tool| match is_exact {
             true => *tool == rest,
-            false => after(rest, tool) == Some("") || (may_be_cut && starts_as(tool, rest)),
+            false => is_spelling_of(rest, tool) || (may_be_cut && starts_as(tool, rest)),
         })
     }
 }
@@ -183,6 +239,8 @@ mod tests {
             ("mcp_workiq_mcp_s2_plan", "iq2/plan"),
             ("mcp_wiki2_fresh", "my.wiki/fresh"),
             (&cut[..LONGEST_NAME], &format!("my.wiki/{LONG}")),
+            ("mcp_iq_ask", "iq/ask"),
+            ("mcp_iq_fresh", "iq/fresh"),
             ("mcp_db_fresh", "db/fresh"),
             ("mcp_github_mcp_se_get_me", "github/get_me"),
             ("mcp_github_mcp_se_fresh", "github/fresh"),
@@ -196,5 +254,13 @@ mod tests {
             let found: Vec<_> = leaves(name, &servers).iter().map(ToolId::to_string).collect();
             assert_eq!(found.join(" "), expected, "{name}");
         }
+    }
+
+    #[test]
+    fn runtime_names_of_built_ins_lead_to_ids_that_exist() {
+        assert!(RENAMED_BUILTINS.iter().all(|(id, _)| store_catalogue().working(id).is_some()));
+        assert_eq!(vscode_builtin("run_in_terminal"), Some("execute/runInTerminal"));
+        assert_eq!(vscode_builtin("copilot_readFile"), Some("read/readFile"));
+        assert_eq!(vscode_builtin("drop_table"), None);
     }
 }
