@@ -11,6 +11,7 @@ mod select;
 mod servers;
 mod spellings;
 mod surroundings;
+mod viewpoint;
 
 use std::sync::Arc;
 

@@ -1,5 +1,6 @@
 //! The programs that run agents, each behind [`Host`].
 
+pub mod assets;
 pub mod claude;
 pub mod copilot;
 pub mod document;
@@ -23,7 +24,7 @@ pub use servers::{Server, ServerConfigs, Servers};
 pub use spelling::{Access, Meaning, ServerName, Speller, Spelling};
 pub use survey::{Installed, survey};
 
-pub trait Host: Locations + ServerConfigs + Spelling + Sync {
+pub trait Host: assets::AssetLocations + Locations + ServerConfigs + Spelling + Sync {
     /// As `host:` and JSON spell it.
     fn id(&self) -> &'static str;
 

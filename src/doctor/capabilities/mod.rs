@@ -1,1 +1,3 @@
 //! The `capabilities` stage: what the hosts load beside agents and MCP servers.
+
+pub mod skills;

@@ -1,5 +1,6 @@
 //! Anthropic's Claude Code.
 
+mod assets;
 mod locations;
 mod servers;
 mod spelling;

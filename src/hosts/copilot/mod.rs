@@ -1,5 +1,6 @@
 //! GitHub's Copilot CLI.
 
+mod assets;
 mod locations;
 mod servers;
 mod spelling;

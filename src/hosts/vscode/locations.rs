@@ -132,7 +132,7 @@ fn installed(index: &Registry, findings: &mut Vec<Finding>) -> Vec<Listing> {
 }
 
 /// A setting that maps paths to on or off, across every profile and then the workspace.
-fn setting(machine: &Machine, key: &str, findings: &mut Vec<Finding>) -> Vec<Listing> {
+pub(super) fn setting(machine: &Machine, key: &str, findings: &mut Vec<Finding>) -> Vec<Listing> {
     let mut entries = BTreeMap::new();
     let mut faults = Vec::new();
     for path in installs::settings_files(machine) {

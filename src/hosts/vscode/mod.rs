@@ -1,5 +1,6 @@
 //! VS Code with Copilot Chat.
 
+mod assets;
 mod installs;
 mod locations;
 mod servers;

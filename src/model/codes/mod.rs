@@ -24,6 +24,7 @@ pub mod adopt;
 pub mod agent;
 pub mod baseline;
 pub mod change;
+pub mod command;
 pub mod config;
 pub mod deploy;
 pub mod file;
@@ -36,6 +37,7 @@ pub mod plugin;
 pub mod probe;
 pub mod reconcile;
 pub mod roster;
+pub mod skill;
 pub mod spelling;
 pub mod store;
 pub mod tools;
@@ -56,6 +58,8 @@ const FAMILIES: &[&[&Code]] = &[
     tools::ALL,
     baseline::ALL,
     adopt::ALL,
+    skill::ALL,
+    command::ALL,
     config::ALL,
     mcp::ALL,
     probe::ALL,

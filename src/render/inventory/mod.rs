@@ -1,1 +1,3 @@
 //! What the hosts load, as `doctor` lists it.
+
+pub mod assets;

@@ -1,0 +1,134 @@
+//! The entries of `allowed-tools`. One is fine if any host that uses the file can resolve it.
+
+use globset::{Glob, GlobMatcher};
+
+use crate::fleet::Fleet;
+use crate::hosts::assets::Asset;
+use crate::hosts::spelling::{Meaning, Presence, Speller, Void};
+use crate::model::codes::skill;
+use crate::model::words::{join, some_of};
+use crate::model::{Finding, Leaf, ToolId, ToolSet};
+
+/// No tool's name is as long; matching a glob of any length would take too much time and memory.
+const LONGEST_GLOB: usize = 256;
+
+pub fn check(fleet: &Fleet, asset: &Asset) -> Vec<Finding> {
+    let (Some(header), Some(user)) = (&asset.header, asset.users().next()) else {
+        return Vec::new();
+    };
+    let spellers = asset.users().map(|it| fleet.speller_of(it.host, it.plugin.as_deref()));
+    let resolver = Resolver { fleet, spellers: spellers.collect() };
+    let entries = header.field("allowed-tools").map(|field| field.list()).unwrap_or_default();
+    let findings = entries.iter().filter_map(|entry| {
+        let line = header.source().line_at(entry.span.start).0;
+        Some(resolver.judge(entry)?.named(&user.name).in_file(&asset.path).on_line(line))
+    });
+    findings.collect()
+}
+
+struct Resolver<'a> {
+    fleet: &'a Fleet,
+    spellers: Vec<Speller<'a>>,
+}
+
+impl Resolver<'_> {
+    fn judge(&self, entry: &str) -> Option<Finding> {
+        // What a pattern such as `Bash(git:*)` encloses is the tool's own business.
+        let name = entry.split_once('(').map_or(entry, |(name, _)| name).trim();
+        let finding = |code, what: &str| {
+            let shown = if name.is_empty() { "(" } else { name };
+            Some(Finding::new(code, format!("`{shown}` in `allowed-tools` {what}")))
+        };
+        if entry.contains('(') && !entry.contains(')') {
+            return finding(skill::TOOL_REFERENCE_INVALID, "has an unclosed parenthesis");
+        }
+        let glob = match name.contains(['*', '?', '[']).then(|| matcher(name)) {
+            Some(None) => return finding(skill::TOOL_REFERENCE_INVALID, "is not a valid glob"),
+            glob => glob.flatten(),
+        };
+        if self.knows(name) {
+            return None;
+        }
+        if lacks_a_part(name) {
+            return finding(skill::TOOL_REFERENCE_INVALID, "lacks its server or its tool");
+        }
+        if glob.as_ref().is_some_and(|glob| self.matches_any(glob)) {
+            return None;
+        }
+        match &self.aliased(name)[..] {
+            [] => {}
+            [_] => return None,
+            several => {
+                let what = format!("may be any of {}", some_of(several, 4));
+                return finding(skill::TOOL_REFERENCE_AMBIGUOUS, &what);
+            }
+        }
+        if glob.is_some() || self.may_come_from_a_server(name) {
+            let what = "matches no built-in and no recorded tool";
+            return finding(skill::TOOL_REFERENCE_UNVERIFIED, what);
+        }
+        let hosts = join(self.spellers.iter().map(|it| it.host.title()));
+        let unknown = finding(skill::TOOL_REFERENCE_UNKNOWN, &format!("is unknown to {hosts}"))?;
+        Some(match self.spellers.iter().find_map(|speller| speller.suggest(name)) {
+            Some(meant) => unknown.with_remedy(format!("did you mean `{meant}`?")),
+            None => unknown,
+        })
+    }
+
+    fn knows(&self, name: &str) -> bool {
+        let knows = |speller: &Speller<'_>| match speller.meaning(name) {
+            // To approve a retired tool does no harm, and serves older releases.
+            Meaning::Everything | Meaning::Nothing(Void::Removed(_)) => true,
+            Meaning::Server(server) if server.presence != Presence::Absent => true,
+            Meaning::McpTool { .. } | Meaning::Server(_) => {
+                self.recorded().any(|leaf| speller.host.grants_mcp(*speller, name, leaf))
+            }
+            meaning => meaning.name().is_some(),
+        };
+        self.fleet.store.groups().allows(name) || self.spellers.iter().any(knows)
+    }
+
+    fn matches_any(&self, glob: &GlobMatcher) -> bool {
+        let recorded: ToolSet = self.recorded().map(Leaf::id).collect();
+        self.spellers.iter().any(|speller| {
+            speller.host.catalogue().names().any(|name| glob.is_match(name.text))
+                || speller.translate(&recorded).tools.iter().any(|id| glob.is_match(id.as_str()))
+        })
+    }
+
+    /// The recorded tools that `name` may be short for. A plugin's own servers come first.
+    fn aliased(&self, name: &str) -> Vec<ToolId> {
+        let is_own = |leaf: &Leaf<'_>| {
+            self.spellers.iter().filter(|it| it.own_plugin.is_some()).any(|speller| {
+                let mut servers = speller.servers.iter();
+                servers
+                    .any(|it| it.key == leaf.server && it.plugin.as_deref() == speller.own_plugin)
+            })
+        };
+        let fitting =
+            self.recorded().filter(|it| it.tool == name || Leaf::parse(name) == Some(*it));
+        let (own, others): (Vec<_>, Vec<_>) = fitting.partition(is_own);
+        if own.is_empty() { others } else { own }.into_iter().map(Leaf::id).collect()
+    }
+
+    fn may_come_from_a_server(&self, name: &str) -> bool {
+        let is_mcp = |it: &Speller<'_>| matches!(it.meaning(name), Meaning::McpTool { .. });
+        name.contains(['/', ':']) || name.starts_with("mcp_") || self.spellers.iter().any(is_mcp)
+    }
+
+    fn recorded(&self) -> impl Iterator<Item = Leaf<'_>> {
+        self.fleet.store.rosters.iter().flat_map(|roster| {
+            roster.tools.iter().map(|tool| Leaf { server: &roster.server, tool: &tool.name })
+        })
+    }
+}
+
+fn matcher(glob: &str) -> Option<GlobMatcher> {
+    (glob.len() <= LONGEST_GLOB).then(|| Glob::new(glob).ok())?.map(|it| it.compile_matcher())
+}
+
+/// `mcp__server` lacks nothing: it stands for the whole server.
+fn lacks_a_part(name: &str) -> bool {
+    let is_partial = |rest: &str| rest.is_empty() || rest.starts_with("__") || rest.ends_with("__");
+    name.strip_prefix("mcp__").is_some_and(is_partial)
+}

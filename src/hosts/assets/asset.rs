@@ -1,0 +1,90 @@
+//! One instruction file, skill or command, and what each host makes of it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Kind, Root};
+use crate::frontmatter::{Dialect, Header};
+use crate::hosts::{Host, Plugin, Scope};
+use crate::machine::read::{self, Limit};
+use crate::model::{Finding, codes};
+
+pub struct Asset {
+    pub kind: Kind,
+    pub path: PathBuf,
+    pub scope: Scope,
+    pub header: Option<Header>,
+    /// An error if the file is of no use, a warning if only its header is in doubt.
+    pub fault: Option<Finding>,
+    /// The owner's comes first.
+    pub readings: Vec<Reading>,
+}
+
+pub struct Reading {
+    pub host: &'static dyn Host,
+    pub name: String,
+    pub status: Status,
+    pub plugin: Option<Arc<Plugin>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    Winner,
+    /// By the file at this path.
+    Shadowed(PathBuf),
+    /// By name, in the host's settings.
+    Disabled,
+    PluginOff,
+    Error,
+}
+
+impl Asset {
+    pub(super) fn read(root: &Root, path: PathBuf) -> Self {
+        let read = match root.kind {
+            Kind::Instructions => read::open(&path).map(|_| None).map_err(|it| it.finding(&path)),
+            Kind::Skill | Kind::Command => header(&path).map(Some),
+        };
+        let (header, fault) = read.map_or_else(|fault| (None, Some(fault)), |it| (it, None));
+        Self { kind: root.kind, path, scope: root.scope, header, fault, readings: Vec::new() }
+    }
+
+    pub fn description(&self) -> Option<String> {
+        let text = self.header.as_ref()?.field("description")?.scalar();
+        text.filter(|text| !text.trim().is_empty())
+    }
+
+    /// The readings of the hosts that use it.
+    pub fn users(&self) -> impl Iterator<Item = &Reading> {
+        self.readings.iter().filter(|reading| reading.status == Status::Winner)
+    }
+
+    pub(super) fn declared_name(&self) -> Option<String> {
+        self.header.as_ref()?.name()
+    }
+
+    pub(super) fn comes_from(&self, plugin: &Plugin) -> bool {
+        let mut plugins = self.readings.iter().filter_map(|reading| reading.plugin.as_ref());
+        plugins.any(|it| it.root == plugin.root)
+    }
+
+    /// A host that reaches the file in two ways has one reading, the one that works.
+    pub(super) fn add(&mut self, reading: Reading) {
+        match self.readings.iter_mut().find(|it| it.host.id() == reading.host.id()) {
+            None => self.readings.push(reading),
+            Some(earlier) if earlier.status != Status::Winner => {
+                if reading.status == Status::Winner {
+                    *earlier = reading;
+                }
+            }
+            Some(_) => {}
+        }
+    }
+}
+
+fn header(path: &Path) -> Result<Header, Finding> {
+    let bytes = read::bytes(path, Limit::AGENT).map_err(|error| error.finding(path))?;
+    // Every host splits `allowed-tools` as Claude Code does.
+    Header::read(path, &bytes, Dialect::Claude).map_err(|fault| {
+        if fault.code == codes::agent::UNCLOSED_HEADER { fault } else { fault.demoted() }
+    })
+}
