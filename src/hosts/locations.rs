@@ -129,7 +129,7 @@ impl Atlas {
 }
 
 /// The folder that an environment variable names.
-pub(super) fn folder_in(machine: &Machine, variable: &str) -> Option<PathBuf> {
+pub fn folder_in(machine: &Machine, variable: &str) -> Option<PathBuf> {
     machine.var(variable).map(|value| machine.absolute(Path::new(value)))
 }
 

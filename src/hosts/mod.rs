@@ -17,7 +17,7 @@ mod survey;
 pub mod vscode;
 
 pub use habits::{Habits, Identity};
-pub use locations::{Found, Locations, Rank, Scope, at, owner};
+pub use locations::{Found, Locations, Rank, Scope, at, folder_in, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
 pub use servers::{Server, ServerConfigs, Servers};

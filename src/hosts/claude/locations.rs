@@ -87,7 +87,7 @@ impl Locations for Claude {
     }
 }
 
-pub(super) fn config_dir(machine: &Machine) -> PathBuf {
+pub fn config_dir(machine: &Machine) -> PathBuf {
     folder_in(machine, "CLAUDE_CONFIG_DIR").unwrap_or_else(|| machine.home.join(".claude"))
 }
 

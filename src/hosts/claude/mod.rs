@@ -5,6 +5,8 @@ mod locations;
 mod servers;
 mod spelling;
 
+pub use locations::config_dir;
+
 use super::{Habits, Host, Identity};
 use crate::frontmatter::Parser;
 

@@ -80,7 +80,7 @@ impl Locations for Copilot {
     }
 }
 
-pub(super) fn home(machine: &Machine) -> PathBuf {
+pub fn home(machine: &Machine) -> PathBuf {
     folder_in(machine, "COPILOT_HOME").unwrap_or_else(|| machine.home.join(".copilot"))
 }
 

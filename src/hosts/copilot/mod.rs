@@ -5,6 +5,8 @@ mod locations;
 mod servers;
 mod spelling;
 
+pub use locations::home;
+
 use super::{Habits, Host, Identity};
 
 pub struct Copilot;

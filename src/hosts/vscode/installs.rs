@@ -28,7 +28,7 @@ pub fn prompt_folders(machine: &Machine) -> Vec<PathBuf> {
 }
 
 /// The folder of every profile that exists: local ones, a server's, and those of the Windows side.
-pub(super) fn profiles(machine: &Machine) -> Vec<PathBuf> {
+pub fn profiles(machine: &Machine) -> Vec<PathBuf> {
     let local = Platform::CURRENT.user_folders(machine);
     let servers = server_data(machine).map(|data| data.join("User"));
     let windows = windows_side(machine).into_iter().flat_map(|data| users_under(&data));

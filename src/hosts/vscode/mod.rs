@@ -6,7 +6,7 @@ mod locations;
 mod servers;
 mod spelling;
 
-pub use installs::prompt_folders;
+pub use installs::{profiles, prompt_folders};
 
 use super::{Habits, Host};
 use crate::frontmatter::Parser;

@@ -37,6 +37,7 @@ pub mod plugin;
 pub mod probe;
 pub mod reconcile;
 pub mod roster;
+pub mod session;
 pub mod skill;
 pub mod spelling;
 pub mod store;
@@ -64,6 +65,7 @@ const FAMILIES: &[&[&Code]] = &[
     mcp::ALL,
     probe::ALL,
     roster::ALL,
+    session::ALL,
     onboard::ALL,
     reconcile::ALL,
     change::ALL,

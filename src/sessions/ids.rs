@@ -1,0 +1,60 @@
+//! Remembers the ids in a log of any length in a few megabytes.
+
+use foldhash::{HashMap, HashSet};
+
+/// How many ids are remembered at least. It is what a table of 2^18 slots holds.
+const GENERATION: usize = 229_376;
+
+/// How many loose ends, such as unanswered calls, are followed at once.
+pub const LOOSE_ENDS: usize = 50_000;
+
+/// Stands for an id. Two of a million collide in one log of 30 million.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Id(u64);
+
+impl Id {
+    pub fn of(text: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+    }
+
+    /// Stands for this id followed by `text`.
+    pub fn and(self, text: &str) -> Self {
+        Self(xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), self.0))
+    }
+}
+
+/// The most recent ids.
+#[derive(Default)]
+pub struct Ids {
+    young: HashSet<Id>,
+    old: HashSet<Id>,
+    has_forgotten: bool,
+}
+
+impl Ids {
+    /// Whether it is new.
+    pub fn insert(&mut self, id: Id) -> bool {
+        if self.young.len() == GENERATION {
+            self.has_forgotten |= !self.old.is_empty();
+            std::mem::swap(&mut self.young, &mut self.old);
+            self.young.clear();
+        }
+        !self.old.contains(&id) && self.young.insert(id)
+    }
+
+    pub fn contains(&self, id: Id) -> bool {
+        self.young.contains(&id) || self.old.contains(&id)
+    }
+
+    /// Whether `id` is sure not to have been inserted.
+    pub fn never_had(&self, id: Id) -> bool {
+        !self.has_forgotten && !self.contains(id)
+    }
+}
+
+/// Keeps the first `value` for `id`, if there is room for another loose end.
+pub fn follow<V>(loose_ends: &mut HashMap<Id, V>, id: Id, value: V) {
+    if loose_ends.len() < LOOSE_ENDS {
+        loose_ends.entry(id).or_insert(value);
+    }
+}

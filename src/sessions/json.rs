@@ -1,0 +1,167 @@
+//! Pieces of rows that borrow from the line, skip payloads, and put up with an unexpected type.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+/// Any value, left as text until it is asked for. Null counts as absent.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(transparent)]
+pub struct Field<'a>(#[serde(borrow)] Option<&'a RawValue>);
+
+impl<'a> Field<'a> {
+    /// As the log spells it, with quotes and escapes.
+    pub fn raw(self) -> &'a str {
+        self.0.map_or("", RawValue::get)
+    }
+
+    /// Whether it is there and is not an empty string.
+    pub fn is_present(self) -> bool {
+        !matches!(self.raw(), "" | "\"\"")
+    }
+
+    pub fn flag(self) -> Option<bool> {
+        self.raw().parse().ok()
+    }
+
+    /// The string that it is, unless that is empty.
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        let inner = self.raw().strip_prefix('"')?.strip_suffix('"')?;
+        if inner.contains('\\') {
+            // JavaScript writes half of a surrogate pair where it cuts a string; `String` refuses it.
+            let mut json = serde_json::Deserializer::from_str(self.raw());
+            json.deserialize_bytes(Lossy).ok().map(Cow::Owned)
+        } else {
+            (!inner.is_empty()).then_some(inner.into())
+        }
+    }
+
+    pub fn parse<T: Deserialize<'a>>(self) -> Option<T> {
+        serde_json::from_str(self.0?.get()).ok()
+    }
+
+    /// The items of the array that it is.
+    pub fn items(self) -> Vec<Self> {
+        self.parse().unwrap_or_default()
+    }
+
+    /// The strings in the array that it is.
+    pub fn texts(self) -> impl Iterator<Item = Cow<'a, str>> {
+        self.items().into_iter().filter_map(Self::text)
+    }
+
+    /// The value of `key` in the object that it is. Each call scans the object.
+    pub fn get(self, key: &str) -> Self {
+        let mut json = serde_json::Deserializer::from_str(self.raw());
+        self.0.and_then(|_| json.deserialize_map(Member(key)).ok()).unwrap_or_default()
+    }
+}
+
+struct Member<'k>(&'k str);
+
+impl<'de> Visitor<'de> for Member<'_> {
+    type Value = Field<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Field<'de>, A::Error> {
+        let mut found = Field::default();
+        while let Some((key, value)) = map.next_entry::<Field, Field>()? {
+            if key.text().as_deref() == Some(self.0) {
+                found = value;
+            }
+        }
+        Ok(found)
+    }
+}
+
+struct Lossy;
+
+impl Visitor<'_> for Lossy {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+        Ok(String::from_utf8_lossy(bytes).into_owned())
+    }
+}
+
+/// An object, parsed in the same pass as its row. A value of another type gives the default.
+#[derive(Default)]
+pub struct Object<T>(pub T);
+
+impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Object<T> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_any(ObjectVisitor(PhantomData)).map(Self)
+    }
+}
+
+struct ObjectVisitor<T>(PhantomData<T>);
+
+macro_rules! default_for {
+    ($($visit:ident($($kind:ty)?)),*) => {$(
+        fn $visit<E: Error>(self $(, _: $kind)?) -> Result<Self::Value, E> {
+            Ok(Default::default())
+        }
+    )*};
+}
+
+impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ObjectVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<T, A::Error> {
+        IgnoredAny.visit_seq(items).map(|_| T::default())
+    }
+
+    default_for!(visit_unit(), visit_bool(bool), visit_str(&str));
+    default_for!(visit_u64(u64), visit_i64(i64), visit_f64(f64));
+}
+
+/// An array, parsed in the same pass as its row. A string in its place gives no items.
+#[derive(Default)]
+pub struct List<T>(pub Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Self, D::Error> {
+        json.deserialize_option(ListVisitor(PhantomData)).map(Self)
+    }
+}
+
+struct ListVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
+    type Value = Vec<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array or a string")
+    }
+
+    fn visit_some<D: Deserializer<'de>>(self, json: D) -> Result<Vec<T>, D::Error> {
+        // Asking for bytes takes an array or a string, and does not check the string's escapes.
+        json.deserialize_bytes(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items))
+    }
+
+    default_for!(visit_none(), visit_bytes(&[u8]));
+}

@@ -1,0 +1,1 @@
+//! Reads logs made of rows written here.
