@@ -1,7 +1,7 @@
 //! Runs the stages on what a write touches, and decides whether it may go ahead.
 
 use super::grants::Grant;
-use super::{Checkup, Outcome, Verdict, agents, intent, mcp, store};
+use super::{Checkup, Outcome, Verdict, agents, catalog, intent, mcp, store};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Stage, Tools};
 
@@ -82,7 +82,10 @@ fn surroundings(
     Write { fleet, targets, .. }: &Write<'_>,
     grants: &[Grant<'_>],
 ) -> Vec<(Stage, Outcome)> {
-    vec![(Stage::Mcp, mcp::foresee(context, fleet, targets, grants))]
+    vec![
+        (Stage::Mcp, mcp::foresee(context, fleet, targets, grants)),
+        (Stage::Catalog, catalog::foresee(context, grants)),
+    ]
 }
 
 /// The errors that would refuse the write, without the checks that can only warn.

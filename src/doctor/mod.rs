@@ -2,6 +2,7 @@
 
 mod agents;
 mod capabilities;
+mod catalog;
 mod checkup;
 mod drift;
 mod gate;

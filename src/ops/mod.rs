@@ -15,6 +15,7 @@ pub mod forget;
 pub mod grant;
 pub mod init;
 pub mod log;
+pub mod observe;
 pub mod onboard;
 mod proposal;
 pub mod reconcile;

@@ -13,6 +13,7 @@ mod init;
 mod inventory;
 mod json;
 mod log;
+mod observe;
 pub mod onboard;
 mod page;
 mod reconcile;

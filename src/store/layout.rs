@@ -50,6 +50,10 @@ impl Layout {
         files
     }
 
+    pub fn checks(&self) -> PathBuf {
+        self.dir.join(CHECKS)
+    }
+
     pub fn roster(&self, server: &str) -> PathBuf {
         self.dir.join(ROSTERS).join(json_file_name(server))
     }

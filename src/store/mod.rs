@@ -2,6 +2,7 @@
 
 pub mod assignments;
 pub mod baseline;
+pub mod checks;
 mod contents;
 pub mod deployed;
 mod document;

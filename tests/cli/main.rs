@@ -2,6 +2,7 @@
 
 mod adopt;
 mod bytes;
+mod catalog;
 mod deploy;
 mod discovery;
 mod errors;

@@ -25,6 +25,8 @@ pub struct Doctor {
 enum Part {
     /// List instruction files, skills, commands, hooks, plugins and MCP servers, and their faults
     Capabilities,
+    /// Draft rules for checks.json from the findings of saved JSON reports
+    Observe(super::observe::Observe),
 }
 
 impl Doctor {
@@ -33,6 +35,7 @@ impl Doctor {
         let extent = if self.all { Extent::Everything } else { Extent::Short };
         let diagnosis = match self.part {
             None => ops::doctor::run(&terminal.context),
+            Some(Part::Observe(command)) => return command.run(terminal),
             Some(Part::Capabilities) => ops::doctor::run(&terminal.context),
         };
         Ok(terminal.show(&DoctorReport { diagnosis, extent }))

@@ -5,6 +5,7 @@ mod deploy;
 mod doctor;
 mod files;
 mod intent;
+mod observe;
 mod onboard;
 mod reconcile;
 mod store;

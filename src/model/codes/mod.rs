@@ -23,6 +23,7 @@ macro_rules! codes {
 pub mod adopt;
 pub mod agent;
 pub mod baseline;
+pub mod catalog;
 pub mod change;
 pub mod command;
 pub mod config;
@@ -68,6 +69,7 @@ const FAMILIES: &[&[&Code]] = &[
     session::ALL,
     onboard::ALL,
     reconcile::ALL,
+    catalog::ALL,
     change::ALL,
     deploy::ALL,
 ];

@@ -1,0 +1,130 @@
+//! `doctor observe`: turn what saved reports complain of into rules for `checks.json`.
+
+mod guess;
+mod reports;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Proposal;
+use super::proposal::Builder;
+use crate::change::FileChange;
+use crate::doctor::Basis;
+use crate::fleet::{Context, Fleet};
+use crate::model::{Failure, Finding, words};
+use crate::store::checks::{Checks, Probe};
+use reports::Complaint;
+
+pub struct Observed {
+    pub reports: usize,
+    /// The most frequent first.
+    pub clusters: Vec<Cluster>,
+}
+
+/// Findings that say the same, and the rule drafted for them.
+#[derive(Serialize)]
+pub struct Cluster {
+    pub code: String,
+    /// That of the first finding.
+    pub detail: String,
+    pub count: usize,
+    pub status: Status,
+    pub rule: Value,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    New,
+    /// Another rule has the same probe.
+    Present,
+    /// The findings do not say what to probe.
+    Incomplete,
+}
+
+pub fn propose(context: &Context, paths: &[PathBuf]) -> Result<Proposal<Observed>, Failure> {
+    let (reports, skipped) = reports::read(&context.machine, paths);
+    if reports.is_empty() {
+        return Err(skipped.into());
+    }
+    let checks = Checks::load(&context.layout)?;
+    let clusters = cluster(&checks, reports.iter().flatten());
+    let new: Vec<&Value> =
+        clusters.iter().filter(|it| it.status == Status::New).map(|it| &it.rule).collect();
+
+    let fleet = Fleet::load(context);
+    let mut builder = Builder::new(context, &fleet, Basis::Independent);
+    builder.report(skipped.into_iter().map(Finding::demoted));
+    if !new.is_empty() {
+        let text = checks.text_with(&new)?;
+        builder.draft.files.extend(if checks.source.path.exists() {
+            FileChange::of_text(&checks.source, checks.encoding, &text)
+        } else {
+            FileChange::of_path(context.layout.checks(), Some(text.into_bytes()))?
+        });
+    }
+    let proposal = builder.finish_as(format!("observe: add {}", words::count(new.len(), "rule")));
+    Ok(proposal.with_detail(Observed { reports: reports.len(), clusters }))
+}
+
+fn cluster<'a>(checks: &Checks, complaints: impl Iterator<Item = &'a Complaint>) -> Vec<Cluster> {
+    let mut alike = BTreeMap::new();
+    for complaint in complaints {
+        // Findings that need different probes stay apart, however alike they read.
+        let probe = guess::probe(complaint);
+        let key = (&complaint.code, normalised(&complaint.detail), probe.to_string());
+        alike.entry(key).or_insert((complaint, probe, 0)).2 += 1;
+    }
+    let mut alike: Vec<(&Complaint, Value, usize)> = alike.into_values().collect();
+    alike.sort_by_key(|(.., count)| Reverse(*count));
+
+    let mut ids: HashSet<String> = checks.rules.iter().map(|rule| rule.id.clone()).collect();
+    let mut probes: Vec<Probe> = checks.rules.iter().filter_map(|it| it.probe.clone()).collect();
+    let draft = |(complaint, probe, count): (&Complaint, Value, usize)| {
+        let status = match Probe::of_json(&probe) {
+            None => Status::Incomplete,
+            Some(valid) if probes.contains(&valid) => Status::Present,
+            Some(valid) => {
+                probes.push(valid);
+                Status::New
+            }
+        };
+        let Complaint { code, detail, fix, .. } = complaint;
+        let rule = json!({
+            "id": unique_id(code, &probe, &mut ids),
+            "section": "catalog",
+            "severity": "warn",
+            "title": format!("Seen as {code}"),
+            "probe": probe,
+            "fix": fix,
+        });
+        Cluster { code: code.clone(), detail: detail.clone(), count, status, rule }
+    };
+    alike.into_iter().map(draft).collect()
+}
+
+/// `detail` without the names, paths and numbers that differ from one report to the next.
+fn normalised(detail: &str) -> String {
+    static PARTICULARS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"`[^`]*`|\S*[/\\]\S*|[0-9]+").expect("a valid regex"));
+    PARTICULARS.replace_all(detail, "#").to_lowercase()
+}
+
+fn unique_id(code: &str, probe: &Value, taken: &mut HashSet<String>) -> String {
+    let subject = probe["cmd"].as_str().or(probe["path"].as_str()).unwrap_or_default();
+    let name = format!("{code} {}", subject.rsplit('/').next().unwrap_or_default()).to_lowercase();
+    let parts = name.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
+    let stem = Vec::from_iter(parts).join("-");
+    let (mut id, mut number) = (stem.clone(), 1);
+    while !taken.insert(id.clone()) {
+        number += 1;
+        id = format!("{stem}-{number}");
+    }
+    id
+}
