@@ -2,10 +2,12 @@
 
 pub mod assets;
 pub mod claude;
+pub mod client;
 pub mod copilot;
 pub mod document;
 pub mod folder;
 mod habits;
+pub mod hooks;
 mod locations;
 mod manifest;
 mod marketplace;
@@ -24,7 +26,15 @@ pub use servers::{Server, ServerConfigs, Servers};
 pub use spelling::{Access, Meaning, ServerName, Speller, Spelling};
 pub use survey::{Installed, survey};
 
-pub trait Host: assets::AssetLocations + Locations + ServerConfigs + Spelling + Sync {
+pub trait Host:
+    client::Client
+    + hooks::HookConfigs
+    + assets::AssetLocations
+    + Locations
+    + ServerConfigs
+    + Spelling
+    + Sync
+{
     /// As `host:` and JSON spell it.
     fn id(&self) -> &'static str;
 

@@ -1,6 +1,8 @@
 //! Anthropic's Claude Code.
 
 mod assets;
+mod client;
+mod hooks;
 mod locations;
 mod servers;
 mod spelling;

@@ -93,7 +93,7 @@ impl Choices {
 }
 
 /// Beside the config folder, unless that has been moved.
-fn state_file(machine: &Machine) -> PathBuf {
+pub(super) fn state_file(machine: &Machine) -> PathBuf {
     let is_moved = machine.var("CLAUDE_CONFIG_DIR").is_some();
     if is_moved { config_dir(machine) } else { machine.home.clone() }.join(".claude.json")
 }

@@ -1,6 +1,8 @@
 //! GitHub's Copilot CLI.
 
 mod assets;
+mod client;
+pub(super) mod hooks;
 mod locations;
 mod servers;
 mod spelling;

@@ -6,6 +6,7 @@ mod definition;
 mod documents;
 mod dotenv;
 mod faults;
+mod files;
 mod header;
 mod launch;
 mod reader;

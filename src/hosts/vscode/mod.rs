@@ -1,6 +1,8 @@
 //! VS Code with Copilot Chat.
 
 mod assets;
+mod client;
+mod hooks;
 mod installs;
 mod locations;
 mod servers;

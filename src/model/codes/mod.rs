@@ -28,12 +28,15 @@ pub mod change;
 pub mod command;
 pub mod config;
 pub mod deploy;
+pub mod environment;
 pub mod file;
 pub mod grant;
 pub mod header;
+pub mod hook;
 pub mod intent;
 pub mod mcp;
 pub mod onboard;
+pub mod permission;
 pub mod plugin;
 pub mod probe;
 pub mod reconcile;
@@ -56,6 +59,9 @@ const FAMILIES: &[&[&Code]] = &[
     spelling::ALL,
     agent::ALL,
     plugin::ALL,
+    hook::ALL,
+    permission::ALL,
+    environment::ALL,
     header::ALL,
     tools::ALL,
     baseline::ALL,

@@ -1,3 +1,5 @@
 //! What the hosts load, as `doctor` lists it.
 
 pub mod assets;
+
+pub mod hooks;

@@ -1,0 +1,75 @@
+//! Whether a `matcher` can ever fire.
+
+use regress::Regex;
+
+use crate::hosts::Host;
+use crate::hosts::hooks::{Event, Matching};
+use crate::hosts::spelling::{Catalogue, Kind};
+use crate::model::codes::hook::{INVALID_MATCHER, MATCHER_NEVER_FIRES};
+use crate::model::{Finding, words};
+
+/// A longer pattern is not compiled, since that recurses.
+const LONGEST: usize = 2000;
+
+pub fn check(host: &dyn Host, event: &Event, matcher: &str) -> Option<Finding> {
+    let matching = host.hook_grammar().matching;
+    if matching == Matching::Ignored || matcher == "*" || matcher.len() > LONGEST {
+        return None;
+    }
+    if matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c)) {
+        return event.is_about_tools().then(|| names(host, matcher))?;
+    }
+    // The matchers of this event are file names.
+    if event.name == "FileChanged" {
+        return None;
+    }
+    match Regex::new(matcher) {
+        Ok(_) => event.is_about_tools().then(|| with_arguments(host, matcher))?,
+        Err(error) => {
+            let message = format!("the matcher is not a valid regular expression: {error}");
+            Some(Finding::new(INVALID_MATCHER, message))
+        }
+    }
+}
+
+/// A name that is like no tool's may be newer than the catalogue, and passes.
+fn names(host: &dyn Host, matcher: &str) -> Option<Finding> {
+    let (catalogue, title) = (host.catalogue(), host.title());
+    let never = |message: String| Finding::new(MATCHER_NEVER_FIRES, message);
+    if host.hook_grammar().matching == Matching::Whole && matcher.contains(',') {
+        let message = format!("{title} does not split a matcher at commas");
+        return Some(never(message).with_remedy("join the names with `|`"));
+    }
+    let names = || matcher.split(['|', ',']).map(str::trim);
+    if names().all(|name| catalogue.get(name).is_some_and(|it| it.kind == Kind::Removed)) {
+        return Some(never(format!("{title} no longer has `{matcher}`")));
+    }
+    names().filter(|name| catalogue.get(name).is_none()).find_map(|name| {
+        if name.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__")) {
+            let finding = never(format!("`{name}` is a server, and a plain name matches exactly"));
+            return Some(finding.with_remedy(format!("write `{name}__.*`")));
+        }
+        let meant = words::closest(name, tools(catalogue))?;
+        Some(never(format!("{title} has no tool `{name}`")).suggesting(name, [meant]))
+    })
+}
+
+/// The form of a permission rule, `Bash(git *)`, which as a regex fits no tool.
+fn with_arguments(host: &dyn Host, matcher: &str) -> Option<Finding> {
+    let (tool, _) = matcher.strip_suffix(')')?.split_once('(')?;
+    host.catalogue().working(tool)?;
+    let regex = match host.hook_grammar().matching {
+        Matching::Whole => Regex::new(&format!("^(?:{matcher})$")).ok()?,
+        Matching::ExactOrSearch | Matching::Ignored => Regex::new(matcher).ok()?,
+    };
+    let fires = tools(host.catalogue()).chain([tool]).any(|name| regex.find(name).is_some());
+    (!fires).then(|| {
+        let message = format!("a matcher sees only the tool's name, so `{tool}(…)` never fires");
+        Finding::new(MATCHER_NEVER_FIRES, message)
+            .with_remedy(format!("match `{tool}`, and test the arguments in the hook"))
+    })
+}
+
+fn tools(catalogue: &Catalogue) -> impl Iterator<Item = &str> {
+    catalogue.names().filter(|name| name.kind == Kind::Tool).map(|name| name.text)
+}

@@ -1,0 +1,83 @@
+//! A host as a program on this machine: its settings, and what its install says about it.
+
+use std::path::{Path, PathBuf};
+
+use super::registry::{self, Registry};
+use super::{Scope, Server, document};
+use crate::machine::Machine;
+
+pub trait Client {
+    /// The command that starts it.
+    fn program(&self) -> &'static str;
+
+    /// The `name` in the `package.json` of its install.
+    fn package(&self) -> &'static str;
+
+    /// Whether it is commonly installed without its command on `PATH`.
+    fn is_graphical(&self) -> bool {
+        false
+    }
+
+    /// The files that hold its hooks, permissions and `enabledPlugins`, weakest first. No I/O.
+    fn settings(&self, _machine: &Machine) -> Vec<(Scope, PathBuf)> {
+        Vec::new()
+    }
+
+    /// Whether its settings hold `permissions` with rules such as `Bash(git:*)`.
+    fn has_permission_rules(&self) -> bool {
+        false
+    }
+
+    /// What stands for `server` in the names of its tools.
+    fn server_prefix(&self, server: &Server) -> String;
+}
+
+/// A plugin that the settings switch on.
+pub struct Wanted {
+    pub name: String,
+    pub marketplace: Option<String>,
+    pub path: PathBuf,
+    pub line: usize,
+}
+
+/// Faults of the files are left to the survey of plugins.
+pub fn wanted_plugins(client: &dyn Client, machine: &Machine) -> Vec<Wanted> {
+    let read = |(_, path): (Scope, PathBuf)| Registry::read(&path, &mut Vec::new());
+    let settings: Vec<_> = client.settings(machine).into_iter().filter_map(read).collect();
+    let switches = registry::switches(&settings, &mut Vec::new());
+    let wanted = switches.into_iter().filter(|(_, switch)| switch.on).map(|(key, switch)| {
+        let (name, marketplace) = registry::split_key(key);
+        Wanted {
+            name: name.to_owned(),
+            marketplace: marketplace.map(str::to_owned),
+            path: switch.file.source.path.clone(),
+            line: switch.file.source.line_at(switch.span.start).0,
+        }
+    });
+    wanted.collect()
+}
+
+/// Where `PATH` leads for `command`.
+pub fn on_path(machine: &Machine, command: &str) -> Option<PathBuf> {
+    which::which_in(command, machine.var("PATH").or(machine.var("Path")), &machine.cwd).ok()
+}
+
+/// The release that `program` is, if the files around it tell. It is never started.
+pub fn version(client: &dyn Client, program: &Path) -> Option<String> {
+    const LEVELS: usize = 5;
+    let beside_shim = format!("node_modules/{}/package.json", client.package());
+    let declared = |path: PathBuf| {
+        let (_, package) = document::read(&path).ok()??;
+        let is_own = package.text("name") == Some(client.package());
+        package.text("version").filter(|_| is_own).map(str::to_owned)
+    };
+    program.canonicalize().ok()?.ancestors().take(LEVELS).find_map(|place| {
+        let name = place.file_name()?.to_str()?;
+        // A version manager keeps releases of Node, not of the host, in its `versions`.
+        if place.parent()?.ends_with(Path::new(client.program()).join("versions")) {
+            return Some(name.to_owned());
+        }
+        let packages = ["package.json", "resources/app/package.json", &beside_shim];
+        packages.into_iter().find_map(|file| declared(place.join(file)))
+    })
+}

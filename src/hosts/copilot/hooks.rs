@@ -1,0 +1,45 @@
+//! Copilot CLI's hooks. VS Code reads the same folders, so its forms count here too.
+
+use std::path::PathBuf;
+
+use super::{Copilot, locations};
+use crate::hosts::hooks::{Grammar, HookConfigs, Matching};
+use crate::hosts::servers::texts;
+use crate::hosts::{Scope, document};
+use crate::machine::Machine;
+
+pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
+    events: "sessionStart sessionEnd userPromptSubmitted preToolUse postToolUse \
+        postToolUseFailure permissionRequest preCompact agentStop subagentStart subagentStop \
+        notification errorOccurred SessionStart SessionEnd UserPromptSubmit PreToolUse \
+        PostToolUse PostToolUseFailure PermissionRequest PreCompact Stop SubagentStart \
+        SubagentStop Notification ErrorOccurred",
+    types: &["command", "http", "prompt"],
+    matching: Matching::Whole,
+    needs_groups: false,
+    commands_by_platform: true,
+    plugin_files: &["hooks.json", "hooks/hooks.json", "com.github.copilot/hooks/hooks.json"],
+};
+
+impl HookConfigs for Copilot {
+    fn hook_grammar(&self) -> &'static Grammar {
+        &GRAMMAR
+    }
+
+    fn hook_folders(&self, machine: &Machine) -> Vec<(Scope, PathBuf)> {
+        vec![
+            (Scope::User, locations::home(machine).join("hooks")),
+            (Scope::Workspace, machine.root.join(".github/hooks")),
+        ]
+    }
+
+    fn trusts_workspace(&self, machine: &Machine) -> Option<bool> {
+        let home = locations::home(machine);
+        let answers = ["config.json", "settings.json"].into_iter().filter_map(|name| {
+            let (_, file) = document::read(&home.join(name)).ok()??;
+            let mut trusted = texts(Some(file.get("trustedFolders")?));
+            Some(trusted.any(|folder| machine.root.starts_with(machine.expand(&folder, &home))))
+        });
+        answers.max()
+    }
+}

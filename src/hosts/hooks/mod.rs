@@ -1,0 +1,234 @@
+//! The hooks that hosts run. A file that several hosts read is here once, under its owner.
+//!
+//! A command may hold secrets, so only its first word is ever shown.
+
+mod command;
+mod reader;
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use command::CommandLine;
+
+use super::{ALL, Host, Plugin, Scope};
+use crate::machine::{Machine, normalize};
+use crate::model::Finding;
+use crate::syntax::Node;
+
+/// Where a host finds hooks beside its settings, and how it reads them.
+pub trait HookConfigs {
+    fn hook_grammar(&self) -> &'static Grammar;
+
+    /// The folders in which every `*.json` holds hooks. No I/O.
+    fn hook_folders(&self, _machine: &Machine) -> Vec<(Scope, PathBuf)> {
+        Vec::new()
+    }
+
+    /// Whether its user has trusted this workspace, if its files say.
+    fn trusts_workspace(&self, _machine: &Machine) -> Option<bool> {
+        None
+    }
+}
+
+pub struct Grammar {
+    /// Separated by blanks.
+    pub events: &'static str,
+    /// The values of a handler's `type`.
+    pub types: &'static [&'static str],
+    pub matching: Matching,
+    /// Whether handlers must stand in `{matcher, hooks: [...]}`.
+    pub needs_groups: bool,
+    /// Whether keys such as `bash` and `windows` may stand for `command`.
+    pub commands_by_platform: bool,
+    /// Where a plugin keeps hooks without saying so; the first that exists counts.
+    pub plugin_files: &'static [&'static str],
+}
+
+/// What a host does with a `matcher`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Matching {
+    /// Plain names match exactly; anything else is an unanchored regex.
+    ExactOrSearch,
+    /// A regex that must match the whole name.
+    Whole,
+    Ignored,
+}
+
+#[derive(Default)]
+pub struct Hooks {
+    pub files: Vec<HookFile>,
+}
+
+/// The hooks of one file.
+pub struct HookFile {
+    pub host: &'static dyn Host,
+    pub scope: Scope,
+    pub plugin: Option<Arc<Plugin>>,
+    pub path: PathBuf,
+    pub events: Vec<Event>,
+    /// What could not be read as hooks.
+    pub faults: Vec<Finding>,
+}
+
+pub struct Event {
+    pub name: String,
+    pub line: usize,
+    pub groups: Vec<Group>,
+}
+
+/// Handlers that share a matcher.
+pub struct Group {
+    pub matcher: Option<String>,
+    pub line: usize,
+    pub handlers: Vec<Handler>,
+}
+
+pub struct Handler {
+    pub line: usize,
+    pub entry: Node,
+}
+
+const UNIX_KEYS: [&str; 2] = [if cfg!(target_os = "macos") { "osx" } else { "linux" }, "bash"];
+const OWN_KEYS: [&str; 2] = if cfg!(windows) { ["windows", "powershell"] } else { UNIX_KEYS };
+const PLATFORM_KEYS: [&str; 5] = ["bash", "powershell", "linux", "osx", "windows"];
+
+impl Hooks {
+    pub fn load(machine: &Machine, plugins: &[Arc<Plugin>]) -> Self {
+        let (mut files, mut seen) = (Vec::new(), HashSet::new());
+        // Where two hosts read one file, the later owns it.
+        for &host in ALL.iter().rev() {
+            let folders = host.hook_folders(machine).into_iter();
+            let in_folders = folders.flat_map(|(scope, folder)| {
+                json_files(&folder).into_iter().map(move |path| (scope, path))
+            });
+            for (scope, path) in host.settings(machine).into_iter().chain(in_folders) {
+                if seen.insert(path.clone()) {
+                    files.extend(HookFile::new(host, scope, None, path).read());
+                }
+            }
+        }
+        let plugins = plugins.iter().filter(|it| !it.enabled || seen.insert(it.root.clone()));
+        files.extend(plugins.flat_map(of_plugin));
+        Self { files }
+    }
+
+    /// Without those of disabled plugins.
+    pub fn active(&self) -> impl Iterator<Item = &HookFile> {
+        self.files.iter().filter(|file| file.plugin.as_ref().is_none_or(|plugin| plugin.enabled))
+    }
+
+    pub fn count_of(&self, plugin: &Plugin) -> usize {
+        let is_own = |file: &&HookFile| {
+            let own = file.plugin.as_ref();
+            own.is_some_and(|own| own.root == plugin.root && own.enabled == plugin.enabled)
+        };
+        self.files.iter().filter(is_own).map(|file| file.handlers().count()).sum()
+    }
+}
+
+impl HookFile {
+    fn new(
+        host: &'static dyn Host,
+        scope: Scope,
+        plugin: Option<Arc<Plugin>>,
+        path: PathBuf,
+    ) -> Self {
+        Self { host, scope, plugin, path, events: Vec::new(), faults: Vec::new() }
+    }
+
+    pub fn handlers(&self) -> impl Iterator<Item = (&Event, &Group, &Handler)> {
+        let groups =
+            self.events.iter().flat_map(|it| it.groups.iter().map(move |group| (it, group)));
+        groups.flat_map(|(event, group)| group.handlers.iter().map(move |it| (event, group, it)))
+    }
+}
+
+impl Event {
+    /// Whether its matchers are held against the name of a tool.
+    pub fn is_about_tools(&self) -> bool {
+        let name = self.name.to_ascii_lowercase();
+        name.contains("tooluse") || name.starts_with("permission")
+    }
+
+    /// Whether a hook can stop what is about to happen.
+    pub fn can_block(&self) -> bool {
+        const NAMES: [&str; 6] = [
+            "PreToolUse",
+            "PermissionRequest",
+            "UserPromptSubmit",
+            "Stop",
+            "AgentStop",
+            "SubagentStop",
+        ];
+        NAMES.iter().any(|name| name.eq_ignore_ascii_case(&self.name))
+    }
+}
+
+impl Handler {
+    pub fn kind(&self) -> &str {
+        self.entry.text("type").unwrap_or("command")
+    }
+
+    /// The text under `key`, unless it is blank.
+    pub fn filled(&self, key: &str) -> Option<&str> {
+        self.entry.text(key).filter(|text| !text.trim().is_empty())
+    }
+
+    /// What runs on this platform.
+    pub fn command(&self, grammar: &Grammar) -> Option<&str> {
+        let own = OWN_KEYS.into_iter().filter(|_| grammar.commands_by_platform);
+        own.chain(["command"]).find_map(|key| self.filled(key))
+    }
+
+    /// The first key that gives a command for one platform alone.
+    pub fn platform_key(&self) -> Option<&'static str> {
+        PLATFORM_KEYS.into_iter().find(|key| self.filled(key).is_some())
+    }
+
+    /// With `args` there is no shell, so the command is one word.
+    pub fn command_line(&self, grammar: &Grammar) -> Option<CommandLine> {
+        let command = self.command(grammar)?;
+        match self.entry.get("args").filter(|args| args.as_list().is_some()) {
+            Some(args) => Some(CommandLine {
+                program: command.to_owned(),
+                args: super::servers::texts(Some(args)).collect(),
+            }),
+            None => CommandLine::parse(command),
+        }
+    }
+}
+
+/// The usual file, and what the manifest names or holds.
+fn of_plugin(plugin: &Arc<Plugin>) -> Vec<HookFile> {
+    let file = |path| HookFile::new(plugin.host, Scope::Plugin, Some(Arc::clone(plugin)), path);
+    let usual = plugin.host.hook_grammar().plugin_files.iter().map(|name| plugin.root.join(name));
+    let mut paths: Vec<PathBuf> = usual.filter(|path| path.exists()).take(1).collect();
+    let mut files = Vec::new();
+    if let Some(manifest) = &plugin.manifest
+        && let Some(declared) = manifest.node.get("hooks").filter(|it| !it.is_null())
+    {
+        for item in declared.as_list().unwrap_or(std::slice::from_ref(declared)) {
+            let Some(text) = item.as_str() else {
+                let events = item.get("hooks").unwrap_or(item);
+                files.push(file(manifest.source.path.clone()).with(&manifest.source, events));
+                continue;
+            };
+            let path = normalize(&plugin.root.join(text));
+            if path.starts_with(&plugin.root) && !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+    }
+    files.extend(paths.into_iter().filter_map(|path| file(path).read()));
+    files
+}
+
+fn json_files(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|it| it == "json")).collect();
+    files.sort();
+    files
+}

@@ -1,0 +1,18 @@
+//! VS Code's hooks: those of its plugins, and of the folder that Copilot CLI may have left.
+
+use std::path::PathBuf;
+
+use super::VsCode;
+use crate::hosts::hooks::{Grammar, HookConfigs, Matching};
+use crate::hosts::{Scope, copilot};
+use crate::machine::Machine;
+
+impl HookConfigs for VsCode {
+    fn hook_grammar(&self) -> &'static Grammar {
+        &Grammar { matching: Matching::Ignored, ..copilot::hooks::GRAMMAR }
+    }
+
+    fn hook_folders(&self, machine: &Machine) -> Vec<(Scope, PathBuf)> {
+        vec![(Scope::User, machine.home.join(".copilot/hooks"))]
+    }
+}
