@@ -1,6 +1,6 @@
 //! Runs every stage on everything, for `doctor`.
 
-use super::{Basis, Drift, Outcome, Target, agents, catalog, intent, mcp, store};
+use super::{Basis, Drift, Outcome, Target, agents, catalog, intent, mcp, sessions, store};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Severity, Stage, State, codes};
 use crate::store::deployed;
@@ -21,6 +21,7 @@ impl Checkup {
             (Stage::Intent, intent_and_drift(context, fleet)),
             (Stage::Agents, agents::examine(context, fleet)),
             (Stage::Mcp, mcp::examine(context, fleet).0),
+            (Stage::Sessions, sessions::examine(context, fleet)),
             (Stage::Catalog, catalog::examine(context)),
         ];
         Self::gather(findings, outcomes)

@@ -1,7 +1,7 @@
 //! Runs the stages on what a write touches, and decides whether it may go ahead.
 
 use super::grants::Grant;
-use super::{Checkup, Outcome, Verdict, agents, catalog, intent, mcp, store};
+use super::{Checkup, Outcome, Verdict, agents, catalog, intent, mcp, sessions, store};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Stage, Tools};
 
@@ -38,8 +38,13 @@ pub struct Target<'a> {
 pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
     let Write { fleet, basis, targets, .. } = &write;
     let grants = Grant::all(fleet, targets);
-    let (first, (lints, later)) = rayon::join(
-        || soundness(context, &write),
+    let ((first, logs), (lints, later)) = rayon::join(
+        || {
+            rayon::join(
+                || soundness(context, &write),
+                || sessions::foresee(context, fleet, targets),
+            )
+        },
         || {
             rayon::join(
                 || agents::foresee(context, fleet, targets),
@@ -65,6 +70,9 @@ pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
         elsewhere.extend(outcome.elsewhere.drain(..).map(Finding::demoted));
         outcomes.push((stage, outcome));
     }
+    // What a log says never blocks, even under `--strict`.
+    outcomes.push((Stage::Sessions, logs));
+    outcomes.sort_by_key(|(stage, _)| *stage);
     let Checkup { stages, findings } = Checkup::gather([write.findings, lints].concat(), outcomes);
     let is_told = |other: &Finding| {
         findings

@@ -9,6 +9,7 @@ mod gate;
 mod grants;
 mod intent;
 mod mcp;
+pub mod sessions;
 mod store;
 mod verdict;
 

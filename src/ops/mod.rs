@@ -25,6 +25,7 @@ pub mod revoke;
 mod row;
 mod run;
 pub mod save;
+pub mod session;
 pub mod undo;
 
 pub use proposal::Proposal;

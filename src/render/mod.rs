@@ -17,6 +17,7 @@ mod observe;
 pub mod onboard;
 mod page;
 mod reconcile;
+mod session;
 
 pub use adopt::Adopted;
 pub use change::Detail;

@@ -16,6 +16,7 @@ mod probe;
 mod recipes;
 mod reconcile;
 mod rename;
+mod sessions;
 mod spelling;
 mod transaction;
 mod world;

@@ -14,7 +14,7 @@ use crate::render::{DoctorReport, Exit, Extent};
 pub struct Doctor {
     #[command(subcommand)]
     part: Option<Part>,
-    /// Show every finding, infos included
+    /// Show every finding, infos included; with `session`, read every log
     #[arg(long, short, global = true)]
     all: bool,
     #[command(flatten)]
@@ -25,6 +25,8 @@ pub struct Doctor {
 enum Part {
     /// List instruction files, skills, commands, hooks, plugins and MCP servers, and their faults
     Capabilities,
+    /// Tell from a session log which agent ran, what it called, and what it was refused
+    Session(super::session::Session),
     /// Draft rules for checks.json from the findings of saved JSON reports
     Observe(super::observe::Observe),
 }
@@ -35,6 +37,7 @@ impl Doctor {
         let extent = if self.all { Extent::Everything } else { Extent::Short };
         let diagnosis = match self.part {
             None => ops::doctor::run(&terminal.context),
+            Some(Part::Session(command)) => return command.run(terminal, self.all),
             Some(Part::Observe(command)) => return command.run(terminal),
             Some(Part::Capabilities) => ops::doctor::run(&terminal.context),
         };

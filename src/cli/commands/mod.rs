@@ -8,6 +8,7 @@ mod intent;
 mod observe;
 mod onboard;
 mod reconcile;
+mod session;
 mod store;
 
 use std::time::Duration;

@@ -29,6 +29,7 @@ pub mod command;
 pub mod config;
 pub mod deploy;
 pub mod environment;
+pub mod evidence;
 pub mod file;
 pub mod grant;
 pub mod header;
@@ -73,6 +74,7 @@ const FAMILIES: &[&[&Code]] = &[
     probe::ALL,
     roster::ALL,
     session::ALL,
+    evidence::ALL,
     onboard::ALL,
     reconcile::ALL,
     catalog::ALL,

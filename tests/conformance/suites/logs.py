@@ -70,7 +70,7 @@ class Logs(unittest.TestCase):
 
 class ClaudeLogs(Logs):
     host_type = ClaudeCode
-    log_format = "claude_code"
+    log_format = "claude-code"
     query, insert = "mcp__db__query", "mcp__db__insert"
     tools = "Read, mcp__db__query"
 
@@ -81,7 +81,7 @@ class ClaudeLogs(Logs):
 
 class CopilotLogs(Logs):
     host_type = CopilotCli
-    log_format = "copilot_cli"
+    log_format = "copilot-cli"
     query, insert = "db-query", "db-insert"
     tools = "[view, db/query]"
 

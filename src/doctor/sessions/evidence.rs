@@ -1,0 +1,159 @@
+//! What logs say, in the fleet's terms: its agents, and leaves.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::ptr;
+use std::sync::{Mutex, PoisonError};
+
+use super::names::Names;
+use super::reading::Reading;
+use crate::fleet::{Agent, Context, Fleet};
+use crate::hosts;
+use crate::model::{Leaf, ToolId};
+use crate::sessions::{Calls, Digest, ServerStatus};
+
+pub struct Evidence<'a> {
+    pub(super) fleet: &'a Fleet,
+    /// Newest first.
+    pub(super) witnesses: Vec<Witness<'a>>,
+    leaves: Mutex<HashMap<(Option<&'a str>, String), Vec<ToolId>>>,
+}
+
+/// One log, and the agent behind each name in it that leads to one.
+pub(super) struct Witness<'a> {
+    pub digest: Digest,
+    agents: HashMap<String, &'a Agent>,
+}
+
+/// The calls of one tool in one log.
+pub struct Used<'e> {
+    /// Several if its name could be any of them, and none if it is unknown.
+    pub leaves: Vec<ToolId>,
+    pub calls: &'e Calls,
+    pub log: &'e Path,
+}
+
+/// Something in a log that bears on whether a tool works.
+pub struct Sighting<'a> {
+    pub seen: Seen,
+    /// The caller, if it is one of the fleet's.
+    pub agent: Option<&'a Agent>,
+    /// The host that wrote the log.
+    pub host: Option<&'static dyn hosts::Host>,
+    pub log: PathBuf,
+    pub line: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seen {
+    /// A call of it succeeded.
+    Called,
+    Offered,
+    /// It was called without having been offered.
+    Refused,
+    Server(ServerStatus),
+}
+
+impl<'a> Evidence<'a> {
+    /// From a bounded part of the newest logs.
+    pub fn recent(context: &Context, fleet: &'a Fleet) -> Self {
+        Self::of(context, fleet, Reading::recent(context, fleet).digests)
+    }
+
+    /// `digests` come newest first.
+    pub fn of(context: &Context, fleet: &'a Fleet, digests: Vec<Digest>) -> Self {
+        let mut names = HashMap::new();
+        let witness = |digest: Digest| {
+            let mut agents = HashMap::new();
+            if let Some(host) = digest.format.host().filter(|_| !digest.agents.is_empty()) {
+                let names = names
+                    .entry(host.id())
+                    .or_insert_with(|| Names::of(&context.machine, fleet, host));
+                agents.extend(digest.agents.iter().filter_map(|name| {
+                    Some((name.clone(), names.agent(name, digest.cwd.as_deref())?))
+                }));
+            }
+            Witness { digest, agents }
+        };
+        Self {
+            fleet,
+            witnesses: digests.into_iter().map(witness).collect(),
+            leaves: Mutex::default(),
+        }
+    }
+
+    /// The calls that this very agent made, newest log first.
+    pub fn usage(&self, agent: &Agent) -> Vec<Used<'_>> {
+        let is_meant = |other: &Agent| ptr::eq(other, agent);
+        let logs = self.witnesses.iter().filter(|it| it.agents.values().any(|it| is_meant(it)));
+        let calls = logs.flat_map(|witness| {
+            let own = witness.digest.calls.iter();
+            own.filter(move |calls| witness.caller(calls).is_some_and(is_meant)).map(move |calls| {
+                Used { leaves: self.leaves(witness, calls), calls, log: &witness.digest.path }
+            })
+        });
+        calls.collect()
+    }
+
+    /// Newest first. A name that could be another tool as well is no sighting.
+    pub fn sightings(&self, leaf: &str) -> Vec<Sighting<'a>> {
+        let mut sightings = Vec::new();
+        let is_it = |leaves: Vec<ToolId>| matches!(&leaves[..], [only] if only.as_str() == leaf);
+        for witness @ Witness { digest, .. } in &self.witnesses {
+            let mut add = |seen, agent, line| {
+                let (host, log) = (digest.format.host(), digest.path.clone());
+                sightings.push(Sighting { seen, agent, host, log, line });
+            };
+            for calls in digest.calls.iter().filter(|calls| is_it(self.leaves(witness, calls))) {
+                let (agent, line) = (witness.caller(calls), calls.line);
+                if calls.count > calls.failed {
+                    add(Seen::Called, agent, line);
+                }
+                if calls.unavailable > 0 {
+                    add(Seen::Refused, agent, line);
+                }
+            }
+            if digest.offered.iter().any(|name| is_it(self.named(None, name))) {
+                add(Seen::Offered, None, None);
+            }
+            if let Some(status) = witness.server_of(leaf) {
+                add(Seen::Server(status), None, None);
+            }
+        }
+        sightings
+    }
+
+    pub fn into_digests(self) -> Vec<Digest> {
+        self.witnesses.into_iter().map(|witness| witness.digest).collect()
+    }
+
+    pub(super) fn leaves(&self, witness: &Witness<'a>, calls: &Calls) -> Vec<ToolId> {
+        let agent = witness.caller(calls);
+        match &calls.mcp {
+            Some((server, tool)) => self.named(agent, &Leaf { server, tool }.id()),
+            None => self.named(agent, &calls.tool),
+        }
+    }
+
+    fn named(&self, agent: Option<&'a Agent>, name: &str) -> Vec<ToolId> {
+        let mut known = self.leaves.lock().unwrap_or_else(PoisonError::into_inner);
+        let entry = known.entry((agent.map(|agent| &*agent.id), name.to_owned()));
+        entry.or_insert_with(|| self.fleet.leaves_named(agent, name)).clone()
+    }
+}
+
+impl<'a> Witness<'a> {
+    pub fn caller(&self, calls: &Calls) -> Option<&'a Agent> {
+        self.agents.get(calls.agent.as_ref()?).copied()
+    }
+
+    /// What the log says about the server of `leaf`.
+    pub fn server_of(&self, leaf: &str) -> Option<ServerStatus> {
+        let key = Leaf::parse(leaf)?.server;
+        // Claude Code calls a plugin's server `plugin:name:key`.
+        let is_meant = |name: &str| {
+            name == key || (name.starts_with("plugin:") && name.splitn(3, ':').nth(2) == Some(key))
+        };
+        self.digest.servers.iter().rfind(|(name, _)| is_meant(name)).map(|(_, status)| *status)
+    }
+}

@@ -1,0 +1,96 @@
+//! The `sessions` stage: what the hosts' logs say about agents. Nothing in a log blocks a write.
+
+mod evidence;
+mod mishaps;
+mod names;
+mod reading;
+
+use std::collections::BTreeSet;
+
+pub use evidence::{Evidence, Seen, Sighting};
+pub use reading::Reading;
+
+use super::{Outcome, Target};
+use crate::fleet::{Context, Fleet};
+use crate::hosts::Access;
+use crate::model::{Finding, ToolId, Tools, codes, words};
+use crate::sessions::{self, Extent, Log};
+
+/// How many logs `doctor` reads, and how many bytes of each.
+const MOST_LOGS: usize = 8;
+const MOST_BYTES: u64 = 4 << 20;
+
+/// The newest logs, for `doctor`.
+pub(super) fn examine(context: &Context, fleet: &Fleet) -> Outcome {
+    let mut logs = sessions::newest(&context.machine, MOST_LOGS + 1);
+    let has_older = logs.len() > MOST_LOGS;
+    logs.truncate(MOST_LOGS);
+    let is_large = |log: &Log| log.size > MOST_BYTES;
+    let extent = |log| if is_large(log) { Extent::Bounded(MOST_BYTES) } else { Extent::Whole };
+    let reading =
+        Reading::of(context, fleet, logs.iter().map(|log| (&*log.path, extent(log))).collect());
+
+    let state = reading.state();
+    let mut findings = Evidence::of(context, fleet, reading.digests).findings(context);
+    findings.extend(reading.failures.into_iter().map(Finding::demoted));
+    let large = logs.iter().filter(|log| is_large(log)).count();
+    findings.extend(partly_read(context, has_older, large));
+    Outcome { state, findings, ..Outcome::default() }
+}
+
+/// Warns of tools that a write takes from an agent which used them lately.
+pub(super) fn foresee(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
+    let losers: Vec<_> = targets.iter().filter(|target| loses(target)).collect();
+    if losers.is_empty() {
+        return Outcome::over(sessions::newest(&context.machine, 1).len(), Vec::new());
+    }
+    let reading = Reading::recent(context, fleet);
+    let state = reading.state();
+    let evidence = Evidence::of(context, fleet, reading.digests);
+    let findings = losers.into_iter().filter_map(|target| in_use(context, &evidence, target));
+    Outcome { state, findings: findings.collect(), ..Outcome::default() }
+}
+
+fn loses(Target { agent, after, .. }: &Target<'_>) -> bool {
+    match (agent.tools(), after) {
+        (Some(Tools::Only(old)), Some(Tools::Only(new))) => old.iter().any(|id| !new.contains(id)),
+        (Some(Tools::All), Some(Tools::Only(_))) => true,
+        _ => false,
+    }
+}
+
+fn in_use(context: &Context, evidence: &Evidence<'_>, target: &Target<'_>) -> Option<Finding> {
+    let Target { agent, after, .. } = target;
+    let (fleet, mut usage) = (evidence.fleet, evidence.usage(agent));
+    let before = fleet.access(agent)?;
+    let after = Access::new(fleet.speller(agent), after.as_ref()?, &[]);
+    usage.retain_mut(|used| {
+        used.leaves.retain(|leaf| before.allows(leaf));
+        let ran = used.calls.count > used.calls.unavailable + used.calls.denied;
+        ran && !used.leaves.is_empty() && !used.leaves.iter().any(|leaf| after.allows(leaf))
+    });
+    let newest = usage.first()?;
+    let lost: BTreeSet<&ToolId> = usage.iter().flat_map(|used| &used.leaves).collect();
+    let message = format!(
+        "`{}` loses {}, which it used recently, in {}",
+        agent.id,
+        words::some_of(&lost, 8),
+        context.machine.redact(newest.log),
+    );
+    let name = fleet.name_of(context, agent);
+    let grant = context.command("grant", [&*name].into_iter().chain(lost.iter().map(|it| &***it)));
+    let remedy = format!("if that is a mistake, `{grant}` previews giving it back");
+    Some(agent.finding(codes::session::TOOL_IN_USE, message).with_remedy(remedy))
+}
+
+fn partly_read(context: &Context, has_older: bool, large: usize) -> Option<Finding> {
+    let older = has_older.then(|| format!("only the newest {MOST_LOGS} session logs"));
+    let large =
+        (large > 0).then(|| format!("only the ends of {}", words::count(large, "large log")));
+    let limits: Vec<String> = older.into_iter().chain(large).collect();
+    let all = context.verb("doctor session").flag("--all");
+    (!limits.is_empty()).then(|| {
+        Finding::new(codes::evidence::PARTLY_READ, format!("read {}", limits.join(", and ")))
+            .with_remedy(format!("`{all}` reads all of them"))
+    })
+}

@@ -1,0 +1,12 @@
+//! Which session logs are read.
+
+codes! {
+    subsystem: "sessions";
+
+    /// `doctor` reads only the newest session logs, and only both ends of a large one, whose
+    /// integrity it then cannot judge.
+    PARTLY_READ: Info "session.partly_read", "`agent-doctor doctor session --all` reads all of them";
+
+    /// The ids of several sessions start with what was asked for.
+    AMBIGUOUS_LOG: Error "session.ambiguous_log", "give more of the id, or the path of the log";
+}
