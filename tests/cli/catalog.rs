@@ -214,3 +214,17 @@ fn observe_creates_the_file() {
     world.run("doctor observe report.json --write").ok();
     assert_eq!(world.run("doctor --json").ok().codes(), [FAILED]);
 }
+
+#[test]
+fn observe_parts_the_findings_of_one_check_in_our_envelope() {
+    let world = World::new();
+    let detail = "not valid JSON: x (<workspace>/my app/a.json:3), not valid JSON: y (~/b.json), \
+        not valid JSON: z (<external>/c.json:1) and 2 more";
+    let check = json!({"name": "file.syntax", "status": "fail", "detail": detail});
+    world
+        .put("r.json", json!({"tool": "agent-doctor", "ok": false, "checks": [check]}).to_string());
+    let report = world.run("doctor observe r.json --json").ok().json();
+    let clusters = report["clusters"].as_array().unwrap();
+    let paths: Vec<_> = clusters.iter().map(|it| it["rule"]["probe"]["path"].clone()).collect();
+    assert_eq!(paths, ["{root}/my app/a.json", "{home}/b.json", ""]);
+}

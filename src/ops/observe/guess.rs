@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::{Value, json};
 
+use super::regex;
 use super::reports::Complaint;
 use crate::model::codes;
 
@@ -83,8 +84,4 @@ fn portable(path: &str) -> String {
         Some(format!("{placeholder}/{rest}"))
     });
     spelled.unwrap_or_default()
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("a valid regex")
 }

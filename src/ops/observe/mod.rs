@@ -111,8 +111,7 @@ fn cluster<'a>(checks: &Checks, complaints: impl Iterator<Item = &'a Complaint>)
 
 /// `detail` without the names, paths and numbers that differ from one report to the next.
 fn normalised(detail: &str) -> String {
-    static PARTICULARS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"`[^`]*`|\S*[/\\]\S*|[0-9]+").expect("a valid regex"));
+    static PARTICULARS: LazyLock<Regex> = LazyLock::new(|| regex(r"`[^`]*`|\S*[/\\]\S*|[0-9]+"));
     PARTICULARS.replace_all(detail, "#").to_lowercase()
 }
 
@@ -127,4 +126,8 @@ fn unique_id(code: &str, probe: &Value, taken: &mut HashSet<String>) -> String {
         id = format!("{stem}-{number}");
     }
     id
+}
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("a valid regex")
 }

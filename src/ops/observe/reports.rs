@@ -2,9 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use walkdir::WalkDir;
 
+use super::regex;
 use crate::machine::read::{self, Limit};
 use crate::machine::{Machine, Redactor};
 use crate::model::Finding;
@@ -59,16 +62,33 @@ fn report(path: &Path, redactor: &Redactor) -> Result<Vec<Complaint>, Finding> {
     let entries = (list("issues").or(list("checks").filter(|_| root.get("ok").is_some())))
         .ok_or_else(|| refusal("the file has neither `issues` nor `ok` and `checks`"))?;
     let remedies = list("remediation").unwrap_or_default();
-    let complaint = |entry: &Node| {
+    let is_our_envelope = root.text("tool") == Some(env!("CARGO_PKG_NAME"));
+    let mut complaints = Vec::new();
+    for entry in entries.iter().filter(|entry| complains(entry)) {
         let first = |keys: &[&str]| keys.iter().find_map(|key| entry.text(key));
         let code = first(&["code", "id", "name"]).unwrap_or("unnamed");
-        let fix = first(&["remediation", "fix"]).or_else(|| remedy(remedies, code));
-        let [code, detail, source, fix] =
-            [Some(code), first(&["message", "detail"]), first(&["source"]), fix]
-                .map(|text| redactor.text(text.unwrap_or_default()));
-        Complaint { code, detail, source, fix }
-    };
-    Ok(entries.iter().filter(|entry| complains(entry)).map(complaint).collect())
+        let detail = first(&["message", "detail"]).unwrap_or_default();
+        let mut fix = first(&["remediation", "fix"]).or_else(|| remedy(remedies, code));
+        let mut told = if is_our_envelope { placed(detail) } else { Vec::new() };
+        if told.is_empty() {
+            told.push((detail, entry.text("source").unwrap_or_default()));
+        }
+        for (detail, source) in told {
+            // A check's fix is that of its first finding.
+            let [code, detail, source, fix] =
+                [code, detail, source, fix.take().unwrap_or_default()].map(|it| redactor.text(it));
+            complaints.push(Complaint { code, detail, source, fix });
+        }
+    }
+    Ok(complaints)
+}
+
+/// The findings that our envelope joins into one detail, each as `message (source:line)`.
+fn placed(detail: &str) -> Vec<(&str, &str)> {
+    static PLACED: LazyLock<Regex> = LazyLock::new(|| {
+        regex(r"(.+?) \(((?:<workspace>|<external>|~)/.*?)(?::[0-9]+)?\)(?:, | and |$)")
+    });
+    PLACED.captures_iter(detail).map(|found| found.extract().1.into()).collect()
 }
 
 fn complains(entry: &Node) -> bool {

@@ -4,7 +4,7 @@ mod edit;
 mod fields;
 mod probe;
 
-pub use probe::{FileTest, PLACEHOLDERS, Pattern, Probe};
+pub use probe::{FileTest, PLACEHOLDERS, Probe};
 
 use std::collections::HashSet;
 
