@@ -17,6 +17,7 @@ mod recipes;
 mod reconcile;
 mod rename;
 mod sessions;
+mod skills;
 mod spelling;
 mod transaction;
 mod world;
