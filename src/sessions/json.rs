@@ -9,6 +9,8 @@ use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::ids::Id;
+
 /// Any value, left as text until it is asked for. Null counts as absent.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(transparent)]
@@ -39,6 +41,17 @@ impl<'a> Field<'a> {
         } else {
             (!inner.is_empty()).then_some(inner.into())
         }
+    }
+
+    /// Stands for the string that it is.
+    pub fn id(self) -> Option<Id> {
+        self.text().as_deref().map(Id::of)
+    }
+
+    /// The string that it is, to be kept, unless that is too long for a name.
+    pub fn name(self) -> Option<String> {
+        const LONGEST: usize = 1024;
+        self.text().filter(|text| text.len() <= LONGEST).map(Cow::into_owned)
     }
 
     pub fn parse<T: Deserialize<'a>>(self) -> Option<T> {

@@ -3,6 +3,7 @@
 //! A reader turns one format's rows into [`event::Event`]s, and a [`tally::Tally`] folds those into
 //! a [`Digest`]. Logs hold prompts, files and secrets: only names, counts and line numbers leave.
 
+mod chain;
 mod claude;
 mod copilot;
 mod digest;

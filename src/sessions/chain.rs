@@ -1,0 +1,42 @@
+//! Checks the links between rows that name their parents. They form a tree, written in any order.
+
+use foldhash::HashMap;
+
+use super::fault::Fault;
+use super::ids::{Id, Ids, follow};
+use super::tally::Tally;
+
+#[derive(Default)]
+pub struct Chain {
+    rows: Ids,
+    has_begun: bool,
+    /// Rows that were named and have not come yet, each with the fault and line if they never do.
+    awaited: HashMap<Id, (Fault, Option<usize>)>,
+}
+
+impl Chain {
+    /// Notes that the row about to be added needs `target`, or else has `fault`.
+    pub fn link(&mut self, target: Id, fault: Fault, tally: &Tally) {
+        // The first row may carry on from another log.
+        if self.has_begun && self.rows.never_had(target) {
+            follow(&mut self.awaited, target, (fault, tally.line));
+        }
+    }
+
+    /// Whether the row is new.
+    pub fn add(&mut self, row: Id, tally: &mut Tally) -> bool {
+        self.has_begun = true;
+        self.awaited.remove(&row);
+        let is_new = self.rows.insert(row);
+        if !is_new {
+            tally.fault(Fault::RepeatedRow);
+        }
+        is_new
+    }
+
+    pub fn finish(self, tally: &mut Tally) {
+        for (fault, line) in self.awaited.into_values() {
+            tally.fault_on(line, fault);
+        }
+    }
+}

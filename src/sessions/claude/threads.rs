@@ -1,0 +1,84 @@
+//! Follows the conversations in a log: whose each is, and whether it went on after a reply.
+
+use foldhash::HashMap;
+
+use crate::sessions::event::Event;
+use crate::sessions::ids::Id;
+use crate::sessions::tally::Tally;
+
+/// How many conversations are followed at once.
+const MOST_THREADS: usize = 2000;
+/// How many rows after a reply are followed.
+const MOST_ROWS: usize = 256;
+
+#[derive(Default)]
+pub struct Threads {
+    by_id: HashMap<Option<Id>, Thread>,
+    branches: u64,
+}
+
+#[derive(Default)]
+pub struct Thread {
+    pub agent: Option<String>,
+    /// Names the current branch. Calls on an abandoned one stay in flight for good.
+    pub branch: String,
+    /// The message id of the latest reply, which spans several rows.
+    reply: Option<Id>,
+    /// Whether results have followed it, which ends a reply that has no id.
+    is_answered: bool,
+    /// The rows of that reply and those that descend from them.
+    rows: Vec<Id>,
+}
+
+/// Where a row stands in its conversation.
+pub struct Place {
+    pub thread: Option<Id>,
+    pub row: Option<Id>,
+    pub parent: Option<Id>,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy)]
+pub enum Role {
+    Prompt,
+    Reply(Option<Id>),
+    Results,
+    Other,
+}
+
+impl Threads {
+    pub fn get(&mut self, id: Option<Id>) -> &mut Thread {
+        if self.by_id.len() > MOST_THREADS {
+            self.by_id.retain(|other, _| other.is_none() || *other == id);
+        }
+        self.by_id.entry(id).or_insert_with(|| {
+            self.branches += 1;
+            Thread { branch: self.branches.to_string(), ..Thread::default() }
+        })
+    }
+
+    pub fn follow(&mut self, place: &Place, tally: &mut Tally) {
+        self.branches += 1;
+        let next_branch = self.branches;
+        let thread = self.get(place.thread);
+        let descends = thread.rows.len() == MOST_ROWS
+            || place.parent.is_none_or(|parent| thread.rows.contains(&parent));
+        let reply = match place.role {
+            Role::Reply(id) if thread.reply != id || (id.is_none() && thread.is_answered) => id,
+            Role::Prompt => None,
+            Role::Results | Role::Other if !descends => return,
+            Role::Reply(_) | Role::Results | Role::Other => {
+                thread.is_answered |= matches!(place.role, Role::Results);
+                return thread.rows.extend(place.row.filter(|_| thread.rows.len() < MOST_ROWS));
+            }
+        };
+        if descends {
+            tally.record(Event::MovedOn(Some(&thread.branch)));
+        } else {
+            thread.branch = next_branch.to_string();
+        }
+        (thread.reply, thread.is_answered) = (reply, false);
+        thread.rows.clear();
+        thread.rows.extend(place.row);
+    }
+}
