@@ -13,6 +13,7 @@ pub mod sessions;
 mod store;
 mod verdict;
 
+pub use agents::Loading;
 pub use checkup::Checkup;
 pub use drift::Drift;
 pub use gate::{Basis, Target, Write, gate, inspect, refusals};

@@ -27,6 +27,7 @@ mod run;
 pub mod save;
 pub mod session;
 pub mod undo;
+pub mod why;
 
 pub use proposal::Proposal;
 pub use row::Row;

@@ -18,6 +18,7 @@ pub mod onboard;
 mod page;
 mod reconcile;
 mod session;
+mod why;
 
 pub use adopt::Adopted;
 pub use change::Detail;

@@ -20,4 +20,5 @@ mod sessions;
 mod skills;
 mod spelling;
 mod transaction;
+mod why;
 mod world;

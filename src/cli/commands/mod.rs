@@ -10,6 +10,7 @@ mod onboard;
 mod reconcile;
 mod session;
 mod store;
+mod why;
 
 use std::time::Duration;
 
@@ -48,6 +49,8 @@ pub enum Command {
     Forget(adopt::Forget),
     /// Look for mistakes in agent files and the store; needs no store
     Doctor(doctor::Doctor),
+    /// Say whether an agent can use a tool, and what would fix it
+    Why(why::Why),
     /// Say what the code of a finding means
     Explain(doctor::Explain),
     /// Show the history, in tools gained and lost
@@ -79,6 +82,7 @@ impl Command {
             Self::Restore(command) => command.run(terminal),
             Self::Forget(command) => command.run(terminal),
             Self::Doctor(command) => command.run(terminal),
+            Self::Why(command) => command.run(terminal),
             Self::Explain(command) => command.run(terminal),
             Self::Log(command) => command.run(terminal),
             Self::Undo(command) => command.run(terminal),

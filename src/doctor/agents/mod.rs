@@ -3,6 +3,7 @@
 mod header;
 mod judge;
 mod keys;
+mod loading;
 mod names;
 mod reach;
 mod shadow;
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 use super::{Outcome, Target};
 use crate::fleet::{Agent, Context, FileState, Fleet};
 use crate::model::{Finding, Severity, codes};
+pub use loading::Loading;
 use subject::Subject;
 
 /// What stands in the way of editing the files.

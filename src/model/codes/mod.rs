@@ -48,11 +48,13 @@ pub mod spelling;
 pub mod store;
 pub mod tools;
 pub mod usage;
+pub mod why;
 
 use super::Code;
 
 const FAMILIES: &[&[&Code]] = &[
     usage::ALL,
+    why::ALL,
     file::ALL,
     store::ALL,
     intent::ALL,

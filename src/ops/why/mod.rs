@@ -1,0 +1,229 @@
+//! `why`: whether an agent can use a tool. Is it listed, is it live, and what would fix it?
+
+mod fix;
+mod listed;
+mod live;
+mod logs;
+mod slip;
+
+use serde::Serialize;
+
+use crate::fleet::{Agent, Command, Context, Fleet, Named};
+use crate::hosts::spelling::{Access, Speller};
+use crate::hosts::{Host, Server, Servers};
+use crate::mcp::runtime::Known;
+use crate::model::codes::why::{AMBIGUOUS_TOOL, UNKNOWN_TOOL};
+use crate::model::{AgentId, Failure, Finding, Leaf, State, ToolId, ToolSet, Tools, words};
+
+pub struct Answer {
+    pub agent: AgentId,
+    pub host: &'static dyn Host,
+    /// The leaf or, for a set, the name that was asked about.
+    pub tool: String,
+    pub leaves: Vec<ToolId>,
+    pub listed: bool,
+    /// Every group on the way from the agent's assignment to the tool.
+    pub via: Vec<String>,
+    pub live: State,
+    pub reasons: Vec<Reason>,
+    pub fix: Option<Command>,
+    /// Faults of the store that limit what can be said about intent.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Reason {
+    pub half: Half,
+    /// A fixed word for scripts, or the code of the finding behind it.
+    pub kind: &'static str,
+    pub message: String,
+    /// What to do, where no command does it.
+    pub remediation: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Half {
+    Listed,
+    Live,
+    Fix,
+}
+
+pub fn run(context: &Context, name: &str, tool: &str) -> Result<Answer, Failure> {
+    let mut fleet = Fleet::load_with(context, &[name.to_owned()]);
+    let tool = tool.trim();
+    let rosters = live::rosters_for(&Inquiry::new(context, &fleet, name)?, tool);
+    rosters.into_iter().for_each(|roster| fleet.store.rosters.set(roster));
+
+    let inquiry = Inquiry::new(context, &fleet, name)?;
+    let leaves = inquiry.leaves(tool)?;
+    let listing = listed::examine(&inquiry, &leaves);
+    let liveness = live::examine(&inquiry, &leaves);
+    let mut reasons = [listing.reasons, liveness.reasons].concat();
+    let wanted: Vec<_> =
+        listing.mendable.into_iter().filter(|leaf| !liveness.nonexistent.contains(leaf)).collect();
+    let fix = fix::find(&inquiry, &wanted, &mut reasons);
+    let store = &fleet.store;
+    let faults = store.toolsets.findings.iter().chain(&store.assignments.findings);
+    Ok(Answer {
+        agent: inquiry.agent.id.clone(),
+        host: inquiry.agent.host,
+        tool: if let [leaf] = &leaves[..] { leaf.to_string() } else { tool.to_owned() },
+        leaves,
+        listed: listing.listed,
+        via: listing.via,
+        live: liveness.state,
+        reasons: distinct(reasons),
+        fix,
+        findings: faults.filter(|it| it.is_error()).cloned().map(Finding::demoted).collect(),
+    })
+}
+
+impl Answer {
+    pub fn is_usable(&self) -> bool {
+        self.listed && matches!(self.live, State::Available | State::Unknown)
+    }
+}
+
+/// The agent in question.
+struct Inquiry<'a> {
+    context: &'a Context,
+    fleet: &'a Fleet,
+    agent: &'a Agent,
+    /// The agent as the command line named it, which may be the only way to.
+    name: &'a str,
+    speller: Speller<'a>,
+    /// The entries that its host reads for it, the one that counts first among namesakes.
+    servers: Vec<Server>,
+}
+
+impl<'a> Inquiry<'a> {
+    fn new(context: &'a Context, fleet: &'a Fleet, name: &'a str) -> Result<Self, Finding> {
+        let agent = fleet.find(context, name)?;
+        let own = agent.readable().map(|file| Servers::of_agent(agent.host, &file.header));
+        let own = own.into_iter().flatten().map(|server| server.within(agent.plugin.clone()));
+        let configured = fleet.servers().all.iter().filter(|it| it.host.id() == agent.host.id());
+        let mut servers: Vec<_> = own.chain(configured.cloned()).collect();
+        let speller = fleet.speller(agent);
+        servers.sort_by_key(|it| {
+            let plugin = it.plugin.as_ref().map(|plugin| &*plugin.name);
+            (!it.enabled, it.shadowed, plugin != speller.own_plugin, plugin.is_some())
+        });
+        Ok(Self { context, fleet, agent, name, speller, servers })
+    }
+
+    /// The one tool that `name` is, or the members of a set or a group.
+    fn leaves(&self, name: &str) -> Result<Vec<ToolId>, Finding> {
+        let groups = self.fleet.store.groups();
+        let candidates = match self.fleet.look_up(Some(self.agent), name) {
+            Named::OneOf(candidates) => candidates,
+            Named::AllOf(mut leaves) => {
+                if leaves.iter().any(|leaf| self.has_builtin(leaf)) {
+                    leaves.retain(|leaf| self.has_builtin(leaf));
+                }
+                return Ok(leaves);
+            }
+        };
+        let is_in_file =
+            || self.agent.tools().and_then(Tools::listed).is_some_and(|it| it.contains(name));
+        match (&candidates[..], groups.tools_of(name).filter(|tools| !tools.is_empty())) {
+            ([_], _) => Ok(candidates),
+            ([], Some(tools)) => Ok(tools.to_vec()),
+            ([], None) if groups.allows(name) => Ok(vec![name.into()]),
+            ([], None) => Err(self.unknown(name, is_in_file())),
+            (several, _) => {
+                let message = format!("`{name}` could be any of {}", words::join(several));
+                Err(Finding::new(AMBIGUOUS_TOOL, message).named(name))
+            }
+        }
+    }
+
+    fn unknown(&self, name: &str, is_in_file: bool) -> Finding {
+        let aside = if is_in_file { ", though the agent's file lists it" } else { "" };
+        let finding =
+            Finding::new(UNKNOWN_TOOL, format!("no known tool is called `{name}`{aside}"));
+        match self.closest(name) {
+            Some(meant) => finding.with_remedy(format!("did you mean `{meant}`?")),
+            None if self.context.prober.is_some() => {
+                finding.with_remedy("write it as `server/tool`")
+            }
+            None => finding,
+        }
+        .named(name)
+    }
+
+    /// The known tool that `name` looks like a typo of.
+    fn closest(&self, name: &str) -> Option<String> {
+        let servers = self.fleet.known_servers(Some(self.agent));
+        let leaves = servers.iter().flat_map(Known::leaves);
+        let spellings: Vec<_> = leaves
+            .flat_map(|leaf| [leaf.id().to_string(), leaf.tool.to_owned()].map(|it| (it, leaf)))
+            .collect();
+        let tools = || {
+            let meant = words::closest(name, spellings.iter().map(|(text, _)| &**text))?;
+            spellings.iter().find(|(text, _)| text == meant).map(|(_, leaf)| leaf.id().to_string())
+        };
+        let builtins = self.agent.host.catalogue().names().map(|name| name.text);
+        tools().or_else(|| words::closest(name, builtins).map(str::to_owned))
+    }
+
+    fn has_builtin(&self, leaf: &str) -> bool {
+        let catalogue = self.agent.host.catalogue();
+        let is_own = catalogue.working(leaf).is_some() && self.gives(&self.written(leaf), leaf);
+        is_own || !catalogue.equivalents(leaf).is_empty()
+    }
+
+    /// The entry that the agent's host would start for `leaf`.
+    fn server_of(&self, leaf: Leaf) -> Option<&Server> {
+        let exact = self.servers.iter().find(|it| it.name == leaf.server);
+        exact.or_else(|| {
+            let whole = self.agent.host.whole_server(self.speller, leaf.server);
+            let serves = |it: &&Server| {
+                self.agent.host.grants_mcp(self.speller, &whole, Leaf { server: &it.name, ..leaf })
+            };
+            self.servers.iter().find(serves)
+        })
+    }
+
+    /// What a file of this host lists for `leaf`.
+    fn written(&self, leaf: &str) -> Tools {
+        Tools::Only(self.speller.translate(&ToolSet::from_iter([leaf])).tools)
+    }
+
+    fn gives(&self, tools: &Tools, leaf: &str) -> bool {
+        Access::new(self.speller, tools, &[]).allows(leaf)
+    }
+
+    fn intends(&self, leaf: &str) -> bool {
+        self.agent.intent.as_ref().is_some_and(|intent| self.gives(intent, leaf))
+    }
+
+    fn reason_from(&self, half: Half, finding: &Finding) -> Reason {
+        let path = finding.path.as_ref().map(|path| self.context.machine.redact(path));
+        let place = match (path, finding.line) {
+            (Some(path), Some(line)) => format!(" ({path}:{line})"),
+            (Some(path), None) => format!(" ({path})"),
+            (None, _) => String::new(),
+        };
+        half.says(finding.code.id, format!("{}{place}", finding.message)).then(&finding.remedy)
+    }
+}
+
+impl Half {
+    fn says(self, kind: &'static str, message: impl Into<String>) -> Reason {
+        Reason { half: self, kind, message: message.into(), remediation: None }
+    }
+}
+
+impl Reason {
+    fn then(self, step: impl Into<String>) -> Self {
+        Self { remediation: Some(step.into()), ..self }
+    }
+}
+
+/// The members of a set mostly have their reasons in common.
+fn distinct(mut reasons: Vec<Reason>) -> Vec<Reason> {
+    let mut seen = std::collections::HashSet::new();
+    reasons.retain(|reason| seen.insert(reason.message.clone()));
+    reasons
+}
