@@ -80,7 +80,7 @@ fn every_spelling_leads_to_the_leaf_and_nothing_is_started_or_written() {
 fn the_text_tells_both_halves_and_the_fix() {
     let world = assigned();
     let runs = ["db/query", "db/insert --live", "db/qurey", "search"];
-    let text = runs.map(|it| world.run(&format!("why eng {it}")).to_string()).join("\n\n");
+    let text = runs.map(|it| world.run(&format!("why eng {it}")).out).join("\n\n");
     let line = regex::Regex::new(r"mcp\.json:\d+").unwrap();
     insta::assert_snapshot!(line.replace_all(&text, "mcp.json:[line]"));
 }
@@ -182,4 +182,29 @@ fn the_live_half_goes_by_the_config_and_the_probe() {
     for builtin in ["view", "read", "bash", "read/readFile"] {
         ask(&world, &format!("cli {builtin}"), true, "available", "builtin");
     }
+}
+
+#[test]
+fn a_recent_log_settles_the_live_half() {
+    let world = World::new();
+    claude(&world, "tools: mcp__db");
+    let row = |kind: &str, part: Value| {
+        let message = json!({"role": kind, "content": [part]});
+        json!({"type": kind, "sessionId": "s", "cwd": world.root, "message": message})
+    };
+    let mut rows = vec![json!({"type": "agent-setting", "agentSetting": "rev", "sessionId": "s"})];
+    let refusal = "<tool_use_error>Error: No such tool available: mcp__db__insert</tool_use_error>";
+    for (name, is_error, text) in
+        [("mcp__db__query", false, "1"), ("mcp__db__insert", true, refusal)]
+    {
+        rows.push(row("assistant", json!({"type": "tool_use", "id": name, "name": name})));
+        let result = json!({"type": "tool_result", "tool_use_id": name, "is_error": is_error, "content": text});
+        rows.push(row("user", result));
+    }
+    let log: String = rows.iter().map(|row| format!("{row}\n")).collect();
+    world.put(world.home.join(".claude/projects/workspace/s.jsonl"), log);
+    ask(&world, "rev db/query", true, "available", "called");
+    ask(&world, "rev db/insert", true, "unavailable", "refused");
+    ask(&world, "rev db/list_tables", true, "unknown", "not_checked");
+    ask(&world, "rev db/insert --live", true, "available", "probed");
 }
