@@ -12,6 +12,8 @@ pub enum Fault {
     UnparsableLine,
     TornLine,
     LineTooLong,
+    TornFrame,
+    UnpacksTooFar,
     OrphanCall,
     OrphanResult,
     UnclosedTurn,
@@ -27,7 +29,10 @@ pub enum Fault {
 impl Fault {
     /// Whether a part of the log went unread.
     pub fn hides_rows(self) -> bool {
-        matches!(self, Self::Damaged | Self::UnparsableLine | Self::LineTooLong)
+        matches!(
+            self,
+            Self::Damaged | Self::UnparsableLine | Self::LineTooLong | Self::UnpacksTooFar
+        )
     }
 
     fn describe(self, count: usize) -> (&'static Code, String) {
@@ -38,6 +43,11 @@ impl Fault {
             Self::UnparsableLine => (session::UNPARSABLE_LINE, has("line", "of invalid JSON")),
             Self::TornLine => (session::TORN_LINE, is("ends in the middle of a line")),
             Self::LineTooLong => (session::LINE_TOO_LONG, has("line", "too long to read")),
+            Self::TornFrame => (session::TORN_LINE, is("ends in the middle of a compressed frame")),
+            Self::UnpacksTooFar => (
+                session::DAMAGED,
+                is("unpacks to over 1000 times its size, or needs a window over 8 MiB"),
+            ),
             Self::OrphanCall => (session::ORPHAN_CALL, has("tool call", "without a result")),
             Self::OrphanResult => (session::ORPHAN_RESULT, has("tool result", "without a call")),
             Self::UnclosedTurn => (session::UNCLOSED_TURN, has("turn", "that never ended")),

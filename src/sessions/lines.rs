@@ -1,9 +1,11 @@
 //! Hands a reader the rows of a log one at a time, and counts those that cannot be read.
 
 use std::io::{self, BufRead, BufReader, Read, Take};
+use std::rc::Rc;
 
 use serde::de::IgnoredAny;
 
+use super::dsh::frames::Progress;
 use super::fault::Fault;
 use super::tally::Tally;
 
@@ -21,6 +23,8 @@ pub struct Lines {
     /// The end of a log whose middle is left out. It starts within a line.
     tail: Option<Text>,
     budget: u64,
+    /// Of a compressed log.
+    pub frames: Rc<Progress>,
 }
 
 /// How a line ended.
@@ -34,7 +38,12 @@ enum End {
 impl Lines {
     /// At most `budget` bytes of `text`, and then `tail`.
     pub fn new(text: Text, budget: u64, tail: Option<Text>) -> Self {
-        Self { head: BufReader::with_capacity(BUFFER, text.take(budget)), tail, budget }
+        Self {
+            head: BufReader::with_capacity(BUFFER, text.take(budget)),
+            tail,
+            budget,
+            frames: Rc::default(),
+        }
     }
 
     /// Calls `read` on every line that is not blank, and counts those that it fails on.
@@ -64,6 +73,9 @@ impl Lines {
     pub fn finish(self, tally: &mut Tally) {
         let left = self.head.get_ref().limit();
         tally.is_partial |= left == 0;
+        if let Some(fault) = self.frames.stop.get() {
+            tally.fault_on(None, fault);
+        }
         if self.budget - left > OVERSIZED {
             tally.fault_on(None, Fault::Oversized);
         }

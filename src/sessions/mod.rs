@@ -7,6 +7,7 @@ mod chain;
 mod claude;
 mod copilot;
 mod digest;
+mod dsh;
 mod event;
 mod fault;
 mod find;
@@ -22,6 +23,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod utf16;
+mod vscode;
 
 use std::path::Path;
 
@@ -50,7 +52,8 @@ pub fn read(path: &Path, extent: Extent, redactor: &Redactor) -> Result<Digest, 
     match format {
         Format::ClaudeCode => claude::read(&mut lines, &mut tally),
         Format::CopilotCli => copilot::read(&mut lines, &mut tally),
-        Format::VsCode | Format::Dsh => return Err(source::unknown_format(path)),
+        Format::VsCode => vscode::read(&mut lines, &mut tally),
+        Format::Dsh => dsh::read(&mut lines, &mut tally),
     }
     lines.finish(&mut tally);
     Ok(tally.finish())

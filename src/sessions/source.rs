@@ -1,10 +1,11 @@
 //! Opens a log as UTF-8 text, however it is compressed and encoded, and tells its format.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
+use std::rc::Rc;
 
+use super::dsh::frames::{self, Frames};
 use super::lines::{Lines, Text};
 use super::utf16::Utf16;
 use super::{Extent, Format};
@@ -12,7 +13,6 @@ use crate::machine::read::{self, ReadError};
 use crate::model::{Finding, codes};
 use crate::syntax::Encoding;
 
-const ZSTD_MAGIC: &[u8] = b"\x28\xB5\x2F\xFD";
 /// How many bytes are searched for a row that gives the format away: few, and failing that, more.
 const HEADS: [u64; 2] = [4 << 10, 1 << 20];
 
@@ -23,7 +23,7 @@ pub fn open(path: &Path, extent: Extent) -> Result<(Format, Lines), Finding> {
     }
 }
 
-pub fn unknown_format(path: &Path) -> Finding {
+fn unknown_format(path: &Path) -> Finding {
     let message = "the file is not a session log of a known format";
     Finding::new(codes::session::UNKNOWN_FORMAT, message).in_file(path)
 }
@@ -36,13 +36,18 @@ fn try_open(path: &Path, extent: Extent) -> Result<Option<(Format, Lines)>, Read
     let (mut file, metadata) = read::open(path)?;
     let mut start = Vec::new();
     file.by_ref().take(4).read_to_end(&mut start)?;
-    let is_compressed = start == ZSTD_MAGIC;
+    let is_compressed = frames::is_zstd(&start);
     let encoding = Encoding::of(&start);
     file.seek(SeekFrom::Start(encoding.bom().len() as u64))?;
-    let text = if is_compressed { decompress(file)? } else { decode(file, encoding) };
+    let frames = Rc::default();
+    let text: Text = if is_compressed {
+        Box::new(Frames::new(BufReader::new(file), Rc::clone(&frames)))
+    } else {
+        decode(file, encoding)
+    };
     let Some((format, text)) = detect(text)? else { return Ok(None) };
     let can_skip = !is_compressed && format.has_independent_rows();
-    let lines = match extent {
+    let mut lines = match extent {
         Extent::Bounded(most) if metadata.len() > most && can_skip => {
             let head = most / 4;
             Lines::new(text, head, Some(tail(path, most - head, encoding)?))
@@ -52,11 +57,8 @@ fn try_open(path: &Path, extent: Extent) -> Result<Option<(Format, Lines)>, Read
         }
         _ => Lines::new(text, u64::MAX, None),
     };
+    lines.frames = frames;
     Ok(Some((format, lines)))
-}
-
-fn decompress(file: File) -> io::Result<Text> {
-    Ok(Box::new(ruzstd::decoding::StreamingDecoder::new(file).map_err(io::Error::other)?))
 }
 
 fn decode(bytes: impl Read + 'static, encoding: Encoding) -> Text {
