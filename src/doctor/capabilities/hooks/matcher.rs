@@ -71,5 +71,5 @@ fn with_arguments(host: &dyn Host, matcher: &str) -> Option<Finding> {
 }
 
 fn tools(catalogue: &Catalogue) -> impl Iterator<Item = &str> {
-    catalogue.names().filter(|name| name.kind == Kind::Tool).map(|name| name.text)
+    catalogue.names().flat_map(|name| name.members()).map(|tool| tool.name.as_str())
 }
