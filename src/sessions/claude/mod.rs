@@ -35,7 +35,9 @@ pub fn knows(kind: &str) -> bool {
     const KINDS: &str = "user assistant system attachment progress summary agent-setting \
         agent-name agent-color ai-title custom-title tag last-prompt mode permission-mode \
         queue-operation file-history-snapshot attribution-snapshot content-replacement pr-link \
-        frame-link relocated worktree-state bridge-session atis-latch started result";
+        frame-link relocated worktree-state bridge-session atis-latch started result \
+        api-request api-request-blob api-request-route api-request-shape call-started cost-state \
+        tools-used";
     KINDS.split(' ').any(|known| known == kind)
 }
 

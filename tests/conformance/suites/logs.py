@@ -37,7 +37,8 @@ class Logs(unittest.TestCase):
     def converse(self, *args: str, first: tuple[ToolCall, ...] = ()) -> Json:
         """The report on the session."""
         calls = [ToolCall(tool, {"text": PRIVATE}) for tool in (self.query, self.insert)]
-        self.host.converse(*args, *self.host.approving(self.query), calls=[*first, *calls])
+        approvals = self.host.approving(f"{self.query},{self.insert}")
+        self.host.converse(*args, *approvals, calls=[*first, *calls])
         return self.world.agent_doctor("doctor", "session")
 
     def assert_tells_the_story(self, report: Json) -> None:
