@@ -36,6 +36,10 @@ impl Live {
 }
 
 impl Timeout {
+    pub fn is_given(&self) -> bool {
+        self.timeout.is_some()
+    }
+
     pub fn arm(&self, terminal: &mut Terminal, default: Duration) {
         let prober = Prober::new(self.timeout.unwrap_or(default), Arc::new(Tty));
         terminal.context.prober = Some(Arc::new(prober));

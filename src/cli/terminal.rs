@@ -10,7 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 use crate::fleet::Context;
 use crate::hosts::servers::{Console, Input, Server};
 use crate::machine::Progress;
-use crate::render::{self, Exit, Page, Report, View};
+use crate::render::{self, Audience, Envelope, Exit, Page, Redaction, Report, View};
 
 /// Where lists wrap when the output is not a terminal.
 const DEFAULT_WIDTH: usize = 100;
@@ -19,41 +19,67 @@ const DEFAULT_WIDTH: usize = 100;
 pub enum Format {
     Text,
     Json,
+    Github,
+    Sarif,
+    Envelope { with_remediation: bool },
 }
 
 pub struct Terminal {
     pub context: Context,
     pub format: Format,
+    pub audience: Audience,
     /// Show unified diffs of agent files.
     pub diff: bool,
 }
 
 impl Terminal {
     pub fn new(context: Context, format: Format) -> Self {
-        Self { context, format, diff: false }
+        Self { context, format, audience: Audience::Owner, diff: false }
     }
 
     /// Prints `report`, and gives the exit status that it calls for.
     pub fn show(&self, report: &dyn Report) -> Exit {
-        let printed = match self.format {
-            Format::Json => print(&format!("{:#}\n", render::to_json(report, &self.context))),
-            Format::Text => {
-                let mut problems = page(&io::stderr());
-                render::diagnostics(&mut problems, &self.context, report);
-                _ = AutoStream::auto(io::stderr()).write_all(problems.into_text().as_bytes());
-                let mut result = page(&io::stdout());
-                report.text(&mut result, &View { context: &self.context, diff: self.diff });
-                print(&result.into_text())
+        let Self { context, audience, diff, .. } = self;
+        let view =
+            View { context, redaction: Redaction::new(report, context, *audience), diff: *diff };
+        let mut exit = report.exit(context);
+        let output = match self.format {
+            Format::Text => self.text(report, &view),
+            Format::Json => format!("{:#}\n", render::to_json(&view)),
+            Format::Github => render::to_github(report, &view),
+            Format::Sarif => format!("{:#}\n", render::to_sarif(report, &view)),
+            Format::Envelope { with_remediation } => {
+                let envelope = Envelope::of(report, &view);
+                let mut object = envelope.to_json();
+                if with_remediation {
+                    object["remediation"] = envelope.remediation();
+                }
+                exit = envelope.exit();
+                format!("{object:#}\n")
             }
         };
-        match printed {
+        match print(&output) {
             // A reader that has seen enough, such as `head`, is no failure.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 self.note(&format!("cannot print the result: {error}"));
-                report.exit(&self.context).max(Exit::Attention)
+                exit.max(Exit::Attention)
             }
-            _ => report.exit(&self.context),
+            _ => exit,
         }
+    }
+
+    /// Prints the problems, and gives the result.
+    fn text(&self, report: &dyn Report, view: &View<'_>) -> String {
+        let mut problems = page(&io::stderr());
+        render::diagnostics(&mut problems, view, report);
+        _ = AutoStream::auto(io::stderr()).write_all(problems.into_text().as_bytes());
+        let mut result = page(&io::stdout());
+        // A diff quotes the lines around a change, which may configure a server.
+        if self.audience == Audience::Public || self.diff {
+            result = result.hiding(view.redaction.redactor());
+        }
+        report.text(&mut result, view);
+        result.into_text()
     }
 }
 

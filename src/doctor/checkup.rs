@@ -1,41 +1,87 @@
 //! Runs every stage on everything, for `doctor`.
 
+use serde::Serialize;
+
+use super::capabilities::{self, Capabilities};
 use super::{Basis, Drift, Outcome, Target, agents, catalog, intent, mcp, sessions, store};
 use crate::fleet::{Agent, Context, Fleet};
+use crate::hosts::Server;
 use crate::model::{Finding, Severity, Stage, State, codes};
 use crate::store::deployed;
 use crate::store::local::Applied;
 
 /// What the stages saw.
 pub struct Checkup {
-    pub stages: Vec<(Stage, State)>,
+    pub stages: Vec<StageResult>,
     /// In their stable order.
     pub findings: Vec<Finding>,
 }
 
+#[derive(Clone, Copy, Serialize)]
+pub struct StageResult {
+    #[serde(rename = "name")]
+    pub stage: Stage,
+    pub state: State,
+    /// It found no error and no warning.
+    #[serde(skip)]
+    pub is_clean: bool,
+}
+
+/// What the hosts load, as the `capabilities` and `mcp` stages came across it.
+pub struct Inventory {
+    pub capabilities: Capabilities,
+    pub servers: Vec<Server>,
+    pub probes: mcp::Probes,
+}
+
 impl Checkup {
     /// `findings` are those that belong to no stage.
-    pub fn of(context: &Context, fleet: &Fleet, findings: Vec<Finding>) -> Self {
-        let outcomes = vec![
+    pub fn of(context: &Context, fleet: &Fleet, findings: Vec<Finding>) -> (Self, Inventory) {
+        let (mut outcomes, inventory) = Inventory::take(context, fleet);
+        outcomes.extend([
             (Stage::Store, optional_store(context, fleet)),
             (Stage::Intent, intent_and_drift(context, fleet)),
             (Stage::Agents, agents::examine(context, fleet)),
-            (Stage::Mcp, mcp::examine(context, fleet).0),
             (Stage::Sessions, sessions::examine(context, fleet)),
             (Stage::Catalog, catalog::examine(context)),
-        ];
-        Self::gather(findings, outcomes)
+        ]);
+        (Self::gather(findings, outcomes), inventory)
+    }
+
+    /// Only the `capabilities` and `mcp` stages.
+    pub fn of_capabilities(context: &Context, fleet: &Fleet) -> (Self, Inventory) {
+        let (outcomes, inventory) = Inventory::take(context, fleet);
+        (Self::gather(Vec::new(), outcomes), inventory)
     }
 
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
-    pub(super) fn gather(mut findings: Vec<Finding>, outcomes: Vec<(Stage, Outcome)>) -> Self {
-        let stages = outcomes.iter().map(|(stage, outcome)| (*stage, outcome.state)).collect();
+    pub(super) fn gather(mut findings: Vec<Finding>, mut outcomes: Vec<(Stage, Outcome)>) -> Self {
+        outcomes.sort_by_key(|(stage, _)| *stage);
+        let stages = outcomes
+            .iter()
+            .map(|(stage, it)| StageResult::of(*stage, it.state, &it.findings))
+            .collect();
         findings.extend(outcomes.into_iter().flat_map(|(_, outcome)| outcome.findings));
         Finding::sort(&mut findings);
         Self { stages, findings }
+    }
+}
+
+impl StageResult {
+    pub fn of(stage: Stage, state: State, findings: &[Finding]) -> Self {
+        Self { stage, state, is_clean: findings.iter().all(|it| it.severity == Severity::Info) }
+    }
+}
+
+impl Inventory {
+    fn take(context: &Context, fleet: &Fleet) -> (Vec<(Stage, Outcome)>, Self) {
+        let (of_capabilities, capabilities) = capabilities::examine(context, fleet);
+        let (of_servers, probes) = mcp::examine(context, fleet);
+        let outcomes = vec![(Stage::Capabilities, of_capabilities), (Stage::Mcp, of_servers)];
+        (outcomes, Self { capabilities, servers: mcp::entries(fleet), probes })
     }
 }
 

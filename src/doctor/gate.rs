@@ -1,7 +1,9 @@
 //! Runs the stages on what a write touches, and decides whether it may go ahead.
 
 use super::grants::Grant;
-use super::{Checkup, Outcome, Verdict, agents, catalog, intent, mcp, sessions, store};
+use super::{
+    Checkup, Outcome, Verdict, agents, capabilities, catalog, intent, mcp, sessions, store,
+};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Stage, Tools};
 
@@ -38,13 +40,8 @@ pub struct Target<'a> {
 pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
     let Write { fleet, basis, targets, .. } = &write;
     let grants = Grant::all(fleet, targets);
-    let ((first, logs), (lints, later)) = rayon::join(
-        || {
-            rayon::join(
-                || soundness(context, &write),
-                || sessions::foresee(context, fleet, targets),
-            )
-        },
+    let ((first, advice), (lints, later)) = rayon::join(
+        || rayon::join(|| soundness(context, &write), || advisory(context, &write)),
         || {
             rayon::join(
                 || agents::foresee(context, fleet, targets),
@@ -70,9 +67,10 @@ pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
         elsewhere.extend(outcome.elsewhere.drain(..).map(Finding::demoted));
         outcomes.push((stage, outcome));
     }
-    // What a log says never blocks, even under `--strict`.
-    outcomes.push((Stage::Sessions, logs));
-    outcomes.sort_by_key(|(stage, _)| *stage);
+    for (stage, mut outcome) in advice {
+        elsewhere.extend(outcome.elsewhere.drain(..).map(Finding::demoted));
+        outcomes.push((stage, outcome));
+    }
     let Checkup { stages, findings } = Checkup::gather([write.findings, lints].concat(), outcomes);
     let is_told = |other: &Finding| {
         findings
@@ -81,6 +79,7 @@ pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
     };
     elsewhere.retain(|finding| !is_told(finding));
     Finding::sort(&mut elsewhere);
+    let stages = stages.into_iter().map(|it| (it.stage, it.state)).collect();
     Verdict { stages, findings, elsewhere, blocked }
 }
 
@@ -94,6 +93,15 @@ fn surroundings(
         (Stage::Mcp, mcp::foresee(context, fleet, targets, grants)),
         (Stage::Catalog, catalog::foresee(context, grants)),
     ]
+}
+
+/// The stages that never block, even under `--strict`.
+fn advisory(context: &Context, Write { fleet, targets, .. }: &Write<'_>) -> [(Stage, Outcome); 2] {
+    let (capabilities, logs) = rayon::join(
+        || capabilities::foresee(context, fleet),
+        || sessions::foresee(context, fleet, targets),
+    );
+    [(Stage::Capabilities, capabilities), (Stage::Sessions, logs)]
 }
 
 /// The errors that would refuse the write, without the checks that can only warn.

@@ -14,7 +14,7 @@ mod store;
 mod verdict;
 
 pub use agents::Loading;
-pub use checkup::Checkup;
+pub use checkup::{Checkup, Inventory, StageResult};
 pub use drift::Drift;
 pub use gate::{Basis, Target, Write, gate, inspect, refusals};
 pub use verdict::Verdict;

@@ -13,6 +13,7 @@ mod manifest;
 mod marketplace;
 mod plugin;
 mod registry;
+pub mod secrets;
 pub mod servers;
 pub mod spelling;
 mod survey;

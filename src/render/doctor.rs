@@ -3,12 +3,13 @@
 use anstyle::Style;
 use serde_json::{Value, json};
 
-use super::findings::place;
 use super::page::{BAD, BOLD, CAUTION, DIM, Page};
-use super::{Exit, Report, View};
+use super::{Exit, Redaction, Report, View, inventory};
+use crate::doctor::StageResult;
 use crate::fleet::Context;
+use crate::machine::Redactor;
 use crate::model::{Finding, Severity, State, words};
-use crate::ops::doctor::Diagnosis;
+use crate::ops::doctor::{Diagnosis, Subject};
 
 /// How many warnings of one code a short report shows.
 const MOST_WARNINGS: usize = 5;
@@ -34,18 +35,33 @@ impl Report for DoctorReport {
         self.diagnosis.checkup.findings.clone()
     }
 
-    fn text(&self, page: &mut Page, View { context, .. }: &View<'_>) {
+    fn stages(&self) -> Vec<StageResult> {
+        self.diagnosis.checkup.stages.clone()
+    }
+
+    fn redactor(&self, _: &Context) -> Redactor {
+        self.diagnosis.redactor.clone()
+    }
+
+    fn text(&self, page: &mut Page, View { context, redaction, .. }: &View<'_>) {
         let findings = &self.diagnosis.checkup.findings;
         let mut hidden = 0;
         for alike in findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
             let shown = alike.len().min(self.extent.most_like(&alike[0], context));
             hidden += alike.len() - shown;
-            group(page, context, alike, shown);
+            group(page, redaction, alike, shown);
         }
+        let verb = match self.diagnosis.subject {
+            Subject::Everything => "doctor",
+            Subject::Capabilities => {
+                inventory::text(page.gap(), &self.diagnosis, redaction, self.extent);
+                "doctor capabilities"
+            }
+        };
         self.summary(page.gap());
         if hidden > 0 {
             let lead_in = format!("To see {}", words::count(hidden, "more finding"));
-            page.next_step(&lead_in, format_args!("{} --all", context.verb("doctor")));
+            page.next_step(&lead_in, format_args!("{} --all", context.verb(verb)));
         }
         if let Some(worst) = findings.first() {
             page.next_step("To read about a code", context.command("explain", [worst.code.id]));
@@ -53,19 +69,20 @@ impl Report for DoctorReport {
     }
 
     fn fields(&self, context: &Context) -> Value {
-        let Diagnosis { checkup, agents } = &self.diagnosis;
-        let stages =
-            checkup.stages.iter().map(|(name, state)| json!({"name": name, "state": state}));
-        json!({
+        let checkup = &self.diagnosis.checkup;
+        let mut fields = json!({
             "root": context.machine.redact(&context.machine.root),
-            "stages": stages.collect::<Value>(),
+            "live": context.prober.is_some(),
+            "stages": checkup.stages,
             "summary": {
                 "errors": checkup.count(Severity::Error),
                 "warnings": checkup.count(Severity::Warning),
                 "infos": checkup.count(Severity::Info),
-                "agents": agents,
+                "agents": self.diagnosis.agents(),
             },
-        })
+        });
+        inventory::add_to(&mut fields, &self.diagnosis, context);
+        fields
     }
 
     fn exit(&self, context: &Context) -> Exit {
@@ -75,23 +92,18 @@ impl Report for DoctorReport {
 
 impl DoctorReport {
     fn summary(&self, page: &mut Page) {
-        let Diagnosis { checkup, agents } = &self.diagnosis;
-        let counts = [Severity::Error, Severity::Warning, Severity::Info]
-            .map(|severity| words::count(checkup.count(severity), &severity.to_string()));
-        let agents = words::count(*agents, "agent");
-        page.styled(BOLD, format_args!("Read {agents}: {}", words::join(counts))).end();
-        for (state, label) in [
-            (State::Available, "Checked"),
-            (State::Unavailable, "Not checked, with nothing to look at"),
-            (State::CollectionFailed, "Not checked, because of errors"),
-            (State::Unknown, "Not checked"),
-        ] {
-            let stages = checkup.stages.iter().filter(|(_, its)| *its == state);
-            let names = words::join(stages.map(|(stage, _)| stage));
-            if !names.is_empty() {
-                let style = if state == State::CollectionFailed { CAUTION } else { DIM };
-                page.styled(style, format_args!("{label}: {names}")).end();
-            }
+        let checkup = &self.diagnosis.checkup;
+        if self.diagnosis.subject == Subject::Everything {
+            let agents = words::count(self.diagnosis.agents(), "agent");
+            page.styled(BOLD, format_args!("Read {agents}: "));
+        }
+        page.styled(BOLD, tally(&checkup.findings)).end();
+        let mut stages = checkup.stages.clone();
+        stages.sort_by_key(|it| it.state as u8);
+        for alike in stages.chunk_by(|a, b| a.state == b.state) {
+            let (state, names) = (alike[0].state, words::join(alike.iter().map(|it| it.stage)));
+            let style = if state == State::CollectionFailed { CAUTION } else { DIM };
+            page.styled(style, format_args!("{}: {names}", outcome_of(state))).end();
         }
     }
 }
@@ -107,17 +119,18 @@ impl Extent {
 }
 
 /// Findings of one severity and code. A remedy that they share is given once.
-fn group(page: &mut Page, context: &Context, alike: &[Finding], shown: usize) {
+fn group(page: &mut Page, redaction: &Redaction<'_>, alike: &[Finding], shown: usize) {
     let first = &alike[0];
     page.styled(style_of(first.severity), format_args!("{}[{}]", first.severity, first.code.id));
     page.styled(DIM, format_args!(" {}", words::count(alike.len(), "finding"))).end();
     if shown == 0 {
         return;
     }
-    for run in alike[..shown].chunk_by(|a, b| a.remedy == b.remedy) {
+    let told: Vec<_> = alike[..shown].iter().map(|it| redaction.for_terminal(it)).collect();
+    for run in told.chunk_by(|a, b| a.remedy == b.remedy) {
         for finding in run {
             page.plain("  ");
-            if let Some(place) = place(context, finding) {
+            if let Some(place) = redaction.place(finding) {
                 page.styled(BOLD, place).plain(": ");
             }
             page.plain(&finding.message).end();
@@ -128,6 +141,26 @@ fn group(page: &mut Page, context: &Context, alike: &[Finding], shown: usize) {
         page.styled(DIM, format_args!("  and {} more", alike.len() - shown)).end();
     }
     page.gap();
+}
+
+/// "1 error, 0 warnings, 2 infos".
+pub(super) fn tally(findings: &[Finding]) -> String {
+    words::join([Severity::Error, Severity::Warning, Severity::Info].map(|severity| {
+        let alike = findings.iter().filter(|finding| finding.severity == severity);
+        words::count(alike.count(), &severity.to_string())
+    }))
+}
+
+/// What the state of a stage means.
+pub(super) fn outcome_of(state: State) -> &'static str {
+    match state {
+        State::Available => "Checked",
+        State::Unsupported => "Not checked, since no host here shows it",
+        State::Unavailable => "Not checked, with nothing to look at",
+        State::Redacted => "Not checked, for privacy",
+        State::CollectionFailed => "Not checked, because of errors",
+        State::Unknown => "Not checked",
+    }
 }
 
 pub(super) fn style_of(severity: Severity) -> Style {

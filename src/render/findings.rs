@@ -2,15 +2,15 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::Report;
 use super::page::{BOLD, CAUTION, DIM, Page, clean};
-use crate::fleet::Context;
+use super::{Redaction, Report, View};
 use crate::model::{Finding, Severity, words};
 
 /// More findings of one code than this are counted, not shown, unless they fail the command.
 const MOST_PER_CODE: usize = 3;
 
-pub fn diagnostics(page: &mut Page, context: &Context, report: &dyn Report) {
+pub fn diagnostics(page: &mut Page, view: &View<'_>, report: &dyn Report) {
+    let View { context, redaction, .. } = view;
     let mut codes: Vec<_> = report.asides().iter().map(|finding| finding.code.id).collect();
     if !codes.is_empty() {
         let faults = words::count(codes.len(), "fault");
@@ -23,10 +23,10 @@ pub fn diagnostics(page: &mut Page, context: &Context, report: &dyn Report) {
     Finding::sort(&mut findings);
     for alike in findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
         if alike[0].fails(context.strict) {
-            alike.iter().for_each(|finding| in_full(page, context, finding));
+            alike.iter().for_each(|finding| in_full(page, redaction, finding));
             continue;
         }
-        alike.iter().take(MOST_PER_CODE).for_each(|finding| in_brief(page, context, finding));
+        alike.iter().take(MOST_PER_CODE).for_each(|finding| in_brief(page, redaction, finding));
         if alike.len() > MOST_PER_CODE {
             let rest = alike.len() - MOST_PER_CODE;
             page.styled(DIM, format_args!("  and {rest} more like this; --json lists them all"))
@@ -35,11 +35,12 @@ pub fn diagnostics(page: &mut Page, context: &Context, report: &dyn Report) {
     }
 }
 
-fn in_full(page: &mut Page, context: &Context, finding: &Finding) {
+fn in_full(page: &mut Page, redaction: &Redaction<'_>, finding: &Finding) {
+    let finding = redaction.for_terminal(finding);
     let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
     let mut group =
         Group::with_title(level.primary_title(clean(&finding.message)).id(finding.code.id));
-    let path = finding.path.as_ref().map(|path| clean(&context.machine.show(path)).into_owned());
+    let path = finding.path.as_ref().map(|path| clean(&redaction.shown(path)).into_owned());
     match (path, finding.line, &finding.snippet) {
         (Some(path), Some(line), Some(snippet)) => {
             let upto = |end: usize| clean(&snippet.text[..end]).len();
@@ -66,7 +67,8 @@ fn without_line(text: &str, index: usize) -> String {
     lines.map(|(_, line)| line).collect::<Vec<_>>().join("\n")
 }
 
-fn in_brief(page: &mut Page, context: &Context, finding: &Finding) {
+fn in_brief(page: &mut Page, redaction: &Redaction<'_>, finding: &Finding) {
+    let finding = redaction.for_terminal(finding);
     let (style, label) =
         if finding.severity == Severity::Info { (BOLD, "note") } else { (CAUTION, "warning") };
     page.styled(style, format_args!("{label}[{}]", finding.code.id))
@@ -74,14 +76,8 @@ fn in_brief(page: &mut Page, context: &Context, finding: &Finding) {
         .plain(&finding.message)
         .end();
     page.plain("  ");
-    if let Some(place) = place(context, finding) {
+    if let Some(place) = redaction.place(&finding) {
         page.styled(DIM, format_args!("{place}: "));
     }
     page.plain(&finding.remedy).end();
-}
-
-/// "path:line".
-pub(super) fn place(context: &Context, finding: &Finding) -> Option<String> {
-    let path = context.machine.show(finding.path.as_ref()?);
-    Some(finding.line.map_or_else(|| path.clone(), |line| format!("{path}:{line}")))
 }

@@ -3,21 +3,20 @@
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use super::Report;
-use crate::fleet::{Context, Status};
+use super::{Redaction, View};
+use crate::fleet::Status;
 use crate::model::{Finding, Severity, ToolSet};
 use crate::ops::Row;
 
 const SCHEMA_VERSION: u32 = 1;
 
-pub fn to_json(report: &dyn Report, context: &Context) -> Value {
-    let mut findings = [report.problems(), report.told(), report.asides()].concat();
-    Finding::sort(&mut findings);
+pub fn to_json(View { redaction, .. }: &View<'_>) -> Value {
     let mut object = Map::from_iter([("schema_version".to_owned(), json!(SCHEMA_VERSION))]);
-    if let Value::Object(fields) = report.fields(context) {
+    if let Value::Object(fields) = redaction.fields() {
         object.extend(fields);
     }
-    let issues = findings.iter().map(|finding| json!(Issue::of(finding, context)));
+    let issues = redaction.issues();
+    let issues = issues.iter().map(|finding| json!(Issue::of(finding, redaction)));
     object.insert("issues".to_owned(), issues.collect());
     object.into()
 }
@@ -36,17 +35,13 @@ struct Issue<'a> {
 }
 
 impl<'a> Issue<'a> {
-    fn of(finding: &'a Finding, context: &Context) -> Self {
+    fn of(finding: &'a Finding, redaction: &Redaction<'_>) -> Self {
         Self {
             severity: finding.severity,
             code: finding.code.id,
             subsystem: finding.code.subsystem,
             name: finding.name.as_deref().unwrap_or_default(),
-            source: finding
-                .path
-                .as_ref()
-                .map(|path| context.machine.redact(path))
-                .unwrap_or_default(),
+            source: finding.path.as_ref().map(|path| redaction.source(path)).unwrap_or_default(),
             line: finding.line,
             message: &finding.message,
             remediation: &finding.remedy,

@@ -7,8 +7,10 @@ mod delta;
 mod deploy;
 mod discover;
 mod doctor;
+mod envelope;
 mod explain;
 mod findings;
+mod github;
 mod init;
 mod inventory;
 mod json;
@@ -17,21 +19,29 @@ mod observe;
 pub mod onboard;
 mod page;
 mod reconcile;
+mod redaction;
+mod sarif;
 mod session;
 mod why;
 
 pub use adopt::Adopted;
 pub use change::Detail;
 pub use doctor::{DoctorReport, Extent};
+pub use envelope::Envelope;
 pub use findings::diagnostics;
+pub use github::to_github;
 pub use init::Initialised;
 pub use json::to_json;
 pub use page::{Page, clean};
 pub use reconcile::Reconciled;
+pub use redaction::{Audience, Redaction};
+pub use sarif::to_sarif;
 
 use serde_json::Value;
 
-use crate::fleet::Context;
+use crate::doctor::StageResult;
+use crate::fleet::{self, Context};
+use crate::machine::Redactor;
 use crate::model::{Failure, FailureKind, Finding};
 
 /// The result of a command, in every form that it can be asked for.
@@ -49,6 +59,20 @@ pub trait Report {
         Vec::new()
     }
 
+    fn every_finding(&self) -> Vec<Finding> {
+        [self.problems(), self.told(), self.asides()].concat()
+    }
+
+    /// What was checked, for the forms that have no place for the command's own fields.
+    fn stages(&self) -> Vec<StageResult> {
+        Vec::new()
+    }
+
+    /// Knows the secrets that the result may repeat.
+    fn redactor(&self, context: &Context) -> Redactor {
+        fleet::redactor_for(&context.machine, &self.every_finding())
+    }
+
     fn text(&self, page: &mut Page, view: &View<'_>);
 
     /// The command's own JSON fields, as an object.
@@ -60,6 +84,7 @@ pub trait Report {
 /// How much to show.
 pub struct View<'a> {
     pub context: &'a Context,
+    pub redaction: Redaction<'a>,
     pub diff: bool,
 }
 

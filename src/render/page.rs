@@ -5,6 +5,8 @@ use std::fmt::{Display, Write};
 
 use anstyle::{AnsiColor, Style};
 
+use crate::machine::Redactor;
+
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default();
@@ -18,11 +20,17 @@ pub struct Page {
     /// Where lists wrap. Commands never do, so that they can be copied.
     width: usize,
     column: usize,
+    redactor: Option<Redactor>,
 }
 
 impl Page {
     pub fn new(width: usize, colour: bool) -> Self {
-        Self { text: String::new(), colour, width, column: 0 }
+        Self { text: String::new(), colour, width, column: 0, redactor: None }
+    }
+
+    /// A page that takes the secrets out of whatever is put on it.
+    pub fn hiding(self, redactor: &Redactor) -> Self {
+        Self { redactor: Some(redactor.clone()), ..self }
     }
 
     pub fn plain(&mut self, text: impl Display) -> &mut Self {
@@ -32,6 +40,7 @@ impl Page {
     pub fn styled(&mut self, style: Style, text: impl Display) -> &mut Self {
         let style = if self.colour { style } else { Style::new() };
         let text = text.to_string();
+        let text = self.without_secrets(&text);
         let text = clean(&text);
         self.column += text.chars().count();
         _ = write!(self.text, "{style}{text}{style:#}");
@@ -42,7 +51,8 @@ impl Page {
     pub fn list<'a>(&mut self, items: impl IntoIterator<Item = &'a str>) -> &mut Self {
         let indent = self.column.min(self.width / 2);
         for (at, item) in items.into_iter().enumerate() {
-            let item = clean(item);
+            let item = self.without_secrets(item);
+            let item = clean(&item);
             let length = item.chars().count();
             if at > 0 && self.column + length + 3 > self.width {
                 _ = write!(self.text, ",\n{:indent$}", "");
@@ -93,6 +103,10 @@ impl Page {
 
     pub fn into_text(self) -> String {
         self.text
+    }
+
+    fn without_secrets<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        self.redactor.as_ref().map_or(text.into(), |redactor| redactor.secrets_only(text))
     }
 }
 

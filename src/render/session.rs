@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use super::{Exit, Report, View};
+use crate::doctor::StageResult;
 use crate::fleet::Context;
 use crate::model::{Finding, Stage, State, words};
 use crate::ops::session::Sessions;
@@ -15,6 +16,10 @@ use crate::sessions::{Digest, Signal};
 impl Report for Sessions {
     fn problems(&self) -> Vec<Finding> {
         self.findings.clone()
+    }
+
+    fn stages(&self) -> Vec<StageResult> {
+        vec![StageResult::of(Stage::Sessions, self.state, &self.findings)]
     }
 
     fn text(&self, page: &mut Page, View { context, .. }: &View<'_>) {
@@ -54,7 +59,7 @@ impl Report for Sessions {
             })
         };
         json!({
-            "stages": [{"name": Stage::Sessions, "state": self.state}],
+            "stages": self.stages(),
             "sessions": self.logs.iter().map(session).collect::<Value>(),
         })
     }

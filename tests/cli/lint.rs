@@ -22,9 +22,11 @@ fn world() -> World {
     world
 }
 
+/// Without those that depend on the programs that this machine has.
 fn issues(world: &World) -> Vec<Value> {
     let run = world.run("doctor --json");
-    let issues = run.json()["issues"].as_array().unwrap().clone();
+    let mut issues = run.json()["issues"].as_array().unwrap().clone();
+    issues.retain(|issue| issue["subsystem"] != "environment");
     run.exits(issues.iter().any(|issue| issue["severity"] == "error").into());
     issues
 }
@@ -227,7 +229,8 @@ fn the_report_is_short_and_says_what_was_not_checked() {
     world.agent("hint", "argument-hint: [a] [b]\ntools: [read]");
     world.agent("old", "tools: [codebase]");
     (0..7).for_each(|n| _ = world.agent(&format!("typo{n}"), "tools: [read/readFiel]"));
-    insta::assert_snapshot!(world.run("doctor").exits(1));
+    let without_hosts = world.command(&["doctor"]).env_remove("PATH").output().unwrap();
+    insta::assert_snapshot!(world.finish(without_hosts).exits(1));
     world.run("doctor --all").says("typo6").says("`codebase`");
     assert!(!world.store.exists());
 }

@@ -2,23 +2,26 @@
 
 use std::time::Duration;
 
-use clap::{Args, Subcommand};
+use clap::{Args, Subcommand, ValueEnum};
 
-use crate::cli::live::Live;
-use crate::cli::terminal::Terminal;
-use crate::model::Failure;
-use crate::ops;
-use crate::render::{DoctorReport, Exit, Extent};
+use crate::cli::live::Timeout;
+use crate::cli::terminal::{Format, Terminal};
+use crate::machine::Progress;
+use crate::model::{Failure, Finding, codes};
+use crate::ops::{self, doctor::Subject};
+use crate::render::{Audience, DoctorReport, Exit, Extent};
 
+const LIVE_BANNER: &str = "--live starts every enabled MCP server with your environment and \
+    rights, and contacts the remote ones. Use it only on configs that you trust.";
+
+// Clap's `requires` cannot see across a subcommand, so the flags are checked against each other here.
 #[derive(Args)]
+#[command(mut_arg("timeout", |arg| arg.global(true)))]
 pub struct Doctor {
     #[command(subcommand)]
     part: Option<Part>,
-    /// Show every finding, infos included; with `session`, read every log
-    #[arg(long, short, global = true)]
-    all: bool,
     #[command(flatten)]
-    live: Live,
+    flags: Flags,
 }
 
 #[derive(Subcommand)]
@@ -31,18 +34,97 @@ enum Part {
     Observe(super::observe::Observe),
 }
 
+#[derive(Args)]
+struct Flags {
+    /// Show every finding, infos included; with `session`, read every log
+    #[arg(long, short, global = true)]
+    all: bool,
+    /// Start or contact the configured MCP servers, and ask them for their tools
+    #[arg(long, global = true)]
+    live: bool,
+    #[command(flatten)]
+    timeout: Timeout,
+    /// The form of the report [default: text]
+    #[arg(long, global = true)]
+    format: Option<Form>,
+    /// Print the dsh-doctor/v1 envelope, and exit 1 on a warning and 2 on an error
+    #[arg(long, global = true)]
+    envelope: bool,
+    /// Add a fix for each failing check to the envelope
+    #[arg(long, global = true)]
+    remediation: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    Text,
+    Json,
+    Github,
+    Sarif,
+}
+
 impl Doctor {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.live.arm(terminal, Duration::from_secs(5));
-        let extent = if self.all { Extent::Everything } else { Extent::Short };
-        let diagnosis = match self.part {
-            None => ops::doctor::run(&terminal.context),
-            Some(Part::Session(command)) => return command.run(terminal, self.all),
-            Some(Part::Observe(command)) => return command.run(terminal),
-            Some(Part::Capabilities) => ops::doctor::run(&terminal.context),
-        };
-        Ok(terminal.show(&DoctorReport { diagnosis, extent }))
+        let Self { part, flags } = self;
+        terminal.audience = Audience::Public;
+        terminal.format = flags.format(terminal.format)?;
+        flags.check(matches!(part, None | Some(Part::Capabilities)))?;
+        match part {
+            None => Ok(flags.examine(terminal, Subject::Everything)),
+            Some(Part::Capabilities) => Ok(flags.examine(terminal, Subject::Capabilities)),
+            Some(Part::Session(command)) => command.run(terminal, flags.all),
+            Some(Part::Observe(command)) => command.run(terminal),
+        }
     }
+}
+
+impl Flags {
+    /// `usual` is what `--json` chose.
+    fn format(&self, usual: Format) -> Result<Format, Failure> {
+        Ok(match self.format {
+            None | Some(Form::Json) if self.envelope => {
+                Format::Envelope { with_remediation: self.remediation }
+            }
+            None => usual,
+            Some(Form::Json) => Format::Json,
+            Some(_) if self.envelope || usual == Format::Json => {
+                return Err(misuse("this `--format` goes with neither `--json` nor `--envelope`"));
+            }
+            Some(Form::Text) => Format::Text,
+            Some(Form::Github) => Format::Github,
+            Some(Form::Sarif) => Format::Sarif,
+        })
+    }
+
+    fn check(&self, can_probe: bool) -> Result<(), Failure> {
+        if self.timeout.is_given() && !self.live {
+            Err(misuse("`--timeout` needs `--live`"))
+        } else if self.live && !can_probe {
+            Err(misuse("only `doctor` and `doctor capabilities` take `--live`"))
+        } else if self.remediation && !self.envelope {
+            Err(misuse("`--remediation` needs `--envelope`"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn examine(&self, terminal: &mut Terminal, subject: Subject) -> Exit {
+        if self.live {
+            terminal.note(LIVE_BANNER);
+            self.timeout.arm(terminal, Duration::from_secs(5));
+        }
+        if terminal.format != Format::Text {
+            // Messages name files relative to here, and only the workspace's folders may be named.
+            terminal.context.machine.cwd = terminal.context.machine.root.clone();
+        }
+        let extent = if self.all { Extent::Everything } else { Extent::Short };
+        let diagnosis = ops::doctor::run(&terminal.context, subject);
+        terminal.show(&DoctorReport { diagnosis, extent })
+    }
+}
+
+fn misuse(message: &str) -> Failure {
+    Finding::new(codes::usage::INVALID, message).into()
 }
 
 #[derive(Args)]

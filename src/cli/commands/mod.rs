@@ -47,7 +47,7 @@ pub enum Command {
     Restore(files::Restore),
     /// Drop the intent and baseline of an agent; its file stays
     Forget(adopt::Forget),
-    /// Look for mistakes in agent files and the store; needs no store
+    /// Look for faults in agents, hooks, skills, servers and logs; needs no store
     Doctor(doctor::Doctor),
     /// Say whether an agent can use a tool, and what would fix it
     Why(why::Why),

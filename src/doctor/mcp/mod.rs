@@ -16,11 +16,17 @@ use uses::{Use, Uses};
 /// A server, and what came of starting it.
 pub type Probes = Vec<(Server, Probed)>;
 
+/// Every entry of every host, and then those of the agents' own headers.
+pub fn entries(fleet: &Fleet) -> Vec<Server> {
+    let own = fleet.agents.iter().flat_map(|agent| {
+        uses::own_servers(agent).into_iter().map(|server| server.within(agent.plugin.clone()))
+    });
+    fleet.servers().all.iter().cloned().chain(own).collect()
+}
+
 /// Everything, for `doctor`.
 pub fn examine(context: &Context, fleet: &Fleet) -> (Outcome, Probes) {
-    let own = fleet.agents.iter().flat_map(uses::own_servers).collect::<Vec<_>>();
-    let servers: Vec<&Server> =
-        fleet.servers().all.iter().chain(&own).filter(|it| it.enabled).collect();
+    let servers: Vec<Server> = entries(fleet).into_iter().filter(|it| it.enabled).collect();
     let mut findings = [&fleet.servers().findings, fleet.store.rosters.findings()].concat();
     for server in &servers {
         let faults = server.faults.iter().cloned();

@@ -241,7 +241,7 @@ fn find_program(command: &str, env: &Environment, cwd: &Path) -> Option<PathBuf>
 
 /// Names the first word alone: the rest may be arguments, and those may be secrets.
 fn not_found(command: &str) -> String {
-    match command.trim().split_once(' ') {
+    match command.trim().split_once([' ', '\t', '=']) {
         Some((first, _)) => {
             format!("the command `{first} …` was not found; arguments belong in `args`")
         }

@@ -20,10 +20,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) use definition::texts;
-pub use definition::{Definition, Input};
+pub use definition::{Definition, Input, Transport};
 use documents::Documents;
 pub use launch::{Console, Launch, Prepared};
 pub(super) use reader::{Reader, Shape};
+pub(super) use secrets::Secrets;
 
 use super::{Host, Plugin, Scope};
 use crate::frontmatter::Header;

@@ -1,5 +1,42 @@
 //! What the hosts load, as `doctor` lists it.
 
-pub mod assets;
+mod assets;
+mod hooks;
+mod mcp;
+mod plugins;
+mod text;
 
-pub mod hooks;
+use serde_json::{Value, json};
+
+pub use text::text;
+
+use crate::doctor::Inventory;
+use crate::fleet::Context;
+use crate::ops::doctor::Diagnosis;
+
+/// Adds a field for each kind to `report`, and its count to the report's `summary`.
+pub fn add_to(report: &mut Value, diagnosis: &Diagnosis, context: &Context) {
+    let Inventory { capabilities, servers, .. } = &diagnosis.inventory;
+    let (machine, redactor) = (&context.machine, &diagnosis.redactor);
+    let listed = mcp::servers(diagnosis);
+    let listed = listed.iter().map(|it| it.to_json(servers, machine, context.prober.is_some()));
+    report["instructions"] = assets::instructions(&capabilities.assets, machine);
+    report["skills"] = assets::skills(&capabilities.assets, machine, redactor);
+    report["commands"] = assets::commands(&capabilities.assets, machine, redactor);
+    report["hooks"] = hooks::hooks(&capabilities.hooks, machine);
+    report["plugins"] = plugins::plugins(diagnosis, machine);
+    report["mcp"] = json!({"servers": listed.collect::<Value>()});
+    for (name, counted) in [
+        ("instructions", "/instructions/docs"),
+        ("skills", "/skills/winners"),
+        ("commands", "/commands/winners"),
+        ("hooks", "/hooks/entries"),
+        ("plugins", "/plugins/packages"),
+        ("mcp_servers", "/mcp/servers"),
+    ] {
+        report["summary"][name] = match report.pointer(counted) {
+            Some(Value::Array(items)) => items.len().into(),
+            count => count.cloned().unwrap_or_default(),
+        };
+    }
+}

@@ -1,0 +1,55 @@
+//! Every secret that is configured on this machine, so that no report repeats one.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Context, Fleet};
+use crate::frontmatter::Header;
+use crate::hosts::hooks::Hooks;
+use crate::hosts::{self, Plugin, Server, Servers};
+use crate::machine::read::{self, Limit};
+use crate::machine::{Machine, Redactor};
+use crate::model::Finding;
+
+impl Fleet {
+    pub fn redactor(&self, context: &Context) -> Redactor {
+        let own = self.agents.iter().filter_map(|agent| agent.readable());
+        let own: Vec<_> = own.flat_map(|file| servers_in(&file.header)).collect();
+        knowing(&context.machine, self.plugins(), self.servers().all.iter().chain(&own))
+    }
+}
+
+/// For when no fleet is at hand. Of the agents, it reads only those that `findings` point at.
+pub fn redactor_for(machine: &Machine, findings: &[Finding]) -> Redactor {
+    let plugins = hosts::survey(machine).plugins;
+    let paths: BTreeSet<&Path> = findings.iter().filter_map(|it| it.path.as_deref()).collect();
+    let own = paths.into_iter().filter_map(header_with_servers).flat_map(|it| servers_in(&it));
+    let servers: Vec<_> = Servers::load(machine, &plugins).all.into_iter().chain(own).collect();
+    knowing(machine, &plugins, servers.iter())
+}
+
+fn knowing<'a>(
+    machine: &Machine,
+    plugins: &[Arc<Plugin>],
+    servers: impl Iterator<Item = &'a Server>,
+) -> Redactor {
+    let hooks = Hooks::load(machine, plugins);
+    let settings = hosts::ALL.iter().flat_map(|host| host.settings(machine)).map(|(_, path)| path);
+    let files: BTreeSet<_> = settings.chain(hooks.files.into_iter().map(|it| it.path)).collect();
+    let of_settings = hosts::secrets::in_settings(machine, files.iter().map(|path| &**path));
+    Redactor::new(machine, servers.flat_map(|server| server.secrets(machine)).chain(of_settings))
+}
+
+/// Under any host's key: what is secret does not depend on who owns the file.
+fn servers_in(header: &Header) -> Vec<Server> {
+    hosts::ALL.iter().flat_map(|&host| Servers::of_agent(host, header)).collect()
+}
+
+fn header_with_servers(path: &Path) -> Option<Header> {
+    path.extension().filter(|extension| *extension == "md")?;
+    let bytes = read::bytes(path, Limit::AGENT).ok()?;
+    let holds = |key: &str| memchr::memmem::find(&bytes, key.as_bytes()).is_some();
+    let host = hosts::ALL.iter().find(|host| host.agent_servers_key().is_some_and(holds))?;
+    Header::read(path, &bytes, host.dialect()).ok()
+}
