@@ -105,6 +105,9 @@ fn server_text(page: &mut Page, context: &Context, server: &ServerReport) {
             if altered.rise.is_some() { (BAD, "  RISKIER  ") } else { (CAUTION, "  CHANGED  ") };
         page.styled(style, label).plain(format_args!("{} {altered}", altered.tool)).end();
     }
+    if server.changed.iter().any(|altered| altered.rise.is_some()) {
+        page.next_step("  To give it its tier", context.command("onboard", [&server.name]));
+    }
     for stale in &server.mentions {
         let (path, line) = (context.machine.show(&stale.path), stale.line);
         page.styled(CAUTION, "  STALE  ");
