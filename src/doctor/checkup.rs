@@ -1,5 +1,7 @@
 //! Runs every stage on everything, for `doctor`.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::capabilities::{self, Capabilities};
@@ -65,6 +67,7 @@ impl Checkup {
             .map(|(stage, it)| StageResult::of(*stage, it.state, &it.findings))
             .collect();
         findings.extend(outcomes.into_iter().flat_map(|(_, outcome)| outcome.findings));
+        drop_echoes(&mut findings);
         Finding::sort(&mut findings);
         Self { stages, findings }
     }
@@ -83,6 +86,15 @@ impl Inventory {
         let outcomes = vec![(Stage::Capabilities, of_capabilities), (Stage::Mcp, of_servers)];
         (outcomes, Self { capabilities, servers: mcp::entries(fleet), probes })
     }
+}
+
+/// Hooks, servers and plugins are read from one settings file. Its fault is told once.
+pub(super) fn drop_echoes(findings: &mut Vec<Finding>) {
+    let fault = |it: &Finding| (it.path.clone(), it.line, it.message.clone());
+    let malformed = findings.iter().filter(|it| it.code == codes::hook::MALFORMED_SETTINGS);
+    let told: HashSet<_> = malformed.map(fault).collect();
+    let echoes = [codes::config::LOAD_FAILED, codes::plugin::STATE_READ_FAILED];
+    findings.retain(|it| !(echoes.contains(&it.code) && told.contains(&fault(it))));
 }
 
 /// Half a store is a fault; none is not.

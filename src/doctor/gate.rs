@@ -78,6 +78,7 @@ pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
             .any(|it| (it.code, &it.path, it.line) == (other.code, &other.path, other.line))
     };
     elsewhere.retain(|finding| !is_told(finding));
+    super::checkup::drop_echoes(&mut elsewhere);
     Finding::sort(&mut elsewhere);
     let stages = stages.into_iter().map(|it| (it.stage, it.state)).collect();
     Verdict { stages, findings, elsewhere, blocked }

@@ -142,3 +142,10 @@ fn permission_rules() {
         assert_eq!(codes_for(SETTINGS, &json!({"permissions": {key: [rule]}})), expected, "{rule}");
     }
 }
+
+#[test]
+fn settings_that_do_not_parse_are_one_finding() {
+    let world = World::new();
+    world.put(SETTINGS, "{,");
+    assert_eq!(world.run("doctor --json").exits(1).codes(), ["hook.malformed_settings"]);
+}

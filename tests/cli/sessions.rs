@@ -256,3 +256,27 @@ fn a_log_counts_only_for_the_agent_that_its_host_ran() {
         assert_eq!(issue(&run, IN_USE).is_some(), counts, "{file} as {logged} in {cwd:?}");
     }
 }
+
+#[test]
+fn a_secret_of_the_settings_or_of_an_agent_does_not_leave_a_log() {
+    let settings = json!({"env": {"API_KEY": SECRET}}).to_string();
+    let servers = json!([{"db": {"command": "db", "env": {"API_KEY": SECRET}}}]);
+    let agent = agent_text("other", &format!("mcpServers: {servers}"));
+    for (path, text) in [(".claude/settings.json", settings), (".claude/agents/other.md", agent)] {
+        let world = World::new();
+        world.put(path, text);
+        session(&world, "abc", &[(SECRET, Ran)]);
+        let report = world.run("doctor session --json").ok().json();
+        assert_eq!(report["sessions"][0]["calls"][0]["tool"], "[redacted]", "{path}");
+    }
+}
+
+#[test]
+fn only_a_huge_log_is_oversized() {
+    let world = World::new();
+    let log = session(&world, "abc", &[("Read", Ran)]);
+    let oversized = || issue(&world.run("doctor session --json").ok(), "session.oversized");
+    assert_eq!(oversized(), None);
+    File::options().write(true).open(log).unwrap().set_len(101 << 20).unwrap();
+    assert!(oversized().is_some());
+}

@@ -6,7 +6,6 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::fleet::{Context, Fleet};
-use crate::machine::Redactor;
 use crate::model::{Finding, State};
 use crate::sessions::{self, Digest, Extent, Log};
 
@@ -27,8 +26,7 @@ impl Reading {
         if logs.is_empty() {
             return Self::default();
         }
-        let secrets = fleet.servers().all.iter().flat_map(|it| it.secrets(&context.machine));
-        let redactor = Redactor::new(&context.machine, secrets);
+        let redactor = fleet.redactor(context);
         let (digests, failures) = logs
             .into_par_iter()
             .map(|(path, extent)| sessions::read(path, extent, &redactor))

@@ -2,37 +2,40 @@
 
 use serde_json::{Value, json};
 
-use crate::hosts::Scope;
+use super::scope;
 use crate::hosts::assets::{Asset, Assets, Kind, Reading, RootStatus, Status};
-use crate::machine::{Machine, Redactor};
+use crate::machine::Machine;
+
+/// The scope of what lies in a folder above the workspace.
+const ABOVE: &str = "ancestor";
 
 pub fn instructions(assets: &Assets, machine: &Machine) -> Value {
     let docs = assets.of(Kind::Instructions).zip(1..).map(|(asset, order): (_, usize)| {
         let hosts: Vec<_> = asset.readings.iter().map(|it| it.host.id()).collect();
-        let (path, scope) = (machine.redact(&asset.path), scope(asset.scope));
+        let (path, scope) = (machine.redact(&asset.path), scope(asset.scope, ABOVE));
         json!({"path": path, "scope": scope, "order": order, "hosts": hosts})
     });
     json!({"docs": docs.collect::<Vec<_>>()})
 }
 
-pub fn skills(assets: &Assets, machine: &Machine, redactor: &Redactor) -> Value {
-    section(assets, Kind::Skill, machine, redactor)
+pub fn skills(assets: &Assets, machine: &Machine) -> Value {
+    section(assets, Kind::Skill, machine)
 }
 
-pub fn commands(assets: &Assets, machine: &Machine, redactor: &Redactor) -> Value {
-    section(assets, Kind::Command, machine, redactor)
+pub fn commands(assets: &Assets, machine: &Machine) -> Value {
+    section(assets, Kind::Command, machine)
 }
 
-fn section(assets: &Assets, kind: Kind, machine: &Machine, redactor: &Redactor) -> Value {
+fn section(assets: &Assets, kind: Kind, machine: &Machine) -> Value {
     let roots = assets.roots.iter().filter(|(root, _)| root.kind == kind).map(|(root, status)| {
         let status = match status {
             RootStatus::Ok => "ok",
             RootStatus::Missing => "missing",
             RootStatus::Incomplete => "incomplete",
         };
-        json!({"path": machine.redact(&root.path), "scope": scope(root.scope), "status": status})
+        json!({"path": machine.redact(&root.path), "scope": scope(root.scope, ABOVE), "status": status})
     });
-    let entries: Vec<_> = assets.of(kind).filter_map(|it| entry(it, machine, redactor)).collect();
+    let entries: Vec<_> = assets.of(kind).filter_map(|it| entry(it, machine)).collect();
     let count = |status: &str| entries.iter().filter(|entry| entry["status"] == status).count();
     json!({
         "roots": roots.collect::<Vec<_>>(),
@@ -45,7 +48,7 @@ fn section(assets: &Assets, kind: Kind, machine: &Machine, redactor: &Redactor) 
 }
 
 /// The name and the status are those for the file's owner; `by_host` has every host's.
-fn entry(asset: &Asset, machine: &Machine, redactor: &Redactor) -> Option<Value> {
+fn entry(asset: &Asset, machine: &Machine) -> Option<Value> {
     let standing = |reading: &Reading| {
         let (status, winner) = match &reading.status {
             Status::Winner => ("winner", None),
@@ -53,27 +56,18 @@ fn entry(asset: &Asset, machine: &Machine, redactor: &Redactor) -> Option<Value>
             Status::Disabled | Status::PluginOff => ("disabled", None),
             Status::Error => ("error", None),
         };
-        json!({"name": redactor.text(&reading.name), "status": status, "winner_path": winner})
+        json!({"name": reading.name, "status": status, "winner_path": winner})
     };
     let owner = asset.readings.first()?;
     let context = asset.header.as_ref().and_then(|header| header.field("context")?.scalar());
     let mut entry = standing(owner);
-    entry["description"] = json!(asset.description().map(|text| redactor.text(&text)));
-    entry["scope"] = json!(scope(asset.scope));
+    entry["description"] = json!(asset.description());
+    entry["scope"] = json!(scope(asset.scope, ABOVE));
     entry["path"] = json!(machine.redact(&asset.path));
-    entry["plugin"] = json!(owner.plugin.as_ref().map(|plugin| redactor.text(&plugin.name)));
-    entry["error"] = json!(asset.fault.as_ref().map(|fault| redactor.text(&fault.message)));
+    entry["plugin"] = json!(owner.plugin.as_ref().map(|plugin| &plugin.name));
+    entry["error"] = json!(asset.fault.as_ref().map(|fault| &fault.message));
     entry["run_as"] = json!(if context.as_deref() == Some("fork") { "subagent" } else { "inline" });
     entry["hosts"] = asset.readings.iter().map(|it| it.host.id()).collect();
     entry["by_host"] = asset.readings.iter().map(|it| (it.host.id(), standing(it))).collect();
     Some(entry)
-}
-
-fn scope(scope: Scope) -> &'static str {
-    match scope {
-        Scope::Workspace => "project",
-        Scope::User => "user",
-        Scope::Plugin => "plugin",
-        Scope::Elsewhere => "ancestor",
-    }
 }

@@ -4,47 +4,46 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::scope;
 use crate::hosts::Scope;
 use crate::hosts::hooks::{CommandLine, Handler, HookFile, Hooks};
+use crate::machine::Machine;
 use crate::machine::redact::Url;
-use crate::machine::{Machine, Redactor};
 
 pub fn hooks(hooks: &Hooks, machine: &Machine) -> Value {
-    let redactor = Redactor::new(machine, []);
     let in_project = || hooks.active().filter(|file| file.scope == Scope::Workspace);
-    let entries = hooks.active().flat_map(|file| entries(file, machine, &redactor));
+    let entries = hooks.active().flat_map(|file| entries(file, machine));
     json!({
         "trusted_project": in_project().filter_map(|it| it.host.trusts_workspace(machine)).min(),
         "project_defines_hooks": in_project().any(|file| file.handlers().next().is_some()),
-        "sources": hooks.active().map(|file| source(file, machine, &redactor)).collect::<Vec<_>>(),
+        "sources": hooks.active().map(|file| source(file, machine)).collect::<Vec<_>>(),
         "entries": entries.collect::<Vec<_>>(),
     })
 }
 
-fn source(file: &HookFile, machine: &Machine, redactor: &Redactor) -> Value {
+fn source(file: &HookFile, machine: &Machine) -> Value {
     json!({
         "host": file.host.id(),
-        "scope": scope(file),
+        "scope": scope(file.scope, "user"),
         "path": machine.redact(&file.path),
         "status": if file.faults.is_empty() { "ok" } else { "malformed" },
         "hook_count": file.handlers().count(),
-        "parse_error": file.faults.first().map(|fault| redactor.text(&fault.message)),
+        "parse_error": file.faults.first().map(|fault| &fault.message),
     })
 }
 
-fn entries(file: &HookFile, machine: &Machine, redactor: &Redactor) -> Vec<Value> {
-    let text = |text: Option<&str>| text.map(|text| redactor.text(text));
+fn entries(file: &HookFile, machine: &Machine) -> Vec<Value> {
     let entries = file.handlers().map(|(event, group, handler)| {
         json!({
-            "event": redactor.text(&event.name),
-            "match": text(group.matcher.as_deref()),
-            "type": redactor.text(handler.kind()),
-            "command": text(first_word(file, handler, machine).as_deref()),
-            "url_host": text(handler.filled("url").and_then(host_of)),
-            "description": text(handler.filled("description")),
+            "event": event.name,
+            "match": group.matcher,
+            "type": handler.kind(),
+            "command": first_word(file, handler, machine),
+            "url_host": handler.filled("url").and_then(host_of),
+            "description": handler.filled("description"),
             "timeout_ms": timeout_ms(handler),
             "host": file.host.id(),
-            "scope": scope(file),
+            "scope": scope(file.scope, "user"),
             "plugin": file.plugin.as_ref().map(|plugin| &plugin.name),
             "source": machine.redact(&file.path),
             "line": handler.line,
@@ -75,12 +74,4 @@ fn host_of(url: &str) -> Option<&str> {
 fn timeout_ms(handler: &Handler) -> Option<u64> {
     let written = handler.entry.get("timeoutSec").or(handler.entry.get("timeout"))?.word()?;
     Some((written.parse::<f64>().ok()? * 1000.0) as u64)
-}
-
-fn scope(file: &HookFile) -> &'static str {
-    match file.scope {
-        Scope::Workspace => "project",
-        Scope::Plugin => "plugin",
-        Scope::User | Scope::Elsewhere => "user",
-    }
 }

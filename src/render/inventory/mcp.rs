@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::scope;
 use crate::hosts::servers::Transport;
 use crate::hosts::{self, Scope, Server};
 use crate::machine::Machine;
@@ -130,12 +131,7 @@ fn entry(server: &Server, all: &[Server], machine: &Machine) -> Value {
     let winner = server.shadowed.then(|| all.iter().find(wins)).flatten();
     json!({
         "host": host.id(),
-        "scope": match server.scope {
-            Scope::Workspace => "project",
-            Scope::User => "user",
-            Scope::Plugin => "plugin",
-            Scope::Elsewhere => "agent",
-        },
+        "scope": scope(server.scope, "agent"),
         "path": machine.redact(&server.path),
         "line": server.line,
         "status": match server {

@@ -1,4 +1,4 @@
-//! What the hosts load, as `doctor` lists it.
+//! What the hosts load, as `doctor` lists it. `Redaction` makes these fields safe to publish.
 
 mod assets;
 mod hooks;
@@ -12,17 +12,18 @@ pub use text::text;
 
 use crate::doctor::Inventory;
 use crate::fleet::Context;
+use crate::hosts::Scope;
 use crate::ops::doctor::Diagnosis;
 
 /// Adds a field for each kind to `report`, and its count to the report's `summary`.
 pub fn add_to(report: &mut Value, diagnosis: &Diagnosis, context: &Context) {
     let Inventory { capabilities, servers, .. } = &diagnosis.inventory;
-    let (machine, redactor) = (&context.machine, &diagnosis.redactor);
+    let machine = &context.machine;
     let listed = mcp::servers(diagnosis);
     let listed = listed.iter().map(|it| it.to_json(servers, machine, context.prober.is_some()));
     report["instructions"] = assets::instructions(&capabilities.assets, machine);
-    report["skills"] = assets::skills(&capabilities.assets, machine, redactor);
-    report["commands"] = assets::commands(&capabilities.assets, machine, redactor);
+    report["skills"] = assets::skills(&capabilities.assets, machine);
+    report["commands"] = assets::commands(&capabilities.assets, machine);
     report["hooks"] = hooks::hooks(&capabilities.hooks, machine);
     report["plugins"] = plugins::plugins(diagnosis, machine);
     report["mcp"] = json!({"servers": listed.collect::<Value>()});
@@ -38,5 +39,15 @@ pub fn add_to(report: &mut Value, diagnosis: &Diagnosis, context: &Context) {
             Some(Value::Array(items)) => items.len().into(),
             count => count.cloned().unwrap_or_default(),
         };
+    }
+}
+
+/// What lies `elsewhere` has a name of its own for each kind.
+fn scope(scope: Scope, elsewhere: &'static str) -> &'static str {
+    match scope {
+        Scope::Workspace => "project",
+        Scope::User => "user",
+        Scope::Plugin => "plugin",
+        Scope::Elsewhere => elsewhere,
     }
 }
