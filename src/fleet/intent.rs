@@ -23,10 +23,6 @@ pub fn resolve(
     let store = rules.store;
     let source = &store.assignments.source;
     findings.extend(assignment.findings.iter().cloned());
-    if let Some((_, span)) = &assignment.max_tier {
-        let message = "`max_tier` is not enforced by this version";
-        findings.push(Finding::new(codes::intent::NOT_ENFORCED, message).at(source, span));
-    }
     if !store.has_sound_groups() {
         return None;
     }

@@ -1,6 +1,7 @@
 //! Every agent with its three lists side by side: intent, file and baseline.
 
 mod agent;
+mod ceiling;
 mod clash;
 mod context;
 mod entries;
@@ -12,9 +13,10 @@ mod select;
 mod servers;
 mod spellings;
 mod surroundings;
+mod tiers;
 mod viewpoint;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -25,11 +27,12 @@ pub use secrets::redactor_for;
 pub use select::Selection;
 pub use spellings::Named;
 use surroundings::Surroundings;
+pub use tiers::Held;
 
 use crate::hosts::Plugin;
 use crate::hosts::servers::Servers;
 use crate::hosts::spelling::{Access, Speller};
-use crate::model::{Finding, Tier};
+use crate::model::{Finding, ToolSet};
 use crate::store::Store;
 
 pub struct Fleet {
@@ -39,6 +42,7 @@ pub struct Fleet {
     /// What went wrong while searching folders that the user chose.
     pub findings: Vec<Finding>,
     surroundings: Surroundings,
+    known_leaves: OnceLock<ToolSet>,
 }
 
 impl Fleet {
@@ -76,7 +80,10 @@ impl Fleet {
             .map(|place| Agent::read(context, &rules, &surroundings, place))
             .collect();
         clash::settle(&mut agents, &store);
-        Self { store, agents, findings, surroundings }
+        let mut fleet =
+            Self { store, agents, findings, surroundings, known_leaves: OnceLock::new() };
+        ceiling::enforce(&mut fleet);
+        fleet
     }
 
     pub fn plugins(&self) -> &[Arc<Plugin>] {
@@ -100,12 +107,5 @@ impl Fleet {
     pub fn access<'a>(&'a self, agent: &'a Agent) -> Option<Access<'a>> {
         let header = &agent.readable()?.header;
         Some(Access::new(self.speller(agent), header.tools(), &header.disallowed()))
-    }
-
-    /// The tier of a tool as `agent`'s file spells it, if anything says.
-    pub fn tier_of(&self, agent: &Agent, tool: &str) -> Option<Tier> {
-        let (groups, speller) = (self.store.groups(), self.speller(agent));
-        let by_leaf = || groups.tier_of(&speller.to_leaf(tool)?);
-        groups.tier_of(tool).or_else(by_leaf).or_else(|| speller.tier(tool))
     }
 }

@@ -3,6 +3,7 @@
 mod adopt;
 mod bytes;
 mod catalog;
+mod ceiling;
 mod deploy;
 mod discovery;
 mod doctor;

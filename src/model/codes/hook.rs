@@ -6,7 +6,7 @@ codes! {
     /// A settings or hook file is not valid JSON, or its `hooks` do not have the shape that the
     /// host reads. Those hooks do not run, and a hook that guards something guards nothing.
     MALFORMED_SETTINGS: Error "hook.malformed_settings",
-        "repair the file: each event holds a list such as `[{\"hooks\": [{\"type\": \"command\", \"command\": \"...\"}]}]`";
+        "repair the JSON; under `hooks`, each event holds a list such as `[{\"hooks\": [{\"type\": \"command\", \"command\": \"...\"}]}]`";
 
     /// A hook says nothing to do: it lacks the `command`, `url`, `prompt` or `tool` of its type.
     MISSING_COMMAND: Error "hook.missing_command", "add it, or remove the hook";

@@ -46,9 +46,13 @@ codes! {
     /// is not installed. It blocks a write only when it is named, or under `--strict`.
     FILE_MISSING: Warning "intent.file_missing", "bring the file back, or `forget` the agent";
 
-    /// The key is part of the store's format, but this version does not enforce it. A limit that
-    /// is silently ignored is worse than none.
-    NOT_ENFORCED: Error "intent.not_enforced", "remove the key";
+    /// The agent's intent holds a tool above its `max_tier`, or it is unrestricted. A wildcard or a
+    /// set counts as all that it covers.
+    ABOVE_CEILING: Error "intent.above_max_tier", "take the tool away, or raise `max_tier` in assignments.yaml";
+
+    /// The agent has a `max_tier`, and a tool of its intent has no tier: no tiered group holds it,
+    /// and no roster or catalogue lists it. It could do anything, so the ceiling refuses it.
+    UNKNOWN_TIER: Error "intent.unknown_tier", "put the tool in a tiered group, or onboard its server";
 
     /// The agent's file is marked read-only. Replacing it would defeat that mark.
     READ_ONLY: Error "intent.file_read_only", "make the file writable";

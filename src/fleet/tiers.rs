@@ -1,0 +1,135 @@
+//! The tier of a tool, and every tool that an entry of `tools:` covers.
+
+use super::{Agent, Fleet};
+use crate::hosts::spelling::{Builtin, Meaning, Speller, Void, store_catalogue};
+use crate::mcp::classify::classify;
+use crate::model::{Leaf, Tier, ToolId, ToolSet, Tools};
+
+/// One tool that an agent has.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Held {
+    /// `None` for a built-in, or where nothing tells.
+    pub server: Option<String>,
+    /// In the store's spelling. A wildcard stands for those of its tools that nobody has listed.
+    pub tool: ToolId,
+    pub tier: Option<Tier>,
+}
+
+impl Fleet {
+    /// From the tiered groups that hold it, else from its roster or the catalogue of built-ins.
+    pub fn tier_of_leaf(&self, leaf: &str) -> Option<Tier> {
+        let by_roster = || {
+            let Leaf { server, tool } = Leaf::parse(leaf)?;
+            let listed = self.store.rosters.get(server)?.tool(tool)?;
+            Some(listed.tier.unwrap_or_else(|| classify(server, listed).tier))
+        };
+        self.store
+            .groups()
+            .tier_of(leaf)
+            .or_else(by_roster)
+            .or_else(|| store_catalogue().get(leaf)?.tier())
+    }
+
+    /// The tier of a tool as `agent`'s file spells it, if anything says.
+    pub fn tier_of(&self, agent: &Agent, id: &str) -> Option<Tier> {
+        let speller = self.speller(agent);
+        let by_leaf = || self.tier_of_leaf(&speller.to_leaf(id)?);
+        self.store.groups().tier_of(id).or_else(by_leaf).or_else(|| speller.tier(id))
+    }
+
+    /// Everything that `tools` gives an agent, before any `disallowedTools`.
+    pub fn held(&self, speller: Speller<'_>, tools: &Tools) -> Vec<Held> {
+        let mut held: Vec<Held> = match tools {
+            Tools::All => self.everything(speller),
+            Tools::Only(ids) => ids.iter().flat_map(|id| self.covered_by(speller, id)).collect(),
+        };
+        held.sort();
+        held.dedup();
+        held
+    }
+
+    /// The tools that one entry gives, as far as the store and the catalogues know them.
+    pub fn covered_by(&self, speller: Speller<'_>, id: &ToolId) -> Vec<Held> {
+        let known = || {
+            self.known_leaves()
+                .iter()
+                .filter(|leaf| speller.grants(id, leaf))
+                .map(|leaf| self.hold(leaf))
+        };
+        let meaning = speller.host.interpret(speller, id);
+        if let Some(entries) = speller.unfold(id) {
+            return entries.iter().map(|entry| self.hold_builtin(speller, entry)).collect();
+        }
+        match meaning {
+            Meaning::Builtin(name) | Meaning::Legacy(name) | Meaning::Pattern(name) => {
+                name.tools().map(|tool| self.hold_builtin(speller, Builtin::entry(tool))).collect()
+            }
+            Meaning::Everything => self.everything(speller),
+            Meaning::Server(server) => {
+                let rest = self.unlisted_rest(server.key().unwrap_or(server.written));
+                known().chain(rest).collect()
+            }
+            Meaning::McpTool { .. } if self.known_leaves().contains(id) => vec![self.hold(id)],
+            Meaning::McpTool { .. } | Meaning::Bare | Meaning::Extension => {
+                let known: Vec<Held> = known().collect();
+                if known.is_empty() {
+                    vec![self.hold(&speller.to_leaf(id).unwrap_or(id.clone()))]
+                } else {
+                    known
+                }
+            }
+            // A name that no catalogue has may be newer than ours.
+            Meaning::Nothing(Void::Unknown | Void::OnlyInVsCode) => vec![self.hold(id)],
+            Meaning::Nothing(_) => Vec::new(),
+        }
+    }
+
+    fn everything(&self, speller: Speller<'_>) -> Vec<Held> {
+        let builtins = speller.host.catalogue().names().flat_map(|name| name.tools());
+        let is_configured = |leaf: &&ToolId| {
+            leaf.leaf()
+                .is_some_and(|leaf| speller.servers.iter().any(|server| server.key == leaf.server))
+        };
+        (builtins.map(|tool| self.hold_builtin(speller, tool.entry())))
+            .chain(self.known_leaves().iter().filter(is_configured).map(|leaf| self.hold(leaf)))
+            .chain(speller.servers.iter().filter_map(|server| self.unlisted_rest(&server.key)))
+            .collect()
+    }
+
+    /// Without a roster, a server may have any tool besides those that groups name.
+    fn unlisted_rest(&self, server: &str) -> Option<Held> {
+        let rest = || Held {
+            server: Some(server.to_owned()),
+            tool: format!("{server}/*").into(),
+            tier: None,
+        };
+        self.store.rosters.get(server).is_none().then(rest)
+    }
+
+    fn hold(&self, leaf: &ToolId) -> Held {
+        let server = leaf
+            .leaf()
+            .filter(|_| store_catalogue().get(leaf).is_none())
+            .map(|leaf| leaf.server.to_owned());
+        Held { server, tool: leaf.clone(), tier: self.tier_of_leaf(leaf) }
+    }
+
+    fn hold_builtin(&self, speller: Speller<'_>, entry: &str) -> Held {
+        Held {
+            server: None,
+            tool: entry.into(),
+            tier: self.tier_of_leaf(entry).or_else(|| speller.tier(entry)),
+        }
+    }
+
+    /// The MCP tools that groups name or rosters list.
+    fn known_leaves(&self) -> &ToolSet {
+        self.known_leaves.get_or_init(|| {
+            let known = self.known_servers(None);
+            known
+                .iter()
+                .flat_map(|it| it.tools.iter().map(|tool| Leaf { server: it.key, tool }.id()))
+                .collect()
+        })
+    }
+}
