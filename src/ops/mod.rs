@@ -13,6 +13,7 @@ pub mod explain;
 pub mod fmt;
 pub mod forget;
 pub mod grant;
+pub mod groups;
 pub mod init;
 pub mod log;
 pub mod observe;

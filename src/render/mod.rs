@@ -11,6 +11,7 @@ mod envelope;
 mod explain;
 mod findings;
 mod github;
+mod groups;
 mod init;
 mod inventory;
 mod json;

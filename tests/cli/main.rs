@@ -11,6 +11,7 @@ mod environment;
 mod errors;
 mod fake;
 mod grant;
+mod groups;
 mod hooks;
 mod launch;
 mod lint;

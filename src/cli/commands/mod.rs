@@ -4,6 +4,7 @@ mod adopt;
 mod deploy;
 mod doctor;
 mod files;
+mod groups;
 mod intent;
 mod observe;
 mod onboard;
@@ -51,6 +52,8 @@ pub enum Command {
     Doctor(doctor::Doctor),
     /// Say whether an agent can use a tool, and what would fix it
     Why(why::Why),
+    /// Show the tier, tools and users of each group
+    Groups(groups::Groups),
     /// Say what the code of a finding means
     Explain(doctor::Explain),
     /// Show the history, in tools gained and lost
@@ -83,6 +86,7 @@ impl Command {
             Self::Forget(command) => command.run(terminal),
             Self::Doctor(command) => command.run(terminal),
             Self::Why(command) => command.run(terminal),
+            Self::Groups(command) => command.run(terminal),
             Self::Explain(command) => command.run(terminal),
             Self::Log(command) => command.run(terminal),
             Self::Undo(command) => command.run(terminal),
