@@ -106,7 +106,7 @@ impl Fleet {
         self.store.rosters.get(server).is_none().then(rest)
     }
 
-    fn hold(&self, leaf: &ToolId) -> Held {
+    pub fn hold(&self, leaf: &ToolId) -> Held {
         let server = leaf
             .leaf()
             .filter(|_| store_catalogue().get(leaf).is_none())

@@ -3,6 +3,7 @@
 pub mod adopt;
 mod amend;
 pub mod assign;
+pub mod audit;
 pub mod check;
 pub mod deploy;
 pub mod diff;

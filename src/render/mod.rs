@@ -1,6 +1,7 @@
 //! Results as text for people and as JSON for scripts.
 
 mod adopt;
+mod audit;
 mod change;
 mod check;
 mod delta;

@@ -1,6 +1,7 @@
 //! The commands. Each turns its arguments into a call of one operation, and shows the result.
 
 mod adopt;
+mod audit;
 mod deploy;
 mod doctor;
 mod files;
@@ -52,6 +53,8 @@ pub enum Command {
     Doctor(doctor::Doctor),
     /// Say whether an agent can use a tool, and what would fix it
     Why(why::Why),
+    /// Show who may do what, by tier, and which grants go unused
+    Audit(audit::Audit),
     /// Show the tier, tools and users of each group
     Groups(groups::Groups),
     /// Say what the code of a finding means
@@ -85,6 +88,7 @@ impl Command {
             Self::Restore(command) => command.run(terminal),
             Self::Forget(command) => command.run(terminal),
             Self::Doctor(command) => command.run(terminal),
+            Self::Audit(command) => command.run(terminal),
             Self::Why(command) => command.run(terminal),
             Self::Groups(command) => command.run(terminal),
             Self::Explain(command) => command.run(terminal),

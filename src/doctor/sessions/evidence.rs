@@ -10,7 +10,7 @@ use super::reading::Reading;
 use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts;
 use crate::model::{Leaf, ToolId};
-use crate::sessions::{Calls, Digest, ServerStatus};
+use crate::sessions::{self, Calls, Digest, Extent, ServerStatus};
 
 pub struct Evidence<'a> {
     pub(super) fleet: &'a Fleet,
@@ -60,6 +60,13 @@ impl<'a> Evidence<'a> {
         Self::of(context, fleet, Reading::recent(context, fleet).digests)
     }
 
+    /// From every log that can be read, to its end.
+    pub fn all(context: &Context, fleet: &'a Fleet) -> Self {
+        let logs = sessions::find(&context.machine);
+        let whole = logs.iter().map(|log| (&*log.path, Extent::Whole));
+        Self::of(context, fleet, Reading::of(context, fleet, whole.collect()).digests)
+    }
+
     /// `digests` come newest first.
     pub fn of(context: &Context, fleet: &'a Fleet, digests: Vec<Digest>) -> Self {
         let mut names = HashMap::new();
@@ -82,10 +89,14 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    pub fn logs(&self) -> usize {
+        self.witnesses.len()
+    }
+
     /// The calls that this very agent made, newest log first.
     pub fn usage(&self, agent: &Agent) -> Vec<Used<'_>> {
         let is_meant = |other: &Agent| ptr::eq(other, agent);
-        let logs = self.witnesses.iter().filter(|it| it.agents.values().any(|it| is_meant(it)));
+        let logs = self.witnesses.iter().filter(|it| it.saw(agent));
         let calls = logs.flat_map(|witness| {
             let own = witness.digest.calls.iter();
             own.filter(move |calls| witness.caller(calls).is_some_and(is_meant)).map(move |calls| {
@@ -128,7 +139,10 @@ impl<'a> Evidence<'a> {
     }
 
     pub(super) fn leaves(&self, witness: &Witness<'a>, calls: &Calls) -> Vec<ToolId> {
-        let agent = witness.caller(calls);
+        self.leaves_for(witness.caller(calls), calls)
+    }
+
+    pub(super) fn leaves_for(&self, agent: Option<&'a Agent>, calls: &Calls) -> Vec<ToolId> {
         match &calls.mcp {
             Some((server, tool)) => self.named(agent, &Leaf { server, tool }.id()),
             None => self.named(agent, &calls.tool),
@@ -143,6 +157,10 @@ impl<'a> Evidence<'a> {
 }
 
 impl<'a> Witness<'a> {
+    pub fn saw(&self, agent: &Agent) -> bool {
+        self.agents.values().any(|other| ptr::eq(*other, agent))
+    }
+
     pub fn caller(&self, calls: &Calls) -> Option<&'a Agent> {
         self.agents.get(calls.agent.as_ref()?).copied()
     }

@@ -1,6 +1,7 @@
 //! The `sessions` stage: what the hosts' logs say about agents. Nothing in a log blocks a write.
 
 mod evidence;
+mod history;
 mod mishaps;
 mod names;
 mod reading;
@@ -8,6 +9,7 @@ mod reading;
 use std::collections::BTreeSet;
 
 pub use evidence::{Evidence, Seen, Sighting};
+pub use history::History;
 pub use reading::Reading;
 
 use super::{Outcome, Target};

@@ -62,7 +62,7 @@ impl<'a, 'm> Names<'a, 'm> {
 }
 
 /// What a host that tells agents apart by `identity` may call `agent`.
-fn names(agent: &Agent, identity: Identity) -> Vec<String> {
+pub fn names(agent: &Agent, identity: Identity) -> Vec<String> {
     let file = agent.path.as_deref().map(|path| AgentId::of_file(path).to_string());
     let declared = agent.readable().and_then(|file| file.header.name());
     let mut names: Vec<String> = match identity {

@@ -1,0 +1,116 @@
+//! All that one agent may ever have called. Doubt counts as use.
+
+use std::collections::BTreeSet;
+use std::ptr;
+
+use super::Evidence;
+use super::evidence::Witness;
+use super::names::names;
+use crate::fleet::{Agent, Held};
+use crate::hosts::Host;
+use crate::hosts::spelling::{Meaning, Speller};
+use crate::hosts::vscode::VsCode;
+use crate::model::{Leaf, State, ToolId};
+use crate::sessions::Calls;
+
+pub struct History<'a> {
+    /// In how many logs the agent ran and its calls can be seen.
+    pub logs: usize,
+    /// Every leaf that one of its calls may have been.
+    pub called: BTreeSet<ToolId>,
+    /// The names in calls that lead to no leaf, [`folded`].
+    unmapped: BTreeSet<String>,
+    /// Whether a call of any built-in would be recognised.
+    shows_builtins: bool,
+    speller: Speller<'a>,
+}
+
+impl<'a> Evidence<'a> {
+    /// `None` unless some log shows the calls of this very agent.
+    pub fn history(&self, agent: &'a Agent) -> Option<History<'a>> {
+        let telling = self.witnesses.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
+        let hosts: Vec<_> = telling.filter_map(|it| it.digest.format.host()).collect();
+        // VS Code logs some built-ins under other names, and others not at all.
+        let is_own = |host: &&dyn Host| host.id() == agent.host.id() && host.id() != VsCode.id();
+        let mut history = History {
+            logs: hosts.first().map(|_| hosts.len())?,
+            called: BTreeSet::new(),
+            unmapped: BTreeSet::new(),
+            shows_builtins: hosts.iter().all(is_own),
+            speller: self.fleet.speller(agent),
+        };
+        for witness in &self.witnesses {
+            for calls in witness.possible_calls_of(agent) {
+                let leaves = self.leaves_for(Some(agent), calls);
+                if leaves.is_empty() && calls.count > calls.unavailable {
+                    history.shows_builtins &= calls.tool.starts_with("mcp_");
+                    history.unmapped.insert(folded(&calls.tool));
+                }
+                history.called.extend(leaves);
+            }
+        }
+        Some(history)
+    }
+}
+
+impl History<'_> {
+    /// Whether a call of `held` would have shown, and none did.
+    pub fn rules_out(&self, Held { server, tool, .. }: &Held) -> bool {
+        let is_unseen = match tool.leaf().filter(|_| server.is_some()) {
+            Some(leaf) => self.rules_out_mcp(tool, leaf),
+            None => self.rules_out_builtin(tool),
+        };
+        is_unseen && !self.called.contains(tool)
+    }
+
+    fn rules_out_mcp(&self, id: &str, Leaf { server, tool }: Leaf) -> bool {
+        // An extension's tools have other names at run time.
+        if tool == "*" || self.speller.host.interpret(self.speller, id) == Meaning::Extension {
+            return false;
+        }
+        let (server, tool) = (folded(server), folded(tool));
+        !self.unmapped.iter().any(|name| name.contains(&server) || name.contains(&tool))
+    }
+
+    fn rules_out_builtin(&self, leaf: &str) -> bool {
+        let own = self.parts_of(leaf);
+        let overlaps = |called: &ToolId| self.parts_of(called).iter().any(|it| own.contains(it));
+        self.shows_builtins && !own.is_empty() && !self.called.iter().any(overlaps)
+    }
+
+    /// The names under which the host would log `leaf`.
+    fn parts_of(&self, leaf: &str) -> Vec<&'static str> {
+        let catalogue = self.speller.host.catalogue();
+        let own = catalogue.working(leaf).into_iter().flat_map(|name| name.tools());
+        catalogue.equivalents(leaf).iter().copied().chain(own).map(|it| it.name.as_str()).collect()
+    }
+}
+
+impl Witness<'_> {
+    fn shows_calls_of(&self, agent: &Agent) -> bool {
+        let is_own = |calls| self.caller(calls).is_some_and(|caller| ptr::eq(caller, agent));
+        self.saw(agent) && self.digest.calls.iter().any(is_own)
+    }
+
+    /// Whether no line was lost.
+    fn is_whole(&self) -> bool {
+        self.digest.signals.iter().all(|signal| signal.state != State::CollectionFailed)
+    }
+
+    /// Its own calls, and those that the log gives to nobody else for sure.
+    fn possible_calls_of<'w>(&'w self, agent: &'w Agent) -> impl Iterator<Item = &'w Calls> {
+        let host = self.digest.format.host().filter(|_| !self.digest.agents.is_empty());
+        let names = host.map(|host| names(agent, host.habits().identity)).unwrap_or_default();
+        let is_unattributed = self.saw(agent) && !self.shows_calls_of(agent);
+        self.digest.calls.iter().filter(move |calls| match (self.caller(calls), &calls.agent) {
+            (Some(caller), _) => ptr::eq(caller, agent),
+            (None, Some(name)) => names.contains(name),
+            (None, None) => is_unattributed,
+        })
+    }
+}
+
+/// Without what hosts change in a name: case and punctuation.
+fn folded(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,106 @@
+//! Who has this tool, and who has one of this tier.
+
+use rayon::prelude::*;
+
+use super::holdings::{Holdings, is_withheld, listed};
+use crate::fleet::{Agent, Fleet, Held};
+use crate::model::codes::why::UNKNOWN_TOOL;
+use crate::model::{Finding, Leaf, Tier, ToolId, ToolSet};
+
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    /// In any spelling, or a group, or `server/*`.
+    pub tool: Option<String>,
+    /// This tier or a higher one.
+    pub tier: Option<Tier>,
+}
+
+impl Filter {
+    pub fn is_empty(&self) -> bool {
+        self.tool.is_none() && self.tier.is_none()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Match {
+    Yes,
+    /// It depends on a tier that is unknown, or on a file that cannot be read.
+    Perhaps,
+    No,
+}
+
+pub struct Sieve<'a> {
+    fleet: &'a Fleet,
+    filter: &'a Filter,
+    /// What the tool's name means to an agent that does not know it.
+    leaves: ToolSet,
+}
+
+impl<'a> Sieve<'a> {
+    pub fn new(fleet: &'a Fleet, filter: &'a Filter) -> Result<Self, Finding> {
+        let Some(name) = filter.tool.as_deref() else {
+            return Ok(Self { fleet, filter, leaves: ToolSet::default() });
+        };
+        let mut leaves = fleet.leaves_named(None, name);
+        if leaves.is_empty() {
+            leaves = fleet.store.groups().tools_of(name).map(|it| it.to_vec()).unwrap_or_default();
+        }
+        if leaves.is_empty() {
+            let in_file = |agent: &Agent| {
+                let own = listed(agent).filter(|id| id.as_str() == name).cloned();
+                [fleet.leaves_named(Some(agent), name), own.collect()].concat()
+            };
+            leaves = fleet.agents.par_iter().flat_map_iter(in_file).collect();
+        }
+        if leaves.is_empty() {
+            let finding = Finding::new(UNKNOWN_TOOL, format!("no known tool is called `{name}`"));
+            return Err(finding.named(name).with_remedy("write it as `server/tool`"));
+        }
+        Ok(Self { fleet, filter, leaves: leaves.into_iter().collect() })
+    }
+
+    /// Whether `agent` passes, and the tools on which that rests.
+    pub fn judge(&self, agent: &Agent, holdings: &Holdings) -> (Match, Vec<Held>) {
+        if self.filter.is_empty() {
+            return (Match::Yes, Vec::new());
+        }
+        if holdings.access.is_none() {
+            return (Match::Perhaps, Vec::new());
+        }
+        let asked = match &self.filter.tool {
+            Some(name) => self.named(agent, holdings, name),
+            None => holdings.held.clone(),
+        };
+        let (sure, mut others): (Vec<_>, Vec<_>) =
+            asked.into_iter().partition(|held| held.tier >= self.filter.tier);
+        others.retain(|held| held.tier.is_none());
+        if !sure.is_empty() || (holdings.is_unrestricted && self.filter.tool.is_none()) {
+            (Match::Yes, sure)
+        } else {
+            (if others.is_empty() { Match::No } else { Match::Perhaps }, others)
+        }
+    }
+
+    /// The tools of `agent` that `name` stands for.
+    fn named(&self, agent: &Agent, holdings: &Holdings, name: &str) -> Vec<Held> {
+        if let Some(Leaf { server, tool: "*" }) = Leaf::parse(name) {
+            let of_server = |held: &&Held| held.tool.server_and_name().0 == Some(server);
+            return holdings.held.iter().filter(of_server).cloned().collect();
+        }
+        let (own, speller) =
+            (self.fleet.leaves_named(Some(agent), name), self.fleet.speller(agent));
+        let leaves: &[ToolId] = if own.is_empty() { &self.leaves } else { &own };
+        let find = |leaf: &ToolId| {
+            if let Some(held) = holdings.held.iter().find(|held| held.tool == *leaf) {
+                return Some(held.clone());
+            }
+            let is_given =
+                holdings.is_unrestricted || listed(agent).any(|id| speller.grants(id, leaf));
+            (is_given && !is_withheld(agent, holdings.access.as_ref()?, leaf)).then(|| {
+                let held = self.fleet.hold(leaf);
+                Held { tier: held.tier.or_else(|| speller.tier(leaf)), ..held }
+            })
+        };
+        leaves.iter().filter_map(find).collect()
+    }
+}

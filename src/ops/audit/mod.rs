@@ -1,0 +1,134 @@
+//! `audit`: who may do what, by tier, and which grants go unused.
+
+mod filter;
+mod holdings;
+mod reach;
+mod unused;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+pub use filter::Filter;
+use filter::{Match, Sieve};
+use holdings::{Holdings, Ledger};
+pub use reach::Reach;
+pub use unused::Unused;
+
+use crate::doctor::Drift;
+use crate::doctor::sessions::Evidence;
+use crate::fleet::{Agent, Context, Fleet, Held, Status};
+use crate::model::{AgentId, Delta, Failure, Finding, Tier};
+use crate::store::local::Applied;
+
+/// The column of the tools that belong to no server.
+pub const BUILT_IN: &str = "built-in";
+
+pub struct Audit {
+    pub filter: Filter,
+    /// Those that pass the filter.
+    pub agents: Vec<AuditedAgent>,
+    /// Those that may pass it, for all that is known.
+    pub undecided: Vec<AuditedAgent>,
+    /// The columns, [`BUILT_IN`] first.
+    pub servers: Vec<String>,
+    /// How many logs were read.
+    pub logs: usize,
+    /// What limits the answer.
+    pub findings: Vec<Finding>,
+}
+
+pub struct AuditedAgent {
+    pub id: AgentId,
+    pub path: Option<PathBuf>,
+    pub host: &'static str,
+    pub status: Status,
+    pub unrestricted: bool,
+    pub groups: Vec<String>,
+    pub max_tier: Option<Tier>,
+    /// From the file to intent.
+    pub drift: Delta,
+    pub cause: Option<&'static str>,
+    pub held: Vec<Held>,
+    /// The tools that the filter asks about.
+    pub matches: Vec<Held>,
+    /// By column, for those in which it holds something.
+    pub cells: BTreeMap<String, Reach>,
+    pub reach: Reach,
+    /// `None` where the logs cannot tell.
+    pub unused: Option<Unused>,
+}
+
+pub fn run(context: &Context, filter: &Filter) -> Result<Audit, Failure> {
+    of(context, &Fleet::load(context), filter)
+}
+
+pub fn of(context: &Context, fleet: &Fleet, filter: &Filter) -> Result<Audit, Failure> {
+    let sieve = Sieve::new(fleet, filter)?;
+    let (ledger, evidence) = rayon::join(|| Ledger::new(fleet), || Evidence::all(context, fleet));
+    let applied = Applied::load(&context.layout);
+    let examine = |agent| {
+        let holdings = ledger.holdings(context, agent);
+        let (verdict, matches) = sieve.judge(agent, &holdings);
+        let unused = (verdict == Match::Yes)
+            .then(|| Unused::of(context, fleet, &evidence, agent, &holdings))
+            .flatten();
+        let fault = holdings.fault.clone();
+        (verdict, AuditedAgent { matches, unused, ..describe(agent, holdings, &applied) }, fault)
+    };
+    let examined: Vec<_> = fleet.agents.par_iter().map(examine).collect();
+
+    let store = &fleet.store;
+    let faults = store.toolsets.findings.iter().chain(&store.assignments.findings);
+    let faults = faults.chain(fleet.host_findings()).filter(|it| it.is_error());
+    let mut findings: Vec<_> = faults.chain(&fleet.findings).cloned().collect();
+    let (mut agents, mut undecided) = (Vec::new(), Vec::new());
+    for (verdict, agent, fault) in examined {
+        match verdict {
+            Match::Yes => agents.push(agent),
+            Match::Perhaps => undecided.push(agent),
+            Match::No => continue,
+        }
+        findings.extend(fault);
+    }
+    Ok(Audit {
+        filter: filter.clone(),
+        servers: columns(&agents),
+        agents,
+        undecided,
+        logs: evidence.logs(),
+        findings: findings.into_iter().map(Finding::demoted).collect(),
+    })
+}
+
+pub fn column_of(held: &Held) -> &str {
+    held.server.as_deref().unwrap_or(BUILT_IN)
+}
+
+fn describe(agent: &Agent, holdings: Holdings, applied: &Applied) -> AuditedAgent {
+    let assignment = agent.assignment.as_ref();
+    let versions = agent.tools().zip(agent.intent.as_ref());
+    AuditedAgent {
+        id: agent.id.clone(),
+        path: agent.path.clone(),
+        host: agent.host.id(),
+        status: agent.status(),
+        unrestricted: holdings.is_unrestricted,
+        groups: assignment.iter().flat_map(|it| &it.groups).map(ToString::to_string).collect(),
+        max_tier: assignment.and_then(|it| Some(it.max_tier.as_ref()?.0)),
+        drift: versions.map(|(file, intent)| Delta::between(file, intent)).unwrap_or_default(),
+        cause: Drift::of(agent, applied).map(|drift| drift.cause.describe()),
+        cells: Reach::by_column(&holdings.held),
+        reach: holdings.reach(),
+        held: holdings.held,
+        matches: Vec::new(),
+        unused: None,
+    }
+}
+
+fn columns(agents: &[AuditedAgent]) -> Vec<String> {
+    let names = agents.iter().flat_map(|agent| agent.cells.keys());
+    let ordered: BTreeSet<_> = names.map(|name| (name != BUILT_IN, name)).collect();
+    ordered.into_iter().map(|(_, name)| name.clone()).collect()
+}

@@ -1,0 +1,59 @@
+//! Grants that no log shows in use.
+
+use super::holdings::Holdings;
+use crate::doctor::sessions::{Evidence, History};
+use crate::fleet::{Agent, Context, Fleet, Held};
+use crate::hosts::spelling::Access;
+use crate::model::ToolId;
+use crate::ops::revoke;
+
+pub struct Unused {
+    pub leaves: Vec<ToolId>,
+    /// In how many logs the agent ran and its calls can be seen.
+    pub logs: usize,
+    /// `None` if there is nothing to revoke, or if `revoke` would refuse.
+    pub revoke: Option<String>,
+}
+
+impl Unused {
+    pub(super) fn of<'a>(
+        context: &Context,
+        fleet: &Fleet,
+        evidence: &Evidence<'a>,
+        agent: &'a Agent,
+        holdings: &Holdings,
+    ) -> Option<Self> {
+        if holdings.is_unrestricted || holdings.access.is_none() {
+            return None;
+        }
+        let history = evidence.history(agent)?;
+        let is_unused = |held: &&Held| history.rules_out(held);
+        let leaves: Vec<_> =
+            holdings.held.iter().filter(is_unused).map(|held| held.tool.clone()).collect();
+        let revoke = revocation(context, fleet, agent, &leaves, &history);
+        Some(Self { leaves, logs: history.logs, revoke })
+    }
+}
+
+/// The command is planned first, so that it is not refused when pasted, and takes nothing in use.
+fn revocation(
+    context: &Context,
+    fleet: &Fleet,
+    agent: &Agent,
+    leaves: &[ToolId],
+    history: &History,
+) -> Option<String> {
+    let before = fleet.access(agent).filter(|_| !leaves.is_empty())?;
+    let name = fleet.name_of(context, agent);
+    let entries: Vec<String> = leaves.iter().map(ToString::to_string).collect();
+    let as_pasted = Context { strict: false, prober: None, ..context.clone() };
+    let proposal = revoke::propose(&as_pasted, &name, &entries).ok()?;
+    let is_harmless = |after| {
+        let after = Access::new(fleet.speller(agent), after, &[]);
+        history.called.iter().all(|leaf| after.allows(leaf) || !before.allows(leaf))
+    };
+    let mut results = proposal.rows.iter().filter_map(|row| row.tools.as_ref());
+    let works = !proposal.plan.verdict().blocks() && results.all(|(_, after)| is_harmless(after));
+    works
+        .then(|| context.command("revoke", [&name].into_iter().chain(&entries)).write().to_string())
+}

@@ -1,0 +1,66 @@
+//! The result of `audit`.
+
+mod text;
+
+use serde_json::{Map, Value, json};
+
+use super::page::Page;
+use super::{Exit, Report, View};
+use crate::fleet::{Context, Held};
+use crate::model::Finding;
+use crate::ops::audit::{Audit, AuditedAgent, Reach};
+
+impl Report for Audit {
+    fn problems(&self) -> Vec<Finding> {
+        self.findings.clone()
+    }
+
+    fn text(&self, page: &mut Page, view: &View<'_>) {
+        text::write(page, view.context, self);
+    }
+
+    fn fields(&self, _: &Context) -> Value {
+        json!({
+            "agents": self.agents.iter().map(agent_fields).collect::<Value>(),
+            "undecided": self.undecided.iter().map(agent_fields).collect::<Value>(),
+            "servers": self.servers,
+            "logs": self.logs,
+        })
+    }
+
+    fn exit(&self, context: &Context) -> Exit {
+        Exit::Attention.if_any_fails(&self.findings, context)
+    }
+}
+
+fn agent_fields(agent: &AuditedAgent) -> Value {
+    let cell = |(server, reach): (&String, &Reach)| {
+        let (tier, Reach { highest, tools, unknown }) = (reach.tier(), reach);
+        let fields =
+            json!({"tier": tier, "highest_known": highest, "tools": tools, "unknown": unknown});
+        (server.clone(), fields)
+    };
+    let tool = |held: &Held| json!({"tool": held.tool, "tier": held.tier.map_or("unknown", |it| it.name())});
+    let unknown = agent.held.iter().filter(|held| held.tier.is_none()).map(|held| &held.tool);
+    let unused = agent.unused.as_ref();
+    json!({
+        "id": agent.id,
+        "path": agent.path.as_ref().map(|path| path.to_string_lossy()),
+        "host": agent.host,
+        "status": agent.status,
+        "unrestricted": agent.unrestricted,
+        "groups": agent.groups,
+        "max_tier": agent.max_tier,
+        "drift": agent.cause.map(|cause| {
+            json!({"cause": cause, "added": agent.drift.added, "removed": agent.drift.removed})
+        }),
+        "tier": agent.reach.tier(),
+        "highest_known": agent.reach.highest,
+        "servers": agent.cells.iter().map(cell).collect::<Map<_, _>>(),
+        "unknown": unknown.collect::<Vec<_>>(),
+        "matches": agent.matches.iter().map(tool).collect::<Value>(),
+        "unused": unused.map_or(&[][..], |it| &it.leaves),
+        "logs": unused.map_or(0, |it| it.logs),
+        "revoke": unused.and_then(|it| it.revoke.as_ref()),
+    })
+}
