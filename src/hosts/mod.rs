@@ -12,6 +12,7 @@ mod locations;
 mod manifest;
 mod marketplace;
 mod plugin;
+pub mod registries;
 mod registry;
 pub mod secrets;
 pub mod servers;

@@ -15,6 +15,7 @@ pub mod fmt;
 pub mod forget;
 pub mod grant;
 pub mod groups;
+pub mod heal;
 pub mod init;
 pub mod log;
 pub mod observe;
@@ -29,6 +30,7 @@ mod run;
 pub mod save;
 pub mod session;
 pub mod undo;
+pub mod watch;
 pub mod why;
 
 pub use proposal::Proposal;

@@ -24,6 +24,7 @@ mod reconcile;
 mod redaction;
 mod sarif;
 mod session;
+mod watch;
 mod why;
 
 pub use adopt::Adopted;

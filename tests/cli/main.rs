@@ -26,5 +26,6 @@ mod sessions;
 mod skills;
 mod spelling;
 mod transaction;
+mod watch;
 mod why;
 mod world;

@@ -12,6 +12,7 @@ mod onboard;
 mod reconcile;
 mod session;
 mod store;
+mod watch;
 mod why;
 
 use std::time::Duration;
@@ -71,6 +72,8 @@ pub enum Command {
     Onboard(onboard::Onboard),
     /// Compare the store with the tools that exist
     Reconcile(reconcile::Reconcile),
+    /// Report drift as it happens, and heal overwritten agents
+    Watch(watch::Watch),
 }
 
 impl Command {
@@ -98,6 +101,7 @@ impl Command {
             Self::Deploy(command) => command.run(terminal),
             Self::Onboard(command) => command.run(terminal),
             Self::Reconcile(command) => command.run(terminal),
+            Self::Watch(command) => command.run(terminal),
         }
     }
 }

@@ -5,6 +5,7 @@ mod client;
 mod hooks;
 mod installs;
 mod locations;
+pub(super) mod registries;
 mod servers;
 mod spelling;
 

@@ -48,6 +48,7 @@ pub mod spelling;
 pub mod store;
 pub mod tools;
 pub mod usage;
+pub mod watch;
 pub mod why;
 
 use super::Code;
@@ -82,6 +83,7 @@ const FAMILIES: &[&[&Code]] = &[
     catalog::ALL,
     change::ALL,
     deploy::ALL,
+    watch::ALL,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Code> {

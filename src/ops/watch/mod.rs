@@ -1,0 +1,77 @@
+//! `watch`: a pass of healing whenever something that matters has changed.
+
+mod backoff;
+mod events;
+mod interests;
+
+use std::collections::HashSet;
+use std::time::Instant;
+
+use super::Mode;
+use super::heal::{self, Pass};
+use crate::fleet::{Context, Fleet};
+use crate::machine::Progress;
+use crate::model::{Failure, Finding};
+use backoff::Backoff;
+use events::Events;
+use interests::Interests;
+
+pub struct Watch<'a> {
+    context: &'a Context,
+    mode: Mode,
+    interests: Interests,
+    events: Events,
+    backoff: Backoff,
+    /// What was amiss at the last pass, and so is no news.
+    told: HashSet<String>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(context: &'a Context, mode: Mode) -> Self {
+        let (interests, events, backoff, told) = Default::default();
+        Self { context, mode, interests, events, backoff, told }
+    }
+
+    /// Runs a pass, and gives what is new in it.
+    pub fn pass(&mut self, progress: &dyn Progress) -> Result<Pass, Failure> {
+        let (fleet, mut notes) = self.load_watched()?;
+        let now = Instant::now();
+        let mut pass = heal::pass(self.context, &fleet, self.mode, progress, |agent| {
+            self.backoff.admits(agent, now, &mut notes)
+        });
+        // The end of an obstacle, such as a lock of git's, is a reason to try again.
+        let obstacles = pass.faults.iter().filter_map(|fault| fault.path.as_deref());
+        if self.interests.add_files(obstacles) {
+            self.events.wake();
+        }
+        pass.drifted.retain(|(row, _)| !self.backoff.has_given_way(&row.id));
+        pass.faults.extend(notes);
+        self.keep_news(&mut pass);
+        Ok(pass)
+    }
+
+    /// Sleeps until another pass is called for.
+    pub fn wait(&mut self) {
+        self.events.wait(&self.interests, self.backoff.take_next_try());
+    }
+
+    /// Reads the fleet after every watch that it calls for is in place, so that no change falls
+    /// between the two. Also tells of the folders that cannot be watched.
+    fn load_watched(&mut self) -> Result<(Fleet, Vec<Finding>), Failure> {
+        loop {
+            self.interests.follow_links();
+            let unwatched = self.events.arm(&self.interests.folders(&self.context.machine))?;
+            let fleet = heal::load(self.context);
+            if !self.interests.add_fleet(self.context, &fleet) && !self.interests.follow_links() {
+                return Ok((fleet, unwatched));
+            }
+        }
+    }
+
+    fn keep_news(&mut self, pass: &mut Pass) {
+        let before = std::mem::take(&mut self.told);
+        let mut is_news = |key: String| self.told.insert(key.clone()) && !before.contains(&key);
+        pass.drifted.retain(|(row, why)| is_news(format!("{} {:?}", why.message, row.delta)));
+        pass.faults.retain(|fault| is_news(format!("{} {:?}", fault.message, fault.path)));
+    }
+}

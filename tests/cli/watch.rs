@@ -1,0 +1,173 @@
+//! `watch`: single passes, and the loop under real file events.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Child;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::world::{COMMON, World, agent_text};
+
+const ENG: &str = ".github/agents/eng.agent.md";
+const ONCE: &str = "watch --write --once";
+
+fn applied() -> World {
+    let world = World::new();
+    world.agent("eng", "");
+    world.agent("ops", "");
+    world.assign(&[("eng", "~common"), ("ops", "~common")]);
+    world.run("assign --write").ok();
+    world
+}
+
+struct Watcher {
+    child: Child,
+    lines: Receiver<String>,
+}
+
+impl Watcher {
+    fn start(world: &World, flags: &[&str]) -> Self {
+        let mut child = world.command(&["watch", "--json"]).args(flags).spawn().unwrap();
+        let (out, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
+        let mut out = BufReader::new(out).lines().map_while(Result::ok);
+        std::thread::spawn(move || out.try_for_each(|line| sender.send(line)));
+        Self { child, lines }
+    }
+
+    #[track_caller]
+    fn next(&self) -> Value {
+        serde_json::from_str(&self.lines.recv_timeout(Duration::from_secs(60)).unwrap()).unwrap()
+    }
+
+    #[track_caller]
+    fn heals(&self, id: &str) {
+        let pass = self.next();
+        assert_eq!(pass["healed"], json!([id]), "{pass:#}");
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+#[test]
+fn a_pass_is_silent_when_all_is_well() {
+    for world in [World::new(), applied()] {
+        let before = world.files();
+        assert_eq!(world.run(ONCE).to_string(), "[exit 0]");
+        assert_eq!(world.files(), before);
+    }
+}
+
+#[test]
+fn a_pending_edit_is_neither_applied_nor_in_the_way() {
+    let world = applied();
+    world.assign(&[("eng", "~common, write_db"), ("ops", "no_such_group")]);
+    let head = world.git(&["rev-parse", "HEAD"]);
+    world.run(ONCE).exits(1).says("the intent changed");
+    assert_eq!(world.git(&["rev-parse", "HEAD"]), head);
+
+    world.agent("eng", "");
+    assert_eq!(world.run("watch --write --once --json").exits(1).json()["healed"], json!(["eng"]));
+    assert_eq!(world.entry(ENG), COMMON);
+}
+
+#[test]
+fn tools_that_came_with_a_pull_are_only_reported() {
+    let world = applied();
+    world.assign(&[("eng", "~common, write_db"), ("ops", "~common")]);
+    let baseline = world.store.join("agent-states/eng.json");
+    let pulled = world.read(&baseline).replace("\"db/query\"", "\"db/insert\", \"db/query\"");
+    world.put(&baseline, pulled);
+    world.git(&["commit", "-am", "Let eng write"]);
+    world.agent("eng", "tools: [todo]");
+    world.run(ONCE).exits(1).says("out of sync");
+    assert_eq!(world.entry(ENG), "tools: [todo]");
+}
+
+#[test]
+fn undone_and_saved_states_stay() {
+    for entry in ["", "tools: []", "tools: [todo]"] {
+        let world = applied();
+        world.agent("eng", entry);
+        world.run(ONCE).ok();
+        assert_eq!(world.entry(ENG), COMMON);
+        for choice in ["undo --write", "save eng"] {
+            world.run(choice).ok();
+            world.run(ONCE).ok();
+            assert_eq!(world.entry(ENG), entry);
+        }
+    }
+}
+
+#[test]
+fn a_broken_agent_does_not_stop_the_others() {
+    let world = applied();
+    world.agent("eng", "");
+    world.agent("ops", "tools: [unclosed");
+    world.run(ONCE).exits(1).says("ops.agent.md");
+    assert_eq!(world.entry(ENG), COMMON);
+}
+
+#[test]
+fn remade_folders_are_healed_until_it_is_a_fight() {
+    let world = applied();
+    let watcher = Watcher::start(&world, &["--write"]);
+    for _ in 0..5 {
+        fs::remove_dir_all(world.root.join(".github")).unwrap();
+        world.agent("eng", "");
+        watcher.heals("eng");
+        assert_eq!(world.entry(ENG), COMMON);
+    }
+    world.agent("eng", "");
+    assert_eq!(watcher.next()["issues"][0]["code"], "watch.contested");
+    world.agent("ops", "");
+    let pass = watcher.next();
+    assert_eq!((&pass["healed"], &pass["issues"]), (&json!(["ops"]), &json!([])));
+}
+
+#[test]
+fn a_later_store_and_a_new_version_folder_are_followed() {
+    let world = World::new();
+    let watcher = Watcher::start(&world, &["--write"]);
+    let plugins = world.home.join(".claude/plugins");
+    let install = |version: &str| {
+        let root = plugins.join("cache/market/flow").join(version);
+        let file = world.put(root.join("agents/eng.md"), agent_text("eng", ""));
+        let registry = json!({"version": 2, "plugins": {"flow@market": [{"installPath": root}]}});
+        world.put(plugins.join("installed_plugins.json"), registry.to_string());
+        file
+    };
+    install("1");
+    world.store_with("agents:\n  - {plugin: flow, name: eng, groups: [Read]}\n");
+    assert_eq!(watcher.next()["issues"][0]["code"], "drift.never_applied");
+    world.run("assign --write").ok();
+    let file = install("2");
+    watcher.heals("flow:eng");
+    assert_eq!(world.entry(file), "tools: Read");
+}
+
+#[cfg(unix)]
+#[test]
+fn drift_behind_a_link_is_told_once_and_a_signal_ends_it_cleanly() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let world = applied();
+    let target = world.put("dotfiles/eng.md", world.read(ENG));
+    fs::remove_file(world.root.join(ENG)).unwrap();
+    std::os::unix::fs::symlink("../../dotfiles/eng.md", world.root.join(ENG)).unwrap();
+    world.agent("ops", "");
+    let mut watcher = Watcher::start(&world, &[]);
+    assert_eq!(watcher.next()["agents"][0]["id"], "ops");
+    world.put(target, agent_text("eng", ""));
+    let agents = watcher.next()["agents"].take();
+    assert_eq!((agents.as_array().unwrap().len(), &agents[0]["id"]), (1, &json!("eng")));
+    assert_eq!(world.entry(ENG), "");
+    kill_process(Pid::from_child(&watcher.child), Signal::TERM).unwrap();
+    assert_eq!(watcher.child.wait().unwrap().code(), Some(0));
+}
