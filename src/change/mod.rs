@@ -23,4 +23,5 @@ mod writer;
 
 pub use obstacles::{interrupted, obstacles};
 pub use plan::{AgentChange, Draft, Edit, FileChange, History, Plan};
+pub use target::{resolve, write_failed};
 pub use writer::{Receipt, Written, write};

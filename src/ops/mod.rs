@@ -11,6 +11,7 @@ pub mod discover;
 pub mod doctor;
 mod edit;
 pub mod explain;
+pub mod export;
 pub mod fmt;
 pub mod forget;
 pub mod grant;

@@ -28,6 +28,7 @@ mod watch;
 mod why;
 
 pub use adopt::Adopted;
+pub use audit::html::{SavedAudit, to_html};
 pub use change::Detail;
 pub use doctor::{DoctorReport, Extent};
 pub use envelope::Envelope;

@@ -1,12 +1,16 @@
 //! The command that shows who may do what.
 
+use std::path::PathBuf;
+
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::terminal::Terminal;
 use crate::model::{Failure, Tier};
 use crate::ops::audit::{self, Filter};
-use crate::render::Exit;
+use crate::ops::doctor::{self, Subject};
+use crate::ops::export;
+use crate::render::{self, DoctorReport, Exit, Extent, SavedAudit};
 
 #[derive(Args)]
 pub struct Audit {
@@ -16,12 +20,24 @@ pub struct Audit {
     /// Only the agents that have a tool of this tier or a higher one
     #[arg(long, value_parser = tier_parser())]
     tier: Option<Tier>,
+    /// Write the audit and the doctor's findings as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 impl Audit {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let filter = Filter { tool: self.tool, tier: self.tier };
-        Ok(terminal.show(&audit::run(&terminal.context, &filter)?))
+        let context = &terminal.context;
+        let Some(path) = self.html.map(|path| context.machine.absolute(&path)) else {
+            return Ok(terminal.show(&audit::run(context, &filter)?));
+        };
+        let diagnosis = doctor::run(context, Subject::Everything);
+        let audit = audit::of(context, &diagnosis.fleet, &filter)?;
+        let doctor = DoctorReport { diagnosis, extent: Extent::Everything };
+        let html = render::to_html(&audit, &doctor, context);
+        export::page(context, &doctor.diagnosis.fleet, &path, &html)?;
+        Ok(terminal.show(&SavedAudit { audit, path }))
     }
 }
 

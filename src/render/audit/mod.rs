@@ -1,5 +1,6 @@
 //! The result of `audit`.
 
+pub mod html;
 mod text;
 
 use serde_json::{Map, Value, json};

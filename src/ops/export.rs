@@ -1,0 +1,63 @@
+//! Writes a page where the user asked for it, in one step, and never over their own work.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::change::{resolve, write_failed};
+use crate::fleet::{Context, Fleet};
+use crate::model::{Failure, Finding, codes};
+
+const DOCTYPE: &[u8] = b"<!doctype html>";
+
+pub fn page(context: &Context, fleet: &Fleet, path: &Path, html: &str) -> Result<(), Failure> {
+    let real = resolve(path);
+    if let Some(cause) = objection(context, fleet, &real) {
+        let finding =
+            Finding::new(codes::usage::INVALID, format!("cannot write the page: {cause}"));
+        let remedy = "give --html another file, such as `audit.html`";
+        return Err(finding.in_file(path).with_remedy(remedy).into());
+    }
+    replace(&real, html).map_err(|error| write_failed(path, error).into())
+}
+
+fn objection(context: &Context, fleet: &Fleet, real: &Path) -> Option<&'static str> {
+    let layout = &context.layout;
+    let in_store = [&layout.dir, &layout.toolsets, &layout.assignments];
+    let mut agents = fleet.agents.iter().filter_map(|agent| agent.path.as_ref());
+    if in_store.iter().any(|path| real.starts_with(resolve(path))) {
+        Some("this path belongs to the store")
+    } else if agents.any(|path| resolve(path) == real) {
+        Some("this is an agent's file")
+    } else if !real.parent().is_some_and(Path::is_dir) {
+        Some("its folder does not exist")
+    } else if !real.exists() {
+        None
+    } else if !real.is_file() {
+        Some("this is not a regular file")
+    } else if !is_replaceable(real) {
+        Some("this file exists, and is not a page")
+    } else {
+        None
+    }
+}
+
+/// It is named like a page, starts like one, or is empty.
+fn is_replaceable(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let read =
+        File::open(path).and_then(|it| it.take(DOCTYPE.len() as u64).read_to_end(&mut start));
+    path.extension().is_some_and(|it| it == "html" || it == "htm")
+        || read.is_ok_and(|length| length == 0 || start.eq_ignore_ascii_case(DOCTYPE))
+}
+
+fn replace(real: &Path, html: &str) -> io::Result<()> {
+    let temp = real.with_file_name(format!(".agent-doctor-{}.tmp", std::process::id()));
+    let mut file = File::create_new(&temp)?;
+    let written = (fs::metadata(real)
+        .map_or(Ok(()), |old| file.set_permissions(old.permissions())))
+    .and_then(|()| file.write_all(html.as_bytes()))
+    .and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&temp, real)).inspect_err(|_| drop(fs::remove_file(&temp)))
+}
