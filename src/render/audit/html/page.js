@@ -17,10 +17,12 @@ const STATUSES = {
   invalid: { label: "✕ invalid", style: "error" },
   unassigned: { label: "○ unassigned", style: "muted" },
 };
-const SEVERITIES = { error: "✕ error", warning: "▲ warning", info: "○ info" };
+const SEVERITIES = { error: "✕ error", warning: "! warning", info: "○ info" };
 /** Beyond this many servers, the least used share one column. */
 const MOST_COLUMNS = 12;
-/** How many servers that column names in a row. */
+/** There, a server needs this share of the agents for a column of its own. */
+const LEAST_SHARE = 0.02;
+/** How many servers the shared column names in a row. */
 const MOST_RARE = 2;
 /** A longer list starts folded. */
 const MOST_OPEN = 8;
@@ -65,9 +67,11 @@ const reaches = (cell, tier) => (tier === "unknown" ? cell.unknown > 0 : rank(ce
 // The command's own filter could neither pass nor rule out these.
 data.agents = data.agents.concat(data.undecided.map((agent) => ({ ...agent, note: "may match" })));
 data.servers = [...new Set(data.agents.flatMap(({ cells }) => cells.map((it) => it.server)))].sort();
+const namesakes = Map.groupBy(data.agents, (agent) => agent.id);
 data.agents.forEach((agent, index) => {
   const tools = agent.cells.flatMap((cell) => [cell.server, ...cell.tools.map(([tool]) => `${cell.server}/${tool}`)]);
   agent.index = index;
+  agent.file = namesakes.get(agent.id).length > 1 && agent.path?.split("/").pop();
   agent.note ??= agent.unrestricted && "all tools";
   agent.words = [agent.id, agent.path, ...agent.groups, ...tools].join("\n").toLowerCase();
 });
@@ -90,7 +94,7 @@ function clearFilters() {
 
 // The matrix
 
-/** The servers that `agents` hold: the built-ins, the chosen one, then the most used. */
+/** The servers that `agents` hold: the built-ins, the chosen one, then the most used. `shown` get a column. */
 function serversOf(agents) {
   const users = new Map();
   for (const { cells } of agents) {
@@ -98,13 +102,15 @@ function serversOf(agents) {
   }
   const weight = (server) => users.get(server) +
     agents.length * (2 * (server === data.built_in) + (server === $("server").value));
-  return data.servers.filter((server) => users.has(server)).sort((a, b) => weight(b) - weight(a));
+  const servers = data.servers.filter((server) => users.has(server)).sort((a, b) => weight(b) - weight(a));
+  if ($("unfold").checked || servers.length <= MOST_COLUMNS) return { servers, shown: servers };
+  const common = servers.filter((server) => weight(server) >= LEAST_SHARE * agents.length);
+  return { servers, shown: common.slice(0, MOST_COLUMNS) };
 }
 
 function drawMatrix() {
   const agents = matching();
-  const servers = serversOf(agents);
-  const shown = $("unfold").checked ? servers : servers.slice(0, MOST_COLUMNS);
+  const { servers, shown } = serversOf(agents);
   const columns = new Map(shown.map((server, at) => [server, at + 1]));
   $("matrix").style.setProperty("--columns", shown.length);
   $("matrix").setAttribute("aria-colcount", shown.length + 1 + (servers.length > shown.length));
@@ -131,7 +137,9 @@ function row(agent, columns) {
   const placed = agent.cells.filter((it) => columns.has(it.server));
   const rare = agent.cells.filter((it) => !columns.has(it.server));
   placed.sort((a, b) => columns.get(a.server) - columns.get(b.server));
-  const name = el("span", { class: "name", title: agent.id }, agent.id, agent.note && el("small", {}, agent.note));
+  const name = el("span", { class: "name", title: agent.id }, agent.id,
+    agent.note && el("small", { class: "warning" }, agent.note),
+    agent.file && el("small", { class: "muted" }, agent.file));
   return el("div", { class: "row", role: "row", "data-agent": agent.index },
     el("div", { class: "lead", role: "rowheader", "aria-colindex": 1, tabindex: -1 }, name, muted(agent.host), status(agent)),
     el("div", { class: "cells", role: "none" }, placed.map((it) => heatCell(it, columns.get(it.server)))),
@@ -390,7 +398,7 @@ function drawFrame() {
     ["Unassigned", agents((it) => it.status === "unassigned")],
   ];
   fill($("summary"), figures.map(([label, number]) => el("div", {}, el("dt", {}, label), el("dd", {}, `${number}`))));
-  fill($("legend"), Object.entries(TIERS).map(([tier, { label }]) => el("span", {}, badge(tier), label)));
+  $("legend").prepend(...Object.entries(TIERS).map(([tier, { label }]) => el("span", {}, badge(tier), label)));
   $("about").textContent = [`agent-doctor ${data.version}`, data.logs > 0 && count(data.logs, "session log"), data.scope]
     .filter(Boolean).join(" · ");
   $("nothing").textContent = data.agents.length || data.scope ? "No agent matches." : "No agents were found.";

@@ -83,7 +83,7 @@ const steps = {
 
   async large(page) {
     assert.equal((await names(page)).length, 512);
-    assert.equal(await page.locator("[role=columnheader]").count(), 14);
+    assert.ok((await page.locator("[role=columnheader]").count()) <= 14);
     await page.check("#unfold");
     assert.ok((await page.locator("[role=columnheader]").count()) > 100);
     assert.ok((await page.locator("[role=gridcell]").count()) < 6000, "empty cells are no elements");
