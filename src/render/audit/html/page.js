@@ -71,7 +71,7 @@ const namesakes = Map.groupBy(data.agents, (agent) => agent.id);
 data.agents.forEach((agent, index) => {
   const tools = agent.cells.flatMap((cell) => [cell.server, ...cell.tools.map(([tool]) => `${cell.server}/${tool}`)]);
   agent.index = index;
-  agent.file = namesakes.get(agent.id).length > 1 && agent.path?.split("/").pop();
+  agent.file = namesakes.get(agent.id).length > 1 && agent.path?.split("/").pop().replace(agent.id, "");
   agent.note ??= agent.unrestricted && "all tools";
   agent.words = [agent.id, agent.path, ...agent.groups, ...tools].join("\n").toLowerCase();
 });

@@ -18,7 +18,7 @@ const steps = {
     const all = await names(page);
     assert.equal(all.length, 12);
     await page.fill("#search", "DB/run_migration");
-    assert.deepEqual(await names(page), ["migrator"]);
+    assert.deepEqual(await names(page), ["migrator", "scout"], "scout is unrestricted");
     await page.click("#clear");
     await page.selectOption("#tier", "delete");
     await page.selectOption("#host", "copilot");
