@@ -13,6 +13,7 @@ mod mcp;
 mod model;
 mod ops;
 mod render;
+mod server;
 mod sessions;
 mod store;
 mod syntax;

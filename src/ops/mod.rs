@@ -4,6 +4,7 @@ pub mod adopt;
 mod amend;
 pub mod assign;
 pub mod audit;
+pub mod ceilings;
 pub mod check;
 pub mod deploy;
 pub mod diff;

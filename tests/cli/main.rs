@@ -23,6 +23,7 @@ mod recipes;
 mod reconcile;
 mod redaction;
 mod rename;
+mod serve;
 mod sessions;
 mod skills;
 mod spelling;

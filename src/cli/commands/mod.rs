@@ -10,6 +10,7 @@ mod intent;
 mod observe;
 mod onboard;
 mod reconcile;
+mod serve;
 mod session;
 mod store;
 mod watch;
@@ -74,6 +75,8 @@ pub enum Command {
     Reconcile(reconcile::Reconcile),
     /// Report drift as it happens, and heal overwritten agents
     Watch(watch::Watch),
+    /// Be an MCP server on stdio, so that an agent can diagnose its own tools
+    Serve(serve::Serve),
 }
 
 impl Command {
@@ -102,6 +105,7 @@ impl Command {
             Self::Onboard(command) => command.run(terminal),
             Self::Reconcile(command) => command.run(terminal),
             Self::Watch(command) => command.run(terminal),
+            Self::Serve(command) => command.run(terminal),
         }
     }
 }

@@ -42,6 +42,7 @@ pub mod plugin;
 pub mod probe;
 pub mod reconcile;
 pub mod roster;
+pub mod serve;
 pub mod session;
 pub mod skill;
 pub mod spelling;
@@ -84,6 +85,7 @@ const FAMILIES: &[&[&Code]] = &[
     change::ALL,
     deploy::ALL,
     watch::ALL,
+    serve::ALL,
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Code> {

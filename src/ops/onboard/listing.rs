@@ -9,6 +9,7 @@ use crate::hosts::spelling::store_catalogue;
 use crate::mcp::probe::Prober;
 use crate::mcp::saved;
 use crate::model::codes::onboard::BAD_NAME;
+use crate::model::codes::roster::NOT_A_LIST;
 use crate::model::{Failure, Finding, Leaf, Roster};
 use crate::ops::amend::faults;
 
@@ -30,6 +31,18 @@ impl Listed {
         expect_usable(server)?;
         let (roster, notes) = saved::read(path, server)?;
         Ok(Self { roster, notes, origin: Origin::File(path.to_owned()) })
+    }
+
+    /// From the entries of a `tools/list` result. A suggested command asks the server itself.
+    pub fn given(server: &str, tools: Vec<serde_json::Value>) -> Result<Self, Failure> {
+        expect_usable(server)?;
+        let (tools, notes) = saved::tools(tools);
+        if tools.is_empty() {
+            let message = "no entry of the list is a tool with a usable `name`";
+            return Err(Finding::new(NOT_A_LIST, message).named(server).into());
+        }
+        let roster = Roster { server: server.to_owned(), title: None, tools };
+        Ok(Self { roster, notes, origin: Origin::Server(None) })
     }
 
     /// From the server itself, as `host` defines it.

@@ -1,0 +1,159 @@
+//! The tools that preview a change, and the one that applies it.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Session;
+use super::answer::Answer;
+use super::plans::Request;
+use super::tools::{Call, misuse};
+use crate::model::Failure;
+use crate::ops::onboard::{Choice, Choices, Listed};
+
+/// Preview writing what the store intends into agent files, which undoes drift. Writes nothing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Assign {
+    /// Each an id, a path or a `name:`. Leave out for all assigned agents.
+    #[serde(default)]
+    agents: Vec<String>,
+}
+
+impl Call for Assign {
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        session.preview(Request::Assign { agents: self.agents })
+    }
+}
+
+/// Preview putting back the tools that were last written or saved for agents, as after a plugin
+/// update. Give either `agents` or `all`. Writes nothing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Restore {
+    /// Each an id, a path or a `name:`.
+    #[serde(default)]
+    agents: Vec<String>,
+    /// Every managed agent.
+    #[serde(default)]
+    all: bool,
+    /// Take the baseline from this commit of the store.
+    from: Option<String>,
+}
+
+impl Call for Restore {
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        let Self { agents, all, from } = self;
+        if agents.is_empty() != all {
+            return Err(misuse("give either `agents` or `all`"));
+        }
+        session.preview(Request::Restore { agents, from })
+    }
+}
+
+/// Preview giving an agent more tools, in its intent and its file. Prefer the group of the lowest
+/// tier that does the job. Writes nothing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Grant {
+    /// An id, a path or a `name:`.
+    agent: String,
+    /// Each a group, a `server/tool`, or a tool as the agent's host spells it.
+    #[schemars(length(min = 1))]
+    entries: Vec<String>,
+}
+
+impl Call for Grant {
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        session.preview(Request::Grant { agent: self.agent, entries: some(self.entries)? })
+    }
+}
+
+/// Preview taking tools from an agent, however it gets them. Writes nothing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Revoke {
+    /// An id, a path or a `name:`.
+    agent: String,
+    /// Each a group, a `server/tool`, or a tool as the agent's host spells it.
+    #[schemars(length(min = 1))]
+    entries: Vec<String>,
+}
+
+impl Call for Revoke {
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        session.preview(Request::Revoke { agent: self.agent, entries: some(self.entries)? })
+    }
+}
+
+fn some(entries: Vec<String>) -> Result<Vec<String>, Failure> {
+    if entries.is_empty() { Err(misuse("`entries` is empty")) } else { Ok(entries) }
+}
+
+/// Preview sorting an MCP server's tools into groups by tier: read, write_safe (personal and
+/// reversible), write (others see it) and delete (cannot be undone). A new tool stays out of a
+/// group that agents hold unless `tiers` names it. Starts no server and writes nothing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Onboard {
+    /// The server's key in the host's MCP configuration.
+    server: String,
+    /// All its tools as `tools/list` gives them, under the server's own names without a prefix.
+    #[schemars(schema_with = "roster_schema")]
+    tools: Vec<Value>,
+    /// The user's choices, by tool name. Agents that hold the chosen group gain the tool.
+    #[serde(default)]
+    #[schemars(schema_with = "tiers_schema")]
+    tiers: BTreeMap<String, String>,
+}
+
+fn roster_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"type": "array", "minItems": 1, "items": {
+        "type": "object",
+        "required": ["name"],
+        "properties": {
+            "name": {"type": "string"},
+            "description": {"type": "string"},
+            "annotations": {"type": "object"},
+            "inputSchema": {"type": "object"},
+        },
+    }})
+}
+
+fn tiers_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    let choices: Vec<_> = Choice::all().map(|choice| choice.to_string()).collect();
+    schemars::json_schema!({
+        "type": "object",
+        "additionalProperties": {"type": "string", "enum": choices},
+    })
+}
+
+impl Call for Onboard {
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        let words: Vec<_> =
+            self.tiers.iter().map(|(tool, tier)| format!("{tool}={tier}")).collect();
+        let choices = Choices::parse(&self.server, &words)?;
+        let listed = Listed::given(&self.server, self.tools)?;
+        session.preview(Request::Onboard { listed, choices })
+    }
+}
+
+/// Write a change that `assign`, `restore`, `grant`, `revoke` or `onboard` previewed, and commit it
+/// to the store. Call it only when the user has asked for that change. It refuses a plan that is
+/// out of date, or that would get round an agent's `max_tier`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Apply {
+    /// The `plan_id` of the preview. It serves once.
+    plan_id: String,
+}
+
+impl Call for Apply {
+    const WRITES: bool = true;
+
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        session.apply(&self.plan_id)
+    }
+}
