@@ -31,14 +31,24 @@ pub fn expect_kept(context: &Context, draft: &Draft) -> Result<(), Failure> {
     for (agent, ceiling) in capped {
         let is_own = |it: &&AgentChange| it.id == agent.id || Some(&it.path) == agent.path.as_ref();
         let changes = draft.agents.iter().filter(is_own);
-        faults.extend(changes.filter_map(|it| above(&after, agent, ceiling, &it.after)));
-        faults.extend(lowered(&moves, agent, ceiling));
+        let above = changes.filter_map(|it| above(&after, agent, ceiling, &it.after));
+        let breaches: Vec<_> = above.chain(lowered(&moves, agent, ceiling)).collect();
+        match record_error(agent).filter(|_| !breaches.is_empty()) {
+            Some(error) => faults.push(error.clone()),
+            None => faults.extend(breaches),
+        }
     }
     if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
 }
 
+/// The error of a record may be a misspelled ceiling, so it counts as the lowest.
 fn ceiling(agent: &Agent) -> Option<Tier> {
-    Some(agent.assignment.as_ref()?.max_tier.as_ref()?.0)
+    let written = || Some(agent.assignment.as_ref()?.max_tier.as_ref()?.0);
+    record_error(agent).map(|_| Tier::Read).or_else(written)
+}
+
+fn record_error(agent: &Agent) -> Option<&Finding> {
+    agent.assignment.as_ref()?.findings.iter().find(|finding| finding.is_error())
 }
 
 /// `store` with the groups and rosters that `draft` writes.

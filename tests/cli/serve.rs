@@ -204,7 +204,8 @@ fn an_old_baseline_does_not_get_round_a_ceiling() {
 
     let plan = client.plan("restore", json!({"agents": ["eng"], "from": old.trim()}));
     cap(&world, "raed");
-    client.call("apply", plan, true);
+    let refused = client.call("apply", plan, true);
+    assert!(refused["issues"].to_string().contains("raed"), "{refused:#}");
     assert_eq!(world.entry(ENG), COMMON);
 }
 
