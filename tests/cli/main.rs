@@ -1,6 +1,7 @@
 //! End-to-end tests: the real binary and real git, in a scratch home with a cleared environment.
 
 mod adopt;
+mod audit;
 mod audit_page;
 mod bytes;
 mod catalog;

@@ -13,7 +13,7 @@ const SECRET: &str = "hunter2-very-secret";
 const IN_USE: &str = "session.tool_in_use";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+pub enum Fate {
     Ran,
     Failed,
     Denied,
@@ -25,7 +25,7 @@ fn lines(rows: &[Value]) -> String {
     rows.iter().map(|row| format!("{row}\n")).collect()
 }
 
-fn claude_log(agent: &str, cwd: &Path, calls: &[(&str, Fate)]) -> String {
+pub fn claude_log(agent: &str, cwd: &Path, calls: &[(&str, Fate)]) -> String {
     let mut rows = vec![json!({"type": "agent-setting", "agentSetting": agent, "sessionId": "s"})];
     let mut say = |role: &str, content: Value| {
         let at = rows.len();
@@ -55,7 +55,7 @@ fn claude_log(agent: &str, cwd: &Path, calls: &[(&str, Fate)]) -> String {
 }
 
 /// A log in which `agent` called `db/query` with success.
-fn copilot_log(agent: &str, cwd: Option<&Path>) -> String {
+pub fn copilot_log(agent: &str, cwd: Option<&Path>) -> String {
     let events = [
         ("session.start", json!({"sessionId": "c", "context": {"cwd": cwd}})),
         ("subagent.selected", json!({"agentName": agent})),
@@ -77,12 +77,12 @@ fn age(path: &Path, minutes: u64) {
     File::options().write(true).open(path).unwrap().set_modified(then).unwrap();
 }
 
-fn session(world: &World, id: &str, calls: &[(&str, Fate)]) -> PathBuf {
+pub fn session(world: &World, id: &str, calls: &[(&str, Fate)]) -> PathBuf {
     let path = world.home.join(format!(".claude/projects/p/{id}.jsonl"));
     world.put(path, claude_log("eng", &world.root, calls))
 }
 
-fn claude_agent(world: &World, entry: &str) -> PathBuf {
+pub fn claude_agent(world: &World, entry: &str) -> PathBuf {
     world.put(".claude/agents/eng.md", agent_text("eng", entry))
 }
 

@@ -35,8 +35,10 @@ fn overview(page: &mut Page, audit: &Audit) {
     ));
     page.end();
     if audit.agents.iter().flat_map(|agent| agent.cells.values()).any(|it| it.is_uncertain()) {
-        page.plain("`+?` marks further tools of unknown tier; `onboard SERVER` gives them one.")
-            .end();
+        page.plain(
+            "`+?` marks further tools of unknown tier. `onboard SERVER` sorts them into tiers.",
+        )
+        .end();
     }
 }
 
@@ -48,6 +50,8 @@ fn matrix(page: &mut Page, audit: &Audit) -> bool {
         let cell = |server| match agent.cells.get(server) {
             Some(&reach) => label(reach),
             None if is_untold(agent) => label(agent.reach),
+            // Its host does not have that server here, but may elsewhere.
+            None if agent.unrestricted => (CAUTION, "any".to_owned()),
             None => (DIM, "-".to_owned()),
         };
         let start = [(BOLD, agent.id.to_string()), label(agent.reach)];

@@ -1,0 +1,138 @@
+//! `audit`: tiers held, the filters, and unused grants.
+
+use serde_json::{Value, json};
+
+use crate::sessions::Fate::{Failed, Ran};
+use crate::sessions::{claude_agent, claude_log, copilot_log, session};
+use crate::world::World;
+
+fn team() -> World {
+    let world = World::new();
+    world.agent("reader", "tools: [db/list_tables, db/query, read/readFile, search/textSearch]");
+    world.agent("admin", "tools: ['db/*']");
+    world.agent("odd", "tools: [db/insert, jira/frobnicate]");
+    world.agent("free", "");
+    world.agent("bare", "tools: []");
+    world.put(".github/agents/binary.agent.md", b"---\ntools: [\xff]\n---\n");
+    world.assign(&[("reader", "~common")]);
+    world
+}
+
+fn agent(world: &World, id: &str) -> Value {
+    let report = world.run("audit --json").ok().json();
+    report["agents"].as_array().unwrap().iter().find(|it| it["id"] == id).unwrap().clone()
+}
+
+fn ids(world: &World, filter: &str, list: &str) -> String {
+    let report = world.run(&format!("audit --json {filter}")).ok().json();
+    let ids = report[list].as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap());
+    ids.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_matrix_shows_the_highest_tier_and_what_is_unknown() {
+    let world = team();
+    insta::assert_snapshot!(world.run("audit"));
+    for (id, tier) in [
+        ("reader", json!("read")),
+        ("admin", json!("delete")),
+        ("odd", json!("unknown")),
+        ("free", json!("delete")),
+        ("bare", json!(null)),
+        ("binary", json!("unknown")),
+    ] {
+        assert_eq!(agent(&world, id)["tier"], tier, "{id}");
+    }
+}
+
+#[test]
+fn a_wide_matrix_becomes_a_list_and_no_store_is_needed() {
+    let world = World::new();
+    let tools: Vec<_> = (0..12).map(|at| format!("server_number_{at}/tool")).collect();
+    world.agent("wide", &format!("tools: [read/readFile, {}]", tools.join(", ")));
+    insta::assert_snapshot!(world.run("audit --strict").ok());
+    assert!(!world.store.exists());
+}
+
+#[test]
+fn filters_count_wildcards_and_unrestricted_agents() {
+    let world = team();
+    insta::assert_snapshot!(world.run("audit --tier write"));
+    for (filter, sure, perhaps) in [
+        ("--tier delete", "admin free", "binary odd"),
+        ("--tool db/insert", "admin free odd", "binary"),
+        ("--tool mcp__db__query", "reader admin free", "binary"),
+        ("--tool Read", "reader free", "binary"),
+        ("--tool frobnicate", "free odd", "binary"),
+        ("--tool read_db", "reader admin free", "binary"),
+        ("--tool db/query --tier write", "", "binary"),
+    ] {
+        assert_eq!(ids(&world, filter, "agents"), sure, "{filter}");
+        assert_eq!(ids(&world, filter, "undecided"), perhaps, "{filter}");
+    }
+    world.run("audit --tool nonesuch").exits(2).says("no known tool");
+}
+
+#[test]
+fn a_file_is_read_as_its_host_reads_it() {
+    let world = team();
+    for (entry, tier) in [
+        ("tools: mcp__db__query, mcp__db__drop_table", "delete"),
+        (
+            "tools: mcp__db__query, mcp__db__drop_table\ndisallowedTools: mcp__db__drop_table",
+            "read",
+        ),
+        ("tools: Read, Bash\ndisallowedTools: Bash", "read"),
+    ] {
+        claude_agent(&world, entry);
+        assert_eq!(agent(&world, "eng")["tier"], tier, "{entry}");
+    }
+    world.put(".github/agents/late.agent.md", "Hello\n---\ntools: [read/readFile]\n---\n");
+    assert_eq!(agent(&world, "late")["unrestricted"], true);
+}
+
+#[test]
+fn the_revoke_for_unused_grants_works_when_pasted() {
+    let world = World::new();
+    claude_agent(&world, "tools: Read");
+    world.store_with(
+        "agents:\n  - filepath: '{root}/.claude/agents/eng.md'\n    groups: [~common, write_db]\n",
+    );
+    world.run("assign --write").ok();
+    assert_eq!(agent(&world, "eng")["unused"], json!([]));
+
+    session(&world, "one", &[("Read", Ran)]);
+    session(&world, "two", &[("mcp__db__query", Failed)]);
+    let other = claude_log("other", &world.root, &[("mcp__db__insert", Ran)]);
+    world.put(world.home.join(".claude/projects/p/three.jsonl"), other);
+    insta::assert_snapshot!(world.run("audit"));
+    let eng = agent(&world, "eng");
+    assert_eq!(eng["logs"], 2);
+    world.run(eng["revoke"].as_str().unwrap().strip_prefix("agent-doctor ").unwrap()).ok();
+    assert_eq!(world.entry(".claude/agents/eng.md"), "tools: Read, mcp__db__query");
+    assert_eq!(agent(&world, "eng")["unused"], json!([]));
+}
+
+#[test]
+fn nothing_is_called_unused_where_the_logs_cannot_tell() {
+    for (entry, calls, unused) in [
+        ("tools: Read, Grep", &[("Read", Ran)][..], json!(["search/textSearch"])),
+        ("tools: Read, Grep", &[], json!([])),
+        ("tools: Read, Grep", &[("Read", Ran), ("Novelty", Ran)], json!([])),
+        ("tools: mcp__db__query, mcp__db__insert", &[("query", Ran)], json!(["db/insert"])),
+        ("", &[("Read", Ran)], json!([])),
+    ] {
+        let world = World::new();
+        claude_agent(&world, entry);
+        session(&world, "one", calls);
+        assert_eq!(agent(&world, "eng")["unused"], unused, "{entry}");
+    }
+}
+
+#[test]
+fn another_host_tells_only_of_mcp_tools() {
+    let world = team();
+    let log = copilot_log("reader", Some(&world.root));
+    world.put(world.home.join(".copilot/session-state/c/events.jsonl"), log);
+    assert_eq!(agent(&world, "reader")["unused"], json!(["db/list_tables"]));
+}
