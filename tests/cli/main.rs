@@ -19,6 +19,7 @@ mod launch;
 mod lint;
 mod mcp_stage;
 mod onboard;
+mod plugin;
 mod probe;
 mod recipes;
 mod reconcile;
