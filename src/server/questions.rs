@@ -68,9 +68,9 @@ impl Call for Doctor {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Audit {
-    /// Only the agents that hold this tool.
+    /// Only the agents that hold this tool, group or `server/*`.
     tool: Option<String>,
-    /// Only the agents that reach this tier.
+    /// Only the agents that hold a tool of this tier or a higher one.
     #[serde(default)]
     #[schemars(schema_with = "tier_schema", skip_serializing_if = "Option::is_none")]
     tier: Option<Tier>,

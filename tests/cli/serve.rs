@@ -202,8 +202,8 @@ fn an_old_baseline_does_not_get_round_a_ceiling() {
     assert_eq!(client.refusal("apply", plan), "serve.above_ceiling");
     client.call("grant", json!({"agent": "eng", "entries": ["db/insert"]}), true);
 
-    let plan = client.plan("restore", json!({"agents": ["eng"], "from": old.trim()}));
     cap(&world, "raed");
+    let plan = client.plan("restore", json!({"agents": ["eng"], "from": old.trim()}));
     let refused = client.call("apply", plan, true);
     assert!(refused["issues"].to_string().contains("raed"), "{refused:#}");
     assert_eq!(world.entry(ENG), COMMON);
