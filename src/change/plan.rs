@@ -31,6 +31,8 @@ pub struct Draft {
     /// What counts from now on as applied on this machine. `None` forgets the agent.
     pub applied: Vec<(AgentId, Option<Tools>)>,
     pub history: History,
+    /// Nobody is at the terminal, so edits of the store that may be half made stay uncommitted.
+    pub unattended: bool,
 }
 
 #[derive(Debug)]

@@ -73,7 +73,7 @@ pub fn draft(layout: &Layout, machine: &Machine) -> Result<(Draft, Vec<Finding>)
     let applied = journal.applied.into_iter().map(|it| (it.id, it.before)).collect();
     let history = History::Undoes(Undone { record, applied });
     let subject = format!("undo: {}", journal.subject);
-    Ok((Draft { subject, agents, files, applied: Vec::new(), history }, findings))
+    Ok((Draft { subject, agents, files, history, ..Draft::default() }, findings))
 }
 
 /// The edit that returns an agent's old entry; `None` if it is back already.

@@ -102,7 +102,8 @@ impl<'a> Writer<'a> {
 
     fn apply(&self, plan: Cleared) -> Result<Receipt, Failure> {
         let mut committed = self.repo.committed().map_err(git_failed)?;
-        let hand_edits = self.commit_hand_edits(&committed)?;
+        let hand_edits =
+            if plan.draft().unattended { None } else { self.commit_hand_edits(&committed)? };
         if hand_edits.is_some() {
             committed = self.repo.committed().map_err(git_failed)?;
         }

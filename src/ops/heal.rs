@@ -104,9 +104,10 @@ fn propose(context: &Context, ids: &HashSet<&AgentId>) -> Result<Proposal, Failu
         }
     }
     if builder.rows.is_empty() {
-        // Even an empty plan would commit the user's edits of the store.
+        // The file has been put right since the first look.
         return Err(Vec::new().into());
     }
+    builder.draft.unattended = true;
     Ok(builder.finish("heal"))
 }
 

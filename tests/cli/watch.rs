@@ -75,6 +75,7 @@ fn a_pending_edit_is_neither_applied_nor_in_the_way() {
     world.agent("eng", "");
     assert_eq!(world.run("watch --write --once --json").exits(1).json()["healed"], json!(["eng"]));
     assert_eq!(world.entry(ENG), COMMON);
+    assert_eq!(world.git(&["status", "--porcelain"]), " M assignments.yaml\n");
 }
 
 #[test]
