@@ -120,7 +120,7 @@ fn expect_same(shown: &Draft, now: &Draft) -> Result<(), Finding> {
 
 /// All that a draft writes, and the files that it saw. The patterns name every field, so that a
 /// new one cannot be overlooked.
-fn substance(Draft { subject, agents, files, applied, history: _ }: &Draft) -> impl PartialEq {
+fn substance(Draft { subject, agents, files, applied, .. }: &Draft) -> impl PartialEq {
     let agents = agents.iter().map(|AgentChange { id, path, before, after, edit }| {
         let edit = edit.as_ref().map(|Edit { seen, dialect, patch }| (seen, dialect, patch));
         (id, path, before, after, edit)
