@@ -18,6 +18,10 @@ mod sessions;
 mod store;
 mod syntax;
 
+/// A large fleet is mostly small allocations from several threads, where this is markedly faster.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::main()
 }
