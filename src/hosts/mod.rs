@@ -25,7 +25,7 @@ pub use locations::{Found, Locations, Rank, Scope, at, folder_in, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
 pub use servers::{Server, ServerConfigs, Servers};
-pub use spelling::{Access, Meaning, ServerName, Speller, Spelling};
+pub use spelling::{Access, ServerName, Speller, Spelling};
 pub use survey::{Installed, survey};
 
 pub trait Host:
