@@ -129,8 +129,7 @@ fn approvals(draft: &Draft, applied: &Applied) -> Vec<Approval> {
         History::Undoes(undone) => &undone.applied[..],
         History::Undoable | History::Permanent => &[],
     };
-    let given =
-        draft.applied.iter().map(|(id, tools)| (id, tools.as_ref().map(Applied::fingerprint)));
+    let given = draft.applied.iter().map(|(id, tools)| (id, *tools));
     given
         .chain(restored.iter().map(|(id, tools)| (id, *tools)))
         .map(|(id, after)| Approval { id: id.clone(), before: applied.get(id), after })

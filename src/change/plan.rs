@@ -29,7 +29,7 @@ pub struct Draft {
     /// Whole files. Those that are the store's own are committed.
     pub files: Vec<FileChange>,
     /// What counts from now on as applied on this machine. `None` forgets the agent.
-    pub applied: Vec<(AgentId, Option<Tools>)>,
+    pub applied: Vec<(AgentId, Option<Fingerprint>)>,
     pub history: History,
     /// Nobody is at the terminal, so edits of the store that may be half made stay uncommitted.
     pub unattended: bool,

@@ -44,7 +44,8 @@ impl Drift {
         };
         let baseline = agent.own_baseline().map(|baseline| &baseline.tools);
         // A pull moves the baseline and not the file, so what was applied here counts first.
-        let is_last = |tools| applied.is(&agent.id, tools).or(baseline.map(|last| last == tools));
+        let here = [file, intent].into_iter().find(|tools| agent.is_approved(applied, tools));
+        let is_last = |tools| here.or(baseline).map(|last| last == tools);
         let cause = match (baseline.and(is_last(file)), is_last(intent)) {
             (None, _) => Cause::NeverApplied,
             (_, Some(true)) => Cause::FileOverwritten,

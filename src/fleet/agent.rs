@@ -17,6 +17,7 @@ use crate::machine::read::{self, Fingerprint, Limit, ReadError};
 use crate::model::{AgentId, Code, Finding, ToolSet, Tools, codes};
 use crate::store::assignments::Assignment;
 use crate::store::baseline::{Baseline, Origin};
+use crate::store::local::Applied;
 
 pub struct Agent {
     pub id: AgentId,
@@ -188,6 +189,19 @@ impl Agent {
             FileState::Missing => Status::Missing,
             FileState::Faulty(_) => Status::Invalid,
         }
+    }
+
+    /// The record that the user gave `tools` to this very agent on this machine.
+    pub fn approval(&self, tools: &Tools) -> (AgentId, Option<Fingerprint>) {
+        let place = match &self.origin {
+            Some(plugin @ Origin::Plugin { .. }) => plugin.to_string().into(),
+            _ => self.path.clone().unwrap_or_default().into_os_string(),
+        };
+        (self.id.clone(), Some(Applied::fingerprint(place.as_encoded_bytes(), tools)))
+    }
+
+    pub fn is_approved(&self, applied: &Applied, tools: &Tools) -> bool {
+        applied.get(&self.id) == self.approval(tools).1
     }
 
     /// A note that a baseline of `tools` will not satisfy `check`.

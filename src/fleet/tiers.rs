@@ -65,6 +65,8 @@ impl Fleet {
                 name.tools().map(|tool| self.hold_builtin(speller, Builtin::entry(tool))).collect()
             }
             Meaning::Everything => self.everything(speller),
+            // It is nothing to VS Code, but every tool to Copilot CLI, which reads the same folders.
+            _ if id.as_str() == "*" => self.everything(speller),
             Meaning::Server(server) => {
                 let rest = self.unlisted_rest(server.key().unwrap_or(server.written));
                 known().chain(rest).collect()

@@ -122,12 +122,15 @@ enum Need<'a> {
 
 impl<'a> Need<'a> {
     fn of(context: &Context, agent: &'a Agent, applied: &Applied) -> Self {
-        // What was applied under this id was applied to another file.
-        if agent.baseline.as_ref().is_err_and(|fault| fault.code == codes::baseline::FOREIGN) {
+        if agent.status() == Status::InSync {
             return Self::Nothing;
         }
-        let mut known = agent.intent.iter().chain(agent.own_baseline().map(|it| &it.tools));
-        let approved = known.find(|tools| applied.is(&agent.id, tools) == Some(true));
+        // Under a ceiling only sound intent is known to fit; an older baseline may be above it.
+        let is_capped = agent.assignment.as_ref().is_some_and(|record| record.max_tier.is_some());
+        let is_sound = !agent.intent_findings.iter().any(Finding::is_error);
+        let intent = agent.intent.iter().filter(|_| is_sound || !is_capped);
+        let baseline = agent.own_baseline().filter(|_| !is_capped).map(|it| &it.tools);
+        let approved = intent.chain(baseline).find(|tools| agent.is_approved(applied, tools));
         match approved.filter(|tools| agent.status_against(tools) == Status::OutOfSync) {
             Some(tools) if is_undone(context, agent, tools) => Self::Undone(tools),
             Some(tools) => Self::Healing(tools),

@@ -6,7 +6,8 @@ use super::Row;
 use crate::change::{self, AgentChange, Draft, Edit, FileChange, Plan};
 use crate::doctor::{self, Basis, Target, Write};
 use crate::fleet::{Agent, Context, Fleet, Selection};
-use crate::model::{Finding, Tools, codes, words};
+use crate::machine::read::Fingerprint;
+use crate::model::{AgentId, Finding, Tools, codes, words};
 use crate::store::baseline::Baseline;
 
 /// A plan with what a person needs in order to judge it. `T` is the command's own part.
@@ -110,7 +111,7 @@ impl<'a> Builder<'a> {
                 }
                 self.draft.agents.extend(change);
                 self.draft.files.extend(baseline);
-                self.draft.applied.extend(applied.map(|tools| (agent.id.clone(), Some(tools))));
+                self.draft.applied.extend(applied);
             }
             Err(finding) => self.report([finding]),
         }
@@ -149,7 +150,7 @@ impl<'a> Builder<'a> {
 struct Step {
     change: Option<AgentChange>,
     baseline: Option<FileChange>,
-    applied: Option<Tools>,
+    applied: Option<(AgentId, Option<Fingerprint>)>,
 }
 
 impl Step {
@@ -162,7 +163,7 @@ impl Step {
 
     fn recording(context: &Context, agent: &Agent, tools: &Tools) -> Result<Self, Finding> {
         let step = Self::saving(context, agent, agent.baseline_with(tools.clone()))?;
-        Ok(Self { applied: Some(tools.clone()), ..step })
+        Ok(Self { applied: Some(agent.approval(tools)), ..step })
     }
 
     fn saving(context: &Context, agent: &Agent, new: Baseline) -> Result<Self, Finding> {

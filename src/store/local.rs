@@ -25,11 +25,6 @@ impl Applied {
         Self(serde_json::from_slice(&bytes).unwrap_or_default())
     }
 
-    /// Whether `tools` is what was last applied; `None` if nothing ever was.
-    pub fn is(&self, id: &AgentId, tools: &Tools) -> Option<bool> {
-        self.get(id).map(|applied| applied == Self::fingerprint(tools))
-    }
-
     pub fn get(&self, id: &AgentId) -> Option<Fingerprint> {
         self.0.get(id).copied()
     }
@@ -45,13 +40,16 @@ impl Applied {
         durable::replace(&Self::path(layout), |out| Ok(serde_json::to_writer(out, &self.0)?))
     }
 
-    pub fn fingerprint(tools: &Tools) -> Fingerprint {
-        let Some(listed) = tools.listed() else { return Fingerprint::of(b"all") };
-        let mut bytes = Vec::with_capacity(listed.len() * 32);
-        for tool in listed {
+    /// Of `tools` in the one file or plugin agent that `place` names, so that a pull which points
+    /// the id elsewhere carries no approval along.
+    pub fn fingerprint(place: &[u8], tools: &Tools) -> Fingerprint {
+        // No UTF-8 text holds these bytes.
+        let (end_of_name, no_key) = (0xFF, 0xFE);
+        let mut bytes = [place, &[end_of_name]].concat();
+        bytes.extend((*tools == Tools::All).then_some(no_key));
+        for tool in tools.listed().into_iter().flatten() {
             bytes.extend_from_slice(tool.as_bytes());
-            // No UTF-8 text holds this byte.
-            bytes.push(0xFF);
+            bytes.push(end_of_name);
         }
         Fingerprint::of(&bytes)
     }

@@ -31,6 +31,7 @@ fn intent_above_the_ceiling_or_of_unknown_tier_is_refused() {
         ("groups: [Bash], host: claude", "intent.above_max_tier"),
         ("keep: ['wiki/*']", "intent.above_max_tier"),
         ("keep: [runCommands]", "intent.above_max_tier"),
+        ("keep: ['*']", "intent.above_max_tier"),
         ("unrestricted: true", "intent.above_max_tier"),
         ("groups: [mail/peek]", "intent.unknown_tier"),
         ("keep: ['mail/*']", "intent.unknown_tier"),

@@ -172,3 +172,22 @@ fn drift_behind_a_link_is_told_once_and_a_signal_ends_it_cleanly() {
     kill_process(Pid::from_child(&watcher.child), Signal::TERM).unwrap();
     assert_eq!(watcher.child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn an_approval_does_not_follow_the_id_to_another_file_or_past_a_ceiling() {
+    let world = applied();
+    let other = world.put("other/eng.agent.md", "---\ntools: []\n---\n");
+    world.store_with("agents:\n- {filepath: '{root}/other/eng.agent.md', groups: [~common]}\n");
+    std::fs::remove_file(world.store.join("agent-states/eng.json")).unwrap();
+    world.run(ONCE).exits(1);
+    assert_eq!(world.entry(other), "tools: []");
+
+    world.assign(&[("eng", "write_db_delete")]);
+    world.run("assign --write").ok();
+    world.store_with(&format!(
+        "agents:\n- {{filepath: '{{root}}/{ENG}', groups: [read_db], max_tier: read}}\n"
+    ));
+    world.agent("eng", "tools: []");
+    world.run(ONCE).exits(1);
+    assert_eq!(world.entry(ENG), "tools: []");
+}

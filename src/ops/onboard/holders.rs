@@ -65,9 +65,9 @@ pub fn update<'a>(
             builder.rows.push(row.with_tiers(|tool| edited.tier_of(after, tool)));
         }
         let mut known = [saved, before.intent.as_ref()].into_iter().flatten();
-        let approved = known.find(|tools| applied.is(&before.id, tools) == Some(true));
+        let approved = known.find(|tools| before.is_approved(&applied, tools));
         let approved = approved.and_then(|tools| shifted(tools, &delta));
-        builder.draft.applied.extend(approved.map(|tools| (after.id.clone(), Some(tools))));
+        builder.draft.applied.extend(approved.map(|tools| after.approval(&tools)));
         builder.set_apart(after, file, baseline);
     }
 }

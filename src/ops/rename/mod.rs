@@ -147,9 +147,9 @@ impl<'a> Renaming<'a> {
             }
             // A rename carries an approval over, and never makes one.
             let mut known = [saved, before.intent.as_ref()].into_iter().flatten();
-            let approved = known.find(|tools| applied.is(&before.id, tools) == Some(true));
+            let approved = known.find(|tools| before.is_approved(&applied, tools));
             let approved = approved.and_then(|tools| step.of(tools));
-            builder.draft.applied.extend(approved.map(|tools| (after.id.clone(), Some(tools))));
+            builder.draft.applied.extend(approved.map(|tools| after.approval(&tools)));
             builder.set_apart(after, file, baseline);
         }
         builder.report(review.findings());
