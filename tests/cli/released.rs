@@ -1,0 +1,81 @@
+//! The stores of past releases open whole. Their fixtures are never edited.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::world::World;
+
+impl World {
+    /// Copies the content of a folder of `fixtures/` into `target`.
+    pub fn seed(&self, fixture: &str, target: &Path) {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(fixture);
+        for entry in walkdir::WalkDir::new(&source).into_iter().map(Result::unwrap) {
+            if entry.file_type().is_file() {
+                let path = target.join(entry.path().strip_prefix(&source).unwrap());
+                self.put(path, fs::read(entry.path()).unwrap());
+            }
+        }
+    }
+}
+
+const AGENTS: [&str; 4] = [
+    "../home/.copilot/installed-plugins/team/engflow/agents/eng.agent.md",
+    "../home/.claude/agents/analyst.md",
+    ".github/agents/review.agent.md",
+    ".github/agents/triage.agent.md",
+];
+
+fn first_release() -> World {
+    let world = World::new();
+    world.seed("released/0.1.0/home", &world.home);
+    world.seed("released/0.1.0/workspace", &world.root);
+    world.seed("released/0.1.0/store", &world.store);
+    world
+}
+
+#[test]
+fn its_intent_is_what_its_agents_have() {
+    let world = first_release();
+    let report = world.run("check --strict --json").ok().json();
+    let agents = report["agents"].as_array().unwrap();
+    assert_eq!(agents.len(), AGENTS.len());
+    assert!(agents.iter().all(|agent| agent["status"] == "in_sync"), "{report:#}");
+}
+
+#[test]
+fn its_intent_and_its_baselines_each_bring_every_agent_back() {
+    for command in ["assign --write", "restore --all --write"] {
+        let world = first_release();
+        let released = AGENTS.map(|path| world.entry(path));
+        for path in AGENTS {
+            world.put(path, crate::world::agent_text("overwritten", "tools: []"));
+        }
+        world.run(command).ok();
+        assert_eq!(AGENTS.map(|path| world.entry(path)), released, "{command}");
+    }
+}
+
+#[test]
+fn its_ceiling_holds() {
+    first_release().run("grant review write_db --write").exits(2).says("max_tier");
+}
+
+#[test]
+fn its_roster_is_read() {
+    let world = first_release();
+    world.put("db.json", r#"{"tools": [{"name": "vacuum", "inputSchema": {"type": "object"}}]}"#);
+    let report = world.run("reconcile --roster db=db.json --json").ok().json();
+    assert_eq!(report["servers"][0]["new"], json!(["db/vacuum"]));
+    world.run("grant eng db/vacuum --write").exits(2).says("roster");
+}
+
+#[test]
+fn its_rules_run() {
+    let world = first_release();
+    world.run("doctor --json").ok();
+    fs::remove_file(world.root.join("AGENTS.md")).unwrap();
+    let codes = world.run("doctor --json").exits(1).codes();
+    assert!(codes.iter().any(|code| code == "catalog.rule_failed"), "{codes:?}");
+}
