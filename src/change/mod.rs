@@ -13,6 +13,7 @@ mod lock;
 mod message;
 mod obstacles;
 mod outline;
+mod packing;
 mod plan;
 mod recovery;
 mod state;

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use git2::{Error, FileMode, Oid, Repository, Signature, Tree};
 
 use super::listing::{Blob, LINK, REGULAR};
-use super::{Listing, Repo, locks, open_exactly};
+use super::pack::Pack;
+use super::{Listing, Repo, from_io, locks, open_exactly};
 use crate::machine::durable;
 
 /// Above this many files, one pack is faster and smaller than an object each.
@@ -78,11 +79,14 @@ impl Repo {
         let id = git.commit(None, &author, &author, message, &tree, parent.as_ref().as_slice())?;
         objects.push(id);
 
-        let files = match &memory {
-            Some(memory) => self.write_pack(memory, &objects)?,
-            None => objects.iter().map(|id| self.loose_path(*id)).collect(),
-        };
-        sync_with_folders(&files).and_then(|()| durable::sync(&self.objects())).map_err(from_io)?;
+        if let Some(memory) = &memory {
+            Pack::write(memory, &self.packs(), &objects)?;
+            self.git.odb()?.refresh()?;
+        } else {
+            let files: Vec<_> = objects.iter().map(|id| self.loose_path(*id)).collect();
+            sync_with_folders(&files).map_err(from_io)?;
+        }
+        durable::sync(&self.objects()).map_err(from_io)?;
         let subject = message.lines().next().unwrap_or_default().to_owned();
         Ok(Prepared { id, parent: parent.map(|it| it.id()), branch: self.branch()?, subject })
     }
@@ -101,17 +105,6 @@ impl Repo {
         sync_with_folders(&[self.git.commondir().join(branch)]).map_err(from_io)
     }
 
-    fn write_pack(&self, memory: &Repository, objects: &[Oid]) -> Result<Vec<PathBuf>, Error> {
-        let folder = self.objects().join("pack");
-        std::fs::create_dir_all(&folder).map_err(from_io)?;
-        let mut pack = memory.packbuilder()?;
-        objects.iter().try_for_each(|id| pack.insert_object(*id, None))?;
-        pack.write(&folder, 0)?;
-        self.git.odb()?.refresh()?;
-        let name = pack.name()?.unwrap_or_default();
-        Ok(["pack", "idx"].map(|kind| folder.join(format!("pack-{name}.{kind}"))).to_vec())
-    }
-
     fn loose_path(&self, id: Oid) -> PathBuf {
         let hex = id.to_string();
         self.objects().join(&hex[..2]).join(&hex[2..])
@@ -119,6 +112,10 @@ impl Repo {
 
     pub(super) fn objects(&self) -> PathBuf {
         self.git.commondir().join("objects")
+    }
+
+    pub(super) fn packs(&self) -> PathBuf {
+        self.objects().join("pack")
     }
 }
 
@@ -179,8 +176,4 @@ fn write_tree<'a>(
 fn sync_with_folders(files: &[PathBuf]) -> io::Result<()> {
     files.iter().try_for_each(|file| durable::sync(file))?;
     durable::Flush::EachFile.finish(files.iter().map(PathBuf::as_path))
-}
-
-fn from_io(error: io::Error) -> Error {
-    Error::from_str(&error.to_string())
 }

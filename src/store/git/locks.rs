@@ -39,9 +39,7 @@ impl Repo {
 
     /// Removes the objects that libgit2 was still writing when it was killed.
     pub fn remove_partial_objects(&self) {
-        let objects = self.objects();
-        for (folder, prefix) in
-            [(objects.join("pack"), "pack_git2_"), (objects, "tmp_object_git2_")]
+        for (folder, prefix) in [(self.packs(), "pack_git2_"), (self.objects(), "tmp_object_git2_")]
         {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
                 if entry.file_name().to_string_lossy().starts_with(prefix) {

@@ -5,6 +5,8 @@ mod listing;
 mod locks;
 mod log;
 mod obstacles;
+mod pack;
+mod repack;
 mod revision;
 mod survey;
 
@@ -134,6 +136,10 @@ fn broken(layout: &Layout, error: &Error) -> Finding {
     };
     let message = format!("cannot read the store's git repository: {}", error.message());
     Finding::new(codes::change::GIT_BROKEN, message).in_file(&layout.dir).with_remedy(remedy)
+}
+
+fn from_io(error: std::io::Error) -> Error {
+    Error::from_str(&error.to_string())
 }
 
 fn word(path: &Path) -> String {
