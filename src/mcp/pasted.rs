@@ -177,7 +177,10 @@ fn is_among(word: &str, list: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::syntax::fuzz;
 
     #[test]
     fn any_format_gives_the_same_ids() {
@@ -261,5 +264,22 @@ mod tests {
     fn a_sure_id_vouches_for_its_server() {
         let found = leaves("I see db/list_tables and db/query on the client/server link", &[]);
         assert_eq!(found, ToolSet::from_iter(["db/list_tables", "db/query"]));
+    }
+
+    proptest! {
+        #![proptest_config(fuzz::config())]
+
+        #[test]
+        fn damaged_text_gives_only_plain_ids(bytes in fuzz::mutated(vec![
+            "tools: ['db/query', 'io.github.x/y/get.item']\n* **db/list_all**: see [it](a/b)".into(),
+            "| #tool:db/query | and/or https://x/y |\n1. `functions.mcp_db_drop`, db-query.".into(),
+        ])) {
+            let text = String::from_utf8_lossy(&bytes);
+            let is_plain = |id: &str| !id.contains(|c: char| c.is_control() || c.is_whitespace());
+            for id in &leaves(&text, &["db"]) {
+                prop_assert!(id.contains('/') && is_plain(id), "{id:?}");
+            }
+            prop_assert!(runtime_names(&text, &["db"]).into_iter().all(is_plain));
+        }
     }
 }

@@ -3,12 +3,14 @@
 use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
+use super::dsh::tests::HEADER as DSH_HEADER;
 use super::*;
 use crate::machine::Machine;
 use crate::model::State;
-use crate::syntax::Encoding;
+use crate::syntax::{Encoding, fuzz};
 
 fn try_read(bytes: &[u8], extent: Extent) -> Result<Digest, Finding> {
     let folder = tempfile::tempdir().unwrap();
@@ -307,4 +309,53 @@ fn logs_are_found_newest_first_and_a_subagent_has_its_own() {
     assert_eq!(newest(&machine, 2), found[..2]);
     let digest = read(&found[0].path, Extent::Whole, &Redactor::new(&machine, [])).unwrap();
     assert_eq!(calls(&digest), ["scout:Read 1/0/0/0"]);
+}
+
+/// A sound log of each format, with a call in it.
+fn samples() -> Vec<String> {
+    let invocation = json!({"kind": "toolInvocationSerialized", "toolId": "a"});
+    let chat = json!({"sessionId": "s", "requests": [{"response": [invocation]}]});
+    let block = json!({"type": "tool-call", "id": "c", "name": "bash"});
+    vec![
+        text(&[prompt(1, 0), call(2, 1, "a", "Task"), result(3, 2, "a", Some(json!("denied")))]),
+        text(&events(&[
+            ("session.start", json!({"sessionId": "s"})),
+            ("tool.execution_start", json!({"toolCallId": "a", "toolName": "view"})),
+            ("tool.execution_complete", json!({"toolCallId": "a", "success": false})),
+        ])),
+        chat.to_string(),
+        text(&[
+            json!({"kind": 0, "v": chat}),
+            json!({"kind": 2, "k": ["requests", 0, "response"], "v": [invocation], "i": 1}),
+            json!({"kind": 1, "k": ["requests", 0, "response", 1], "v": invocation}),
+        ]),
+        DSH_HEADER.to_owned()
+            + &text(&[
+                json!({"type": "assistant/message", "seq": 0, "data": {"message": {"content": [block]}}}),
+            ]),
+    ]
+}
+
+#[test]
+fn every_sample_has_calls() {
+    for sample in samples() {
+        assert!(!try_read(sample.as_bytes(), Extent::Whole).unwrap().calls.is_empty(), "{sample}");
+    }
+}
+
+proptest! {
+    #![proptest_config(fuzz::config())]
+
+    #[test]
+    fn a_damaged_log_is_refused_or_counted_soundly(
+        bytes in fuzz::mutated(samples()),
+        extent in prop_oneof![Just(Extent::Whole), (0..900u64).prop_map(Extent::Bounded)],
+    ) {
+        let Ok(digest) = try_read(&bytes, extent) else { return Ok(()) };
+        let lines = bytes.split(|&byte| byte == b'\n').count();
+        prop_assert!(digest.findings.iter().all(|finding| finding.line <= Some(lines)));
+        for calls in &digest.calls {
+            prop_assert!(!calls.tool.contains(char::is_control), "{:?}", calls.tool);
+        }
+    }
 }

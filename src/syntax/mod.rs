@@ -1,6 +1,8 @@
 //! The file formats that people edit: encodings, and YAML and JSONC read into one tree. No I/O.
 
 mod encoding;
+#[cfg(test)]
+pub mod fuzz;
 pub mod jsonc;
 pub mod jsonc_format;
 mod tree;

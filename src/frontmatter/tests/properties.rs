@@ -1,10 +1,10 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::syntax::Encoding;
+use crate::frontmatter::parser::Parser;
+use crate::syntax::{Encoding, fuzz};
 
 const FIELDS: &[&str] = &[
     "name: é 🩺\n",
@@ -43,12 +43,7 @@ fn fields() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(fuzz::config())]
 
     #[test]
     fn only_the_entry_changes(
@@ -99,6 +94,25 @@ proptest! {
         let tools = only(&["a"]);
         if let Ok(Ok(after)) = read(&bytes, Copilot).map(|it| it.patch(&tools).apply(&bytes)) {
             prop_assert_eq!(verify(&bytes, &after, &tools, Copilot), Ok(()));
+        }
+    }
+
+    #[test]
+    fn a_damaged_file_is_refused_or_edited_exactly(
+        bytes in fuzz::mutated(
+            ENTRIES.iter().map(|entry| file(&format!("{}{entry}", FIELDS.concat()))).collect()
+        ),
+        dialect in dialect(),
+    ) {
+        let Ok(header) = read(&bytes, dialect) else { return Ok(()) };
+        for parser in [Parser::Lenient, Parser::Strict, Parser::Mending] {
+            if let Some(stumble) = header.stumble(parser) {
+                prop_assert!(header.source().text().get(stumble.span).is_some());
+            }
+        }
+        let tools = only(&["a", "b"]);
+        if header.patch(&tools).apply(&bytes).is_ok() {
+            edit(&bytes, &tools, dialect);
         }
     }
 }

@@ -82,12 +82,15 @@ impl Parser {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use proptest::prelude::*;
 
-    fn parse(stream: &str, piece: usize) -> Result<Vec<String>, TooLarge> {
+    use super::*;
+    use crate::syntax::fuzz;
+
+    fn parse(stream: impl AsRef<[u8]>, piece: usize) -> Result<Vec<String>, TooLarge> {
         let mut parser = Parser::new(40);
         let mut events = Vec::new();
-        for bytes in stream.as_bytes().chunks(piece) {
+        for bytes in stream.as_ref().chunks(piece) {
             events.extend(parser.feed(bytes)?);
         }
         Ok(events.iter().map(|Event { name, data }| format!("{name}={data}")).collect())
@@ -115,8 +118,20 @@ mod tests {
     #[test]
     fn the_limit_is_on_one_event() {
         for endless in ["x", "data: x\n", "data\n"] {
-            assert_eq!(parse(&endless.repeat(100), 7), Err(TooLarge), "{endless:?}");
+            assert_eq!(parse(endless.repeat(100), 7), Err(TooLarge), "{endless:?}");
         }
-        assert_eq!(parse(&"data: x\n\n: ping\n".repeat(100), 7).unwrap().len(), 100);
+        assert_eq!(parse("data: x\n\n: ping\n".repeat(100), 7).unwrap().len(), 100);
+    }
+
+    proptest! {
+        #![proptest_config(fuzz::config())]
+
+        #[test]
+        fn a_damaged_stream_reads_the_same_in_pieces(
+            stream in fuzz::mutated(vec!["event: a\r\ndata: é\r\n\r\n: b\ndata\ndata:c\n\n".into()]),
+            piece in 1..9usize,
+        ) {
+            prop_assert_eq!(parse(&stream, piece), parse(&stream, usize::MAX));
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::machine::{Machine, Redactor};
 use crate::model::Finding;
 use crate::sessions::{self, Digest, Extent};
 
-const HEADER: &str =
+pub const HEADER: &str =
     "{\"type\":\"session\",\"id\":\"s\",\"createdAt\":1,\"agentPreset\":\"coder\"}\n";
 
 pub fn digest(bytes: &[u8], extent: Extent) -> Result<Digest, Finding> {
