@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use super::refusal::Refusal;
-use crate::model::codes::agent;
+use crate::model::codes::{agent, file};
 use crate::model::{Finding, Source, Span};
 use crate::syntax::Encoding;
 
 pub const FENCE: &str = "---";
+/// The most text in a header.
+const MOST_MEBIBYTES: usize = 1;
 
 #[derive(Clone, Debug)]
 pub struct Head {
@@ -93,6 +95,11 @@ impl Decoder<'_> {
             if self.is_fence(&line) {
                 return Ok(Some(opening.end..line.start));
             }
+            if line.end > MOST_MEBIBYTES << 20 {
+                let message =
+                    format!("the header does not end within the limit of {MOST_MEBIBYTES} MiB");
+                return Err(Refusal::new(file::TOO_LARGE, opening, message));
+            }
         }
         Err(Refusal::new(agent::UNCLOSED_HEADER, opening, "the header has no closing `---`"))
     }
@@ -104,6 +111,10 @@ impl Decoder<'_> {
             }
             let is_invisible = |c: char| c.is_whitespace() || c == '\u{feff}';
             let visible = self.text[line.clone()].trim_matches(is_invisible);
+            if visible.split_once('\r').is_some_and(|(first, _)| first.trim_end() == FENCE) {
+                let message = "the line endings are bare carriage returns (CR); save the file with LF or CRLF";
+                return Err(Refusal::new(agent::MISPLACED_HEADER, line, message));
+            }
             // Four dashes or more are a rule in Markdown.
             if visible.strip_prefix(FENCE).is_some_and(|rest| !rest.starts_with('-')) {
                 let message = "hosts do not see this header, since line 1 is not exactly `---`";

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::model::{Finding, Source, codes};
 use crate::syntax::{Encoding, Undecodable};
 
+/// The most lines in a text, since placing a finding takes an index of them.
+const MOST_LINES: usize = 2_000_000;
+
 /// The most bytes that a kind of file may have.
 #[derive(Clone, Copy, Debug)]
 pub struct Limit {
@@ -32,6 +35,8 @@ pub enum ReadError {
     NotAFile,
     #[error("larger than the limit of {} MiB", .0.mebibytes)]
     TooLarge(Limit),
+    #[error("longer than the limit of {MOST_LINES} lines")]
+    TooLong,
     #[error(transparent)]
     Encoding(#[from] Undecodable),
     #[error(transparent)]
@@ -52,7 +57,7 @@ impl ReadError {
         let finding =
             |code| Finding::new(code, format!("cannot read the file: {self}")).in_file(path);
         match self {
-            Self::TooLarge(_) => finding(codes::file::TOO_LARGE),
+            Self::TooLarge(_) | Self::TooLong => finding(codes::file::TOO_LARGE),
             Self::Encoding(error) => finding(codes::file::ENCODING).on_line(error.line),
             Self::Missing | Self::NotAFile | Self::Io(_) => finding(codes::file::UNREADABLE),
         }
@@ -102,7 +107,11 @@ fn drain(reader: impl Read, expected: u64, limit: Limit) -> Result<Vec<u8>, Read
 pub fn text(path: &Path, limit: Limit) -> Result<(Source, Encoding), ReadError> {
     let bytes = bytes(path, limit)?;
     let encoding = Encoding::of(&bytes);
-    Ok((Source::new(path, encoding.decode(&bytes)?), encoding))
+    let text = encoding.decode(&bytes)?;
+    if text.len() > MOST_LINES && text.lines().nth(MOST_LINES).is_some() {
+        return Err(ReadError::TooLong);
+    }
+    Ok((Source::new(path, text), encoding))
 }
 
 /// Tells whether bytes are still the ones seen earlier, without keeping them.

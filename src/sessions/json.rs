@@ -4,12 +4,15 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::ids::Id;
+
+/// The most items in an array of a row. Each takes far more memory than its text.
+pub const MOST_ITEMS: usize = 100_000;
 
 /// Any value, left as text until it is asked for. Null counts as absent.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -60,7 +63,7 @@ impl<'a> Field<'a> {
 
     /// The items of the array that it is.
     pub fn items(self) -> Vec<Self> {
-        self.parse().unwrap_or_default()
+        self.parse::<List<Self>>().unwrap_or_default().0
     }
 
     /// The strings in the array that it is.
@@ -172,8 +175,15 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
         json.deserialize_bytes(self)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(items))
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
+        let mut list = Vec::new();
+        while let Some(item) = items.next_element()? {
+            if list.len() == MOST_ITEMS {
+                return Err(Error::custom("too many items"));
+            }
+            list.push(item);
+        }
+        Ok(list)
     }
 
     default_for!(visit_none(), visit_bytes(&[u8]));

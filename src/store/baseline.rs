@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::{BASELINES, Layout};
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{AgentId, Finding, Tools, codes};
-use crate::syntax::Encoding;
+use crate::syntax::{Encoding, jsonc};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Baseline {
@@ -92,7 +92,7 @@ impl Baseline {
         let text = Encoding::of(bytes)
             .decode(bytes)
             .map_err(|error| ReadError::from(error).finding(path))?;
-        serde_json::from_str(&text).map_err(|error| {
+        jsonc::deserialize(&text).map_err(|error| {
             Finding::new(codes::baseline::INVALID, format!("not a baseline: {error}"))
                 .in_file(path)
                 .on_line(error.line().max(1))

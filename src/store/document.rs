@@ -25,9 +25,18 @@ fn parse(
     }
     parser(source.text()).map_err(|SyntaxError { message, span }| {
         let (_, line) = source.line_at(span.start);
-        let remedy = remedy(&source.text()[line], &message).unwrap_or(SYNTAX.remedy);
+        let remedy = invisible_slip(&source.text()[..line.end])
+            .or_else(|| remedy(&source.text()[line], &message))
+            .unwrap_or(SYNTAX.remedy);
         Finding::new(SYNTAX, message).at(source, &span).with_remedy(remedy)
     })
+}
+
+/// Text copied from a web page can have a no-break space, at which a parser fails a line late.
+fn invisible_slip(through_fault: &str) -> Option<&'static str> {
+    let has_one = through_fault.lines().rev().take(2).any(|line| line.contains(":\u{a0}"));
+    has_one
+        .then_some("retype the space after `:` here or on the line above: it is a no-break space")
 }
 
 fn conflict_marker(text: &str) -> Option<usize> {
@@ -104,6 +113,7 @@ mod tests {
                 ("a: [b, */c]", &["1 store.syntax … starts with `*`"]),
                 ("a: [@b/c]", &["1 store.syntax … starts with `@`"]),
                 ("a: b\nc: \"C:\\Users\\me\"", &["2 store.syntax … single quotes"]),
+                ("- a:\u{a0}b\n  c: d", &["2 store.syntax … no-break space"]),
                 ("a: b: c", &["1 store.syntax … in quotes"]),
                 ("a: [b\nc: [d]\n", &["store.syntax"]),
                 ("a: [\n<<<<<<< HEAD\n b,\n=======\n c,\n>>>>>>> x\n]", &["2 store.conflict"]),

@@ -2,11 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use xxhash_rust::xxh3::xxh3_64;
+
 pub const TOOLSETS: &str = "toolsets.toolsets.jsonc";
 pub const ASSIGNMENTS: &str = "assignments.yaml";
 pub const BASELINES: &str = "agent-states";
 pub const ROSTERS: &str = "rosters";
 const CHECKS: &str = "checks.json";
+/// In bytes. File systems take 255, and a temporary copy has a longer name.
+const LONGEST_STEM: usize = 200;
 
 /// Absolute paths. The two files may lie outside the store, in which case git never sees them.
 #[derive(Clone, Debug)]
@@ -64,6 +68,7 @@ impl Layout {
 }
 
 /// `name.json`, percent-escaped wherever Windows would refuse it or it would leave its folder.
+/// A long name is cut, and told from others by a hash.
 fn json_file_name(name: &str) -> String {
     let hides_or_is_device = name.starts_with('.') || is_windows_device(name);
     let mut escaped = String::with_capacity(name.len() + 5);
@@ -73,6 +78,11 @@ fn json_file_name(name: &str) -> String {
         } else {
             escaped.push(c);
         }
+    }
+    if escaped.len() > LONGEST_STEM {
+        let hash = format!("%-{:016x}", xxh3_64(name.as_bytes()));
+        escaped.truncate(escaped.floor_char_boundary(LONGEST_STEM - hash.len()));
+        escaped.push_str(&hash);
     }
     escaped + ".json"
 }

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use crate::machine::read::{self, Limit};
 use crate::model::{Finding, Roster, codes};
+use crate::syntax::jsonc;
 
 #[derive(Clone, Default)]
 pub struct Rosters {
@@ -89,7 +90,7 @@ fn load(folder: &Path) -> Loaded {
 
 fn read_roster(path: &Path) -> Result<Roster, Finding> {
     let (source, _) = read::text(path, Limit::DOCUMENT).map_err(|error| error.finding(path))?;
-    serde_json::from_str(source.text()).map_err(|error| {
+    jsonc::deserialize(source.text()).map_err(|error| {
         Finding::new(codes::roster::INVALID, format!("not a recorded roster: {error}"))
             .in_file(path)
             .on_line(error.line().max(1))

@@ -2,9 +2,11 @@
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
-use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast, parse_to_ast};
+use serde::de::{DeserializeOwned, Error};
 
-use super::tree::MAX_DEPTH;
+use super::tree::{MAX_DEPTH, MAX_VALUES};
 use super::{Node, SyntaxError, Value};
 use crate::model::{Span, Word};
 
@@ -30,7 +32,55 @@ pub fn parse_loose(text: &str) -> Result<Node, SyntaxError> {
     parse_with(text, &ParseOptions { allow_missing_commas: false, ..ParseOptions::default() })
 }
 
+/// Reads a file that the program writes as JSON, and that somebody may have annotated since.
+pub fn deserialize<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    expect_bounded(text).map_err(serde_json::Error::custom)?;
+    serde_json::from_str(text).or_else(|_| serde_json::from_slice(&as_plain_json(text)))
+}
+
+/// `text` with spaces for its comments and trailing commas, so that every line keeps its number.
+fn as_plain_json(text: &str) -> Vec<u8> {
+    let mut plain = text.as_bytes().to_vec();
+    let mut blank = |span: Span| {
+        plain[span].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    };
+    let (mut comma, mut follows_value) = (None, false);
+    for (token, span) in tokens(text) {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            blank(span);
+            continue;
+        }
+        if let (Some(comma), Token::CloseBrace | Token::CloseBracket) = (comma, &token) {
+            blank(comma);
+        }
+        comma = (follows_value && matches!(token, Token::Comma)).then_some(span);
+        follows_value = !matches!(token, Token::OpenBrace | Token::OpenBracket | Token::Comma);
+    }
+    plain
+}
+
+/// Counts before the parser builds anything, since it has no limit of its own.
+pub(super) fn expect_bounded(text: &str) -> Result<(), SyntaxError> {
+    use Token::{CloseBrace, CloseBracket, Colon, Comma};
+    if text.len() <= MAX_VALUES {
+        return Ok(());
+    }
+    let mut values =
+        tokens(text).filter(|(it, _)| !matches!(it, CloseBrace | CloseBracket | Colon | Comma));
+    values.nth(MAX_VALUES).map_or(Ok(()), |(_, span)| Err(SyntaxError::too_many(span)))
+}
+
+/// The tokens up to the first fault, which a parser then reports.
+fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Span)> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    std::iter::from_fn(move || {
+        let token = scanner.scan().ok()??;
+        Some((token, scanner.token_start()..scanner.token_end()))
+    })
+}
+
 fn parse_with(text: &str, options: &ParseOptions) -> Result<Node, SyntaxError> {
+    expect_bounded(text)?;
     let parsed = parse_to_ast(text, &CollectOptions::default(), options).map_err(reword)?;
     parsed.value.map_or(Ok(Node { value: Value::Null, span: 0..0 }), |root| convert(&root, 0))
 }
@@ -106,6 +156,15 @@ mod tests {
     fn spans_count_bytes_and_the_last_key_wins() {
         let text = r#"{"é": "ü", "é": "🩺"}"#;
         assert_eq!(&text[parse(text).unwrap().get("é").unwrap().span.clone()], r#""🩺""#);
+    }
+
+    #[test]
+    fn typed_reading_passes_over_comments_and_keeps_line_numbers() {
+        let read = |text| deserialize::<Vec<String>>(text).map_err(|error| error.line());
+        assert_eq!(read("// é\r\n[\"a//b,]\", /* c */ ] // end"), Ok(vec!["a//b,]".to_owned()]));
+        for (text, line) in [("/*\n*/ [\n1,]", 3), ("[,]", 1), ("[\"a\",,]", 1), ("[] /*", 1)] {
+            assert_eq!(read(text), Err(line), "{text}");
+        }
     }
 
     #[test]

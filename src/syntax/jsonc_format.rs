@@ -16,6 +16,7 @@ const INDENT: &str = "  ";
 
 /// `text` with two-space indents, one key a line, and each list on one line where it fits.
 pub fn canonical(text: &str) -> Result<String, SyntaxError> {
+    super::jsonc::expect_bounded(text)?;
     let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
     let laid_out = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &options)
         .and_then(|_| scan(text))

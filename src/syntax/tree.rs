@@ -6,6 +6,8 @@ use crate::model::{Span, Word};
 
 /// How deep lists and maps may nest, so that code which walks a tree can recurse.
 pub(super) const MAX_DEPTH: usize = 64;
+/// How many keys and values a document may hold. Each takes far more memory than its text.
+pub(super) const MAX_VALUES: usize = 1_000_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -90,6 +92,10 @@ impl SyntaxError {
 
     pub(super) fn too_deep(span: Span) -> Self {
         Self::new(format!("lists and maps are nested more than {MAX_DEPTH} deep"), span)
+    }
+
+    pub(super) fn too_many(span: Span) -> Self {
+        Self::new(format!("the file holds more than the limit of {MAX_VALUES} values"), span)
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_saphyr::granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, options};
 
-use super::tree::MAX_DEPTH;
+use super::tree::{MAX_DEPTH, MAX_VALUES};
 use super::{Node, SyntaxError, Value};
 use crate::model::{Span, Word};
 
@@ -45,9 +45,16 @@ struct Builder {
     /// The lists and maps whose end has not come yet, outermost first.
     open: Vec<Open>,
     anchors: HashMap<usize, Node>,
-    /// How many more nodes anchors and aliases may copy.
-    copies_left: usize,
+    values: usize,
+    copies: Copies,
     as_written: bool,
+}
+
+/// The nodes that anchors and aliases have copied.
+#[derive(Default)]
+struct Copies {
+    made: usize,
+    limit: usize,
 }
 
 struct Open {
@@ -60,8 +67,8 @@ struct Open {
 impl Builder {
     /// Lets every line of a file share a long list, but not a small file grow without bound.
     fn for_text(text: &str) -> Self {
-        let copies_left = text.len().saturating_mul(16).clamp(250_000, 5_000_000);
-        Self { copies_left, ..Self::default() }
+        let limit = text.len().saturating_mul(16).clamp(250_000, MAX_VALUES);
+        Self { copies: Copies { made: 0, limit }, ..Self::default() }
     }
 
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), SyntaxError> {
@@ -139,13 +146,17 @@ impl Builder {
         let Some(node) = self.anchors.get(&anchor) else {
             return Err(SyntaxError::new("an alias cannot be part of its own anchor", span));
         };
-        charge(node, self.open.len(), &mut self.copies_left, &span)?;
+        self.copies.charge(node, self.open.len(), &span)?;
         self.add(Node { value: node.value.clone(), span }, None)
     }
 
     fn add(&mut self, node: Node, anchor: Option<usize>) -> Result<(), SyntaxError> {
+        self.values += 1;
+        if self.values > MAX_VALUES {
+            return Err(SyntaxError::too_many(node.span));
+        }
         if let Some(anchor) = anchor {
-            charge(&node, self.open.len(), &mut self.copies_left, &node.span)?;
+            self.copies.charge(&node, self.open.len(), &node.span)?;
             self.anchors.insert(anchor, node.clone());
         }
         let Some(parent) = self.open.last_mut() else { return self.set_root(node) };
@@ -175,16 +186,21 @@ impl Builder {
     }
 }
 
-/// Pays for one copy of `node`, placed `depth` deep, before the copy is made.
-fn charge(node: &Node, depth: usize, left: &mut usize, at: &Span) -> Result<(), SyntaxError> {
-    if depth > MAX_DEPTH {
-        return Err(SyntaxError::too_deep(at.clone()));
+impl Copies {
+    /// Pays for one copy of `node`, placed `depth` deep, before the copy is made.
+    fn charge(&mut self, node: &Node, depth: usize, at: &Span) -> Result<(), SyntaxError> {
+        if depth > MAX_DEPTH {
+            return Err(SyntaxError::too_deep(at.clone()));
+        }
+        self.made += 1;
+        if self.made > self.limit {
+            let message = format!("aliases expand to too many values: the limit is {}", self.limit);
+            return Err(SyntaxError::new(message, at.clone()));
+        }
+        let items = node.as_list().unwrap_or_default().iter();
+        let values = node.as_map().unwrap_or_default().iter().map(|(_, value)| value);
+        items.chain(values).try_for_each(|child| self.charge(child, depth + 1, at))
     }
-    let too_many = || SyntaxError::new("aliases expand to too many values", at.clone());
-    *left = left.checked_sub(1).ok_or_else(too_many)?;
-    let items = node.as_list().unwrap_or_default().iter();
-    let values = node.as_map().unwrap_or_default().iter().map(|(_, value)| value);
-    items.chain(values).try_for_each(|child| charge(child, depth + 1, left, at))
 }
 
 /// Replaces each `<<` by the entries it brings. A map's own keys win, then earlier merges.

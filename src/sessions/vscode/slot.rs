@@ -11,6 +11,8 @@ use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess,
 use serde_json::value::RawValue;
 use smol_str::SmolStr;
 
+use crate::sessions::json::MOST_ITEMS;
+
 /// A place for one JSON value.
 pub trait Slot {
     fn clear(&mut self);
@@ -126,6 +128,9 @@ impl<'de> DeserializeSeed<'de> for Append<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<(), D::Error> {
+        if self.list.count() >= MOST_ITEMS {
+            return Err(serde::de::Error::custom("too many items"));
+        }
         Fill { slot: self.list.grow(), line: self.line }.deserialize(json)
     }
 }
