@@ -16,6 +16,7 @@ mod grant;
 mod groups;
 mod hooks;
 mod launch;
+mod limits;
 mod lint;
 mod manual;
 mod mcp_stage;
