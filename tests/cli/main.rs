@@ -32,6 +32,7 @@ mod serve;
 mod sessions;
 mod skills;
 mod spelling;
+mod stress;
 mod transaction;
 mod watch;
 mod why;
