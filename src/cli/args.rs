@@ -18,7 +18,7 @@ const DEFAULT_STORE: &str = "~/.copilot/agent-doctor";
 #[command(name = "agent-doctor", version, max_term_width = 100)]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: Option<Command>,
     #[command(flatten)]
     pub globals: Globals,
 }

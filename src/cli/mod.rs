@@ -1,36 +1,44 @@
 //! The command line: arguments in, text or JSON and an exit status out.
 
 mod args;
+mod busy;
 mod commands;
+mod help;
 mod live;
+mod manual;
 mod review;
 mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use crate::fleet::Context;
 use crate::model::{Failure, Finding, codes};
+use crate::ops;
 use crate::render::Exit;
 use args::{Cli, Globals};
 use terminal::{Format, Terminal};
 
 pub fn main() -> ExitCode {
-    let exit = match Cli::try_parse() {
-        Ok(cli) => run(cli),
-        Err(error) => reject(&error),
-    };
+    let exit = help::command()
+        .try_get_matches()
+        .and_then(|matches| Ok(run(Cli::from_arg_matches(&matches)?, matches.subcommand_name())))
+        .unwrap_or_else(|error| reject(&error));
     ExitCode::from(exit as u8)
 }
 
-fn run(Cli { globals, command }: Cli) -> Exit {
+fn run(Cli { globals, command }: Cli, name: Option<&str>) -> Exit {
     let format = if globals.json { Format::Json } else { Format::Text };
     let mut terminal = Terminal::new(globals.context(), format);
-    match globals.check(&terminal.context).and_then(|()| command.run(&mut terminal)) {
-        Ok(exit) => exit,
-        Err(failure) => terminal.show(&failure),
+    if !command.as_ref().is_some_and(commands::Command::runs_until_stopped) {
+        busy::start(name.unwrap_or("check"));
     }
+    let outcome = globals.check(&terminal.context).and_then(|()| match command {
+        Some(command) => command.run(&mut terminal),
+        None => Ok(terminal.show(&ops::overview::run(&terminal.context))),
+    });
+    outcome.unwrap_or_else(|failure| terminal.show(&failure))
 }
 
 /// Help and usage errors. A script that asked for JSON gets JSON even now.

@@ -25,6 +25,7 @@ pub fn review(
     if proposal.plan.verdict().blocks() {
         return Err(proposal.plan.verdict().findings().to_vec().into());
     }
+    super::busy::stop();
     let menu = Menu::new();
     menu.print(|page| proposal.detail.table(page, Table::Whole)).map_err(broken)?;
     let mut last = Step::Write;

@@ -7,12 +7,13 @@ use std::sync::{Mutex, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
 
+use super::busy;
 use crate::fleet::Context;
 use crate::hosts::servers::{Console, Input, Server};
 use crate::machine::Progress;
 use crate::render::{self, Audience, Envelope, Exit, Page, Redaction, Report, View};
 
-/// Where lists wrap when the output is not a terminal.
+/// Where lists wrap when the output is not a terminal, and `COLUMNS` is not set.
 const DEFAULT_WIDTH: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +44,7 @@ impl Terminal {
         let view =
             View { context, redaction: Redaction::new(report, context, *audience), diff: *diff };
         let mut exit = report.exit(context);
+        busy::stop();
         let output = match self.format {
             Format::Text => self.text(report, &view),
             Format::Json => format!("{:#}\n", render::to_json(&view)),
@@ -94,7 +96,7 @@ pub struct Tty;
 
 impl Progress for Tty {
     fn note(&self, message: &str) {
-        _ = writeln!(io::stderr(), "{}", render::clean(message));
+        busy::say(&render::clean(message));
     }
 }
 
@@ -106,6 +108,7 @@ impl Console for Tty {
         if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
             return None;
         }
+        busy::stop();
         // The lock is held while asking, so that questions come one at a time.
         let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
         let answer = answers.entry((server.path.clone(), id.to_owned()));
@@ -139,7 +142,8 @@ fn prompt(server: &str, id: &str, input: Option<&Input>) -> dialoguer::Result<St
 
 fn page<S: anstream::stream::RawStream + IsTerminal>(stream: &S) -> Page {
     let size = IsTerminal::is_terminal(stream).then(terminal_size::terminal_size).flatten();
-    let width = size.map_or(DEFAULT_WIDTH, |(width, _)| usize::from(width.0));
+    let columns = || std::env::var("COLUMNS").ok()?.parse::<u16>().ok().filter(|&it| it > 0);
+    let width = size.map(|(width, _)| width.0).or_else(columns).map_or(DEFAULT_WIDTH, usize::from);
     Page::new(width, AutoStream::choice(stream) != ColorChoice::Never)
 }
 

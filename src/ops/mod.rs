@@ -22,6 +22,7 @@ pub mod init;
 pub mod log;
 pub mod observe;
 pub mod onboard;
+pub mod overview;
 mod proposal;
 pub mod reconcile;
 pub mod rename;

@@ -10,6 +10,7 @@ pub mod git;
 mod layout;
 pub mod local;
 pub mod rosters;
+pub mod schema;
 mod shape;
 pub mod template;
 pub mod toolsets;

@@ -30,6 +30,7 @@ mod released;
 mod rename;
 mod serve;
 mod sessions;
+mod shell;
 mod skills;
 mod spelling;
 mod stress;

@@ -5,6 +5,7 @@ mod audit;
 mod deploy;
 mod doctor;
 mod files;
+mod generate;
 mod groups;
 mod intent;
 mod observe;
@@ -77,6 +78,12 @@ pub enum Command {
     Watch(watch::Watch),
     /// Be an MCP server on stdio, so that an agent can diagnose its own tools
     Serve(serve::Serve),
+    /// Print the script that completes commands and flags in a shell
+    Completions(generate::Completions),
+    /// Print the man page
+    Man(generate::Man),
+    /// Print the JSON Schema of a file of the store
+    Schema(generate::Schema),
 }
 
 impl Command {
@@ -106,7 +113,14 @@ impl Command {
             Self::Reconcile(command) => command.run(terminal),
             Self::Watch(command) => command.run(terminal),
             Self::Serve(command) => command.run(terminal),
+            Self::Completions(command) => command.run(terminal),
+            Self::Man(command) => command.run(terminal),
+            Self::Schema(command) => command.run(terminal),
         }
+    }
+
+    pub fn runs_until_stopped(&self) -> bool {
+        matches!(self, Self::Watch(_) | Self::Serve(_))
     }
 }
 

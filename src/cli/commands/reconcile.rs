@@ -9,6 +9,7 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::Consent;
+use crate::cli::busy;
 use crate::cli::live::Live;
 use crate::cli::terminal::Terminal;
 use crate::hosts;
@@ -81,6 +82,7 @@ impl Reconcile {
                 .and_then(|file| read::stream(file, Limit::DOCUMENT)),
             None => {
                 if io::stdin().is_terminal() {
+                    busy::stop();
                     terminal.note(
                         "Paste the list of tools, then press Ctrl-D (Windows: Ctrl-Z, Enter).",
                     );

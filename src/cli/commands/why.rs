@@ -12,7 +12,7 @@ use crate::render::Exit;
 
 #[derive(Args)]
 pub struct Why {
-    /// An agent's id, name or path
+    /// An id, a path or a `name:`
     agent: String,
     /// server/tool, a bare, legacy or set name, or the name that a host shows to its model
     tool: String,

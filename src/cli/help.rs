@@ -1,0 +1,102 @@
+//! `--help`: the commands by job, with examples.
+
+use std::fmt::Write;
+
+use clap::{Command, CommandFactory};
+
+use super::args::Cli;
+
+const JOBS: [(&str, &[&str]); 6] = [
+    ("Get started", &["discover", "adopt", "init"]),
+    (
+        "Keep tools as intended",
+        &["check", "assign", "grant", "revoke", "save", "restore", "forget", "watch"],
+    ),
+    ("Follow MCP servers", &["onboard", "reconcile", "rename"]),
+    ("Find out what is wrong", &["doctor", "why", "audit", "explain", "serve"]),
+    ("Look after the store", &["groups", "log", "undo", "fmt", "deploy"]),
+    ("Set up a shell or an editor", &["completions", "man", "schema"]),
+];
+
+/// The arguments, and what they do. Each is shown in the help of the command that it starts with.
+const EXAMPLES: [(&str, &str); 21] = [
+    ("adopt --write", "Manage every agent with the tools that it has now"),
+    ("check", "See which files have drifted"),
+    ("assign --write", "Put them right"),
+    ("grant review read_github --write", "Give an agent a group of tools"),
+    ("onboard github", "Preview tiered groups for a server"),
+    ("why review github/issue_read", "Find out why an agent cannot use a tool"),
+    ("adopt review --write", "Accept what one file says as its intent"),
+    ("check --strict --json", "For CI: fail on warnings too"),
+    ("assign review --diff", "Preview the change of one file"),
+    ("revoke review web/fetch --write", "Take one tool away"),
+    ("restore --all --write", "Put the baselines back after a reinstall"),
+    ("onboard github --write", "Review the groups, and record them"),
+    ("reconcile --live", "Ask the servers what is new, gone or renamed"),
+    ("rename github/get_issue github/issue_read", "Preview a tool's new name everywhere"),
+    ("doctor --live", "Also start the MCP servers"),
+    ("doctor session", "See what the newest session was refused"),
+    ("audit --tier delete", "List the agents that can delete"),
+    ("undo --write", "Take the last change back"),
+    ("watch --write", "Heal agents that an installer overwrites"),
+    ("completions zsh", "Print the script for zsh"),
+    ("schema assignments", "Print the schema of assignments.yaml"),
+];
+/// The first examples are a tour, which the program's own help shows.
+const TOUR: usize = 6;
+
+const CLOSING: &str = "Without a command, it says where things stand and what to do next.\n\
+    A command that takes --write only previews without it. `agent-doctor help COMMAND` says more.";
+
+/// The whole command line. Clap has no groups of commands, so their list stands in a template.
+pub fn command() -> Command {
+    let root = Cli::command();
+    let header = *root.get_styles().get_header();
+    let template = format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n\
+         {{before-help}}{header}Options:{header:#}\n{{options}}{{after-help}}"
+    );
+    let (jobs, tour) = (jobs(&root), examples(&root, &EXAMPLES[..TOUR]));
+    root.help_template(template)
+        .before_help(jobs)
+        .after_help(format!("{tour}\n\n{CLOSING}"))
+        .mut_subcommands(with_examples)
+}
+
+fn jobs(root: &Command) -> String {
+    let (header, literal) = (root.get_styles().get_header(), root.get_styles().get_literal());
+    let width = root.get_subcommands().map(|it| it.get_name().len()).max().unwrap_or_default();
+    let section = |(job, names): (&str, &[&str])| {
+        let mut text = format!("{header}{job}:{header:#}");
+        for command in names.iter().filter_map(|name| root.find_subcommand(name)) {
+            let (name, about) = (command.get_name(), command.get_about().cloned());
+            _ = write!(
+                text,
+                "\n  {literal}{name:width$}{literal:#}  {}",
+                about.unwrap_or_default()
+            );
+        }
+        text
+    };
+    JOBS.map(section).join("\n\n")
+}
+
+fn with_examples(command: Command) -> Command {
+    let is_own = |(line, _): &(&str, &str)| line.split(' ').next() == Some(command.get_name());
+    let own: Vec<_> = EXAMPLES.into_iter().filter(is_own).collect();
+    if own.is_empty() {
+        return command;
+    }
+    let text = examples(&command, &own);
+    command.after_help(text)
+}
+
+fn examples(command: &Command, examples: &[(&str, &str)]) -> String {
+    let header = command.get_styles().get_header();
+    let width = examples.iter().map(|(line, _)| line.len()).max().unwrap_or_default();
+    let mut text = format!("{header}Examples:{header:#}");
+    for (line, purpose) in examples {
+        _ = write!(text, "\n  agent-doctor {line:width$}  # {purpose}");
+    }
+    text
+}

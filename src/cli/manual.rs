@@ -1,0 +1,39 @@
+//! The man page: one page for the program and all its commands.
+
+use std::io::{self, Write};
+
+use clap::Command;
+use clap_mangen::Man;
+
+pub fn page(root: &Command) -> io::Result<Vec<u8>> {
+    let mut page = Vec::new();
+    let man = Man::new(root.clone());
+    man.render_title(&mut page)?;
+    man.render_name_section(&mut page)?;
+    man.render_synopsis_section(&mut page)?;
+    man.render_options_section(&mut page)?;
+    writeln!(page, ".SH COMMANDS")?;
+    commands(&mut page, root, root.get_name())?;
+    Ok(page)
+}
+
+fn commands(page: &mut Vec<u8>, parent: &Command, path: &str) -> io::Result<()> {
+    for command in parent.get_subcommands() {
+        let path = format!("{path} {}", command.get_name());
+        let man = Man::new(command.clone().bin_name(&path).disable_help_flag(true));
+        let mut sections = Vec::new();
+        man.render_synopsis_section(&mut sections)?;
+        man.render_description_section(&mut sections)?;
+        man.render_options_section(&mut sections)?;
+        writeln!(page, ".SS \"{path}\"")?;
+        // What would be the sections of a page of its own are paragraphs here.
+        for line in String::from_utf8_lossy(&sections).lines() {
+            writeln!(page, "{}", if line.starts_with(".SH") { ".PP" } else { line })?;
+        }
+        if let Some(examples) = command.get_after_help() {
+            writeln!(page, ".PP\n.nf\n{}\n.fi", examples.to_string().replace('-', r"\-"))?;
+        }
+        commands(page, command, &path)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! The program without a command: where things stand.
+
+use std::collections::BTreeSet;
+
+use super::check::{self, Check};
+use crate::fleet::{Context, Fleet};
+
+pub enum Overview {
+    NoStore {
+        agents: usize,
+    },
+    Managed {
+        check: Check,
+        /// Configured MCP servers that have no roster, and no tool in a group.
+        new_servers: BTreeSet<String>,
+    },
+}
+
+pub fn run(context: &Context) -> Overview {
+    let fleet = Fleet::load(context);
+    if !fleet.store.has_toolsets && !fleet.store.has_assignments {
+        return Overview::NoStore { agents: fleet.agents.len() };
+    }
+    Overview::Managed { new_servers: new_servers(&fleet), check: check::run(context, &[]) }
+}
+
+fn new_servers(fleet: &Fleet) -> BTreeSet<String> {
+    let members = fleet.store.groups().iter().flat_map(|group| &group.members);
+    let grouped: BTreeSet<_> =
+        members.filter_map(|member| Some(member.rsplit_once('/')?.0)).collect();
+    (fleet.servers().all.iter())
+        .filter(|server| server.enabled && !server.shadowed)
+        .map(|server| server.name.clone())
+        .filter(|name| !grouped.contains(name.as_str()) && fleet.store.rosters.get(name).is_none())
+        .collect()
+}
