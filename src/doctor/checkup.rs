@@ -1,6 +1,7 @@
 //! Runs every stage on everything, for `doctor`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -17,7 +18,11 @@ pub struct Checkup {
     pub stages: Vec<StageResult>,
     /// In their stable order.
     pub findings: Vec<Finding>,
+    found_by: HashMap<Spot, Stage>,
 }
+
+/// A finding's code, file and line.
+type Spot = (&'static str, Option<PathBuf>, Option<usize>);
 
 #[derive(Clone, Copy, Serialize)]
 pub struct StageResult {
@@ -60,16 +65,27 @@ impl Checkup {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
+    /// The first stage that came across `finding`, if any did.
+    pub fn stage_of(&self, finding: &Finding) -> Option<Stage> {
+        self.found_by.get(&spot(finding)).copied()
+    }
+
     pub(super) fn gather(mut findings: Vec<Finding>, mut outcomes: Vec<(Stage, Outcome)>) -> Self {
         outcomes.sort_by_key(|(stage, _)| *stage);
         let stages = outcomes
             .iter()
             .map(|(stage, it)| StageResult::of(*stage, it.state, &it.findings))
             .collect();
-        findings.extend(outcomes.into_iter().flat_map(|(_, outcome)| outcome.findings));
+        let mut found_by = HashMap::new();
+        for (stage, outcome) in outcomes {
+            for finding in &outcome.findings {
+                found_by.entry(spot(finding)).or_insert(stage);
+            }
+            findings.extend(outcome.findings);
+        }
         drop_echoes(&mut findings);
         Finding::sort(&mut findings);
-        Self { stages, findings }
+        Self { stages, findings, found_by }
     }
 }
 
@@ -86,6 +102,10 @@ impl Inventory {
         let outcomes = vec![(Stage::Capabilities, of_capabilities), (Stage::Mcp, of_servers)];
         (outcomes, Self { capabilities, servers: mcp::entries(fleet), probes })
     }
+}
+
+fn spot(finding: &Finding) -> Spot {
+    (finding.code.id, finding.path.clone(), finding.line)
 }
 
 /// Hooks, servers and plugins are read from one settings file. Its fault is told once.

@@ -71,7 +71,8 @@ pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
         elsewhere.extend(outcome.elsewhere.drain(..).map(Finding::demoted));
         outcomes.push((stage, outcome));
     }
-    let Checkup { stages, findings } = Checkup::gather([write.findings, lints].concat(), outcomes);
+    let Checkup { stages, findings, .. } =
+        Checkup::gather([write.findings, lints].concat(), outcomes);
     let is_told = |other: &Finding| {
         findings
             .iter()

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::proposal::Builder;
-use super::restore::saved_files;
+use super::saved::saved_files;
 use super::{Change, Mode, Outcome, Proposal, Row};
 use crate::change::{self, history};
 use crate::doctor::{self, Basis, Drift, Target, Write};

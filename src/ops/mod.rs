@@ -31,6 +31,7 @@ pub mod revoke;
 mod row;
 mod run;
 pub mod save;
+mod saved;
 pub mod session;
 pub mod undo;
 pub mod watch;

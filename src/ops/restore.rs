@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::Proposal;
 use super::proposal::Builder;
+use super::saved::saved_files;
 use crate::doctor::Basis;
 use crate::fleet::{Agent, Context, Fleet, Selection};
 use crate::model::{Failure, Finding, codes};
@@ -42,19 +43,6 @@ pub fn propose(
     let selection = Selection { agents: restorable, named, findings };
     builder.set_tools(selection, |agent| wanted.get(&(&agent.id, &agent.path)).cloned());
     Ok(builder.finish(&from.map_or("restore".to_owned(), |rev| format!("restore from {rev}"))))
-}
-
-/// The files of agents that were saved without an assignment, which nothing else leads to.
-pub(super) fn saved_files(context: &Context) -> Vec<String> {
-    if context.agents_dir.is_some() {
-        return Vec::new();
-    }
-    let unassigned =
-        Baseline::all(&context.layout).into_iter().filter(|saved| saved.assignment.is_none());
-    let mut files: Vec<_> =
-        unassigned.filter_map(|saved| saved.origin?.filepath().map(str::to_owned)).collect();
-    files.sort();
-    files
 }
 
 fn baseline_of(

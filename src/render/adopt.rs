@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::page::{BOLD, DIM, GOOD, Page};
-use super::{Detail, Exit, Report, View, delta};
+use super::page::{BOLD, DIM, Page};
+use super::{Detail, Exit, Report, View, delta, receipt};
 use crate::change::Receipt;
 use crate::fleet::{Command, Context};
 use crate::model::{Delta, Finding, Tools, words};
@@ -54,9 +54,7 @@ impl Report for Adopted {
             page.next_step("To do so", self.command.clone().write());
             return;
         };
-        let commit =
-            receipt.commit.as_ref().map(|it| format!(" (commit {it})")).unwrap_or_default();
-        page.styled(GOOD, format_args!("Adopted {agents} into {place}{commit}.")).end();
+        receipt::done(page, receipt, format_args!("Adopted {agents} into {place}"));
         page.next_step("To look for mistakes in what was adopted", context.verb("doctor"));
         page.next_step("To see later whether a file has changed", context.verb("check"));
     }

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::json::AgentRow;
-use super::page::{BOLD, DIM, GOOD, Page};
-use super::{Exit, Report, View, delta};
+use super::page::{BOLD, Page};
+use super::{Exit, Report, View, delta, receipt};
 use crate::change::{Draft, Receipt};
 use crate::fleet::{Context, Status};
 use crate::model::{Delta, Finding, words};
@@ -125,22 +125,14 @@ impl<T: Detail> Change<T> {
     }
 
     fn receipt_text(&self, page: &mut Page, context: &Context, receipt: &Receipt) {
-        if let Some(commit) = &receipt.hand_edits {
-            page.styled(
-                DIM,
-                format_args!("Your edits of the store were committed first, as {commit}."),
-            )
-            .end();
-        }
+        receipt::hand_edits(page, receipt);
         let Some(amount) = amount(context, self.proposal.plan.draft()) else {
             page.plain(self.nothing_to_change()).end();
             return;
         };
-        let commit =
-            receipt.commit.as_ref().map(|commit| format!(" (commit {commit})")).unwrap_or_default();
-        page.styled(GOOD, format_args!("Changed {amount}{commit}.")).end();
+        receipt::done(page, receipt, format_args!("Changed {amount}"));
         if self.proposal.plan.draft().can_be_undone() {
-            page.next_step("To take it back", context.store_verb("undo").write());
+            receipt::way_back(page, context);
         }
     }
 

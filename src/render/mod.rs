@@ -22,6 +22,7 @@ mod observe;
 pub mod onboard;
 mod overview;
 mod page;
+mod receipt;
 mod reconcile;
 mod redaction;
 mod sarif;

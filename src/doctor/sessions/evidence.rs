@@ -16,8 +16,11 @@ pub struct Evidence<'a> {
     pub(super) fleet: &'a Fleet,
     /// Newest first.
     pub(super) witnesses: Vec<Witness<'a>>,
-    leaves: Mutex<HashMap<(Option<&'a str>, String), Vec<ToolId>>>,
+    leaves: Mutex<HashMap<CalledName<'a>, Vec<ToolId>>>,
 }
+
+/// The id of the calling agent, if it is known, and the tool as the log names it.
+type CalledName<'a> = (Option<&'a str>, String);
 
 /// One log, and the agent behind each name in it that leads to one.
 pub(super) struct Witness<'a> {

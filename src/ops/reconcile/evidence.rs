@@ -152,22 +152,20 @@ impl Evidence {
     }
 }
 
-/// The servers of the store and of the configs, each with the tools that the store knows of.
+/// The fleet's MCP servers, with the servers and tools that only records name.
 fn known_servers<'a>(fleet: &'a Fleet, references: &'a References) -> Vec<Known<'a>> {
-    let configs = &fleet.servers().all;
     let mut keys = references.servers();
-    keys.extend(configs.iter().map(|server| &*server.name));
+    keys.extend(fleet.servers().all.iter().map(|server| &*server.name));
+    let mut of_fleet: BTreeMap<_, _> =
+        fleet.known_servers(None).into_iter().map(|known| (known.key, known)).collect();
     let known = |key: &'a str| {
-        let roster = fleet.store.rosters.get(key);
-        let recorded = roster.into_iter().flat_map(|it| &it.tools).map(|tool| &*tool.name);
-        let named = references.leaves().filter(|leaf| leaf.server == key).map(|leaf| leaf.tool);
-        let plugin = configs.iter().filter(|it| it.name == key).find_map(|it| it.plugin.as_ref());
-        Known {
-            key,
-            plugin: plugin.map(|plugin| &*plugin.name),
-            title: roster.and_then(|roster| roster.title.as_deref()),
-            tools: Vec::from_iter(recorded.chain(named).collect::<BTreeSet<_>>()),
-        }
+        let bare = || Known { key, plugin: None, title: None, tools: Vec::new() };
+        let mut known = of_fleet.remove(key).unwrap_or_else(bare);
+        let named = references.leaves().filter(|leaf| leaf.server == key);
+        known.tools.extend(named.map(|leaf| leaf.tool));
+        known.tools.sort_unstable();
+        known.tools.dedup();
+        known
     };
     keys.into_iter().map(known).collect()
 }

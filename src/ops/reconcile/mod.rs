@@ -14,7 +14,8 @@ pub use report::{ServerReport, Succession};
 use super::amend::faults;
 use super::proposal::Builder;
 use super::rename::{Rename, Renaming, Scope};
-use super::{Change, Mode, Proposal, edit, restore};
+use super::saved::saved_files;
+use super::{Change, Mode, Proposal, edit};
 use crate::doctor::{self, Basis, Write};
 use crate::fleet::{Context, Fleet};
 use crate::machine::Progress;
@@ -47,7 +48,7 @@ fn propose(
     mode: Mode,
     evidence: &Evidence,
 ) -> Result<Proposal<Reconciliation>, Failure> {
-    let names = restore::saved_files(context);
+    let names = saved_files(context);
     let fleet = Fleet::load_with(context, &names);
     let mut faults = expect_comparable(context, &fleet)?;
     faults.extend_from_slice(&evidence.notes);

@@ -15,7 +15,8 @@ use rule::Substitution;
 
 use super::amend::{Terms, append, discount_held, faults};
 use super::proposal::Builder;
-use super::{Proposal, Row, edit, restore};
+use super::saved::saved_files;
+use super::{Proposal, Row, edit};
 use crate::doctor::Basis;
 use crate::fleet::{Agent, Context, Fleet, Status};
 use crate::hosts::spelling::Speller;
@@ -34,7 +35,7 @@ pub fn propose(
     new: &[String],
     agent: Option<&str>,
 ) -> Result<Proposal, Failure> {
-    let mut names = restore::saved_files(context);
+    let mut names = saved_files(context);
     names.extend(agent.map(str::to_owned));
     let fleet = Fleet::load_with(context, &names);
     faults::expect_sound(&fleet.store)?;

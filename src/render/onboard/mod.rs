@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 pub use table::{Table, holders, name_width, reason, tier_meaning, wrapped};
 
-use super::page::{DIM, GOOD, Page};
-use super::{Detail, Exit, Report, View, delta};
+use super::page::Page;
+use super::{Detail, Exit, Report, View, delta, receipt};
 use crate::change::Receipt;
 use crate::fleet::Context;
 use crate::model::{Finding, words};
@@ -63,9 +63,8 @@ impl Onboarded<'_> {
     fn outcome(&self, page: &mut Page, context: &Context, receipt: Option<&Receipt>) {
         let proposal = &self.change.proposal;
         let onboarding = &proposal.detail;
-        if let Some(commit) = receipt.and_then(|it| it.hand_edits.as_ref()) {
-            let note = format!("Your edits of the store were committed first, as {commit}.");
-            page.styled(DIM, note).end();
+        if let Some(receipt) = receipt {
+            receipt::hand_edits(page, receipt);
         }
         if proposal.plan.draft().files.is_empty() {
             page.plain("Nothing to change.").end();
@@ -90,11 +89,10 @@ impl Onboarded<'_> {
             page.next_step("To do so", self.listed.command(context, self.choices.iter()).write());
             return;
         };
-        let commit = receipt.commit.as_ref().map(|it| format!(" (commit {it})"));
-        page.styled(GOOD, format_args!("Recorded {what}{}.", commit.unwrap_or_default()));
-        page.end().plain(agents).end();
+        receipt::done(page, receipt, format_args!("Recorded {what}"));
+        page.plain(agents).end();
         if !proposal.rows.is_empty() {
-            page.next_step("To take it back", context.store_verb("undo").write());
+            receipt::way_back(page, context);
         }
     }
 

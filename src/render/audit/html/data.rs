@@ -1,6 +1,6 @@
 //! What the page's script is given. The page may be passed on, so all of it is redacted.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
@@ -90,38 +90,22 @@ fn unused(agent: &AuditedAgent, unused: &Unused, view: &View<'_>) -> Value {
     json!({ "leaves": leaves, "logs": unused.logs, "revoke": revoke })
 }
 
-/// Each stage with the subsystems whose findings it lists, then those that no stage claims.
+/// Each stage with the positions of its findings in `issues`, then those that belong to no stage.
 fn stages(doctor: &DoctorReport) -> Vec<Value> {
     let checkup = &doctor.diagnosis.checkup;
-    let mut subsystems: BTreeMap<Option<Stage>, BTreeSet<&str>> = BTreeMap::new();
-    for subsystem in checkup.findings.iter().map(|finding| finding.code.subsystem) {
-        subsystems.entry(stage_of(subsystem)).or_default().insert(subsystem);
+    let mut found: BTreeMap<Option<Stage>, Vec<usize>> = BTreeMap::new();
+    for (position, finding) in checkup.findings.iter().enumerate() {
+        found.entry(checkup.stage_of(finding)).or_default().push(position);
     }
-    let section = |name: &str, state, subsystems: BTreeSet<&str>| json!({ "name": name, "state": outcome_of(state), "subsystems": subsystems });
     let mut sections = Vec::new();
     for result in &checkup.stages {
-        let own = subsystems.remove(&Some(result.stage)).unwrap_or_default();
-        sections.push(section(&result.stage.to_string(), result.state, own));
+        let own = found.remove(&Some(result.stage)).unwrap_or_default();
+        sections.push(section(&result.stage.to_string(), result.state, &own));
     }
-    if !subsystems.is_empty() {
-        let rest = subsystems.into_values().flatten().collect();
-        sections.push(section("any stage", State::Available, rest));
-    }
+    sections.extend(found.get(&None).map(|rest| section("any stage", State::Available, rest)));
     sections
 }
 
-fn stage_of(subsystem: &str) -> Option<Stage> {
-    Some(match subsystem {
-        "store" | "deploy" => Stage::Store,
-        // `agents` is drift from a baseline, and `agent` a fault of the file itself.
-        "intent" | "agents" => Stage::Intent,
-        "agent" => Stage::Agents,
-        "skills" | "commands" | "hooks" | "permissions" | "plugins" | "environment" => {
-            Stage::Capabilities
-        }
-        "mcp" => Stage::Mcp,
-        "sessions" => Stage::Sessions,
-        "catalog" => Stage::Catalog,
-        _ => return None,
-    })
+fn section(name: &str, state: State, positions: &[usize]) -> Value {
+    json!({ "name": name, "state": outcome_of(state), "positions": positions })
 }

@@ -332,8 +332,8 @@ const tally = (some) => Object.keys(SEVERITIES)
   .map((pair) => count(...pair))
   .join(", ") || "no findings";
 
-function stage({ name, state, subsystems }) {
-  const own = issues.filter((it) => subsystems.includes(it.subsystem));
+function stage({ name, state, positions }) {
+  const own = positions.map((position) => issues[position]);
   const alike = Map.groupBy(own, (it) => `${it.severity} ${it.code}`);
   const outcome = own.length || state === "Checked" ? `${state} · ${tally(own)}` : state;
   return el("section", { class: "card" },

@@ -1,96 +1,26 @@
-//! `revoke`: take tools out of one agent's intent, however they come, and apply it.
+//! Works out the lists that give everything but one revoked tool, group or server.
 
-use super::Proposal;
-use super::amend::{self, Amendment, Subject, Terms, append, shells};
-use crate::fleet::{Agent, Context, Status};
-use crate::frontmatter::Parser;
 use crate::hosts::spelling::Meaning;
-use crate::model::codes::grant::{NOT_HELD, STAYS, THROUGH_WILDCARD, UNFOLDED, UNRESTRICTED};
-use crate::model::codes::header::TOOLS_LOST;
-use crate::model::{Failure, Finding, Group, Roster, ToolId, ToolSet, Tools, words};
+use crate::model::codes::grant::{STAYS, THROUGH_WILDCARD, UNFOLDED};
+use crate::model::{Finding, Group, Roster, ToolId, ToolSet, words};
+use crate::ops::amend::{Subject, Terms, append, shells};
 use crate::store::assignments::Lists;
 
-pub fn propose(context: &Context, agent: &str, entries: &[String]) -> Result<Proposal, Failure> {
-    amend::propose(context, "revoke", agent, entries, revoke)
-}
-
-fn revoke(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Result<(), Finding> {
-    if amendment.lists.unrestricted {
-        return Err(unrestricted(subject));
-    }
-    expect_list_read(subject.agent)?;
-    let (terms, before) = (subject.terms, &amendment.lists);
-    let listed = subject.agent.tools().and_then(Tools::listed);
-    let in_file = listed.cloned().unwrap_or_default();
-    let removal = Removal::new(subject, name, before, &in_file);
-    let after = removal.applied_to(before)?;
-    if after == *before && !amendment.taken.contains(&removal.entry) {
-        let held = terms.leaves(before);
-        let held = before
-            .groups
-            .iter()
-            .chain(&before.keep)
-            .map(String::as_str)
-            .chain(held.iter().map(ToolId::as_str));
-        let held: Vec<_> = held.chain(in_file.iter().map(ToolId::as_str)).collect();
-        if !in_file.contains(name) && removal.server.is_none() {
-            let (all, prefix) = (format!("{name}/*"), format!("{name}/"));
-            let is_server = held.iter().any(|it| terms.entry(it).starts_with(&prefix));
-            subject.judge(&removal.entry).map_err(|fault| {
-                if !is_server {
-                    return fault;
-                }
-                let command = subject.context.command("revoke", [subject.name, &all]);
-                fault.with_remedy(format!("for every tool of that server: `{command}`"))
-            })?;
-        }
-        let message = format!("the intent of `{}` does not give it `{name}`", subject.agent.id);
-        amendment.notes.push(subject.finding(NOT_HELD, message).suggesting(name, held));
-    }
-    if listed.is_some() && matches!(subject.agent.status(), Status::OutOfSync | Status::Invalid) {
-        amendment.drifted = Some(removal.left_of(amendment.drifted.as_ref().unwrap_or(&in_file))?);
-    }
-    let wildcards: ToolSet =
-        before.keep.iter().map(|id| id.as_str().into()).chain(in_file.iter().cloned()).collect();
-    let unfolded: Vec<_> = wildcards.iter().filter_map(|id| removal.unfolding(id)).collect();
-    amendment.notes.extend(unfolded);
-    amendment.notes.extend(removal.what_stays(&after));
-    amendment.taken.extend_from_slice(&removal.leaves);
-    amendment.lists = after;
-    Ok(())
-}
-
-/// No edit of `tools:` takes anything from an agent whose host does not get as far as that entry.
-fn expect_list_read(agent: &Agent) -> Result<(), Finding> {
-    let habits = agent.host.habits();
-    let fails_open =
-        habits.parser == Parser::Lenient || (agent.plugin.is_some() && habits.trusts_plugins);
-    let Some(file) = agent.readable().filter(|_| fails_open) else { return Ok(()) };
-    let Some(stumble) = file.header.stumble(habits.parser) else { return Ok(()) };
-    let (host, id, cause) = (agent.host.title(), &agent.id, stumble.cause);
-    let message = format!("{host} gives `{id}` every tool, whatever is revoked: {cause}");
-    let remedy = "mend the header first, mostly by putting the value in double quotes";
-    Err(agent
-        .finding(TOOLS_LOST, message)
-        .at(file.header.source(), &stumble.span)
-        .with_remedy(remedy))
-}
-
 /// What one entry of the command line takes away.
-struct Removal<'a> {
+pub struct Removal<'a> {
     subject: &'a Subject<'a>,
     terms: Terms<'a>,
     name: &'a str,
-    entry: ToolId,
+    pub entry: ToolId,
     /// The id for a whole server, if that is what is revoked.
-    server: Option<ToolId>,
-    leaves: ToolSet,
+    pub server: Option<ToolId>,
+    pub leaves: ToolSet,
     /// Groups inside a revoked group which the agent is also given apart from it.
     spared: Vec<&'a Group>,
 }
 
 impl<'a> Removal<'a> {
-    fn new(subject: &'a Subject<'a>, name: &'a str, lists: &Lists, in_file: &ToolSet) -> Self {
+    pub fn new(subject: &'a Subject<'a>, name: &'a str, lists: &Lists, in_file: &ToolSet) -> Self {
         let terms = subject.terms;
         let (entry, group) = (terms.entry(name), terms.groups.get(name));
         let server = terms.whole_server(name).filter(|_| group.is_none());
@@ -115,7 +45,7 @@ impl<'a> Removal<'a> {
         Self { subject, terms, name, entry, server, leaves, spared }
     }
 
-    fn applied_to(&self, before: &Lists) -> Result<Lists, Finding> {
+    pub fn applied_to(&self, before: &Lists) -> Result<Lists, Finding> {
         let (terms, mut lists) = (self.terms, before.clone());
         let mut rest = Vec::new();
         lists.groups.retain(|entry| !self.is_named(entry));
@@ -153,7 +83,7 @@ impl<'a> Removal<'a> {
     }
 
     /// A file's `ids` without what is revoked.
-    fn left_of(&self, ids: &ToolSet) -> Result<ToolSet, Finding> {
+    pub fn left_of(&self, ids: &ToolSet) -> Result<ToolSet, Finding> {
         let (mut kept, mut rest) = (Vec::new(), Vec::new());
         for id in ids.iter().filter(|id| !self.is_named(id)) {
             match self.remainder_of(id)? {
@@ -229,7 +159,7 @@ impl<'a> Removal<'a> {
     }
 
     /// A note, if `id` is a wildcard that gives way to a list of tools.
-    fn unfolding(&self, id: &str) -> Option<Finding> {
+    pub fn unfolding(&self, id: &str) -> Option<Finding> {
         self.given_by(id).filter(|_| !self.is_named(id))?;
         let server = &self.roster_of(id)?.server;
         let message = format!(
@@ -254,7 +184,7 @@ impl<'a> Removal<'a> {
         append(&mut lists.except, &still);
     }
 
-    fn what_stays(&self, after: &Lists) -> Option<Finding> {
+    pub fn what_stays(&self, after: &Lists) -> Option<Finding> {
         let terms = self.terms;
         let (held, all) = (terms.leaves(after), terms.groups.tools_of(&self.entry)?);
         let staying: Vec<_> = all.iter().filter(|leaf| held.contains(leaf)).collect();
@@ -300,19 +230,4 @@ fn tidy(terms: Terms<'_>, before: &Lists, lists: &mut Lists) {
         let takes_from = |tools: &ToolSet| withheld.iter().any(|leaf| tools.contains(leaf));
         takes_from(&granted) || !takes_from(&was_granted)
     });
-}
-
-fn unrestricted(subject: &Subject<'_>) -> Finding {
-    let Subject { context, agent, name, .. } = subject;
-    let message =
-        format!("`{}` is unrestricted, and no list can say \"every tool but these\"", agent.id);
-    let first = match agent.assignment {
-        Some(_) => "replace".to_owned(),
-        None => format!("run `{}`, replace", context.command("adopt", [name]).write()),
-    };
-    subject.finding(UNRESTRICTED, message).with_remedy(format!(
-        "to restrict it on purpose, {first} its `unrestricted: true` in {} with `groups: [...]`, and run `{}`",
-        context.machine.show(&context.layout.assignments),
-        context.command("assign", [name]).write()
-    ))
 }

@@ -1,0 +1,27 @@
+//! The lines with which every applied change ends.
+
+use std::fmt::Display;
+
+use super::page::{DIM, GOOD, Page};
+use crate::change::Receipt;
+use crate::fleet::Context;
+
+pub fn hand_edits(page: &mut Page, receipt: &Receipt) {
+    if let Some(commit) = &receipt.hand_edits {
+        page.styled(
+            DIM,
+            format_args!("Your edits of the store were committed first, as {commit}."),
+        )
+        .end();
+    }
+}
+
+/// `deed` as a sentence, with the commit that records it.
+pub fn done(page: &mut Page, receipt: &Receipt, deed: impl Display) {
+    let commit = receipt.commit.as_ref().map(|it| format!(" (commit {it})")).unwrap_or_default();
+    page.styled(GOOD, format_args!("{deed}{commit}.")).end();
+}
+
+pub fn way_back(page: &mut Page, context: &Context) {
+    page.next_step("To take it back", context.store_verb("undo").write());
+}
