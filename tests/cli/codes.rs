@@ -26,7 +26,7 @@ const CASES: &[Case] = &[
     ("intent.except_defeated", 2, "tools: [db/query]", "groups: [read_db], keep: ['db/*'], except: [db/query]", &[], "assign"),
     ("baseline.absent", 2, "tools: [db/query]", "groups: [db/query]", &[], "restore eng"),
     ("baseline.differs_from_intent", 0, "tools: [db/query]", "groups: [read_db]", &[], "save eng"),
-    ("git.unknown_revision", 2, "tools: [db/query]", "groups: [db/query]", &[Run("save eng --write")], "restore eng --from nowhere"),
+    ("git.unknown_revision", 2, "tools: [db/query]", "groups: [db/query]", &[Run("save eng")], "restore eng --from nowhere"),
     ("drift.unassigned", 0, "tools: [db/query]", "", &[], "check"),
     ("drift.file_overwritten", 1, "tools: [db/query]", "groups: [db/query]", &[Run("assign --write"), File("tools: [todo]")], "check"),
     ("grant.already_held", 0, "tools: [db/query]", "groups: [db/query]", &[], "grant eng db/query"),
@@ -54,6 +54,7 @@ const CASES: &[Case] = &[
     ("reconcile.server_not_listed", 0, "tools: [db/query]", "groups: [db/query]", &[Paste("jira/search")], "reconcile --ui list.txt"),
     ("reconcile.unresolved_name", 0, "tools: [db/query]", "groups: [db/query]", &[Paste("db/query, mcp_jira_search")], "reconcile --ui list.txt"),
     ("drift.intent_changed", 1, "tools: [db/query]", "groups: [db/query]", &[Run("assign --write"), Record("groups: [read_db]")], "check"),
+    ("drift.saved", 1, "tools: [db/query]", "groups: [read_db]", &[Run("assign --write"), File("tools: [todo]"), Run("save eng")], "check"),
     ("rename.denial_lost", 2, "tools: [db/query]\ndisallowedTools: [db/insert]", "groups: [db/query]", &[], "rename db/insert db/add"),
 ];
 

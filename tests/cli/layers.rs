@@ -41,7 +41,7 @@ fn layers() -> Vec<&'static str> {
 fn imports(text: &str) -> Vec<&str> {
     let product = text.split("\nmod tests {").next().unwrap();
     let paths = product.split("crate::").skip(1);
-    paths.map(|path| path.split([':', ';']).next().unwrap()).collect()
+    paths.map(|path| path.split([':', ';', ')']).next().unwrap()).collect()
 }
 
 fn product_files(folder: &Path) -> Vec<PathBuf> {
