@@ -53,13 +53,17 @@ impl<'a> Grant<'a> {
             .zip(after.listed())
             .map(|(old, new)| old.without(new))
             .unwrap_or_default();
-        let is_recased = |id: &ToolId| dropped.iter().any(|old| old.eq_ignore_ascii_case(id));
-        let is_new = |id: &&ToolId| {
-            !lists().any(|list| list.contains(id)) && !is_covered(id) && !is_recased(id)
+        let has_capitals = |id: &ToolId| id.bytes().any(|byte| byte.is_ascii_uppercase());
+        let any_capitals = dropped.iter().any(has_capitals);
+        let is_recased = |id: &ToolId| {
+            (any_capitals || has_capitals(id))
+                && dropped.iter().any(|old| old.eq_ignore_ascii_case(id))
         };
+        let unlisted = lists()
+            .fold(after.listed().cloned().unwrap_or_default(), |ids, list| ids.without(list));
         Some(Self {
             agent,
-            ids: after.listed().into_iter().flatten().filter(is_new).cloned().collect(),
+            ids: unlisted.iter().filter(|id| !is_covered(id) && !is_recased(id)).cloned().collect(),
             had_all: earlier().any(|tools| *tools == Tools::All),
             opens_all: *after == Tools::All,
         })

@@ -95,7 +95,13 @@ impl ToolSet {
     }
 
     pub fn without(&self, other: &Self) -> Self {
-        Self(self.iter().filter(|id| !other.contains(id)).cloned().collect())
+        // Both are sorted, so one pass over each is enough.
+        let mut others = other.iter().peekable();
+        let is_absent = |id: &&ToolId| {
+            while others.next_if(|other| other < id).is_some() {}
+            others.peek() != Some(id)
+        };
+        Self(self.iter().filter(is_absent).cloned().collect())
     }
 }
 

@@ -28,15 +28,23 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     // Edit distance is quadratic, and nobody mistypes a name this long.
     const LONGEST: usize = 200;
     let lower = word.to_lowercase();
+    let own_letters = letters(word);
     let allowed = (word.chars().count() / 3).clamp(1, 3);
     candidates
         .into_iter()
         .filter(|other| *other != word && other.len() <= LONGEST)
         .filter(|other| other.len().abs_diff(word.len()) <= allowed)
+        // An edit brings in or takes out one kind of letter at most, which is far cheaper to count.
+        .filter(|other| (letters(other) ^ own_letters).count_ones() as usize <= 2 * allowed)
         .map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other))
         .filter(|(distance, _)| *distance <= allowed)
         .min()
         .map(|(_, other)| other)
+}
+
+/// A bit for each ASCII character that occurs in `word`, whatever its case.
+fn letters(word: &str) -> u128 {
+    word.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << byte.to_ascii_lowercase())
 }
 
 /// `word` as one argument of a command that the user can paste into a shell.

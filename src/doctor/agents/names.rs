@@ -1,7 +1,6 @@
 //! The ids of `tools:` and `disallowedTools`, each judged once however many files list it.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::judge::Judge;
@@ -23,7 +22,7 @@ pub fn check(
     least: Severity,
 ) -> Vec<Finding> {
     let judge = Judge::new(context, fleet);
-    let mut alike: HashMap<Viewpoint<'_>, Vec<&Subject<'_>>> = HashMap::new();
+    let mut alike: HashMap<Viewpoint<'_>, Vec<&Subject<'_>>> = HashMap::default();
     for subject in subjects {
         let Speller { host, own_plugin, .. } = subject.speller;
         alike.entry((host.id(), own_plugin)).or_default().push(subject);
@@ -58,8 +57,18 @@ fn in_file(
     let mut slips = Vec::new();
     if subject.listed().into_iter().flatten().any(|id| known.contains_key(id.as_str())) {
         let setting = Setting::of(subject);
+        let mut absent = HashSet::default();
         let judged = subject.header.ids().into_iter().filter_map(|id| {
-            let slip = setting.weigh(&id, known.get(&*id)?)?;
+            let slip = known.get(&*id)?;
+            // An absent server is named once, however many of its tools are listed.
+            let server = slip
+                .server
+                .as_deref()
+                .filter(|server| slip.code == tools::SERVER_ABSENT && **server != *id);
+            if server.is_some_and(|server| !absent.insert(server)) {
+                return None;
+            }
+            let slip = setting.weigh(&id, slip)?;
             Some((id, slip))
         });
         slips.extend(judged);
@@ -77,8 +86,6 @@ struct Setting<'a> {
     access: Access<'a>,
     /// The servers that its header defines.
     own_servers: HashSet<String>,
-    /// The MCP tools that it lists, by their bare names.
-    own_leaves: HashMap<&'a str, &'a ToolId>,
     /// It says that it is meant for Copilot's own agents rather than for the editor.
     is_for_guests: bool,
 }
@@ -88,13 +95,9 @@ impl<'a> Setting<'a> {
         let header = &subject.header;
         let own = subject.readers().flat_map(|reader| Servers::of_agent(reader.host, header));
         let target = header.field("target").and_then(|field| field.scalar());
-        let by_name = |id: &'a ToolId| match subject.speller.meaning(id) {
-            Meaning::McpTool { server, tool } if server.written != tool => Some((tool, id)),
-            _ => None,
-        };
         Self {
             subject,
-            own_leaves: subject.listed().into_iter().flatten().filter_map(by_name).collect(),
+
             access: Access::new(subject.speller, header.tools(), &[]),
             own_servers: own.map(|server| server.name.to_lowercase()).collect(),
             is_for_guests: target.is_some_and(|target| target == "github-copilot"),
@@ -108,7 +111,7 @@ impl<'a> Setting<'a> {
         }
         let is_stranger =
             [tools::SERVER_ABSENT, tools::UNKNOWN, tools::BARE_TOOL].contains(&slip.code);
-        if is_stranger && let Some(&leaf) = self.own_leaves.get(id) {
+        if is_stranger && let Some(leaf) = self.own_leaf_called(id) {
             let bare = Slip::new(tools::BARE_TOOL).meaning(std::slice::from_ref(leaf));
             let works = self.subject.speller.meaning(id) == Meaning::Bare;
             return Some(if works { bare.harmless() } else { bare });
@@ -118,6 +121,15 @@ impl<'a> Setting<'a> {
             && !slip.instead.is_empty()
             && slip.instead.iter().all(|id| is_listed(id) || self.access.allows(id));
         Some(if is_spare { slip.clone().harmless() } else { slip.clone() })
+    }
+
+    /// The listed MCP tool whose bare name is `name`.
+    fn own_leaf_called(&self, name: &str) -> Option<&'a ToolId> {
+        let mut listed =
+            self.subject.listed()?.iter().filter(|id| id.len() > name.len() && id.ends_with(name));
+        listed.find(|id| {
+            matches!(self.subject.speller.meaning(id), Meaning::McpTool { server, tool } if tool == name && server.written != tool)
+        })
     }
 
     fn suits_a_guest(&self, id: &str) -> bool {

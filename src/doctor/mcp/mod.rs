@@ -91,10 +91,12 @@ fn configuration(
     new: &Uses<'_>,
     grants: &[Grant<'_>],
 ) -> Vec<Finding> {
-    let widening = grants.iter().filter(|grant| grant.widens());
+    let servers = new.servers(fleet);
+    let any_broken = servers.iter().any(|server| !server.faults.is_empty());
+    let widening = grants.iter().filter(|grant| any_broken && grant.widens());
     let needed = Uses::of(fleet, widening.map(|grant| (grant.agent, &grant.ids))).servers(fleet);
     let mut findings: Vec<Finding> = needed.into_iter().flat_map(|server| server.faults).collect();
-    for server in new.servers(fleet) {
+    for server in servers {
         findings.extend(server.command_finding(&context.machine));
         findings.extend(server.faults.into_iter().map(Finding::demoted));
     }
