@@ -32,7 +32,10 @@ fn grant(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Result
     });
     if lists.unrestricted {
         let message = format!("`{id}` is unrestricted, so it has `{name}` already");
-        amendment.notes.push(subject.finding(ALREADY_HELD, message));
+        let remedy = format!(
+            "to give it only what you grant, write `tools: []` in its file, `adopt` it, and grant `{name}` again"
+        );
+        amendment.notes.push(subject.finding(ALREADY_HELD, message).with_remedy(remedy));
     } else if !is_excepted && ids.iter().all(|id| terms.covers(&held, id)) {
         let message = format!("the intent of `{id}` gives it `{name}` already");
         amendment.notes.push(subject.finding(ALREADY_HELD, message));

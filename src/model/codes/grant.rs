@@ -19,7 +19,7 @@ codes! {
     DISALLOWED: Warning "grant.disallowed", "take it out of `disallowedTools` by hand";
 
     /// The agent had no assignment, so the tools in its file became its intent first.
-    ADOPTED: Info "grant.adopted", "nothing needs to be done";
+    ADOPTED: Info "grant.adopted", "its record is in assignments.yaml; `forget` drops it again";
 
     /// The agent's file differed from its intent before this change. The whole intent is written,
     /// so more may change than was asked for.
