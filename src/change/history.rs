@@ -8,7 +8,7 @@ use super::message;
 use crate::model::{AgentId, Delta, Failure, ToolSet, Tools};
 use crate::store::Layout;
 use crate::store::git::{self, ChangedFile, Commit, Oid, Repo};
-use crate::syntax::Encoding;
+use crate::syntax::{Encoding, jsonc};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -101,7 +101,7 @@ impl Reader<'_> {
 
     fn recorded(&self, blob: Oid) -> Option<Recorded> {
         let bytes = self.repo.blob(blob).ok()?;
-        serde_json::from_str(&Encoding::of(&bytes).decode(&bytes).ok()?).ok()
+        jsonc::deserialize(&Encoding::of(&bytes).decode(&bytes).ok()?).ok()
     }
 
     fn wants(&self, id: &AgentId) -> bool {

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
 use crate::frontmatter::{Dialect, Patch};
 use crate::machine::read::Fingerprint;
+use crate::machine::read::{self, Limit};
 use crate::machine::{Machine, durable};
 use crate::model::{AgentId, Finding, Tools, codes};
 use crate::store::Layout;
@@ -88,7 +89,9 @@ pub enum Place {
 
 impl Journal<'_> {
     pub fn load(path: &Path) -> Result<Self, Finding> {
-        let journal = fs::read(path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+        let journal = read::bytes(path, Limit::OWN_RECORD)
+            .map_err(std::io::Error::other)
+            .and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
         journal.map_err(|error| {
             Finding::new(
                 codes::change::BAD_RECORD,

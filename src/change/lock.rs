@@ -24,7 +24,8 @@ impl Lock {
                 .in_file(&state.lock)
         };
         fs::create_dir_all(&state.folder).map_err(failed)?;
-        let file = File::options().write(true).create(true).truncate(false).open(&state.lock);
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(&state.lock);
         let file = file.map_err(failed)?;
         let seconds = LONGEST_WAIT.as_secs();
         let mut note = Some(format!("waiting up to {seconds} s for another write to this store"));
@@ -49,7 +50,7 @@ impl Lock {
 
 /// What `look` sees while nobody writes; `None` if somebody does. Creates nothing.
 pub fn unless_writing<T>(state: &State, look: impl FnOnce() -> T) -> Option<T> {
-    let file = File::open(&state.lock).ok();
+    let file = crate::machine::read::open(&state.lock).ok().map(|(file, _)| file);
     let shared = file.as_ref().map(File::try_lock_shared);
     (!matches!(shared, Some(Err(TryLockError::WouldBlock)))).then(look)
 }

@@ -6,6 +6,9 @@ use crate::hosts::{self, Host};
 use crate::model::{Finding, Group, Leaf, Source, Word, codes};
 use crate::store::Store;
 
+/// How many bad entries of one group or record are reported.
+pub const MOST_FAULTS: usize = 100;
+
 pub struct EntryRules<'a> {
     pub store: &'a Store,
     /// For each host and group, the members that this host's agents may not be given.
@@ -21,8 +24,11 @@ impl<'a> EntryRules<'a> {
                     .members
                     .iter()
                     .map(|member| rules.judge(member, &store.toolsets.source, host));
-                let faults: Vec<_> =
-                    judged.filter_map(Result::err).map(|f| f.named(&group.name)).collect();
+                let faults: Vec<_> = judged
+                    .filter_map(Result::err)
+                    .take(MOST_FAULTS)
+                    .map(|f| f.named(&group.name))
+                    .collect();
                 if !faults.is_empty() {
                     rules.faults.insert((host.id(), &group.name), faults);
                 }
@@ -78,7 +84,13 @@ impl<'a> EntryRules<'a> {
                 hosts::ALL.iter().map(|&host| self.judge(member, source, host).err()).collect();
             verdicts?.into_iter().next()
         };
-        group.members.iter().filter_map(refusal).map(|fault| fault.named(&group.name)).collect()
+        group
+            .members
+            .iter()
+            .filter_map(refusal)
+            .take(MOST_FAULTS)
+            .map(|fault| fault.named(&group.name))
+            .collect()
     }
 
     fn faults_of(&self, group: &'a Group, host: &dyn Host) -> &[Finding] {

@@ -1,6 +1,6 @@
 //! From an assignment to the tools that the agent's file should list.
 
-use super::EntryRules;
+use super::entries::{EntryRules, MOST_FAULTS};
 use crate::hosts::spelling::Speller;
 use crate::model::{Finding, Severity, ToolId, ToolSet, Tools, Word, codes, words};
 use crate::store::Store;
@@ -27,7 +27,11 @@ pub fn resolve(
         return None;
     }
     let entries = || assignment.groups.iter().chain(&assignment.except);
-    findings.extend(entries().filter_map(|entry| rules.judge(entry, source, speller.host).err()));
+    findings.extend(
+        entries()
+            .filter_map(|entry| rules.judge(entry, source, speller.host).err())
+            .take(MOST_FAULTS),
+    );
     findings.extend(rules.faults_behind(entries().map(|entry| &**entry), speller.host));
     if findings.iter().any(Finding::is_error) {
         return None;

@@ -21,6 +21,9 @@ pub struct Limit {
 impl Limit {
     pub const AGENT: Self = Self { mebibytes: 8 };
     pub const DOCUMENT: Self = Self { mebibytes: 32 };
+    pub const PASTE: Self = Self { mebibytes: 2 };
+    /// What we wrote ourselves, such as the journal of a change to a whole fleet.
+    pub const OWN_RECORD: Self = Self { mebibytes: 1024 };
 
     pub fn bytes(self) -> u64 {
         self.mebibytes << 20

@@ -1,12 +1,12 @@
 //! What a store knows about this machine alone. It lives in the git folder, so it is never pushed.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::PathBuf;
-use std::{fs, io};
 
 use super::{Layout, git};
 use crate::machine::durable;
-use crate::machine::read::Fingerprint;
+use crate::machine::read::{self, Fingerprint, Limit};
 use crate::model::{AgentId, Tools};
 
 /// The folder of local state, which need not exist.
@@ -21,7 +21,7 @@ pub struct Applied(BTreeMap<AgentId, Fingerprint>);
 impl Applied {
     /// A file that cannot be read counts as "nothing was applied", which approves nothing.
     pub fn load(layout: &Layout) -> Self {
-        let bytes = fs::read(Self::path(layout)).unwrap_or_default();
+        let bytes = read::bytes(&Self::path(layout), Limit::OWN_RECORD).unwrap_or_default();
         Self(serde_json::from_slice(&bytes).unwrap_or_default())
     }
 

@@ -79,7 +79,7 @@ impl Reconcile {
             // Opened plainly, since `--ui <(pbpaste)` is a pipe on purpose.
             Some(path) => File::open(path)
                 .map_err(ReadError::from)
-                .and_then(|file| read::stream(file, Limit::DOCUMENT)),
+                .and_then(|file| read::stream(file, Limit::PASTE)),
             None => {
                 if io::stdin().is_terminal() {
                     busy::stop();
@@ -87,7 +87,7 @@ impl Reconcile {
                         "Paste the list of tools, then press Ctrl-D (Windows: Ctrl-Z, Enter).",
                     );
                 }
-                read::stream(io::stdin(), Limit::DOCUMENT)
+                read::stream(io::stdin(), Limit::PASTE)
             }
         };
         let bytes = bytes.map_err(|error| {
