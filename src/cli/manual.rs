@@ -5,6 +5,24 @@ use std::io::{self, Write};
 use clap::Command;
 use clap_mangen::Man;
 
+const CLOSING_SECTIONS: &str = r#".SH "EXIT STATUS"
+.IP 0
+Fine, a preview included.
+.IP 1
+Drift, an error finding of doctor, or a tool that the agent cannot use.
+.IP 2
+Bad usage or a hard error. Nothing was written.
+.IP 3
+A write failed and was rolled back.
+.IP 4
+The commit failed, and the write was rolled back.
+.SH ENVIRONMENT
+.IP AGENT_DOCTOR_STORE
+The store, unless \-\-store names one. The default is ~/.copilot/agent\-doctor.
+.IP NO_COLOR
+Turns colour off.
+"#;
+
 pub fn page(root: &Command) -> io::Result<Vec<u8>> {
     let mut page = Vec::new();
     let man = Man::new(root.clone());
@@ -14,6 +32,7 @@ pub fn page(root: &Command) -> io::Result<Vec<u8>> {
     man.render_options_section(&mut page)?;
     writeln!(page, ".SH COMMANDS")?;
     commands(&mut page, root, root.get_name())?;
+    page.extend_from_slice(CLOSING_SECTIONS.as_bytes());
     Ok(page)
 }
 

@@ -121,7 +121,10 @@ pub(super) fn drop_echoes(findings: &mut Vec<Finding>) {
 fn optional_store(context: &Context, fleet: &Fleet) -> Outcome {
     let mut outcome = store::check(context, fleet, Basis::Intent);
     if outcome.state == State::Unavailable {
-        outcome.findings.retain(|finding| finding.code != codes::usage::NO_STORE);
+        // One that was asked for by name may be a typo, so `--strict` must not pass over it.
+        let is_named = context.scope_flags.iter().any(|(flag, _)| *flag == "--store");
+        outcome.findings.retain(|finding| is_named || finding.code != codes::usage::NO_STORE);
+        outcome.findings = outcome.findings.into_iter().map(Finding::demoted).collect();
     }
     let refresh = format!("run `{}`", context.verb("deploy").write());
     let copies = deployed::stale(&context.machine, &context.layout, &fleet.store);

@@ -56,7 +56,7 @@ fn confine(places: &mut Vec<Place>, dir: &Path) -> Option<Finding> {
         format!("--agents-dir leaves out {}", words::count(all - places.len(), "assigned agent"));
     let severity = if places.is_empty() { Severity::Warning } else { Severity::Info };
     let finding = Finding::new(codes::usage::FOLDER, message).with_severity(severity);
-    (places.len() < all).then(|| finding.with_remedy("without that flag they are included"))
+    (places.len() < all).then(|| finding.with_remedy("without that flag they are included; a `filepath` that starts with `{root}/` follows the workspace"))
 }
 
 struct Locator<'a> {

@@ -50,7 +50,8 @@ impl Report for Check {
         if self.agents.is_empty() && !self.faults.iter().any(Finding::is_error) {
             page.plain("No agents to check.").end();
         }
-        if self.agents.iter().any(|(row, _)| row.status == Status::Unassigned) {
+        let is_sound = !self.faults.iter().any(Finding::is_error);
+        if is_sound && self.agents.iter().any(|(row, _)| row.status == Status::Unassigned) {
             page.next_step("To manage the unassigned ones", view.context.verb("adopt"));
         }
         if let Some(fix) = &self.fix {

@@ -88,7 +88,8 @@ fn next_steps(overview: &Overview, context: &Context) -> Vec<(&'static str, Comm
                 steps.push(("To see what is wrong", context.verb("check")));
             }
             steps.extend(check.fix.clone().map(|fix| ("To write intent into the files", fix)));
-            if count(check, Status::Unassigned) > 0 {
+            // While the assignments cannot be read, every agent looks unassigned.
+            if count(check, Status::Unassigned) > 0 && errors(check) == 0 {
                 steps.push(("To manage the unassigned ones", context.verb("adopt")));
             }
             if let Some(server) = new_servers.first() {

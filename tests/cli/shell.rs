@@ -194,3 +194,22 @@ fn a_narrow_terminal_wraps_lists_and_help_but_no_command() {
         run_with(&world, &["check", "nobody"], &[("COLUMNS", columns)]).exits(2);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bash_completes_the_flags_of_a_command() {
+    let world = World::new();
+    world.put("completions", world.run("completions bash").ok().out);
+    let script = "source ./completions; COMP_WORDS=(agent-doctor assign --wr); COMP_CWORD=2
+        $(complete -p agent-doctor | grep -o '_agent[^ ]*') agent-doctor --wr assign; echo ${COMPREPLY[@]}";
+    let run = world.finish(world.isolated("bash").args(["-c", script]).output().unwrap());
+    assert_eq!(run.ok().out, "--write\n");
+}
+
+#[test]
+fn a_named_store_that_is_not_there_fails_a_strict_doctor() {
+    let world = World::new();
+    world.run("doctor --strict").ok();
+    world.run("doctor --store typo").ok().says("usage.no_store");
+    world.run("doctor --store typo --strict").exits(1);
+}

@@ -19,7 +19,10 @@ impl Completions {
     pub fn run(self, terminal: &Terminal) -> Result<Exit, Failure> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut help::command(), "agent-doctor", &mut script);
-        Ok(terminal.show(&Generated(String::from_utf8_lossy(&script).into_owned())))
+        // For bash, the generator spells the hyphen of our name in two ways that then never match.
+        let script =
+            String::from_utf8_lossy(&script).replace("agent__subcmd__doctor", "agent__doctor");
+        Ok(terminal.show(&Generated(script)))
     }
 }
 
