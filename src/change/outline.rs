@@ -129,10 +129,8 @@ fn approvals(draft: &Draft, applied: &Applied) -> Vec<Approval> {
         History::Undoes(undone) => &undone.applied[..],
         History::Undoable | History::Permanent => &[],
     };
-    let given = draft.applied.iter().map(|(id, tools)| (id, *tools));
-    given
-        .chain(restored.iter().map(|(id, tools)| (id, *tools)))
-        .map(|(id, after)| Approval { id: id.clone(), before: applied.get(id), after })
+    (draft.applied.iter().chain(restored))
+        .map(|(id, after)| Approval { id: id.clone(), before: applied.get(id), after: *after })
         .filter(|approval| approval.before != approval.after)
         .collect()
 }

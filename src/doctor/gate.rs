@@ -54,7 +54,7 @@ pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
         fails(&write.findings) || first.iter().any(|(_, outcome)| fails(&outcome.findings));
     blocked |= *basis == Basis::Intent && fails(&lints);
 
-    let (mut outcomes, mut elsewhere) = (first, Vec::new());
+    let mut outcomes = first;
     // Taking tools away, and the way back to a baseline, stay open whatever the later stages say.
     let widens = grants.iter().any(Grant::widens);
     for (stage, mut outcome) in later {
@@ -64,13 +64,11 @@ pub fn gate(context: &Context, write: Write<'_>) -> Verdict {
             blocked |=
                 outcome.findings.iter().any(|finding| finding.fails(context.strict && widens));
         }
-        elsewhere.extend(outcome.elsewhere.drain(..).map(Finding::demoted));
         outcomes.push((stage, outcome));
     }
-    for (stage, mut outcome) in advice {
-        elsewhere.extend(outcome.elsewhere.drain(..).map(Finding::demoted));
-        outcomes.push((stage, outcome));
-    }
+    outcomes.extend(advice);
+    let elsewhere = outcomes.iter_mut().flat_map(|(_, outcome)| outcome.elsewhere.drain(..));
+    let mut elsewhere: Vec<_> = elsewhere.map(Finding::demoted).collect();
     let Checkup { stages, findings, .. } =
         Checkup::gather([write.findings, lints].concat(), outcomes);
     let is_told = |other: &Finding| {

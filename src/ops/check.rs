@@ -22,15 +22,18 @@ pub struct Check {
 }
 
 pub fn run(context: &Context, names: &[String]) -> Check {
-    let fleet = Fleet::load_with(context, names);
+    of(context, &Fleet::load_with(context, names), names)
+}
+
+pub(super) fn of(context: &Context, fleet: &Fleet, names: &[String]) -> Check {
     let Selection { agents, named, findings } = fleet.select(context, names, |_| true);
-    let mut faults = faults(context, &fleet, &agents, findings);
+    let mut faults = faults(context, fleet, &agents, findings);
 
     let drifted: Vec<&Agent> =
         agents.iter().copied().filter(|a| a.status() == Status::OutOfSync).collect();
     let applied =
         if drifted.is_empty() { Applied::default() } else { Applied::load(&context.layout) };
-    let (fixable, refusals) = fixable(context, &fleet, &drifted);
+    let (fixable, refusals) = fixable(context, fleet, &drifted);
     let all_at_once =
         !named && fixable.len() == drifted.len() && !faults.iter().any(Finding::is_error);
     let fix = (!fixable.is_empty()).then(|| {
@@ -43,7 +46,7 @@ pub fn run(context: &Context, names: &[String]) -> Check {
 
     let rows: Vec<_> = agents
         .par_iter()
-        .map(|agent| (Row::new(&fleet, agent, agent.intent.as_ref()), Drift::of(agent, &applied)))
+        .map(|agent| (Row::new(fleet, agent, agent.intent.as_ref()), Drift::of(agent, &applied)))
         .collect();
     let fixable: HashSet<_> = fixable.iter().map(|agent| &agent.id).collect();
     let mut differences = Vec::new();

@@ -21,7 +21,7 @@ pub fn run(context: &Context) -> Overview {
     if !fleet.store.has_toolsets && !fleet.store.has_assignments {
         return Overview::NoStore { agents: fleet.agents.len() };
     }
-    Overview::Managed { new_servers: new_servers(&fleet), check: check::run(context, &[]) }
+    Overview::Managed { new_servers: new_servers(&fleet), check: check::of(context, &fleet, &[]) }
 }
 
 fn new_servers(fleet: &Fleet) -> BTreeSet<String> {
