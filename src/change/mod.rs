@@ -13,7 +13,6 @@ mod lock;
 mod message;
 mod obstacles;
 mod outline;
-mod packing;
 mod plan;
 mod recovery;
 mod state;

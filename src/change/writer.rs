@@ -65,9 +65,6 @@ pub fn write<T: AsRef<Plan>>(
         }
         Written::Blocked => recovered.iter().for_each(|finding| progress.note(&finding.message)),
     }
-    if matches!(written, Written::Done(Receipt { commit: Some(_), .. })) {
-        writer.pack_objects();
-    }
     Ok((planned, written))
 }
 

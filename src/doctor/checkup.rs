@@ -11,6 +11,7 @@ use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts::Server;
 use crate::model::{Finding, Severity, Stage, State, codes};
 use crate::store::deployed;
+use crate::store::git::Repo;
 use crate::store::local::Applied;
 
 /// What the stages saw.
@@ -125,6 +126,9 @@ fn optional_store(context: &Context, fleet: &Fleet) -> Outcome {
         let is_named = context.scope_flags.iter().any(|(flag, _)| *flag == "--store");
         outcome.findings.retain(|finding| is_named || finding.code != codes::usage::NO_STORE);
         outcome.findings = outcome.findings.into_iter().map(Finding::demoted).collect();
+    }
+    if let Ok(Some(repo)) = Repo::open(&context.layout) {
+        outcome.findings.extend(repo.needs_gc());
     }
     let refresh = format!("run `{}`", context.verb("deploy").write());
     let copies = deployed::stale(&context.machine, &context.layout, &fleet.store);

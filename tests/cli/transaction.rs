@@ -1,7 +1,6 @@
 //! A write is all or nothing: through failures, kills, other writers and a store in any state.
 
 mod faults;
-mod packing;
 mod repository;
 mod undo;
 

@@ -71,6 +71,10 @@ codes! {
     /// The store is not on a branch, so a commit would be lost at the next checkout.
     GIT_DETACHED: Error "git.detached", "switch the store to a branch";
 
+    /// Each change adds a few objects to the store's repository, and this program never deletes or
+    /// repacks any. They only take space.
+    GIT_UNPACKED: Info "git.unpacked", "run `git gc` in the store";
+
     /// A revision names no commit in the store's history.
     UNKNOWN_REVISION: Error "git.unknown_revision", "`agent-doctor log` lists the commits";
 }

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use git2::{Error, FileMode, Oid, Repository, Signature, Tree};
 
 use super::listing::{Blob, LINK, REGULAR};
-use super::pack::Pack;
-use super::{Listing, Repo, from_io, locks, open_exactly};
+use super::{Listing, Repo, from_io, locks, open_exactly, pack};
 use crate::machine::durable;
 
 /// Above this many files, one pack is faster and smaller than an object each.
@@ -80,7 +79,7 @@ impl Repo {
         objects.push(id);
 
         if let Some(memory) = &memory {
-            Pack::write(memory, &self.packs(), &objects)?;
+            pack::write(memory, &self.packs(), &objects)?;
             self.git.odb()?.refresh()?;
         } else {
             let files: Vec<_> = objects.iter().map(|id| self.loose_path(*id)).collect();

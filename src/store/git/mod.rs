@@ -6,7 +6,6 @@ mod locks;
 mod log;
 mod obstacles;
 mod pack;
-mod repack;
 mod revision;
 mod survey;
 

@@ -188,3 +188,19 @@ fn a_file_with_the_longest_possible_name_can_be_replaced() {
     world.run("assign --write").ok();
     assert_eq!(world.entry(agent), COMMON);
 }
+
+#[test]
+fn piled_up_objects_are_left_to_git_gc() {
+    let (world, _) = settled();
+    let suggests_gc = || world.run("doctor --json").codes().contains(&"git.unpacked".to_owned());
+    assert!(!suggests_gc());
+    for number in 0..51 {
+        world.git(&["commit", "--quiet", "--allow-empty", "-m", &number.to_string()]);
+        world.git(&["repack", "--quiet", "-d"]);
+    }
+    world.run("grant a db/insert --write").ok();
+    assert!(suggests_gc());
+    world.git(&["gc", "--quiet"]);
+    assert!(!suggests_gc());
+    world.run("undo --write").ok();
+}
