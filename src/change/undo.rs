@@ -45,7 +45,7 @@ pub fn draft(layout: &Layout, machine: &Machine) -> Result<(Draft, Vec<Finding>)
     // Without its baseline, an agent whose file is only away for now would count as a typo.
     let gone = findings.iter().filter(|finding| finding.code == codes::change::UNDO_FILE_GONE);
     let gone: HashSet<PathBuf> =
-        gone.filter_map(|finding| Some(layout.baseline(finding.name.as_ref()?))).collect();
+        gone.filter_map(|finding| Some(layout.baseline(finding.agent()?))).collect();
     let files = journal.steps.iter().filter_map(|step| {
         let Action::Replace { before, after } = &step.action else { return None };
         let path = Some(step.place.path(layout, machine)).filter(|path| !gone.contains(path))?;
@@ -85,14 +85,14 @@ fn entry(
 ) -> Result<Option<AgentChange>, Finding> {
     let Some(bytes) = present(&path)? else {
         let message = "the file is gone, so its old tools cannot be put back";
-        return Err(Finding::new(codes::change::UNDO_FILE_GONE, message).named(id).in_file(path));
+        return Err(Finding::new(codes::change::UNDO_FILE_GONE, message).about(id).in_file(path));
     };
     let patch = patch.reversed();
     if patch.is_applied(&bytes) {
         return Ok(None);
     }
     let changed = |cause: Conflict| {
-        let finding = conflict(&path, "its `tools:` entry has changed since").named(id);
+        let finding = conflict(&path, "its `tools:` entry has changed since").about(id);
         Finding { line: cause.line, ..finding }
     };
     let old = patch.apply(&bytes).map_err(changed)?;

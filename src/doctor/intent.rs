@@ -69,6 +69,6 @@ fn missing_file(context: &Context, fleet: &Fleet, target: &Target<'_>) -> Option
             }
             None => finding,
         }
-        .named(id),
+        .about(id),
     )
 }

@@ -81,8 +81,8 @@ impl Agent {
         let intent =
             assignment.as_ref().and_then(|it| intent::resolve(rules, it, speller, &mut findings));
         let (leaves, intent) = intent.map(|intent| (intent.leaves, intent.tools)).unzip();
-        for finding in findings.iter_mut().filter(|finding| finding.name.is_none()) {
-            finding.name = Some(id.to_string());
+        for finding in findings.iter_mut().filter(|finding| finding.subject.is_none()) {
+            finding.subject = Some(crate::model::Subject::Agent(id.clone()));
         }
         let file = path.as_deref().map_or(FileState::Missing, |path| FileState::read(path, host));
         let mut agent = Self {
@@ -101,7 +101,7 @@ impl Agent {
             baseline: Ok(None),
         };
         agent.baseline = Baseline::load(&context.layout, &agent.id)
-            .map_err(|finding| finding.named(&agent.id))
+            .map_err(|finding| finding.about(&agent.id))
             .and_then(|baseline| {
                 baseline.map(|baseline| agent.claim(context, baseline)).transpose()
             });
@@ -117,7 +117,7 @@ impl Agent {
             let message =
                 format!("the baseline of `{}` was taken from {theirs}, not from {ours}", self.id);
             let finding = Finding::new(codes::baseline::FOREIGN, message);
-            return Err(finding.named(&self.id).in_file(context.layout.baseline(&self.id)));
+            return Err(finding.about(&self.id).in_file(context.layout.baseline(&self.id)));
         }
         // In a healthy fleet the two are equal, and sharing them saves their memory.
         if let Some(intent) = self.intent.as_ref().filter(|intent| **intent == baseline.tools) {
@@ -214,7 +214,7 @@ impl Agent {
 
     /// A finding about this agent, pointing at its `tools:` entry if it has one.
     pub fn finding(&self, code: &'static Code, message: impl Into<String>) -> Finding {
-        let mut finding = Finding::new(code, message).named(&self.id);
+        let mut finding = Finding::new(code, message).about(&self.id);
         finding.path.clone_from(&self.path);
         finding.line = self.readable().and_then(|AgentFile { header, .. }| {
             Some(header.source().line_at(header.tools_span()?.start).0)

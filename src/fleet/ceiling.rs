@@ -19,7 +19,7 @@ fn breaches(fleet: &Fleet, agent: &Agent) -> Vec<Finding> {
     let Some((ceiling, span)) = &record.max_tier else { return Vec::new() };
     let finding = |code, fault: String| {
         let message = format!("`{}` has `max_tier: {ceiling}`, but {fault}", agent.id);
-        Finding::new(code, message).named(&agent.id).at(&fleet.store.assignments.source, span)
+        Finding::new(code, message).about(&agent.id).at(&fleet.store.assignments.source, span)
     };
     if record.unrestricted {
         return vec![finding(codes::intent::ABOVE_CEILING, "is unrestricted".to_owned())];

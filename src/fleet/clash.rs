@@ -35,7 +35,7 @@ fn settle_records(agents: &mut Vec<Agent>, store: &Store) {
             |at: usize| agents[at].assignment.as_ref().map_or(0..0, |a| a.target.span().clone());
         let (id, line) = (&agents[second].id, source.line_at(span(first).start).0);
         let finding = Finding::new(code, format!("`{id}` {relation} the record on line {line}"));
-        let finding = finding.at(source, &span(second)).named(id);
+        let finding = finding.at(source, &span(second)).about(id);
         for at in [first, second] {
             agents[at].intent = None;
             agents[at].intent_findings.push(finding.clone());

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::hosts::{self, Host};
+use crate::hosts::{self, Host, HostId};
 use crate::model::{Finding, Group, Leaf, Source, Word, codes};
 use crate::store::Store;
 
@@ -12,7 +12,7 @@ pub const MOST_FAULTS: usize = 100;
 pub struct EntryRules<'a> {
     pub store: &'a Store,
     /// For each host and group, the members that this host's agents may not be given.
-    faults: HashMap<(&'static str, &'a str), Vec<Finding>>,
+    faults: HashMap<(HostId, &'a str), Vec<Finding>>,
 }
 
 impl<'a> EntryRules<'a> {

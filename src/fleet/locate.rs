@@ -155,13 +155,13 @@ impl<'a> Locator<'a> {
             place.id = AgentId::from(&**id);
         }
         place.host = chosen_host.unwrap_or(place.host);
-        place.findings.extend(host.and_then(Result::err).map(|finding| finding.named(&place.id)));
+        place.findings.extend(host.and_then(Result::err).map(|finding| finding.about(&place.id)));
         Place { record: Some(record), assignment: Some(assignment.clone()), ..place }
     }
 
     fn host(&self, id: &Word) -> Result<&'static dyn Host, Finding> {
-        hosts::by_id(id).ok_or_else(|| {
-            let known = || hosts::ALL.iter().map(|host| host.id());
+        hosts::by_name(id).ok_or_else(|| {
+            let known = || hosts::names();
             Finding::new(codes::intent::UNKNOWN_HOST, format!("`{id}` is not a host"))
                 .at(&self.store.assignments.source, &id.span)
                 .with_remedy(format!("write one of {}", words::join(known())))
@@ -217,7 +217,7 @@ impl<'a> Locator<'a> {
             let paths =
                 words::join(fitting.iter().map(|found| self.context.machine.show(&found.path)));
             let message = format!("`{}` could be any of {paths}", place.id);
-            let finding = Finding::new(codes::intent::AMBIGUOUS_AGENT, message).named(&place.id);
+            let finding = Finding::new(codes::intent::AMBIGUOUS_AGENT, message).about(&place.id);
             place
                 .findings
                 .push(finding.at(&self.store.assignments.source, assignment.target.span()));

@@ -29,7 +29,7 @@ impl Place {
             Some(plugin) => Origin::Plugin {
                 plugin: plugin.name.clone(),
                 name: stem.to_string(),
-                host: plugin.host.id().to_owned(),
+                host: plugin.host.id().to_string(),
                 marketplace: plugin.marketplace.clone(),
             },
             None => Origin::File { filepath: context.machine.portable(&found.path) },
@@ -87,7 +87,7 @@ impl Fleet {
             }
         };
         let id = (agent.id != implied_id).then(|| agent.id.to_string());
-        Record { address, id, host: host.map(|host| host.id().to_owned()), lists }
+        Record { address, id, host: host.map(|host| host.id().to_string()), lists }
     }
 
     /// `None` outside a plugin, or where plugin and name would fit several files.

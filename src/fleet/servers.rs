@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Context, Fleet};
-use crate::hosts::{Host, Server, Servers};
+use crate::hosts::{Host, HostId, Server, Servers};
 use crate::model::Finding;
 use crate::model::codes::mcp::{AMBIGUOUS_SERVER, UNKNOWN_SERVER};
 use crate::model::words::{count, join, some_of};
@@ -93,7 +93,7 @@ fn distinct<'a>(entries: impl Iterator<Item = &'a Server>) -> Vec<&'a Server> {
 fn ambiguous(context: &Context, name: &str, servers: &[&Server], entries: &[&Server]) -> Finding {
     let hosts_of = |server: &Server| {
         let same = entries.iter().filter(|it| it.is_same_as(server));
-        let mut hosts: Vec<&str> = same.map(|it| it.host.id()).collect();
+        let mut hosts: Vec<HostId> = same.map(|it| it.host.id()).collect();
         hosts.dedup();
         hosts
     };
@@ -102,8 +102,8 @@ fn ambiguous(context: &Context, name: &str, servers: &[&Server], entries: &[&Ser
     });
     let message = format!("`{name}` has {}: {}", count(servers.len(), "definition"), join(places));
     let finding = Finding::new(AMBIGUOUS_SERVER, message).named(name);
-    let hosts: Vec<&str> = servers.iter().flat_map(|it| hosts_of(it)).collect();
-    let has_one = |host: &&&str| hosts.iter().filter(|other| other == host).count() == 1;
+    let hosts: Vec<HostId> = servers.iter().flat_map(|it| hosts_of(it)).collect();
+    let has_one = |host: &&HostId| hosts.iter().filter(|other| other == host).count() == 1;
     let flags: Vec<_> = hosts.iter().filter(has_one).map(|it| format!("`--host {it}`")).collect();
     if flags.is_empty() {
         return finding.with_remedy("rename one of them, or pass a saved list with `--roster`");

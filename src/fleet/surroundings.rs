@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use crate::hosts::servers::Servers;
 use crate::hosts::spelling::{ServerName, Speller};
-use crate::hosts::{self, Host, Installed, Plugin};
+use crate::hosts::{self, Host, HostId, Installed, Plugin};
 use crate::machine::Machine;
 use crate::model::AgentId;
 
 pub struct Surroundings {
     pub installed: Installed,
     pub servers: Servers,
-    server_names: HashMap<&'static str, Vec<ServerName>>,
+    server_names: HashMap<HostId, Vec<ServerName>>,
     twins: HashSet<(PathBuf, AgentId)>,
 }
 
@@ -48,7 +48,7 @@ impl Surroundings {
         host: &'static dyn Host,
         plugin: Option<&'a Plugin>,
     ) -> Speller<'a> {
-        let servers = self.server_names.get(host.id()).map_or(&[][..], Vec::as_slice);
+        let servers = self.server_names.get(&host.id()).map_or(&[][..], Vec::as_slice);
         Speller { host, servers, own_plugin: plugin.map(|plugin| plugin.name.as_str()) }
     }
 }

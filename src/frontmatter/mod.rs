@@ -23,7 +23,7 @@ mod verify;
 pub use dialect::Dialect;
 pub use header::Header;
 pub use mentions::{Mention, mentions};
-pub use parser::{Parser, Stumble};
+pub use parser::{Parser, ParseError};
 pub use patch::Patch;
 pub use refusal::Conflict;
 pub use verify::verify;

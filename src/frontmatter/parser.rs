@@ -19,14 +19,14 @@ pub enum Parser {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Stumble {
+pub struct ParseError {
     pub span: Span,
     pub cause: String,
 }
 
 impl Header {
     /// What keeps `parser` from reaching the entry or, for a YAML parser, from reading the header.
-    pub fn stumble(&self, parser: Parser) -> Option<Stumble> {
+    pub fn parse_error(&self, parser: Parser) -> Option<ParseError> {
         match parser {
             Parser::Lenient => self.stop_above_entry(),
             Parser::Strict => self.invalid(Self::indented).or_else(|| self.repeated_key()),
@@ -35,32 +35,32 @@ impl Header {
     }
 
     /// The header's first fault as YAML, unless it has none once each field is `rewritten`.
-    fn invalid(&self, rewritten: fn(&Self, &Field) -> String) -> Option<Stumble> {
+    fn invalid(&self, rewritten: fn(&Self, &Field) -> String) -> Option<ParseError> {
         let SyntaxError { message, span } = self.yaml().err()?;
         let mut fields: Vec<_> = self.all_fields().collect();
         fields.sort_by_key(|field| field.lines.start);
         let text: String = fields.into_iter().map(|field| rewritten(self, field)).collect();
         let cause = format!("the header is not valid YAML: {message}");
-        yaml::parse(&text).is_err().then_some(Stumble { span, cause })
+        yaml::parse(&text).is_err().then_some(ParseError { span, cause })
     }
 
-    fn stop_above_entry(&self) -> Option<Stumble> {
+    fn stop_above_entry(&self) -> Option<ParseError> {
         let (text, entry) = (self.head.text(), self.tools_span()?);
         let mut above = self.others.iter().take_while(|field| field.lines.start < entry.start);
         above.find_map(|field| {
             let Some(key) = field.name(text) else {
                 let span = scan::line(text, field.lines.start).span();
-                return Some(Stumble { span, cause: "this line has no key".to_owned() });
+                return Some(ParseError { span, cause: "this line has no key".to_owned() });
             };
             let open = field.overrun.or(field.unclosed.as_ref().map(|reach| reach.start))?;
             let mark = if text[open..].starts_with(['[', '{']) { "bracket" } else { "quote" };
             let cause = format!("the value of `{key}` goes on after its closing {mark}");
-            Some(Stumble { span: scan::line(text, open).span(), cause })
+            Some(ParseError { span: scan::line(text, open).span(), cause })
         })
     }
 
     /// YAML forbids this, though most of its parsers let it pass.
-    fn unindented_line(&self) -> Option<Stumble> {
+    fn unindented_line(&self) -> Option<ParseError> {
         let text = self.head.text();
         let is_enclosed =
             |field: &&Field| scan::line(text, field.value.start).content.starts_with(OPENERS);
@@ -72,17 +72,17 @@ impl Header {
             line.is_data() && !text[line.start..].starts_with([' ', ']', '}', '"', '\''])
         })?;
         let cause = "this line inside quotes or brackets is not indented with spaces".to_owned();
-        Some(Stumble { span: line.span(), cause })
+        Some(ParseError { span: line.span(), cause })
     }
 
     fn all_fields(&self) -> impl Iterator<Item = &Field> {
         self.others.iter().chain(self.entry.as_ref().map(|entry| &entry.field))
     }
 
-    fn repeated_key(&self) -> Option<Stumble> {
+    fn repeated_key(&self) -> Option<ParseError> {
         let mut seen = std::collections::HashSet::new();
         let key = self.fields().map(|it| it.key()).find(|key| !seen.insert(key.text.clone()))?;
-        Some(Stumble { cause: format!("`{key}` is there twice"), span: key.span })
+        Some(ParseError { cause: format!("`{key}` is there twice"), span: key.span })
     }
 
     /// Copilot CLI does not mind how the lines inside quotes or brackets are indented.

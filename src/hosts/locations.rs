@@ -136,7 +136,7 @@ pub fn folder_in(machine: &Machine, variable: &str) -> Option<PathBuf> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::hosts::by_id;
+    use crate::hosts::by_name;
 
     fn machine() -> Machine {
         Machine { home: "/u".into(), root: "/ws".into(), ..Machine::default() }
@@ -156,7 +156,7 @@ mod tests {
             ("/u/.copilot/repo/.claude/agents/a.md", "claude", Scope::Elsewhere),
         ] {
             let found = at(&machine(), path.into());
-            assert_eq!((found.host.id(), found.scope), (host, scope), "{path}");
+            assert_eq!((found.host.id().name(), found.scope), (host, scope), "{path}");
         }
     }
 
@@ -174,7 +174,7 @@ mod tests {
             [("vscode", &[0, 2, 3, 4][..]), ("copilot", &[3, 0, 1, 2]), ("claude", &[2, 4])]
         {
             let rank = |index: &usize| {
-                by_id(host)?.loads(&machine(), &at(&machine(), paths[*index].into()))
+                by_name(host)?.loads(&machine(), &at(&machine(), paths[*index].into()))
             };
             let mut loaded: Vec<usize> =
                 (0..paths.len()).filter(|index| rank(index).is_some()).collect();

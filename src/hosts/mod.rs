@@ -6,7 +6,7 @@ pub mod client;
 pub mod copilot;
 pub mod document;
 pub mod folder;
-mod habits;
+mod quirks;
 pub mod hooks;
 mod locations;
 mod manifest;
@@ -20,7 +20,11 @@ pub mod spelling;
 mod survey;
 pub mod vscode;
 
-pub use habits::{Habits, Identity};
+use std::fmt;
+
+use serde::Serialize;
+
+pub use quirks::{Quirks, Identity};
 pub use locations::{Found, Locations, Rank, Scope, at, folder_in, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
@@ -37,17 +41,51 @@ pub trait Host:
     + Spelling
     + Sync
 {
-    /// As `host:` and JSON spell it.
-    fn id(&self) -> &'static str;
+    fn id(&self) -> HostId;
 
     /// As people call it.
     fn title(&self) -> &'static str;
 
-    fn habits(&self) -> &'static Habits;
+    fn quirks(&self) -> &'static Quirks;
 }
 
 pub const ALL: &[&dyn Host] = &[&vscode::VsCode, &copilot::Copilot, &claude::Claude];
 
-pub fn by_id(id: &str) -> Option<&'static dyn Host> {
-    ALL.iter().copied().find(|host| host.id() == id)
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(into = "&str")]
+pub enum HostId {
+    VsCode,
+    Copilot,
+    Claude,
+}
+
+impl HostId {
+    /// As `host:` and JSON spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::VsCode => "vscode",
+            Self::Copilot => "copilot",
+            Self::Claude => "claude",
+        }
+    }
+}
+
+impl From<HostId> for &str {
+    fn from(id: HostId) -> Self {
+        id.name()
+    }
+}
+
+impl fmt::Display for HostId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    ALL.iter().map(|host| host.id().name())
+}
+
+pub fn by_name(name: &str) -> Option<&'static dyn Host> {
+    ALL.iter().copied().find(|host| host.id().name() == name)
 }

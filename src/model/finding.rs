@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::{Source, Span};
+use super::{AgentId, Source, Span};
 
 /// Ordered worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -48,13 +48,19 @@ impl PartialEq for Code {
 pub struct Finding {
     pub code: &'static Code,
     pub severity: Severity,
-    /// The agent, group or server that it is about.
-    pub name: Option<String>,
+    pub subject: Option<Subject>,
     pub path: Option<PathBuf>,
     pub line: Option<usize>,
     pub snippet: Option<Box<Snippet>>,
     pub message: String,
     pub remedy: String,
+}
+
+/// What a finding is about. A group or a server may have the same name as an agent.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Agent(AgentId),
+    Other(String),
 }
 
 /// One line of a file, and the part of it to underline.
@@ -69,7 +75,7 @@ impl Finding {
         Self {
             code,
             severity: code.severity,
-            name: None,
+            subject: None,
             path: None,
             line: None,
             snippet: None,
@@ -78,8 +84,27 @@ impl Finding {
         }
     }
 
+    /// Says which group, server, plugin or rule it is about.
     pub fn named(self, name: impl fmt::Display) -> Self {
-        Self { name: Some(name.to_string()), ..self }
+        Self { subject: Some(Subject::Other(name.to_string())), ..self }
+    }
+
+    pub fn about(self, agent: &AgentId) -> Self {
+        Self { subject: Some(Subject::Agent(agent.clone())), ..self }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        match self.subject.as_ref()? {
+            Subject::Agent(id) => Some(id),
+            Subject::Other(name) => Some(name),
+        }
+    }
+
+    pub fn agent(&self) -> Option<&AgentId> {
+        match self.subject.as_ref()? {
+            Subject::Agent(id) => Some(id),
+            Subject::Other(_) => None,
+        }
     }
 
     pub fn in_file(self, path: impl Into<PathBuf>) -> Self {
@@ -137,14 +162,14 @@ impl Finding {
     /// Puts findings in their one stable order, worst first, without repeats.
     pub fn sort(findings: &mut Vec<Self>) {
         fn key(finding: &Finding) -> impl Ord {
-            let Finding { severity, code, name, path, line, message, .. } = finding;
-            (severity, code.id, name, path, line, message)
+            let Finding { severity, code, path, line, message, .. } = finding;
+            (severity, code.id, finding.name(), path, line, message)
         }
         findings.sort_by(|a, b| key(a).cmp(&key(b)));
         // Of two that differ only in severity, the worse one stays.
         let mut seen = std::collections::HashSet::new();
         findings.retain(|f| {
-            seen.insert((f.code.id, f.name.clone(), f.path.clone(), f.line, f.message.clone()))
+            seen.insert((f.code.id, f.subject.clone(), f.path.clone(), f.line, f.message.clone()))
         });
     }
 }

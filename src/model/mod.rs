@@ -16,7 +16,7 @@ pub mod words;
 pub use agent_id::AgentId;
 pub use delta::Delta;
 pub use failure::{Failure, FailureKind};
-pub use finding::{Code, Finding, Severity, Snippet};
+pub use finding::{Code, Finding, Severity, Snippet, Subject};
 pub use group::{Group, Groups};
 pub use roster::{Hints, Roster, RosterTool};
 pub use source::{Source, Span, Word};

@@ -20,7 +20,7 @@ pub fn run(context: &Context) -> Discovery {
     findings.extend(change::interrupted(&context.layout));
     for agent in &agents {
         if let FileState::Faulty(finding) = &agent.file {
-            findings.push(finding.clone().named(&agent.id).demoted());
+            findings.push(finding.clone().about(&agent.id).demoted());
         }
     }
     Discovery { agents, findings }

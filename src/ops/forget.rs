@@ -46,7 +46,7 @@ pub fn propose(context: &Context, name: &str) -> Result<Proposal<Forgetting>, Fa
     }
     if record.is_none() && !had_baseline {
         let message = format!("`{id}` has no record and no baseline");
-        builder.report([Finding::new(codes::adopt::NOT_MANAGED, message).named(&id)]);
+        builder.report([Finding::new(codes::adopt::NOT_MANAGED, message).about(&id)]);
     }
     let path = agent.and_then(|agent| agent.path.clone());
     builder.rows.push(Row::of(id.clone(), path.clone(), Status::Unassigned, None));

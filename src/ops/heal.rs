@@ -89,7 +89,7 @@ impl Pass {
 }
 
 fn blames(error: &Finding, agent: &Agent) -> bool {
-    error.name.as_deref() == Some(&*agent.id) || error.path == agent.path
+    error.agent() == Some(&agent.id) || error.path == agent.path
 }
 
 /// Judges anew, since another writer may have held the lock. Only the files change: baselines and

@@ -106,7 +106,7 @@ impl<'a> Builder<'a> {
                         format!("{}; this replaces it", old.message),
                     );
                     self.report([finding
-                        .named(&agent.id)
+                        .about(&agent.id)
                         .in_file(self.context.layout.baseline(&agent.id))]);
                 }
                 self.draft.agents.extend(change);

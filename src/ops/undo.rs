@@ -16,7 +16,7 @@ pub fn propose(context: &Context) -> Result<Proposal, Failure> {
             builder.draft = draft;
         }
         Err(failure) => {
-            builder.report(failure.findings.into_iter().map(|finding| match &finding.name {
+            builder.report(failure.findings.into_iter().map(|finding| match finding.agent() {
                 Some(id) if finding.code == codes::change::UNDO_CONFLICT => {
                     let restore = context.command("restore", [id]).write();
                     finding.with_remedy(format!(

@@ -40,7 +40,7 @@ impl<'a> Issue<'a> {
             severity: finding.severity,
             code: finding.code.id,
             subsystem: finding.code.subsystem,
-            name: finding.name.as_deref().unwrap_or_default(),
+            name: finding.name().unwrap_or_default(),
             source: finding.path.as_ref().map(|path| redaction.source(path)).unwrap_or_default(),
             line: finding.line,
             message: &finding.message,

@@ -9,7 +9,7 @@ use super::Report;
 use crate::fleet::Context;
 use crate::machine::Redactor;
 use crate::model::words::shell_word;
-use crate::model::{Finding, Snippet};
+use crate::model::{Finding, Snippet, Subject};
 
 /// Who may come to read a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl<'a> Redaction<'a> {
         let mut findings = self.report.every_finding();
         Finding::sort(&mut findings);
         let issue = |finding: Finding| Finding {
-            name: finding.name.as_deref().map(|name| self.name(name)),
+            subject: finding.name().map(|name| Subject::Other(self.name(name))),
             message: self.line(&finding.message),
             remedy: match self.audience {
                 Audience::Owner => self.runnable(&finding.remedy),

@@ -9,7 +9,7 @@ use crate::hosts;
 use crate::model::Tier;
 
 pub fn assignments() -> Value {
-    let hosts: Vec<_> = hosts::ALL.iter().map(|host| host.id()).collect();
+    let hosts: Vec<_> = hosts::names().collect();
     let mut record = closed(json!({
         "filepath": text("The agent's file. It may start with ~/ or {root}/"),
         "plugin": text("The plugin that brings the agent"),

@@ -34,7 +34,7 @@ pub struct Onboard {
     #[arg(long, short)]
     yes: bool,
     /// Whose definition to use, where hosts define the server differently
-    #[arg(long, value_parser = PossibleValuesParser::new(hosts::ALL.iter().map(|host| host.id())))]
+    #[arg(long, value_parser = PossibleValuesParser::new(hosts::names()))]
     host: Option<String>,
     #[command(flatten)]
     timeout: Timeout,
@@ -71,7 +71,7 @@ impl Onboard {
         self.timeout.arm(terminal, PATIENCE);
         // Only the listing may start a server: the stages go by the roster that it gives.
         let prober = terminal.context.prober.take().expect("it was armed just now");
-        let host = self.host.as_deref().and_then(hosts::by_id);
+        let host = self.host.as_deref().and_then(hosts::by_name);
         Listed::live(&terminal.context, &prober, &self.server, host)
     }
 }

@@ -35,7 +35,7 @@ pub struct Reconcile {
     #[command(flatten)]
     live: Live,
     /// Whose definitions to use, where hosts define a server differently
-    #[arg(long, requires = "live", value_parser = PossibleValuesParser::new(hosts::ALL.iter().map(|host| host.id())))]
+    #[arg(long, requires = "live", value_parser = PossibleValuesParser::new(hosts::names()))]
     host: Option<String>,
     #[command(flatten)]
     consent: Consent,
@@ -61,7 +61,7 @@ impl Reconcile {
     fn evidence(&self, terminal: &Terminal) -> Result<Evidence, Failure> {
         let context = &terminal.context;
         if let Some(prober) = &context.prober {
-            Evidence::live(context, prober, self.host.as_deref().and_then(hosts::by_id))
+            Evidence::live(context, prober, self.host.as_deref().and_then(hosts::by_name))
         } else if self.roster.is_empty() {
             Evidence::pasted(context, &self.pasted_text(terminal)?)
         } else {

@@ -1,7 +1,7 @@
 //! Whether each host that reads a file gets as far as its `tools:` entry.
 
 use super::subject::{Reader, Subject};
-use crate::frontmatter::{Parser, Stumble};
+use crate::frontmatter::{Parser, ParseError};
 use crate::model::codes::header;
 use crate::model::{Finding, Severity};
 use crate::syntax::Encoding;
@@ -23,27 +23,27 @@ pub fn is_loaded(subject: &Subject<'_>, reader: &Reader) -> bool {
 
 fn utf16(subject: &Subject<'_>, reader: &Reader) -> Option<Finding> {
     let Encoding::Utf16 { .. } = subject.encoding else { return None };
-    if reader.habits.parser == Parser::Lenient {
+    if reader.quirks.parser == Parser::Lenient {
         return None;
     }
-    let stumble = Stumble { span: 0..0, cause: "the file is UTF-16".to_owned() };
-    Some(unread(subject, reader, stumble)?.with_remedy("save the file as UTF-8 without a BOM"))
+    let parse_error = ParseError { span: 0..0, cause: "the file is UTF-16".to_owned() };
+    Some(unread(subject, reader, parse_error)?.with_remedy("save the file as UTF-8 without a BOM"))
 }
 
 fn syntax(subject: &Subject<'_>, reader: &Reader) -> Option<Finding> {
-    let stumble = subject.header.stumble(reader.habits.parser)?;
+    let parse_error = subject.header.parse_error(reader.quirks.parser)?;
     let remedy = "put the value in double quotes, with `\\` before each `\"` or `\\` in it, \
                   and indent the lines that continue it";
-    Some(unread(subject, reader, stumble)?.with_remedy(remedy))
+    Some(unread(subject, reader, parse_error)?.with_remedy(remedy))
 }
 
-fn unread(subject: &Subject<'_>, reader: &Reader, stumble: Stumble) -> Option<Finding> {
-    let (Stumble { span, cause }, host) = (stumble, reader.title());
+fn unread(subject: &Subject<'_>, reader: &Reader, parse_error: ParseError) -> Option<Finding> {
+    let (ParseError { span, cause }, host) = (parse_error, reader.title());
     if !reader.fails_open() {
         let message = format!("{host} does not load the agent: {cause}");
         return Some(reader.weigh(subject.finding(header::UNREADABLE, Some(span), message)));
     }
-    let denies = reader.habits.has_disallowed_tools && !subject.header.disallowed().is_empty();
+    let denies = reader.quirks.has_disallowed_tools && !subject.header.disallowed().is_empty();
     let message = format!("{host} gives the agent every tool: {cause}");
     (subject.is_restricted() || denies)
         .then(|| subject.finding(header::TOOLS_LOST, Some(span), message))
@@ -51,7 +51,7 @@ fn unread(subject: &Subject<'_>, reader: &Reader, stumble: Stumble) -> Option<Fi
 
 fn missing_keys(subject: &Subject<'_>, reader: &Reader) -> Option<Finding> {
     let is_missing = |key: &&&str| subject.header.field(key).is_none_or(|field| field.is_blank());
-    let missing = reader.habits.required.iter().filter(is_missing);
+    let missing = reader.quirks.required.iter().filter(is_missing);
     let keys = missing.map(|key| format!("`{key}:`")).collect::<Vec<_>>().join(" and ");
     (!keys.is_empty() && !reader.fails_open()).then(|| {
         let message = format!("{} skips an agent without {keys}", reader.title());
@@ -61,7 +61,7 @@ fn missing_keys(subject: &Subject<'_>, reader: &Reader) -> Option<Finding> {
 }
 
 fn bom(subject: &Subject<'_>, reader: &Reader) -> Option<Finding> {
-    (subject.encoding == Encoding::Utf8Bom && reader.habits.minds_bom).then(|| {
+    (subject.encoding == Encoding::Utf8Bom && reader.quirks.minds_bom).then(|| {
         let message =
             format!("a BOM hides the header from older releases of {}", reader.host.title());
         reader.weigh(subject.finding(header::BOM, None, message))
@@ -73,7 +73,7 @@ fn blank_tools(subject: &Subject<'_>) -> Option<Finding> {
         return None;
     }
     let owner = subject.owner;
-    let (severity, effect) = if owner.habits.rejects_blank_tools {
+    let (severity, effect) = if owner.quirks.rejects_blank_tools {
         (Severity::Error, "does not load the agent")
     } else {
         (Severity::Warning, "gives the agent no tools")

@@ -10,7 +10,7 @@ pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
 }
 
 fn ignored(subject: &Subject<'_>, key: &Word) -> Option<Finding> {
-    let can_deny = subject.owner.habits.has_disallowed_tools;
+    let can_deny = subject.owner.quirks.has_disallowed_tools;
     let remedy = match &*key.to_lowercase().replace(['-', '_', ' '], "") {
         "allowedtools" | "allowtools" | "tools" | "tool" | "toolsets" | "toosl" | "tols"
         | "toools" => {

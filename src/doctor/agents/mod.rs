@@ -65,7 +65,7 @@ fn lint(
 fn obstacle(Target { agent, after, .. }: &Target<'_>) -> Option<Finding> {
     match &agent.file {
         FileState::Missing => None,
-        FileState::Faulty(finding) => Some(finding.clone().named(&agent.id)),
+        FileState::Faulty(finding) => Some(finding.clone().about(&agent.id)),
         FileState::Read(file) => {
             let changes = after.as_ref().is_some_and(|tools| !file.header.is_settled_on(tools));
             let message = || format!("the file of `{}` is read-only", agent.id);

@@ -7,13 +7,14 @@ use super::judge::Judge;
 use super::slip::{self, Slip};
 use super::subject::Subject;
 use crate::fleet::{Context, Fleet};
+use crate::hosts::HostId;
 use crate::hosts::servers::Servers;
 use crate::hosts::spelling::{Access, Meaning, Speller};
 use crate::model::codes::tools;
 use crate::model::{Finding, Severity, ToolId, ToolSet};
 
 /// A host, and the plugin whose servers come first: all that the meaning of an id depends on.
-type Viewpoint<'a> = (&'static str, Option<&'a str>);
+type Viewpoint<'a> = (HostId, Option<&'a str>);
 
 pub fn check(
     context: &Context,
@@ -73,7 +74,7 @@ fn in_file(
         });
         slips.extend(judged);
     }
-    if subject.owner.habits.has_disallowed_tools {
+    if subject.owner.quirks.has_disallowed_tools {
         let denied = subject.header.field("disallowedTools").into_iter().flat_map(|it| it.list());
         slips.extend(denied.filter_map(|id| judge.denied(subject.speller, &id).map(|it| (id, it))));
     }

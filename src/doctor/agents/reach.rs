@@ -14,9 +14,9 @@ pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
     for reader in subject.readers().filter(native) {
         let list =
             List { subject, tools, speller: Speller { host: reader.host, ..subject.speller } };
-        let mut own = Vec::from_iter(reader.habits.most_tools.and_then(|most| list.too_many(most)));
+        let mut own = Vec::from_iter(reader.quirks.most_tools.and_then(|most| list.too_many(most)));
         own.extend(list.grave_fallback());
-        if reader.habits.has_references {
+        if reader.quirks.has_references {
             own.extend(list.no_delegation().into_iter().chain(list.ungranted_mentions()));
         }
         findings.extend(own.into_iter().map(|finding| reader.weigh(finding)));

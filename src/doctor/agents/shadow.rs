@@ -65,12 +65,12 @@ fn shadowed(
     } else {
         format!("{host} loads {other} instead, which has the same name")
     };
-    let key = subject.header.field("name").filter(|_| reader.habits.identity == Identity::NameKey);
+    let key = subject.header.field("name").filter(|_| reader.quirks.identity == Identity::NameKey);
     Some(reader.weigh(subject.finding(codes::header::SHADOWED, key.map(|it| it.span()), message)))
 }
 
 fn name<'a>(agent: &'a Agent, host: &dyn Host) -> Option<Name<'a>> {
-    let name = match host.habits().identity {
+    let name = match host.quirks().identity {
         Identity::Path => return None,
         Identity::FileName => {
             let stem = agent.path.as_ref()?.file_stem()?.to_string_lossy();

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::fleet::{Agent, Context, Fleet};
 use crate::frontmatter::{Header, Mention};
-use crate::hosts::Habits;
+use crate::hosts::Quirks;
 use crate::hosts::spelling::Speller;
 use crate::hosts::{self, Host};
 use crate::model::{Code, Finding, Severity, Span, ToolSet, Tools};
@@ -24,7 +24,7 @@ pub struct Subject<'a> {
 #[derive(Clone, Copy)]
 pub struct Reader {
     pub host: &'static dyn Host,
-    pub habits: &'static Habits,
+    pub quirks: &'static Quirks,
     pub is_owner: bool,
     in_plugin: bool,
 }
@@ -80,19 +80,19 @@ impl<'a> Subject<'a> {
             Some(span) => finding.at(source, &span),
             None => finding.in_file(&source.path).on_line(1),
         };
-        finding.named(&self.agent.id)
+        finding.about(&self.agent.id)
     }
 }
 
 impl Reader {
     pub fn of(agent: &Agent, host: &'static dyn Host) -> Self {
         let is_owner = host.id() == agent.host.id();
-        Self { host, habits: host.habits(), is_owner, in_plugin: agent.plugin.is_some() }
+        Self { host, quirks: host.quirks(), is_owner, in_plugin: agent.plugin.is_some() }
     }
 
     /// Whether it loads the agent, with every tool, when it cannot read the header.
     pub fn fails_open(&self) -> bool {
-        self.habits.fails_open(self.in_plugin)
+        self.quirks.fails_open(self.in_plugin)
     }
 
     /// What only a guest gets wrong is info.

@@ -11,12 +11,12 @@ use crate::model::codes::agent::{
 
 pub fn check(agent: &Agent) -> Option<Finding> {
     let FileState::Faulty(finding) = &agent.file else { return None };
-    let (mut finding, owner) = (finding.clone().named(&agent.id), Reader::of(agent, agent.host));
+    let (mut finding, owner) = (finding.clone().about(&agent.id), Reader::of(agent, agent.host));
     if let Some(effect) = effect(&finding, &owner) {
         finding.message += &format!("; {} {effect}", owner.title());
     }
     // The file works, and nothing is to be written to it.
-    let works = finding.code == TOOLS_INDIRECT && owner.habits.parser != Lenient;
+    let works = finding.code == TOOLS_INDIRECT && owner.quirks.parser != Lenient;
     Some(if works && agent.assignment.is_none() { finding.demoted() } else { finding })
 }
 
@@ -39,7 +39,7 @@ fn effect(finding: &Finding, owner: &Reader) -> Option<&'static str> {
         (TOOLS_INDIRECT, None, "resolves that, but the result is not checked"),
     ];
     let applies = |(code, parser, _): &(_, Option<_>, _)| {
-        *code == finding.code && parser.is_none_or(|parser| parser == owner.habits.parser)
+        *code == finding.code && parser.is_none_or(|parser| parser == owner.quirks.parser)
     };
     effects.into_iter().find(applies).map(|(.., effect)| effect)
 }

@@ -107,7 +107,7 @@ fn duplicate_agents(machine: &Machine, fleet: &Fleet) -> Vec<Finding> {
         let twin = own.get(&name(agent)?).filter(|twin| twin.path != agent.path)?;
         plugin.host.loads(machine, &twin.found()?)?;
         let message = format!("the plugin `{}` has an agent of the same name", plugin.name);
-        Some(Finding::new(DUPLICATE_AGENT, message).named(&twin.id).in_file(twin.path.as_ref()?))
+        Some(Finding::new(DUPLICATE_AGENT, message).about(&twin.id).in_file(twin.path.as_ref()?))
     });
     findings.collect()
 }

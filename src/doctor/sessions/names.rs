@@ -18,7 +18,7 @@ impl<'a, 'm> Names<'a, 'm> {
     pub fn of(machine: &'m Machine, fleet: &'a Fleet, host: &'static dyn Host) -> Self {
         let mut agents: HashMap<_, Vec<_>> = HashMap::new();
         for agent in &fleet.agents {
-            for name in names(agent, host.habits().identity) {
+            for name in names(agent, host.quirks().identity) {
                 agents.entry(name).or_default().push(agent);
             }
         }
@@ -32,7 +32,7 @@ impl<'a, 'm> Names<'a, 'm> {
             namesakes.filter_map(|&agent| Some((self.rank(agent, cwd)?, agent))).collect();
         loaded.sort_by_key(|&(rank, _)| rank);
         // Precedence decides only on a host that has one, and in a workspace that we see whole.
-        let has_precedence = self.host.habits().identity != Identity::Path
+        let has_precedence = self.host.quirks().identity != Identity::Path
             && cwd.is_some_and(|cwd| self.is_here(cwd));
         match loaded[..] {
             [(_, only)] => Some(only),

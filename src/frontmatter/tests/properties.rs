@@ -106,8 +106,8 @@ proptest! {
     ) {
         let Ok(header) = read(&bytes, dialect) else { return Ok(()) };
         for parser in [Parser::Lenient, Parser::Strict, Parser::Mending] {
-            if let Some(stumble) = header.stumble(parser) {
-                prop_assert!(header.source().text().get(stumble.span).is_some());
+            if let Some(parse_error) = header.parse_error(parser) {
+                prop_assert!(header.source().text().get(parse_error.span).is_some());
             }
         }
         let tools = only(&["a", "b"]);

@@ -9,29 +9,29 @@ mod spelling;
 
 pub use locations::config_dir;
 
-use super::{Habits, Host, Identity};
+use super::{Quirks, Host, HostId, Identity};
 use crate::frontmatter::Parser;
 
 pub struct Claude;
 
 impl Host for Claude {
-    fn id(&self) -> &'static str {
-        "claude"
+    fn id(&self) -> HostId {
+        HostId::Claude
     }
 
     fn title(&self) -> &'static str {
         "Claude Code"
     }
 
-    fn habits(&self) -> &'static Habits {
-        &Habits {
+    fn quirks(&self) -> &'static Quirks {
+        &Quirks {
             parser: Parser::Mending,
             required: &["name", "description"],
             trusts_plugins: true,
             minds_bom: true,
             has_disallowed_tools: true,
             identity: Identity::NameKey,
-            ..Habits::PLAIN
+            ..Quirks::PLAIN
         }
     }
 }

@@ -9,25 +9,25 @@ mod spelling;
 
 pub use locations::home;
 
-use super::{Habits, Host, Identity};
+use super::{Quirks, Host, HostId, Identity};
 
 pub struct Copilot;
 
 impl Host for Copilot {
-    fn id(&self) -> &'static str {
-        "copilot"
+    fn id(&self) -> HostId {
+        HostId::Copilot
     }
 
     fn title(&self) -> &'static str {
         "Copilot CLI"
     }
 
-    fn habits(&self) -> &'static Habits {
-        &Habits {
+    fn quirks(&self) -> &'static Quirks {
+        &Quirks {
             required: &["description"],
             rejects_blank_tools: true,
             identity: Identity::FileName,
-            ..Habits::PLAIN
+            ..Quirks::PLAIN
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a host makes of one entry of `tools:`.
 
 use super::{Builtin, Catalogue, Kind, Name, ServerName};
+use crate::hosts::HostId;
 use crate::model::{ToolId, ToolSet};
 
 #[derive(Debug, PartialEq)]
@@ -45,7 +46,7 @@ pub enum Void {
     },
     /// The spelling of the host with that id. `here` is empty if there is no equivalent.
     Foreign {
-        host: &'static str,
+        host: HostId,
         here: ToolSet,
     },
     /// Right for VS Code, which reads the same file.

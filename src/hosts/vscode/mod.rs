@@ -11,26 +11,26 @@ mod spelling;
 
 pub use installs::{profiles, prompt_folders};
 
-use super::{Habits, Host};
+use super::{Quirks, Host, HostId};
 use crate::frontmatter::Parser;
 
 pub struct VsCode;
 
 impl Host for VsCode {
-    fn id(&self) -> &'static str {
-        "vscode"
+    fn id(&self) -> HostId {
+        HostId::VsCode
     }
 
     fn title(&self) -> &'static str {
         "VS Code"
     }
 
-    fn habits(&self) -> &'static Habits {
-        &Habits {
+    fn quirks(&self) -> &'static Quirks {
+        &Quirks {
             parser: Parser::Lenient,
             has_references: true,
             most_tools: Some(128),
-            ..Habits::PLAIN
+            ..Quirks::PLAIN
         }
     }
 }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::fleet::{Agent, EntryRules, Fleet};
+use crate::hosts::HostId;
 use crate::hosts::spelling::Speller;
 use crate::model::{Group, ToolId, ToolSet, Tools, Word};
 use crate::store::assignments::{Assignment, Lists};
@@ -12,7 +13,7 @@ pub struct Cover<'a> {
     fleet: &'a Fleet,
     rules: EntryRules<'a>,
     /// By host and plugin, which decide how a group is spelled.
-    offers: HashMap<(&'static str, Option<&'a str>), Vec<Offer<'a>>>,
+    offers: HashMap<(HostId, Option<&'a str>), Vec<Offer<'a>>>,
 }
 
 /// A group, and its tools as a file would spell them.

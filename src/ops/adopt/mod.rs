@@ -12,6 +12,7 @@ use super::proposal::Builder;
 use super::{Proposal, edit};
 use crate::doctor::Basis;
 use crate::fleet::{Agent, Context, FileState, Fleet, Selection, Status};
+use crate::hosts::HostId;
 use crate::model::codes::adopt::NOT_ADOPTED;
 use crate::model::{AgentId, Failure, Finding, Tools};
 use crate::store::Store;
@@ -30,7 +31,7 @@ pub struct Adoption {
 
 pub struct Adoptee {
     pub id: AgentId,
-    pub host: &'static str,
+    pub host: HostId,
     pub lists: Lists,
     pub tools: Tools,
     pub is_new: bool,
@@ -129,7 +130,7 @@ fn refusal(agent: &Agent, reason: &str) -> Finding {
 
 /// A refusal with the code, place and remedy of `fault`.
 fn because_of(agent: &Agent, fault: &Finding) -> Finding {
-    Finding { message: refusal(agent, &fault.message).message, ..fault.clone() }.named(&agent.id)
+    Finding { message: refusal(agent, &fault.message).message, ..fault.clone() }.about(&agent.id)
 }
 
 /// The fleet as it would be with some agents adopted.

@@ -94,7 +94,7 @@ fn marks(agent: &Agent, holder: Option<&Agent>) -> Vec<String> {
     let traits = |agent: &Agent| {
         let marketplace = agent.plugin.as_ref().and_then(|plugin| plugin.marketplace.as_deref());
         let is_user = agent.scope == Scope::User;
-        [Some(agent.host.id()), marketplace, is_user.then_some("user"), project(agent)]
+        [Some(agent.host.id().name()), marketplace, is_user.then_some("user"), project(agent)]
             .map(|mark| mark.map(|mark| slug(mark, '-')))
     };
     let theirs = holder.map(traits).unwrap_or_default();

@@ -15,7 +15,7 @@ pub fn expect_sound(store: &Store) -> Result<(), Failure> {
 pub fn errors_after(before: &Agent, after: &Agent) -> Vec<Finding> {
     let as_on_disk = |error: &Finding| {
         let old = before.intent_findings.iter().find(|old| old.message == error.message);
-        old.cloned().unwrap_or_else(|| unplaced(error.clone()).named(&after.id))
+        old.cloned().unwrap_or_else(|| unplaced(error.clone()).about(&after.id))
     };
     after.intent_findings.iter().filter(|finding| finding.is_error()).map(as_on_disk).collect()
 }

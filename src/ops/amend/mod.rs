@@ -128,14 +128,14 @@ impl Start {
 impl Subject<'_> {
     /// A finding about the agent that points at no file, since its cause is on the command line.
     pub fn finding(&self, code: &'static Code, message: impl Into<String>) -> Finding {
-        Finding::new(code, message).named(&self.agent.id)
+        Finding::new(code, message).about(&self.agent.id)
     }
 
     /// Whether `entry` may stand in the agent's record.
     pub fn judge(&self, entry: &str) -> Result<(), Finding> {
         let (rules, host) = (EntryRules::new(&self.fleet.store), self.agent.host);
         let verdict = rules.judge(&Word::new(entry, 0..0), &Source::default(), host);
-        let fault = |fault| faults::unplaced(fault).named(&self.agent.id);
+        let fault = |fault| faults::unplaced(fault).about(&self.agent.id);
         verdict.map_err(fault).map_err(|fault| match self.terms.speller.meaning(entry) {
             Meaning::Nothing(Void::Foreign { here, .. }) if !here.is_empty() => {
                 let names = words::join(here.iter().map(|id| format!("`{id}`")));

@@ -8,6 +8,7 @@ use super::Reach;
 use crate::doctor::Loading;
 use crate::fleet::{Agent, Context, FileState, Fleet, Held};
 use crate::frontmatter::Header;
+use crate::hosts::HostId;
 use crate::hosts::spelling::{Access, Meaning};
 use crate::model::{Finding, Tier, ToolId, Tools};
 use crate::syntax::Encoding;
@@ -35,7 +36,7 @@ impl Holdings<'_> {
 }
 
 /// A host, a plugin, and an entry of `tools:` or, for every tool, none.
-type Key<'a> = (&'static str, Option<&'a str>, Option<&'a ToolId>);
+type Key<'a> = (HostId, Option<&'a str>, Option<&'a ToolId>);
 
 /// What each distinct entry covers. Agents mostly list the same ones.
 pub struct Ledger<'a> {
@@ -86,9 +87,9 @@ impl<'a> Ledger<'a> {
     /// Why the host loses the agent's `tools:` entry, if it does.
     fn loss(&self, context: &Context, agent: &Agent) -> Option<Finding> {
         // `Loading` searches the fleet for namesakes, which is too slow to do for every agent.
-        let parser = agent.host.habits().parser;
+        let parser = agent.host.quirks().parser;
         let is_plain = |header: &Header| {
-            header.stumble(parser).is_none()
+            header.parse_error(parser).is_none()
                 && matches!(header.encoding(), Encoding::Utf8 | Encoding::Utf8Bom)
         };
         if agent.readable().is_some_and(|file| is_plain(&file.header)) {

@@ -19,6 +19,7 @@ pub use unused::Unused;
 use crate::doctor::Drift;
 use crate::doctor::sessions::Evidence;
 use crate::fleet::{Agent, Context, Fleet, Held, Status};
+use crate::hosts::HostId;
 use crate::model::{AgentId, Delta, Failure, Finding, Tier};
 use crate::store::local::Applied;
 
@@ -42,7 +43,7 @@ pub struct Audit {
 pub struct AuditedAgent {
     pub id: AgentId,
     pub path: Option<PathBuf>,
-    pub host: &'static str,
+    pub host: HostId,
     pub status: Status,
     pub unrestricted: bool,
     pub groups: Vec<String>,

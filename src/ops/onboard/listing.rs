@@ -71,7 +71,7 @@ impl Listed {
         let command = context.command("onboard", [&self.roster.server]);
         let command = match &self.origin {
             Origin::File(path) => command.path("--roster", &context.machine, path),
-            Origin::Server(Some(host)) => command.option("--host", host.id()),
+            Origin::Server(Some(host)) => command.option("--host", host.id().name()),
             Origin::Server(None) => command,
         };
         choices.into_iter().fold(command, |command, (tool, choice)| {

@@ -64,17 +64,17 @@ fn revoke(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Resul
 
 /// No edit of `tools:` takes anything from an agent whose host does not get as far as that entry.
 fn expect_list_read(agent: &Agent) -> Result<(), Finding> {
-    let habits = agent.host.habits();
+    let quirks = agent.host.quirks();
     let fails_open =
-        habits.parser == Parser::Lenient || (agent.plugin.is_some() && habits.trusts_plugins);
+        quirks.parser == Parser::Lenient || (agent.plugin.is_some() && quirks.trusts_plugins);
     let Some(file) = agent.readable().filter(|_| fails_open) else { return Ok(()) };
-    let Some(stumble) = file.header.stumble(habits.parser) else { return Ok(()) };
-    let (host, id, cause) = (agent.host.title(), &agent.id, stumble.cause);
+    let Some(parse_error) = file.header.parse_error(quirks.parser) else { return Ok(()) };
+    let (host, id, cause) = (agent.host.title(), &agent.id, parse_error.cause);
     let message = format!("{host} gives `{id}` every tool, whatever is revoked: {cause}");
     let remedy = "mend the header first, mostly by putting the value in double quotes";
     Err(agent
         .finding(TOOLS_LOST, message)
-        .at(file.header.source(), &stumble.span)
+        .at(file.header.source(), &parse_error.span)
         .with_remedy(remedy))
 }
 

@@ -11,7 +11,7 @@ const ABOVE: &str = "ancestor";
 
 pub fn instructions(assets: &Assets, machine: &Machine) -> Value {
     let docs = assets.of(Kind::Instructions).zip(1..).map(|(asset, order): (_, usize)| {
-        let hosts: Vec<_> = asset.readings.iter().map(|it| it.host.id()).collect();
+        let hosts: Vec<_> = asset.readings.iter().map(|it| it.host.id().name()).collect();
         let (path, scope) = (machine.redact(&asset.path), scope(asset.scope, ABOVE));
         json!({"path": path, "scope": scope, "order": order, "hosts": hosts})
     });
@@ -67,7 +67,7 @@ fn entry(asset: &Asset, machine: &Machine) -> Option<Value> {
     entry["plugin"] = json!(owner.plugin.as_ref().map(|plugin| &plugin.name));
     entry["error"] = json!(asset.fault.as_ref().map(|fault| &fault.message));
     entry["run_as"] = json!(if context.as_deref() == Some("fork") { "subagent" } else { "inline" });
-    entry["hosts"] = asset.readings.iter().map(|it| it.host.id()).collect();
-    entry["by_host"] = asset.readings.iter().map(|it| (it.host.id(), standing(it))).collect();
+    entry["hosts"] = asset.readings.iter().map(|it| it.host.id().name()).collect();
+    entry["by_host"] = asset.readings.iter().map(|it| (it.host.id().name(), standing(it))).collect();
     Some(entry)
 }

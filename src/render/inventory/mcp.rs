@@ -44,8 +44,8 @@ impl Listed<'_> {
     }
 
     pub fn hosts(&self) -> Vec<&'static str> {
-        let reads = |id: &&str| self.entries.iter().any(|entry| entry.host.id() == *id);
-        hosts::ALL.iter().map(|host| host.id()).filter(reads).collect()
+        let reads = |id: &&str| self.entries.iter().any(|entry| entry.host.id().name() == *id);
+        hosts::names().filter(reads).collect()
     }
 
     /// What keeps it from running, or what came of starting it.

@@ -15,7 +15,7 @@ pub fn text(page: &mut Page, diagnosis: &Diagnosis, redaction: &Redaction<'_>, e
     let assets = |kind| capabilities.assets.of(kind);
     let plugins = diagnosis.fleet.plugins().iter().map(|plugin| {
         let status = Some(plugins::status(plugin, diagnosis)).filter(|status| *status != "ok");
-        noted(&plugin.name, [plugin.host.id()].into_iter().chain(status))
+        noted(&plugin.name, [plugin.host.id().name()].into_iter().chain(status))
     });
     let hooks = capabilities.hooks.active().flat_map(|file| file.handlers());
     let servers = mcp::servers(diagnosis);

@@ -12,7 +12,7 @@ use super::shape::Shape;
 use super::{Layout, document};
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::codes::catalog::INVALID_RULE;
-use crate::model::{Finding, Severity, Source};
+use crate::model::{Subject, Finding, Severity, Source};
 use crate::syntax::{Encoding, Node};
 use fields::Fields;
 
@@ -105,7 +105,7 @@ impl Rule {
             if !rule.id.is_empty() {
                 let fate = if rule.probe.is_none() { " was not checked" } else { "" };
                 fault.message = format!("rule `{}`{fate}: {}", rule.id, fault.message);
-                fault.name = Some(rule.id.clone());
+                fault.subject = Some(Subject::Other(rule.id.clone()));
             }
             fault
         };

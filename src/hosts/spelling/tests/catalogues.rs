@@ -11,7 +11,7 @@ use crate::model::{Tier, ToolSet};
 use crate::store::template;
 
 fn spellers() -> impl Iterator<Item = Speller<'static>> {
-    hosts::ALL.iter().map(|host| speller(host.id()))
+    hosts::names().map(speller)
 }
 
 fn store_names() -> Vec<&'static str> {

@@ -19,7 +19,7 @@ static SERVERS: LazyLock<Vec<ServerName>> = LazyLock::new(|| {
 });
 
 fn speller(host: &str) -> Speller<'static> {
-    Speller { host: hosts::by_id(host).unwrap(), servers: &SERVERS, own_plugin: None }
+    Speller { host: hosts::by_name(host).unwrap(), servers: &SERVERS, own_plugin: None }
 }
 
 fn set(ids: &str) -> ToolSet {

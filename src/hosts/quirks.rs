@@ -2,7 +2,7 @@
 
 use crate::frontmatter::Parser;
 
-pub struct Habits {
+pub struct Quirks {
     pub parser: Parser,
     /// The keys without which it skips an agent.
     pub required: &'static [&'static str],
@@ -27,7 +27,7 @@ pub enum Identity {
     NameKey,
 }
 
-impl Habits {
+impl Quirks {
     /// Whether the host loads an agent, with every tool, when it cannot read its header.
     pub fn fails_open(&self, in_plugin: bool) -> bool {
         self.parser == Parser::Lenient || (in_plugin && self.trusts_plugins)
