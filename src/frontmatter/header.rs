@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::broken::{self, Salvage};
 use super::fields::{self, Field};
 use super::head::Head;
 use super::refusal::Refusal;
@@ -11,7 +12,7 @@ use crate::model::codes::{agent, file};
 use crate::model::{Finding, Source, Span, ToolSet, Tools};
 use crate::syntax::{Encoding, Node, SyntaxError, yaml};
 
-const TOOLS: &str = "tools";
+pub(super) const TOOLS: &str = "tools";
 
 /// Keeps the file through its closing `---`, never the body.
 #[derive(Clone, Debug)]
@@ -22,6 +23,8 @@ pub struct Header {
     pub(super) others: Vec<Field>,
     pub(super) entry: Option<Entry>,
     tools: Tools,
+    /// What is wrong with the entry's syntax. `tools` is then a guess, good only for showing.
+    damage: Option<Box<Finding>>,
 }
 
 /// The top-level `tools:` key and its value.
@@ -36,13 +39,64 @@ pub(super) struct Entry {
     is_blank: bool,
 }
 
+impl Entry {
+    /// For a value that ends at the offset `end`.
+    pub fn new(text: &str, key: Span, field: Field, end: usize) -> Self {
+        let rest = scan::line(text, end);
+        let last = if rest.content.is_empty() { rest.end } else { rest.span().start };
+        Self { span: key.start..end, key, extent: field.lines.start..last, is_blank: false, field }
+    }
+}
+
 impl Header {
     pub fn read(path: &Path, bytes: &[u8], dialect: Dialect) -> Result<Self, Finding> {
-        let head = Head::read(path, bytes)?;
+        let header = Self::read_for_edit(path, bytes, dialect)?;
+        match header.damage {
+            Some(damage) => Err(*damage),
+            None => Ok(header),
+        }
+    }
+
+    /// Also takes an entry with broken syntax, as long as it is certain where it starts and ends.
+    pub fn read_for_edit(path: &Path, bytes: &[u8], dialect: Dialect) -> Result<Self, Finding> {
+        Self::of(Head::read(path, bytes)?, dialect)
+    }
+
+    /// The same header as a host of another dialect reads it.
+    pub fn in_dialect(&self, dialect: Dialect) -> Result<Self, Finding> {
+        Self::of(self.head.clone(), dialect)
+    }
+
+    fn of(head: Head, dialect: Dialect) -> Result<Self, Finding> {
         let others = fields::scan(head.text(), &head.inner);
-        let mut header = Self { head, dialect, others, entry: None, tools: Tools::All };
-        header.take_entry().map_err(|refusal| refusal.in_source(header.source()))?;
-        Ok(header)
+        let mut header =
+            Self { head, dialect, others, entry: None, tools: Tools::All, damage: None };
+        let key_lines = expect_key_lines(header.head.text(), header.others.first());
+        key_lines.map_err(|refusal| refusal.in_source(header.source()))?;
+        let Err(refusal) = header.take_entry() else { return Ok(header) };
+
+        let damage = refusal.in_source(header.source());
+        let salvage = broken::salvage(header.head.text(), &header.head.inner);
+        let Some(Salvage { entry, others, names }) = salvage else { return Err(damage) };
+        header.others = others;
+        if !matches!(header.find_key(), Ok(None)) {
+            return Err(damage);
+        }
+        let tools = Tools::Only(dialect.split(&names).collect());
+        Ok(Self { entry: Some(entry), tools, damage: Some(damage.into()), ..header })
+    }
+
+    pub fn damage(&self) -> Option<&Finding> {
+        self.damage.as_deref()
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Whether the file has a header at all.
+    pub fn exists(&self) -> bool {
+        self.head.exists()
     }
 
     /// [`Tools::All`] without a key or a header. A blank value is an empty list.
@@ -98,7 +152,7 @@ impl Header {
     /// Whether the file already says `tools` to every host. A blank value never does, since
     /// Copilot CLI cannot load it.
     pub fn is_settled_on(&self, tools: &Tools) -> bool {
-        self.tools == *tools && !self.is_blank()
+        self.tools == *tools && !self.is_blank() && self.damage.is_none()
     }
 
     /// The edit that makes the file say `tools`. [`Tools::All`] removes the key, and a file without
@@ -109,7 +163,7 @@ impl Header {
 
     /// Reads a file that is about to be edited, or just was.
     pub(super) fn reread(bytes: &[u8], dialect: Dialect) -> Result<Self, super::Conflict> {
-        Ok(Self::read(Path::new(""), bytes, dialect)?)
+        Ok(Self::read_for_edit(Path::new(""), bytes, dialect)?)
     }
 
     pub(super) fn line_of(&self, span: &Span) -> usize {
@@ -127,7 +181,6 @@ impl Header {
 
     fn take_entry(&mut self) -> Result<(), Refusal> {
         let text = self.head.text();
-        expect_key_lines(text, self.others.first())?;
         let Some((index, key)) = self.find_key()? else { return Ok(()) };
         let field = self.others.remove(index);
         let value = value::read(text, &field)?;
@@ -138,15 +191,8 @@ impl Header {
             return Err(Refusal::new(agent::TOOLS_FORM, line, message));
         }
         let tools = self.tools_in(&value.form)?;
-        let rest = scan::line(text, value.end);
-        let end = if rest.content.is_empty() { rest.end } else { rest.span().start };
-        self.entry = Some(Entry {
-            span: key.start..value.end,
-            key,
-            extent: field.lines.start..end,
-            is_blank: tools.is_empty() && !matches!(value.form, Form::List(_)),
-            field,
-        });
+        let is_blank = tools.is_empty() && !matches!(value.form, Form::List(_));
+        self.entry = Some(Entry { is_blank, ..Entry::new(text, key, field, value.end) });
         self.tools = Tools::Only(tools);
         Ok(())
     }

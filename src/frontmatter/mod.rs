@@ -4,6 +4,8 @@
 //! header from the file, [`fields`] divides it into top-level fields, and [`value`] reads one of
 //! them. A [`Patch`] replaces the entry, and [`verify`] checks the result.
 
+mod anchor;
+mod broken;
 mod dialect;
 mod fields;
 mod head;
@@ -11,7 +13,6 @@ mod header;
 mod mentions;
 mod parser;
 mod patch;
-mod place;
 mod refusal;
 mod scan;
 mod setting;
@@ -23,7 +24,7 @@ mod verify;
 pub use dialect::Dialect;
 pub use header::Header;
 pub use mentions::{Mention, mentions};
-pub use parser::{Parser, ParseError};
+pub use parser::{ParseError, Parser};
 pub use patch::Patch;
 pub use refusal::Conflict;
 pub use verify::verify;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::anchor::Anchor;
 use super::head::FENCE;
-use super::place::Place;
 use super::{Conflict, Dialect, Header};
 use crate::model::{Span, Tools};
 
@@ -12,7 +12,8 @@ pub struct Patch {
     dialect: Dialect,
     old: Side,
     new: Side,
-    place: Place,
+    #[serde(rename = "place")]
+    anchor: Anchor,
 }
 
 /// What a file has on one side of a patch.
@@ -50,7 +51,7 @@ impl Patch {
             (None, Side::NoHeader) => Side::NoHeader,
             (None, _) => Side::NoKey,
         };
-        Self { dialect: header.dialect, old, new, place: Place::of(header) }
+        Self { dialect: header.dialect, old, new, anchor: Anchor::of(header) }
     }
 
     /// The whole file with the new entry. Its other parts may have been edited since it was read.
@@ -103,7 +104,7 @@ impl Patch {
             }
             (Some(old), _) => only(old.extent.clone()),
             (None, Side::Entry(_)) => {
-                let (at, indent, ending) = self.place.find(header);
+                let (at, indent, ending) = self.anchor.find(header);
                 let newline = header.head.newline;
                 let fence = if header.head.exists() { "" } else { &format!("{FENCE}{newline}") };
                 let (before, after) = (format!("{fence}{indent}"), format!("{ending}{fence}"));

@@ -6,12 +6,12 @@ pub mod client;
 pub mod copilot;
 pub mod document;
 pub mod folder;
-mod quirks;
 pub mod hooks;
 mod locations;
 mod manifest;
 mod marketplace;
 mod plugin;
+mod quirks;
 pub mod registries;
 mod registry;
 pub mod secrets;
@@ -24,10 +24,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-pub use quirks::{Quirks, Identity};
 pub use locations::{Found, Locations, Rank, Scope, at, folder_in, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
+pub use quirks::{Identity, Quirks};
 pub use servers::{Server, ServerConfigs, Servers};
 pub use spelling::{Access, ServerName, Speller, Spelling};
 pub use survey::{Installed, survey};

@@ -97,7 +97,8 @@ fn fixable<'a>(
         doctor::refusals(context, Write { fleet, basis: Basis::Intent, targets, findings })
     };
     let errors = errors_of(drifted);
-    let blamed: HashSet<&str> = errors.iter().filter_map(|error| error.agent().map(|id| &**id)).collect();
+    let blamed: HashSet<&str> =
+        errors.iter().filter_map(|error| error.agent().map(|id| &**id)).collect();
     let others: Vec<_> =
         drifted.iter().copied().filter(|agent| !blamed.contains(&*agent.id)).collect();
     let accepted = errors.is_empty() || errors_of(&others).is_empty();

@@ -98,7 +98,8 @@ impl Detail for Adoption {
     fn text(&self, page: &mut Page, _: &View<'_>) {
         let lengths = self.agents.iter().map(|agent| agent.id.chars().count());
         let id_width = lengths.filter(|&length| length <= WIDEST_ID).max().unwrap_or_default();
-        let host_width = self.agents.iter().map(|agent| agent.host.name().len()).max().unwrap_or_default();
+        let host_width =
+            self.agents.iter().map(|agent| agent.host.name().len()).max().unwrap_or_default();
         for agent in &self.agents {
             let id = format!("{:id_width$}", agent.id);
             let room = page.width().saturating_sub(id.chars().count() + host_width + 4);

@@ -1,7 +1,7 @@
 //! Whether each host that reads a file gets as far as its `tools:` entry.
 
 use super::subject::{Reader, Subject};
-use crate::frontmatter::{Parser, ParseError};
+use crate::frontmatter::{ParseError, Parser};
 use crate::model::codes::header;
 use crate::model::{Finding, Severity};
 use crate::syntax::Encoding;

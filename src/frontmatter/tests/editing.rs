@@ -117,3 +117,34 @@ fn undecodable_bytes_survive() {
     let after = with_lone_surrogate("---\na: %\ntools: [z]\n---\n%");
     assert_eq!(edit(&before, &only(&["z"]), Copilot), after);
 }
+
+#[test]
+fn a_broken_entry_is_replaced_if_its_extent_is_certain() {
+    for (before, after) in [
+        ("tools: [\"a, \"b\"]\nmodel: m", "tools: [z]\nmodel: m"),
+        ("tools: ['a', 'b]\nagents: ['x']", "tools: [z]\nagents: ['x']"),
+        ("tools: [a, b  # why\nx: \"one\ntwo\"", "tools: [z]  # why\nx: \"one\ntwo\""),
+        ("tools:\n  - 'a\n  - Bash(git commit: *)\n# next\nx: y", "tools: [z]\n# next\nx: y"),
+        ("tools: [a] b", "tools: [z]"),
+        ("name: x\ntools:[a]", "name: x\ntools: [z]"),
+    ] {
+        assert!(read(file(before), Copilot).is_err(), "{before}");
+        assert_eq!(edited(&file(before), &only(&["z"])), file(after));
+    }
+}
+
+#[test]
+fn a_broken_entry_of_doubtful_extent_is_left_alone() {
+    for header in [
+        "tools: [a,\nb",
+        "tools: [a,\nb: c]",
+        "tools: [a\n  model: m",
+        "tools: [a] model: m",
+        "tools: ['a\ntools: [b]",
+        "description: \"open\ntools: [\"a]",
+        "tools: &mine [a",
+        "tools: {read: true}",
+    ] {
+        assert!(read_for_edit(file(header), Copilot).is_err(), "{header}");
+    }
+}

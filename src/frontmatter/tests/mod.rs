@@ -12,6 +12,10 @@ fn read(bytes: impl AsRef<[u8]>, dialect: Dialect) -> Result<Header, Finding> {
     Header::read(Path::new("a.agent.md"), bytes.as_ref(), dialect)
 }
 
+fn read_for_edit(bytes: impl AsRef<[u8]>, dialect: Dialect) -> Result<Header, Finding> {
+    Header::read_for_edit(Path::new("a.agent.md"), bytes.as_ref(), dialect)
+}
+
 fn only(ids: &[&str]) -> Tools {
     Tools::Only(ids.iter().copied().collect())
 }
@@ -22,7 +26,7 @@ fn file(header: &str) -> String {
 
 /// Makes the file say `tools`, and checks all that holds for every edit.
 fn edit(before: &[u8], tools: &Tools, dialect: Dialect) -> Vec<u8> {
-    let header = read(before, dialect).unwrap();
+    let header = read_for_edit(before, dialect).unwrap();
     let stored = serde_json::to_string(&header.patch(tools)).unwrap();
     let patch: Patch = serde_json::from_str(&stored).unwrap();
     let after = patch.apply(before).unwrap();

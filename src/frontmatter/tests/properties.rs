@@ -62,6 +62,23 @@ proptest! {
     }
 
     #[test]
+    fn a_list_that_lost_one_mark_is_mended_and_nothing_else_changes(
+        (above, below) in (fields(), vec(select(&["model: 'm'\n", "agents: ['a']\n", "# c\n"]), 0..3)),
+        entry in select(&["tools: ['a', 'b/c']", "tools: [\"a\", \"b\"]", "tools:\n  - 'a'\n  - 'b'"]),
+        lost in any::<prop::sample::Index>(),
+        (newline, encoding) in (select(&["\n", "\r\n"]), select(ENCODINGS)),
+    ) {
+        let marks: Vec<_> = entry.match_indices(['\'', '"', '[', ']', ',']).map(|(at, _)| at).collect();
+        let mut broken = entry.to_owned();
+        broken.remove(*lost.get(&marks));
+        let with = |entry: &str| {
+            let text = format!("---\n{above}{entry}\n{}---\nBody", below.concat());
+            encoding.encode(&text.replace('\n', newline))
+        };
+        prop_assert_eq!(edit(&with(&broken), &only(&["z"]), Copilot), with("tools: [z]"));
+    }
+
+    #[test]
     fn any_id_is_read_back_as_one(
         ids in vec("(?s).{1,6}|[ -~]{1,4}|[a(), :#]{1,5}", 1..4),
         dialect in dialect(),
@@ -76,7 +93,7 @@ proptest! {
         dialect in dialect(),
     ) {
         let bytes = file(&scraps.concat()).into_bytes();
-        let Ok(header) = read(&bytes, dialect) else { return Ok(()) };
+        let Ok(header) = read_for_edit(&bytes, dialect) else { return Ok(()) };
         prop_assert_ne!(header.name(), Some(String::new()));
         if header.patch(&tools).apply(&bytes).is_ok() {
             edit(&bytes, &tools, dialect);

@@ -164,7 +164,8 @@ fn parsers_stumble_where_their_hosts_do() {
         ("x1: a: b", false, true, true),
     ] {
         let header = read(file(&format!("{lines}\ntools: a")), Copilot).unwrap();
-        let stumbles = [Lenient, Strict, Mending].map(|parser| header.parse_error(parser).is_some());
+        let stumbles =
+            [Lenient, Strict, Mending].map(|parser| header.parse_error(parser).is_some());
         assert_eq!(stumbles, [lenient, strict, mending], "{lines}");
     }
     let below = read(file("tools: a\nargument-hint: [a] [b]"), Copilot).unwrap();

@@ -9,7 +9,7 @@ mod spelling;
 
 pub use locations::config_dir;
 
-use super::{Quirks, Host, HostId, Identity};
+use super::{Host, HostId, Identity, Quirks};
 use crate::frontmatter::Parser;
 
 pub struct Claude;

@@ -9,7 +9,7 @@ mod spelling;
 
 pub use locations::home;
 
-use super::{Quirks, Host, HostId, Identity};
+use super::{Host, HostId, Identity, Quirks};
 
 pub struct Copilot;
 

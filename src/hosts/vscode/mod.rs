@@ -11,7 +11,7 @@ mod spelling;
 
 pub use installs::{profiles, prompt_folders};
 
-use super::{Quirks, Host, HostId};
+use super::{Host, HostId, Quirks};
 use crate::frontmatter::Parser;
 
 pub struct VsCode;

@@ -68,6 +68,7 @@ fn entry(asset: &Asset, machine: &Machine) -> Option<Value> {
     entry["error"] = json!(asset.fault.as_ref().map(|fault| &fault.message));
     entry["run_as"] = json!(if context.as_deref() == Some("fork") { "subagent" } else { "inline" });
     entry["hosts"] = asset.readings.iter().map(|it| it.host.id().name()).collect();
-    entry["by_host"] = asset.readings.iter().map(|it| (it.host.id().name(), standing(it))).collect();
+    entry["by_host"] =
+        asset.readings.iter().map(|it| (it.host.id().name(), standing(it))).collect();
     Some(entry)
 }

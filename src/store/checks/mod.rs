@@ -12,7 +12,7 @@ use super::shape::Shape;
 use super::{Layout, document};
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::codes::catalog::INVALID_RULE;
-use crate::model::{Subject, Finding, Severity, Source};
+use crate::model::{Finding, Severity, Source, Subject};
 use crate::syntax::{Encoding, Node};
 use fields::Fields;
 

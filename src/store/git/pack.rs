@@ -18,11 +18,13 @@ impl Repo {
         let entries = |folder| fs::read_dir(folder).into_iter().flatten().flatten();
         // Ids spread evenly over 256 folders, so one of them is a fair sample.
         let loose = entries(self.objects().join("17")).count() * 256;
-        let packs = entries(self.packs()).filter(|it| it.path().extension() == Some("pack".as_ref()));
+        let packs =
+            entries(self.packs()).filter(|it| it.path().extension() == Some("pack".as_ref()));
         if loose <= MOST_LOOSE && packs.count() <= MOST_PACKS {
             return None;
         }
-        let finding = Finding::new(codes::change::GIT_UNPACKED, "the store's objects have piled up");
+        let finding =
+            Finding::new(codes::change::GIT_UNPACKED, "the store's objects have piled up");
         let remedy = format!("run `git -C {} gc`", word(&self.layout.dir));
         Some(finding.in_file(&self.layout.dir).with_remedy(remedy))
     }
