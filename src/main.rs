@@ -12,6 +12,7 @@ mod machine;
 mod mcp;
 mod model;
 mod ops;
+mod plan;
 mod render;
 mod server;
 mod sessions;

@@ -4,41 +4,49 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
-use crate::frontmatter::{Dialect, Patch};
-use crate::machine::read::Fingerprint;
-use crate::machine::read::{self, Limit};
-use crate::machine::{Machine, durable};
+use crate::fleet::Context;
+use crate::frontmatter::Patch;
+use crate::machine::durable;
+use crate::machine::read::{self, Fingerprint, Limit};
 use crate::model::{AgentId, Finding, Tools, codes};
-use crate::store::Layout;
+use crate::plan::ApprovalChange;
 use crate::store::git::{self, Repo};
 
 #[derive(Serialize, Deserialize)]
 pub struct Journal<'a> {
     pub subject: String,
-    /// Sets this write's temporary files apart from any other store's.
+    /// `PROCESS-MICROSECONDS` in hex. Sets this write's temporary files apart from any other's.
     pub token: String,
     pub steps: Vec<Step<'a>>,
     /// The folders that the write creates, parents first.
-    pub folders: Vec<Place>,
+    pub folders: Vec<PortablePath>,
     pub saved: Vec<Saved>,
-    pub applied: Vec<Approval>,
-    pub afterwards: Afterwards,
+    #[serde(default)]
+    pub approvals: Cow<'a, [ApprovalChange]>,
+    /// What release 0.1.0 noted in place of `approvals`.
+    #[serde(default, rename = "applied")]
+    pub hashes: Vec<HashChange>,
+    #[serde(rename = "afterwards")]
+    pub undo: UndoUpdate,
 }
 
 /// One file to replace.
 #[derive(Serialize, Deserialize)]
 pub struct Step<'a> {
-    pub place: Place,
-    pub action: Action<'a>,
+    #[serde(rename = "place")]
+    pub path: PortablePath,
+    #[serde(rename = "action")]
+    pub kind: StepKind<'a>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Action<'a> {
-    Edit { id: AgentId, dialect: Dialect, patch: Cow<'a, Patch> },
+pub enum StepKind<'a> {
+    Edit { id: AgentId, patch: Cow<'a, Patch> },
     Replace { before: Content<'a>, after: Content<'a> },
 }
 
@@ -56,14 +64,14 @@ pub enum Content<'a> {
 #[derive(Serialize, Deserialize)]
 pub struct Saved {
     pub id: AgentId,
-    pub place: Place,
+    #[serde(rename = "place")]
+    pub path: PortablePath,
     pub before: Tools,
     pub after: Tools,
 }
 
-/// A change to what counts as applied on this machine.
 #[derive(Serialize, Deserialize)]
-pub struct Approval {
+pub struct HashChange {
     pub id: AgentId,
     pub before: Option<Fingerprint>,
     pub after: Option<Fingerprint>,
@@ -72,7 +80,7 @@ pub struct Approval {
 /// What becomes of the records for `undo` once the write is committed.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Afterwards {
+pub enum UndoUpdate {
     Record(u64),
     DropRecord(u64),
     Nothing,
@@ -81,7 +89,7 @@ pub enum Afterwards {
 /// A path that still serves when the store or the home folder has moved.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
-pub enum Place {
+pub enum PortablePath {
     Portable(String),
     /// For names that are not Unicode.
     Exact(OsString),
@@ -105,10 +113,34 @@ impl Journal<'_> {
         durable::replace(path, |out| Ok(serde_json::to_writer(out, self)?))
     }
 
+    pub fn new_token() -> String {
+        let micros = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        format!("{:x}-{micros:x}", std::process::id())
+    }
+
+    /// When the write began, since the epoch.
+    pub fn began(&self) -> Option<Duration> {
+        Some(Duration::from_micros(u64::from_str_radix(self.token.split_once('-')?.1, 16).ok()?))
+    }
+
     /// Where step `number` is staged: beside its target, under a short name that no host loads.
     pub fn temp(&self, number: usize, target: &Path) -> PathBuf {
         target.with_file_name(format!(".agent-doctor-{}-{number}.tmp", self.token))
     }
+
+    /// A second such name, for a file on its way out or back.
+    pub fn spare(&self, number: usize, target: &Path) -> PathBuf {
+        self.temp(number, target).with_extension("old.tmp")
+    }
+}
+
+/// Why a change cannot be made to a file that has been edited since.
+#[derive(Debug, thiserror::Error)]
+pub enum MergeError {
+    #[error("the same lines have changed since")]
+    Conflict,
+    #[error("the store's history no longer has its old content")]
+    ContentLost,
 }
 
 impl<'a> Content<'a> {
@@ -129,29 +161,60 @@ impl<'a> Content<'a> {
         }
     }
 
-    pub fn load(&self, repo: &Repo) -> Result<Option<Vec<u8>>, git::Error> {
+    /// The file that is `now`, with the change from this content to `to`. Other edits are kept.
+    pub fn change_to(
+        &self,
+        to: &Self,
+        now: Option<&[u8]>,
+        repo: &Repo,
+    ) -> Result<Option<Vec<u8>>, MergeError> {
+        if to.is(now) {
+            return Ok(now.map(<[u8]>::to_vec));
+        }
+        let mut to = to.load(repo)?;
+        if self.is(now) {
+            return Ok(to);
+        }
+        let (mut from, now) = self.load(repo)?.zip(now).ok_or(MergeError::Conflict)?;
+        // An editor or a checkout may have converted every line ending.
+        if now.contains(&b'\r') && !from.contains(&b'\r') {
+            from = to_crlf(&from);
+            to = to.map(|to| if to.contains(&b'\r') { to } else { to_crlf(&to) });
+        }
+        if from == now {
+            return Ok(to);
+        }
+        to.and_then(|to| git::merge(&from, now, &to)).map(Some).ok_or(MergeError::Conflict)
+    }
+
+    pub fn load(&self, repo: &Repo) -> Result<Option<Vec<u8>>, MergeError> {
         Ok(match self {
             Self::Absent => None,
-            Self::Blob(id) => Some(repo.blob(id.parse()?)?),
+            Self::Blob(id) => {
+                Some(id.parse().and_then(|id| repo.blob(id)).map_err(|_| MergeError::ContentLost)?)
+            }
             Self::Text(text) => Some(text.as_bytes().to_vec()),
             Self::Bytes(bytes) => Some(bytes.to_vec()),
         })
     }
 }
 
-impl Place {
-    pub fn of(path: &Path, layout: &Layout, machine: &Machine) -> Self {
-        let text = match path.strip_prefix(&layout.dir) {
+fn to_crlf(text: &[u8]) -> Vec<u8> {
+    text.split(|byte| *byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..])
+}
+
+impl PortablePath {
+    pub fn of(path: &Path, context: &Context) -> Self {
+        let portable = Self::Portable(match path.strip_prefix(&context.layout.dir) {
             Ok(inside) => format!("./{}", inside.display()),
-            Err(_) => machine.portable(path),
-        };
-        let portable = Self::Portable(text);
-        if portable.path(layout, machine) == path { portable } else { Self::Exact(path.into()) }
+            Err(_) => context.machine.portable(path),
+        });
+        if portable.expand(context) == path { portable } else { Self::Exact(path.into()) }
     }
 
-    pub fn path(&self, layout: &Layout, machine: &Machine) -> PathBuf {
+    pub fn expand(&self, context: &Context) -> PathBuf {
         match self {
-            Self::Portable(text) => machine.expand(text, &layout.dir),
+            Self::Portable(text) => context.machine.expand(text, &context.layout.dir),
             Self::Exact(path) => path.into(),
         }
     }

@@ -15,11 +15,14 @@
 //! ```
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
-use super::Draft;
+use crate::fleet;
+use crate::machine::Machine;
 use crate::model::words::some_of;
-use crate::model::{AgentId, Delta};
+use crate::model::{AgentId, Delta, ToolId, ToolSet};
+use crate::plan::Writes;
 use crate::store::git::Listing;
 
 const TRAILER: &str = "Recorded-by: agent-doctor";
@@ -31,9 +34,21 @@ const ADDED: &str = "  + ";
 const REMOVED: &str = "  - ";
 const WIDTH: usize = 72;
 
-pub fn for_change(draft: &Draft) -> String {
-    let deltas = draft.agents.iter().map(|it| (&it.id, Delta::between(&it.before, &it.after)));
-    compose(&draft.subject, deltas)
+/// A heal names the ids that it takes out of a file, which nobody has checked for secrets.
+pub fn for_change(machine: &Machine, Writes { subject, agents, .. }: &Writes) -> String {
+    let redactor =
+        LazyCell::new(|| fleet::redactor_for(machine, agents.iter().map(|it| &*it.path)));
+    let clean = |ids: ToolSet| {
+        if !ids.iter().any(ToolId::has_pattern) {
+            return ids;
+        }
+        ids.iter().map(|id| ToolId::from(&*redactor.evident(id))).collect()
+    };
+    let deltas = agents.iter().map(|agent| {
+        let delta = Delta::between(&agent.before, &agent.after);
+        (&agent.id, Delta { added: clean(delta.added), removed: clean(delta.removed), ..delta })
+    });
+    compose(subject, deltas)
 }
 
 pub fn for_hand_edits<'a>(names: impl Iterator<Item = &'a str>, committed: &Listing) -> String {

@@ -6,22 +6,19 @@
 //!         '------------------ a failure or a kill is rolled back -------'  '- rolled forward -'
 //! ```
 
+mod disk;
 mod fault;
 pub mod history;
-mod journal;
-mod lock;
+pub mod journal;
 mod message;
-mod obstacles;
 mod outline;
-mod plan;
+mod records;
 mod recovery;
-mod state;
+mod run;
 mod target;
 mod transaction;
-pub mod undo;
 mod writer;
 
-pub use obstacles::{interrupted, obstacles};
-pub use plan::{AgentChange, Draft, Edit, FileChange, History, Plan};
-pub use target::{resolve, write_failed};
-pub use writer::{Receipt, Written, write};
+pub use disk::{resolve, write_failed};
+pub use records::UndoRecord;
+pub use run::{Change, Mode, Outcome, Receipt, run};

@@ -1,39 +1,38 @@
-//! Turns a draft into what a transaction works from: targets, a journal and a commit's files.
+//! Turns a plan's writes into what a transaction works from: targets, a journal and a commit's files.
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::time::UNIX_EPOCH;
 
 use rayon::prelude::*;
 
-use super::journal::{Action, Afterwards, Approval, Content, Journal, Place, Saved, Step};
-use super::target::{Change, Target, resolve};
+use super::disk::resolve;
+use super::journal::{Content, Journal, PortablePath, Saved, Step, StepKind, UndoUpdate};
+use super::target::{FileWrite, Target};
 use super::writer::Writer;
-use super::{Draft, FileChange, History};
 use crate::model::{Finding, codes};
+use crate::plan::{FileChange, History, Writes};
 use crate::store::git::{self, Listing, Update};
-use crate::store::local::Applied;
 
 /// The files that change, each once, however many links lead to it.
-pub fn targets(draft: &Draft) -> Result<Vec<Target<'_>>, Finding> {
-    let agents =
-        draft.agents.par_iter().filter_map(|it| Some(Change::Agent(it, it.edit.as_ref()?)));
-    let files = draft.files.par_iter().filter(|file| file.before != file.after).map(Change::File);
+pub fn targets(writes: &Writes) -> Result<Vec<Target<'_>>, Finding> {
+    let Writes { agents, files, .. } = writes;
+    let agents = agents.par_iter().filter_map(|it| Some(FileWrite::Entry(it, it.splice.as_ref()?)));
+    let files = files.par_iter().filter(|file| file.before != file.after).map(FileWrite::Whole);
     let all: Vec<Target> = agents.chain(files).map(Target::new).collect();
 
-    let mut seen: HashMap<_, Change> = HashMap::with_capacity(all.len());
+    let mut seen: HashMap<_, FileWrite> = HashMap::with_capacity(all.len());
     let mut distinct = Vec::with_capacity(all.len());
     for target in all {
-        match seen.insert(target.real.clone().into_os_string(), target.change) {
+        match seen.insert(target.real.clone().into_os_string(), target.write) {
             None => distinct.push(target),
-            Some(earlier) if earlier.agrees_with(target.change) => {}
+            Some(earlier) if earlier.agrees_with(target.write) => {}
             Some(earlier) => {
                 let other = earlier.path().display();
                 let message =
                     format!("this is the same file as {other}, which is to get other content");
                 return Err(
-                    Finding::new(codes::change::SHARED_FILE, message).in_file(target.change.path())
+                    Finding::new(codes::change::SHARED_FILE, message).in_file(target.write.path())
                 );
             }
         }
@@ -43,48 +42,48 @@ pub fn targets(draft: &Draft) -> Result<Vec<Target<'_>>, Finding> {
 
 pub fn journal_and_updates<'a>(
     writer: &Writer,
-    draft: &'a Draft,
+    writes: &'a Writes,
     targets: &[Target<'a>],
     committed: &Listing,
 ) -> (Journal<'a>, Vec<Update<'a>>) {
-    let Writer { layout, machine, .. } = *writer;
-    let place = |path: &Path| Place::of(path, layout, machine);
+    let (context, layout) = (writer.context, &writer.context.layout);
+    let portable = |path: &Path| PortablePath::of(path, context);
     let store = resolve(&layout.dir);
     let outline = |target: &Target<'a>| {
-        let (action, update) = match target.change {
-            Change::Agent(agent, edit) => {
-                let patch = Cow::Borrowed(&edit.patch);
-                (Action::Edit { id: agent.id.clone(), dialect: edit.dialect, patch }, None)
+        let (kind, update) = match target.write {
+            FileWrite::Entry(agent, splice) => {
+                (StepKind::Edit { id: agent.id.clone(), patch: Cow::Borrowed(&splice.patch) }, None)
             }
             // Of a store file that is a link, git holds only the link.
-            Change::File(file) => match layout.tracked_name(&file.path) {
+            FileWrite::Whole(file) => match layout.tracked_name(&file.path) {
                 Some(name) if target.real == store.join(&name) => tracked(name, file, committed),
                 _ => (untracked(file), None),
             },
         };
-        (Step { place: place(target.change.path()), action }, update)
+        (Step { path: portable(target.write.path()), kind }, update)
     };
     let (steps, updates): (Vec<_>, Vec<_>) = targets.par_iter().map(outline).unzip();
 
-    let saved = draft.agents.iter().filter(|agent| agent.edit.is_none()).map(|agent| Saved {
+    let saved = writes.agents.iter().filter(|agent| agent.splice.is_none()).map(|agent| Saved {
         id: agent.id.clone(),
-        place: place(&agent.path),
+        path: portable(&agent.path),
         before: agent.before.clone(),
         after: agent.after.clone(),
     });
     let journal = Journal {
-        subject: draft.subject.clone(),
-        token: token(),
+        subject: writes.subject.clone(),
+        token: Journal::new_token(),
         steps,
-        folders: missing_folders(targets).into_iter().map(place).collect(),
+        folders: missing_folders(targets).into_iter().map(portable).collect(),
         saved: saved.collect(),
-        applied: approvals(draft, &Applied::load(layout)),
-        afterwards: match &draft.history {
+        approvals: Cow::Borrowed(&writes.approvals),
+        hashes: Vec::new(),
+        undo: match writes.history {
             History::Undoable if !targets.is_empty() => {
-                Afterwards::Record(writer.state.record_numbers().last().map_or(1, |last| last + 1))
+                UndoUpdate::Record(writer.local.undo_files().first().map_or(1, |it| it.number + 1))
             }
-            History::Undoable | History::Permanent => Afterwards::Nothing,
-            History::Undoes(undone) => Afterwards::DropRecord(undone.record),
+            History::Undoable | History::Permanent => UndoUpdate::Nothing,
+            History::Undoes(number) => UndoUpdate::DropRecord(number),
         },
     };
     (journal, updates.into_iter().flatten().collect())
@@ -95,7 +94,7 @@ fn tracked<'a>(
     name: String,
     file: &'a FileChange,
     committed: &Listing,
-) -> (Action<'a>, Option<Update<'a>>) {
+) -> (StepKind<'a>, Option<Update<'a>>) {
     let (before, after) = (file.before.as_deref(), file.after.as_deref());
     let id = |bytes: Option<&[u8]>| git::blob_id(bytes?).ok();
     let old = id(before).filter(|id| committed.get(&name).is_some_and(|blob| blob.id == *id));
@@ -104,38 +103,23 @@ fn tracked<'a>(
     let [before, after] = [(old, before), (new, after)].map(|(id, bytes)| {
         id.map_or_else(|| Content::inline(bytes), |id| Content::Blob(id.to_string()))
     });
-    (Action::Replace { before, after }, Some(Update::new(name, file.after.as_deref(), committed)))
+    (StepKind::Replace { before, after }, Some(Update::new(name, file.after.as_deref(), committed)))
 }
 
-fn untracked(file: &FileChange) -> Action<'_> {
+fn untracked(file: &FileChange) -> StepKind<'_> {
     let [before, after] =
         [&file.before, &file.after].map(|bytes| Content::inline(bytes.as_deref()));
-    Action::Replace { before, after }
+    StepKind::Replace { before, after }
 }
 
 fn missing_folders<'a>(targets: &'a [Target]) -> BTreeSet<&'a Path> {
-    let is_new =
-        |target: &&Target| matches!(target.change, Change::File(FileChange { before: None, .. }));
+    let is_new = |target: &&Target| {
+        matches!(target.write, FileWrite::Whole(FileChange { before: None, .. }))
+    };
     let parents: BTreeSet<&Path> =
         targets.iter().filter(is_new).filter_map(|it| it.real.parent()).collect();
     parents
         .into_iter()
         .flat_map(|it| it.ancestors().take_while(|folder| !folder.exists()))
         .collect()
-}
-
-fn approvals(draft: &Draft, applied: &Applied) -> Vec<Approval> {
-    let restored = match &draft.history {
-        History::Undoes(undone) => &undone.applied[..],
-        History::Undoable | History::Permanent => &[],
-    };
-    (draft.applied.iter().chain(restored))
-        .map(|(id, after)| Approval { id: id.clone(), before: applied.get(id), after: *after })
-        .filter(|approval| approval.before != approval.after)
-        .collect()
-}
-
-fn token() -> String {
-    let micros = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
-    format!("{:x}-{micros:x}", std::process::id())
 }

@@ -1,160 +1,238 @@
 //! Settles a journal, back or forward. Every step may be cut short and run again.
 
+use std::collections::HashSet;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::journal::{Action, Afterwards, Journal};
-use super::target::{Present, resolve, write_failed};
-use super::writer::{Writer, git_failed};
+use super::disk::{DiskFile, resolve, write_failed};
+use super::journal::{Journal, MergeError, Step, StepKind, UndoUpdate};
+use super::writer::{Writer, git_failed, unsettled};
 use crate::machine::durable::{self, Flush};
 use crate::machine::read::ReadError;
-use crate::model::{Failure, FailureKind, Finding, codes};
+use crate::machine::writers::Writers;
+use crate::model::codes::change::{PARTLY_RECOVERED, RECOVERED, ROLLBACK_FAILED};
+use crate::model::{Failure, Finding};
 use crate::store::git::{self, Oid};
-use crate::store::local::Applied;
+use crate::store::local::{ApprovalKey, Approvals, Stored};
 
 /// How many changes `undo` can take back.
 const RECORDS_KEPT: usize = 100;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Direction {
+    Back,
+    Forward,
+}
+
+/// On success, a warning for each file that had to be left as it is.
+type Settled = Result<Vec<Finding>, Vec<Finding>>;
+
 impl Writer<'_> {
-    /// Settles the write that an earlier process left halfway, if there is one.
-    pub fn recover(&self) -> Result<Option<Finding>, Failure> {
-        let failed = |findings| Failure { kind: FailureKind::WriteFailed, findings };
-        let state = &self.state;
-        if !state.journal.exists() {
+    /// Settles the write that an earlier process left halfway, if there is one, and says how.
+    pub fn recover(&self) -> Result<Vec<Finding>, Failure> {
+        let local = &self.local;
+        if !local.journal.exists() {
             // Left by a kill just after the journal went; the next journal must not inherit it.
-            let removed = durable::remove(&state.prepared);
-            return removed
-                .map(|_| None)
-                .map_err(|it| failed(vec![write_failed(&state.prepared, it)]));
+            durable::remove(&local.prepared).map_err(|it| write_failed(&local.prepared, it))?;
+            return Ok(Vec::new());
         }
-        let journal = Journal::load(&state.journal)?;
-        self.faults.reach("recover").map_err(|it| failed(vec![stuck(&state.journal, it)]))?;
+        let journal = Journal::load(&local.journal)?;
+        self.faults.reach("recover").map_err(|it| unsettled(vec![stuck(&local.journal, it)]))?;
         self.repo.remove_partial_objects();
-        let outcome = match self.published().map_err(git_failed)? {
-            Some(_) => self.roll_forward(&journal).map(|()| "completed"),
-            None => self.roll_back(&journal).map(|()| "taken back"),
+        let unreadable = |error| unsettled(git_failed(error).findings);
+        let (fate, settled) = if self.published().map_err(unreadable)?.is_some() {
+            ("completed", self.roll_forward(&journal).map(|()| Vec::new()))
+        } else if self.is_committed_by_hand(&journal).map_err(unreadable)? {
+            let left = self.settle_files(&journal, Direction::Forward);
+            ("completed", left.and_then(|left| self.roll_forward(&journal).map(|()| left)))
+        } else {
+            ("taken back", self.roll_back(&journal))
         };
-        let message =
-            format!("an interrupted change was {}: {}", outcome.map_err(failed)?, journal.subject);
-        Ok(Some(Finding::new(codes::change::RECOVERED, message)))
+        let mut findings = settled.map_err(unsettled)?;
+        let extent = if findings.is_empty() { "" } else { "only partly " };
+        let message = format!("an interrupted change was {extent}{fate}: {}", journal.subject);
+        findings.push(Finding::new(RECOVERED, message));
+        Ok(findings)
     }
 
-    /// The journal's commit, if the branch has moved to it.
+    /// The journal's commit, if the branch has moved to it. A rebase may have replaced it since.
     pub fn published(&self) -> Result<Option<Oid>, git::Error> {
-        let text = fs::read_to_string(&self.state.prepared).ok();
-        let Some(commit) = text.and_then(|text| text.parse().ok()) else { return Ok(None) };
-        Ok(self.repo.contains(commit)?.then_some(commit))
+        let Some(commit) = self.prepared() else { return Ok(None) };
+        Ok(self.repo.has_had(commit)?.then_some(commit))
     }
 
-    /// Puts back every file that still holds what the journal wrote, and leaves all others alone.
-    pub fn roll_back(&self, journal: &Journal) -> Result<(), Vec<Finding>> {
-        let mut findings = Vec::new();
-        let mut replaced = Vec::new();
-        let began_replacing = self.state.prepared.exists();
-        // Staged files go first: on a full disk, putting the others back needs their space.
-        for (number, step) in journal.steps.iter().enumerate() {
-            let real = resolve(&step.place.path(self.layout, self.machine));
-            let temp = journal.temp(number, &real);
-            let spare = temp.with_extension("old.tmp");
-            match durable::remove(&spare).and_then(|_| durable::remove(&temp)) {
-                Ok(false) if began_replacing => replaced.push((&step.action, real, spare)),
-                Ok(_) => {}
-                Err(error) => findings.push(stuck(&temp, error)),
-            }
-        }
-        for (action, real, spare) in &replaced {
-            findings
-                .extend(self.put_back(action, real, spare).err().map(|error| stuck(real, error)));
-        }
-        if !findings.is_empty() {
-            return Err(findings);
-        }
+    fn prepared(&self) -> Option<Oid> {
+        fs::read_to_string(&self.local.prepared).ok()?.parse().ok()
+    }
+
+    /// Whether the user has committed a store file that the write had already replaced.
+    fn is_committed_by_hand(&self, journal: &Journal) -> Result<bool, git::Error> {
+        let committed = self.repo.committed()?;
+        let holds_change = |step: &Step| {
+            let StepKind::Replace { before, after } = &step.kind else { return None };
+            let blob = committed.get(&self.tracked_name(step)?)?;
+            let head = self.repo.blob(blob.id).ok()?;
+            Some(before.change_to(after, Some(&head), &self.repo).ok()? == Some(head))
+        };
+        Ok(self.prepared().is_some()
+            && journal.steps.iter().any(|it| holds_change(it) == Some(true)))
+    }
+
+    pub fn roll_back(&self, journal: &Journal) -> Settled {
+        let left = self.settle_files(journal, Direction::Back)?;
         for folder in journal.folders.iter().rev() {
             // This fails, as it should, if someone has put a file there.
-            let _ = fs::remove_dir(folder.path(self.layout, self.machine));
+            let _ = fs::remove_dir(folder.expand(self.context));
         }
-        let flushed = Flush::EachFile.finish(replaced.iter().map(|(_, real, _)| real.as_path()));
-        let closed = flushed.and_then(|()| self.close(Afterwards::Nothing));
-        closed.map_err(|error| vec![stuck(&self.state.journal, error)])
+        self.close(UndoUpdate::Nothing).map_err(|error| vec![stuck(&self.local.journal, error)])?;
+        Ok(left)
     }
 
-    fn put_back(&self, action: &Action, real: &Path, temp: &Path) -> io::Result<()> {
-        self.faults.reach("rollback")?;
-        let present = match Present::read(real) {
-            Ok(present) => present,
-            Err(ReadError::Io(error)) => return Err(error),
-            // Not a file that we wrote.
-            Err(_) => return Ok(()),
-        };
-        let old = match (action, present.bytes.as_deref()) {
-            (Action::Edit { patch, .. }, Some(bytes)) => match patch.reversed().apply(bytes) {
-                Ok(old) if patch.is_applied(bytes) => Some(old),
-                _ => return Ok(()),
-            },
-            (Action::Replace { before, after }, bytes) if after.is(bytes) => {
-                before.load(&self.repo).map_err(io::Error::other)?
+    /// Takes the change out of each file, or puts it in, and keeps whatever else was edited since.
+    fn settle_files(&self, journal: &Journal, direction: Direction) -> Settled {
+        let (mut due, mut left, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        let began_replacing = self.local.prepared.exists();
+        // Staged files go first: on a full disk, putting the others back needs their space.
+        for (number, step) in journal.steps.iter().enumerate() {
+            let real = resolve(&step.path.expand(self.context));
+            let (temp, spare) = (journal.temp(number, &real), journal.spare(number, &real));
+            match durable::remove(&spare).and_then(|_| durable::remove(&temp)) {
+                Ok(true) if direction == Direction::Back => {}
+                Ok(_) if began_replacing => due.push((&step.kind, real, spare)),
+                Ok(_) => {}
+                Err(error) => faults.push(stuck(&temp, error)),
             }
-            _ => return Ok(()),
+        }
+        let writers = Writers::now();
+        for (kind, real, spare) in &due {
+            match self.settle_file(kind, direction, real, spare, &writers) {
+                Ok(None) => {}
+                Ok(Some(cause)) => left.push(left_alone(real, direction, &cause)),
+                Err(error) => faults.push(stuck(real, error)),
+            }
+        }
+        let flushed =
+            Flush::EachFile.finish(due.iter().map(|(_, real, _)| real).map(PathBuf::as_path));
+        faults.extend(flushed.err().map(|error| stuck(&self.local.journal, error)));
+        if faults.is_empty() { Ok(left) } else { Err(faults) }
+    }
+
+    /// Gives the reason if the file has to be left as it is.
+    fn settle_file(
+        &self,
+        kind: &StepKind,
+        direction: Direction,
+        real: &Path,
+        temp: &Path,
+        writers: &Writers,
+    ) -> io::Result<Option<String>> {
+        self.faults.reach("rollback")?;
+        let file = match DiskFile::read(real) {
+            Ok(file) => file,
+            Err(ReadError::Io(error)) => return Err(error),
+            Err(error) => return Ok(Some(error.to_string())),
         };
-        present.replace(real, temp, old.as_deref())
+        match self.settled_bytes(kind, direction, file.bytes.as_deref()) {
+            Ok(bytes) if bytes == file.bytes => Ok(None),
+            Ok(_) if writers.has_open(real) => Ok(Some("another program is writing it".to_owned())),
+            Ok(bytes) => file.replace(temp, bytes.as_deref()).map(|()| None),
+            Err(cause) => Ok(Some(cause.to_string())),
+        }
+    }
+
+    fn settled_bytes(
+        &self,
+        kind: &StepKind,
+        direction: Direction,
+        now: Option<&[u8]>,
+    ) -> Result<Option<Vec<u8>>, MergeError> {
+        match (kind, direction) {
+            (StepKind::Replace { before, after }, Direction::Back) => {
+                after.change_to(before, now, &self.repo)
+            }
+            (StepKind::Replace { before, after }, Direction::Forward) => {
+                before.change_to(after, now, &self.repo)
+            }
+            (StepKind::Edit { patch, .. }, _) => {
+                let Some(now) = now else { return Ok(None) };
+                let patch = if direction == Direction::Back { &patch.reversed() } else { &**patch };
+                if patch.is_applied(now) {
+                    return Ok(Some(now.to_vec()));
+                }
+                patch.apply(now).map(Some).map_err(|_| MergeError::Conflict)
+            }
+        }
     }
 
     /// Everything that follows the commit point.
     pub fn roll_forward(&self, journal: &Journal) -> Result<(), Vec<Finding>> {
-        let align = || self.repo.align_index(&self.repo.committed()?);
+        let names: HashSet<_> =
+            journal.steps.iter().filter_map(|it| self.tracked_name(it)).collect();
+        let align = || self.repo.align_index(&self.repo.committed()?, |name| names.contains(name));
         self.with_git_locks("index", align).map_err(|failure| failure.findings)?;
         self.remember(journal).map_err(|finding| vec![finding])
     }
 
+    fn tracked_name(&self, step: &Step) -> Option<String> {
+        self.context.layout.tracked_name(&step.path.expand(self.context))
+    }
+
     /// Brings the local state up to date with a finished write.
     pub fn remember(&self, journal: &Journal) -> Result<(), Finding> {
-        let done = self.approve(journal).and_then(|()| self.close(journal.afterwards));
-        done.map_err(|error| write_failed(&self.state.folder, error))
+        let done = self.approve(journal).and_then(|()| self.close(journal.undo));
+        done.map_err(|error| write_failed(&self.local.folder, error))
     }
 
     fn approve(&self, journal: &Journal) -> io::Result<()> {
-        if journal.applied.is_empty() {
+        if journal.approvals.is_empty() && journal.hashes.is_empty() {
             return Ok(());
         }
         self.faults.reach("applied")?;
-        let mut applied = Applied::load(self.layout);
-        journal.applied.iter().for_each(|approval| applied.set(&approval.id, approval.after));
-        applied.save(self.layout)
+        let mut approvals = Approvals::load(&self.context.layout);
+        for change in &journal.hashes {
+            approvals.set(&ApprovalKey::legacy(&change.id), change.after.map(Stored::Hash))?;
+        }
+        for change in journal.approvals.iter() {
+            approvals.set(&change.key, change.after.clone().map(Stored::List))?;
+        }
+        approvals.save(&self.context.layout)
     }
 
-    fn close(&self, afterwards: Afterwards) -> io::Result<()> {
-        let state = &self.state;
+    fn close(&self, undo: UndoUpdate) -> io::Result<()> {
+        let local = &self.local;
         self.faults.reach("close")?;
-        match afterwards {
-            Afterwards::Record(number) => self.keep_record(number)?,
-            Afterwards::DropRecord(number) => {
-                durable::remove(&state.record(number))?;
-                durable::sync(&state.records)?;
+        match (undo, self.prepared()) {
+            (UndoUpdate::Record(number), Some(commit)) => {
+                fs::create_dir_all(&local.undo)?;
+                let mut oldest = local.undo_files().into_iter().skip(RECORDS_KEPT - 1);
+                oldest.try_for_each(|file| fs::remove_file(file.path))?;
+                fs::rename(&local.journal, local.undo_path(number, commit))?;
+                durable::sync(&local.undo)?;
             }
-            Afterwards::Nothing => {}
+            (UndoUpdate::DropRecord(number), _) => {
+                let used = local.undo_files().into_iter().find(|file| file.number == number);
+                used.map_or(Ok(()), |file| fs::remove_file(file.path))?;
+                durable::sync(&local.undo)?;
+            }
+            (UndoUpdate::Record(_) | UndoUpdate::Nothing, _) => {}
         }
-        durable::remove(&state.journal)?;
-        if state.prepared.exists() {
+        durable::remove(&local.journal)?;
+        if local.prepared.exists() {
             // A journal that outlived `prepared` would pass for one that replaced nothing.
-            durable::sync(&state.folder)?;
-            fs::remove_file(&state.prepared)?;
+            durable::sync(&local.folder)?;
+            fs::remove_file(&local.prepared)?;
         }
         Ok(())
     }
+}
 
-    fn keep_record(&self, number: u64) -> io::Result<()> {
-        let state = &self.state;
-        fs::create_dir_all(&state.records)?;
-        for old in state.record_numbers().into_iter().rev().skip(RECORDS_KEPT - 1) {
-            fs::remove_file(state.record(old))?;
-        }
-        fs::rename(&state.journal, state.record(number))?;
-        durable::sync(&state.records)
-    }
+fn left_alone(path: &Path, direction: Direction, cause: &str) -> Finding {
+    let risk = if direction == Direction::Back { "may still hold" } else { "may lack" };
+    let message = format!("this file is left as it is, and {risk} the change: {cause}");
+    Finding::new(PARTLY_RECOVERED, message).in_file(path)
 }
 
 fn stuck(path: &Path, cause: impl Display) -> Finding {
-    Finding::new(codes::change::ROLLBACK_FAILED, format!("cannot take the change back: {cause}"))
-        .in_file(path)
+    Finding::new(ROLLBACK_FAILED, format!("cannot take the change back: {cause}")).in_file(path)
 }

@@ -7,15 +7,17 @@ use std::thread;
 
 use rayon::prelude::*;
 
+use super::disk::write_failed;
 use super::fault::Faults;
 use super::journal::Journal;
-use super::plan::Cleared;
-use super::target::{Target, write_failed};
-use super::writer::{Writer, commit_failed, git_failed, rolled_back};
-use super::{Draft, Receipt, message, outline};
+use super::target::Target;
+use super::writer::{Writer, commit_failed, git_failed, rolled_back, unsettled};
+use super::{Receipt, message, outline};
 use crate::machine::durable::{self, Flush};
 use crate::machine::read::Fingerprint;
+use crate::machine::writers::Writers;
 use crate::model::{Failure, Finding, codes};
+use crate::plan::{Actor, Writes};
 use crate::store::git::{self, Listing, Oid, Prepared, Update};
 
 /// Fewer files than this are not worth a second thread.
@@ -23,7 +25,8 @@ const FILES_PER_THREAD: usize = 16;
 
 pub struct Transaction<'a> {
     writer: &'a Writer<'a>,
-    draft: &'a Draft,
+    writes: &'a Writes,
+    actor: Actor,
     /// One for each step of the journal.
     targets: Vec<Target<'a>>,
     updates: Vec<Update<'a>>,
@@ -33,13 +36,13 @@ pub struct Transaction<'a> {
 impl<'a> Transaction<'a> {
     pub fn new(
         writer: &'a Writer,
-        plan: Cleared<'a>,
+        writes: &'a Writes,
+        actor: Actor,
         committed: &Listing,
     ) -> Result<Self, Failure> {
-        let draft = plan.draft();
-        let targets = outline::targets(draft)?;
-        let (journal, updates) = outline::journal_and_updates(writer, draft, &targets, committed);
-        Ok(Self { writer, draft, targets, updates, journal })
+        let targets = outline::targets(writes)?;
+        let (journal, updates) = outline::journal_and_updates(writer, writes, &targets, committed);
+        Ok(Self { writer, writes, actor, targets, updates, journal })
     }
 
     pub fn run(self) -> Result<Receipt, Failure> {
@@ -48,29 +51,32 @@ impl<'a> Transaction<'a> {
             writer.remember(journal).map_err(rolled_back)?;
             return Ok(Receipt::default());
         }
-        let commit = match self.commit() {
-            Ok(commit) => commit,
-            // The branch may have moved although flushing it failed.
-            Err(mut failure) => match writer.published().map_err(git_failed)? {
-                Some(commit) => commit,
-                None => {
-                    failure.findings.extend(writer.roll_back(journal).err().unwrap_or_default());
-                    return Err(failure);
-                }
-            },
-        };
+        let commit = self.commit().or_else(|failure| self.settle(failure))?;
         let findings = writer.roll_forward(journal).err().unwrap_or_default();
         let findings = findings.into_iter().map(unfinished).collect();
         Ok(Receipt { commit: Some(git::short(commit)), hand_edits: None, findings })
     }
 
+    /// Rolls back, unless the branch has moved and only flushing it failed.
+    fn settle(&self, Failure { kind, findings }: Failure) -> Result<Oid, Failure> {
+        let rollback = match self.writer.published() {
+            Ok(Some(commit)) => return Ok(commit),
+            Ok(None) => self.writer.roll_back(&self.journal),
+            Err(error) => Err(git_failed(error).findings),
+        };
+        Err(match rollback {
+            Ok(left) => Failure { kind, findings: [findings, left].concat() },
+            Err(stuck) => unsettled([findings, stuck].concat()),
+        })
+    }
+
     /// Every step up to the commit point.
     fn commit(&self) -> Result<Oid, Failure> {
-        let Writer { faults, state, repo, .. } = self.writer;
+        let Writer { faults, local, repo, .. } = self.writer;
         let files = Files { targets: &self.targets, journal: &self.journal, faults };
-        self.write_own("journal", &state.journal, || self.journal.save(&state.journal))?;
+        self.write_own("journal", &local.journal, || self.journal.save(&local.journal))?;
         for folder in &self.journal.folders {
-            let folder = folder.path(self.writer.layout, self.writer.machine);
+            let folder = folder.expand(self.writer.context);
             self.write_own("folder", &folder, || create_folder(&folder))?;
         }
         // All that takes space comes before the first rename, so a full disk stops it early.
@@ -80,10 +86,12 @@ impl<'a> Transaction<'a> {
             (staging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), commit)
         });
         let (staged, commit) = (staged.map_err(rolled_back)?, commit?);
-        self.write_own("prepare", &state.prepared, || {
-            durable::replace(&state.prepared, |out| write!(out, "{}", commit.id))
+        self.write_own("prepare", &local.prepared, || {
+            durable::replace(&local.prepared, |out| write!(out, "{}", commit.id))
         })?;
-        files.replace().and_then(|()| files.verify(&staged)).map_err(rolled_back)?;
+        let replaced =
+            if self.actor == Actor::Watcher { files.displace() } else { files.replace() };
+        replaced.and_then(|()| files.verify(&staged)).map_err(rolled_back)?;
         self.writer.with_git_locks("commit", || repo.publish(&commit))?;
         Ok(commit.id)
     }
@@ -92,7 +100,7 @@ impl<'a> Transaction<'a> {
         self.writer.faults.reach("objects").map_err(commit_failed)?;
         self.writer
             .repo
-            .prepare(&self.updates, &message::for_change(self.draft))
+            .prepare(&self.updates, &message::for_change(&self.writer.context.machine, self.writes))
             .map_err(git_failed)
     }
 
@@ -124,6 +132,19 @@ impl Files<'_> {
     fn replace(&self) -> Result<(), Finding> {
         self.each("replace", |number, target| target.replace(&self.temp(number)))?;
         self.sync()
+    }
+
+    /// Replaces the files so that none loses what another program has just begun to write.
+    fn displace(&self) -> Result<(), Finding> {
+        let spare = |number: usize| self.journal.spare(number, &self.targets[number].real);
+        let mut outcome = self
+            .each("replace", |at, target| target.displace(&self.temp(at), &spare(at)))
+            .map(drop);
+        let writers = Writers::now();
+        for (number, target) in self.targets.iter().enumerate() {
+            outcome = outcome.and(target.release(&spare(number), &writers));
+        }
+        outcome.and_then(|()| self.sync())
     }
 
     fn verify(&self, staged: &[Option<Fingerprint>]) -> Result<(), Finding> {

@@ -1,114 +1,65 @@
-//! From a way to plan to a finished write.
+//! The store, while this process alone may write to it.
 
 use std::fmt::Display;
 use std::fs;
 
 use super::fault::Faults;
-use super::lock::Lock;
-use super::obstacles::foreign_locks;
-use super::plan::Cleared;
-use super::state::State;
 use super::transaction::Transaction;
-use super::{Plan, message};
-use crate::machine::{Machine, Progress, durable};
+use super::{Outcome, Receipt, message};
+use crate::fleet::Context;
+use crate::machine::{Progress, durable};
 use crate::model::{Failure, FailureKind, Finding, codes};
-use crate::store::Layout;
+use crate::plan::{Actor, Plan, Writes};
 use crate::store::git::{self, Listing, Oid, Repo};
+use crate::store::local::{self, LocalFiles, Lock};
 
-#[derive(Debug)]
-pub enum Written {
-    /// The plan's verdict blocks it.
-    Blocked,
-    Done(Receipt),
-    Failed(Failure),
-}
-
-#[derive(Debug, Default)]
-pub struct Receipt {
-    /// The short id; `None` when nothing changed.
-    pub commit: Option<String>,
-    /// The commit that recorded hand edits first.
-    pub hand_edits: Option<String>,
-    pub findings: Vec<Finding>,
-}
-
-/// Locks the store, recovers from any interrupted write, calls `plan`, and applies the result.
-pub fn write<T: AsRef<Plan>>(
-    layout: &Layout,
-    machine: &Machine,
-    progress: &dyn Progress,
-    plan: impl Fn() -> Result<T, Failure>,
-) -> Result<(T, Written), Failure> {
-    // The lock lives in the git folder, and a plan that is refused must not create that.
-    let mut early = None;
-    if Repo::open(layout)?.is_none() {
-        let planned = plan()?;
-        if planned.as_ref().cleared().is_none() {
-            return Ok((planned, Written::Blocked));
-        }
-        early = Some(planned);
-    }
-    let writer = Writer::lock(layout, machine, progress)?;
-    let recovered = writer.recover()?;
-    let planned = early.filter(|_| writer.is_first).map_or_else(&plan, Ok);
-    let planned = planned.map_err(|mut failure| {
-        failure.findings.extend(recovered.clone());
-        failure
-    })?;
-    let mut written = match planned.as_ref().cleared() {
-        Some(cleared) => writer.apply(cleared).map_or_else(Written::Failed, Written::Done),
-        None => Written::Blocked,
-    };
-    match &mut written {
-        Written::Done(Receipt { findings, .. }) | Written::Failed(Failure { findings, .. }) => {
-            findings.extend(recovered);
-        }
-        Written::Blocked => recovered.iter().for_each(|finding| progress.note(&finding.message)),
-    }
-    Ok((planned, written))
-}
-
-/// The store, while this process alone may write to it.
-pub(super) struct Writer<'a> {
-    pub layout: &'a Layout,
-    pub machine: &'a Machine,
+pub struct Writer<'a> {
+    pub context: &'a Context,
     pub repo: Repo,
-    pub state: State,
+    pub local: LocalFiles,
     pub faults: Faults,
     /// It created the repository, so nobody has written since it last looked.
-    is_first: bool,
+    pub is_first: bool,
     _lock: Lock,
 }
 
 impl<'a> Writer<'a> {
-    fn lock(
-        layout: &'a Layout,
-        machine: &'a Machine,
-        progress: &dyn Progress,
-    ) -> Result<Self, Failure> {
-        let (state, faults) = (State::of(layout), Faults::new(layout, machine));
-        let lock = Lock::acquire(&state, progress)?;
+    pub fn lock(context: &'a Context, progress: &dyn Progress) -> Result<Self, Failure> {
+        let Context { layout, machine, .. } = context;
+        let (local, faults) = (LocalFiles::of(layout), Faults::new(layout, machine));
+        let lock = Lock::acquire(&local, progress)?;
         faults.reach("lock").map_err(commit_failed)?;
         let existing = Repo::open(layout)?;
         let is_first = existing.is_none();
         let repo = existing.map_or_else(|| Repo::create(layout), Ok).map_err(git_failed)?;
-        let writer = Self { layout, machine, repo, state, faults, is_first, _lock: lock };
+        let writer = Self { context, repo, local, faults, is_first, _lock: lock };
         writer.remove_git_leftovers().map_err(commit_failed)?;
 
-        let mut obstacles = foreign_locks(&writer.repo, &writer.state);
+        let mut obstacles = local::foreign_locks(&writer.repo, &writer.local);
         obstacles.extend(writer.repo.obstacle());
         if obstacles.is_empty() { Ok(writer) } else { Err(obstacles.into()) }
     }
 
-    fn apply(&self, plan: Cleared) -> Result<Receipt, Failure> {
-        let mut committed = self.repo.committed().map_err(git_failed)?;
-        let hand_edits =
-            if plan.draft().unattended { None } else { self.commit_hand_edits(&committed)? };
-        if hand_edits.is_some() {
-            committed = self.repo.committed().map_err(git_failed)?;
+    pub fn apply<T>(&self, plan: &Plan<T>) -> Outcome {
+        if plan.is_blocked() {
+            return Outcome::Refused;
         }
-        self.with_git_locks("hand-edits-index", || self.repo.align_index(&committed))?;
-        let receipt = Transaction::new(self, plan, &committed)?.run()?;
+        self.write(plan.writes(), plan.actor()).map_or_else(Outcome::Failed, Outcome::Applied)
+    }
+
+    fn write(&self, writes: &Writes, actor: Actor) -> Result<Receipt, Failure> {
+        let (mut committed, mut hand_edits) = (self.repo.committed().map_err(git_failed)?, None);
+        // Behind a watcher's back, the user may be halfway through editing or staging the store.
+        if actor != Actor::Watcher {
+            hand_edits = self.commit_hand_edits(&committed)?;
+            if hand_edits.is_some() {
+                committed = self.repo.committed().map_err(git_failed)?;
+            }
+            self.with_git_locks("hand-edits-index", || {
+                self.repo.align_index(&committed, |_| true)
+            })?;
+        }
+        let receipt = Transaction::new(self, writes, actor, &committed)?.run()?;
         Ok(Receipt { hand_edits: hand_edits.map(git::short), ..receipt })
     }
 
@@ -130,31 +81,36 @@ impl<'a> Writer<'a> {
         step: &str,
         action: impl FnOnce() -> Result<(), git::Error>,
     ) -> Result<(), Failure> {
-        fs::write(&self.state.committing, "").map_err(commit_failed)?;
+        fs::write(&self.local.committing, "").map_err(commit_failed)?;
         let outcome = self.faults.reach(step).map_err(commit_failed);
         let outcome = outcome.and_then(|()| action().map_err(git_failed));
-        let _ = fs::remove_file(&self.state.committing);
+        let _ = fs::remove_file(&self.local.committing);
         outcome
     }
 
     fn remove_git_leftovers(&self) -> std::io::Result<()> {
-        let Some(began) = self.state.committing_since() else { return Ok(()) };
+        let Some(began) = self.local.committing_since() else { return Ok(()) };
         for lock in self.repo.locks_taken_at(began) {
             durable::remove(&lock)?;
         }
-        fs::remove_file(&self.state.committing)
+        fs::remove_file(&self.local.committing)
     }
 }
 
-pub(super) fn git_failed(error: git::Error) -> Failure {
+pub fn git_failed(error: git::Error) -> Failure {
     commit_failed(error.message())
 }
 
-pub(super) fn commit_failed(cause: impl Display) -> Failure {
+pub fn commit_failed(cause: impl Display) -> Failure {
     let finding = Finding::new(codes::change::COMMIT_FAILED, format!("cannot commit: {cause}"));
     Failure { kind: FailureKind::CommitFailed, findings: vec![finding] }
 }
 
-pub(super) fn rolled_back(finding: Finding) -> Failure {
+pub fn rolled_back(finding: Finding) -> Failure {
     Failure { kind: FailureKind::WriteFailed, findings: vec![finding] }
+}
+
+/// For a write that is neither complete nor rolled back. Its journal stays, for the next one.
+pub fn unsettled(findings: Vec<Finding>) -> Failure {
+    Failure { kind: FailureKind::RollbackFailed, findings }
 }

@@ -16,6 +16,8 @@ Bad usage or a hard error. Nothing was written.
 A write failed and was rolled back.
 .IP 4
 The commit failed, and the write was rolled back.
+.IP 5
+A write failed, and could not be rolled back. The next write tries again.
 .SH ENVIRONMENT
 .IP AGENT_DOCTOR_STORE
 The store, unless \-\-store names one. The default is ~/.copilot/agent\-doctor.

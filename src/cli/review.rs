@@ -7,33 +7,31 @@ use std::io;
 use crate::model::codes::onboard::NOT_REVIEWED;
 use crate::model::{Failure, Finding, ToolSet, words};
 use crate::ops::onboard::{Choice, Choices, Onboarding, Placement, Standing, TierGroup};
-use crate::ops::{Proposal, Row};
+use crate::plan::{Plan, Row};
 use crate::render::clean;
 use crate::render::onboard::{Table, holders, name_width, reason, tier_meaning};
 use menu::Menu;
 pub use menu::is_possible;
 
-type Draft = Proposal<Onboarding>;
-
-/// Lets the user add to `choices` until they consent, and gives the proposal that they saw last.
-/// `propose` runs after each step, so the screen shows what a write would really do.
+/// Lets the user add to `choices` until they consent, and gives the plan that they saw last.
+/// `replan` runs after each step, so the screen shows what a write would really do.
 pub fn review(
     choices: &mut Choices,
-    propose: impl Fn(&Choices) -> Result<Draft, Failure>,
-) -> Result<Draft, Failure> {
-    let mut proposal = propose(choices)?;
-    if proposal.plan.verdict().blocks() {
-        return Err(proposal.plan.verdict().findings().to_vec().into());
+    replan: impl Fn(&Choices) -> Result<Plan<Onboarding>, Failure>,
+) -> Result<Plan<Onboarding>, Failure> {
+    let mut plan = replan(choices)?;
+    if plan.is_blocked() {
+        return Err(plan.verdict().findings.clone().into());
     }
     super::busy::stop();
     let menu = Menu::new();
-    menu.print(|page| proposal.detail.table(page, Table::Whole)).map_err(broken)?;
+    menu.print(|page| plan.detail.table(page, Table::Whole)).map_err(broken)?;
     let mut last = Step::Write;
     loop {
-        let mut review = Review { menu: &menu, onboarding: &proposal.detail, choices };
-        last = review.next_step(&proposal, last).map_err(broken)?;
+        let mut review = Review { menu: &menu, onboarding: &plan.detail, choices };
+        last = review.next_step(&plan, last).map_err(broken)?;
         match last {
-            Step::Write => return Ok(proposal),
+            Step::Write => return Ok(plan),
             Step::Quit => return Err(ended("the review was cancelled; nothing was written")),
             Step::Confirm => review.confirm(),
             Step::Marked => review.step_through(),
@@ -41,21 +39,24 @@ pub fn review(
             Step::Open(place) => review.open(place),
         }
         .map_err(broken)?;
-        proposal = propose(choices)?;
+        plan = replan(choices)?;
     }
 }
 
 /// Consent covers what was shown, and another writer may have got in since.
-pub fn expect_as_reviewed(reviewed: &Draft, proposal: Draft) -> Result<Draft, Failure> {
-    fn outline(Proposal { detail, rows, .. }: &Draft) -> impl PartialEq {
+pub fn expect_as_reviewed(
+    reviewed: &Plan<Onboarding>,
+    plan: Plan<Onboarding>,
+) -> Result<Plan<Onboarding>, Failure> {
+    fn outline(Plan { detail, rows, .. }: &Plan<Onboarding>) -> impl PartialEq {
         let places: Vec<_> = detail.tools.iter().map(|tool| &tool.group).collect();
         let deltas: Vec<_> = rows.iter().map(|row| (&row.id, &row.delta)).collect();
         (&detail.groups, places, deltas)
     }
-    if outline(reviewed) != outline(&proposal) {
+    if outline(reviewed) != outline(&plan) {
         return Err(ended("the store or an agent changed during the review; nothing was written"));
     }
-    Ok(proposal)
+    Ok(plan)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -75,8 +76,8 @@ struct Review<'a> {
 }
 
 impl<'a> Review<'a> {
-    fn next_step(&self, proposal: &Draft, last: Step) -> io::Result<Step> {
-        let is_idle = proposal.plan.draft().files.is_empty();
+    fn next_step(&self, plan: &Plan<Onboarding>, last: Step) -> io::Result<Step> {
+        let is_idle = plan.writes().files.is_empty();
         let mut steps = vec![(Step::Write, if is_idle { "Done" } else { "Write this" }.to_owned())];
         let (held, marked) = (self.held().len(), self.marked().len());
         if held > 0 {
@@ -98,7 +99,7 @@ impl<'a> Review<'a> {
         let (steps, labels): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
         let title = format!("Review the tools of {}", self.onboarding.server);
         let start = steps.iter().position(|step| *step == last).unwrap_or_default();
-        let picked = self.menu.one(&title, &effects(&proposal.rows), &labels, start, "quit")?;
+        let picked = self.menu.one(&title, &effects(&plan.rows), &labels, start, "quit")?;
         Ok(picked.map_or(Step::Quit, |at| steps[at]))
     }
 

@@ -11,6 +11,7 @@ use super::busy;
 use crate::fleet::Context;
 use crate::hosts::servers::{Console, Input, Server};
 use crate::machine::Progress;
+use crate::model::words;
 use crate::render::{self, Audience, Envelope, Exit, Page, Redaction, Report, View};
 
 /// Where lists wrap when the output is not a terminal, and `COLUMNS` is not set.
@@ -75,13 +76,15 @@ impl Terminal {
         let mut problems = page(&io::stderr());
         render::diagnostics(&mut problems, view, report);
         _ = AutoStream::auto(io::stderr()).write_all(problems.into_text().as_bytes());
-        let mut result = page(&io::stdout());
-        // A diff quotes the lines around a change, which may configure a server.
-        if self.audience == Audience::Public || self.diff {
-            result = result.hiding(view.redaction.redactor());
-        }
-        report.text(&mut result, view);
-        result.into_text()
+        let draw = |mut page: Page| {
+            report.text(&mut page, view);
+            page.into_text()
+        };
+        // Learning the secrets reads every config, so it waits for text that could hold one.
+        let open =
+            (self.audience == Audience::Owner && !self.diff).then(|| draw(page(&io::stdout())));
+        let open = open.filter(|text| !words::has_pattern(text));
+        open.unwrap_or_else(|| draw(page(&io::stdout()).hiding(view.redaction.redactor())))
     }
 }
 

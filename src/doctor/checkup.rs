@@ -6,13 +6,10 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::capabilities::{self, Capabilities};
-use super::{Basis, Drift, Outcome, Target, agents, catalog, intent, mcp, sessions, store};
-use crate::fleet::{Agent, Context, Fleet};
+use super::{Drift, Outcome, Target, agents, catalog, intent, mcp, sessions, store};
+use crate::fleet::{Context, Fleet};
 use crate::hosts::Server;
 use crate::model::{Finding, Severity, Stage, State, codes};
-use crate::store::deployed;
-use crate::store::git::Repo;
-use crate::store::local::Applied;
 
 /// What the stages saw.
 pub struct Checkup {
@@ -43,17 +40,16 @@ pub struct Inventory {
 }
 
 impl Checkup {
-    /// `findings` are those that belong to no stage.
-    pub fn of(context: &Context, fleet: &Fleet, findings: Vec<Finding>) -> (Self, Inventory) {
+    pub fn of(context: &Context, fleet: &Fleet) -> (Self, Inventory) {
         let (mut outcomes, inventory) = Inventory::take(context, fleet);
         outcomes.extend([
-            (Stage::Store, optional_store(context, fleet)),
+            (Stage::Store, store::examine(context, fleet)),
             (Stage::Intent, intent_and_drift(context, fleet)),
             (Stage::Agents, agents::examine(context, fleet)),
             (Stage::Sessions, sessions::examine(context, fleet)),
             (Stage::Catalog, catalog::examine(context)),
         ]);
-        (Self::gather(findings, outcomes), inventory)
+        (Self::gather(Vec::new(), outcomes), inventory)
     }
 
     /// Only the `capabilities` and `mcp` stages.
@@ -118,45 +114,16 @@ pub(super) fn drop_echoes(findings: &mut Vec<Finding>) {
     findings.retain(|it| !(echoes.contains(&it.code) && told.contains(&fault(it))));
 }
 
-/// Half a store is a fault; none is not.
-fn optional_store(context: &Context, fleet: &Fleet) -> Outcome {
-    let mut outcome = store::check(context, fleet, Basis::Intent);
-    if outcome.state == State::Unavailable {
-        // One that was asked for by name may be a typo, so `--strict` must not pass over it.
-        let is_named = context.scope_flags.iter().any(|(flag, _)| *flag == "--store");
-        outcome.findings.retain(|finding| is_named || finding.code != codes::usage::NO_STORE);
-        outcome.findings = outcome.findings.into_iter().map(Finding::demoted).collect();
-    }
-    if let Ok(Some(repo)) = Repo::open(&context.layout) {
-        outcome.findings.extend(repo.needs_gc());
-    }
-    let refresh = format!("run `{}`", context.verb("deploy").write());
-    let copies = deployed::stale(&context.machine, &context.layout, &fleet.store);
-    outcome.findings.extend(copies.into_iter().map(|finding| {
-        if finding.code == codes::deploy::STALE { finding.with_remedy(&refresh) } else { finding }
-    }));
-    outcome
-}
-
 fn intent_and_drift(context: &Context, fleet: &Fleet) -> Outcome {
-    let assigned = || fleet.agents.iter().filter(|agent| agent.assignment.is_some());
-    let targets: Vec<_> =
-        assigned().map(|agent| Target { agent, after: None, named: false }).collect();
-    let mut outcome = intent::check(context, fleet, Basis::Intent, &targets);
+    let targets = Target::of_assigned(fleet.in_view());
+    let mut outcome = intent::check(fleet, &targets);
     if targets.is_empty() && fleet.store.assignments.findings.iter().any(Finding::is_error) {
         outcome.state = State::CollectionFailed;
     }
-    let applied = Applied::load(&context.layout);
-    outcome.findings.extend(assigned().filter_map(|agent| drift(context, agent, &applied)));
-    let broken_baselines = assigned().filter_map(|agent| agent.baseline.as_ref().err());
-    outcome.findings.extend(broken_baselines.cloned().map(Finding::demoted));
+    for Target { agent, .. } in targets {
+        let drift = Drift::of(fleet, agent).map(|drift| drift.finding(agent));
+        outcome.findings.extend(drift.map(|it| it.with_remedy(context.assign_or_adopt(&agent.id))));
+        outcome.findings.extend(agent.baseline.fault().cloned().map(Finding::demoted));
+    }
     outcome
-}
-
-fn drift(context: &Context, agent: &Agent, applied: &Applied) -> Option<Finding> {
-    let finding = Drift::of(agent, applied)?.finding(agent);
-    let [assign, adopt] = ["assign", "adopt"].map(|verb| context.command(verb, [&agent.id]));
-    Some(finding.with_remedy(format!(
-        "`{assign}` previews writing intent back; `{adopt}` previews keeping the file"
-    )))
 }

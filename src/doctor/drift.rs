@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use crate::fleet::{Agent, Status};
+use crate::fleet::{Agent, Fleet, Status};
 use crate::model::{Finding, ToolSet, codes};
-use crate::store::local::Applied;
 
 pub struct Drift {
     pub cause: Cause,
@@ -36,21 +35,22 @@ impl Cause {
 }
 
 impl Drift {
-    pub fn of(agent: &Agent, applied: &Applied) -> Option<Self> {
+    pub fn of(fleet: &Fleet, agent: &Agent) -> Option<Self> {
         let (Status::OutOfSync, Some(file), Some(intent)) =
-            (agent.status(), agent.tools(), &agent.intent)
+            (agent.status(), agent.tools(), agent.intent())
         else {
             return None;
         };
-        let baseline = agent.own_baseline().map(|baseline| &baseline.tools);
+        let baseline = agent.saved();
         // A pull moves the baseline and not the file, so what was applied here counts first.
-        let here = [file, intent].into_iter().find(|tools| agent.is_approved(applied, tools));
+        let approved = fleet.snapshot.approval(agent).map(|approval| approval.tools);
+        let here = approved.as_ref().filter(|&tools| tools == file || tools == intent);
         let is_last = |tools| here.or(baseline).map(|last| last == tools);
         let cause = match (baseline.and(is_last(file)), is_last(intent)) {
             (None, _) => Cause::NeverApplied,
             (_, Some(true)) => Cause::FileOverwritten,
             (Some(true), _)
-                if agent.own_baseline().is_some_and(|last| last.differs_from_intent) =>
+                if agent.baseline.own().is_some_and(|last| last.differs_from_intent) =>
             {
                 Cause::Saved
             }

@@ -3,8 +3,7 @@
 use rayon::prelude::*;
 
 use super::Target;
-use crate::fleet::{Agent, Fleet};
-use crate::hosts::spelling::Meaning;
+use crate::fleet::Agent;
 use crate::model::{ToolId, ToolSet, Tools};
 
 pub struct Grant<'a> {
@@ -18,8 +17,8 @@ pub struct Grant<'a> {
 }
 
 impl<'a> Grant<'a> {
-    pub fn all(fleet: &Fleet, targets: &[Target<'a>]) -> Vec<Self> {
-        targets.par_iter().filter_map(|target| Self::of(fleet, target)).collect()
+    pub fn all(targets: &[Target<'a>]) -> Vec<Self> {
+        targets.par_iter().filter_map(Self::of).collect()
     }
 
     /// Whether the agent will be able to do something that it could not.
@@ -27,43 +26,21 @@ impl<'a> Grant<'a> {
         !self.had_all && (self.opens_all || !self.ids.is_empty())
     }
 
-    fn of(fleet: &Fleet, Target { agent, after, .. }: &Target<'a>) -> Option<Self> {
-        let (after, file) = (after.as_ref()?, agent.tools()?);
-        let earlier = [Some(file), agent.own_baseline().map(|baseline| &baseline.tools)];
+    fn of(Target { agent, after, .. }: &Target<'a>) -> Option<Self> {
+        let (after, file) = (after.as_ref()?, agent.file.editable()?.header.tools());
+        let earlier = [Some(file), agent.saved()];
         let earlier = || earlier.into_iter().flatten();
         if earlier().any(|tools| tools == after) {
             return None;
         }
-        let speller = fleet.speller(agent);
         let lists = || earlier().filter_map(Tools::listed);
-        let is_wide = |id: &&ToolId| {
-            id.leaf().is_none()
-                && !matches!(speller.host.interpret(speller, id), Meaning::McpTool { .. })
-        };
-        let wide: Vec<&ToolId> = lists().flatten().filter(is_wide).collect();
-        let is_covered = |id: &ToolId| {
-            !wide.is_empty()
-                && speller
-                    .to_leaf(id)
-                    .is_some_and(|leaf| wide.iter().any(|it| speller.grants(it, &leaf)))
-        };
-        // Correcting the letter case of a tool grants the same tool.
-        let dropped = file
-            .listed()
-            .zip(after.listed())
-            .map(|(old, new)| old.without(new))
-            .unwrap_or_default();
-        let has_capitals = |id: &ToolId| id.bytes().any(|byte| byte.is_ascii_uppercase());
-        let any_capitals = dropped.iter().any(has_capitals);
-        let is_recased = |id: &ToolId| {
-            (any_capitals || has_capitals(id))
-                && dropped.iter().any(|old| old.eq_ignore_ascii_case(id))
-        };
-        let unlisted = lists()
-            .fold(after.listed().cloned().unwrap_or_default(), |ids, list| ids.without(list));
+        let listed = after.listed().cloned().unwrap_or_default();
+        let unlisted = lists().fold(listed, |ids, list| ids.without(list));
+        let had: Vec<_> = lists().map(|ids| agent.speller().access(ids)).collect();
+        let is_new = |id: &&ToolId| !had.iter().any(|access| access.covers(id));
         Some(Self {
             agent,
-            ids: unlisted.iter().filter(|id| !is_covered(id) && !is_recased(id)).cloned().collect(),
+            ids: unlisted.iter().filter(is_new).cloned().collect(),
             had_all: earlier().any(|tools| *tools == Tools::All),
             opens_all: *after == Tools::All,
         })

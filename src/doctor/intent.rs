@@ -1,40 +1,52 @@
 //! The `intent` stage: each agent's record leads to one file and one set of tools.
 
-use super::{Basis, Outcome, Target};
-use crate::fleet::{Context, FileState, Fleet};
+use super::{Outcome, Target};
+use crate::fleet::{Agent, Fleet};
 use crate::model::{Finding, Severity, State, codes};
 use crate::store::assignments::{self, Assignment};
 
-pub fn check(context: &Context, fleet: &Fleet, basis: Basis, targets: &[Target<'_>]) -> Outcome {
-    let mut findings = Vec::new();
-    for target in targets {
-        let own = target.agent.intent_findings.iter().cloned();
-        // A bad group does not stop a restore, but doubt about which file is meant does.
-        let concerns = |finding: &Finding| basis == Basis::Intent || is_about_identity(finding);
-        findings.extend(own.filter(concerns));
-        findings.extend(missing_file(context, fleet, target));
+pub fn check(fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
+    let mut outcome = check_records(fleet, targets);
+    for Target { agent, named, .. } in targets {
+        let severity = if *named { Severity::Error } else { Severity::Warning };
+        outcome.findings.extend(absence(fleet, agent).map(|it| it.with_severity(severity)));
     }
-    if basis == Basis::Intent && !targets.is_empty() && !fleet.store.has_sound_groups() {
+    outcome
+}
+
+/// For a file that is only away for now, as on another branch: its baseline shows that it was there.
+pub fn absence(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
+    agent.saved().and_then(|_| missing_file(fleet, agent))
+}
+
+/// The stage without each [`absence`].
+pub fn check_records(fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
+    let mut findings = Vec::new();
+    for Target { agent, uses_intent, .. } in targets {
+        // A bad group does not stop a restore, but doubt about which file is meant does.
+        if *uses_intent {
+            findings.extend(agent.intent_findings().cloned());
+        } else {
+            findings.extend(agent.identity_faults.iter().cloned());
+        }
+        if agent.saved().is_none() {
+            findings.extend(missing_file(fleet, agent));
+        }
+    }
+    if targets.iter().any(|target| target.uses_intent) && !fleet.store.has_sound_groups() {
         return Outcome { state: State::CollectionFailed, findings, ..Outcome::default() };
     }
     Outcome::over(targets.len(), findings)
 }
 
-fn is_about_identity(finding: &Finding) -> bool {
-    use codes::intent::{AMBIGUOUS_AGENT, DUPLICATE_FILE, DUPLICATE_ID};
-    [AMBIGUOUS_AGENT, DUPLICATE_FILE, DUPLICATE_ID].contains(&finding.code)
-}
-
-fn missing_file(context: &Context, fleet: &Fleet, target: &Target<'_>) -> Option<Finding> {
-    let agent = target.agent;
-    if !matches!(agent.file, FileState::Missing)
-        || agent.intent_findings.iter().any(is_about_identity)
-    {
+fn missing_file(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
+    let context = fleet.context();
+    if !agent.file.is_missing() || !agent.identity_faults.is_empty() {
         return None;
     }
     let id = &agent.id;
     let is_in_plugin = matches!(
-        agent.assignment,
+        agent.assignment.as_deref(),
         Some(Assignment { target: assignments::Target::Plugin { .. }, .. })
     );
     let message = match (&agent.path, &context.agents_dir) {
@@ -43,9 +55,8 @@ fn missing_file(context: &Context, fleet: &Fleet, target: &Target<'_>) -> Option
         (None, None) if is_in_plugin => format!("`{id}` is not in any installed plugin"),
         (None, None) => format!("`{id}` is not among the agents that were found"),
     };
-    let finding = if agent.own_baseline().is_some() {
-        let severity = if target.named { Severity::Error } else { Severity::Warning };
-        Finding::new(codes::intent::FILE_MISSING, message).with_severity(severity)
+    let finding = if agent.baseline.own().is_some() {
+        Finding::new(codes::intent::FILE_MISSING, message).with_severity(Severity::Warning)
     } else {
         let strays = fleet.agents.iter().rev().take_while(|other| other.assignment.is_none());
         // Bounded, so that a whole fleet gone astray stays linear.

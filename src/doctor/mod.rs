@@ -5,19 +5,18 @@ mod capabilities;
 mod catalog;
 mod checkup;
 mod drift;
-mod gate;
 mod grants;
 mod intent;
 mod mcp;
+mod preflight;
 pub mod sessions;
 mod store;
-mod verdict;
 
 pub use agents::Loading;
 pub use checkup::{Checkup, Inventory, StageResult};
-pub use drift::Drift;
-pub use gate::{Basis, Target, Write, gate, inspect, refusals};
-pub use verdict::Verdict;
+pub use drift::{Cause, Drift};
+pub use intent::absence;
+pub use preflight::{Inputs, Target, Verdict, Write, before_write, blockers, faults};
 
 use crate::model::{Finding, State};
 

@@ -2,33 +2,62 @@
 
 use std::collections::HashSet;
 
-use super::{Basis, Outcome};
+use super::{Inputs, Outcome};
 use crate::fleet::{Context, EntryRules, Fleet};
+use crate::model::codes::deploy::STALE;
 use crate::model::{Finding, Severity, State, codes};
-use crate::store::Store;
+use crate::store::git::Repo;
+use crate::store::{Store, deployed};
 
-pub fn check(context: &Context, fleet: &Fleet, basis: Basis) -> Outcome {
-    let store = &fleet.store;
-    let concerning = |findings: &[Finding], concerns: bool| -> Vec<Finding> {
-        findings
-            .iter()
-            .cloned()
-            .map(|finding| if concerns { finding } else { finding.demoted() })
-            .collect()
-    };
-    let mut findings = concerning(&store.toolsets.findings, basis == Basis::Intent);
-    findings.extend(concerning(&store.assignments.findings, basis != Basis::Independent));
-    if basis == Basis::Intent {
-        findings.extend(absent_file(context, store));
+pub fn check(context: &Context, fleet: &Fleet, inputs: Inputs) -> Outcome {
+    let mut outcome = contents(fleet, inputs);
+    if inputs == Inputs::Intent {
+        outcome.findings.extend(absent_file(context, &fleet.store));
+    }
+    outcome.findings.extend(fleet.snapshot.unchecked.iter().cloned().map(Finding::demoted));
+    outcome
+}
+
+/// For `doctor`, which needs no store. Half a store is a fault; none is not.
+pub fn examine(context: &Context, fleet: &Fleet) -> Outcome {
+    let (store, mut outcome) = (&fleet.store, contents(fleet, Inputs::Intent));
+    // One that was asked for by name may be a typo, so `--strict` must not pass over it.
+    let is_named = context.scope_flags.iter().any(|(flag, _)| *flag == "--store");
+    match absent_file(context, store) {
+        Some(absent) if store.exists() => outcome.findings.push(absent),
+        Some(absent) if is_named => outcome.findings.push(absent.demoted()),
+        _ => {}
+    }
+    // What the hosts' registries hide is told by the `capabilities` stage.
+    let mut unchecked = fleet.snapshot.all_unchecked();
+    unchecked.retain(|finding| !fleet.snapshot.installed.unread.contains(finding));
+    outcome.findings.extend(unchecked);
+    if let Ok(Some(repo)) = Repo::open(&context.layout) {
+        outcome.findings.extend(repo.needs_gc());
+    }
+    let refresh = format!("run `{}`", context.verb("deploy").write());
+    for copy in deployed::outdated(&context.machine, &context.layout, store) {
+        let stale = Finding::new(STALE, "VS Code's copy of the toolsets is out of date");
+        let stale = copy.map(|copy| stale.in_file(copy.path).with_remedy(&refresh));
+        outcome.findings.push(stale.unwrap_or_else(|unreadable| unreadable));
+    }
+    outcome
+}
+
+fn contents(fleet: &Fleet, inputs: Inputs) -> Outcome {
+    let (store, mut findings) = (&fleet.store, Vec::new());
+    for (faults, is_input) in [
+        (&store.toolsets.findings, inputs == Inputs::Intent),
+        (&store.assignments.findings, inputs != Inputs::Nothing),
+    ] {
+        findings.extend(faults.iter().cloned().map(|it| if is_input { it } else { it.demoted() }));
+    }
+    if inputs == Inputs::Intent {
         findings.extend(faults_in_unused_groups(store));
-        findings.extend(fleet.findings.iter().cloned());
+        findings.extend(fleet.notes());
     }
-    let exists = store.has_toolsets || store.has_assignments;
-    Outcome {
-        state: if exists { State::Available } else { State::Unavailable },
-        findings,
-        ..Outcome::default()
-    }
+    let state = if store.exists() { State::Available } else { State::Unavailable };
+    Outcome { state, findings, ..Outcome::default() }
 }
 
 fn absent_file(context: &Context, store: &Store) -> Option<Finding> {

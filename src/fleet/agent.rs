@@ -1,23 +1,16 @@
 //! One agent: where it is, what it should have, what it has, and what it had.
 
-use std::fs::Metadata;
-#[cfg(unix)]
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::place::Place;
-use super::surroundings::Surroundings;
-use super::{Context, EntryRules, intent};
-use crate::frontmatter::{self, Header, Mention};
-use crate::hosts::{Found, Host, Plugin, Scope};
-use crate::machine::read::{self, Fingerprint, Limit, ReadError};
+use super::intent::Intent;
+use super::{AgentFile, FileState, Project, Snapshot};
+use crate::hosts::{Access, Found, Host, Plugin, Scope, Server, ServerName, Servers, Speller};
 use crate::model::{AgentId, Code, Finding, ToolSet, Tools, codes};
 use crate::store::assignments::Assignment;
 use crate::store::baseline::{Baseline, Origin};
-use crate::store::local::Applied;
 
 pub struct Agent {
     pub id: AgentId,
@@ -27,34 +20,39 @@ pub struct Agent {
     pub scope: Scope,
     pub plugin: Option<Arc<Plugin>>,
     pub origin: Option<Origin>,
-    /// Where its assignment stands among the store's.
-    pub record: Option<usize>,
-    pub assignment: Option<Assignment>,
-    /// Its intent in the store's spelling, without `keep`.
-    pub leaves: Option<ToolSet>,
-    /// As its file should spell it. `None` when it is unassigned or its intent has errors.
-    pub intent: Option<Tools>,
-    /// What is wrong with its record or with the groups that it uses.
-    pub intent_findings: Vec<Finding>,
-    pub file: FileState,
-    /// An error when the one under its id is broken, or another agent's.
-    pub baseline: Result<Option<Baseline>, Finding>,
+    /// The one that holds its file, or else the workspace.
+    pub project: Arc<Project>,
+    /// `--agents-dir` does not leave it out.
+    pub in_view: bool,
+    pub file: Arc<FileState>,
+    pub baseline: BaselineState,
+    pub assignment: Option<Arc<Assignment>>,
+    /// `None` when it is unassigned or its record has errors.
+    pub(super) intent: Option<Intent>,
+    /// Why it is in doubt which file its record means.
+    pub identity_faults: Vec<Finding>,
+    /// What is wrong with its record, or with the groups that it uses.
+    pub record_findings: Vec<Finding>,
+    /// Where its intent is above its `max_tier`.
+    pub breaches: Vec<Finding>,
+    /// The servers that it is spelled for, where those are not its project's.
+    pub(super) bound_servers: Option<Vec<ServerName>>,
 }
 
-#[expect(clippy::large_enum_variant, reason = "nearly every file is read")]
-pub enum FileState {
-    Read(AgentFile),
-    Missing,
-    /// Unreadable, or its `tools:` entry cannot be told for sure.
-    Faulty(Finding),
+/// Names an agent in every fleet of one snapshot, whatever id or record it is given.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum AgentKey {
+    File(PathBuf),
+    NoFile(AgentId),
 }
 
-pub struct AgentFile {
-    pub header: Header,
-    pub mentions: Vec<Mention>,
-    pub fingerprint: Fingerprint,
-    pub read_only: bool,
-    pub(super) identity: FileIdentity,
+/// What the store has under an agent's id.
+pub enum BaselineState {
+    Absent,
+    Own(Arc<Baseline>),
+    Broken(Finding),
+    /// It was, or may have been, taken from another agent.
+    Foreign(Finding),
 }
 
 /// The file against intent.
@@ -68,74 +66,50 @@ pub enum Status {
     Invalid,
 }
 
-impl Agent {
-    pub(super) fn read(
-        context: &Context,
-        rules: &EntryRules,
-        surroundings: &Surroundings,
-        place: Place,
-    ) -> Self {
-        let Place { id, path, host, scope, plugin, origin, record, assignment, mut findings } =
-            place;
-        let speller = surroundings.speller(host, plugin.as_deref());
-        let intent =
-            assignment.as_ref().and_then(|it| intent::resolve(rules, it, speller, &mut findings));
-        let (leaves, intent) = intent.map(|intent| (intent.leaves, intent.tools)).unzip();
-        for finding in findings.iter_mut().filter(|finding| finding.subject.is_none()) {
-            finding.subject = Some(crate::model::Subject::Agent(id.clone()));
+impl BaselineState {
+    pub fn own(&self) -> Option<&Baseline> {
+        match self {
+            Self::Own(baseline) => Some(baseline),
+            Self::Absent | Self::Broken(_) | Self::Foreign(_) => None,
         }
-        let file = path.as_deref().map_or(FileState::Missing, |path| FileState::read(path, host));
-        let mut agent = Self {
-            id,
-            path,
-            host,
-            scope,
-            plugin,
-            origin,
-            record,
-            assignment,
-            leaves,
-            intent,
-            intent_findings: findings,
-            file,
-            baseline: Ok(None),
-        };
-        agent.baseline = Baseline::load(&context.layout, &agent.id)
-            .map_err(|finding| finding.about(&agent.id))
-            .and_then(|baseline| {
-                baseline.map(|baseline| agent.claim(context, baseline)).transpose()
-            });
-        agent
+    }
+
+    pub fn fault(&self) -> Option<&Finding> {
+        match self {
+            Self::Broken(finding) | Self::Foreign(finding) => Some(finding),
+            Self::Absent | Self::Own(_) => None,
+        }
+    }
+}
+
+impl Agent {
+    pub fn key(&self) -> AgentKey {
+        self.path.clone().map_or_else(|| AgentKey::NoFile(self.id.clone()), AgentKey::File)
     }
 
     /// Accepts `baseline` as this agent's own, unless it was taken from another.
-    pub fn claim(&self, context: &Context, mut baseline: Baseline) -> Result<Baseline, Finding> {
-        if let (Some(theirs), Some(ours)) = (&baseline.origin, &self.origin)
-            && theirs != ours
-            && !self.is_at(context, theirs)
-        {
-            let message =
-                format!("the baseline of `{}` was taken from {theirs}, not from {ours}", self.id);
-            let finding = Finding::new(codes::baseline::FOREIGN, message);
-            return Err(finding.about(&self.id).in_file(context.layout.baseline(&self.id)));
+    pub fn claim(&self, snapshot: &Snapshot, baseline: Arc<Baseline>) -> BaselineState {
+        match (&baseline.origin, &self.origin) {
+            (Some(theirs), Some(ours)) if theirs != ours && !self.is_at(snapshot, theirs) => {
+                let id = &self.id;
+                let message =
+                    format!("the baseline of `{id}` was taken from {theirs}, not from {ours}");
+                let finding = Finding::new(codes::baseline::FOREIGN, message).about(id);
+                BaselineState::Foreign(finding.in_file(snapshot.context.layout.baseline(id)))
+            }
+            _ => BaselineState::Own(baseline),
         }
-        // In a healthy fleet the two are equal, and sharing them saves their memory.
-        if let Some(intent) = self.intent.as_ref().filter(|intent| **intent == baseline.tools) {
-            baseline.tools = intent.clone();
-        }
-        Ok(baseline)
     }
 
-    fn is_at(&self, context: &Context, origin: &Origin) -> bool {
+    fn is_at(&self, snapshot: &Snapshot, origin: &Origin) -> bool {
         let Some(filepath) = origin.filepath() else { return false };
-        let other = context.machine.expand(filepath, &context.layout.dir);
+        let other = snapshot.context.machine.expand(filepath, &snapshot.context.layout.dir);
+        let identity = snapshot.file(&other).and_then(|file| file.state.identity());
         self.path.as_ref() == Some(&other)
-            || self
-                .readable()
-                .is_some_and(|file| FileIdentity::at(&other).as_ref() == Some(&file.identity))
+            || (identity.is_some() && identity == self.file.identity())
     }
 
-    /// The agent as the hosts' rules of loading see it.
+    /// The agent as the hosts' rules of loading see it in the current workspace.
     pub fn found(&self) -> Option<Found> {
         Some(Found {
             path: self.path.clone()?,
@@ -146,9 +120,9 @@ impl Agent {
     }
 
     pub fn readable(&self) -> Option<&AgentFile> {
-        match &self.file {
+        match &*self.file {
             FileState::Read(file) => Some(file),
-            FileState::Missing | FileState::Faulty(_) => None,
+            FileState::Missing | FileState::Faulty(..) => None,
         }
     }
 
@@ -157,25 +131,60 @@ impl Agent {
         self.readable().map(|file| file.header.tools())
     }
 
-    pub fn own_baseline(&self) -> Option<&Baseline> {
-        self.baseline.as_ref().ok()?.as_ref()
+    /// What the file should say.
+    pub fn intent(&self) -> Option<&Tools> {
+        self.intent.as_ref().map(|intent| &intent.tools)
     }
 
-    /// A baseline of this agent that holds `tools`.
-    pub fn baseline_with(&self, tools: Tools) -> Baseline {
-        let groups =
-            |assignment: &Assignment| assignment.groups.iter().map(ToString::to_string).collect();
-        Baseline {
-            name: self.id.clone(),
-            differs_from_intent: self.intent.as_ref().is_some_and(|intent| *intent != tools),
-            tools,
-            assignment: self.assignment.as_ref().map(groups),
-            origin: self.origin.clone(),
-        }
+    /// Its intent in the store's spelling, without `keep`.
+    pub fn leaves(&self) -> Option<&ToolSet> {
+        self.intent.as_ref().map(|intent| &intent.leaves)
+    }
+
+    /// What its baseline holds.
+    pub fn saved(&self) -> Option<&Tools> {
+        self.baseline.own().map(|baseline| &baseline.tools)
+    }
+
+    /// Whether it has a record or a baseline.
+    pub fn is_managed(&self) -> bool {
+        self.assignment.is_some() || self.saved().is_some()
+    }
+
+    /// Everything that is wrong with its intent, or worth knowing about it.
+    pub fn intent_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.identity_faults.iter().chain(&self.record_findings).chain(&self.breaches)
+    }
+
+    pub fn intent_errors(&self) -> impl Iterator<Item = &Finding> {
+        self.intent_findings().filter(|finding| finding.is_error())
+    }
+
+    pub fn speller(&self) -> Speller<'_> {
+        let speller = self.local_speller();
+        Speller { servers: self.bound_servers.as_deref().unwrap_or(speller.servers), ..speller }
+    }
+
+    /// By the servers that its project has now, for the checks that ask what is configured.
+    pub fn local_speller(&self) -> Speller<'_> {
+        self.project.speller(self.host, self.plugin.as_deref())
+    }
+
+    /// What it can use as its file stands, if that can be read.
+    pub fn access(&self) -> Option<Access<'_>> {
+        let header = &self.readable()?.header;
+        Some(Access::new(self.speller(), header.tools(), &header.disallowed()))
+    }
+
+    /// The servers that its header defines.
+    pub fn own_servers(&self) -> Vec<Server> {
+        let Some(file) = self.readable() else { return Vec::new() };
+        let servers = Servers::of_agent(self.host, &file.header).into_iter();
+        servers.map(|server| server.within(self.plugin.clone())).collect()
     }
 
     pub fn status(&self) -> Status {
-        match (&self.assignment, &self.intent) {
+        match (&self.assignment, self.intent()) {
             (None, _) => Status::Unassigned,
             (Some(_), None) => Status::Invalid,
             (Some(_), Some(intent)) => self.status_against(intent),
@@ -183,30 +192,17 @@ impl Agent {
     }
 
     pub fn status_against(&self, wanted: &Tools) -> Status {
-        match &self.file {
+        match &*self.file {
             FileState::Read(file) if file.header.is_settled_on(wanted) => Status::InSync,
             FileState::Read(_) => Status::OutOfSync,
             FileState::Missing => Status::Missing,
-            FileState::Faulty(_) => Status::Invalid,
+            FileState::Faulty(..) => Status::Invalid,
         }
-    }
-
-    /// The record that the user gave `tools` to this very agent on this machine.
-    pub fn approval(&self, tools: &Tools) -> (AgentId, Option<Fingerprint>) {
-        let place = match &self.origin {
-            Some(plugin @ Origin::Plugin { .. }) => plugin.to_string().into(),
-            _ => self.path.clone().unwrap_or_default().into_os_string(),
-        };
-        (self.id.clone(), Some(Applied::fingerprint(place.as_encoded_bytes(), tools)))
-    }
-
-    pub fn is_approved(&self, applied: &Applied, tools: &Tools) -> bool {
-        applied.get(&self.id) == self.approval(tools).1
     }
 
     /// A note that a baseline of `tools` will not satisfy `check`.
     pub fn at_odds_with(&self, tools: &Tools) -> Option<Finding> {
-        self.intent.as_ref().filter(|intent| *intent != tools)?;
+        self.intent().filter(|intent| *intent != tools)?;
         let message =
             format!("the baseline of `{}` is not its intent, so `check` will report it", self.id);
         Some(self.finding(codes::baseline::DIFFERS_FROM_INTENT, message))
@@ -216,56 +212,9 @@ impl Agent {
     pub fn finding(&self, code: &'static Code, message: impl Into<String>) -> Finding {
         let mut finding = Finding::new(code, message).about(&self.id);
         finding.path.clone_from(&self.path);
-        finding.line = self.readable().and_then(|AgentFile { header, .. }| {
+        finding.line = self.file.editable().and_then(|AgentFile { header, .. }| {
             Some(header.source().line_at(header.tools_span()?.start).0)
         });
         finding
-    }
-}
-
-impl FileState {
-    fn read(path: &Path, host: &dyn Host) -> Self {
-        let (bytes, metadata) = match read::bytes_and_metadata(path, Limit::AGENT) {
-            Ok(read) => read,
-            Err(ReadError::Missing) => return Self::Missing,
-            Err(error) => return Self::Faulty(error.finding(path)),
-        };
-        match Header::read(path, &bytes, host.dialect()) {
-            Ok(header) => Self::Read(AgentFile {
-                mentions: frontmatter::mentions(&bytes, &header),
-                header,
-                fingerprint: Fingerprint::of(&bytes),
-                read_only: metadata.permissions().readonly(),
-                identity: FileIdentity::of(path, &metadata),
-            }),
-            Err(finding) => Self::Faulty(finding),
-        }
-    }
-}
-
-/// Equal for two paths that lead to one file.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum FileIdentity {
-    #[cfg(unix)]
-    Inode {
-        device: u64,
-        inode: u64,
-    },
-    RealPath(PathBuf),
-}
-
-impl FileIdentity {
-    pub fn at(path: &Path) -> Option<Self> {
-        path.metadata().ok().map(|metadata| Self::of(path, &metadata))
-    }
-
-    #[cfg_attr(not(unix), expect(unused_variables))]
-    fn of(path: &Path, metadata: &Metadata) -> Self {
-        // Hard links are separate files to us, since replacing one leaves the other.
-        #[cfg(unix)]
-        if metadata.nlink() == 1 {
-            return Self::Inode { device: metadata.dev(), inode: metadata.ino() };
-        }
-        Self::RealPath(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
     }
 }

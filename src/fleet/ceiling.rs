@@ -1,4 +1,6 @@
-//! `max_tier`: the tier that an agent's intent may not exceed.
+//! `max_tier`: the tier that an agent may not exceed.
+
+use rayon::prelude::*;
 
 use super::{Agent, Fleet, Held};
 use crate::model::{Finding, Tier, ToolId, codes, words};
@@ -6,46 +8,62 @@ use crate::model::{Finding, Tier, ToolId, codes, words};
 /// Makes a breach an error of the agent's intent. The intent itself stays known, so that `revoke`
 /// can bring it under the ceiling again.
 pub fn enforce(fleet: &mut Fleet) {
-    let breaches: Vec<_> = fleet.agents.iter().map(|agent| breaches(fleet, agent)).collect();
+    let breaches: Vec<_> = fleet.agents.par_iter().map(|agent| breaches(fleet, agent)).collect();
     for (agent, breaches) in fleet.agents.iter_mut().zip(breaches) {
-        agent.intent_findings.extend(breaches);
+        agent.breaches = breaches;
     }
 }
 
 fn breaches(fleet: &Fleet, agent: &Agent) -> Vec<Finding> {
-    let (Some(record), Some(leaves)) = (&agent.assignment, &agent.leaves) else {
+    let (Some(record), Some(leaves)) = (&agent.assignment, agent.leaves()) else {
         return Vec::new();
     };
     let Some((ceiling, span)) = &record.max_tier else { return Vec::new() };
-    let finding = |code, fault: String| {
-        let message = format!("`{}` has `max_tier: {ceiling}`, but {fault}", agent.id);
-        Finding::new(code, message).about(&agent.id).at(&fleet.store.assignments.source, span)
-    };
-    if record.unrestricted {
-        return vec![finding(codes::intent::ABOVE_CEILING, "is unrestricted".to_owned())];
-    }
-    let speller = fleet.speller(agent);
+    let speller = agent.speller();
     let of_leaf = |leaf: &ToolId| match fleet.tier_of_leaf(leaf) {
-        tier @ Some(_) => vec![Held { server: None, tool: leaf.clone(), tier }],
-        None if leaf.leaf().is_some() => {
-            vec![Held { server: None, tool: leaf.clone(), tier: None }]
-        }
-        None => fleet.covered_by(speller, leaf),
+        None if leaf.leaf().is_none() => fleet.covered_by(speller, leaf),
+        tier => vec![Held { server: None, tool: leaf.clone(), tier }],
     };
     let kept = record.keep.iter().flat_map(|id| fleet.covered_by(speller, &ToolId::from(&**id)));
-    let held: Vec<Held> = leaves.iter().flat_map(of_leaf).chain(kept).collect();
+    let written = agent.intent().and_then(|tools| tools.listed()).into_iter().flatten();
+    let twins = written.flat_map(|id| fleet.twins(agent, id));
+    let findings = if record.unrestricted {
+        vec![agent.breach(*ceiling, "is unrestricted")]
+    } else {
+        agent.breaches_in(*ceiling, leaves.iter().flat_map(of_leaf).chain(kept).chain(twins))
+    };
+    findings.into_iter().map(|it| it.at(&fleet.store.assignments.source, span)).collect()
+}
 
-    let above = held
-        .iter()
-        .filter_map(|it| Some((&it.tool, it.tier.filter(|tier: &Tier| tier > ceiling)?)));
-    let above = words::some_of(above.map(|(tool, tier)| format!("`{tool}` ({tier})")), 6);
-    let unknown = words::some_of(
-        held.iter().filter(|it| it.tier.is_none()).map(|it| format!("`{}`", it.tool)),
-        6,
-    );
-    let above = (!above.is_empty())
-        .then(|| finding(codes::intent::ABOVE_CEILING, format!("would get {above}")));
-    let unknown = (!unknown.is_empty())
-        .then(|| finding(codes::intent::UNKNOWN_TIER, format!("the tier of {unknown} is unknown")));
-    above.into_iter().chain(unknown).collect()
+impl Agent {
+    pub fn max_tier(&self) -> Option<Tier> {
+        Some(self.assignment.as_ref()?.max_tier.as_ref()?.0)
+    }
+
+    /// An error for those of `tools` that are above `ceiling`, and one for those that may be.
+    pub fn breaches_in(&self, ceiling: Tier, tools: impl Iterator<Item = Held>) -> Vec<Finding> {
+        let (mut above, mut unknown) = (Vec::new(), Vec::new());
+        for Held { tool, tier, .. } in tools {
+            match tier {
+                Some(tier) if tier > ceiling => above.push(format!("`{tool}` ({tier})")),
+                Some(_) => {}
+                None => unknown.push(format!("`{tool}`")),
+            }
+        }
+        let mut findings = Vec::new();
+        if !above.is_empty() {
+            findings.push(self.breach(ceiling, &format!("would get {}", words::some_of(above, 6))));
+        }
+        if !unknown.is_empty() {
+            let fault = format!("the tier of {} is unknown", words::some_of(unknown, 6));
+            let Finding { message, .. } = self.breach(ceiling, &fault);
+            findings.push(self.finding(codes::intent::UNKNOWN_TIER, message));
+        }
+        findings
+    }
+
+    pub fn breach(&self, ceiling: Tier, fault: &str) -> Finding {
+        let message = format!("`{}` has `max_tier: {ceiling}`, but {fault}", self.id);
+        self.finding(codes::intent::ABOVE_CEILING, message)
+    }
 }

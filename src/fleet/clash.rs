@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::Agent;
+use super::{Agent, BaselineState};
 use crate::model::{Finding, codes};
 use crate::store::Store;
 
@@ -20,7 +20,7 @@ fn settle_records(agents: &mut Vec<Agent>, store: &Store) {
     let mut clashes = Vec::new();
     let mut keep = vec![true; agents.len()];
     for (at, agent) in agents.iter().enumerate() {
-        let same_file = agent.readable().and_then(|file| earlier(files.entry(&file.identity), at));
+        let same_file = agent.file.identity().and_then(|file| earlier(files.entry(file), at));
         if agent.assignment.is_none() {
             keep[at] = same_file.is_none();
         } else if let Some(first) = same_file {
@@ -38,7 +38,7 @@ fn settle_records(agents: &mut Vec<Agent>, store: &Store) {
         let finding = finding.at(source, &span(second)).about(id);
         for at in [first, second] {
             agents[at].intent = None;
-            agents[at].intent_findings.push(finding.clone());
+            agents[at].identity_faults.push(finding.clone());
         }
     }
     let mut keep = keep.into_iter();
@@ -50,18 +50,20 @@ fn earlier<K>(entry: Entry<'_, K, usize>, at: usize) -> Option<usize> {
     Some(*entry.or_insert(at)).filter(|&first| first != at)
 }
 
-/// A baseline that does not say where it came from goes by id, so among namesakes only the
-/// assigned one may have it.
+/// A baseline that does not say where it came from goes by id. Among namesakes it is the assigned
+/// one's, or else that of the only one in view.
 fn settle_anonymous_baselines(agents: &mut [Agent]) {
-    let is_anonymous = |agent: &Agent| agent.own_baseline().is_some_and(|it| it.origin.is_none());
+    let is_anonymous = |agent: &Agent| agent.baseline.own().is_some_and(|it| it.origin.is_none());
+    let has_claim = |agent: &Agent| agent.in_view || agent.assignment.is_some();
     let mut claimants: HashMap<_, usize> = HashMap::new();
-    for agent in agents.iter().filter(|agent| is_anonymous(agent)) {
+    for agent in agents.iter().filter(|agent| is_anonymous(agent) && has_claim(agent)) {
         *claimants.entry(agent.id.clone()).or_default() += 1;
     }
     for agent in agents.iter_mut().filter(|agent| agent.assignment.is_none()) {
-        if claimants.get(&agent.id).is_some_and(|&count| count > 1) {
+        if claimants.get(&agent.id).is_some_and(|&count| count > usize::from(agent.in_view)) {
             let message = format!("the baseline of `{}` could be that of a namesake", agent.id);
-            agent.baseline = Err(agent.finding(codes::baseline::FOREIGN, message));
+            agent.baseline =
+                BaselineState::Foreign(agent.finding(codes::baseline::FOREIGN, message));
         }
     }
 }

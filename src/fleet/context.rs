@@ -44,6 +44,12 @@ impl Context {
         command
     }
 
+    /// The two ways to settle a file that differs from its intent, as a remedy.
+    pub fn assign_or_adopt(&self, id: &str) -> String {
+        let [assign, adopt] = ["assign", "adopt"].map(|verb| self.command(verb, [id]));
+        format!("`{assign}` previews writing intent back; `{adopt}` previews keeping the file")
+    }
+
     /// A command that takes no arguments.
     pub fn verb(&self, verb: &str) -> Command {
         self.command::<&str>(verb, [])
@@ -59,10 +65,19 @@ pub struct Command {
 }
 
 impl Command {
+    pub fn arg(mut self, arg: &str) -> Self {
+        self.args.push(arg.to_owned());
+        self
+    }
+
     pub fn option(mut self, flag: &str, value: &str) -> Self {
         let joint = if value.starts_with('-') { '=' } else { ' ' };
         self.flags.push(format!("{flag}{joint}{}", shell_word(value)));
         self
+    }
+
+    pub fn options(self, flag: &str, values: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        values.into_iter().fold(self, |command, value| command.option(flag, value.as_ref()))
     }
 
     pub fn path(mut self, flag: &str, machine: &Machine, path: &Path) -> Self {

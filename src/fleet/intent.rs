@@ -13,6 +13,16 @@ pub struct Intent {
     pub tools: Tools,
 }
 
+impl Intent {
+    /// Takes over the storage of `equal`, which is the same as `self.tools`.
+    pub fn share(&mut self, equal: &Tools) {
+        if let Some(ids) = equal.listed().filter(|ids| **ids == self.leaves) {
+            self.leaves = ids.clone();
+        }
+        self.tools = equal.clone();
+    }
+}
+
 /// The agent's intent, or `None` if an error, here or already in `findings`, puts it in doubt.
 pub fn resolve(
     rules: &EntryRules,

@@ -1,48 +1,57 @@
-//! Every agent with its three lists side by side: intent, file and baseline.
+//! Every agent with its lists side by side: intent, file, baseline and approval.
+//!
+//! A [`Snapshot`] reads the disk once. A [`Fleet`] is a store resolved against it, which takes no
+//! I/O, so an edited store resolves in the same way as the one on disk.
 
 mod agent;
+mod approval;
 mod ceiling;
 mod clash;
 mod context;
 mod entries;
+mod file;
 mod intent;
-mod locate;
-mod place;
+mod project;
+mod record;
+mod resolve;
 mod secrets;
 mod select;
 mod servers;
+mod snapshot;
 mod spellings;
-mod surroundings;
+#[cfg(test)]
+pub mod tests;
 mod tiers;
-mod viewpoint;
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
-
-pub use agent::{Agent, FileState, Status};
+pub use agent::{Agent, AgentKey, BaselineState, Status};
 pub use context::{Command, Context};
 pub use entries::EntryRules;
+pub use file::{AgentFile, FileState};
+pub use project::Project;
 pub use secrets::redactor_for;
-pub use select::Selection;
+pub use select::{NotFound, Selection};
+pub use snapshot::Snapshot;
 pub use spellings::Named;
-use surroundings::Surroundings;
 pub use tiers::Held;
 
 use crate::hosts::Plugin;
 use crate::hosts::servers::Servers;
-use crate::hosts::spelling::{Access, Speller};
-use crate::model::{Finding, ToolSet};
+use crate::hosts::spelling::ToolIndex;
+use crate::model::codes::usage::FOLDER;
+use crate::model::words::count;
+use crate::model::{Finding, Severity, ToolId};
 use crate::store::Store;
 
 pub struct Fleet {
-    pub store: Store,
+    pub snapshot: Arc<Snapshot>,
+    pub store: Arc<Store>,
     /// The assigned agents in the order of their records, then the unassigned ones.
     pub agents: Vec<Agent>,
-    /// What went wrong while searching folders that the user chose.
-    pub findings: Vec<Finding>,
-    surroundings: Surroundings,
-    known_leaves: OnceLock<ToolSet>,
+    by_key: OnceLock<HashMap<AgentKey, usize>>,
+    known_leaves: OnceLock<ToolIndex<ToolId>>,
 }
 
 impl Fleet {
@@ -52,60 +61,82 @@ impl Fleet {
 
     /// Also takes in those of `names` that are paths of files which discovery would not find.
     pub fn load_with(context: &Context, names: &[String]) -> Self {
-        let (store, surroundings) =
-            rayon::join(|| Store::load(&context.layout), || Surroundings::load(&context.machine));
-        Self::assemble(context, store, surroundings, names)
+        let paths = names.iter().filter_map(|name| select::as_path(context, name));
+        let markdown = paths.filter(|path| path.extension().is_some_and(|it| it == "md"));
+        Self::of(Snapshot::read(context, markdown.collect()))
     }
 
-    /// Resolves `store`, which may be an edited one that is not on disk yet.
-    pub fn resolve(context: &Context, store: Store, names: &[String]) -> Self {
-        Self::assemble(context, store, Surroundings::load(&context.machine), names)
+    /// The fleet of the store that is on disk.
+    pub fn of(snapshot: Snapshot) -> Self {
+        let store = Arc::clone(&snapshot.store);
+        Self::resolve(Arc::new(snapshot), store)
     }
 
-    fn assemble(
-        context: &Context,
-        store: Store,
-        surroundings: Surroundings,
-        names: &[String],
-    ) -> Self {
-        let mut findings = Vec::new();
-        let files = names.iter().filter_map(|name| select::as_path(context, name));
-        let files =
-            files.filter(|path| path.extension().is_some_and(|it| it == "md") && path.is_file());
-        let places =
-            locate::places(context, &store, &surroundings.installed.agents, files, &mut findings);
-        let rules = EntryRules::new(&store);
-        let mut agents: Vec<Agent> = places
-            .into_par_iter()
-            .map(|place| Agent::read(context, &rules, &surroundings, place))
-            .collect();
-        clash::settle(&mut agents, &store);
-        let mut fleet =
-            Self { store, agents, findings, surroundings, known_leaves: OnceLock::new() };
+    /// The fleet as it would be with another store.
+    pub fn with_store(&self, store: Store) -> Self {
+        Self::resolve(Arc::clone(&self.snapshot), Arc::new(store))
+    }
+
+    /// The fleet with the template in place of the files that its store lacks, if it lacks any.
+    pub fn completed(&self) -> Option<Self> {
+        let is_whole = self.store.has_toolsets && self.store.has_assignments;
+        (!is_whole).then(|| self.with_store(self.store.completed(&self.context().layout)))
+    }
+
+    fn resolve(snapshot: Arc<Snapshot>, store: Arc<Store>) -> Self {
+        let agents = resolve::agents(&snapshot, &store);
+        let (by_key, known_leaves) = Default::default();
+        let mut fleet = Self { snapshot, store, agents, by_key, known_leaves };
         ceiling::enforce(&mut fleet);
         fleet
     }
 
+    pub fn get(&self, key: &AgentKey) -> Option<&Agent> {
+        // In reverse, so that the first of two records for one file stands for both.
+        let index =
+            || self.agents.iter().enumerate().rev().map(|(at, it)| (it.key(), at)).collect();
+        self.by_key.get_or_init(index).get(key).map(|&at| &self.agents[at])
+    }
+
+    /// All agents or, with `--agents-dir`, those in that folder.
+    pub fn in_view(&self) -> impl Iterator<Item = &Agent> {
+        self.agents.iter().filter(|agent| agent.in_view)
+    }
+
+    /// Whether the baseline under the id of `agent`, if there is one, is no namesake's.
+    pub fn owns_baseline(&self, agent: &Agent) -> bool {
+        let is_rival = |other: &Agent| {
+            let is_namesake = other.id == agent.id && !std::ptr::eq(other, agent);
+            is_namesake && other.assignment.is_some() && other.saved().is_some()
+        };
+        !matches!(agent.baseline, BaselineState::Foreign(_)) && !self.agents.iter().any(is_rival)
+    }
+
+    /// The folders and records that this command does not look at.
+    pub fn notes(&self) -> Vec<Finding> {
+        let mut notes = self.snapshot.absent_folders.clone();
+        let assigned = self.agents.iter().filter(|agent| agent.assignment.is_some());
+        let (seen, hidden): (Vec<_>, Vec<_>) = assigned.partition(|agent| agent.in_view);
+        if !hidden.is_empty() {
+            let message =
+                format!("--agents-dir leaves out {}", count(hidden.len(), "assigned agent"));
+            let severity = if seen.is_empty() { Severity::Warning } else { Severity::Info };
+            let remedy = "without that flag they are included; a `filepath` that starts with `{root}/` follows the workspace";
+            notes.push(Finding::new(FOLDER, message).with_severity(severity).with_remedy(remedy));
+        }
+        notes
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.snapshot.context
+    }
+
     pub fn plugins(&self) -> &[Arc<Plugin>] {
-        &self.surroundings.installed.plugins
+        &self.snapshot.installed.plugins
     }
 
-    /// What is wrong with the hosts' folders, plugin registries and manifests.
-    pub fn host_findings(&self) -> &[Finding] {
-        &self.surroundings.installed.findings
-    }
-
+    /// Those of the workspace. An agent's own are in [`Agent::project`].
     pub fn servers(&self) -> &Servers {
-        &self.surroundings.servers
-    }
-
-    pub fn speller<'a>(&'a self, agent: &'a Agent) -> Speller<'a> {
-        self.surroundings.speller(agent.host, agent.plugin.as_deref())
-    }
-
-    /// What `agent` can use as its file stands, if that can be read.
-    pub fn access<'a>(&'a self, agent: &'a Agent) -> Option<Access<'a>> {
-        let header = &agent.readable()?.header;
-        Some(Access::new(self.speller(agent), header.tools(), &header.disallowed()))
+        &self.snapshot.workspace.servers
     }
 }

@@ -4,26 +4,29 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Context, Fleet};
+use super::Fleet;
 use crate::frontmatter::Header;
 use crate::hosts::hooks::Hooks;
 use crate::hosts::{self, Plugin, Server, Servers};
 use crate::machine::read::{self, Limit};
 use crate::machine::{Machine, Redactor};
-use crate::model::Finding;
 
 impl Fleet {
-    pub fn redactor(&self, context: &Context) -> Redactor {
-        let own = self.agents.iter().filter_map(|agent| agent.readable());
-        let own: Vec<_> = own.flat_map(|file| servers_in(&file.header)).collect();
-        knowing(&context.machine, self.plugins(), self.servers().all.iter().chain(&own))
+    pub fn redactor(&self) -> Redactor {
+        let files = self.agents.iter().filter_map(|agent| agent.file.editable());
+        let own: Vec<_> = files.flat_map(|file| servers_in(&file.header)).collect();
+        let mut seen = BTreeSet::new();
+        let projects = self.agents.iter().map(|it| &it.project).chain([&self.snapshot.workspace]);
+        let projects = projects.filter(|project| seen.insert(&project.machine.root));
+        let servers = projects.flat_map(|project| &project.servers.all).chain(&own);
+        knowing(&self.context().machine, self.plugins(), servers)
     }
 }
 
-/// For when no fleet is at hand. Of the agents, it reads only those that `findings` point at.
-pub fn redactor_for(machine: &Machine, findings: &[Finding]) -> Redactor {
-    let plugins = hosts::survey(machine).plugins;
-    let paths: BTreeSet<&Path> = findings.iter().filter_map(|it| it.path.as_deref()).collect();
+/// For when no fleet is at hand. Of the agents, it reads only those among `paths`.
+pub fn redactor_for<'a>(machine: &Machine, paths: impl IntoIterator<Item = &'a Path>) -> Redactor {
+    let plugins = hosts::plugins(machine);
+    let paths: BTreeSet<&Path> = paths.into_iter().collect();
     let own = paths.into_iter().filter_map(header_with_servers).flat_map(|it| servers_in(&it));
     let servers: Vec<_> = Servers::load(machine, &plugins).all.into_iter().chain(own).collect();
     knowing(machine, &plugins, servers.iter())
@@ -51,5 +54,5 @@ fn header_with_servers(path: &Path) -> Option<Header> {
     let bytes = read::bytes(path, Limit::AGENT).ok()?;
     let holds = |key: &str| memchr::memmem::find(&bytes, key.as_bytes()).is_some();
     let host = hosts::ALL.iter().find(|host| host.agent_servers_key().is_some_and(holds))?;
-    Header::read(path, &bytes, host.dialect()).ok()
+    Header::read_for_edit(path, &bytes, host.dialect()).ok()
 }

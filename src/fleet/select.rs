@@ -3,10 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::agent::FileIdentity;
-use super::place::natural_id;
+use super::file::FileIdentity;
+use super::resolve::natural_id;
 use super::{Agent, Context, Fleet};
-use crate::model::{AgentId, Finding, codes, words};
+use crate::model::{AgentId, Failure, Finding, codes, words};
 
 /// The agents that a command works on.
 pub struct Selection<'a> {
@@ -17,40 +17,62 @@ pub struct Selection<'a> {
     pub findings: Vec<Finding>,
 }
 
-impl<'a> Selection<'a> {
-    pub fn of(agents: Vec<&'a Agent>) -> Self {
-        Self { agents, named: true, findings: Vec::new() }
+/// Why a name led to no agent.
+pub enum NotFound {
+    Unknown(Finding),
+    Ambiguous(Finding),
+}
+
+impl From<NotFound> for Finding {
+    fn from((NotFound::Unknown(finding) | NotFound::Ambiguous(finding)): NotFound) -> Self {
+        finding
+    }
+}
+
+impl From<NotFound> for Failure {
+    fn from(cause: NotFound) -> Self {
+        Finding::from(cause).into()
     }
 }
 
 impl Fleet {
     /// The agents that `names` mean or, without names, all that `by_default` accepts.
-    pub fn select(
-        &self,
-        context: &Context,
-        names: &[String],
-        by_default: impl Fn(&Agent) -> bool,
-    ) -> Selection<'_> {
+    pub fn select(&self, names: &[String], by_default: impl Fn(&Agent) -> bool) -> Selection<'_> {
         if names.is_empty() {
-            let agents = self.agents.iter().filter(|agent| by_default(agent)).collect();
+            let agents = self.in_view().filter(|agent| by_default(agent)).collect();
             return Selection { agents, named: false, findings: Vec::new() };
         }
         let index = Index::new(self);
-        let mut selection = Selection::of(Vec::new());
+        let mut selection = Selection { agents: Vec::new(), named: true, findings: Vec::new() };
         let mut seen = HashSet::new();
         for name in names {
-            match index.find(context, name) {
+            match index.find(name) {
                 Ok(agent) if seen.insert(std::ptr::from_ref(agent)) => selection.agents.push(agent),
                 Ok(_) => {}
-                Err(finding) => selection.findings.push(finding),
+                Err(cause) => selection.findings.push(cause.into()),
             }
         }
         selection
     }
 
     /// The one agent with this id, path, id within its plugin, or `name:`.
-    pub fn find(&self, context: &Context, name: &str) -> Result<&Agent, Finding> {
-        Index::new(self).find(context, name)
+    pub fn find(&self, name: &str) -> Result<&Agent, NotFound> {
+        Index::new(self).find(name)
+    }
+}
+
+impl<'a> Selection<'a> {
+    /// Leaves out the agents that `names` mean. An id stands for all that share it.
+    pub fn without(mut self, fleet: &'a Fleet, names: &[String]) -> Self {
+        let is_id = |name: &&String| self.agents.iter().any(|agent| *agent.id == ***name);
+        let (ids, others): (Vec<&String>, Vec<_>) = names.iter().partition(is_id);
+        let others = fleet.select(&Vec::from_iter(others.into_iter().cloned()), |_| false);
+        self.findings.extend(others.findings);
+        self.agents.retain(|agent| {
+            !ids.iter().any(|id| *agent.id == ***id)
+                && !others.agents.iter().any(|other| std::ptr::eq(*other, *agent))
+        });
+        self
     }
 }
 
@@ -74,29 +96,31 @@ struct Index<'a> {
 impl<'a> Index<'a> {
     fn new(fleet: &'a Fleet) -> Self {
         let mut positions: HashMap<_, Vec<_>> = HashMap::new();
-        for (at, agent) in fleet.agents.iter().enumerate() {
+        for (at, agent) in fleet.agents.iter().enumerate().filter(|(_, agent)| agent.in_view) {
             let keys = [
                 agent.assignment.as_ref().map(|_| Key::AssignedId(&agent.id)),
                 agent.path.as_deref().map(Key::Path),
-                agent.readable().map(|file| Key::File(&file.identity)),
+                agent.file.identity().map(Key::File),
                 Some(Key::Id(&agent.id)),
                 agent.id.split_once(':').map(|(_, within_plugin)| Key::Id(within_plugin)),
                 agent.found().map(|found| Key::NaturalId(natural_id(&found))),
                 Some(Key::FoldedId(agent.id.folded())),
-                agent.readable().and_then(|file| file.header.name()).map(Key::HeaderName),
+                agent.file.editable().and_then(|file| file.header.name()).map(Key::HeaderName),
             ];
             keys.into_iter().flatten().for_each(|key| positions.entry(key).or_default().push(at));
         }
         Self { fleet, positions }
     }
 
-    fn find(&self, context: &Context, name: &str) -> Result<&'a Agent, Finding> {
+    fn find(&self, name: &str) -> Result<&'a Agent, NotFound> {
+        let context = self.fleet.context();
         let path = as_path(context, name);
-        let identity = path.as_deref().and_then(FileIdentity::at);
+        let identity =
+            path.as_deref().and_then(|path| self.fleet.snapshot.file(path)?.state.identity());
         let surest_first = [
             Some(Key::AssignedId(name)),
             path.as_deref().map(Key::Path),
-            identity.as_ref().map(Key::File),
+            identity.map(Key::File),
             Some(Key::Id(name)),
             Some(Key::NaturalId(name.into())),
             Some(Key::FoldedId(name.to_lowercase())),
@@ -106,9 +130,9 @@ impl<'a> Index<'a> {
         let agents: Vec<_> =
             fitting.into_iter().flatten().map(|&at| &self.fleet.agents[at]).collect();
         match agents[..] {
-            [] => Err(self.unknown(context, name)),
+            [] => Err(NotFound::Unknown(self.unknown(context, name))),
             [agent] => Ok(agent),
-            _ => Err(ambiguous(context, name, &agents)),
+            _ => Err(NotFound::Ambiguous(ambiguous(context, name, &agents))),
         }
     }
 
@@ -119,7 +143,7 @@ impl<'a> Index<'a> {
         if self.fleet.store.assignments.findings.iter().any(Finding::is_error) {
             return finding.with_remedy("the assignments have errors; fix those first");
         }
-        let ids = self.fleet.agents.iter().map(|agent| &*agent.id);
+        let ids = self.fleet.in_view().map(|agent| &*agent.id);
         finding
             .with_remedy(format!("`{}` lists the agents", context.verb("discover")))
             .suggesting(name, ids)

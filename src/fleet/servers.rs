@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Context, Fleet};
-use crate::hosts::{Host, HostId, Server, Servers};
+use super::{Agent, Context, Fleet};
+use crate::hosts::{Host, HostId, Server};
 use crate::model::Finding;
 use crate::model::codes::mcp::{AMBIGUOUS_SERVER, UNKNOWN_SERVER};
 use crate::model::words::{count, join, some_of};
@@ -42,12 +42,8 @@ impl Fleet {
 
     /// Every entry that is not shadowed: the hosts', then the agents' own.
     fn entries(&self) -> Vec<Server> {
-        let own = self.agents.iter().filter_map(|agent| {
-            let servers = Servers::of_agent(agent.host, &agent.readable()?.header);
-            Some(servers.into_iter().map(|server| server.within(agent.plugin.clone())))
-        });
         let configured = self.servers().all.iter().filter(|it| !it.shadowed).cloned();
-        configured.chain(own.flatten()).collect()
+        configured.chain(self.in_view().flat_map(Agent::own_servers)).collect()
     }
 
     fn is_an_agents(&self, server: &Server) -> bool {

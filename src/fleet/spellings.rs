@@ -35,7 +35,7 @@ impl Fleet {
         }
         let servers = self.known_servers(agent);
         if let Some(leaf) = Leaf::parse(name) {
-            return Named::OneOf(self.respelled(leaf, &servers));
+            return Named::OneOf(self.respelled(agent, leaf, &servers));
         }
         let mut leaves = tools_where(&servers, |leaf| leaf.tool == name);
         if leaves.is_empty() {
@@ -53,7 +53,8 @@ impl Fleet {
 
     /// The servers of the configs, the store and `agent`, each with the tools that are known of.
     pub fn known_servers<'a>(&'a self, agent: Option<&'a Agent>) -> Vec<Known<'a>> {
-        let (configs, rosters) = (&self.servers().all, &self.store.rosters);
+        let configs = &agent.map_or(self.servers(), |agent| &agent.project.servers).all;
+        let rosters = &self.store.rosters;
         let mut tools: BTreeMap<&str, BTreeSet<&str>> =
             configs.iter().map(|server| (&*server.name, BTreeSet::new())).collect();
         for roster in rosters.iter() {
@@ -61,7 +62,7 @@ impl Fleet {
             tools.entry(&roster.server).or_default().extend(names);
         }
         let members = self.store.groups().assignable().flat_map(|group| &group.members);
-        let intended = agent.and_then(|agent| agent.leaves.as_ref()).into_iter().flatten();
+        let intended = agent.and_then(|agent| agent.leaves()).into_iter().flatten();
         let stored = members.map(|member| &**member).chain(intended.map(ToolId::as_str));
         let is_mcp = |id: &&str| store_catalogue().get(id).is_none();
         for leaf in stored.filter(is_mcp).filter_map(Leaf::parse) {
@@ -86,13 +87,13 @@ impl Fleet {
     /// The command after which the file of `agent` gives `leaf`: `assign` if its intent does
     /// already, else `grant`. `None` if the file gives it now, or if neither command would help.
     pub fn narrowest_grant(&self, context: &Context, agent: &Agent, leaf: &str) -> Option<Command> {
-        let (access, speller) = (self.access(agent)?, self.speller(agent));
+        let (access, speller) = (agent.access()?, agent.speller());
         if access.allows(leaf) || access.denied_by(leaf).is_some() {
             return None;
         }
         let gives = |tools: &Tools| Access::new(speller, tools, &[]).allows(leaf);
-        let name = self.name_of(context, agent);
-        if agent.intent.as_ref().is_some_and(gives) {
+        let name = self.name_of(agent);
+        if agent.intent().is_some_and(gives) {
             return Some(context.command("assign", [name]).write());
         }
         let (rules, entry) = (EntryRules::new(&self.store), Word::new(leaf, 0..0));
@@ -104,9 +105,9 @@ impl Fleet {
     }
 
     /// What leads to `agent` on a later command line: its id, or failing that its path.
-    pub fn name_of(&self, context: &Context, agent: &Agent) -> String {
+    pub fn name_of(&self, agent: &Agent) -> String {
         let is_found = agent.assignment.is_some() || agent.scope != Scope::Elsewhere;
-        let is_unique = self.find(context, &agent.id).is_ok_and(|it| std::ptr::eq(it, agent));
+        let is_unique = self.find(&agent.id).is_ok_and(|it| std::ptr::eq(it, agent));
         match &agent.path {
             Some(path) if !(is_found && is_unique) => path.display().to_string(),
             _ => agent.id.to_string(),
@@ -114,7 +115,7 @@ impl Fleet {
     }
 
     fn mcp_tools_in_file<'a>(&'a self, agent: &'a Agent) -> impl Iterator<Item = Leaf<'a>> {
-        let speller = self.speller(agent);
+        let speller = agent.speller();
         let ids = agent.tools().and_then(Tools::listed).into_iter().flatten();
         ids.filter_map(move |id| match speller.host.interpret(speller, id) {
             Meaning::McpTool { server, tool } => {
@@ -125,8 +126,9 @@ impl Fleet {
     }
 
     /// `leaf` with its server as the configs spell it, and its tool as that server does.
-    fn respelled(&self, leaf: Leaf, servers: &[Known]) -> Vec<ToolId> {
-        let keys = || self.servers().all.iter().map(|server| &*server.name);
+    fn respelled(&self, agent: Option<&Agent>, leaf: Leaf, servers: &[Known]) -> Vec<ToolId> {
+        let configs = agent.map_or(self.servers(), |agent| &agent.project.servers);
+        let keys = || configs.all.iter().map(|server| &*server.name);
         let present = store_catalogue().renamed_servers.get(leaf.server);
         let is_meant = |key: &&str| {
             runtime::is_spelling_of(&leaf.server.to_lowercase(), &key.to_lowercase())

@@ -1,9 +1,10 @@
 //! The tier of a tool, and every tool that an entry of `tools:` covers.
 
 use super::{Agent, Fleet};
-use crate::hosts::spelling::{Builtin, Meaning, Speller, Void, store_catalogue};
+use crate::hosts::spelling::{Builtin, Meaning, Speller, ToolIndex, Void, store_catalogue};
 use crate::mcp::classify::classify;
-use crate::model::{Leaf, Tier, ToolId, ToolSet, Tools};
+use crate::mcp::runtime::Known;
+use crate::model::{Leaf, Tier, ToolId, Tools};
 
 /// One tool that an agent has.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,11 +31,32 @@ impl Fleet {
             .or_else(|| store_catalogue().get(leaf)?.tier())
     }
 
-    /// The tier of a tool as `agent`'s file spells it, if anything says.
-    pub fn tier_of(&self, agent: &Agent, id: &str) -> Option<Tier> {
-        let speller = self.speller(agent);
+    /// The tier of a tool as `agent`'s file spells it, if anything says. Of several tools that the
+    /// host spells alike, the highest counts.
+    pub fn tier_of(&self, agent: &Agent, id: &ToolId) -> Option<Tier> {
+        let speller = agent.speller();
         let by_leaf = || self.tier_of_leaf(&speller.to_leaf(id)?);
-        self.store.groups().tier_of(id).or_else(by_leaf).or_else(|| speller.tier(id))
+        let own = self.store.groups().tier_of(id).or_else(by_leaf).or_else(|| speller.tier(id));
+        self.known_through(speller, id).map(|held| held.tier).fold(own, Option::max)
+    }
+
+    /// The tools outside the intent of `agent` that come with `id` because its host spells them alike.
+    pub fn twins(&self, agent: &Agent, id: &ToolId) -> Vec<Held> {
+        let is_one_tool =
+            matches!(agent.host.interpret(agent.speller(), id), Meaning::McpTool { .. });
+        if !is_one_tool {
+            return Vec::new();
+        }
+        let (intended, others): (Vec<Held>, _) = (self.known_through(agent.speller(), id))
+            .partition(|held| agent.leaves().is_some_and(|leaves| leaves.contains(&held.tool)));
+        if intended.is_empty() { Vec::new() } else { others }
+    }
+
+    /// The MCP tools that groups name or rosters list, and that `id` gives.
+    fn known_through(&self, speller: Speller<'_>, id: &ToolId) -> impl Iterator<Item = Held> {
+        let is_builtin = speller.host.interpret(speller, id).name().is_some();
+        let leaves = if is_builtin { &[] } else { self.known_leaves().for_id(speller, id) };
+        leaves.iter().filter(move |leaf| speller.grants(id, leaf)).map(|leaf| self.hold(leaf))
     }
 
     /// Everything that `tools` gives an agent, before any `disallowedTools`.
@@ -50,12 +72,7 @@ impl Fleet {
 
     /// The tools that one entry gives, as far as the store and the catalogues know them.
     pub fn covered_by(&self, speller: Speller<'_>, id: &ToolId) -> Vec<Held> {
-        let known = || {
-            self.known_leaves()
-                .iter()
-                .filter(|leaf| speller.grants(id, leaf))
-                .map(|leaf| self.hold(leaf))
-        };
+        let known = || self.known_through(speller, id);
         let meaning = speller.host.interpret(speller, id);
         if let Some(entries) = speller.unfold(id) {
             return entries.iter().map(|entry| self.hold_builtin(speller, entry)).collect();
@@ -71,7 +88,6 @@ impl Fleet {
                 let rest = self.unlisted_rest(server.key().unwrap_or(server.written));
                 known().chain(rest).collect()
             }
-            Meaning::McpTool { .. } if self.known_leaves().contains(id) => vec![self.hold(id)],
             Meaning::McpTool { .. } | Meaning::Bare | Meaning::Extension => {
                 let known: Vec<Held> = known().collect();
                 if known.is_empty() {
@@ -93,7 +109,13 @@ impl Fleet {
                 .is_some_and(|leaf| speller.servers.iter().any(|server| server.key == leaf.server))
         };
         (builtins.map(|tool| self.hold_builtin(speller, tool.entry())))
-            .chain(self.known_leaves().iter().filter(is_configured).map(|leaf| self.hold(leaf)))
+            .chain(
+                self.known_leaves()
+                    .leaves()
+                    .iter()
+                    .filter(is_configured)
+                    .map(|leaf| self.hold(leaf)),
+            )
             .chain(speller.servers.iter().filter_map(|server| self.unlisted_rest(&server.key)))
             .collect()
     }
@@ -124,14 +146,10 @@ impl Fleet {
         }
     }
 
-    /// The MCP tools that groups name or rosters list.
-    fn known_leaves(&self) -> &ToolSet {
+    fn known_leaves(&self) -> &ToolIndex<ToolId> {
         self.known_leaves.get_or_init(|| {
             let known = self.known_servers(None);
-            known
-                .iter()
-                .flat_map(|it| it.tools.iter().map(|tool| Leaf { server: it.key, tool }.id()))
-                .collect()
+            ToolIndex::of_leaves(known.iter().flat_map(Known::leaves).map(Leaf::id).collect())
         })
     }
 }

@@ -78,6 +78,10 @@ impl Patch {
         }
     }
 
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
     /// The patch that brings the old entry back, byte for byte and in its old place.
     pub fn reversed(&self) -> Self {
         Self { old: self.new.clone(), new: self.old.clone(), ..self.clone() }

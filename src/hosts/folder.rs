@@ -6,10 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::Found;
-use super::locations::Atlas;
 use crate::frontmatter::{Dialect, Header};
-use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
 use crate::model::{Finding, Severity, codes};
 
@@ -91,20 +88,14 @@ pub(super) fn list(rules: &[Folder], findings: &mut Vec<Finding>) -> Vec<PathBuf
 }
 
 /// The agents under a folder that the user names, in order of path.
-pub fn scan(
-    machine: &Machine,
-    dir: &Path,
-    depth: Depth,
-    findings: &mut Vec<Finding>,
-) -> Vec<Found> {
+pub fn scan(dir: &Path, depth: Depth, findings: &mut Vec<Finding>) -> Vec<PathBuf> {
     let is_agent = |entry: &DirEntry| match Naming::of(entry.path()) {
         Some(Naming::Suffixed) => true,
         Some(Naming::Markdown) => has_agent_header(entry.path()),
         None => false,
     };
-    let atlas = Atlas::of(machine);
     let files = walk(dir, depth, &["target"], findings);
-    files.filter(is_agent).map(|entry| atlas.at(entry.into_path())).collect()
+    files.filter(is_agent).map(DirEntry::into_path).collect()
 }
 
 /// All but the folders under `dir`, following links. What cannot be listed goes to `findings`.

@@ -79,18 +79,12 @@ impl Rank {
 
 /// The host that decides how the file at `path` is spelled: the one with the nearest territory.
 pub fn owner(machine: &Machine, path: &Path) -> &'static dyn Host {
-    Territories::of(machine).owner(path)
+    Owners::of(machine).owner(path)
 }
 
-/// The agent file at `path`, as far as the path alone tells. Plugins, profiles and configured
-/// folders are known only to [`super::survey`].
-pub fn at(machine: &Machine, path: PathBuf) -> Found {
-    Atlas::of(machine).at(path)
-}
+pub(super) struct Owners(Vec<(&'static dyn Host, PathBuf)>);
 
-pub(super) struct Territories(Vec<(&'static dyn Host, PathBuf)>);
-
-impl Territories {
+impl Owners {
     pub fn of(machine: &Machine) -> Self {
         let of_host = |&host: &&'static dyn Host| {
             host.territory(machine).into_iter().map(move |folder| (host, folder))
@@ -104,16 +98,16 @@ impl Territories {
     }
 }
 
-/// What [`at`] needs to know, worked out once for many paths.
-pub(super) struct Atlas {
-    territories: Territories,
+/// The hosts' usual folders, worked out once for many paths.
+pub struct KnownFolders {
+    owners: Owners,
     folders: Vec<(Scope, Folder)>,
 }
 
-impl Atlas {
+impl KnownFolders {
     pub fn of(machine: &Machine) -> Self {
         let folders = ALL.iter().flat_map(|host| host.folders(machine)).collect();
-        Self { territories: Territories::of(machine), folders }
+        Self { owners: Owners::of(machine), folders }
     }
 
     /// The scope of the usual folder that holds `path`. When the workspace is the home folder, the
@@ -122,9 +116,23 @@ impl Atlas {
         self.folders.iter().filter(|(_, folder)| folder.holds(path)).map(|(scope, _)| *scope).max()
     }
 
+    /// The project whose `.github/agents` or the like holds the agent, unless that is the user's.
+    pub fn project_of<'a>(&self, machine: &Machine, agent: &'a Found) -> Option<&'a Path> {
+        if matches!(agent.scope, Scope::User | Scope::Plugin) {
+            return None;
+        }
+        let root_of = |folder: &'a Path| {
+            let (_, own) = self.owners.0.iter().find(|(_, own)| folder.ends_with(own))?;
+            Some(folder.ancestors().nth(own.components().count()).filter(|_| own.is_relative()))
+        };
+        agent.path.ancestors().skip(1).find_map(root_of)?.filter(|root| *root != machine.home)
+    }
+
+    /// The agent file at `path`, as far as the path alone tells. Plugins, profiles and configured
+    /// folders are known only to [`super::survey`].
     pub fn at(&self, path: PathBuf) -> Found {
         let scope = self.scope(&path).unwrap_or(Scope::Elsewhere);
-        Found { host: self.territories.owner(&path), scope, plugin: None, path }
+        Found { host: self.owners.owner(&path), scope, plugin: None, path }
     }
 }
 
@@ -140,6 +148,26 @@ mod tests {
 
     fn machine() -> Machine {
         Machine { home: "/u".into(), root: "/ws".into(), ..Machine::default() }
+    }
+
+    fn at(machine: &Machine, path: PathBuf) -> Found {
+        KnownFolders::of(machine).at(path)
+    }
+
+    #[test]
+    fn a_project_is_found_from_the_file() {
+        for (path, project) in [
+            ("/ws/.github/agents/a.md", Some("/ws")),
+            ("/other/.claude/agents/team/a.md", Some("/other")),
+            ("/u/.claude/repo/.github/agents/a.md", Some("/u/.claude/repo")),
+            ("/u/.claude/agents/a.md", None),
+            ("/u/.claude/plugins/cache/m/p/1/agents/a.md", None),
+            ("/ws/team/a.agent.md", None),
+        ] {
+            let found = at(&machine(), path.into());
+            let root = KnownFolders::of(&machine()).project_of(&machine(), &found);
+            assert_eq!(root, project.map(Path::new), "{path}");
+        }
     }
 
     #[test]

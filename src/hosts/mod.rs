@@ -24,13 +24,13 @@ use std::fmt;
 
 use serde::Serialize;
 
-pub use locations::{Found, Locations, Rank, Scope, at, folder_in, owner};
+pub use locations::{Found, KnownFolders, Locations, Rank, Scope, folder_in, owner};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
 pub use quirks::{Identity, Quirks};
 pub use servers::{Server, ServerConfigs, Servers};
 pub use spelling::{Access, ServerName, Speller, Spelling};
-pub use survey::{Installed, survey};
+pub use survey::{Installed, plugins, survey};
 
 pub trait Host:
     client::Client

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::folder::{self, Folder};
-use super::locations::Territories;
+use super::locations::Owners;
 use super::{ALL, Found, Plugin, Scope};
 use crate::machine::Machine;
 use crate::model::Finding;
@@ -16,43 +16,57 @@ pub struct Installed {
     pub plugins: Vec<Arc<Plugin>>,
     /// Each path once.
     pub agents: Vec<Found>,
+    /// The registries and folders that could not be read, so that agents may have been missed.
+    pub unread: Vec<Finding>,
+    /// What is wrong with the plugins that were found.
     pub findings: Vec<Finding>,
 }
 
 pub fn survey(machine: &Machine) -> Installed {
     let mut installed = Installed::default();
-    installed.add_plugins(machine);
+    for (plugin, folders) in installed.add_plugins(machine) {
+        for folder in folders {
+            let paths = folder::list(&[folder], &mut installed.unread);
+            installed.agents.extend(paths.into_iter().map(|path| Found {
+                path,
+                host: plugin.host,
+                scope: Scope::Plugin,
+                plugin: Some(Arc::clone(&plugin)),
+            }));
+        }
+    }
     installed.add_folders(machine);
     let mut seen = HashSet::with_capacity(installed.agents.len());
     installed.agents.retain(|agent| seen.insert(agent.path.clone().into_os_string()));
+    Finding::sort(&mut installed.unread);
     Finding::sort(&mut installed.findings);
     installed
 }
 
+/// The plugins alone, without a search for agents.
+pub fn plugins(machine: &Machine) -> Vec<Arc<Plugin>> {
+    let mut installed = Installed::default();
+    installed.add_plugins(machine);
+    installed.plugins
+}
+
 impl Installed {
-    fn add_plugins(&mut self, machine: &Machine) {
+    /// Also gives the folders that hold each plugin's agents.
+    fn add_plugins(&mut self, machine: &Machine) -> Vec<(Arc<Plugin>, Vec<Folder>)> {
+        let mut opened = Vec::new();
         // Hosts may load one folder in place. It goes to the later host, since the earlier ones
         // understand some of its spelling, and not the other way round.
         for &host in ALL.iter().rev() {
             let mut seen = HashSet::new();
-            for listing in host.plugins(machine, &mut self.findings) {
-                if !seen.insert((listing.root.clone(), listing.name.clone())) {
-                    continue;
+            for listing in host.plugins(machine, &mut self.unread) {
+                if seen.insert((listing.root.clone(), listing.name.clone())) {
+                    let (plugin, folders) = listing.open(host, machine, &mut self.findings);
+                    opened.push((Arc::new(plugin), folders));
                 }
-                let (plugin, folders) = listing.open(host, machine, &mut self.findings);
-                let plugin = Arc::new(plugin);
-                for folder in folders {
-                    let paths = folder::list(&[folder], &mut self.findings);
-                    self.agents.extend(paths.into_iter().map(|path| Found {
-                        path,
-                        host,
-                        scope: Scope::Plugin,
-                        plugin: Some(Arc::clone(&plugin)),
-                    }));
-                }
-                self.plugins.push(plugin);
             }
         }
+        self.plugins = opened.iter().map(|(plugin, _)| Arc::clone(plugin)).collect();
+        opened
     }
 
     fn add_folders(&mut self, machine: &Machine) {
@@ -60,7 +74,7 @@ impl Installed {
         // first met where it really is.
         let mut readers: BTreeMap<(bool, PathBuf), (Scope, Vec<Folder>)> = BTreeMap::new();
         for host in ALL {
-            let configured = host.configured_folders(machine, &mut self.findings);
+            let configured = host.configured_folders(machine, &mut self.unread);
             for (scope, folder) in host.folders(machine).into_iter().chain(configured) {
                 let key = (folder.path.is_symlink(), folder.path.clone());
                 let (widest, rules) = readers.entry(key).or_insert((scope, Vec::new()));
@@ -68,11 +82,11 @@ impl Installed {
                 rules.push(folder);
             }
         }
-        let territories = Territories::of(machine);
+        let owners = Owners::of(machine);
         for (scope, rules) in readers.into_values() {
             let found =
-                |path: PathBuf| Found { host: territories.owner(&path), path, scope, plugin: None };
-            self.agents.extend(folder::list(&rules, &mut self.findings).into_iter().map(found));
+                |path: PathBuf| Found { host: owners.owner(&path), path, scope, plugin: None };
+            self.agents.extend(folder::list(&rules, &mut self.unread).into_iter().map(found));
         }
     }
 }

@@ -4,6 +4,7 @@ pub mod durable;
 mod paths;
 pub mod read;
 pub mod redact;
+pub mod writers;
 
 pub use paths::normalize;
 pub use redact::Redactor;

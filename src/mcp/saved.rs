@@ -1,14 +1,16 @@
 //! Lists of tools in JSON, as a server sent them or as somebody saved them.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::path::Path;
 
 use serde_json::Value;
 
 use crate::hosts::document;
+use crate::machine::Redactor;
 use crate::machine::read::ReadError;
-use crate::model::codes::roster::{INCOMPLETE, NOT_A_LIST, SKIPPED_TOOL};
-use crate::model::words::count;
+use crate::model::codes::roster::{INCOMPLETE, NOT_A_LIST, SECRET_REMOVED, SKIPPED_TOOL};
+use crate::model::words::{count, some_of};
 use crate::model::{Finding, Hints, Leaf, Roster, RosterTool};
 use crate::syntax::Node;
 
@@ -21,7 +23,11 @@ const LONGEST_TEXT: usize = 16 << 10;
 const LARGEST_SCHEMA: usize = 128 << 10;
 
 /// A `tools/list` result, the reply around it, the bare list, or a recorded roster.
-pub fn read(path: &Path, server: &str) -> Result<(Roster, Vec<Finding>), Finding> {
+pub fn read(
+    path: &Path,
+    server: &str,
+    redactor: &Redactor,
+) -> Result<(Roster, Vec<Finding>), Finding> {
     let refuse = |code, message: &str| Finding::new(code, message).named(server).in_file(path);
     let (_, root) = document::read(path)?.ok_or_else(|| ReadError::Missing.finding(path))?;
     let result = root.get("result").unwrap_or(&root);
@@ -36,21 +42,30 @@ pub fn read(path: &Path, server: &str) -> Result<(Roster, Vec<Finding>), Finding
     if list.len() > MOST_TOOLS {
         return Err(refuse(NOT_A_LIST, &format!("the list has more than {MOST_TOOLS} entries")));
     }
-    let (tools, warnings) = tools(list.iter().map(to_json).collect());
+    let (tools, warnings) = tools(list.iter().map(to_json).collect(), redactor);
     if tools.is_empty() && !list.is_empty() {
         return Err(refuse(NOT_A_LIST, "no entry of the list is a tool with a usable `name`"));
     }
     let title = root.text("title").or_else(|| root.get("serverInfo")?.text("name"));
-    let roster = Roster { server: server.to_owned(), title: title.map(bounded), tools };
+    let roster = Roster {
+        server: server.to_owned(),
+        title: title.map(|it| bounded(&redactor.evident(it))),
+        tools,
+    };
     Ok((roster, warnings.into_iter().map(|it| it.named(server).in_file(path)).collect()))
 }
 
-/// The tools that can be granted, and a warning for the others. Only a name is required.
-pub fn tools(values: Vec<Value>) -> (Vec<RosterTool>, Vec<Finding>) {
+/// The tools that can be granted, without secrets, and a warning for the others. Only a name is required.
+pub fn tools(values: Vec<Value>, redactor: &Redactor) -> (Vec<RosterTool>, Vec<Finding>) {
     let (mut tools, mut warnings, mut names) = (Vec::new(), Vec::new(), HashSet::new());
-    let mut skipped = 0;
-    for (index, value) in values.into_iter().enumerate() {
+    let (mut skipped, mut scrubbed) = (0, Vec::new());
+    for (index, mut value) in values.into_iter().enumerate() {
+        // A tool under another name would look like one that is gone.
+        let described =
+            value.as_object_mut().into_iter().flatten().filter(|(key, _)| *key != "name");
+        let secrets: usize = described.map(|(_, value)| scrub(value, redactor)).sum();
         let tool = tool(value);
+        scrubbed.extend((secrets > 0).then(|| format!("`{}`", tool.name)));
         let fault = name_fault(&tool.name)
             .or((tools.len() == MOST_TOOLS).then_some("the list is too long"))
             .or_else(|| (!names.insert(tool.name.clone())).then_some("its name is taken"));
@@ -70,7 +85,26 @@ pub fn tools(values: Vec<Value>) -> (Vec<RosterTool>, Vec<Finding>) {
         let more = count(skipped - MOST_WARNINGS, "more tool");
         warnings.push(Finding::new(SKIPPED_TOOL, format!("{more} skipped")));
     }
+    if !scrubbed.is_empty() {
+        let message =
+            format!("a secret is left out of the description of {}", some_of(scrubbed, 3));
+        warnings.push(Finding::new(SECRET_REMOVED, message));
+    }
     (tools, warnings)
+}
+
+/// Gives the number of texts that held a secret. The JSON parser's own limit bounds the depth.
+fn scrub(value: &mut Value, redactor: &Redactor) -> usize {
+    match value {
+        Value::String(text) => {
+            let Cow::Owned(clean) = redactor.evident(text) else { return 0 };
+            *text = clean;
+            1
+        }
+        Value::Array(items) => items.iter_mut().map(|item| scrub(item, redactor)).sum(),
+        Value::Object(fields) => fields.values_mut().map(|field| scrub(field, redactor)).sum(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => 0,
+    }
 }
 
 fn name_fault(name: &str) -> Option<&'static str> {
@@ -150,6 +184,11 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::machine::Machine;
+
+    fn redactor() -> Redactor {
+        Redactor::new(&Machine::default(), [])
+    }
 
     #[test]
     fn reads_every_saved_form_and_refuses_the_rest() {
@@ -167,10 +206,13 @@ mod tests {
             ("{", Err("file.syntax")),
         ] {
             std::fs::write(&path, text).unwrap();
-            let names = read(&path, "db").map_err(|it| it.code.id).map(|(roster, _)| {
-                assert!(roster.server == "db" && roster.tools.iter().all(|it| it.tier.is_none()));
-                roster.tools.into_iter().map(|it| it.name).collect::<Vec<_>>().join(" ")
-            });
+            let names =
+                read(&path, "db", &redactor()).map_err(|it| it.code.id).map(|(roster, _)| {
+                    assert!(
+                        roster.server == "db" && roster.tools.iter().all(|it| it.tier.is_none())
+                    );
+                    roster.tools.into_iter().map(|it| it.name).collect::<Vec<_>>().join(" ")
+                });
             assert_eq!(names, expected.map(str::to_owned), "{text}");
         }
     }
@@ -178,7 +220,7 @@ mod tests {
     #[test]
     fn a_name_that_cannot_be_a_leaf_is_skipped() {
         let names = ["a.b", "", "a/b", "a*", "a\u{9b}", " a", "a.b", &"a".repeat(300)];
-        let (tools, warnings) = tools(names.map(|name| json!({"name": name})).into());
+        let (tools, warnings) = tools(names.map(|name| json!({"name": name})).into(), &redactor());
         assert_eq!((tools.len(), warnings.len()), (1, 7));
     }
 
@@ -188,7 +230,7 @@ mod tests {
         let mut values = vec![json!(null); 1000];
         values.push(json!({"name": "a", "description": "é".repeat(LONGEST_TEXT),
             "inputSchema": {"properties": {"sql": {"enum": choices}}}}));
-        let (tools, warnings) = tools(values);
+        let (tools, warnings) = tools(values, &redactor());
         assert_eq!((warnings.len(), tools[0].description.len()), (MOST_WARNINGS + 1, LONGEST_TEXT));
         assert_eq!(tools[0].input_schema, json!({"properties": {"sql": {"enum": []}}}));
     }

@@ -17,6 +17,8 @@ pub enum FailureKind {
     WriteFailed,
     /// The commit failed, and the write was rolled back.
     CommitFailed,
+    /// A write failed or was interrupted, and could not be rolled back.
+    RollbackFailed,
 }
 
 impl From<Vec<Finding>> for Failure {

@@ -129,6 +129,11 @@ impl Finding {
         Self { snippet: Some(Box::new(snippet)), ..self.in_file(&source.path).on_line(line) }
     }
 
+    /// Without its place, for a fault in text that is not on disk.
+    pub fn unplaced(self) -> Self {
+        Self { path: None, line: None, snippet: None, ..self }
+    }
+
     pub fn with_severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
     }

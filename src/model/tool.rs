@@ -27,6 +27,11 @@ impl ToolId {
         }
     }
 
+    /// Whether it holds free text, as `Bash(git commit:*)` does.
+    pub fn has_pattern(&self) -> bool {
+        super::words::has_pattern(self)
+    }
+
     pub fn leaf(&self) -> Option<Leaf<'_>> {
         Leaf::parse(self)
     }
@@ -92,6 +97,10 @@ pub struct ToolSet(Arc<[ToolId]>);
 impl ToolSet {
     pub fn contains(&self, tool: &str) -> bool {
         self.0.binary_search_by(|id| id.as_str().cmp(tool)).is_ok()
+    }
+
+    pub fn with(&self, other: &Self) -> Self {
+        self.iter().chain(other).cloned().collect()
     }
 
     pub fn without(&self, other: &Self) -> Self {

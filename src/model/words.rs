@@ -59,6 +59,11 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     format!("'{}'", word.replace('\'', quote)).into()
 }
 
+/// Whether `text` holds something like `Bash(git commit:*)`, in which anything may stand.
+pub fn has_pattern(text: &str) -> bool {
+    text.match_indices('(').any(|(at, _)| text[..at].ends_with(char::is_alphanumeric))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,30 +1,23 @@
 //! `assign`: write intent into the files.
 
-use super::Proposal;
-use super::proposal::Builder;
-use crate::doctor::Basis;
-use crate::fleet::{Context, Fleet, Selection};
-use crate::model::{Failure, codes};
+use crate::doctor::Inputs;
+use crate::fleet::{Fleet, Selection};
+use crate::model::codes;
+use crate::plan::{Action, Edit};
 
-pub fn propose(context: &Context, names: &[String]) -> Result<Proposal, Failure> {
-    let fleet = Fleet::load_with(context, names);
-    let selection = fleet.select(context, names, |agent| agent.assignment.is_some());
-    Ok(propose_for(context, &fleet, selection))
+pub fn edit<'a>(fleet: &'a Fleet, names: &[String], skip: &[String]) -> Edit<'a> {
+    let selection = fleet.select(names, |agent| agent.assignment.is_some());
+    let mut edit = edit_of(fleet, selection.without(fleet, skip));
+    edit.rerun = Some(fleet.context().command("assign", names).options("--skip", skip));
+    edit
 }
 
-pub(super) fn propose_for<'a>(
-    context: &'a Context,
-    fleet: &'a Fleet,
-    selection: Selection<'a>,
-) -> Proposal {
-    let mut builder = Builder::new(context, fleet, Basis::Intent);
-    let unassigned = selection.agents.iter().filter(|agent| agent.assignment.is_none());
-    builder.report(unassigned.map(|agent| {
-        agent.finding(
-            codes::intent::UNASSIGNED,
-            format!("`{}` has no assignment to write", agent.id),
-        )
-    }));
-    builder.set_tools(selection, |agent| agent.intent.clone());
-    builder.finish("assign")
+pub(super) fn edit_of<'a>(fleet: &'a Fleet, selection: Selection<'_>) -> Edit<'a> {
+    let mut edit = Edit::new(fleet, "assign", Inputs::Intent);
+    for agent in selection.agents.iter().filter(|agent| agent.assignment.is_none()) {
+        let message = format!("`{}` has no assignment to write", agent.id);
+        edit.report([agent.finding(codes::intent::UNASSIGNED, message)]);
+    }
+    edit.select(selection, |_| Action::Assign);
+    edit
 }

@@ -4,17 +4,18 @@ use std::collections::HashSet;
 
 use rayon::prelude::*;
 
-use super::Row;
-use crate::change;
-use crate::doctor::{self, Basis, Drift, Target, Write};
+use super::assign;
+use crate::doctor::{self, Drift};
 use crate::fleet::{Agent, Command, Context, Fleet, Selection, Status};
 use crate::model::{Finding, Severity, codes};
-use crate::store::local::Applied;
+use crate::plan::{self, Actor, Row};
 
 pub struct Check {
     pub agents: Vec<(Row, Option<Drift>)>,
     /// Faults of the store, of intent and of files.
     pub faults: Vec<Finding>,
+    /// The agents that have a baseline, and no file at present.
+    pub absences: Vec<Finding>,
     /// What the rows say, as findings.
     pub differences: Vec<Finding>,
     /// The write that would bring files into sync, if one would be accepted.
@@ -22,18 +23,23 @@ pub struct Check {
 }
 
 pub fn run(context: &Context, names: &[String]) -> Check {
-    of(context, &Fleet::load_with(context, names), names)
+    of(&Fleet::load_with(context, names), names)
 }
 
-pub(super) fn of(context: &Context, fleet: &Fleet, names: &[String]) -> Check {
-    let Selection { agents, named, findings } = fleet.select(context, names, |_| true);
-    let mut faults = faults(context, fleet, &agents, findings);
+pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
+    let context = fleet.context();
+    let Selection { agents, named, findings: mut faults } = fleet.select(names, |_| true);
+    faults.extend(doctor::faults(context, fleet, agents.iter().copied()));
+    let assigned = agents.iter().filter(|agent| agent.assignment.is_some());
+    let absences = assigned.filter_map(|agent| doctor::absence(fleet, agent)).collect();
 
-    let drifted: Vec<&Agent> =
-        agents.iter().copied().filter(|a| a.status() == Status::OutOfSync).collect();
-    let applied =
-        if drifted.is_empty() { Applied::default() } else { Applied::load(&context.layout) };
-    let (fixable, refusals) = fixable(context, fleet, &drifted);
+    // `assign` also mends a broken entry.
+    let is_due = |agent: &&Agent| match (agent.file.editable(), agent.intent()) {
+        (Some(file), Some(intent)) => !file.header.is_settled_on(intent),
+        _ => false,
+    };
+    let drifted: Vec<&Agent> = agents.iter().copied().filter(is_due).collect();
+    let (fixable, refusals) = fixable(fleet, &drifted);
     let all_at_once =
         !named && fixable.len() == drifted.len() && !faults.iter().any(Finding::is_error);
     let fix = (!fixable.is_empty()).then(|| {
@@ -44,10 +50,8 @@ pub(super) fn of(context: &Context, fleet: &Fleet, names: &[String]) -> Check {
         refusals.into_iter().filter(|refusal| !faults.contains(refusal)).collect();
     faults.extend(refusals.into_iter().map(Finding::demoted));
 
-    let rows: Vec<_> = agents
-        .par_iter()
-        .map(|agent| (Row::new(fleet, agent, agent.intent.as_ref()), Drift::of(agent, &applied)))
-        .collect();
+    let rows: Vec<_> =
+        agents.par_iter().map(|agent| (row(fleet, agent), Drift::of(fleet, agent))).collect();
     let fixable: HashSet<_> = fixable.iter().map(|agent| &agent.id).collect();
     let mut differences = Vec::new();
     for (agent, (row, drift)) in agents.iter().zip(&rows) {
@@ -64,43 +68,27 @@ pub(super) fn of(context: &Context, fleet: &Fleet, names: &[String]) -> Check {
             _ => {}
         }
     }
-    Check { agents: rows, faults, differences, fix }
+    Check { agents: rows, faults, absences, differences, fix }
 }
 
-fn faults(
-    context: &Context,
-    fleet: &Fleet,
-    agents: &[&Agent],
-    mut findings: Vec<Finding>,
-) -> Vec<Finding> {
-    findings.extend(change::interrupted(&context.layout));
-    let assigned = agents.iter().filter(|agent| agent.assignment.is_some());
-    let targets = assigned.map(|agent| Target { agent, after: None, named: false }).collect();
-    doctor::inspect(context, Write { fleet, basis: Basis::Intent, targets, findings })
+/// A broken entry has no tools to compare, though a write could replace it.
+pub(super) fn row(fleet: &Fleet, agent: &Agent) -> Row {
+    let intent = agent.intent().filter(|_| agent.readable().is_some());
+    Row::new(agent, intent).with_steps_up(agent, |id| fleet.tier_of(agent, id))
 }
 
 /// The drifted agents for which `assign` would be accepted, and the errors that stop the others.
-fn fixable<'a>(
-    context: &Context,
-    fleet: &'a Fleet,
-    drifted: &[&'a Agent],
-) -> (Vec<&'a Agent>, Vec<Finding>) {
-    let errors_of = |agents: &[&'a Agent]| -> Vec<Finding> {
+fn fixable<'a>(fleet: &Fleet, drifted: &[&'a Agent]) -> (Vec<&'a Agent>, Vec<Finding>) {
+    let errors_of = |agents: &[&Agent]| {
         if agents.is_empty() {
             return Vec::new();
         }
-        let targets = agents
-            .iter()
-            .map(|agent| Target { agent, after: agent.intent.clone(), named: true })
-            .collect();
-        let findings = change::obstacles(&context.layout);
-        doctor::refusals(context, Write { fleet, basis: Basis::Intent, targets, findings })
+        let selection = Selection { agents: agents.to_vec(), named: true, findings: Vec::new() };
+        plan::blockers(fleet.context(), &assign::edit_of(fleet, selection), Actor::Person)
     };
     let errors = errors_of(drifted);
-    let blamed: HashSet<&str> =
-        errors.iter().filter_map(|error| error.agent().map(|id| &**id)).collect();
-    let others: Vec<_> =
-        drifted.iter().copied().filter(|agent| !blamed.contains(&*agent.id)).collect();
+    let blamed: HashSet<_> = errors.iter().filter_map(Finding::agent).collect();
+    let others: Vec<_> = drifted.iter().copied().filter(|it| !blamed.contains(&it.id)).collect();
     let accepted = errors.is_empty() || errors_of(&others).is_empty();
     (if accepted { others } else { Vec::new() }, errors)
 }
@@ -114,12 +102,9 @@ fn unassigned(context: &Context, agent: &Agent) -> Finding {
 
 /// What would make `restore` a surprise for an agent that is in sync.
 fn baseline_fault(agent: &Agent) -> Option<Finding> {
-    match &agent.baseline {
-        Err(finding) => Some(finding.clone().demoted()),
-        Ok(Some(baseline)) if Some(&baseline.tools) != agent.tools() => {
-            let message = format!("`{}` is in sync, but its baseline holds other tools", agent.id);
-            Some(agent.finding(codes::baseline::DIFFERS_FROM_INTENT, message))
-        }
-        Ok(_) => None,
+    if agent.saved().is_none_or(|saved| Some(saved) == agent.tools()) {
+        return agent.baseline.fault().cloned().map(Finding::demoted);
     }
+    let message = format!("`{}` is in sync, but its baseline holds other tools", agent.id);
+    Some(agent.finding(codes::baseline::DIFFERS_FROM_INTENT, message))
 }

@@ -1,7 +1,6 @@
 //! `discover`: every agent file, and whether the store knows it.
 
-use crate::change;
-use crate::fleet::{Agent, Context, FileState, Fleet};
+use crate::fleet::{Agent, Context, Fleet};
 use crate::model::Finding;
 
 pub struct Discovery {
@@ -11,17 +10,13 @@ pub struct Discovery {
 
 pub fn run(context: &Context) -> Discovery {
     let fleet = Fleet::load(context);
-    let of_hosts: Vec<_> = fleet.host_findings().iter().cloned().map(Finding::demoted).collect();
-    let Fleet { store, mut agents, mut findings, .. } = fleet;
-    findings.extend(of_hosts);
-    agents.retain(|agent| !matches!(agent.file, FileState::Missing));
+    let snapshot = &fleet.snapshot;
+    let faults = snapshot.installed.findings.iter().chain(&snapshot.unchecked);
+    let mut findings: Vec<_> = faults.chain(&fleet.store.assignments.findings).cloned().collect();
+    findings.extend(fleet.notes());
+    let mut agents = fleet.agents;
+    agents.retain(|agent| agent.in_view && !agent.file.is_missing());
     agents.sort_by(|a, b| (&a.id, &a.path).cmp(&(&b.id, &b.path)));
-    findings.extend(store.assignments.findings.into_iter().map(Finding::demoted));
-    findings.extend(change::interrupted(&context.layout));
-    for agent in &agents {
-        if let FileState::Faulty(finding) = &agent.file {
-            findings.push(finding.clone().about(&agent.id).demoted());
-        }
-    }
-    Discovery { agents, findings }
+    findings.extend(agents.iter().filter_map(|it| Some(it.file.fault()?.clone().about(&it.id))));
+    Discovery { agents, findings: findings.into_iter().map(Finding::demoted).collect() }
 }

@@ -2,29 +2,23 @@
 
 use std::path::Path;
 
-use super::Proposal;
-use super::proposal::Builder;
-use crate::change::FileChange;
-use crate::doctor::Basis;
+use crate::doctor::Inputs;
 use crate::fleet::{Context, Fleet};
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{Failure, Finding, codes};
+use crate::model::{Finding, codes};
+use crate::plan::{Edit, FileChange};
 use crate::store::toolsets::Toolsets;
 use crate::syntax::jsonc_format;
 
-pub fn propose(context: &Context, file: Option<&Path>) -> Result<Proposal, Failure> {
-    let fleet = Fleet::load(context);
-    let mut builder = Builder::new(context, &fleet, Basis::Independent);
-    let file = file.unwrap_or(&context.layout.toolsets);
-    match reformat(context, file) {
-        Ok(change) => builder.draft.files.extend(change),
-        Err(findings) => builder.report(findings),
+pub fn edit<'a>(fleet: &'a Fleet, file: Option<&Path>) -> Edit<'a> {
+    let file = file.unwrap_or(&fleet.context().layout.toolsets);
+    let name = file.file_name().unwrap_or_default().display();
+    let mut edit = Edit::new(fleet, "fmt", Inputs::Nothing).titled(name);
+    match reformat(fleet.context(), file) {
+        Ok(change) => edit = edit.with_files(Vec::from_iter(change)),
+        Err(findings) => edit.report(findings),
     }
-    if file == context.layout.toolsets {
-        let notes = super::deploy::refresh(context, &fleet.store, &mut builder.draft);
-        builder.report(notes);
-    }
-    Ok(builder.finish_as(format!("fmt: {}", file.file_name().unwrap_or_default().display())))
+    edit
 }
 
 fn reformat(context: &Context, path: &Path) -> Result<Option<FileChange>, Vec<Finding>> {

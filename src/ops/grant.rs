@@ -1,34 +1,62 @@
 //! `grant`: add to one agent's intent, and apply it.
 
-use super::Proposal;
-use super::amend::{self, Amendment, Subject, Terms, append};
-use crate::fleet::Context;
+use super::amend::{Amendment, Expander, Subject, append, drift_applied};
+use crate::fleet::Fleet;
 use crate::hosts::spelling::{Access, Meaning};
-use crate::model::codes::grant::{ALREADY_HELD, DISALLOWED, LIKELY_TYPO, UNREACHABLE};
+use crate::model::codes::grant::{
+    ALREADY_HELD, DISALLOWED, LIKELY_TYPO, REMOVES_LIST, UNPROVEN, UNREACHABLE,
+};
 use crate::model::{Failure, Finding, ToolId, ToolSet, Tools, words};
+use crate::plan::{Action, Asked, Edit};
 use crate::store::assignments::Lists;
 
-pub fn propose(context: &Context, agent: &str, entries: &[String]) -> Result<Proposal, Failure> {
-    amend::propose(context, "grant", agent, entries, grant)
+pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
+    let completed = fleet.completed();
+    let subject = Subject::find(completed.as_ref().unwrap_or(fleet), name)?;
+    let (Amendment { lists, notes }, given) =
+        subject.amend(entries, |it, entry| grant(&subject, it, entry))?;
+    let granted: ToolSet = given.iter().flatten().cloned().collect();
+    let lacking = |tools: &Tools| {
+        let access = Access::new(subject.expander.speller, tools, &[]);
+        granted.iter().find(|id| !access.covers(id))
+    };
+    let in_file = subject.agent.tools();
+    if lists == *subject.lists() && in_file.is_some_and(|tools| lacking(tools).is_none()) {
+        return Ok(subject.left_alone(fleet, notes));
+    }
+
+    let mut edit = subject.edit(fleet, "grant", entries, &lists)?;
+    let intent = subject.within(&edit)?.intent();
+    if intent == Some(&Tools::All) && in_file.and_then(Tools::listed).is_some() {
+        return Err(removes_list(&subject).into());
+    }
+    if let Some(id) = intent.and_then(lacking) {
+        return Err(subject
+            .finding(UNPROVEN, format!("`{}` would lack `{id}`", subject.agent.id))
+            .into());
+    }
+    edit.report(notes.into_iter().chain(drift_applied(subject.context, subject.agent, name)));
+    edit.push(subject.agent, Action::Assign, Asked { granted, ..Asked::default() });
+    Ok(edit)
 }
 
-fn grant(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Result<(), Finding> {
-    let (terms, id) = (subject.terms, &subject.agent.id);
-    let entry = terms.entry(name);
+/// Gives the ids that the agent must have afterwards.
+fn grant(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Result<ToolSet, Finding> {
+    let (expander, id) = (subject.expander, &subject.agent.id);
+    let entry = expander.entry(name);
     subject.judge(&entry)?;
-    let leaves = terms.groups.expand([&*entry]);
-    let ids = terms.speller.translate(&leaves).tools;
+    let leaves = expander.groups.expand([&*entry]);
+    let ids = expander.speller.translate(&leaves).tools;
     if ids.is_empty() {
         return Err(unreachable(subject, name, &leaves));
     }
     amendment.notes.extend(disallowed(subject, &leaves));
-    amendment.given.extend_from_slice(&ids);
 
     let lists = &mut amendment.lists;
-    let held = terms.written(lists);
-    let is_excepted = terms.expand(&lists.except).iter().any(|leaf| {
-        let spelled = terms.spell(leaf);
-        !spelled.is_empty() && spelled.without(&ids).is_empty()
+    let held = expander.speller.access(&expander.written(lists));
+    let is_excepted = expander.expand(&lists.except).iter().any(|leaf| {
+        let spelled = expander.spell(leaf);
+        !spelled.is_empty() && spelled.iter().all(|id| ids.contains(id))
     });
     if lists.unrestricted {
         let message = format!("`{id}` is unrestricted, so it has `{name}` already");
@@ -36,37 +64,49 @@ fn grant(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Result
             "to give it only what you grant, write `tools: []` in its file, `adopt` it, and grant `{name}` again"
         );
         amendment.notes.push(subject.finding(ALREADY_HELD, message).with_remedy(remedy));
-    } else if !is_excepted && ids.iter().all(|id| terms.covers(&held, id)) {
+    } else if !is_excepted && ids.iter().all(|id| held.covers(id)) {
         let message = format!("the intent of `{id}` gives it `{name}` already");
         amendment.notes.push(subject.finding(ALREADY_HELD, message));
     } else {
-        lift_exceptions(terms, lists, &leaves, &ids);
-        if !leaves.without(&terms.expand(&lists.groups)).is_empty() {
+        lift_exceptions(expander, lists, &leaves, &ids);
+        if !leaves.without(&expander.expand(&lists.groups)).is_empty() {
             amendment.notes.extend(likely_typo(subject, &entry));
             append(&mut lists.groups, &ToolSet::from_iter([entry]));
         }
     }
-    Ok(())
+    Ok(ids)
+}
+
+fn removes_list(Subject { context, agent, name, .. }: &Subject<'_>) -> Finding {
+    let message = format!(
+        "the intent of `{}` is unrestricted, so this would delete its `tools:` list",
+        agent.id
+    );
+    let [adopt, assign] = ["adopt", "assign"].map(|verb| context.command(verb, [name]).write());
+    let remedy =
+        format!("to keep the list, run `{adopt}` first; to give it every tool, run `{assign}`");
+    agent.finding(REMOVES_LIST, message).with_remedy(remedy)
 }
 
 /// Stops `except` from withholding `leaves`, which the host spells `ids`, and nothing else.
-fn lift_exceptions(terms: Terms<'_>, lists: &mut Lists, leaves: &ToolSet, ids: &ToolSet) {
+fn lift_exceptions(expander: Expander<'_>, lists: &mut Lists, leaves: &ToolSet, ids: &ToolSet) {
+    let given = expander.speller.access(ids);
     let is_lifted = |leaf: &&ToolId| {
-        let spelled = terms.spell(leaf);
-        leaves.contains(leaf)
-            || (!spelled.is_empty() && spelled.iter().all(|id| terms.covers(ids, id)))
+        let spelled = expander.spell(leaf);
+        leaves.contains(leaf) || (!spelled.is_empty() && spelled.iter().all(|id| given.covers(id)))
     };
-    let lifted: ToolSet = terms.expand(&lists.except).iter().filter(is_lifted).cloned().collect();
+    let lifted: ToolSet =
+        expander.expand(&lists.except).iter().filter(is_lifted).cloned().collect();
     let reaches = |entry: &str, tools: &ToolSet| {
-        terms.groups.expand([entry]).iter().any(|leaf| tools.contains(leaf))
+        expander.groups.expand([entry]).iter().any(|leaf| tools.contains(leaf))
     };
     let (narrowed, untouched): (Vec<_>, _) =
         lists.except.drain(..).partition(|entry| reaches(entry, &lifted));
     lists.except = untouched;
 
     // An excepted group gives way to those of its members that still take something away.
-    let granted = terms.expand(&lists.groups);
-    let opened = terms.groups.reached_from(narrowed.iter().map(String::as_str));
+    let granted = expander.expand(&lists.groups);
+    let opened = expander.groups.reached_from(narrowed.iter().map(String::as_str));
     let rest = (opened.into_iter().filter(|group| reaches(&group.name, &lifted)))
         .flat_map(|group| group.members.iter().map(|member| &**member))
         .filter(|member| !reaches(member, &lifted) && reaches(member, &granted));
@@ -74,14 +114,14 @@ fn lift_exceptions(terms: Terms<'_>, lists: &mut Lists, leaves: &ToolSet, ids: &
 }
 
 fn unreachable(subject: &Subject<'_>, name: &str, leaves: &ToolSet) -> Finding {
-    let Subject { context, agent, terms, .. } = subject;
+    let Subject { context, agent, expander, .. } = subject;
     let message = format!("nothing of `{name}` has an equivalent in {}", agent.host.title());
     let finding = subject.finding(UNREACHABLE, message);
-    let members = leaves.iter().flat_map(|leaf| terms.members(leaf));
+    let members = leaves.iter().flat_map(|leaf| expander.members(leaf));
     let wider = members.filter_map(|leaf| agent.host.catalogue().wider(&leaf));
     let wider: ToolSet = wider.map(|tool| tool.name.as_str()).collect();
     if wider.is_empty() {
-        return finding.suggesting(name, known_names(*terms));
+        return finding.suggesting(name, known_names(*expander));
     }
     let args = std::iter::once(subject.name).chain(wider.iter().map(ToolId::as_str));
     let (tools, command) = (words::join(&wider), context.command("grant", args));
@@ -90,24 +130,24 @@ fn unreachable(subject: &Subject<'_>, name: &str, leaves: &ToolSet) -> Finding {
 }
 
 fn likely_typo(subject: &Subject<'_>, entry: &ToolId) -> Option<Finding> {
-    let terms = subject.terms;
+    let expander = subject.expander;
     let is_known =
-        terms.groups.mentions(entry) || matches!(terms.meaning(entry), Meaning::Builtin(_));
-    let meant = words::closest(entry, known_names(terms))
+        expander.groups.mentions(entry) || matches!(expander.meaning(entry), Meaning::Builtin(_));
+    let meant = words::closest(entry, known_names(expander))
         .filter(|_| entry.leaf().is_some() && !is_known)?;
     let finding = subject.finding(LIKELY_TYPO, format!("no group lists `{entry}`"));
     Some(finding.with_remedy(format!("did you mean `{meant}`?")))
 }
 
-fn known_names(terms: Terms<'_>) -> impl Iterator<Item = &str> {
-    let members = terms.groups.iter().flat_map(|group| &group.members).map(|member| &**member);
-    members.chain(terms.speller.host.catalogue().names().map(|name| name.text))
+fn known_names(expander: Expander<'_>) -> impl Iterator<Item = &str> {
+    let members = expander.groups.iter().flat_map(|group| &group.members).map(|member| &**member);
+    members.chain(expander.speller.host.catalogue().names().map(|name| name.text))
 }
 
 fn disallowed(subject: &Subject<'_>, leaves: &ToolSet) -> Option<Finding> {
     let agent = subject.agent;
     let denials = agent.readable()?.header.disallowed();
-    let access = Access::new(subject.terms.speller, &Tools::All, &denials);
+    let access = Access::new(subject.expander.speller, &Tools::All, &denials);
     let denying: ToolSet =
         leaves.iter().filter_map(|leaf| access.denied_by(leaf)).cloned().collect();
     (!denying.is_empty()).then(|| {

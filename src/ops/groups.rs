@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::doctor::{self, Basis, Write};
-use crate::fleet::{Context, Fleet};
+use crate::doctor;
+use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{AgentId, Failure, Finding, Group, Tier, ToolId, ToolSet, Word, codes};
 use crate::store::assignments::Assignment;
 
@@ -72,13 +72,12 @@ impl Entry {
 
 /// A store that cannot be read is refused, since every group would pass for archived.
 fn faults(context: &Context, fleet: &Fleet) -> Result<Vec<Finding>, Failure> {
-    let write = Write { fleet, basis: Basis::Intent, targets: Vec::new(), findings: Vec::new() };
-    let mut findings = doctor::inspect(context, write);
+    let mut findings = doctor::faults(context, fleet, []);
     if findings.iter().any(Finding::is_error) {
         return Err(findings.into());
     }
-    let of_intent = fleet.agents.iter().flat_map(|agent| &agent.intent_findings);
-    findings.extend(of_intent.filter(|it| it.is_error()).cloned().map(Finding::demoted));
+    let of_intent = fleet.agents.iter().flat_map(Agent::intent_errors);
+    findings.extend(of_intent.cloned().map(Finding::demoted));
     Finding::sort(&mut findings);
     Ok(findings)
 }
@@ -96,7 +95,8 @@ fn agents_by_group(
 ) -> HashMap<&str, Vec<AgentId>> {
     let mut agents: HashMap<&str, Vec<AgentId>> = HashMap::new();
     for agent in &fleet.agents {
-        let entries = agent.assignment.iter().flat_map(entries).map(|entry| &**entry);
+        let entries =
+            agent.assignment.as_deref().into_iter().flat_map(entries).map(|entry| &**entry);
         for group in fleet.store.groups().reached_from(entries) {
             agents.entry(&group.name).or_default().push(agent.id.clone());
         }

@@ -1,61 +1,78 @@
 //! One pass of `watch`: give overwritten agents back the tools that the user applied here.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::thread;
 
-use super::proposal::Builder;
-use super::saved::saved_files;
-use super::{Change, Mode, Outcome, Proposal, Row};
-use crate::change::{self, history};
-use crate::doctor::{self, Basis, Drift, Target, Write};
-use crate::fleet::{Agent, Context, Fleet, Status};
+use crate::change::{self, Change, Mode, Outcome};
+use crate::doctor::{self, Cause, Drift, Inputs};
+use crate::fleet::{Agent, AgentKey, Context, Fleet, Selection, Status};
 use crate::machine::Progress;
-use crate::model::{AgentId, Delta, Failure, Finding, Severity, Tools, codes};
-use crate::store::local::Applied;
+use crate::model::{AgentId, Finding, Severity, Tools, codes};
+use crate::plan::{self, Action, Actor, Edit, Row};
+use crate::store::local::Approval;
 
 #[derive(Default)]
 pub struct Pass {
     pub healed: Option<Change>,
     /// The agents that stay out of sync, each with the reason.
     pub drifted: Vec<(Row, Finding)>,
-    /// Errors of the store and of agents, and what stopped a write.
+    /// Errors of the store and of agents, what could not be checked, and what stopped a write.
     pub faults: Vec<Finding>,
+    /// An overwritten agent could not be healed, for a reason that may pass by itself.
+    pub has_held_back: bool,
 }
 
 /// What `watch --once` does.
 pub fn once(context: &Context, mode: Mode, progress: &dyn Progress) -> Pass {
-    pass(context, &load(context), mode, progress, |_| true)
-}
-
-pub(super) fn load(context: &Context) -> Fleet {
-    Fleet::load_with(context, &saved_files(context))
+    pass(Fleet::load(context), mode, progress, |_| true)
 }
 
 pub(super) fn managed(fleet: &Fleet) -> impl Iterator<Item = &Agent> {
-    fleet.agents.iter().filter(|agent| agent.assignment.is_some() || agent.own_baseline().is_some())
+    fleet.in_view().filter(|agent| agent.is_managed())
 }
 
 /// `admit` is asked once about each agent that is about to be healed. With none to heal, the store
 /// is not even locked.
 pub(super) fn pass(
-    context: &Context,
-    fleet: &Fleet,
+    fleet: Fleet,
     mode: Mode,
     progress: &dyn Progress,
     mut admit: impl FnMut(&Agent) -> bool,
 ) -> Pass {
-    let applied = Applied::load(&context.layout);
-    let mut pass = Pass { faults: faults(context, fleet), ..Pass::default() };
-    if mode == Mode::Write {
-        let is_due =
-            |agent: &&Agent| matches!(Need::of(context, agent, &applied), Need::Healing(_));
-        let due = managed(fleet).filter(is_due).filter(|agent| admit(agent));
-        pass.heal(context, progress, due.collect());
+    let fleet = at_rest(fleet);
+    let context = fleet.context();
+    let mut pass = Pass { faults: faults(&fleet), ..Pass::default() };
+    let mut due: Vec<&Agent> = overwritten(&fleet).collect();
+    let mut held = HashMap::new();
+    if !due.is_empty() {
+        for refusal in plan::blockers(context, &edit(&fleet, due.clone()), Actor::Watcher) {
+            match refusal.agent().cloned() {
+                Some(id) => _ = held.entry(id).or_insert(refusal),
+                None => pass.add_fault(refusal),
+            }
+        }
     }
-    let after = pass.healed.is_some().then(|| load(context));
-    let fleet = after.as_ref().unwrap_or(fleet);
-    pass.drifted =
-        managed(fleet).filter_map(|agent| drift(context, fleet, agent, &applied)).collect();
+    pass.has_held_back = !held.is_empty();
+    if mode == Mode::Write {
+        due.retain(|agent| !held.contains_key(&agent.id) && admit(agent));
+        pass.heal(context, progress, due);
+    }
+    let after = pass.healed.is_some().then(|| Fleet::load(context));
+    let fleet = after.as_ref().unwrap_or(&fleet);
+    pass.drifted = managed(fleet).filter_map(|agent| drift(fleet, agent, &held)).collect();
     pass
+}
+
+/// Gives an installer that has only just written a file a moment to finish.
+fn at_rest(mut fleet: Fleet) -> Fleet {
+    const MOST_WAITS: usize = 5;
+    for _ in 0..MOST_WAITS {
+        let waits = overwritten(&fleet).filter_map(|agent| agent.readable()?.time_to_rest());
+        let Some(wait) = waits.max() else { break };
+        thread::sleep(wait);
+        fleet = Fleet::load(fleet.context());
+    }
+    fleet
 }
 
 impl Pass {
@@ -66,24 +83,38 @@ impl Pass {
     /// An agent that stops the write is left out, and the others are tried again.
     fn heal(&mut self, context: &Context, progress: &dyn Progress, mut due: Vec<&Agent>) {
         while !due.is_empty() {
-            let ids = due.iter().map(|agent| &agent.id).collect();
-            let result = super::run(context, Mode::Write, progress, || propose(context, &ids));
-            let mut errors = match result {
+            let keys: HashSet<AgentKey> = due.iter().map(|agent| agent.key()).collect();
+            // Judged anew, since another writer may have held the lock.
+            let plan = || {
+                super::plan(context, Actor::Watcher, &[], |fleet| {
+                    Ok(edit(
+                        fleet,
+                        overwritten(fleet).filter(|it| keys.contains(&it.key())).collect(),
+                    ))
+                })
+            };
+            let mut errors = match change::run(context, Mode::Write, progress, plan) {
                 Ok(change) if matches!(change.outcome, Outcome::Applied(_)) => {
-                    self.healed = Some(change);
+                    self.healed = Some(change).filter(|change| !change.plan.rows.is_empty());
                     return;
                 }
                 Ok(change) => change.findings(),
                 Err(failure) => failure.findings,
             };
+            self.has_held_back = true;
             errors.retain(|finding| finding.fails(context.strict));
             let tried = due.len();
             due.retain(|agent| !errors.iter().any(|error| blames(error, agent)));
-            errors.retain(|error| !self.faults.contains(error));
-            self.faults.extend(errors);
+            errors.into_iter().for_each(|error| self.add_fault(error));
             if due.len() == tried {
                 return;
             }
+        }
+    }
+
+    fn add_fault(&mut self, fault: Finding) {
+        if !self.faults.contains(&fault) {
+            self.faults.push(fault);
         }
     }
 }
@@ -92,107 +123,70 @@ fn blames(error: &Finding, agent: &Agent) -> bool {
     error.agent() == Some(&agent.id) || error.path == agent.path
 }
 
-/// Judges anew, since another writer may have held the lock. Only the files change: baselines and
-/// what counts as applied stay as they are.
-fn propose(context: &Context, ids: &HashSet<&AgentId>) -> Result<Proposal, Failure> {
-    let (fleet, applied) = (load(context), Applied::load(&context.layout));
-    let mut builder = Builder::new(context, &fleet, Basis::Baseline);
-    for agent in managed(&fleet).filter(|agent| ids.contains(&agent.id)) {
-        if let Need::Healing(tools) = Need::of(context, agent, &applied) {
-            builder.set_apart(agent, Some(tools.clone()), None);
-            builder.rows.push(Row::new(&fleet, agent, Some(tools)));
-        }
+fn edit<'a>(fleet: &'a Fleet, agents: Vec<&Agent>) -> Edit<'a> {
+    let mut edit = Edit::new(fleet, "heal", Inputs::Records);
+    edit.select(Selection { agents, named: false, findings: Vec::new() }, |_| Action::Heal);
+    edit
+}
+
+fn overwritten(fleet: &Fleet) -> impl Iterator<Item = &Agent> {
+    managed(fleet)
+        .filter(|agent| lost_approval(fleet, agent).is_some_and(|it| !is_undone(agent, &it)))
+}
+
+/// The agent's approval, if its file has neither that list nor its intent.
+fn lost_approval(fleet: &Fleet, agent: &Agent) -> Option<Approval> {
+    if agent.status() == Status::InSync {
+        return None;
     }
-    if builder.rows.is_empty() {
-        // The file has been put right since the first look.
-        return Err(Vec::new().into());
-    }
-    builder.draft.unattended = true;
-    Ok(builder.finish("heal"))
+    fleet.snapshot.approval(agent).filter(|it| agent.status_against(&it.tools) == Status::OutOfSync)
 }
 
-/// An agent's file against the tools that were last applied to it on this machine.
-enum Need<'a> {
-    /// It has them, or they are no longer known.
-    Nothing,
-    Healing(&'a Tools),
-    /// `undo` took them away.
-    Undone(&'a Tools),
+fn is_undone(agent: &Agent, approval: &Approval) -> bool {
+    approval.undone.as_ref().is_some_and(|undone| agent.tools() == Some(&undone.tools))
 }
 
-impl<'a> Need<'a> {
-    fn of(context: &Context, agent: &'a Agent, applied: &Applied) -> Self {
-        if agent.status() == Status::InSync {
-            return Self::Nothing;
-        }
-        // Under a ceiling only sound intent is known to fit; an older baseline may be above it.
-        let is_capped = agent.assignment.as_ref().is_some_and(|record| record.max_tier.is_some());
-        let is_sound = !agent.intent_findings.iter().any(Finding::is_error);
-        let intent = agent.intent.iter().filter(|_| is_sound || !is_capped);
-        let baseline = agent.own_baseline().filter(|_| !is_capped).map(|it| &it.tools);
-        let approved = intent.chain(baseline).find(|tools| agent.is_approved(applied, tools));
-        match approved.filter(|tools| agent.status_against(tools) == Status::OutOfSync) {
-            Some(tools) if is_undone(context, agent, tools) => Self::Undone(tools),
-            Some(tools) => Self::Healing(tools),
-            None => Self::Nothing,
-        }
-    }
-}
-
-/// Whether the agent's last change is an undo that led to its present tools, away from `approved`.
-fn is_undone(context: &Context, agent: &Agent, approved: &Tools) -> bool {
-    let last = history::read(&context.layout, Some(&agent.id), 1).unwrap_or_default();
-    let undos = last.iter().filter(|entry| entry.subject.starts_with("undo: "));
-    undos.flat_map(|entry| &entry.agents).any(|(_, delta)| {
-        agent.tools().is_some_and(|tools| leads_to(delta, tools)) && !leads_to(delta, approved)
-    })
-}
-
-fn leads_to(delta: &Delta, tools: &Tools) -> bool {
-    tools.listed().map_or(delta.to_all, |listed| {
-        !delta.to_all
-            && delta.added.without(listed).is_empty()
-            && delta.removed.without(listed) == delta.removed
-    })
-}
-
-fn drift(
-    context: &Context,
-    fleet: &Fleet,
-    agent: &Agent,
-    applied: &Applied,
-) -> Option<(Row, Finding)> {
-    let (wanted, finding) = match Need::of(context, agent, applied) {
-        Need::Healing(tools) => {
-            let message = format!("`{}` is out of sync: the file was overwritten", agent.id);
-            let remedy = format!("run `{}`", context.verb("watch").write().flag("--once"));
-            (tools, agent.finding(codes::baseline::OVERWRITTEN, message).with_remedy(remedy))
-        }
-        Need::Undone(tools) => {
-            let message = format!("`{}` stays as `undo` left it", agent.id);
-            (tools, agent.finding(codes::watch::UNDONE, message))
-        }
-        Need::Nothing => {
-            let remedy = format!("review it with `{}`", context.command("assign", [&agent.id]));
-            let mut finding = Drift::of(agent, applied)?.finding(agent).with_remedy(remedy);
-            if finding.code == codes::baseline::SAVED {
-                finding.severity = Severity::Info;
-            }
-            (agent.intent.as_ref()?, finding)
-        }
+fn drift(fleet: &Fleet, agent: &Agent, held: &HashMap<AgentId, Finding>) -> Option<(Row, Finding)> {
+    let (context, id) = (fleet.context(), &agent.id);
+    let row = |tools: &Tools| {
+        Row::new(agent, Some(tools)).with_steps_up(agent, |it| fleet.tier_of(agent, it))
     };
-    Some((Row::new(fleet, agent, Some(wanted)), finding))
+    let Some(approval) = lost_approval(fleet, agent) else {
+        let drift = Drift::of(fleet, agent)?;
+        let remedy = format!("review it with `{}`", context.command("assign", [id]));
+        let finding = drift.finding(agent).with_remedy(remedy);
+        let severity = if drift.cause == Cause::Saved { Severity::Info } else { finding.severity };
+        return Some((row(agent.intent()?), finding.with_severity(severity)));
+    };
+    let finding = if is_undone(agent, &approval) {
+        agent.finding(codes::watch::UNDONE, format!("`{id}` stays as `undo` left it"))
+    } else if let Some(refusal) = held.get(id) {
+        refusal.clone()
+    } else {
+        let message = format!("`{id}` is out of sync: the file was overwritten");
+        let remedy = format!("run `{}`", context.verb("watch").write().flag("--once"));
+        agent.finding(codes::baseline::OVERWRITTEN, message).with_remedy(remedy)
+    };
+    Some((row(&approval.tools), finding))
 }
 
-fn faults(context: &Context, fleet: &Fleet) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if context.layout.assignments.exists() {
-        let assigned = fleet.agents.iter().filter(|agent| agent.assignment.is_some());
-        let targets = assigned.map(|agent| Target { agent, after: None, named: false }).collect();
-        findings =
-            doctor::inspect(context, Write { fleet, basis: Basis::Intent, targets, findings });
-        findings.retain(|finding| finding.fails(context.strict));
+/// Where there is no store, nothing is managed and nothing can have been missed.
+fn faults(fleet: &Fleet) -> Vec<Finding> {
+    let (context, snapshot) = (fleet.context(), &fleet.snapshot);
+    let dir = &context.layout.dir;
+    if !fleet.store.exists() && matches!(dir.try_exists(), Ok(false)) && !dir.is_symlink() {
+        return Vec::new();
     }
-    findings.extend(change::interrupted(&context.layout));
+    let mut findings = snapshot.all_unchecked();
+    // `save` alone makes a store that has only baselines.
+    let had_records = snapshot.baselines.iter().any(|baseline| baseline.assignment.is_some());
+    if fleet.store.exists() || had_records || !dir.is_dir() {
+        let mut faults = doctor::faults(context, fleet, fleet.in_view());
+        faults.extend(managed(fleet).filter_map(|agent| doctor::absence(fleet, agent)));
+        findings.extend(faults.into_iter().filter(|finding| finding.fails(context.strict)));
+    }
+    let unassigned = managed(fleet).filter(|agent| agent.assignment.is_none());
+    findings.extend(unassigned.filter_map(|it| Some(it.file.fault()?.clone().about(&it.id))));
+    Finding::sort(&mut findings);
     findings
 }

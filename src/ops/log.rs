@@ -1,8 +1,9 @@
 //! `log`: the store's history, in tools gained and lost.
 
-use crate::change::{self, history};
-use crate::fleet::{Context, Fleet};
+use crate::change::history;
+use crate::fleet::{Context, Fleet, NotFound};
 use crate::model::{Failure, Finding, codes};
+use crate::store::local;
 
 pub struct Log {
     pub entries: Vec<history::Entry>,
@@ -16,17 +17,18 @@ pub fn read(context: &Context, name: Option<&str>, most: usize) -> Result<Log, F
         let finding = Finding::new(codes::usage::NO_STORE, "there is no store here yet");
         return Err(finding.in_file(&context.layout.dir).into());
     }
-    let found =
-        name.map(|name| Fleet::load(context).find(context, name).map(|agent| agent.id.clone()));
-    // An agent that is gone still has a history, under the id that it had.
-    let id = found.as_ref().and_then(|found| found.as_deref().ok()).or(name);
-    let mut entries = history::read(&context.layout, id, most.saturating_add(1))?;
-    if let Some(Err(finding)) = found
-        && (entries.is_empty() || finding.code == codes::usage::AMBIGUOUS_AGENT)
-    {
+    let found = name.map(|name| Fleet::load(context).find(name).map(|agent| agent.id.clone()));
+    let (id, unknown) = match found.transpose() {
+        Ok(id) => (id, None),
+        // An agent that is gone still has a history, under the id that it had.
+        Err(NotFound::Unknown(finding)) => (name.map(Into::into), Some(finding)),
+        Err(NotFound::Ambiguous(finding)) => return Err(finding.into()),
+    };
+    let mut entries = history::read(&context.layout, id.as_deref(), most.saturating_add(1))?;
+    if let Some(finding) = unknown.filter(|_| entries.is_empty()) {
         return Err(finding.into());
     }
     let more = entries.len() > most;
     entries.truncate(most);
-    Ok(Log { entries, more, findings: change::interrupted(&context.layout).into_iter().collect() })
+    Ok(Log { entries, more, findings: local::interrupted(&context.layout).into_iter().collect() })
 }

@@ -4,13 +4,11 @@ pub mod adopt;
 mod amend;
 pub mod assign;
 pub mod audit;
-pub mod ceilings;
 pub mod check;
 pub mod deploy;
 pub mod diff;
 pub mod discover;
 pub mod doctor;
-mod edit;
 pub mod explain;
 pub mod export;
 pub mod fmt;
@@ -23,20 +21,29 @@ pub mod log;
 pub mod observe;
 pub mod onboard;
 pub mod overview;
-mod proposal;
 pub mod reconcile;
+mod records;
 pub mod rename;
 pub mod restore;
 pub mod revoke;
-mod row;
-mod run;
 pub mod save;
-mod saved;
 pub mod session;
 pub mod undo;
 pub mod watch;
 pub mod why;
 
-pub use proposal::Proposal;
-pub use row::Row;
-pub use run::{Change, Mode, Outcome, run};
+use crate::fleet::{Context, Fleet};
+use crate::model::Failure;
+use crate::plan::{self, Actor, Edit, Plan};
+
+/// Reads the disk, has an operation describe its edit, and takes that through the gate.
+/// `names` are the agents of the command line, since any of them may be a path.
+pub fn plan<T: Sync>(
+    context: &Context,
+    actor: Actor,
+    names: &[String],
+    edit: impl FnOnce(&Fleet) -> Result<Edit<'_, T>, Failure>,
+) -> Result<Plan<T>, Failure> {
+    let fleet = Fleet::load_with(context, names);
+    Ok(plan::validate(context, edit(&fleet)?, actor))
+}

@@ -4,13 +4,16 @@ use std::collections::BTreeSet;
 
 use super::check::{self, Check};
 use crate::fleet::{Context, Fleet};
+use crate::model::Finding;
 
 pub enum Overview {
     NoStore {
         agents: usize,
+        unchecked: Vec<Finding>,
     },
     Managed {
         check: Check,
+        unchecked: Vec<Finding>,
         /// Configured MCP servers that have no roster, and no tool in a group.
         new_servers: BTreeSet<String>,
     },
@@ -18,10 +21,11 @@ pub enum Overview {
 
 pub fn run(context: &Context) -> Overview {
     let fleet = Fleet::load(context);
-    if !fleet.store.has_toolsets && !fleet.store.has_assignments {
-        return Overview::NoStore { agents: fleet.agents.len() };
+    let unchecked = fleet.snapshot.all_unchecked();
+    if !fleet.store.exists() {
+        return Overview::NoStore { agents: fleet.in_view().count(), unchecked };
     }
-    Overview::Managed { new_servers: new_servers(&fleet), check: check::of(context, &fleet, &[]) }
+    Overview::Managed { new_servers: new_servers(&fleet), check: check::of(&fleet, &[]), unchecked }
 }
 
 fn new_servers(fleet: &Fleet) -> BTreeSet<String> {

@@ -1,64 +1,80 @@
 //! `restore`: write baselines into the files.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::Proposal;
-use super::proposal::Builder;
-use super::saved::saved_files;
-use crate::doctor::Basis;
-use crate::fleet::{Agent, Context, Fleet, Selection};
-use crate::model::{Failure, Finding, codes};
+use crate::doctor::Inputs;
+use crate::fleet::{Agent, BaselineState, Fleet, Selection};
+use crate::model::codes::baseline::ABSENT;
+use crate::model::{Failure, Finding};
+use crate::plan::{Action, Edit};
 use crate::store::baseline::Baseline;
 use crate::store::git::Revision;
 
 /// Restores the named agents, or without names all that have a baseline.
-pub fn propose(
-    context: &Context,
+pub fn edit<'a>(
+    fleet: &'a Fleet,
     names: &[String],
+    skip: &[String],
     from: Option<&str>,
-) -> Result<Proposal, Failure> {
+) -> Result<Edit<'a>, Failure> {
+    let context = fleet.context();
     let revision = from.map(|rev| Revision::open(&context.layout, rev)).transpose()?;
-    let fleet = Fleet::load_with(context, &[names, &saved_files(context)].concat());
-    let mut builder = Builder::new(context, &fleet, Basis::Baseline);
-    let Selection { agents, named, mut findings } = fleet.select(context, names, |_| true);
-    let (mut restorable, mut wanted) = (Vec::new(), HashMap::new());
-    for agent in agents {
-        match baseline_of(context, agent, revision.as_ref()) {
-            Ok(baseline) => {
+    let Selection { mut agents, named, mut findings } =
+        fleet.select(names, |_| true).without(fleet, skip);
+    let mut wanted = HashMap::new();
+    agents.retain(|agent| {
+        let old = revision.as_ref().map(|revision| baseline_at(fleet, agent, revision));
+        let fault = match old.as_ref().unwrap_or(&agent.baseline) {
+            BaselineState::Own(baseline) => {
                 findings.extend(agent.at_odds_with(&baseline.tools));
-                wanted.insert((&agent.id, &agent.path), baseline.tools);
-                restorable.push(agent);
+                wanted.insert(agent.key(), baseline.tools.clone());
+                return true;
             }
-            Err(finding) if named || finding.code == codes::baseline::INVALID => {
-                findings.push(finding)
-            }
-            Err(finding) if agent.assignment.is_some() => findings.push(finding.demoted()),
-            Err(_) => {}
-        }
+            BaselineState::Broken(fault) => Some(fault.clone()),
+            BaselineState::Foreign(fault) => lacking(agent, named, fault.clone()),
+            BaselineState::Absent => lacking(agent, named, absent(fleet, agent, from)),
+        };
+        findings.extend(fault);
+        false
+    });
+    if !named && agents.is_empty() {
+        findings.push(Finding::new(ABSENT, "no agent that was found has a baseline"));
     }
-    if !named && restorable.is_empty() {
-        findings
-            .push(Finding::new(codes::baseline::ABSENT, "no agent that was found has a baseline"));
-    }
-    let selection = Selection { agents: restorable, named, findings };
-    builder.set_tools(selection, |agent| wanted.get(&(&agent.id, &agent.path)).cloned());
-    Ok(builder.finish(&from.map_or("restore".to_owned(), |rev| format!("restore from {rev}"))))
+    let verb = from.map_or("restore".to_owned(), |rev| format!("restore from {rev}"));
+    let mut edit = Edit::new(fleet, &verb, Inputs::Records);
+    let selection = Selection { agents, named, findings };
+    edit.select(selection, |agent| Action::Restore(wanted[&agent.key()].clone()));
+    let command = if named {
+        context.command("restore", names)
+    } else {
+        context.verb("restore").flag("--all")
+    };
+    edit.rerun = Some(command.options("--from", from).options("--skip", skip));
+    Ok(edit)
 }
 
-fn baseline_of(
-    context: &Context,
-    agent: &Agent,
-    revision: Option<&Revision>,
-) -> Result<Baseline, Finding> {
-    let absent = |when| {
-        agent.finding(codes::baseline::ABSENT, format!("`{}` has no baseline{when}", agent.id))
-    };
-    let Some(revision) = revision else { return agent.baseline.clone()?.ok_or_else(|| absent("")) };
-    let path = context.layout.baseline(&agent.id);
-    let name = context.layout.tracked_name(&path).unwrap_or_default();
-    let bytes = revision.file(&name)?.ok_or_else(|| {
-        absent(" at that revision")
-            .with_remedy(format!("`{}` shows its history", context.command("log", [&agent.id])))
-    })?;
-    agent.claim(context, Baseline::parse(&path, &bytes)?)
+fn baseline_at(fleet: &Fleet, agent: &Agent, revision: &Revision) -> BaselineState {
+    let layout = &fleet.context().layout;
+    let path = layout.baseline(&agent.id);
+    let bytes = revision.file(&layout.tracked_name(&path).unwrap_or_default());
+    match bytes.and_then(|bytes| bytes.map(|bytes| Baseline::parse(&path, &bytes)).transpose()) {
+        Ok(Some(baseline)) => agent.claim(&fleet.snapshot, Arc::new(baseline)),
+        Ok(None) => BaselineState::Absent,
+        Err(fault) => BaselineState::Broken(fault.about(&agent.id)),
+    }
+}
+
+/// Having no baseline is an error only for an agent that was named.
+fn lacking(agent: &Agent, named: bool, finding: Finding) -> Option<Finding> {
+    if named { Some(finding) } else { agent.assignment.as_ref().map(|_| finding.demoted()) }
+}
+
+fn absent(fleet: &Fleet, agent: &Agent, from: Option<&str>) -> Finding {
+    let id = &agent.id;
+    if from.is_none() {
+        return agent.finding(ABSENT, format!("`{id}` has no baseline"));
+    }
+    let remedy = format!("`{}` shows its history", fleet.context().command("log", [id]));
+    agent.finding(ABSENT, format!("`{id}` has no baseline at that revision")).with_remedy(remedy)
 }

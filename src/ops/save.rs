@@ -2,35 +2,32 @@
 
 use std::collections::HashMap;
 
-use super::Proposal;
-use super::proposal::Builder;
-use crate::doctor::Basis;
-use crate::fleet::{Agent, Context, Fleet};
-use crate::model::{Failure, Finding, codes};
+use crate::doctor::Inputs;
+use crate::fleet::{Agent, Fleet};
+use crate::model::{Finding, codes};
+use crate::plan::{Action, Edit};
 
 /// Saves the named agents or, without names, all that are managed or in `--agents-dir`.
-pub fn propose(context: &Context, names: &[String]) -> Result<Proposal, Failure> {
-    let fleet = Fleet::load_with(context, names);
-    let selection = fleet.select(context, names, |agent| {
-        agent.assignment.is_some() || agent.own_baseline().is_some() || context.agents_dir.is_some()
-    });
-    let mut builder = Builder::new(context, &fleet, Basis::Snapshot);
+pub fn edit<'a>(fleet: &'a Fleet, names: &[String]) -> Edit<'a> {
+    let context = fleet.context();
+    let selection = fleet.select(names, |agent| agent.is_managed() || context.agents_dir.is_some());
+    let mut edit = Edit::new(fleet, "save", Inputs::Records);
     if !selection.named && selection.agents.is_empty() {
         let remedy = format!("name an agent; `{}` lists them", context.verb("discover"));
-        builder.report([Finding::new(codes::usage::UNKNOWN_AGENT, "no agent is managed yet")
-            .with_remedy(remedy)]);
+        let finding = Finding::new(codes::usage::UNKNOWN_AGENT, "no agent is managed yet");
+        edit.report([finding.with_remedy(remedy)]);
     }
-    builder.report(namesakes(&fleet, &selection.agents));
-    builder.report(selection.agents.iter().filter_map(|agent| agent.at_odds_with(agent.tools()?)));
-    builder.record_files(selection);
-    Ok(builder.finish("save"))
+    edit.report(namesakes(fleet, &selection.agents));
+    edit.report(selection.agents.iter().filter_map(|agent| agent.at_odds_with(agent.tools()?)));
+    edit.select(selection, |_| Action::Save);
+    edit
 }
 
 /// Unassigned agents that would take over the baseline of another with the same id.
 fn namesakes(fleet: &Fleet, saved: &[&Agent]) -> Vec<Finding> {
-    let is_managed = |agent: &&Agent| agent.assignment.is_some() || agent.own_baseline().is_some();
     let mut owners = HashMap::new();
-    for agent in fleet.agents.iter().filter(is_managed).chain(saved.iter().copied()) {
+    for agent in fleet.agents.iter().filter(|agent| agent.is_managed()).chain(saved.iter().copied())
+    {
         owners.entry(agent.id.folded()).or_insert(agent);
     }
     let usurpers = saved.iter().filter(|agent| {

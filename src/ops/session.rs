@@ -47,8 +47,7 @@ pub fn run(context: &Context, choice: &Choice) -> Sessions {
         Choice::All => sessions::find(machine).into_iter().map(|log| log.path).collect(),
     };
     let fleet = Fleet::load(context);
-    let reading =
-        Reading::of(context, &fleet, paths.iter().map(|path| (&**path, Extent::Whole)).collect());
+    let reading = Reading::of(&fleet, paths.iter().map(|path| (&**path, Extent::Whole)).collect());
     let state = reading.state();
     let evidence = Evidence::of(context, &fleet, reading.digests);
     let mut findings = evidence.findings(context);

@@ -2,14 +2,15 @@
 
 use serde_json::{Value, json};
 
+use super::json::AgentRow;
 use super::page::{BOLD, DIM, Page};
 use super::{Detail, Exit, Report, View, delta, receipt};
 use crate::change::Receipt;
+use crate::change::{Change, Outcome};
 use crate::fleet::{Command, Context};
 use crate::model::{Delta, Finding, Tools, words};
 use crate::ops::adopt::{Adoptee, Adoption, SharedGroup};
 use crate::ops::forget::Forgetting;
-use crate::ops::{Change, Outcome};
 
 /// Ids longer than this do not widen their column.
 const WIDEST_ID: usize = 36;
@@ -32,8 +33,8 @@ impl Report for Adopted {
             Outcome::Applied(receipt) if !view.diff => Some(receipt),
             _ => return self.change.text(page, view),
         };
-        let (adoption, context) = (&self.change.proposal.detail, view.context);
-        if self.change.proposal.plan.draft().files.is_empty() || adoption.agents.is_empty() {
+        let (adoption, context) = (&self.change.plan.detail, view.context);
+        if self.change.plan.writes().files.is_empty() || adoption.agents.is_empty() {
             return self.nothing_to_adopt(page, context, receipt);
         }
         adoption.text(page, view);
@@ -70,7 +71,7 @@ impl Report for Adopted {
 
 impl Adopted {
     fn nothing_to_adopt(&self, page: &mut Page, context: &Context, receipt: Option<&Receipt>) {
-        let Adoption { agents, assigned_before, creates_store, .. } = &self.change.proposal.detail;
+        let Adoption { agents, assigned_before, creates_store, .. } = &self.change.plan.detail;
         if *creates_store {
             let verb = if receipt.is_some() { "Created" } else { "Would create" };
             page.plain(format_args!(
@@ -167,10 +168,14 @@ impl Detail for Forgetting {
             (false, true) => "baseline",
             (false, false) => return,
         };
-        page.styled(BOLD, &self.id).plain(format_args!("  loses its {dropped}"));
-        if let Some(file) = &self.file {
+        page.styled(BOLD, &self.row.id).plain(format_args!("  loses its {dropped}"));
+        if let Some(file) = self.row.path.as_ref().filter(|_| self.has_file) {
             page.plain(format_args!("; {} stays as it is", view.context.machine.show(file)));
         }
         page.end();
+    }
+
+    fn fields(&self, _: &Context) -> Value {
+        json!({"agents": [AgentRow::of(&self.row)]})
     }
 }

@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 use super::json::AgentRow;
 use super::page::{BOLD, Page};
 use super::{Exit, Report, View, delta, receipt};
-use crate::change::{Draft, Receipt};
-use crate::fleet::{Context, Status};
+use crate::change::{Change, Mode, Outcome, Receipt};
+use crate::fleet::{Command, Context, Status};
 use crate::model::{Delta, Finding, words};
-use crate::ops::{Change, Outcome, diff};
+use crate::ops::diff;
+use crate::plan::{History, Writes};
 
 /// What one command adds to the rendering that all changes share.
 pub trait Detail {
@@ -23,7 +24,7 @@ impl Detail for () {}
 
 impl<T: Detail> Report for Change<T> {
     fn asides(&self) -> Vec<Finding> {
-        self.proposal.plan.verdict().elsewhere().to_vec()
+        self.plan.verdict().elsewhere.clone()
     }
 
     fn problems(&self) -> Vec<Finding> {
@@ -31,13 +32,18 @@ impl<T: Detail> Report for Change<T> {
     }
 
     fn text(&self, page: &mut Page, view: &View<'_>) {
-        let draft = self.proposal.plan.draft();
+        let writes = self.plan.writes();
         match &self.outcome {
-            Outcome::Refused => _ = page.plain("Nothing was written.").end(),
+            Outcome::Refused => {
+                page.plain("Nothing was written.").end();
+                if let Some(command) = self.way_on() {
+                    page.next_step("To go on with the other agents", command);
+                }
+            }
             Outcome::Failed(_) => {}
             Outcome::Previewed => {
                 self.plan_text(page, view);
-                match amount(view.context, draft) {
+                match amount(view.context, writes) {
                     Some(amount) => page
                         .plain(format_args!("Would change {amount}. Add --write to apply."))
                         .end(),
@@ -52,24 +58,23 @@ impl<T: Detail> Report for Change<T> {
     }
 
     fn fields(&self, context: &Context) -> Value {
-        let plan = &self.proposal.plan;
-        let stages = plan
-            .verdict()
-            .stages()
-            .iter()
-            .map(|(name, state)| json!({"name": name, "state": state}));
-        let files = diff::of_files(&context.layout, plan.draft());
-        let receipt =
-            if let Outcome::Applied(receipt) = &self.outcome { Some(receipt) } else { None };
+        let plan = &self.plan;
+        let stages =
+            plan.verdict().stages.iter().map(|(name, state)| json!({"name": name, "state": state}));
+        let files = diff::of_files(&context.layout, plan.writes());
+        let receipt = self.receipt();
         let mut fields = json!({
             "written": receipt.is_some(),
             "commit": receipt.and_then(|receipt| receipt.commit.as_ref()),
-            "agents": self.proposal.rows.iter().map(AgentRow::of).collect::<Vec<_>>(),
+            "agents": self.plan.rows.iter().map(AgentRow::of).collect::<Vec<_>>(),
             "files": files.iter().map(|file| file.path.to_string_lossy()).collect::<Vec<_>>(),
             "stages": stages.collect::<Vec<_>>(),
         });
+        if let Some(command) = self.way_on() {
+            fields["fix"] = command.to_string().into();
+        }
         if let (Value::Object(fields), Value::Object(own)) =
-            (&mut fields, self.proposal.detail.fields(context))
+            (&mut fields, self.plan.detail.fields(context))
         {
             fields.extend(own);
         }
@@ -87,29 +92,32 @@ impl<T: Detail> Report for Change<T> {
 
 impl<T: Detail> Change<T> {
     fn plan_text(&self, page: &mut Page, view: &View<'_>) {
-        let (context, draft) = (view.context, self.proposal.plan.draft());
-        self.proposal.detail.text(page, view);
-        for row in self.proposal.rows.iter().filter(|row| row.status == Status::OutOfSync) {
-            let sizes = row.tools.as_ref().map(|(before, after)| format!("{before} -> {after}"));
-            delta::row(page, context, row, &sizes.unwrap_or_default());
+        let (context, writes) = (view.context, self.plan.writes());
+        self.plan.detail.text(page, view);
+        for row in self.plan.rows.iter().filter(|row| row.status == Status::OutOfSync) {
+            delta::change(page, context, row);
         }
-        for agent in
-            draft.agents.iter().filter(|agent| agent.edit.is_none() && agent.before != agent.after)
+        for agent in writes
+            .agents
+            .iter()
+            .filter(|agent| agent.splice.is_none() && agent.before != agent.after)
         {
             page.gap().styled(BOLD, &agent.id);
             page.plain(format_args!("  baseline: {} -> {}", agent.before, agent.after)).end();
             delta::by_server(page, &Delta::between(&agent.before, &agent.after));
         }
-        let recorded =
-            draft.agents.iter().filter(|agent| agent.edit.is_none() && agent.before == agent.after);
+        let recorded = writes
+            .agents
+            .iter()
+            .filter(|agent| agent.splice.is_none() && agent.before == agent.after);
         let recorded: Vec<&str> = recorded.map(|agent| &*agent.id).collect();
         if !recorded.is_empty() {
             page.gap()
                 .plain(format_args!("Baseline of {}: ", words::count(recorded.len(), "agent")));
             page.plain(words::some_of(recorded, 12)).end();
         }
-        let headers = draft.agents.iter().filter(|_| view.diff).filter_map(diff::of_agent);
-        for text in headers.chain(diff::of_files(&context.layout, draft)) {
+        let headers = writes.agents.iter().filter(|_| view.diff).filter_map(diff::of_agent);
+        for text in headers.chain(diff::of_files(&context.layout, writes)) {
             if view.diff || (text.before.is_some() && text.after.is_some()) {
                 delta::unified(page, context, &text);
             } else {
@@ -126,18 +134,24 @@ impl<T: Detail> Change<T> {
 
     fn receipt_text(&self, page: &mut Page, context: &Context, receipt: &Receipt) {
         receipt::hand_edits(page, receipt);
-        let Some(amount) = amount(context, self.proposal.plan.draft()) else {
+        let Some(amount) = amount(context, self.plan.writes()) else {
             page.plain(self.nothing_to_change()).end();
             return;
         };
         receipt::done(page, receipt, format_args!("Changed {amount}"));
-        if self.proposal.plan.draft().can_be_undone() {
-            receipt::way_back(page, context);
+        if self.plan.writes().history == History::Undoable {
+            receipt::way_back(page, context, receipt);
         }
     }
 
+    /// The refused command again, without the agents that it was refused for.
+    fn way_on(&self) -> Option<Command> {
+        let command = self.plan.without_blockers.clone()?;
+        Some(if self.mode == Mode::Write { command.write() } else { command })
+    }
+
     fn nothing_to_change(&self) -> String {
-        match self.proposal.rows.iter().filter(|row| row.status == Status::InSync).count() {
+        match self.plan.rows.iter().filter(|row| row.status == Status::InSync).count() {
             0 => "Nothing to change.".to_owned(),
             settled => {
                 format!("Nothing to change: {} already right.", words::count(settled, "agent"))
@@ -146,13 +160,16 @@ impl<T: Detail> Change<T> {
     }
 }
 
-/// "2 agent files, 1 store file", or `None` for a draft that changes nothing.
-fn amount(context: &Context, draft: &Draft) -> Option<String> {
-    let edited = draft.agents.iter().filter(|agent| agent.edit.is_some()).count();
-    let in_store =
-        draft.files.iter().filter(|file| context.layout.tracked_name(&file.path).is_some()).count();
+/// "2 agent files, 1 store file", or `None` for a plan that changes nothing.
+fn amount(context: &Context, writes: &Writes) -> Option<String> {
+    let edited = writes.agents.iter().filter(|agent| agent.splice.is_some()).count();
+    let in_store = writes
+        .files
+        .iter()
+        .filter(|file| context.layout.tracked_name(&file.path).is_some())
+        .count();
     let elsewhere =
-        draft.files.iter().filter(|file| !file.path.starts_with(&context.layout.dir)).count();
+        writes.files.iter().filter(|file| !file.path.starts_with(&context.layout.dir)).count();
     let parts = [(edited, "agent file"), (in_store, "store file"), (elsewhere, "other file")];
     let parts = parts.into_iter().filter(|(number, _)| *number > 0);
     Some(words::join(parts.map(|(number, noun)| words::count(number, noun))))

@@ -6,12 +6,12 @@ use super::json::AgentRow;
 use super::page::{CAUTION, Page};
 use super::{Exit, Report, View, delta};
 use crate::fleet::{Context, Status};
-use crate::model::{Finding, Severity, ToolId, codes, words};
+use crate::model::{Finding, Severity, ToolId, words};
 use crate::ops::check::Check;
 
 impl Report for Check {
     fn problems(&self) -> Vec<Finding> {
-        self.faults.clone()
+        [&self.faults[..], &self.absences].concat()
     }
 
     fn told(&self) -> Vec<Finding> {
@@ -72,11 +72,9 @@ impl Report for Check {
     }
 
     fn exit(&self, context: &Context) -> Exit {
-        let is_missing = |finding: &&Finding| finding.code == codes::intent::FILE_MISSING;
         let drifted = self.differences.iter().any(|finding| finding.severity != Severity::Info)
-            || self.faults.iter().any(|finding| is_missing(&finding));
-        let refused = Exit::Refused
-            .if_any_fails(self.faults.iter().filter(|fault| !is_missing(fault)), context);
+            || !self.absences.is_empty();
+        let refused = Exit::Refused.if_any_fails(&self.faults, context);
         refused.max(if drifted { Exit::Attention } else { Exit::Fine })
     }
 }

@@ -7,8 +7,18 @@ use similar::{ChangeTag, TextDiff};
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use crate::fleet::Context;
 use crate::model::{Delta, Tier, ToolId, ToolSet};
-use crate::ops::Row;
 use crate::ops::diff::TextChange;
+use crate::plan::Row;
+
+/// The row of an agent whose file is written.
+pub fn change(page: &mut Page, context: &Context, changed: &Row) {
+    let remark = match &changed.tools {
+        Some((_, after)) if changed.is_mended => format!("a broken entry -> {after}"),
+        Some((before, after)) => format!("{before} -> {after}"),
+        None => String::new(),
+    };
+    row(page, context, changed, &remark);
+}
 
 /// An agent's heading, its delta, and what deserves a second look.
 pub fn row(page: &mut Page, context: &Context, row: &Row, remark: &str) {
@@ -82,7 +92,7 @@ pub fn unified(page: &mut Page, context: &Context, change: &TextChange) {
     let [before, after] =
         [&change.before, &change.after].map(|text| text.as_deref().unwrap_or_default());
     let diff = TextDiff::from_lines(before, after);
-    for hunk in diff.unified_diff().iter_hunks() {
+    for hunk in diff.unified_diff().context_radius(change.context).iter_hunks() {
         page.styled(DIM, hunk.header()).end();
         for line in hunk.iter_changes() {
             let text = line.value().trim_end_matches(['\r', '\n']);

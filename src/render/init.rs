@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use super::page::{GOOD, Page};
 use super::{Exit, Report, View};
+use crate::change::{Change, Outcome};
 use crate::fleet::Context;
 use crate::model::Finding;
-use crate::ops::{Change, Outcome};
 
 pub struct Initialised(pub Change);
 
@@ -18,7 +18,7 @@ impl Report for Initialised {
     fn text(&self, page: &mut Page, view: &View<'_>) {
         let Outcome::Applied(_) = self.0.outcome else { return self.0.text(page, view) };
         let Context { machine, layout, .. } = view.context;
-        let created = &self.0.proposal.plan.draft().files;
+        let created = &self.0.plan.writes().files;
         for file in created {
             page.styled(GOOD, "Created ").plain(machine.show(&file.path)).end();
         }

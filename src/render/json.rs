@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::{Redaction, View};
 use crate::fleet::Status;
 use crate::model::{Finding, Severity, ToolSet};
-use crate::ops::Row;
+use crate::plan::Row;
 
 const SCHEMA_VERSION: u32 = 1;
 

@@ -78,7 +78,8 @@ pub trait Report {
 
     /// Knows the secrets that the result may repeat.
     fn redactor(&self, context: &Context) -> Redactor {
-        fleet::redactor_for(&context.machine, &self.every_finding())
+        let findings = self.every_finding();
+        fleet::redactor_for(&context.machine, findings.iter().filter_map(|it| it.path.as_deref()))
     }
 
     fn text(&self, page: &mut Page, view: &View<'_>);
@@ -104,6 +105,7 @@ pub enum Exit {
     Refused = 2,
     WriteFailed = 3,
     CommitFailed = 4,
+    RollbackFailed = 5,
 }
 
 impl Exit {
@@ -137,6 +139,7 @@ impl Report for Failure {
             FailureKind::Refused => Exit::Refused,
             FailureKind::WriteFailed => Exit::WriteFailed,
             FailureKind::CommitFailed => Exit::CommitFailed,
+            FailureKind::RollbackFailed => Exit::RollbackFailed,
         }
     }
 }

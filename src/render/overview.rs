@@ -18,7 +18,8 @@ const STATUSES: [(Status, &str); 5] = [
 
 impl Report for Overview {
     fn problems(&self) -> Vec<Finding> {
-        Vec::new()
+        let (Self::NoStore { unchecked, .. } | Self::Managed { unchecked, .. }) = self;
+        unchecked.iter().cloned().map(Finding::demoted).collect()
     }
 
     fn told(&self) -> Vec<Finding> {
@@ -31,11 +32,11 @@ impl Report for Overview {
     fn text(&self, page: &mut Page, View { context, .. }: &View<'_>) {
         let store = context.machine.show(&context.layout.dir);
         match self {
-            Self::NoStore { agents } => {
+            Self::NoStore { agents, .. } => {
                 let agents = words::count(*agents, "agent");
                 page.plain(format_args!("Found {agents}. There is no store in {store} yet.")).end();
             }
-            Self::Managed { check, new_servers } => {
+            Self::Managed { check, new_servers, .. } => {
                 page.plain(format_args!("Store:  {store}")).end();
                 page.plain(format_args!("Agents: {}", tally(check))).end();
                 if errors(check) > 0 {
@@ -56,8 +57,8 @@ impl Report for Overview {
 
     fn fields(&self, context: &Context) -> Value {
         let mut fields = match self {
-            Self::NoStore { agents } => json!({"has_store": false, "found": agents}),
-            Self::Managed { check, new_servers } => {
+            Self::NoStore { agents, .. } => json!({"has_store": false, "found": agents}),
+            Self::Managed { check, new_servers, .. } => {
                 let mut fields = check.fields(context);
                 fields["has_store"] = json!(true);
                 fields["new_servers"] = json!(new_servers);
@@ -78,12 +79,12 @@ impl Report for Overview {
 fn next_steps(overview: &Overview, context: &Context) -> Vec<(&'static str, Command)> {
     let mut steps = Vec::new();
     match overview {
-        Overview::NoStore { agents: 0 } => steps
+        Overview::NoStore { agents: 0, .. } => steps
             .push(("To search another folder", context.verb("discover").option("--dir", "DIR"))),
         Overview::NoStore { .. } => {
             steps.push(("To manage them as they are now", context.verb("adopt")))
         }
-        Overview::Managed { check, new_servers } => {
+        Overview::Managed { check, new_servers, .. } => {
             if errors(check) + count(check, Status::OutOfSync) + count(check, Status::Missing) > 0 {
                 steps.push(("To see what is wrong", context.verb("check")));
             }

@@ -106,7 +106,7 @@ impl Page {
     }
 
     fn without_secrets<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        self.redactor.as_ref().map_or(text.into(), |redactor| redactor.secrets_only(text))
+        self.redactor.as_ref().map_or(text.into(), |redactor| redactor.evident(text))
     }
 }
 

@@ -22,6 +22,9 @@ pub fn done(page: &mut Page, receipt: &Receipt, deed: impl Display) {
     page.styled(GOOD, format_args!("{deed}{commit}.")).end();
 }
 
-pub fn way_back(page: &mut Page, context: &Context) {
-    page.next_step("To take it back", context.store_verb("undo").write());
+/// Names the commit, since a heal may come between this change and its undo.
+pub fn way_back(page: &mut Page, context: &Context, receipt: &Receipt) {
+    if let Some(commit) = &receipt.commit {
+        page.next_step("To take it back", context.store_verb("undo").arg(commit).write());
+    }
 }

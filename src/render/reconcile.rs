@@ -4,35 +4,35 @@ use serde_json::{Value, json};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use super::{Detail, Exit, Report, View};
+use crate::change::{Change, Outcome};
 use crate::fleet::Context;
 use crate::mcp::renames::RenameKind;
 use crate::model::{Finding, State, ToolId};
 use crate::ops::reconcile::{Reconciliation, ServerReport, Source, Succession};
-use crate::ops::{Change, Outcome};
 
 /// Unlike other changes, it has something to tell even when there is nothing to write.
 pub struct Reconciled(pub Change<Reconciliation>);
 
 impl Report for Reconciled {
     fn problems(&self) -> Vec<Finding> {
-        let mut problems = [self.0.problems(), self.0.proposal.detail.faults.clone()].concat();
+        let mut problems = [self.0.problems(), self.0.plan.detail.faults.clone()].concat();
         Finding::sort(&mut problems);
         problems
     }
 
     fn told(&self) -> Vec<Finding> {
-        self.0.proposal.detail.differences.clone()
+        self.0.plan.detail.differences.clone()
     }
 
     fn text(&self, page: &mut Page, view: &View<'_>) {
-        let Change { proposal, outcome } = &self.0;
-        let draft = proposal.plan.draft();
+        let Change { plan, outcome, .. } = &self.0;
+        let writes = plan.writes();
         match outcome {
-            Outcome::Previewed if draft.files.is_empty() && draft.agents.is_empty() => {
-                proposal.detail.text(page, view);
+            Outcome::Previewed if writes.files.is_empty() && writes.agents.is_empty() => {
+                plan.detail.text(page, view);
             }
             Outcome::Refused => {
-                proposal.detail.text(page, view);
+                plan.detail.text(page, view);
                 self.0.text(page.gap(), view);
             }
             _ => self.0.text(page, view),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Report;
 use crate::fleet::Context;
 use crate::machine::Redactor;
-use crate::model::words::shell_word;
+use crate::model::words::{has_pattern, shell_word};
 use crate::model::{Finding, Snippet, Subject};
 
 /// Who may come to read a report.
@@ -95,18 +95,19 @@ impl<'a> Redaction<'a> {
     /// The command's own JSON fields.
     pub(super) fn fields(&self) -> Value {
         let mut fields = self.report.fields(self.context);
-        if self.audience == Audience::Public {
-            self.scrub(&mut fields);
-        }
+        self.scrub(&mut fields);
         fields
     }
 
     fn scrub(&self, value: &mut Value) {
         match value {
-            Value::String(text) => *text = self.line(text),
+            Value::String(text) if self.audience == Audience::Public => *text = self.line(text),
+            Value::String(text) if has_pattern(text) => {
+                *text = self.redactor().evident(text).into_owned()
+            }
             Value::Array(items) => items.iter_mut().for_each(|item| self.scrub(item)),
             Value::Object(fields) => fields.values_mut().for_each(|field| self.scrub(field)),
-            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+            Value::String(_) | Value::Null | Value::Bool(_) | Value::Number(_) => {}
         }
     }
 

@@ -29,7 +29,7 @@ impl Report for Pass {
     fn fields(&self, context: &Context) -> Value {
         let unwritten = || json!({"written": false, "commit": null, "files": [], "stages": []});
         let mut fields = self.healed.as_ref().map_or_else(unwritten, |it| it.fields(context));
-        let healed = self.healed.iter().flat_map(|change| &change.proposal.rows);
+        let healed = self.healed.iter().flat_map(|change| &change.plan.rows);
         let rows = healed.clone().chain(self.drifted.iter().map(|(row, _)| row));
         fields["agents"] = json!(rows.map(AgentRow::of).collect::<Vec<_>>());
         fields["healed"] = json!(healed.map(|row| &row.id).collect::<Vec<_>>());

@@ -135,7 +135,7 @@ impl Call for Onboard {
         let words: Vec<_> =
             self.tiers.iter().map(|(tool, tier)| format!("{tool}={tier}")).collect();
         let choices = Choices::parse(&self.server, &words)?;
-        let listed = Listed::given(&self.server, self.tools)?;
+        let listed = Listed::given(&session.context, &self.server, self.tools)?;
         session.preview(Request::Onboard { listed, choices })
     }
 }

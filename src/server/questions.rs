@@ -6,10 +6,11 @@ use serde::Deserialize;
 use super::Session;
 use super::answer::Answer;
 use super::tools::Call;
+use crate::change::Mode;
 use crate::model::{Failure, Tier};
+use crate::ops;
 use crate::ops::doctor::Subject;
 use crate::ops::reconcile::Evidence;
-use crate::ops::{self, Mode};
 use crate::render::{Audience, DoctorReport, Extent, Reconciled};
 
 /// Compare the `tools:` of agent files with what the store intends for them. Use it when an agent

@@ -1,12 +1,13 @@
 //! What was last written or saved for an agent.
 
-use std::fs;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::layout::{BASELINES, Layout};
+use super::layout::{self, BASELINES, Layout};
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{AgentId, Finding, Tools, codes};
 use crate::syntax::{Encoding, jsonc};
@@ -70,24 +71,6 @@ impl std::fmt::Display for Origin {
 }
 
 impl Baseline {
-    pub fn load(layout: &Layout, id: &AgentId) -> Result<Option<Self>, Finding> {
-        let path = layout.baseline(id);
-        match read::bytes(&path, Limit::DOCUMENT) {
-            Ok(bytes) => Self::parse(&path, &bytes).map(Some),
-            Err(ReadError::Missing) => Ok(None),
-            Err(error) => Err(error.finding(&path)),
-        }
-    }
-
-    /// Every baseline that can be read, in no order.
-    pub fn all(layout: &Layout) -> Vec<Self> {
-        let entries = fs::read_dir(layout.dir.join(BASELINES)).into_iter().flatten().flatten();
-        let paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-        let load =
-            |path: &PathBuf| Self::parse(path, &read::bytes(path, Limit::DOCUMENT).ok()?).ok();
-        paths.par_iter().filter_map(load).collect()
-    }
-
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Finding> {
         let text = Encoding::of(bytes)
             .decode(bytes)
@@ -106,4 +89,44 @@ impl Baseline {
         bytes.push(b'\n');
         bytes
     }
+}
+
+/// Every file of the folder of baselines.
+#[derive(Default)]
+pub struct Baselines {
+    by_file: HashMap<String, Result<Arc<Baseline>, Finding>>,
+    /// Why the folder cannot be listed.
+    pub fault: Option<Finding>,
+}
+
+impl Baselines {
+    pub fn load(layout: &Layout) -> Self {
+        let paths = match layout::json_files(&layout.dir.join(BASELINES)) {
+            Ok(paths) => paths,
+            Err(fault) => return Self { fault: Some(fault), ..Self::default() },
+        };
+        let load = |path: PathBuf| {
+            let baseline = match read::bytes(&path, Limit::DOCUMENT) {
+                Ok(bytes) => Baseline::parse(&path, &bytes).map(Arc::new),
+                Err(ReadError::Missing) => return None,
+                Err(error) => Err(error.finding(&path)),
+            };
+            Some((fold(path.file_name()?.to_str()?.to_owned()), baseline))
+        };
+        Self { by_file: paths.into_par_iter().filter_map(load).collect(), fault: None }
+    }
+
+    pub fn get(&self, id: &AgentId) -> Option<&Result<Arc<Baseline>, Finding>> {
+        self.by_file.get(&fold(layout::json_file_name(id)))
+    }
+
+    /// Those that can be read, in no order.
+    pub fn iter(&self) -> impl Iterator<Item = &Baseline> {
+        self.by_file.values().flatten().map(Arc::as_ref)
+    }
+}
+
+/// A file's name as the usual file system of this platform compares it.
+fn fold(name: String) -> String {
+    if cfg!(any(windows, target_os = "macos")) { name.to_lowercase() } else { name }
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::assignments::Assignments;
 use super::layout::{Layout, ROSTERS};
 use super::rosters::Rosters;
+use super::template;
 use super::toolsets::Toolsets;
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{Finding, Groups, Source};
+use crate::model::{Failure, Finding, Groups, Source};
 use crate::syntax::Encoding;
 
 /// Always loads: a file that is absent or broken is empty, and says why.
@@ -22,13 +23,10 @@ pub struct Store {
 
 impl Store {
     pub fn load(layout: &Layout) -> Self {
+        let read = |path| read::text(path, Limit::DOCUMENT);
         let (toolsets, assignments) = rayon::join(
-            || load(&layout.toolsets, Toolsets::parse, |toolsets| &mut toolsets.findings),
-            || {
-                load(&layout.assignments, Assignments::parse, |assignments| {
-                    &mut assignments.findings
-                })
-            },
+            || toolsets(&layout.toolsets, read(&layout.toolsets)),
+            || assignments(&layout.assignments, read(&layout.assignments)),
         );
         Self {
             rosters: Rosters::in_folder(layout.dir.join(ROSTERS)),
@@ -43,24 +41,75 @@ impl Store {
         &self.toolsets.groups
     }
 
+    /// What is wrong with the two main files.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.toolsets.findings.iter().chain(&self.assignments.findings)
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Finding> {
+        self.findings().filter(|finding| finding.is_error())
+    }
+
+    /// A file that cannot be read for sure cannot be edited.
+    pub fn expect_sound(&self) -> Result<(), Failure> {
+        let errors: Vec<Finding> = self.errors().cloned().collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.has_toolsets || self.has_assignments
+    }
+
+    /// The store with the template's text in place of any file that it lacks.
+    pub fn completed(&self, layout: &Layout) -> Self {
+        let mut store = self.clone();
+        if !store.has_toolsets {
+            store.set_file(layout, &layout.toolsets, Some(template::TOOLSETS.as_bytes()));
+        }
+        if !store.has_assignments {
+            store.set_file(layout, &layout.assignments, Some(template::ASSIGNMENTS.as_bytes()));
+        }
+        store
+    }
+
+    /// Takes in new content for the toolsets or the assignments, and ignores any other file.
+    pub fn set_file(&mut self, layout: &Layout, path: &Path, bytes: Option<&[u8]>) {
+        let decode = |bytes| {
+            let encoding = Encoding::of(bytes);
+            Ok((Source::new(path, encoding.decode(bytes)?), encoding))
+        };
+        let text = || bytes.map_or(Err(ReadError::Missing), decode);
+        if path == layout.toolsets {
+            self.has_toolsets = bytes.is_some();
+            self.toolsets = toolsets(path, text()).unwrap_or_default();
+        } else if path == layout.assignments {
+            self.has_assignments = bytes.is_some();
+            self.assignments = assignments(path, text()).unwrap_or_default();
+        }
+    }
+
     /// Whether the groups are known well enough to expand intent from them.
     pub fn has_sound_groups(&self) -> bool {
         self.has_toolsets && !self.toolsets.findings.iter().any(Finding::is_error)
     }
 }
 
-fn load<T: Default>(
-    path: &Path,
-    parse: fn(Source, Encoding) -> T,
-    findings: fn(&mut T) -> &mut Vec<Finding>,
-) -> Option<T> {
-    match read::text(path, Limit::DOCUMENT) {
-        Ok((source, encoding)) => Some(parse(source, encoding)),
+type Text = Result<(Source, Encoding), ReadError>;
+
+fn toolsets(path: &Path, text: Text) -> Option<Toolsets> {
+    match text {
+        Ok((source, encoding)) => Some(Toolsets::parse(source, encoding)),
+        Err(ReadError::Missing) => None,
+        Err(error) => Some(Toolsets { findings: vec![error.finding(path)], ..Default::default() }),
+    }
+}
+
+fn assignments(path: &Path, text: Text) -> Option<Assignments> {
+    match text {
+        Ok((source, encoding)) => Some(Assignments::parse(source, encoding)),
         Err(ReadError::Missing) => None,
         Err(error) => {
-            let mut empty = T::default();
-            findings(&mut empty).push(error.finding(path));
-            Some(empty)
+            Some(Assignments { findings: vec![error.finding(path)], ..Default::default() })
         }
     }
 }

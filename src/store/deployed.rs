@@ -14,7 +14,7 @@ use crate::hosts::spelling::{Meaning, ServerName, Speller, Spelling, Void};
 use crate::hosts::vscode::{self, VsCode};
 use crate::machine::Machine;
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::codes::deploy::{BUILT_IN_NAME, NOT_REFRESHED, STALE};
+use crate::model::codes::deploy::{BUILT_IN_NAME, NOT_REFRESHED};
 use crate::model::{Finding, Group, Groups, Severity, ToolSet, words};
 use crate::syntax::Encoding;
 
@@ -137,17 +137,6 @@ pub fn outdated(
         }
     };
     folders.iter().map(|folder| folder.join(FILE_NAME)).filter_map(look_at).collect()
-}
-
-/// A warning for each copy that is out of date.
-pub fn stale(machine: &Machine, layout: &Layout, store: &Store) -> Vec<Finding> {
-    let warn = |copy: Outdated| {
-        Finding::new(STALE, "VS Code's copy of the toolsets is out of date").in_file(copy.path)
-    };
-    outdated(machine, layout, store)
-        .into_iter()
-        .map(|copy| copy.map_or_else(|it| it, warn))
-        .collect()
 }
 
 /// Whether a new file can take the place of the one at `path`.

@@ -1,8 +1,12 @@
 //! Where a store's files are.
 
+use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::model::{Finding, codes};
 
 pub const TOOLSETS: &str = "toolsets.toolsets.jsonc";
 pub const ASSIGNMENTS: &str = "assignments.yaml";
@@ -32,7 +36,7 @@ impl Layout {
         let parts = parts?;
         let is_own = match parts[..] {
             [TOOLSETS | ASSIGNMENTS | CHECKS] => true,
-            [BASELINES | ROSTERS, file] => file.ends_with(".json") && !file.starts_with('.'),
+            [BASELINES | ROSTERS, file] => is_json(file),
             _ => path == self.toolsets || path == self.assignments,
         };
         is_own.then(|| parts.join("/"))
@@ -67,9 +71,27 @@ impl Layout {
     }
 }
 
+/// The store's files in `folder`, which need not exist.
+pub(super) fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Finding> {
+    let entries = match fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+        Ok(entries) => entries,
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) => {
+            let message = format!("cannot list the folder: {error}");
+            return Err(Finding::new(codes::file::UNREADABLE, message).in_file(folder));
+        }
+    };
+    let own = entries.iter().filter(|entry| entry.file_name().to_str().is_some_and(is_json));
+    Ok(own.map(fs::DirEntry::path).collect())
+}
+
+fn is_json(file: &str) -> bool {
+    file.ends_with(".json") && !file.starts_with('.')
+}
+
 /// `name.json`, percent-escaped wherever Windows would refuse it or it would leave its folder.
 /// A long name is cut, and told from others by a hash.
-fn json_file_name(name: &str) -> String {
+pub(super) fn json_file_name(name: &str) -> String {
     let hides_or_is_device = name.starts_with('.') || is_windows_device(name);
     let mut escaped = String::with_capacity(name.len() + 5);
     for (at, c) in name.char_indices() {

@@ -1,10 +1,10 @@
 //! The recorded rosters, read on first use since most commands need none.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use super::layout;
 use crate::machine::read::{self, Limit};
 use crate::model::{Finding, Roster, codes};
 use crate::syntax::jsonc;
@@ -12,10 +12,13 @@ use crate::syntax::jsonc;
 #[derive(Clone, Default)]
 pub struct Rosters {
     folder: PathBuf,
-    loaded: OnceLock<Loaded>,
+    /// Shared by every edited copy, so that the folder is read once.
+    loaded: Arc<OnceLock<Loaded>>,
+    /// `None` for a roster that is removed.
+    edited: BTreeMap<String, Option<Roster>>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Loaded {
     by_server: BTreeMap<String, Roster>,
     findings: Vec<Finding>,
@@ -23,15 +26,25 @@ struct Loaded {
 
 impl Rosters {
     pub fn in_folder(folder: PathBuf) -> Self {
-        Self { folder, loaded: OnceLock::new() }
+        Self { folder, ..Self::default() }
     }
 
     pub fn get(&self, server: &str) -> Option<&Roster> {
-        self.loaded().by_server.get(server)
+        match self.edited.get(server) {
+            Some(edited) => edited.as_ref(),
+            None => self.loaded().by_server.get(server),
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Roster> {
-        self.loaded().by_server.values()
+        let on_disk = self.loaded().by_server.values();
+        let kept = on_disk.filter(|roster| !self.edited.contains_key(&roster.server));
+        kept.chain(self.edited.values().flatten())
+    }
+
+    /// The servers whose rosters were set or removed since they were read.
+    pub fn edited(&self) -> impl Iterator<Item = &str> {
+        self.edited.keys().map(String::as_str)
     }
 
     /// The files that are no rosters.
@@ -41,11 +54,11 @@ impl Rosters {
 
     /// Takes in a roster that is not on disk yet.
     pub fn set(&mut self, roster: Roster) {
-        self.edit(|by_server| _ = by_server.insert(roster.server.clone(), roster));
+        self.edited.insert(roster.server.clone(), Some(roster));
     }
 
     pub fn remove(&mut self, server: &str) {
-        self.edit(|by_server| _ = by_server.remove(server));
+        self.edited.insert(server.to_owned(), None);
     }
 
     /// A roster's file: sorted and indented, so that its history reads well.
@@ -57,12 +70,6 @@ impl Rosters {
         bytes
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut BTreeMap<String, Roster>)) {
-        let mut loaded = self.loaded.take().unwrap_or_else(|| load(&self.folder));
-        change(&mut loaded.by_server);
-        self.loaded = loaded.into();
-    }
-
     fn loaded(&self) -> &Loaded {
         self.loaded.get_or_init(|| load(&self.folder))
     }
@@ -70,15 +77,10 @@ impl Rosters {
 
 /// Serial on purpose: it runs inside a `OnceLock` that other threads of the pool may wait on.
 fn load(folder: &Path) -> Loaded {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_roster = |path: &PathBuf| {
-        path.file_name()
-            .and_then(|name| name.to_str())
-            .is_some_and(|name| name.ends_with(".json") && !name.starts_with('.'))
-    };
-    let mut paths: Vec<_> = entries.filter(is_roster).collect();
-    paths.sort();
     let mut loaded = Loaded::default();
+    let mut paths =
+        layout::json_files(folder).map_err(|it| loaded.findings.push(it)).unwrap_or_default();
+    paths.sort();
     for path in paths {
         match read_roster(&path) {
             Ok(roster) => _ = loaded.by_server.insert(roster.server.clone(), roster),

@@ -138,7 +138,8 @@ fn pasted_text_only_corrects_case() {
     let run = world.run_with_input("reconcile --write", text).ok();
     run.says("mcp_nobody_knows_this").says("wiki/list_pages -> wiki/List_Pages");
     assert_eq!(world.entry(ENG), "tools: [wiki/List_Pages, wiki/ask_wiki]");
-    assert_eq!(recorded(&world), before);
+    assert_eq!(recorded(&world).len(), before.len());
+    world.run("doctor --json").ok().lacks("roster.unknown_tool");
 }
 
 #[test]

@@ -198,13 +198,12 @@ fn an_old_baseline_does_not_get_round_a_ceiling() {
     cap(&world, "read");
     let mut client = Client::start(&world, &["--allow-write"]);
     client.write("assign", json!({}));
-    let plan = client.plan("restore", json!({"agents": ["eng"], "from": old.trim()}));
-    assert_eq!(client.refusal("apply", plan), "serve.above_ceiling");
+    let restore = json!({"agents": ["eng"], "from": old.trim()});
+    assert_eq!(client.refusal("restore", restore.clone()), "serve.above_ceiling");
     client.call("grant", json!({"agent": "eng", "entries": ["db/insert"]}), true);
 
     cap(&world, "raed");
-    let plan = client.plan("restore", json!({"agents": ["eng"], "from": old.trim()}));
-    let refused = client.call("apply", plan, true);
+    let refused = client.call("restore", restore, true);
     assert!(refused["issues"].to_string().contains("raed"), "{refused:#}");
     assert_eq!(world.entry(ENG), COMMON);
 }
@@ -218,9 +217,8 @@ fn onboarding_does_not_get_round_a_ceiling() {
     for (more, tiers) in
         [(vec![], json!({"drop_table": "read"})), (vec![disguised], json!({"update_row": "read"}))]
     {
-        let plan = client
-            .plan("onboard", json!({"server": "db", "tools": db_with(&more), "tiers": tiers}));
-        assert_eq!(client.refusal("apply", plan), "serve.lowers_tier");
+        let arguments = json!({"server": "db", "tools": db_with(&more), "tiers": tiers});
+        assert_eq!(client.refusal("onboard", arguments), "serve.lowers_tier");
     }
 
     let tools = db_with(&[json!({"name": "list_views"})]);

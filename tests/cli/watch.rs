@@ -87,8 +87,8 @@ fn tools_that_came_with_a_pull_are_only_reported() {
     world.put(&baseline, pulled);
     world.git(&["commit", "-am", "Let eng write"]);
     world.agent("eng", "tools: [todo]");
-    world.run(ONCE).exits(1).says("out of sync");
-    assert_eq!(world.entry(ENG), "tools: [todo]");
+    world.run(ONCE).exits(1).says("the intent changed");
+    assert_eq!(world.entry(ENG), COMMON);
 }
 
 #[test]

@@ -104,6 +104,14 @@ impl World {
         self.finish(self.command(args).output().unwrap())
     }
 
+    /// Runs the first command with this verb that `run` suggests.
+    #[track_caller]
+    pub fn follow(&self, run: &Run, verb: &str) -> Run {
+        let pattern = Regex::new(&format!("agent-doctor ({verb}[^`\n]*)")).unwrap();
+        let text = format!("{}{}", run.out, run.err);
+        self.run(&pattern.captures(&text).unwrap_or_else(|| panic!("no `{verb}` in:\n{run}"))[1])
+    }
+
     pub fn run_with_input(&self, line: &str, input: &str) -> Run {
         let args: Vec<_> = line.split_whitespace().collect();
         let mut child = self.command(&args).stdin(Stdio::piped()).spawn().unwrap();
@@ -189,6 +197,12 @@ impl Run {
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
         assert!(self.out.contains(text) || self.err.contains(text), "no {text:?} in:\n{self}");
+        self
+    }
+
+    #[track_caller]
+    pub fn lacks(self, text: &str) -> Self {
+        assert!(!self.out.contains(text) && !self.err.contains(text), "{text:?} in:\n{self}");
         self
     }
 

@@ -8,7 +8,7 @@ use super::Consent;
 use crate::cli::args::existing_folders;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
-use crate::ops::{self, Mode};
+use crate::ops;
 use crate::render::{Adopted, Exit};
 
 #[derive(Args)]
@@ -26,11 +26,10 @@ pub struct Adopt {
 impl Adopt {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         terminal.context.extra_dirs = existing_folders(&terminal.context, "--dir", &self.dirs)?;
-        terminal.diff = self.consent.diff;
+        let change = self
+            .consent
+            .change(terminal, &self.agents, |fleet| ops::adopt::edit(fleet, &self.agents))?;
         let context = &terminal.context;
-        let mode = if self.consent.write { Mode::Write } else { Mode::Preview };
-        let change =
-            ops::run(context, mode, terminal, || ops::adopt::propose(context, &self.agents))?;
         let mut with_dirs = context.clone();
         with_dirs.scope_flags.extend(context.extra_dirs.iter().map(|dir| ("--dir", dir.clone())));
         Ok(terminal.show(&Adopted { change, command: with_dirs.command("adopt", &self.agents) }))
@@ -47,6 +46,8 @@ pub struct Forget {
 
 impl Forget {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.consent.run(terminal, |context| ops::forget::propose(context, &self.agent))
+        self.consent.run(terminal, std::slice::from_ref(&self.agent), |fleet| {
+            ops::forget::edit(fleet, &self.agent)
+        })
     }
 }

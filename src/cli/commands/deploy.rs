@@ -22,6 +22,6 @@ pub struct Deploy {
 impl Deploy {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let dir = self.dir.map(|dir| terminal.context.machine.absolute(&dir));
-        self.consent.run(terminal, |context| ops::deploy::propose(context, dir.as_deref()))
+        self.consent.run(terminal, &[], |fleet| ops::deploy::edit(fleet, dir.as_deref()))
     }
 }

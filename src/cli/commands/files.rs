@@ -43,13 +43,17 @@ pub struct Assign {
     /// An id, a path or a `name:` [default: all that are assigned]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
+    /// Leave this agent out
+    #[arg(long, value_name = "AGENT")]
+    skip: Vec<String>,
     #[command(flatten)]
     consent: LiveConsent,
 }
 
 impl Assign {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.consent.run(terminal, |context| ops::assign::propose(context, &self.agents))
+        let Self { agents, skip, consent } = self;
+        consent.run(terminal, &agents, |fleet| Ok(ops::assign::edit(fleet, &agents, &skip)))
     }
 }
 
@@ -73,8 +77,8 @@ pub struct Save {
 
 impl Save {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        Consent { write: true, diff: false }
-            .run(terminal, |context| ops::save::propose(context, &self.which.agents))
+        let agents = &self.which.agents;
+        Consent::GIVEN.run(terminal, agents, |fleet| Ok(ops::save::edit(fleet, agents)))
     }
 }
 
@@ -85,14 +89,18 @@ pub struct Restore {
     /// Take the baseline from this commit of the store, as `log` shows it
     #[arg(long, value_name = "REV")]
     from: Option<String>,
+    /// Leave this agent out
+    #[arg(long, value_name = "AGENT")]
+    skip: Vec<String>,
     #[command(flatten)]
     consent: LiveConsent,
 }
 
 impl Restore {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.consent.run(terminal, |context| {
-            ops::restore::propose(context, &self.which.agents, self.from.as_deref())
+        let Self { which: NamedOrAll { agents, .. }, from, skip, consent } = self;
+        consent.run(terminal, &agents, |fleet| {
+            ops::restore::edit(fleet, &agents, &skip, from.as_deref())
         })
     }
 }

@@ -1,5 +1,7 @@
 //! Commands that edit intent and apply the edit, as one change.
 
+use std::slice;
+
 use clap::Args;
 
 use super::LiveConsent;
@@ -21,13 +23,17 @@ pub struct Entries {
 
 impl Entries {
     pub fn grant(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.consent
-            .run(terminal, |context| ops::grant::propose(context, &self.agent, &self.entries))
+        let Self { agent, entries, consent } = self;
+        consent.run(terminal, slice::from_ref(&agent), |fleet| {
+            ops::grant::edit(fleet, &agent, &entries)
+        })
     }
 
     pub fn revoke(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.consent
-            .run(terminal, |context| ops::revoke::propose(context, &self.agent, &self.entries))
+        let Self { agent, entries, consent } = self;
+        consent.run(terminal, slice::from_ref(&agent), |fleet| {
+            ops::revoke::edit(fleet, &agent, &entries)
+        })
     }
 }
 
@@ -47,6 +53,8 @@ pub struct Rename {
 impl Rename {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let Self { old, new, agent, consent } = self;
-        consent.run(terminal, |context| ops::rename::propose(context, &old, &new, agent.as_deref()))
+        consent.run(terminal, agent.as_slice(), |fleet| {
+            ops::rename::edit(fleet, &old, &new, agent.as_deref())
+        })
     }
 }

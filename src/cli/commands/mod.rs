@@ -23,9 +23,11 @@ use clap::{Args, Subcommand};
 
 use super::live::Live;
 use super::terminal::Terminal;
-use crate::fleet::Context;
+use crate::change::{self, Change, Mode};
+use crate::fleet::Fleet;
 use crate::model::Failure;
-use crate::ops::{self, Mode, Proposal};
+use crate::ops;
+use crate::plan::{Actor, Edit};
 use crate::render::{Detail, Exit};
 
 #[derive(Subcommand)]
@@ -64,7 +66,7 @@ pub enum Command {
     Explain(doctor::Explain),
     /// Show the history, in tools gained and lost
     Log(store::Log),
-    /// Take back the last change made on this machine
+    /// Take back a change made on this machine
     Undo(store::Undo),
     /// Give the toolsets file its canonical layout, keeping comments
     Fmt(store::Fmt),
@@ -136,15 +138,34 @@ struct Consent {
 }
 
 impl Consent {
-    fn run<T: Detail>(
+    const GIVEN: Self = Self { write: true, diff: false };
+
+    fn mode(&self) -> Mode {
+        if self.write { Mode::Write } else { Mode::Preview }
+    }
+
+    /// Previews or applies an edit, and shows that. `names` are the agents of the command line.
+    fn run<T: Detail + Sync>(
         &self,
         terminal: &mut Terminal,
-        propose: impl Fn(&Context) -> Result<Proposal<T>, Failure>,
+        names: &[String],
+        edit: impl Fn(&Fleet) -> Result<Edit<'_, T>, Failure>,
     ) -> Result<Exit, Failure> {
-        terminal.diff = self.diff;
-        let mode = if self.write { Mode::Write } else { Mode::Preview };
-        let change = ops::run(&terminal.context, mode, terminal, || propose(&terminal.context))?;
+        let change = self.change(terminal, names, edit)?;
         Ok(terminal.show(&change))
+    }
+
+    fn change<T: Sync>(
+        &self,
+        terminal: &mut Terminal,
+        names: &[String],
+        edit: impl Fn(&Fleet) -> Result<Edit<'_, T>, Failure>,
+    ) -> Result<Change<T>, Failure> {
+        terminal.diff = self.diff;
+        let context = &terminal.context;
+        change::run(context, self.mode(), terminal, || {
+            ops::plan(context, Actor::Person, names, &edit)
+        })
     }
 }
 
@@ -158,13 +179,14 @@ struct LiveConsent {
 }
 
 impl LiveConsent {
-    fn run<T: Detail>(
+    fn run(
         &self,
         terminal: &mut Terminal,
-        propose: impl Fn(&Context) -> Result<Proposal<T>, Failure>,
+        names: &[String],
+        edit: impl Fn(&Fleet) -> Result<Edit<'_>, Failure>,
     ) -> Result<Exit, Failure> {
         self.live.arm(terminal, LIVE_WRITE_TIMEOUT);
-        self.consent.run(terminal, propose)
+        self.consent.run(terminal, names, edit)
     }
 }
 

@@ -7,13 +7,15 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::Consent;
+use crate::change;
 use crate::cli::live::Timeout;
 use crate::cli::review;
 use crate::cli::terminal::{Format, Terminal};
 use crate::hosts;
 use crate::model::Failure;
+use crate::ops;
 use crate::ops::onboard::{self, Choices, Listed};
-use crate::ops::{self, Mode};
+use crate::plan::Actor;
 use crate::render::Exit;
 use crate::render::onboard::{Onboarded, Table};
 
@@ -48,17 +50,18 @@ impl Onboard {
         let listed = &self.list(terminal)?;
         terminal.diff = self.consent.diff;
         let context = &terminal.context;
-        let propose = |choices: &Choices| onboard::propose(context, listed, choices);
+        let plan = |choices: &Choices| {
+            ops::plan(context, Actor::Person, &[], |fleet| onboard::edit(fleet, listed, choices))
+        };
 
         // The review comes before the lock, which would keep other writers waiting on a person.
         let asks = self.consent.write && !self.yes && terminal.format == Format::Text;
         let reviewed = (asks && review::is_possible() && !listed.roster.tools.is_empty())
-            .then(|| review::review(&mut choices, propose))
+            .then(|| review::review(&mut choices, plan))
             .transpose()?;
-        let mode = if self.consent.write { Mode::Write } else { Mode::Preview };
-        let change = ops::run(context, mode, terminal, || match &reviewed {
-            Some(reviewed) => review::expect_as_reviewed(reviewed, propose(&choices)?),
-            None => propose(&choices),
+        let change = change::run(context, self.consent.mode(), terminal, || match &reviewed {
+            Some(reviewed) => review::expect_as_reviewed(reviewed, plan(&choices)?),
+            None => plan(&choices),
         })?;
         let table = if reviewed.is_some() { Table::Choices } else { Table::Whole };
         Ok(terminal.show(&Onboarded { change, listed, choices: &choices, table }))
@@ -66,7 +69,11 @@ impl Onboard {
 
     fn list(&self, terminal: &mut Terminal) -> Result<Listed, Failure> {
         if let Some(path) = &self.roster {
-            return Listed::saved(&self.server, &terminal.context.machine.absolute(path));
+            return Listed::saved(
+                &terminal.context,
+                &self.server,
+                &terminal.context.machine.absolute(path),
+            );
         }
         self.timeout.arm(terminal, PATIENCE);
         // Only the listing may start a server: the stages go by the roster that it gives.

@@ -9,6 +9,7 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 
 use super::Consent;
+use crate::change::Mode;
 use crate::cli::busy;
 use crate::cli::live::Live;
 use crate::cli::terminal::Terminal;
@@ -16,7 +17,6 @@ use crate::hosts;
 use crate::machine::Progress;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Failure, Finding, Leaf};
-use crate::ops::Mode;
 use crate::ops::reconcile::{self, Evidence};
 use crate::render::{Exit, Reconciled};
 use crate::syntax::Encoding;

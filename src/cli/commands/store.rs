@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Consent;
+use crate::change;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
-use crate::ops::{self, Mode};
+use crate::ops;
 use crate::render::{Exit, Initialised};
 
 #[derive(Args)]
@@ -15,8 +16,7 @@ pub struct Init;
 
 impl Init {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let context = &terminal.context;
-        let change = ops::run(context, Mode::Write, terminal, || ops::init::propose(context))?;
+        let change = Consent::GIVEN.change(terminal, &[], ops::init::edit)?;
         Ok(terminal.show(&Initialised(change)))
     }
 }
@@ -38,13 +38,17 @@ impl Log {
 
 #[derive(Args)]
 pub struct Undo {
+    /// The commit of the change, as a write or `log` shows it [default: the last change]
+    commit: Option<String>,
     #[command(flatten)]
     consent: Consent,
 }
 
 impl Undo {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.consent.run(terminal, ops::undo::propose)
+        terminal.diff = self.consent.diff;
+        let plan = || ops::undo::plan(&terminal.context, self.commit.as_deref());
+        Ok(terminal.show(&change::run(&terminal.context, self.consent.mode(), terminal, plan)?))
     }
 }
 
@@ -60,6 +64,6 @@ pub struct Fmt {
 impl Fmt {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let file = self.file.map(|file| terminal.context.machine.absolute(&file));
-        self.consent.run(terminal, |context| ops::fmt::propose(context, file.as_deref()))
+        self.consent.run(terminal, &[], |fleet| Ok(ops::fmt::edit(fleet, file.as_deref())))
     }
 }

@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use clap::Args;
 use signal_hook::{consts, flag};
 
+use crate::change::Mode;
 use crate::cli::terminal::{Format, Terminal};
 use crate::machine::Progress;
 use crate::model::{Failure, Finding, codes};
-use crate::ops::{self, Mode};
+use crate::ops;
 use crate::render::{self, Exit, Redaction, Report, View};
 
 #[derive(Args)]

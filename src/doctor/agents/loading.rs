@@ -17,12 +17,12 @@ pub enum Loading {
 
 impl Loading {
     pub fn of(context: &Context, fleet: &Fleet, agent: &Agent) -> Self {
-        if let Some(fault) = unreadable::check(agent) {
+        if let Some(fault) = unreadable::check(context, agent) {
             let is_lost = [MISPLACED_HEADER, TOOLS_UNSPACED].contains(&fault.code)
                 && Reader::of(agent, agent.host).fails_open();
             return if is_lost { Self::Unrestricted(fault) } else { Self::Failed(fault) };
         }
-        let Some(subject) = Subject::now(context, fleet, agent) else { return Self::AsWritten };
+        let Some(subject) = Subject::now(agent) else { return Self::AsWritten };
         let subjects = [Subject { guests: Vec::new(), ..subject }];
         let mut faults = shadow::check(context, fleet, &subjects);
         faults.extend(header::check(&subjects[0], Severity::Warning));

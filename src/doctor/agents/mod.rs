@@ -14,32 +14,31 @@ mod unreadable;
 use rayon::prelude::*;
 
 use super::{Outcome, Target};
-use crate::fleet::{Agent, Context, FileState, Fleet};
+use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Severity, codes};
 pub use loading::Loading;
 use subject::Subject;
 
 /// What stands in the way of editing the files.
-pub fn check(targets: &[Target<'_>]) -> Outcome {
-    Outcome::over(targets.len(), targets.iter().filter_map(obstacle).collect())
+pub fn check(context: &Context, targets: &[Target<'_>]) -> Outcome {
+    Outcome::over(targets.len(), targets.iter().filter_map(|it| obstacle(context, it)).collect())
 }
 
 /// Every check on every agent's file as it is.
 pub fn examine(context: &Context, fleet: &Fleet) -> Outcome {
-    let has_file = |agent: &&Agent| !matches!(agent.file, FileState::Missing);
-    let agents: Vec<_> = fleet.agents.iter().filter(has_file).collect();
-    let subjects: Vec<_> =
-        agents.par_iter().filter_map(|it| Subject::now(context, fleet, it)).collect();
+    let has_file = |agent: &&Agent| !agent.file.is_missing();
+    let agents: Vec<_> = fleet.in_view().filter(has_file).collect();
+    let subjects: Vec<_> = agents.par_iter().filter_map(|it| Subject::now(it)).collect();
     let mut findings = lint(context, fleet, &subjects, Severity::Info);
-    findings.extend(agents.iter().copied().filter_map(unreadable::check));
+    findings.extend(agents.iter().copied().filter_map(|it| unreadable::check(context, it)));
     Outcome::over(agents.len(), findings)
 }
 
 /// The checks on what the files that a write changes will say, as warnings.
-pub fn foresee(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Vec<Finding> {
+pub fn before_write(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Vec<Finding> {
     let subjects = targets
         .par_iter()
-        .filter_map(|target| Subject::after(context, fleet, target.agent, target.after.as_ref()?));
+        .filter_map(|target| Subject::after(target.agent, target.after.as_ref()?));
     let findings = lint(context, fleet, &subjects.collect::<Vec<_>>(), Severity::Warning);
     findings.into_iter().map(Finding::demoted).collect()
 }
@@ -62,14 +61,11 @@ fn lint(
     findings
 }
 
-fn obstacle(Target { agent, after, .. }: &Target<'_>) -> Option<Finding> {
-    match &agent.file {
-        FileState::Missing => None,
-        FileState::Faulty(finding) => Some(finding.clone().about(&agent.id)),
-        FileState::Read(file) => {
-            let changes = after.as_ref().is_some_and(|tools| !file.header.is_settled_on(tools));
-            let message = || format!("the file of `{}` is read-only", agent.id);
-            (changes && file.read_only).then(|| agent.finding(codes::intent::READ_ONLY, message()))
-        }
+fn obstacle(context: &Context, Target { agent, after, .. }: &Target<'_>) -> Option<Finding> {
+    if let (Some(file), Some(tools)) = (agent.file.editable(), after) {
+        let is_stuck = file.read_only && !file.header.is_settled_on(tools);
+        let message = || format!("the file of `{}` is read-only", agent.id);
+        return is_stuck.then(|| agent.finding(codes::intent::READ_ONLY, message()));
     }
+    Some(unreadable::with_fix(context, agent, agent.file.fault()?.clone()))
 }

@@ -7,14 +7,10 @@ use super::judge::Judge;
 use super::slip::{self, Slip};
 use super::subject::Subject;
 use crate::fleet::{Context, Fleet};
-use crate::hosts::HostId;
 use crate::hosts::servers::Servers;
-use crate::hosts::spelling::{Access, Meaning, Speller};
+use crate::hosts::spelling::{Access, Meaning, Speller, Viewpoint};
 use crate::model::codes::tools;
 use crate::model::{Finding, Severity, ToolId, ToolSet};
-
-/// A host, and the plugin whose servers come first: all that the meaning of an id depends on.
-type Viewpoint<'a> = (HostId, Option<&'a str>);
 
 pub fn check(
     context: &Context,
@@ -23,10 +19,9 @@ pub fn check(
     least: Severity,
 ) -> Vec<Finding> {
     let judge = Judge::new(context, fleet);
-    let mut alike: HashMap<Viewpoint<'_>, Vec<&Subject<'_>>> = HashMap::default();
+    let mut alike: HashMap<Viewpoint, Vec<&Subject<'_>>> = HashMap::default();
     for subject in subjects {
-        let Speller { host, own_plugin, .. } = subject.speller;
-        alike.entry((host.id(), own_plugin)).or_default().push(subject);
+        alike.entry(subject.speller.viewpoint()).or_default().push(subject);
     }
     let findings = alike.into_par_iter().flat_map(|(_, subjects)| {
         let mut slips = slips_among(&judge, &subjects);

@@ -35,7 +35,7 @@ fn winners<'a>(
         namesakes.entry(name).or_default().push(agent);
     }
     let rank = |agent: &'a Agent| {
-        let subject = Subject::now(context, fleet, agent)?;
+        let subject = Subject::now(agent)?;
         let rank = host.loads(&context.machine, &agent.found()?)?;
         header::is_loaded(&subject, &Reader::of(agent, host)).then_some((rank, agent))
     };

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::fleet::{Agent, Context, Fleet};
+use crate::fleet::Agent;
 use crate::frontmatter::{Header, Mention};
 use crate::hosts::Quirks;
 use crate::hosts::spelling::Speller;
@@ -30,10 +30,10 @@ pub struct Reader {
 }
 
 impl<'a> Subject<'a> {
-    pub fn now(context: &Context, fleet: &'a Fleet, agent: &'a Agent) -> Option<Self> {
+    pub fn now(agent: &'a Agent) -> Option<Self> {
         let (file, found) = (agent.readable()?, agent.found()?);
         let is_guest = |host: &&dyn Host| {
-            host.id() != agent.host.id() && host.loads(&context.machine, &found).is_some()
+            host.id() != agent.host.id() && host.loads(&agent.project.machine, &found).is_some()
         };
         let guests = hosts::ALL.iter().copied().filter(is_guest);
         Some(Self {
@@ -41,24 +41,19 @@ impl<'a> Subject<'a> {
             header: Cow::Borrowed(&file.header),
             encoding: file.header.encoding(),
             mentions: &file.mentions,
-            speller: fleet.speller(agent),
+            speller: agent.local_speller(),
             owner: Reader::of(agent, agent.host),
             guests: guests.map(|host| Reader::of(agent, host)).collect(),
         })
     }
 
     /// The file once it says `tools`, unless it does already.
-    pub fn after(
-        context: &Context,
-        fleet: &'a Fleet,
-        agent: &'a Agent,
-        tools: &Tools,
-    ) -> Option<Self> {
+    pub fn after(agent: &'a Agent, tools: &Tools) -> Option<Self> {
         let now = &agent.readable().filter(|file| !file.header.is_settled_on(tools))?.header;
         let text = now.patch(tools).preview(now);
         let header =
             Header::read(&now.source().path, text.as_bytes(), agent.host.dialect()).ok()?;
-        Some(Self { header: Cow::Owned(header), ..Self::now(context, fleet, agent)? })
+        Some(Self { header: Cow::Owned(header), ..Self::now(agent)? })
     }
 
     pub fn readers(&self) -> impl Iterator<Item = &Reader> {

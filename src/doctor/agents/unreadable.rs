@@ -1,7 +1,7 @@
 //! A file whose entry cannot be told for sure, with what its host makes of it.
 
 use super::subject::Reader;
-use crate::fleet::{Agent, FileState};
+use crate::fleet::{Agent, Context};
 use crate::frontmatter::Parser::{Lenient, Mending, Strict};
 use crate::model::Finding;
 use crate::model::codes::agent::{
@@ -9,15 +9,28 @@ use crate::model::codes::agent::{
     UNCLOSED_VALUE,
 };
 
-pub fn check(agent: &Agent) -> Option<Finding> {
-    let FileState::Faulty(finding) = &agent.file else { return None };
-    let (mut finding, owner) = (finding.clone().about(&agent.id), Reader::of(agent, agent.host));
+pub fn check(context: &Context, agent: &Agent) -> Option<Finding> {
+    let mut finding = with_fix(context, agent, agent.file.fault()?.clone());
+    let owner = Reader::of(agent, agent.host);
     if let Some(effect) = effect(&finding, &owner) {
         finding.message += &format!("; {} {effect}", owner.title());
     }
     // The file works, and nothing is to be written to it.
     let works = finding.code == TOOLS_INDIRECT && owner.quirks.parser != Lenient;
     Some(if works && agent.assignment.is_none() { finding.demoted() } else { finding })
+}
+
+/// `fault` of the agent's file, with the command that mends it if there is one.
+pub fn with_fix(context: &Context, agent: &Agent, fault: Finding) -> Finding {
+    let fault = fault.about(&agent.id);
+    let verb = match (agent.file.editable(), agent.saved(), agent.intent()) {
+        (Some(_), Some(_), _) => "restore",
+        (Some(_), None, Some(_)) => "assign",
+        _ => return fault,
+    };
+    let mend = context.command(verb, [&agent.id]).write();
+    let remedy = format!("{}, or run `{mend}`", fault.remedy);
+    fault.with_remedy(remedy)
 }
 
 fn effect(finding: &Finding, owner: &Reader) -> Option<&'static str> {

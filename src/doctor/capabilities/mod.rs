@@ -37,14 +37,15 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (Outcome, Capabilities) {
             (hooks, findings.concat())
         },
     );
-    let findings = [fleet.host_findings(), &of_assets, &of_settings].concat();
+    let installed = &fleet.snapshot.installed;
+    let findings = [&installed.unread[..], &installed.findings, &of_assets, &of_settings].concat();
     // The environment is always there to look at.
     let outcome = Outcome { state: State::Available, findings, ..Outcome::default() };
     (outcome, Capabilities { assets, hooks })
 }
 
 /// Nothing here concerns a write, so its errors are only mentioned.
-pub fn foresee(context: &Context, fleet: &Fleet) -> Outcome {
+pub fn before_write(context: &Context, fleet: &Fleet) -> Outcome {
     let (Outcome { state, findings, .. }, _) = examine(context, fleet);
     let elsewhere = findings.into_iter().filter(Finding::is_error).collect();
     Outcome { state, findings: Vec::new(), elsewhere }

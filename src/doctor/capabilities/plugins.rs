@@ -6,9 +6,7 @@ use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts::client::{self, Wanted};
 use crate::hosts::{self, Host, Manifest, Plugin, Scope};
 use crate::machine::Machine;
-use crate::model::codes::plugin::{
-    COMPATIBILITY, DUPLICATE_AGENT, MISSING_FILE, NOT_INSTALLED, STATE_READ_FAILED,
-};
+use crate::model::codes::plugin::{COMPATIBILITY, DUPLICATE_AGENT, MISSING_FILE, NOT_INSTALLED};
 use crate::model::{AgentId, Finding};
 
 const PARTS: [&str; 4] = ["agents", "skills", "commands", "hooks"];
@@ -18,7 +16,7 @@ pub fn check(context: &Context, fleet: &Fleet) -> Vec<Finding> {
     let machine = &context.machine;
     let mut findings = duplicate_agents(machine, fleet);
     // With a registry unread, nobody can say what is installed.
-    if !fleet.host_findings().iter().any(|it| it.code == STATE_READ_FAILED && it.is_error()) {
+    if !fleet.snapshot.installed.unread.iter().any(Finding::is_error) {
         findings.extend(hosts::ALL.iter().flat_map(|&host| not_installed(machine, fleet, host)));
     }
     for plugin in fleet.plugins().iter().filter(|plugin| plugin.enabled) {

@@ -41,7 +41,7 @@ pub fn examine(context: &Context) -> Outcome {
 }
 
 /// The same rules before a write. They can block only one that newly grants something.
-pub fn foresee(context: &Context, grants: &[Grant<'_>]) -> Outcome {
+pub fn before_write(context: &Context, grants: &[Grant<'_>]) -> Outcome {
     let mut outcome = examine(context);
     if !grants.iter().any(Grant::widens) {
         outcome.findings = outcome.findings.into_iter().map(Finding::demoted).collect();

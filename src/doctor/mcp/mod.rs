@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::grants::Grant;
 use super::{Outcome, Target};
-use crate::fleet::{Context, Fleet};
+use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts::Server;
 use crate::mcp::probe::Probed;
 use crate::model::{Finding, Roster, Severity, State, codes, words};
@@ -18,9 +18,7 @@ pub type Probes = Vec<(Server, Probed)>;
 
 /// Every entry of every host, and then those of the agents' own headers.
 pub fn entries(fleet: &Fleet) -> Vec<Server> {
-    let own = fleet.agents.iter().flat_map(|agent| {
-        uses::own_servers(agent).into_iter().map(|server| server.within(agent.plugin.clone()))
-    });
+    let own = fleet.in_view().flat_map(Agent::own_servers);
     fleet.servers().all.iter().cloned().chain(own).collect()
 }
 
@@ -38,32 +36,29 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (Outcome, Probes) {
 
     let rosters = rosters(fleet, &probes);
     if !rosters.is_empty() {
-        let listed =
-            fleet.agents.iter().filter_map(|agent| Some((agent, agent.tools()?.listed()?)));
-        findings.extend(
-            Uses::of(fleet, listed).iter().flat_map(|it| it.unknown_tool(context, &rosters)),
-        );
+        let listed = fleet.in_view().filter_map(|agent| Some((agent, agent.tools()?.listed()?)));
+        findings.extend(Uses::of(listed).iter().flat_map(|it| it.unknown_tool(context, &rosters)));
     }
     findings.extend(honesty::check(context, fleet).into_iter().map(|(_, finding)| finding));
     (Outcome { state: state(fleet, servers.len()), findings, ..Outcome::default() }, probes)
 }
 
 /// What concerns the tools that a write grants. Only one that it newly grants can be an error.
-pub fn foresee(
+pub fn before_write(
     context: &Context,
     fleet: &Fleet,
     targets: &[Target<'_>],
     grants: &[Grant<'_>],
 ) -> Outcome {
-    let new = Uses::of(fleet, grants.iter().map(|grant| (grant.agent, &grant.ids)));
-    let mut findings = configuration(context, fleet, &new, grants);
+    let new = Uses::of(grants.iter().map(|grant| (grant.agent, &grant.ids)));
+    let mut findings = configuration(context, &new, grants);
 
     // Asked to look, it looks at every tool that the files will list.
     let lists =
         targets.iter().filter_map(|target| Some((target.agent, target.after.as_ref()?.listed()?)));
-    let written = Uses::of(fleet, lists.filter(|_| context.prober.is_some()));
+    let written = Uses::of(lists.filter(|_| context.prober.is_some()));
     let probes = probe(context, || {
-        written.servers(fleet).into_iter().filter(|it| it.faults.is_empty()).collect()
+        written.servers().into_iter().filter(|it| it.faults.is_empty()).collect()
     });
     findings.extend(probes.iter().flat_map(probe_findings).map(Finding::demoted));
     let rosters = rosters(fleet, &probes);
@@ -85,16 +80,11 @@ pub fn foresee(
 }
 
 /// How the servers of newly granted tools are configured.
-fn configuration(
-    context: &Context,
-    fleet: &Fleet,
-    new: &Uses<'_>,
-    grants: &[Grant<'_>],
-) -> Vec<Finding> {
-    let servers = new.servers(fleet);
+fn configuration(context: &Context, new: &Uses<'_>, grants: &[Grant<'_>]) -> Vec<Finding> {
+    let servers = new.servers();
     let any_broken = servers.iter().any(|server| !server.faults.is_empty());
     let widening = grants.iter().filter(|grant| any_broken && grant.widens());
-    let needed = Uses::of(fleet, widening.map(|grant| (grant.agent, &grant.ids))).servers(fleet);
+    let needed = Uses::of(widening.map(|grant| (grant.agent, &grant.ids))).servers();
     let mut findings: Vec<Finding> = needed.into_iter().flat_map(|server| server.faults).collect();
     for server in servers {
         findings.extend(server.command_finding(&context.machine));

@@ -2,9 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::fleet::{Agent, Context, Fleet};
+use crate::fleet::{Agent, Context};
+use crate::hosts::Server;
 use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller};
-use crate::hosts::{Server, Servers};
 use crate::model::{Finding, Leaf, Roster, ToolId, ToolSet, codes, words};
 
 pub struct Uses<'a>(Vec<Use<'a>>);
@@ -22,18 +22,16 @@ pub struct Use<'a> {
 }
 
 impl<'a> Uses<'a> {
-    pub fn of(fleet: &'a Fleet, lists: impl Iterator<Item = (&'a Agent, &'a ToolSet)>) -> Self {
+    pub fn of(lists: impl Iterator<Item = (&'a Agent, &'a ToolSet)>) -> Self {
         let mut positions = HashMap::default();
         let mut uses = Vec::new();
         for (agent, ids) in lists {
-            let (speller, own) = (fleet.speller(agent), own_servers(agent));
+            let (speller, own) = (agent.local_speller(), agent.own_servers());
             for id in ids {
-                let position = positions
-                    .entry((agent.host.id(), speller.own_plugin, id))
-                    .or_insert_with(|| {
-                        uses.push(Use::new(speller, id)?);
-                        Some(uses.len() - 1)
-                    });
+                let position = positions.entry((speller.viewpoint(), id)).or_insert_with(|| {
+                    uses.push(Use::new(speller, id)?);
+                    Some(uses.len() - 1)
+                });
                 if let Some(at) = *position {
                     let known: &mut Use = &mut uses[at];
                     known.agents.push(agent);
@@ -51,9 +49,9 @@ impl<'a> Uses<'a> {
     }
 
     /// The entries that the agents' hosts would start for these tools, once each.
-    pub fn servers(&self, fleet: &Fleet) -> Vec<Server> {
+    pub fn servers(&self) -> Vec<Server> {
         let mut seen = HashSet::default();
-        let servers = self.iter().flat_map(|it| it.servers(fleet));
+        let servers = self.iter().flat_map(Use::servers);
         servers.filter(|it| seen.insert((it.host.id(), it.path.clone(), it.name.clone()))).collect()
     }
 }
@@ -68,7 +66,7 @@ impl<'a> Use<'a> {
         Some(Self { id, speller, server, tool, agents: Vec::new(), brought: Vec::new() })
     }
 
-    fn servers(&self, fleet: &Fleet) -> Vec<Server> {
+    fn servers(&self) -> Vec<Server> {
         let name = match self.server.presence {
             Presence::Configured(name) if self.needs_config() => name,
             _ => return self.brought.clone(),
@@ -77,7 +75,13 @@ impl<'a> Use<'a> {
             server.name == name.key
                 && server.plugin.as_ref().map(|it| &it.name) == name.plugin.as_ref()
         };
-        fleet.servers().of(self.speller.host).filter(is_it).chain(&self.brought).cloned().collect()
+        let configured = self.agents.iter().take(1).map(|agent| &agent.project.servers);
+        configured
+            .flat_map(|servers| servers.of(self.speller.host))
+            .filter(is_it)
+            .chain(&self.brought)
+            .cloned()
+            .collect()
     }
 
     pub fn absent_server(&self) -> Option<&'a str> {
@@ -114,9 +118,4 @@ impl<'a> Use<'a> {
         };
         self.agents.iter().map(finding).collect()
     }
-}
-
-/// The servers that an agent's header defines.
-pub fn own_servers(agent: &Agent) -> Vec<Server> {
-    agent.readable().map(|file| Servers::of_agent(agent.host, &file.header)).unwrap_or_default()
 }

@@ -67,7 +67,7 @@ impl<'a> Evidence<'a> {
     pub fn all(context: &Context, fleet: &'a Fleet) -> Self {
         let logs = sessions::find(&context.machine);
         let whole = logs.iter().map(|log| (&*log.path, Extent::Whole));
-        Self::of(context, fleet, Reading::of(context, fleet, whole.collect()).digests)
+        Self::of(context, fleet, Reading::of(fleet, whole.collect()).digests)
     }
 
     /// `digests` come newest first.

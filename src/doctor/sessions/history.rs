@@ -37,7 +37,7 @@ impl<'a> Evidence<'a> {
             called: BTreeSet::new(),
             unmapped: BTreeSet::new(),
             shows_builtins: hosts.iter().all(is_own),
-            speller: self.fleet.speller(agent),
+            speller: agent.speller(),
         };
         for witness in &self.witnesses {
             for calls in witness.possible_calls_of(agent) {

@@ -68,7 +68,7 @@ impl<'a> Evidence<'a> {
             let probe = context.verb("doctor").flag("--live");
             format!("the server `{server}` {state} in that session; `{probe}` tries it now")
         });
-        let Some((agent, access)) = agent.and_then(|it| Some((it, self.fleet.access(it)?))) else {
+        let Some((agent, access)) = agent.and_then(|it| Some((it, it.access()?))) else {
             let grant = context.command("grant", ["AGENT", leaf]);
             return finding.with_remedy(outage.unwrap_or_else(|| {
                 format!(
@@ -76,7 +76,7 @@ impl<'a> Evidence<'a> {
                 )
             }));
         };
-        let why = context.command("why", [&*self.fleet.name_of(context, agent), leaf]);
+        let why = context.command("why", [&*self.fleet.name_of(agent), leaf]);
         if let Some(grant) = self.fleet.narrowest_grant(context, agent, leaf) {
             let besides = outage.map(|outage| format!("; besides, {outage}")).unwrap_or_default();
             finding.with_remedy(format!("if it should have the tool, run `{grant}`{besides}"))

@@ -29,8 +29,7 @@ pub(super) fn examine(context: &Context, fleet: &Fleet) -> Outcome {
     logs.truncate(MOST_LOGS);
     let is_large = |log: &Log| log.size > MOST_BYTES;
     let extent = |log| if is_large(log) { Extent::Bounded(MOST_BYTES) } else { Extent::Whole };
-    let reading =
-        Reading::of(context, fleet, logs.iter().map(|log| (&*log.path, extent(log))).collect());
+    let reading = Reading::of(fleet, logs.iter().map(|log| (&*log.path, extent(log))).collect());
 
     let state = reading.state();
     let mut findings = Evidence::of(context, fleet, reading.digests).findings(context);
@@ -41,7 +40,7 @@ pub(super) fn examine(context: &Context, fleet: &Fleet) -> Outcome {
 }
 
 /// Warns of tools that a write takes from an agent which used them lately.
-pub(super) fn foresee(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
+pub(super) fn before_write(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
     let losers: Vec<_> = targets.iter().filter(|target| loses(target)).collect();
     if losers.is_empty() {
         return Outcome::over(sessions::newest(&context.machine, 1).len(), Vec::new());
@@ -64,8 +63,8 @@ fn loses(Target { agent, after, .. }: &Target<'_>) -> bool {
 fn in_use(context: &Context, evidence: &Evidence<'_>, target: &Target<'_>) -> Option<Finding> {
     let Target { agent, after, .. } = target;
     let (fleet, mut usage) = (evidence.fleet, evidence.usage(agent));
-    let before = fleet.access(agent)?;
-    let after = Access::new(fleet.speller(agent), after.as_ref()?, &[]);
+    let before = agent.access()?;
+    let after = Access::new(agent.speller(), after.as_ref()?, &[]);
     usage.retain_mut(|used| {
         used.leaves.retain(|leaf| before.allows(leaf));
         let ran = used.calls.count > used.calls.unavailable + used.calls.denied;
@@ -79,7 +78,7 @@ fn in_use(context: &Context, evidence: &Evidence<'_>, target: &Target<'_>) -> Op
         words::some_of(&lost, 8),
         context.machine.redact(newest.log),
     );
-    let name = fleet.name_of(context, agent);
+    let name = fleet.name_of(agent);
     let grant = context.command("grant", [&*name].into_iter().chain(lost.iter().map(|it| &***it)));
     let remedy = format!("if that is a mistake, `{grant}` previews giving it back");
     Some(agent.finding(codes::session::TOOL_IN_USE, message).with_remedy(remedy))

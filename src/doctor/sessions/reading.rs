@@ -22,11 +22,11 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn of(context: &Context, fleet: &Fleet, logs: Vec<(&Path, Extent)>) -> Self {
+    pub fn of(fleet: &Fleet, logs: Vec<(&Path, Extent)>) -> Self {
         if logs.is_empty() {
             return Self::default();
         }
-        let redactor = fleet.redactor(context);
+        let redactor = fleet.redactor();
         let (digests, failures) = logs
             .into_par_iter()
             .map(|(path, extent)| sessions::read(path, extent, &redactor))
@@ -39,7 +39,7 @@ impl Reading {
         let sizes = logs.iter().map(|log| log.size).collect();
         let share = share(sizes, RECENT_BYTES);
         let bounded = logs.iter().map(|Log { path, .. }| (&**path, Extent::Bounded(share)));
-        Self::of(context, fleet, bounded.collect())
+        Self::of(fleet, bounded.collect())
     }
 
     pub fn state(&self) -> State {

@@ -26,7 +26,7 @@ impl Server {
         let mut variables = Variables::new(self, machine, None);
         let mut expand = |text: &str| variables.expand(text).ok().filter(|it| !it.contains('$'));
         let plugin = self.plugin.as_ref().filter(|it| it.host.starts_servers_in_plugin());
-        let base = plugin.map_or(&machine.root, |plugin| &plugin.root);
+        let base = plugin.map_or(self.root(machine), |plugin| &plugin.root);
         let cwd =
             expand(definition.cwd.as_deref().unwrap_or(".")).map(|it| machine.expand(&it, base));
         let line = CommandLine { program: program.clone(), args: definition.args.clone() };

@@ -102,6 +102,7 @@ impl Server {
         };
         self.name == other.name
             && folder(self) == folder(other)
+            && self.workspace.as_ref().zip(other.workspace.as_ref()).is_none_or(|(a, b)| a == b)
             && unfiltered(self) == unfiltered(other)
     }
 
@@ -169,7 +170,7 @@ impl<'a> Entry<'a> {
     /// The folder in which the server starts unless it names one, and that its paths start from.
     fn base(&self) -> &'a Path {
         let plugin = self.server.plugin.as_ref().filter(|it| it.host.starts_servers_in_plugin());
-        plugin.map_or(&self.machine.root, |plugin| &plugin.root)
+        plugin.map_or(self.server.root(self.machine), |plugin| &plugin.root)
     }
 
     /// Ours, then what a plugin is told, then `envFile`, then `env`.

@@ -16,7 +16,7 @@ mod tests;
 mod variables;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(super) use definition::texts;
@@ -87,11 +87,18 @@ pub struct Server {
     pub definition: Definition,
     /// Why this host cannot use the entry.
     pub faults: Vec<Finding>,
+    /// The workspace that configures it, which need not be the current one.
+    workspace: Option<PathBuf>,
     /// Its place in the host's precedence: the lower wins, and equals do not compete.
     layer: usize,
 }
 
 impl Server {
+    /// What `${workspaceFolder}` is for this entry, and where it starts.
+    fn root<'a>(&'a self, machine: &'a Machine) -> &'a Path {
+        self.workspace.as_deref().unwrap_or(&machine.root)
+    }
+
     /// An agent's own server, given the plugin that the agent is part of.
     pub fn within(self, plugin: Option<Arc<Plugin>>) -> Self {
         Self { enabled: plugin.as_ref().is_none_or(|plugin| plugin.enabled), plugin, ..self }
@@ -115,6 +122,9 @@ impl Servers {
             host.read_servers(machine, plugins, &mut reader);
             mark_shadowed(&mut reader.servers);
             all.append(&mut reader.servers);
+        }
+        for server in all.iter_mut().filter(|server| server.scope == Scope::Workspace) {
+            server.workspace = Some(machine.root.clone());
         }
         Finding::sort(&mut documents.findings);
         Self { all, findings: documents.findings }

@@ -157,6 +157,7 @@ impl<'a> Reader<'a> {
             enabled: plugin.is_none_or(|plugin| plugin.enabled),
             awaits_approval: false,
             shadowed: false,
+            workspace: None,
             definition,
             faults: fault.into_iter().collect(),
             layer,

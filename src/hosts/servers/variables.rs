@@ -105,9 +105,9 @@ impl<'a> Variables<'a> {
     }
 
     fn value(&mut self, name: &str) -> Option<String> {
-        let Machine { root, home, .. } = self.machine;
+        let (root, home) = (self.server.root(self.machine), &self.machine.home);
         let known = match name {
-            "workspaceFolder" | "workspaceRoot" | "cwd" | "CLAUDE_PROJECT_DIR" => Some(&**root),
+            "workspaceFolder" | "workspaceRoot" | "cwd" | "CLAUDE_PROJECT_DIR" => Some(root),
             "workspaceFolderBasename" => root.file_name().map(Path::new),
             "userHome" => Some(&**home),
             "pathSeparator" | "/" => Some(Path::new(MAIN_SEPARATOR_STR)),

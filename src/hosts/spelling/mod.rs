@@ -2,6 +2,7 @@
 
 mod access;
 mod catalogue;
+mod index;
 mod meaning;
 mod suggest;
 #[cfg(test)]
@@ -10,13 +11,14 @@ mod translate;
 
 pub use access::Access;
 pub use catalogue::{Builtin, Catalogue, Kind, Name, Power};
+pub use index::ToolIndex;
 pub use meaning::{Meaning, Presence, ServerRef, Void};
 pub use translate::Spelled;
 
-use super::Host;
 use super::vscode::VsCode;
+use super::{Host, HostId};
 use crate::frontmatter::Dialect;
-use crate::model::{Leaf, Tier, ToolId, ToolSet};
+use crate::model::{Leaf, Tier, ToolId, ToolSet, Tools};
 
 /// How one host names tools. Callers go through [`Speller`].
 pub trait Spelling {
@@ -94,7 +96,15 @@ pub struct Speller<'a> {
     pub own_plugin: Option<&'a str>,
 }
 
-impl Speller<'_> {
+/// All that the meaning of an id depends on, as a key for caches. Agents of one project share their
+/// list of servers, so its address stands for it.
+pub type Viewpoint<'a> = (HostId, Option<&'a str>, usize);
+
+impl<'a> Speller<'a> {
+    pub fn viewpoint(&self) -> Viewpoint<'a> {
+        (self.host.id(), self.own_plugin, self.servers.as_ptr().addr())
+    }
+
     /// The store entry that translates to exactly `id`. Sets, legacy names, wildcards and ids that
     /// give nothing have none.
     pub fn to_leaf(self, id: &str) -> Option<ToolId> {
@@ -152,6 +162,20 @@ impl Speller<'_> {
         let tools =
             own.into_iter().flat_map(Name::tools).chain(shared.into_iter().flat_map(Name::members));
         Some(tools.map(Builtin::entry).collect()).filter(|entries: &ToolSet| !entries.is_empty())
+    }
+
+    /// Whether `id` gives any part of `leaf`, in this host or in another that reads the file.
+    pub fn touches(&self, id: &str, leaf: &str) -> bool {
+        id == leaf || self.grants(id, leaf) || self.unfolds_to(id, leaf)
+    }
+
+    fn unfolds_to(&self, id: &str, leaf: &str) -> bool {
+        self.unfold(id).is_some_and(|leaves| leaves.contains(leaf))
+    }
+
+    /// What `ids` give, as if no other key took anything away.
+    pub fn access(&self, ids: &ToolSet) -> Access<'a> {
+        Access::new(*self, &Tools::Only(ids.clone()), &[])
     }
 
     /// Of a built-in, in the host's spelling or the store's. A set has its highest.

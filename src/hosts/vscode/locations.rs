@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::VsCode;
 use super::installs::{self, Platform};
 use crate::hosts::folder::{Depth, Folder};
-use crate::hosts::locations::Atlas;
+use crate::hosts::locations::KnownFolders;
 use crate::hosts::manifest::COPILOT_NAMESPACE;
 use crate::hosts::plugin::Listing;
 use crate::hosts::registry::Registry;
@@ -106,7 +106,7 @@ impl Locations for VsCode {
             }
             // Found in no host's usual folder, so through a profile or a setting of this one.
             (None, Scope::Workspace | Scope::User) => {
-                Atlas::of(machine).scope(&agent.path).is_none().then_some(Rank::Configured)
+                KnownFolders::of(machine).scope(&agent.path).is_none().then_some(Rank::Configured)
             }
             (None, _) => None,
         })

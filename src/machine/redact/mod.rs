@@ -46,6 +46,11 @@ impl Redactor {
         then(text, patterns::without_labelled_secrets)
     }
 
+    /// `text` without what is all but certain to be a secret. Prose and examples read as before.
+    pub fn evident<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        then(self.secrets_only(text), patterns::without_evident_secrets)
+    }
+
     /// `text` without the configured secrets and unmistakable tokens, and otherwise as it is.
     pub fn secrets_only<'t>(&self, text: &'t str) -> Cow<'t, str> {
         then(self.values.hide(text), patterns::without_tokens)

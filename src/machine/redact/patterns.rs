@@ -107,6 +107,51 @@ pub fn without_labelled_secrets(text: &str) -> Cow<'_, str> {
     then(LIST.replace_all(text, hide), |text| PAIR.replace_all(text, hide))
 }
 
+/// Passwords in URLs and after `curl -u`, and labelled values that are no words or placeholders.
+pub fn without_evident_secrets(text: &str) -> Cow<'_, str> {
+    static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
+        let url = r#"(://[^\s:/@"'<>]*:)([^\s"'<>]+)(@)"#;
+        let flag = r#"((?:^|\s)(?:-u|--user)[ =]["']?[^\s:]+:)([^\s"':)]+)()"#;
+        let password = r#"((?i-u:passw(?:or)?d)=["']?)([^\s"':;&)]{6,})()"#;
+        compile(&format!("{url}|{flag}|{password}"))
+    });
+    static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
+        let label = format!(r#"(?:{NAME}[A-Za-z0-9_-]*|(?i-u:[?&]key|\bbearer))["']?[ =:]+["']?"#);
+        compile(&format!(
+            r"({label}(?:(?i-u:bearer|basic|token) +)?)([A-Za-z0-9+/_.~!@#%^=-]{{6,}})()"
+        ))
+    });
+    let hide = |found: &Captures<'_>, is_secret: fn(&str) -> bool| {
+        let (whole, [before, value, after]) = found.extract();
+        if is_secret(value) { [before, HIDDEN, after].concat() } else { whole.to_owned() }
+    };
+    if !text.contains([':', '=', ' ']) {
+        return text.into();
+    }
+    let clean = then(LOGIN.replace_all(text, |it: &Captures<'_>| hide(it, is_password)), |text| {
+        LABELLED.replace_all(text, |it: &Captures<'_>| hide(it, is_made_up))
+    });
+    if clean == text { text.into() } else { clean }
+}
+
+fn is_password(value: &str) -> bool {
+    let is_port =
+        value.split('/').next().is_some_and(|it| it.parse::<u16>().is_ok()) && value.contains('/');
+    let is_placeholder = value.starts_with(['$', '{', '[', '*', '%', '<'])
+        || ["pass", "password", "pw", "pwd", "secret", "token"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(value));
+    !is_port && !is_placeholder
+}
+
+/// Letters and digits that take turns, unlike in `base64`, `sha256` or `v2-token`.
+fn is_made_up(value: &str) -> bool {
+    let kinds: Vec<bool> =
+        value.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.is_ascii_digit()).collect();
+    let turns = kinds.windows(2).filter(|pair| pair[0] != pair[1]).count();
+    turns >= 3 || (turns > 0 && kinds.len() == value.len() && value.len() >= 12)
+}
+
 pub(super) fn compile(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is a constant")
 }

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
-
 use super::failure::{Fault, about};
 use super::session::Session;
 use crate::hosts::servers::Server;
@@ -29,14 +27,9 @@ impl Listing {
         redactor: &Redactor,
         elapsed: Duration,
     ) -> Result<Self, Fault> {
-        let Session { title, has_tools_capability, mut tools, .. } = session;
-        for fields in tools.iter_mut().filter_map(Value::as_object_mut) {
-            // A tool under another name would look like one that is gone.
-            let described = fields.iter_mut().filter(|(key, _)| *key != "name");
-            described.for_each(|(_, value)| scrub(value, redactor));
-        }
+        let Session { title, has_tools_capability, tools, .. } = session;
         let has_entries = !tools.is_empty();
-        let (tools, mut notes) = saved::tools(tools);
+        let (tools, mut notes) = saved::tools(tools, redactor);
         if has_entries && tools.is_empty() {
             return Err(Fault::new("no entry of its list is a tool with a usable `name`"));
         }
@@ -49,18 +42,8 @@ impl Listing {
             Finding::new(codes::probe::JUNK_OUTPUT, message)
         }));
         let notes = notes.into_iter().map(|note| about(server, note)).collect();
-        let title = title.map(|title| redactor.secrets_only(&title).into_owned());
+        let title = title.map(|title| redactor.evident(&title).into_owned());
         let roster = Roster { server: server.name.clone(), title, tools };
         Ok(Self { roster, has_tools_capability, elapsed, notes })
-    }
-}
-
-/// The depth is bounded by the JSON parser's own limit.
-fn scrub(value: &mut Value, redactor: &Redactor) {
-    match value {
-        Value::String(text) => *text = redactor.secrets_only(text).into_owned(),
-        Value::Array(items) => items.iter_mut().for_each(|item| scrub(item, redactor)),
-        Value::Object(fields) => fields.values_mut().for_each(|field| scrub(field, redactor)),
-        Value::Null | Value::Bool(_) | Value::Number(_) => {}
     }
 }

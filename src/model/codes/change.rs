@@ -34,6 +34,24 @@ codes! {
     /// already committed. Whatever was written to its files since has been kept.
     RECOVERED: Info "change.recovered", "`agent-doctor check` shows where the agents stand";
 
+    /// An earlier write had stopped halfway, and one of its files has been edited since in the same
+    /// lines. The rest was taken back. That file was left as it is, and may still hold the change.
+    PARTLY_RECOVERED: Warning "change.partly_recovered",
+        "look at the file; `agent-doctor check` shows where the agents stand";
+
+    /// The agent's file has other names. A write replaces the file in one step, so that it is never
+    /// seen half written, and the other names then keep the old content. A heal leaves such a file.
+    HARD_LINK: Warning "change.hard_link", "to keep them one file, make the other names symbolic links";
+
+    /// A tool's id holds what looks like a password or a token. Intent and baselines keep ids as they
+    /// stand, so it would be committed to the store, and shared by a push.
+    SECRET_IN_LIST: Warning "change.secret_in_list",
+        "take the secret out of the agent's file first; after a write, treat it as leaked";
+
+    /// The lists that were applied on this machine cannot be read, so no agent counts as approved.
+    BAD_APPROVALS: Error "change.bad_approvals",
+        "`agent-doctor assign --write` approves the intent of each agent anew";
+
     /// A file could not be put back after a write failed or stopped. The journal of that write is
     /// kept, and every later write tries again before it does anything else.
     ROLLBACK_FAILED: Error "change.rollback_failed",
@@ -48,10 +66,14 @@ codes! {
     NOTHING_TO_UNDO: Error "undo.nothing",
         "to reach a baseline from another machine or from long ago, find its commit with `log` and pass it to `restore --from`";
 
-    /// What the last change wrote has been changed again since. Taking it back would lose that
-    /// later edit.
+    /// The lines that the change wrote have been changed again since. Taking it back would lose that
+    /// later edit. If they are an agent's, `undo COMMIT` takes back the rest and leaves that file.
     UNDO_CONFLICT: Error "undo.conflict",
         "take the later edit back, then undo again";
+
+    /// The agent's `tools:` entry has been overwritten since the change, often by a reinstall. It is
+    /// left as it is, while the intent, the baseline and the approval are taken back.
+    UNDO_FILE_CHANGED: Warning "undo.file_changed", "`agent-doctor check` shows where the agent stands";
 
     /// An agent file that the last change edited no longer exists. The rest of the change can
     /// still be taken back.

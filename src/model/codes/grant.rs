@@ -29,7 +29,12 @@ codes! {
     /// would delete the list, and so give every tool.
     REMOVES_LIST: Error "grant.removes_list", "`adopt` the agent first";
 
-    /// The edited intent was checked, and would not do exactly what was asked.
+    /// The host has one id for two tools, such as `item.list` and `item_list`, and only one of them
+    /// is in the agent's intent. No list can give the one without the other.
+    SPELLED_ALIKE: Error "grant.spelled_alike", "grant both tools by name, or list both under `except:`";
+
+    /// The change was checked, and would give an agent a tool that was not asked for, or leave it one
+    /// that was revoked.
     UNPROVEN: Error "grant.unproven", "edit the agent's entry in assignments.yaml by hand";
 
     /// The agent's intent does not give what was to be revoked, so it stays as it is.

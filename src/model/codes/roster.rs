@@ -32,4 +32,9 @@ codes! {
     /// A server lists a tool that cannot be granted by name: the name is missing, comes twice, or
     /// would read as another server's tool or as a wildcard. The other tools are used.
     SKIPPED_TOOL: Warning "roster.skipped_tool", "ask the server's authors to rename the tool";
+
+    /// A tool's description or schema held a password, a token or a value from a server's
+    /// configuration. The roster has `[redacted]` in its place, since the store may be shared.
+    SECRET_REMOVED: Info "roster.secret_removed",
+        "the server shows it to every agent that has the tool, so consider changing it";
 }

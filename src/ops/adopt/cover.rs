@@ -4,16 +4,14 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use crate::fleet::{Agent, EntryRules, Fleet};
-use crate::hosts::HostId;
-use crate::hosts::spelling::Speller;
+use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::model::{Group, ToolId, ToolSet, Tools, Word};
 use crate::store::assignments::{Assignment, Lists};
 
 pub struct Cover<'a> {
     fleet: &'a Fleet,
     rules: EntryRules<'a>,
-    /// By host and plugin, which decide how a group is spelled.
-    offers: HashMap<(HostId, Option<&'a str>), Vec<Offer<'a>>>,
+    offers: HashMap<Viewpoint<'a>, Vec<Offer<'a>>>,
 }
 
 /// A group, and its tools as a file would spell them.
@@ -30,14 +28,14 @@ impl<'a> Cover<'a> {
     /// Lists that resolve to `tools`, with as much of the agent's record as still fits.
     pub fn lists(&mut self, agent: &'a Agent, tools: &Tools) -> Lists {
         if let Some(record) = &agent.assignment
-            && agent.intent.as_ref() == Some(tools)
+            && agent.intent() == Some(tools)
         {
             return Lists::of(record);
         }
         let Tools::Only(ids) = tools else {
             return Lists { unrestricted: true, ..Lists::default() };
         };
-        let speller = self.fleet.speller(agent);
+        let speller = agent.speller();
         let salvaged = agent.assignment.as_ref().map(|record| self.salvage(speller, record, ids));
         for start in salvaged.into_iter().chain([Lists::default()]) {
             let lists = self.complete(speller, start, ids);
@@ -84,7 +82,7 @@ impl<'a> Cover<'a> {
     fn complete(&mut self, speller: Speller<'a>, mut lists: Lists, ids: &ToolSet) -> Lists {
         let lacking = ids.without(&self.given(speller, &lists));
         let mut lacking: HashSet<&ToolId> = lacking.iter().collect();
-        let key = (speller.host.id(), speller.own_plugin);
+        let key = speller.viewpoint();
         if !self.offers.contains_key(&key) {
             self.offers.insert(key, self.offers_for(speller));
         }

@@ -1,13 +1,9 @@
 //! Names that nothing else has: ids for namesakes, and names for new groups.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 
-use crate::fleet::{Agent, Context, Fleet};
+use crate::fleet::{Agent, Fleet};
 use crate::hosts::Scope;
-use crate::model::AgentId;
-use crate::store::assignments::Target;
-use crate::store::baseline::Baseline;
 
 /// Names in use, whatever their case.
 #[derive(Default)]
@@ -37,33 +33,21 @@ impl Taken {
 }
 
 /// The `id:` of each new agent, or `None` where it can keep the id that it has.
-pub fn ids(context: &Context, fleet: &Fleet, new: &[&Agent]) -> Vec<Option<String>> {
+pub fn ids(fleet: &Fleet, new: &[&Agent]) -> Vec<Option<String>> {
     let mut taken = Taken::default();
     let assigned = fleet.agents.iter().filter(|agent| agent.assignment.is_some());
     let mut holders: HashMap<String, &Agent> = assigned.map(|it| (it.id.folded(), it)).collect();
     holders.keys().for_each(|id| _ = taken.take(id));
-    // `--agents-dir` hides some records from the fleet.
-    for record in &fleet.store.assignments.agents {
-        match (&record.id, &record.target) {
-            (Some(id), _) | (None, Target::Named(id)) => taken.take(id),
-            (None, Target::File(path)) => taken.take(&AgentId::of_file(Path::new(&**path))),
-            (None, Target::Plugin { plugin, name, .. }) => {
-                taken.take(&AgentId::in_plugin(plugin, name))
-            }
-        };
-    }
 
     // A baseline of the Python tool goes by id alone, so several namesakes may claim it.
     let mut owners: Vec<usize> =
-        (0..new.len()).filter(|&at| new[at].own_baseline().is_some()).collect();
-    owners.sort_by_key(|&at| {
-        new[at].own_baseline().map(|baseline| &baseline.tools) != new[at].tools()
-    });
+        (0..new.len()).filter(|&at| new[at].baseline.own().is_some()).collect();
+    owners.sort_by_key(|&at| new[at].saved() != new[at].tools());
     let mut keeps = vec![false; new.len()];
     for at in owners {
         keeps[at] = taken.take(&new[at].id);
     }
-    Baseline::all(&context.layout).iter().for_each(|baseline| _ = taken.take(&baseline.name));
+    fleet.snapshot.baselines.iter().for_each(|baseline| _ = taken.take(&baseline.name));
     // Among namesakes none gets the bare id, which would then quietly mean only that one.
     let mut namesakes: HashMap<String, Vec<&Agent>> = HashMap::new();
     new.iter().for_each(|agent| namesakes.entry(agent.id.folded()).or_default().push(agent));

@@ -1,108 +1,29 @@
-//! What `grant` and `revoke` share: edit one agent's intent, check the result, and apply it.
+//! What `grant` and `revoke` share: an edit of one agent's record.
 
-pub mod faults;
+mod expander;
 pub mod shells;
-mod terms;
 
-pub use terms::Terms;
+pub use expander::Expander;
 
-use super::proposal::Builder;
-use super::{Proposal, Row, adopt, edit};
-use crate::doctor::Basis;
-use crate::fleet::{Agent, Context, EntryRules, Fleet, Selection, Status};
+use super::{adopt, records};
+use crate::doctor::Inputs;
+use crate::fleet::{Agent, Context, EntryRules, Fleet, Status};
 use crate::hosts::spelling::{Meaning, Void};
-use crate::model::codes::grant::{ADOPTED, DRIFT_APPLIED, DRIFT_STAYS, REMOVES_LIST, UNPROVEN};
-use crate::model::{Code, Failure, Finding, Source, ToolId, ToolSet, Tools, Word, words};
-use crate::store::Store;
-use crate::store::assignments::{Edit, Lists, Record};
+use crate::model::codes::grant::{ADOPTED, DRIFT_APPLIED, UNPROVEN};
+use crate::model::{Code, Failure, Finding, Source, ToolSet, Word, words};
+use crate::plan::{Action, Asked, Edit};
+use crate::store::assignments::{Lists, Record, RecordEdit};
 
 /// The agent whose intent is edited.
 pub struct Subject<'a> {
     pub context: &'a Context,
+    /// With the template in place of a store that does not exist yet.
     pub fleet: &'a Fleet,
     pub agent: &'a Agent,
-    pub terms: Terms<'a>,
+    pub expander: Expander<'a>,
     /// The agent as the command line named it, which may be the only way to.
     pub name: &'a str,
-}
-
-/// An agent's lists as they are edited, with the claims that the result is checked against.
-#[derive(Default)]
-pub struct Amendment {
-    pub lists: Lists,
-    /// Ids that the agent must have afterwards, and the only ones that it may gain.
-    pub given: Vec<ToolId>,
-    /// Leaves that it must not have afterwards.
-    pub taken: Vec<ToolId>,
-    /// What a drifted file is to list, where it is not to be given the whole intent.
-    pub drifted: Option<ToolSet>,
-    pub notes: Vec<Finding>,
-}
-
-/// Edits the amendment for one entry of the command line.
-pub type Step = fn(&Subject<'_>, &mut Amendment, &str) -> Result<(), Finding>;
-
-pub fn propose(
-    context: &Context,
-    verb: &str,
-    name: &str,
-    entries: &[String],
-    step: Step,
-) -> Result<Proposal, Failure> {
-    let names = [name.to_owned()];
-    let on_disk = Store::load(&context.layout);
-    faults::expect_sound(&on_disk)?;
-    let fleet = Fleet::resolve(context, edit::completed(context, on_disk.clone()), &names);
-    let agent = fleet.find(context, name)?;
-    let terms = Terms { groups: fleet.store.groups(), speller: fleet.speller(agent) };
-    let subject = Subject { context, fleet: &fleet, agent, terms, name };
-
-    let start = subject.start()?;
-    let mut amendment = Amendment { lists: start.lists(), ..Amendment::default() };
-    let refusals = entries.iter().filter_map(|entry| step(&subject, &mut amendment, entry).err());
-    let mut refusals: Vec<_> = refusals.collect();
-    refusals.dedup_by(|a, b| a.message == b.message);
-    if !refusals.is_empty() {
-        return Err(refusals.into());
-    }
-    let ids = amendment.drifted.clone().unwrap_or_else(|| terms.written(&amendment.lists));
-    amendment.notes.extend(shells::staying(&subject, &amendment.taken, &ids));
-    let is_file_right = agent.tools().is_some_and(|tools| amendment.unmet(terms, tools).is_none());
-    if amendment.lists == start.lists() && is_file_right {
-        return Ok(subject.left_alone(amendment.notes));
-    }
-
-    let before = subject.tools_of(&start.lists());
-    let edits = start.edit_to(&amendment.lists).into_iter().collect();
-    let (assignments, conversion) = edit::assignments(context, &fleet, edits)?;
-    let edited = Fleet::resolve(context, Store { assignments, ..fleet.store.clone() }, &names);
-    let amended = subject.within(&edited)?;
-    subject.prove(&amendment, &before, amended)?;
-
-    let applies_intent = amendment.drifted.is_none();
-    let drifted = amendment.drifted.map(Tools::Only);
-    let drifted = drifted.filter(|tools| amended.intent.as_ref() != Some(tools));
-    let side_effect = match drifted {
-        Some(_) => Some(subject.drift_stays()),
-        None => subject.side_effect().filter(|_| applies_intent),
-    };
-    let mut builder = Builder::new(context, &edited, Basis::Intent);
-    builder.report(amendment.notes.into_iter().chain(conversion).chain(side_effect));
-    builder.draft.files.extend(edit::file_changes(&on_disk, &edited.store));
-    let follows_intent = agent.own_baseline().map(|it| &it.tools) == agent.intent.as_ref();
-    match drifted {
-        // Such a baseline goes on following the intent, so that the drift stays in sight.
-        Some(tools) if follows_intent => {
-            builder.rows.push(Row::new(&edited, amended, Some(&tools)));
-            builder.set_apart(amended, Some(tools), amended.intent.clone());
-        }
-        tools => {
-            let tools = tools.or_else(|| amended.intent.clone());
-            builder.set_tools(Selection::of(vec![amended]), |_| tools.clone());
-        }
-    }
-    builder.rows.iter_mut().for_each(|row| discount_held(row, terms));
-    Ok(builder.finish_as(format!("{verb}: {} {}", amended.id, words::some_of(entries, 3))))
+    start: Start,
 }
 
 /// The record that the edit starts from.
@@ -111,21 +32,97 @@ enum Start {
     Adopted(Record),
 }
 
-impl Start {
-    fn lists(&self) -> Lists {
-        let (Self::Assigned(_, lists) | Self::Adopted(Record { lists, .. })) = self;
-        lists.clone()
-    }
-
-    fn edit_to(self, lists: &Lists) -> Option<Edit> {
-        match self {
-            Self::Assigned(at, old) => (old != *lists).then(|| Edit::Set(at, lists.clone())),
-            Self::Adopted(record) => Some(Edit::Add(Record { lists: lists.clone(), ..record })),
-        }
-    }
+/// An agent's lists as they are edited, and what there is to say about that.
+pub struct Amendment {
+    pub lists: Lists,
+    pub notes: Vec<Finding>,
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    pub fn find(fleet: &'a Fleet, name: &'a str) -> Result<Self, Failure> {
+        fleet.store.expect_sound()?;
+        let agent = fleet.find(name)?;
+        let start = match &agent.assignment {
+            // The lists of a malformed record may be incomplete.
+            Some(record) if record.findings.iter().any(Finding::is_error) => {
+                return Err(record.findings.clone().into());
+            }
+            Some(record) => Start::Assigned(record.position, Lists::of(record)),
+            None => Start::Adopted(adopt::record(fleet, agent)?),
+        };
+        let expander = Expander::of(fleet, agent);
+        Ok(Self { context: fleet.context(), fleet, agent, expander, name, start })
+    }
+
+    pub fn lists(&self) -> &Lists {
+        let (Start::Assigned(_, lists) | Start::Adopted(Record { lists, .. })) = &self.start;
+        lists
+    }
+
+    /// Takes `step` for each entry of the command line. One refusal does not hide the others.
+    pub fn amend<'e, T>(
+        &self,
+        entries: &'e [String],
+        mut step: impl FnMut(&mut Amendment, &'e str) -> Result<T, Finding>,
+    ) -> Result<(Amendment, Vec<T>), Failure> {
+        let mut amendment = Amendment { lists: self.lists().clone(), notes: Vec::new() };
+        let (mut results, mut refusals) = (Vec::new(), Vec::new());
+        for entry in entries {
+            match step(&mut amendment, entry) {
+                Ok(result) => results.push(result),
+                Err(refusal) => refusals.push(refusal),
+            }
+        }
+        refusals.dedup_by(|a, b| a.message == b.message);
+        if refusals.is_empty() { Ok((amendment, results)) } else { Err(refusals.into()) }
+    }
+
+    /// The edit that gives the agent's record these `lists`, and so far does nothing to its file.
+    pub fn edit<'f>(
+        &self,
+        on_disk: &'f Fleet,
+        verb: &str,
+        entries: &[String],
+        lists: &Lists,
+    ) -> Result<Edit<'f>, Failure> {
+        let mut edit = Edit::new(on_disk, verb, Inputs::Intent);
+        if lists != self.lists() {
+            let change = match &self.start {
+                Start::Assigned(at, _) => RecordEdit::Set(*at, lists.clone()),
+                Start::Adopted(record) => {
+                    RecordEdit::Add(Record { lists: lists.clone(), ..record.clone() })
+                }
+            };
+            let (store, conversion) = records::edited(self.fleet, &[change])?;
+            edit = edit.with_store(store)?;
+            edit.report(conversion.into_iter().chain(self.adoption()));
+        }
+        let amended = self.within(&edit)?;
+        if amended.intent().is_none() && (amended.assignment.is_some() || edit.edits_store()) {
+            return Err(self.errors_of(amended).into());
+        }
+        let title = format!("{} {}", amended.id, words::some_of(entries, 3));
+        Ok(edit.titled(title))
+    }
+
+    /// The agent as `edit` leaves its record.
+    pub fn within<'e>(&self, edit: &'e Edit<'_>) -> Result<&'e Agent, Finding> {
+        let found = edit.after().get(&self.agent.key());
+        let found = found.filter(|agent| agent.assignment.is_some() || !edit.edits_store());
+        found.ok_or_else(|| self.finding(UNPROVEN, "the edited record would not lead to the agent"))
+    }
+
+    /// For when all is as the user asks already.
+    pub fn left_alone<'f>(&self, on_disk: &'f Fleet, notes: Vec<Finding>) -> Edit<'f> {
+        let mut edit = Edit::new(on_disk, "amend", Inputs::Nothing);
+        edit.report(self.agent.intent_errors().cloned().chain(notes));
+        // The row of a drifted agent would read as a change.
+        if self.agent.status() != Status::OutOfSync {
+            edit.push(self.agent, Action::Show, Asked::default());
+        }
+        edit
+    }
+
     /// A finding about the agent that points at no file, since its cause is on the command line.
     pub fn finding(&self, code: &'static Code, message: impl Into<String>) -> Finding {
         Finding::new(code, message).about(&self.agent.id)
@@ -135,8 +132,8 @@ impl Subject<'_> {
     pub fn judge(&self, entry: &str) -> Result<(), Finding> {
         let (rules, host) = (EntryRules::new(&self.fleet.store), self.agent.host);
         let verdict = rules.judge(&Word::new(entry, 0..0), &Source::default(), host);
-        let fault = |fault| faults::unplaced(fault).about(&self.agent.id);
-        verdict.map_err(fault).map_err(|fault| match self.terms.speller.meaning(entry) {
+        let fault = |fault: Finding| fault.unplaced().about(&self.agent.id);
+        verdict.map_err(fault).map_err(|fault| match self.expander.speller.meaning(entry) {
             Meaning::Nothing(Void::Foreign { here, .. }) if !here.is_empty() => {
                 let names = words::join(here.iter().map(|id| format!("`{id}`")));
                 fault.with_remedy(format!("did you mean {names}?"))
@@ -145,127 +142,31 @@ impl Subject<'_> {
         })
     }
 
-    fn start(&self) -> Result<Start, Failure> {
-        let (Some(at), Some(assignment)) = (self.agent.record, &self.agent.assignment) else {
-            return Ok(Start::Adopted(adopt::record(self.context, self.fleet, self.agent)?));
+    /// An error that the agent had before points where it did then. None quotes edited text.
+    fn errors_of(&self, amended: &Agent) -> Vec<Finding> {
+        let as_on_disk = |error: &Finding| {
+            let old = self.agent.intent_findings().find(|old| old.message == error.message);
+            old.cloned().unwrap_or_else(|| error.clone().unplaced().about(&amended.id))
         };
-        // The lists of a malformed record may be incomplete.
-        if assignment.findings.iter().any(Finding::is_error) {
-            return Err(assignment.findings.clone().into());
-        }
-        Ok(Start::Assigned(at, Lists::of(assignment)))
+        amended.intent_errors().map(as_on_disk).collect()
     }
 
-    fn tools_of(&self, lists: &Lists) -> Tools {
-        let listed = || (!lists.unrestricted).then(|| self.terms.written(lists)).into();
-        self.agent.intent.clone().unwrap_or_else(listed)
-    }
-
-    fn left_alone(&self, notes: Vec<Finding>) -> Proposal {
-        let mut builder = Builder::new(self.context, self.fleet, Basis::Independent);
-        let errors = self.agent.intent_findings.iter().filter(|finding| finding.is_error());
-        builder.report(errors.cloned().chain(notes));
-        // The row of a drifted agent would read as a change.
-        let row = Some(Row::new(self.fleet, self.agent, None));
-        builder.rows.extend(row.filter(|row| row.status != Status::OutOfSync));
-        builder.finish_as("")
-    }
-
-    /// The same agent after the edit. An adopted one has the last record.
-    fn within<'e>(&self, edited: &'e Fleet) -> Result<&'e Agent, Finding> {
-        let record = self.agent.record.or(Some(self.fleet.store.assignments.agents.len()));
-        let found =
-            edited.agents.iter().find(|it| it.record == record && it.path == self.agent.path);
-        found.ok_or_else(|| self.finding(UNPROVEN, "the edited record would not lead to the agent"))
-    }
-
-    /// Checks the intent as it really resolves, so that no slip in the edit can reach a file.
-    fn prove(&self, amendment: &Amendment, before: &Tools, amended: &Agent) -> Result<(), Failure> {
-        let Some(after) = &amended.intent else {
-            return Err(faults::errors_after(self.agent, amended).into());
-        };
-        let in_file = self.agent.tools();
-        if after.listed().is_none() && in_file.and_then(Tools::listed).is_some() {
-            return Err(self.removes_list().into());
-        }
-        let file_fault =
-            || amendment.fault(self.terms, in_file?, &Tools::Only(amendment.drifted.clone()?));
-        match amendment.fault(self.terms, before, after).or_else(file_fault) {
-            Some(fault) => {
-                Err(self.finding(UNPROVEN, format!("`{}` would {fault}", amended.id)).into())
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn removes_list(&self) -> Finding {
-        let id = &self.agent.id;
+    fn adoption(&self) -> Option<Finding> {
         let message =
-            format!("the intent of `{id}` is unrestricted, so this would delete its `tools:` list");
-        let [adopt, assign] =
-            ["adopt", "assign"].map(|it| self.context.command(it, [self.name]).write());
-        self.agent.finding(REMOVES_LIST, message).with_remedy(format!(
-            "to keep the list, run `{adopt}` first; to give it every tool, run `{assign}`"
-        ))
-    }
-
-    fn drift_stays(&self) -> Finding {
-        let message = format!("`{}` still differs from its intent in other tools", self.agent.id);
-        let remedy = format!("`{}` shows them", self.context.command("assign", [self.name]));
-        self.agent.finding(DRIFT_STAYS, message).with_remedy(remedy)
-    }
-
-    fn side_effect(&self) -> Option<Finding> {
-        let id = &self.agent.id;
-        match self.agent.status() {
-            Status::Unassigned => {
-                let message = format!("`{id}` is adopted first, with the tools that it has now");
-                Some(self.finding(ADOPTED, message))
-            }
-            Status::OutOfSync => {
-                let message =
-                    format!("`{id}` had drifted, so the rest of its intent is applied too");
-                let adopt = self.context.command("adopt", [self.name]).write();
-                let remedy = format!("to keep what the file says, run `{adopt}` first");
-                Some(self.agent.finding(DRIFT_APPLIED, message).with_remedy(remedy))
-            }
-            Status::InSync | Status::Missing | Status::Invalid => None,
-        }
+            format!("`{}` is adopted first, with the tools that it has now", self.agent.id);
+        self.agent.assignment.is_none().then(|| self.finding(ADOPTED, message))
     }
 }
 
-impl Amendment {
-    /// What going from `before` to `after` would do against the claims.
-    fn fault(&self, terms: Terms<'_>, before: &Tools, after: &Tools) -> Option<String> {
-        self.unmet(terms, after).or_else(|| {
-            let allowed = before.listed()?.iter().chain(&self.given).cloned().collect();
-            let Tools::Only(ids) = after else { return Some("gain every tool".to_owned()) };
-            let gained = ids.iter().find(|id| !terms.covers(&allowed, id))?;
-            Some(format!("also gain `{gained}`"))
-        })
-    }
-
-    /// What an agent with `tools` would do against the claims, such as "lack `db/query`".
-    fn unmet(&self, terms: Terms<'_>, tools: &Tools) -> Option<String> {
-        let Tools::Only(ids) = tools else {
-            return self.taken.first().map(|leaf| format!("still have `{leaf}`"));
-        };
-        let lacking = self.given.iter().find(|id| !terms.covers(ids, id));
-        lacking.map(|id| format!("lack `{id}`")).or_else(|| {
-            let still_held = |leaf| Some((leaf, ids.iter().find(|id| terms.gives(id, leaf))?));
-            let (leaf, id) = self.taken.iter().map(ToolId::as_str).find_map(still_held)?;
-            Some(format!("still have `{leaf}`, through `{id}`"))
-        })
-    }
-}
-
-/// A tool that the file gave through a set or a legacy name is no step up when it is spelled out.
-pub fn discount_held(row: &mut Row, terms: Terms<'_>) {
-    let Some((Tools::Only(held), _)) = &row.tools else { return };
-    row.steps_up.retain(|_, ids| {
-        ids.retain(|id| !terms.covers(held, id));
-        !ids.is_empty()
-    });
+/// The warning for a change that writes all the intent of `agent`, which the user called `name`.
+pub fn drift_applied(context: &Context, agent: &Agent, name: &str) -> Option<Finding> {
+    (agent.status() == Status::OutOfSync).then(|| {
+        let message =
+            format!("`{}` had drifted, so the rest of its intent is applied too", agent.id);
+        let adopt = context.command("adopt", [name]).write();
+        let remedy = format!("to keep what the file says, run `{adopt}` first");
+        agent.finding(DRIFT_APPLIED, message).with_remedy(remedy)
+    })
 }
 
 /// Adds what `list` lacks of `entries` to its end.

@@ -1,6 +1,6 @@
 //! A host may have several shells, and any one of them does the work of all.
 
-use super::{Subject, Terms};
+use super::{Expander, Subject};
 use crate::hosts::spelling::{Builtin, Name, Power, store_catalogue};
 use crate::model::codes::grant::SHELL_STAYS;
 use crate::model::{Finding, ToolId, ToolSet, words};
@@ -8,7 +8,7 @@ use crate::model::{Finding, ToolId, ToolSet, words};
 /// The warning for an agent that loses a shell among `taken`, and keeps another among `ids`.
 pub fn staying(subject: &Subject<'_>, taken: &[ToolId], ids: &ToolSet) -> Option<Finding> {
     let has_shell = |name: &Name| name.tools().any(is_shell);
-    let own = |id: &str| subject.terms.meaning(id).name();
+    let own = |id: &str| subject.expander.meaning(id).name();
     taken.iter().filter_map(|it| store_catalogue().get(it).or(own(it))).find(|it| has_shell(it))?;
     let shells: Vec<_> =
         ids.iter().map(ToolId::as_str).filter(|id| own(id).is_some_and(has_shell)).collect();
@@ -22,8 +22,8 @@ pub fn staying(subject: &Subject<'_>, taken: &[ToolId], ids: &ToolSet) -> Option
 }
 
 /// The shells that only the agent's host has, if `name` stands for the whole `execute` set.
-pub fn implied_by(terms: Terms<'_>, name: &str) -> Vec<ToolId> {
-    let (store, own) = (store_catalogue(), terms.speller.host.catalogue());
+pub fn implied_by(expander: Expander<'_>, name: &str) -> Vec<ToolId> {
+    let (store, own) = (store_catalogue(), expander.speller.host.catalogue());
     let mut known = store.get("execute").into_iter().flat_map(Name::members);
     if !store.working(name).is_some_and(|set| known.all(|tool| set.gives(tool))) {
         return Vec::new();

@@ -87,8 +87,7 @@ impl<'a> Sieve<'a> {
             let of_server = |held: &&Held| held.tool.server_and_name().0 == Some(server);
             return holdings.held.iter().filter(of_server).cloned().collect();
         }
-        let (own, speller) =
-            (self.fleet.leaves_named(Some(agent), name), self.fleet.speller(agent));
+        let (own, speller) = (self.fleet.leaves_named(Some(agent), name), agent.speller());
         let leaves: &[ToolId] = if own.is_empty() { &self.leaves } else { &own };
         let find = |leaf: &ToolId| {
             if let Some(held) = holdings.held.iter().find(|held| held.tool == *leaf) {

@@ -6,10 +6,9 @@ use rayon::prelude::*;
 
 use super::Reach;
 use crate::doctor::Loading;
-use crate::fleet::{Agent, Context, FileState, Fleet, Held};
+use crate::fleet::{Agent, Context, Fleet, Held};
 use crate::frontmatter::Header;
-use crate::hosts::HostId;
-use crate::hosts::spelling::{Access, Meaning};
+use crate::hosts::spelling::{Access, Meaning, Viewpoint};
 use crate::model::{Finding, Tier, ToolId, Tools};
 use crate::syntax::Encoding;
 
@@ -35,8 +34,8 @@ impl Holdings<'_> {
     }
 }
 
-/// A host, a plugin, and an entry of `tools:` or, for every tool, none.
-type Key<'a> = (HostId, Option<&'a str>, Option<&'a ToolId>);
+/// With an entry of `tools:` or, for every tool, none.
+type Key<'a> = (Viewpoint<'a>, Option<&'a ToolId>);
 
 /// What each distinct entry covers. Agents mostly list the same ones.
 pub struct Ledger<'a> {
@@ -46,27 +45,26 @@ pub struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub fn new(fleet: &'a Fleet) -> Self {
-        let entries = fleet.agents.iter().flat_map(|agent| {
+        let entries = fleet.in_view().flat_map(|agent| {
             let ids = listed(agent).map(Some).chain([None]);
             ids.map(move |id| (key(agent, id), agent))
         });
-        let cover = |(key @ (_, _, id), agent): (Key<'a>, &Agent)| match id {
-            Some(id) => (key, fleet.covered_by(fleet.speller(agent), id)),
-            None => (key, fleet.held(fleet.speller(agent), &Tools::All)),
+        let cover = |(key @ (_, id), agent): (Key<'a>, &Agent)| match id {
+            Some(id) => (key, fleet.covered_by(agent.speller(), id)),
+            None => (key, fleet.held(agent.speller(), &Tools::All)),
         };
         let distinct: HashMap<_, _> = entries.collect();
         Self { fleet, covered: distinct.into_par_iter().map(cover).collect() }
     }
 
     pub fn holdings(&self, context: &Context, agent: &'a Agent) -> Holdings<'a> {
-        let speller = self.fleet.speller(agent);
+        let speller = agent.speller();
         if let Some(fault) = self.loss(context, agent) {
             let access = Access::new(speller, &Tools::All, &[]);
             return Holdings { fault: Some(fault), ..self.through(agent, access, true) };
         }
-        let Some(access) = self.fleet.access(agent) else {
-            let fault =
-                if let FileState::Faulty(it) = &agent.file { Some(it.clone()) } else { None };
+        let Some(access) = agent.access() else {
+            let fault = agent.file.fault().cloned();
             return Holdings { access: None, held: Vec::new(), is_unrestricted: false, fault };
         };
         let is_unrestricted = agent.tools() == Some(&Tools::All)
@@ -113,5 +111,5 @@ pub fn listed(agent: &Agent) -> impl Iterator<Item = &ToolId> {
 }
 
 fn key<'a>(agent: &'a Agent, id: Option<&'a ToolId>) -> Key<'a> {
-    (agent.host.id(), agent.plugin.as_ref().map(|plugin| &*plugin.name), id)
+    (agent.speller().viewpoint(), id)
 }

@@ -21,7 +21,6 @@ use crate::doctor::sessions::Evidence;
 use crate::fleet::{Agent, Context, Fleet, Held, Status};
 use crate::hosts::HostId;
 use crate::model::{AgentId, Delta, Failure, Finding, Tier};
-use crate::store::local::Applied;
 
 /// The column of the tools that belong to no server.
 pub const BUILT_IN: &str = "built-in";
@@ -68,7 +67,6 @@ pub fn run(context: &Context, filter: &Filter) -> Result<Audit, Failure> {
 pub fn of(context: &Context, fleet: &Fleet, filter: &Filter) -> Result<Audit, Failure> {
     let sieve = Sieve::new(fleet, filter)?;
     let (ledger, evidence) = rayon::join(|| Ledger::new(fleet), || Evidence::all(context, fleet));
-    let applied = Applied::load(&context.layout);
     let examine = |agent| {
         let holdings = ledger.holdings(context, agent);
         let (verdict, matches) = sieve.judge(agent, &holdings);
@@ -76,14 +74,13 @@ pub fn of(context: &Context, fleet: &Fleet, filter: &Filter) -> Result<Audit, Fa
             .then(|| Unused::of(context, fleet, &evidence, agent, &holdings))
             .flatten();
         let fault = holdings.fault.clone();
-        (verdict, AuditedAgent { matches, unused, ..describe(agent, holdings, &applied) }, fault)
+        (verdict, AuditedAgent { matches, unused, ..describe(fleet, agent, holdings) }, fault)
     };
-    let examined: Vec<_> = fleet.agents.par_iter().map(examine).collect();
+    let examined: Vec<_> = fleet.agents.par_iter().filter(|it| it.in_view).map(examine).collect();
 
-    let store = &fleet.store;
-    let faults = store.toolsets.findings.iter().chain(&store.assignments.findings);
-    let faults = faults.chain(fleet.host_findings()).filter(|it| it.is_error());
-    let mut findings: Vec<_> = faults.chain(&fleet.findings).cloned().collect();
+    let faults = fleet.store.findings().chain(&fleet.snapshot.installed.findings);
+    let mut findings: Vec<_> = faults.filter(|it| it.is_error()).cloned().collect();
+    findings.extend(fleet.notes().into_iter().chain(fleet.snapshot.all_unchecked()));
     let (mut agents, mut undecided) = (Vec::new(), Vec::new());
     for (verdict, agent, fault) in examined {
         match verdict {
@@ -107,9 +104,9 @@ pub fn column_of(held: &Held) -> &str {
     held.server.as_deref().unwrap_or(BUILT_IN)
 }
 
-fn describe(agent: &Agent, holdings: Holdings, applied: &Applied) -> AuditedAgent {
+fn describe(fleet: &Fleet, agent: &Agent, holdings: Holdings) -> AuditedAgent {
     let assignment = agent.assignment.as_ref();
-    let versions = agent.tools().zip(agent.intent.as_ref());
+    let versions = agent.tools().zip(agent.intent());
     AuditedAgent {
         id: agent.id.clone(),
         path: agent.path.clone(),
@@ -117,9 +114,9 @@ fn describe(agent: &Agent, holdings: Holdings, applied: &Applied) -> AuditedAgen
         status: agent.status(),
         unrestricted: holdings.is_unrestricted,
         groups: assignment.iter().flat_map(|it| &it.groups).map(ToString::to_string).collect(),
-        max_tier: assignment.and_then(|it| Some(it.max_tier.as_ref()?.0)),
+        max_tier: agent.max_tier(),
         drift: versions.map(|(file, intent)| Delta::between(file, intent)).unwrap_or_default(),
-        cause: Drift::of(agent, applied).map(|drift| drift.cause.describe()),
+        cause: Drift::of(fleet, agent).map(|drift| drift.cause.describe()),
         cells: Reach::by_column(&holdings.held),
         reach: holdings.reach(),
         held: holdings.held,

@@ -6,6 +6,7 @@ use crate::fleet::{Agent, Context, Fleet, Held};
 use crate::hosts::spelling::Access;
 use crate::model::ToolId;
 use crate::ops::revoke;
+use crate::plan::{self, Actor};
 
 pub struct Unused {
     pub leaves: Vec<ToolId>,
@@ -43,17 +44,18 @@ fn revocation(
     leaves: &[ToolId],
     history: &History,
 ) -> Option<String> {
-    let before = fleet.access(agent).filter(|_| !leaves.is_empty())?;
-    let name = fleet.name_of(context, agent);
+    let before = agent.access().filter(|_| !leaves.is_empty())?;
+    let name = fleet.name_of(agent);
     let entries: Vec<String> = leaves.iter().map(ToString::to_string).collect();
     let as_pasted = Context { strict: false, prober: None, ..context.clone() };
-    let proposal = revoke::propose(&as_pasted, &name, &entries).ok()?;
+    let edit = revoke::edit(fleet, &name, &entries).ok()?;
+    let plan = plan::validate(&as_pasted, edit, Actor::Person);
     let is_harmless = |after| {
-        let after = Access::new(fleet.speller(agent), after, &[]);
+        let after = Access::new(agent.speller(), after, &[]);
         history.called.iter().all(|leaf| after.allows(leaf) || !before.allows(leaf))
     };
-    let mut results = proposal.rows.iter().filter_map(|row| row.tools.as_ref());
-    let works = !proposal.plan.verdict().blocks() && results.all(|(_, after)| is_harmless(after));
+    let mut results = plan.rows.iter().filter_map(|row| row.tools.as_ref());
+    let works = !plan.is_blocked() && results.all(|(_, after)| is_harmless(after));
     works
         .then(|| context.command("revoke", [&name].into_iter().chain(&entries)).write().to_string())
 }

@@ -12,12 +12,10 @@ use regex::Regex;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Proposal;
-use super::proposal::Builder;
-use crate::change::FileChange;
-use crate::doctor::Basis;
-use crate::fleet::{Context, Fleet};
+use crate::doctor::Inputs;
+use crate::fleet::Fleet;
 use crate::model::{Failure, Finding, words};
+use crate::plan::{Edit, FileChange};
 use crate::store::checks::{Checks, Probe};
 use reports::Complaint;
 
@@ -48,7 +46,8 @@ pub enum Status {
     Incomplete,
 }
 
-pub fn propose(context: &Context, paths: &[PathBuf]) -> Result<Proposal<Observed>, Failure> {
+pub fn edit<'a>(fleet: &'a Fleet, paths: &[PathBuf]) -> Result<Edit<'a, Observed>, Failure> {
+    let context = fleet.context();
     let (reports, skipped) = reports::read(&context.machine, paths);
     if reports.is_empty() {
         return Err(skipped.into());
@@ -58,19 +57,20 @@ pub fn propose(context: &Context, paths: &[PathBuf]) -> Result<Proposal<Observed
     let new: Vec<&Value> =
         clusters.iter().filter(|it| it.status == Status::New).map(|it| &it.rule).collect();
 
-    let fleet = Fleet::load(context);
-    let mut builder = Builder::new(context, &fleet, Basis::Independent);
-    builder.report(skipped.into_iter().map(Finding::demoted));
+    let title = format!("add {}", words::count(new.len(), "rule"));
+    let mut edit = Edit::new(fleet, "observe", Inputs::Nothing).titled(title);
+    edit.report(skipped.into_iter().map(Finding::demoted));
     if !new.is_empty() {
-        let text = checks.text_with(&new)?;
-        builder.draft.files.extend(if checks.source.path.exists() {
-            FileChange::of_text(&checks.source, checks.encoding, &text)
-        } else {
-            FileChange::of_path(context.layout.checks(), Some(text.into_bytes()))?
-        });
+        let bytes = checks.encoding.encode(&checks.text_with(&new)?);
+        let before =
+            checks.source.path.exists().then(|| checks.encoding.encode(checks.source.text()));
+        edit = edit.with_files(vec![FileChange {
+            path: context.layout.checks(),
+            before,
+            after: Some(bytes),
+        }]);
     }
-    let proposal = builder.finish_as(format!("observe: add {}", words::count(new.len(), "rule")));
-    Ok(proposal.with_detail(Observed { reports: reports.len(), clusters }))
+    Ok(edit.with_detail(Observed { reports: reports.len(), clusters }))
 }
 
 fn cluster<'a>(checks: &Checks, complaints: impl Iterator<Item = &'a Complaint>) -> Vec<Cluster> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Choice;
-use crate::fleet::{Command, Context, Fleet};
+use crate::fleet::{Command, Context, Fleet, redactor_for};
 use crate::hosts::Host;
 use crate::hosts::spelling::store_catalogue;
 use crate::mcp::probe::Prober;
@@ -11,7 +11,6 @@ use crate::mcp::saved;
 use crate::model::codes::onboard::BAD_NAME;
 use crate::model::codes::roster::NOT_A_LIST;
 use crate::model::{Failure, Finding, Leaf, Roster};
-use crate::ops::amend::faults;
 
 /// A server's tools, and where they came from.
 pub struct Listed {
@@ -27,16 +26,20 @@ enum Origin {
 
 impl Listed {
     /// From a saved `tools/list` result. The server need not be configured.
-    pub fn saved(server: &str, path: &Path) -> Result<Self, Failure> {
+    pub fn saved(context: &Context, server: &str, path: &Path) -> Result<Self, Failure> {
         expect_usable(server)?;
-        let (roster, notes) = saved::read(path, server)?;
+        let (roster, notes) = saved::read(path, server, &redactor_for(&context.machine, []))?;
         Ok(Self { roster, notes, origin: Origin::File(path.to_owned()) })
     }
 
     /// From the entries of a `tools/list` result. A suggested command asks the server itself.
-    pub fn given(server: &str, tools: Vec<serde_json::Value>) -> Result<Self, Failure> {
+    pub fn given(
+        context: &Context,
+        server: &str,
+        tools: Vec<serde_json::Value>,
+    ) -> Result<Self, Failure> {
         expect_usable(server)?;
-        let (tools, notes) = saved::tools(tools);
+        let (tools, notes) = saved::tools(tools, &redactor_for(&context.machine, []));
         if tools.is_empty() {
             let message = "no entry of the list is a tool with a usable `name`";
             return Err(Finding::new(NOT_A_LIST, message).named(server).into());
@@ -53,7 +56,7 @@ impl Listed {
         host: Option<&'static dyn Host>,
     ) -> Result<Self, Failure> {
         let fleet = Fleet::load(context);
-        faults::expect_sound(&fleet.store)?;
+        fleet.store.expect_sound()?;
         let server = fleet.server_named(context, server, host)?;
         expect_usable(&server.name)?;
         let probed = prober.probe(&context.machine, &[&server]).pop();

@@ -11,15 +11,12 @@ pub use groups::{TierGroup, TierGroups};
 pub use listing::Listed;
 pub use placement::{Gone, Placement, Standing};
 
-use super::amend::faults;
-use super::proposal::Builder;
-use super::{Proposal, edit};
-use crate::doctor::Basis;
+use crate::doctor::Inputs;
 use crate::fleet::{Context, Fleet};
 use crate::model::codes::onboard::{OUTGROWN, STILL_LISTED};
 use crate::model::{Failure, Finding, Groups, Roster, Tier, ToolId, words};
+use crate::plan::Edit;
 use crate::store::Store;
-use crate::store::assignments::Form;
 use placement::Sorter;
 
 pub struct Onboarding {
@@ -35,46 +32,39 @@ pub struct Onboarding {
 }
 
 /// Starts nothing and asks nothing: the listing and the user's choices are all that it goes by.
-pub fn propose(
-    context: &Context,
+pub fn edit<'a>(
+    on_disk: &'a Fleet,
     listed: &Listed,
     choices: &Choices,
-) -> Result<Proposal<Onboarding>, Failure> {
+) -> Result<Edit<'a, Onboarding>, Failure> {
     choices.expect_listed(&listed.roster)?;
-    let on_disk = Store::load(&context.layout);
-    faults::expect_sound(&on_disk)?;
-    // A group reaches its holders in every folder. Only flat entries need one, to be found at all.
-    let agents_dir =
-        context.agents_dir.clone().filter(|_| on_disk.assignments.form != Form::Records);
-    let context = &Context { agents_dir, ..context.clone() };
-    let fleet = Fleet::resolve(context, edit::completed(context, on_disk.clone()), &[]);
+    on_disk.store.expect_sound()?;
+    let completed = on_disk.completed();
+    let fleet = completed.as_ref().unwrap_or(on_disk);
 
     let server = &listed.roster.server;
-    let groups = TierGroups::of(&fleet, server);
+    let groups = TierGroups::of(fleet, server);
     let sorter = Sorter::new(&fleet.store, &listed.roster, &groups);
     let (tools, gone) = (sorter.place_all(choices), sorter.gone());
     let roster = sorter.roster(&tools, &gone);
-    let mut store = fleet.store.clone();
+    let mut store = Store::clone(&fleet.store);
     store.toolsets = store.toolsets.edited(&groups.edits(store.groups(), server, &tools))?;
     store.rosters.set(roster.clone());
-    let edited = Fleet::resolve(context, store, &[]);
 
     let onboarding = Onboarding {
         server: server.clone(),
         groups,
         tools,
         gone,
-        is_first: on_disk.rosters.get(server).is_none(),
-        creates_store: !on_disk.has_toolsets && !on_disk.has_assignments,
+        is_first: on_disk.store.rosters.get(server).is_none(),
+        creates_store: !on_disk.store.exists(),
     };
     // Faults of intent must not stand in the way: a group that it lacks may be one of these.
-    let mut builder = Builder::new(context, &edited, Basis::Snapshot);
-    builder.report(listed.notes.iter().cloned());
-    builder.report(onboarding.warnings(context, listed, edited.store.groups()));
-    builder.draft.files = edit::file_changes(&on_disk, &edited.store);
-    builder.draft.files.extend(edit::roster_change(context, server, Some(&roster))?);
-    holders::update(context, [&fleet, &edited], &onboarding, &mut builder);
-    Ok(builder.finish_as(onboarding.subject(&roster)).with_detail(onboarding))
+    let mut edit = Edit::new(on_disk, "onboard", Inputs::Records).with_store(store)?;
+    edit.report(listed.notes.iter().cloned());
+    edit.report(onboarding.warnings(fleet.context(), listed, edit.after().store.groups()));
+    holders::carry(&mut edit, &onboarding);
+    Ok(edit.titled(onboarding.title(&roster)).with_detail(onboarding))
 }
 
 impl Onboarding {
@@ -87,12 +77,12 @@ impl Onboarding {
         self.tools.iter().filter(|tool| tool.standing.is_edit()).map(|tool| &tool.leaf)
     }
 
-    fn subject(&self, roster: &Roster) -> String {
+    fn title(&self, roster: &Roster) -> String {
         let what = match self.moving().count() {
             0 => format!("roster of {}", words::count(roster.tools.len(), "tool")),
             moving => words::count(moving, "tool"),
         };
-        format!("onboard: {} ({what})", self.server)
+        format!("{} ({what})", self.server)
     }
 
     fn warnings(&self, context: &Context, listed: &Listed, groups: &Groups) -> Vec<Finding> {

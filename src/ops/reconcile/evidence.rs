@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::References;
-use crate::fleet::{Context, Fleet};
-use crate::hosts::{Host, Servers};
+use crate::fleet::{Agent, Context, Fleet, redactor_for};
+use crate::hosts::Host;
 use crate::mcp::probe::Prober;
 use crate::mcp::runtime::{self, Known};
 use crate::mcp::{pasted, saved};
@@ -38,13 +38,9 @@ impl Evidence {
         host: Option<&'static dyn Host>,
     ) -> Result<Self, Failure> {
         let fleet = Fleet::load(context);
-        super::expect_comparable(context, &fleet)?;
+        super::expect_comparable(&fleet)?;
         let references = References::of(&fleet);
-        let own = fleet
-            .agents
-            .iter()
-            .filter_map(|agent| Some(Servers::of_agent(agent.host, &agent.readable()?.header)));
-        let own: Vec<_> = own.flatten().collect();
+        let own: Vec<_> = fleet.agents.iter().flat_map(Agent::own_servers).collect();
         let usable = (fleet.servers().all.iter().chain(&own))
             .filter(|it| it.enabled && host.is_none_or(|host| host.id() == it.host.id()));
         let configured: BTreeSet<&str> = usable.map(|server| &*server.name).collect();
@@ -84,8 +80,9 @@ impl Evidence {
     /// Reads a saved `tools/list` result for each server.
     pub fn saved(context: &Context, files: &[(String, PathBuf)]) -> Result<Self, Failure> {
         let (mut evidence, mut errors) = (Self::empty(Source::Listed), Vec::new());
+        let redactor = redactor_for(&context.machine, []);
         for (server, path) in files {
-            match saved::read(&context.machine.absolute(path), server) {
+            match saved::read(&context.machine.absolute(path), server, &redactor) {
                 Ok((roster, notes)) => evidence.add(roster, notes),
                 Err(error) => errors.push(error),
             }
@@ -96,7 +93,7 @@ impl Evidence {
     /// Finds the tool ids, and the runtime names of any host, in `text`.
     pub fn pasted(context: &Context, text: &str) -> Result<Self, Failure> {
         let fleet = Fleet::load(context);
-        super::expect_comparable(context, &fleet)?;
+        super::expect_comparable(&fleet)?;
         let references = References::of(&fleet);
         let known = known_servers(&fleet, &references);
         let keys: Vec<_> = known.iter().map(|server| server.key).collect();

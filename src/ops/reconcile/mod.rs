@@ -11,15 +11,14 @@ use references::References;
 use report::{Altered, Hold};
 pub use report::{ServerReport, Succession};
 
-use super::amend::faults;
-use super::proposal::Builder;
 use super::rename::{Rename, Renaming, Scope};
-use super::saved::saved_files;
-use super::{Change, Mode, Proposal, edit};
-use crate::doctor::{self, Basis, Write};
+use crate::change::{self, Change, Mode};
+use crate::doctor::{self, Inputs};
 use crate::fleet::{Context, Fleet};
 use crate::machine::Progress;
-use crate::model::{Failure, Finding, codes, words};
+use crate::model::{Failure, Finding, words};
+use crate::plan::{Actor, Edit};
+use crate::store::Store;
 
 pub struct Reconciliation {
     pub source: Source,
@@ -40,62 +39,55 @@ pub fn run(
 ) -> Result<Change<Reconciliation>, Failure> {
     // A comparison is never refused for a warning: there `--strict` only sets the exit status.
     let context = &Context { strict: context.strict && mode == Mode::Write, ..context.clone() };
-    super::run(context, mode, progress, || propose(context, mode, evidence))
+    let plan = || super::plan(context, Actor::Person, &[], |fleet| edit(fleet, mode, evidence));
+    change::run(context, mode, progress, plan)
 }
 
-fn propose(
-    context: &Context,
+fn edit<'a>(
+    fleet: &'a Fleet,
     mode: Mode,
     evidence: &Evidence,
-) -> Result<Proposal<Reconciliation>, Failure> {
-    let names = saved_files(context);
-    let fleet = Fleet::load_with(context, &names);
-    let mut faults = expect_comparable(context, &fleet)?;
+) -> Result<Edit<'a, Reconciliation>, Failure> {
+    let context = fleet.context();
+    let mut faults = expect_comparable(fleet)?;
     faults.extend_from_slice(&evidence.notes);
-    let references = References::of(&fleet);
-    let servers = review::servers(&fleet, &references, evidence);
+    let references = References::of(fleet);
+    let servers = review::servers(fleet, &references, evidence);
 
     let followed = servers.iter().flat_map(|it| &it.renames).filter(|it| it.hold.is_none());
     let renames: Vec<_> = followed
         .map(|it| Rename::Tool { old: it.from.clone(), new: vec![it.to.clone()] })
         .collect();
-    let renaming = Renaming { fleet: &fleet, renames: &renames, scope: Scope::All };
-    let mut store = fleet.store.clone();
-    if !renames.is_empty() {
-        store = renaming.store(store)?;
+    let renaming = (!renames.is_empty()).then(|| Renaming::new(fleet, &renames, Scope::All));
+    let mut store =
+        renaming.as_ref().map_or_else(|| Ok(Store::clone(&fleet.store)), Renaming::store)?;
+    for roster in servers.iter().filter_map(|server| server.to_record.clone()) {
+        store.rosters.set(roster);
     }
-    let mut files = edit::file_changes(&fleet.store, &store);
-    for roster in servers.iter().filter_map(|server| server.to_record.as_ref()) {
-        files.extend(edit::roster_change(context, &roster.server, Some(roster))?);
-        store.rosters.set(roster.clone());
+    let mut edit = Edit::new(fleet, "reconcile", Inputs::Records).with_store(store)?;
+    if let Some(renaming) = renaming {
+        renaming.carry(&mut edit);
     }
-    let edited = Fleet::resolve(context, store, &names);
     if context.prober.is_none() {
-        let then = if mode == Mode::Write { &edited } else { &fleet };
+        let then = if mode == Mode::Write { edit.after() } else { fleet };
         faults.extend(
             servers.iter().filter_map(|it| findings::unrecorded(then, it, evidence.source)),
         );
     }
-    let mut builder = Builder::new(context, &edited, Basis::Snapshot);
-    builder.draft.files = files;
-    if !renames.is_empty() {
-        renaming.fill(context, &edited, &mut builder);
-    }
 
     let seen = servers.iter().filter(|server| server.was_listed());
-    let subject = format!("reconcile: {}", words::some_of(seen.map(|it| &it.name), 3));
+    let edit = edit.titled(words::some_of(seen.map(|it| &it.name), 3));
     let (source, left_out) = (evidence.source, evidence.left_out.clone());
     let mut report = Reconciliation { source, servers, left_out, faults, differences: Vec::new() };
     report.differences = findings::of(context, &report, &references);
-    Ok(builder.finish_as(subject).with_detail(report))
+    Ok(edit.with_detail(report))
 }
 
 /// The store's warnings, unless it is too broken to be compared with anything.
-fn expect_comparable(context: &Context, fleet: &Fleet) -> Result<Vec<Finding>, Failure> {
-    faults::expect_sound(&fleet.store)?;
-    let write = Write { fleet, basis: Basis::Intent, targets: Vec::new(), findings: Vec::new() };
-    let mut faults = doctor::inspect(context, write);
+fn expect_comparable(fleet: &Fleet) -> Result<Vec<Finding>, Failure> {
+    fleet.store.expect_sound()?;
     // The toolsets alone are enough to compare.
-    faults.retain(|fault| !(fault.code == codes::usage::NO_STORE && fleet.store.has_toolsets));
+    let completed = fleet.completed().filter(|_| fleet.store.has_toolsets);
+    let faults = doctor::faults(fleet.context(), completed.as_ref().unwrap_or(fleet), []);
     if faults.iter().any(Finding::is_error) { Err(faults.into()) } else { Ok(faults) }
 }

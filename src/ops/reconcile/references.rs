@@ -6,7 +6,7 @@ use crate::fleet::Fleet;
 use crate::hosts::spelling::{Meaning, Speller, store_catalogue};
 use crate::hosts::vscode::VsCode;
 use crate::model::{Finding, Leaf, Source, ToolId, Word};
-use crate::ops::amend::Terms;
+use crate::ops::amend::Expander;
 
 pub struct References<'a> {
     fleet: &'a Fleet,
@@ -28,9 +28,9 @@ impl<'a> References<'a> {
             all.add(word, &store.assignments.source, word);
         }
         for agent in &fleet.agents {
-            let terms = Terms { groups: store.groups(), speller: fleet.speller(agent) };
+            let expander = Expander { groups: store.groups(), speller: agent.speller() };
             for word in agent.assignment.iter().flat_map(|record| &record.keep) {
-                match terms.meaning(word) {
+                match expander.meaning(word) {
                     Meaning::Server(server) => {
                         all.wildcards.insert(server.key().unwrap_or(server.written).to_owned());
                     }

@@ -1,5 +1,7 @@
 //! What each server's differences mean for the store: what is followed, what is not, and why.
 
+use std::collections::HashMap;
+
 use std::collections::BTreeMap;
 
 use super::report::{Altered, Hold, ServerReport, StaleMention, Succession};
@@ -10,7 +12,7 @@ use crate::mcp::classify::{by_name, classify};
 use crate::mcp::compare::{self, Diff, Pair};
 use crate::mcp::renames::{self, RenameKind};
 use crate::model::{Leaf, Roster, RosterTool, State, Tier, ToolId, ToolSet, Tools};
-use crate::ops::amend::Terms;
+use crate::ops::amend::Expander;
 
 /// Every server of the store or of the evidence, sorted.
 pub fn servers(fleet: &Fleet, references: &References, evidence: &Evidence) -> Vec<ServerReport> {
@@ -63,8 +65,22 @@ impl Review<'_> {
             report.changed = versions.filter_map(|(old, new)| self.altered(old, new)).collect();
             report.changed.sort_by(|a, b| a.tool.cmp(&b.tool));
             report.to_record = Some(self.to_record(&report));
+        } else {
+            report.to_record = self.recased(&report);
         }
         report
+    }
+
+    /// A text is no roster, but the recorded one must follow the corrections of letter case.
+    fn recased(&self, report: &ServerReport) -> Option<Roster> {
+        let followed = report.renames.iter().filter(|it| it.hold.is_none());
+        let names = followed.filter_map(|it| Some((it.from.leaf()?.tool, it.to.leaf()?.tool)));
+        let names: HashMap<&str, &str> = names.collect();
+        let mut roster = self.recorded.filter(|_| !names.is_empty())?.clone();
+        for tool in &mut roster.tools {
+            tool.name = names.get(&*tool.name).map_or(tool.name.clone(), |&new| new.to_owned());
+        }
+        Some(roster)
     }
 
     fn diff(&self, named: &[Leaf]) -> Diff {
@@ -152,7 +168,7 @@ impl Review<'_> {
         let [before, now] = [old, new].map(|tool| classify(&self.live.server, tool).tier);
         let leaf = self.live.leaf(old);
         let given = self.given_tier(&leaf).unwrap_or(before);
-        let holds = |agent: &&Agent| self.fleet.access(agent).is_some_and(|it| it.allows(&leaf));
+        let holds = |agent: &&Agent| agent.access().is_some_and(|it| it.allows(&leaf));
         Some(Altered {
             tool: self.live.leaf(new),
             parts,
@@ -211,7 +227,7 @@ impl Review<'_> {
 
     /// The leaf that `mention` means, if this server no longer has it.
     fn lost(&self, agent: &Agent, mention: &ToolId, report: &ServerReport) -> Option<ToolId> {
-        let entry = self.terms(agent).entry(mention);
+        let entry = self.expander(agent).entry(mention);
         let mut missing = report.gone.iter().chain(report.renames.iter().map(|it| &it.from));
         let Some(leaf) = entry.leaf() else {
             let is_meant =
@@ -230,18 +246,18 @@ impl Review<'_> {
 
     /// Whether the agent's file or baseline names `leaf` itself.
     fn lists(&self, agent: &Agent, leaf: &str) -> bool {
-        let ids = self.terms(agent).spell(leaf);
-        let lists = agent.tools().into_iter().chain(agent.own_baseline().map(|it| &it.tools));
+        let ids = self.expander(agent).spell(leaf);
+        let lists = agent.tools().into_iter().chain(agent.saved());
         lists.filter_map(Tools::listed).any(|list| ids.iter().any(|id| list.contains(id)))
     }
 
     fn denies(&self, agent: &Agent, leaf: &str) -> bool {
         let denials = agent.readable().map(|file| file.header.disallowed()).unwrap_or_default();
-        let speller = self.fleet.speller(agent);
+        let speller = agent.speller();
         denials.iter().any(|id| agent.host.denies(speller, id, leaf))
     }
 
-    fn terms<'t>(&'t self, agent: &'t Agent) -> Terms<'t> {
-        Terms { groups: self.fleet.store.groups(), speller: self.fleet.speller(agent) }
+    fn expander<'t>(&'t self, agent: &'t Agent) -> Expander<'t> {
+        Expander { groups: self.fleet.store.groups(), speller: agent.speller() }
     }
 }

@@ -5,69 +5,56 @@ mod review;
 mod rosters;
 mod rule;
 
-use std::collections::HashSet;
-
-use rayon::prelude::*;
+use std::collections::{HashMap, HashSet};
 
 use review::Review;
 pub use rule::Rename;
 use rule::Substitution;
 
-use super::amend::{Terms, append, discount_held, faults};
-use super::proposal::Builder;
-use super::saved::saved_files;
-use super::{Proposal, Row, edit};
-use crate::doctor::Basis;
-use crate::fleet::{Agent, Context, Fleet, Status};
-use crate::hosts::spelling::Speller;
+use super::amend::{Expander, append};
+use crate::doctor::Inputs;
+use crate::fleet::{Agent, Fleet};
+use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::hosts::vscode::VsCode;
 use crate::model::codes::grant::GRANTS_MORE;
 use crate::model::{Failure, Finding, ToolId, ToolSet, Tools, Word, words};
+use crate::plan::{Asked, Edit, Mapping};
 use crate::store::Store;
-use crate::store::assignments::{Assignment, Edit, Lists};
-use crate::store::local::Applied;
+use crate::store::assignments::{Assignment, Lists, RecordEdit};
 use crate::store::toolsets::GroupEdit;
 
 /// Without `new`, a legacy name becomes its current names.
-pub fn propose(
-    context: &Context,
+pub fn edit<'a>(
+    fleet: &'a Fleet,
     old: &str,
     new: &[String],
     agent: Option<&str>,
-) -> Result<Proposal, Failure> {
-    let mut names = saved_files(context);
-    names.extend(agent.map(str::to_owned));
-    let fleet = Fleet::load_with(context, &names);
-    faults::expect_sound(&fleet.store)?;
-    let scope =
-        agent.map(|name| fleet.find(context, name)).transpose()?.map_or(Scope::All, Scope::Only);
-    let renames = [request::interpret(&fleet, scope, old, new)?];
-    let renaming = Renaming { fleet: &fleet, renames: &renames, scope };
-    let mut store = renaming.store(fleet.store.clone())?;
-    let rosters = match scope {
-        Scope::All => rosters::follow(context, &mut store.rosters, &renames[0])?,
-        Scope::Only(_) => Vec::new(),
-    };
-    let edited = Fleet::resolve(context, store, &names);
-
-    // Other faults of intent must not stand in the way, since this is how they are put right.
-    let mut builder = Builder::new(context, &edited, Basis::Snapshot);
-    builder.draft.files.extend(edit::file_changes(&fleet.store, &edited.store));
-    renaming.fill(context, &edited, &mut builder);
-    if builder.draft.files.is_empty() && builder.draft.agents.is_empty() {
-        return Err(request::not_found(&fleet, scope, old).into());
+) -> Result<Edit<'a>, Failure> {
+    fleet.store.expect_sound()?;
+    let scope = agent.map(|name| fleet.find(name)).transpose()?.map_or(Scope::All, Scope::Only);
+    let renames = [request::interpret(fleet, scope, old, new)?];
+    let renaming = Renaming::new(fleet, &renames, scope);
+    let mut store = renaming.store()?;
+    if matches!(scope, Scope::All) {
+        rosters::follow(&mut store.rosters, &renames[0]);
     }
-    builder.draft.files.extend(rosters);
+    // Other faults of intent must not stand in the way, since this is how they are put right.
+    let mut edit = Edit::new(fleet, "rename", Inputs::Records).with_store(store)?;
+    renaming.carry(&mut edit);
+    if !edit.changes_lists() {
+        return Err(request::not_found(fleet, scope, old).into());
+    }
     let new = if new.is_empty() { "its current names".to_owned() } else { words::join(new) };
-    Ok(builder.finish_as(format!("rename: {old} to {new}")))
+    Ok(edit.titled(format!("{old} to {new}")))
 }
 
 /// Renames that are made together: the new name of one is never the old name of the next.
 pub(super) struct Renaming<'a> {
     /// As it is before them.
-    pub fleet: &'a Fleet,
-    pub renames: &'a [Rename],
-    pub scope: Scope<'a>,
+    fleet: &'a Fleet,
+    scope: Scope<'a>,
+    in_store: Substitution,
+    in_files: HashMap<Viewpoint<'a>, Substitution>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +67,8 @@ pub(super) enum Scope<'a> {
 impl Scope<'_> {
     fn has(self, agent: &Agent) -> bool {
         match self {
-            Self::All => true,
+            // A group changes for all its holders, whichever folder the command is confined to.
+            Self::All => agent.in_view || agent.is_managed(),
             Self::Only(only) => std::ptr::eq(only, agent),
         }
     }
@@ -91,21 +79,35 @@ impl Scope<'_> {
 }
 
 impl<'a> Renaming<'a> {
-    /// `store`, which has the fleet's records, with the names replaced.
-    pub fn store(&self, mut store: Store) -> Result<Store, Finding> {
-        let entries = Substitution::in_store(self.renames, store.groups());
+    pub fn new(fleet: &'a Fleet, renames: &[Rename], scope: Scope<'a>) -> Self {
+        let mut in_files = HashMap::new();
+        for agent in scope.agents(fleet) {
+            let substitution = || Substitution::in_files(renames, Expander::of(fleet, agent));
+            in_files.entry(agent.speller().viewpoint()).or_insert_with(substitution);
+        }
+        Self {
+            fleet,
+            scope,
+            in_store: Substitution::in_store(renames, fleet.store.groups()),
+            in_files,
+        }
+    }
+
+    /// The fleet's store with the names replaced.
+    pub fn store(&self) -> Result<Store, Finding> {
+        let mut store = Store::clone(&self.fleet.store);
         if matches!(self.scope, Scope::All) {
             let edits = store.groups().iter().filter_map(|group| {
-                let members = replaced(&entries, &group.members)?;
+                let members = replaced(&self.in_store, &group.members)?;
                 Some(GroupEdit::SetMembers { name: group.name.to_string(), members })
             });
-            self.expect_no_overreach(&entries)?;
+            self.expect_no_overreach()?;
             store.toolsets = store.toolsets.edited(&edits.collect::<Vec<_>>())?;
         }
         let edits = self.scope.agents(self.fleet).filter_map(|agent| {
             let record = agent.assignment.as_ref()?;
-            let lists = self.lists(&store, &entries, agent, record);
-            (lists != Lists::of(record)).then_some(Edit::Set(agent.record?, lists))
+            let lists = self.lists(&store, agent, record);
+            (lists != Lists::of(record)).then_some(RecordEdit::Set(record.position, lists))
         });
         let edits: Vec<_> = edits.collect();
         if !edits.is_empty() {
@@ -114,62 +116,52 @@ impl<'a> Renaming<'a> {
         Ok(store)
     }
 
-    /// Adds the files and baselines that change. `edited` is the fleet of [`Self::store`].
-    pub fn fill(&self, context: &Context, edited: &'a Fleet, builder: &mut Builder<'a>) {
-        let pairs = self.fleet.agents.par_iter().zip(&edited.agents);
-        let moves: Vec<_> = (pairs.filter(|(before, _)| self.scope.has(before)))
-            .map(|(before, after)| {
-                let terms = terms_of(self.fleet, before);
-                Move {
-                    before,
-                    after,
-                    terms,
-                    substitution: Substitution::in_files(self.renames, terms),
-                }
-            })
-            .collect();
-        let (mut review, applied) = (Review::new(self.fleet), Applied::load(&context.layout));
-        for step in &moves {
-            review.add(step);
-            let Move { before, after, .. } = *step;
-            if before.intent.is_some() {
-                builder.report(faults::errors_after(before, after));
-            }
-            let saved = before.own_baseline().map(|baseline| &baseline.tools);
-            let [file, baseline] = [before.tools(), saved].map(|tools| step.of(tools?));
-            if let Some(tools) = &file {
-                let tier_of =
-                    |tool: &str| edited.tier_of(after, tool).or(self.fleet.tier_of(before, tool));
-                let sides = before.tools().cloned().zip(Some(tools.clone()));
-                let row = Row::of(after.id.clone(), after.path.clone(), Status::OutOfSync, sides);
-                let mut row = row.with_tiers(tier_of);
-                discount_held(&mut row, step.terms);
-                builder.rows.push(row);
-            }
-            // A rename carries an approval over, and never makes one.
-            let mut known = [saved, before.intent.as_ref()].into_iter().flatten();
-            let approved = known.find(|tools| before.is_approved(&applied, tools));
-            let approved = approved.and_then(|tools| step.of(tools));
-            builder.draft.applied.extend(approved.map(|tools| after.approval(&tools)));
-            builder.set_apart(after, file, baseline);
+    /// Carries the renames into the agents' lists. `edit` leads to the store of [`Self::store`].
+    pub fn carry<T>(&self, edit: &mut Edit<'_, T>) {
+        edit.carry(|agent, _| {
+            let agent = self.fleet.get(&agent.key())?;
+            let substitution = self.scope.has(agent).then(|| self.substitution(agent))?;
+            let map = |ids: &ToolSet| ids.iter().flat_map(|id| substitution.apply(id)).collect();
+            Some(Mapping { asked: self.asked(agent), map })
+        });
+        let mut review = Review::new(self.fleet);
+        for agent in self.scope.agents(self.fleet) {
+            let intent = edit.after().get(&agent.key()).and_then(Agent::intent);
+            review.add(agent, self.substitution(agent), intent);
         }
-        builder.report(review.findings());
+        edit.report(review.findings());
     }
 
-    fn lists(
-        &self,
-        store: &Store,
-        entries: &Substitution,
-        agent: &Agent,
-        record: &Assignment,
-    ) -> Lists {
-        let old = Lists::of(record);
-        let terms = Terms { groups: store.groups(), speller: self.fleet.speller(agent) };
+    fn substitution(&self, agent: &'a Agent) -> &Substitution {
+        &self.in_files[&agent.speller().viewpoint()]
+    }
+
+    /// A new name may take the place of an old one that the agent had, and of no other.
+    fn asked(&self, agent: &'a Agent) -> Asked {
+        let (substitution, approval) =
+            (self.substitution(agent), self.fleet.snapshot.approval(agent));
+        let lists =
+            [agent.intent(), agent.tools(), agent.saved(), approval.as_ref().map(|it| &it.tools)];
+        let ids: ToolSet =
+            lists.into_iter().flatten().filter_map(Tools::listed).flatten().cloned().collect();
+        let pairs = |old: &ToolId| {
+            let old = old.clone();
+            substitution.of(&old).into_iter().flatten().map(move |new| (old.clone(), new))
+        };
+        // The host may have had no name for the old leaf.
+        let leaves = agent.leaves().into_iter().flatten().filter_map(|leaf| self.in_store.of(leaf));
+        let granted = agent.speller().translate(&leaves.flatten().collect()).tools;
+        Asked { granted, renamed: ids.iter().flat_map(pairs).collect(), ..Asked::default() }
+    }
+
+    fn lists(&self, store: &Store, agent: &'a Agent, record: &Assignment) -> Lists {
+        let (old, entries) = (Lists::of(record), &self.in_store);
+        let expander = Expander { groups: store.groups(), speller: agent.speller() };
         let groups = replaced(entries, &record.groups).unwrap_or(old.groups);
-        let keep = replaced(&Substitution::in_files(self.renames, terms), &record.keep);
+        let keep = replaced(self.substitution(agent), &record.keep);
         let except = replaced(entries, &record.except).map(|mut except| {
             // Groups that were out of scope still give the old name, which must stay withheld.
-            let granted = terms.expand(&groups);
+            let granted = expander.expand(&groups);
             let needed: ToolSet =
                 record.except.iter().map(|it| &**it).filter(|it| granted.contains(it)).collect();
             if !needed.is_empty() {
@@ -187,12 +179,12 @@ impl<'a> Renaming<'a> {
     }
 
     /// For groups, which may have no agent yet to be reviewed through.
-    fn expect_no_overreach(&self, entries: &Substitution) -> Result<(), Finding> {
-        let groups = self.fleet.store.groups();
-        let terms =
-            Terms { groups, speller: Speller { host: &VsCode, servers: &[], own_plugin: None } };
+    fn expect_no_overreach(&self) -> Result<(), Finding> {
+        let (groups, entries) = (self.fleet.store.groups(), &self.in_store);
+        let expander =
+            Expander { groups, speller: Speller { host: &VsCode, servers: &[], own_plugin: None } };
         for group in groups.iter() {
-            let overreach = |old: &Word| review::overreach(terms, old, &entries.of(old)?);
+            let overreach = |old: &Word| review::overreach(expander, old, &entries.of(old)?);
             if let Some(message) = group.members.iter().find_map(overreach) {
                 return Err(Finding::new(
                     GRANTS_MORE,
@@ -202,32 +194,6 @@ impl<'a> Renaming<'a> {
         }
         Ok(())
     }
-}
-
-/// One agent, before and after the store is edited.
-struct Move<'a> {
-    before: &'a Agent,
-    after: &'a Agent,
-    terms: Terms<'a>,
-    substitution: Substitution,
-}
-
-impl Move<'_> {
-    /// What becomes of the agent's file or baseline, if it changes. What agreed with intent
-    /// follows intent; anything else changes only in the renamed ids.
-    fn of(&self, tools: &Tools) -> Option<Tools> {
-        let renamed = match (&self.before.intent, &self.after.intent) {
-            (Some(old), Some(new)) if old == tools => new.clone(),
-            _ => Tools::Only(
-                tools.listed()?.iter().flat_map(|id| self.substitution.apply(id)).collect(),
-            ),
-        };
-        (renamed != *tools).then_some(renamed)
-    }
-}
-
-fn terms_of<'a>(fleet: &'a Fleet, agent: &'a Agent) -> Terms<'a> {
-    Terms { groups: fleet.store.groups(), speller: fleet.speller(agent) }
 }
 
 /// `list` with each new name in the place of the old one, unless it is listed already.

@@ -1,12 +1,12 @@
 //! From the words of the command line to the rename that they mean.
 
+use super::Scope;
 use super::rule::{Rename, Substitution, spellers, works};
-use super::{Scope, terms_of};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::{Meaning, Void, store_catalogue};
 use crate::model::codes::grant::{BAD_NAME, NOT_FOUND, STILL_INTENDED};
 use crate::model::{Finding, Leaf, ToolId, ToolSet, Tools};
-use crate::ops::amend::Terms;
+use crate::ops::amend::Expander;
 
 pub fn interpret(
     fleet: &Fleet,
@@ -25,13 +25,13 @@ pub fn interpret(
     };
     new.iter().try_for_each(|name| expect_tool(fleet, name))?;
     let is_misspelt = |agent: &Agent| {
-        let terms = terms_of(fleet, agent);
+        let expander = Expander::of(fleet, agent);
         ids(agent).any(|id| id == old)
             && matches!(
-                terms.speller.meaning(old),
+                expander.speller.meaning(old),
                 Meaning::Nothing(Void::Foreign { .. } | Void::WrongCase { .. })
             )
-            && new.iter().all(|name| works(terms, name))
+            && new.iter().all(|name| works(expander, name))
     };
     let is_respelling = scope.agents(fleet).any(is_misspelt) && !is_nobodys(fleet, old);
     let old = old.into();
@@ -74,9 +74,9 @@ fn as_server(
     }
     let rename = [Rename::Server { old: old.to_owned(), new: new.to_owned() }];
     let in_file = |agent: &Agent| {
-        let terms = terms_of(fleet, agent);
-        let substitution = Substitution::in_files(&rename, terms);
-        let is_sure = |id: &str| id != old || matches!(terms.meaning(id), Meaning::Server(_));
+        let expander = Expander::of(fleet, agent);
+        let substitution = Substitution::in_files(&rename, expander);
+        let is_sure = |id: &str| id != old || matches!(expander.meaning(id), Meaning::Server(_));
         ids(agent).any(|id| substitution.of(id).is_some() && is_sure(id))
     };
     let is_of_server = |name: &ToolId| name.leaf().is_some_and(|leaf| leaf.server == old);
@@ -121,7 +121,7 @@ fn expect_tool(fleet: &Fleet, name: &str) -> Result<(), Finding> {
 
 /// Whether no host makes anything of `name`.
 fn is_nobodys(fleet: &Fleet, name: &str) -> bool {
-    !spellers().any(|speller| works(Terms { groups: fleet.store.groups(), speller }, name))
+    !spellers().any(|speller| works(Expander { groups: fleet.store.groups(), speller }, name))
 }
 
 /// Every name that the rename might reach.
@@ -135,7 +135,7 @@ fn names(fleet: &Fleet, scope: Scope<'_>) -> ToolSet {
 
 /// Whatever is written for `agent` in its host's spelling.
 fn ids(agent: &Agent) -> impl Iterator<Item = &str> {
-    let lists = agent.tools().into_iter().chain(agent.own_baseline().map(|saved| &saved.tools));
+    let lists = agent.tools().into_iter().chain(agent.saved());
     let kept = agent.assignment.iter().flat_map(|record| &record.keep).map(|id| &**id);
     lists.filter_map(Tools::listed).flatten().map(ToolId::as_str).chain(kept)
 }

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::Move;
-use super::rule::works;
-use crate::fleet::Fleet;
+use super::rule::{Substitution, works};
+use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::{Access, Meaning};
 use crate::model::codes::grant::{DENIAL_LOST, GRANTS_MORE, HIGHER_TIER, MERGES, STILL_INTENDED};
 use crate::model::{AgentId, Code, Finding, Tier, ToolId, ToolSet, Tools, words};
-use crate::ops::amend::Terms;
+use crate::ops::amend::Expander;
 
 /// Gathers what is to be said, so that each thing is said once, with all the agents it concerns.
 pub struct Review<'a> {
@@ -16,6 +15,13 @@ pub struct Review<'a> {
     /// What groups and records listed before the rename.
     in_use: HashSet<&'a str>,
     remarks: BTreeMap<String, (&'static Code, Vec<&'a AgentId>)>,
+}
+
+/// One agent, as it is before the rename.
+struct Renamed<'a> {
+    agent: &'a Agent,
+    expander: Expander<'a>,
+    substitution: &'a Substitution,
 }
 
 impl<'a> Review<'a> {
@@ -26,17 +32,27 @@ impl<'a> Review<'a> {
         Self { fleet, in_use, remarks: BTreeMap::new() }
     }
 
-    pub fn add(&mut self, step: &Move<'a>) {
-        let Move { before, after, terms, substitution, .. } = step;
-        for ids in before.tools().into_iter().chain(&before.intent).filter_map(Tools::listed) {
+    /// `intent` is what the agent's becomes.
+    pub fn add(
+        &mut self,
+        agent: &'a Agent,
+        substitution: &'a Substitution,
+        intent: Option<&Tools>,
+    ) {
+        let expander = Expander::of(self.fleet, agent);
+        let step = &Renamed { agent, expander, substitution };
+        for ids in agent.tools().into_iter().chain(agent.intent()).filter_map(Tools::listed) {
+            let held = expander.speller.access(ids);
             for (old, new) in ids.iter().filter_map(|id| Some((id, substitution.of(id)?))) {
-                if let Some(message) = overreach(*terms, old, &new) {
+                if let Some(message) = overreach(expander, old, &new) {
                     self.remark(step, GRANTS_MORE, message);
                 }
-                new.iter().for_each(|new| self.compare(step, ids, old, new));
+                new.iter()
+                    .filter(|new| !held.covers(new))
+                    .for_each(|new| self.compare(step, old, new));
             }
         }
-        if let (Some(Tools::Only(old)), Some(Tools::Only(new))) = (&before.intent, &after.intent) {
+        if let (Some(Tools::Only(old)), Some(Tools::Only(new))) = (agent.intent(), intent) {
             self.compare_intents(step, old, new);
         }
         self.check_denials(step);
@@ -48,19 +64,16 @@ impl<'a> Review<'a> {
         })
     }
 
-    fn compare(&mut self, step: &Move<'a>, held: &ToolSet, old: &ToolId, new: &ToolId) {
-        let terms = step.terms;
-        if terms.covers(held, new) {
-            return;
-        }
+    fn compare(&mut self, step: &Renamed<'a>, old: &ToolId, new: &ToolId) {
+        let expander = step.expander;
         if let Some(rise) = self.step_up(step, old, new) {
             self.remark(step, HIGHER_TIER, format!("{rise}, a step up for"));
         }
-        let is_in_use = match terms.whole_server(new) {
-            Some(server) => self.in_use.iter().any(|leaf| terms.gives(&server, leaf)),
-            None => self.in_use.contains(&*terms.entry(new)),
+        let is_in_use = match expander.whole_server(new) {
+            Some(server) => self.in_use.iter().any(|leaf| expander.speller.touches(&server, leaf)),
+            None => self.in_use.contains(&*expander.entry(new)),
         };
-        if is_in_use && works(terms, old) {
+        if is_in_use && works(expander, old) {
             self.remark(
                 step,
                 MERGES,
@@ -69,11 +82,11 @@ impl<'a> Review<'a> {
         }
     }
 
-    fn step_up(&self, step: &Move<'a>, old: &ToolId, new: &ToolId) -> Option<String> {
-        let [low, high] = [old, new].map(|id| self.fleet.tier_of(step.before, id));
+    fn step_up(&self, step: &Renamed<'a>, old: &ToolId, new: &ToolId) -> Option<String> {
+        let [low, high] = [old, new].map(|id| self.fleet.tier_of(step.agent, id));
         let high = high?;
         // A dead name has no tier here, whatever it has for another host.
-        if !works(step.terms, old) && step.terms.meaning(old) != Meaning::Bare {
+        if !works(step.expander, old) && step.expander.meaning(old) != Meaning::Bare {
             return (high > Tier::ALL[0])
                 .then(|| format!("`{old}` gives nothing and `{new}` is of tier {high}"));
         }
@@ -81,8 +94,8 @@ impl<'a> Review<'a> {
         Some(format!("`{old}` is of tier {low} and `{new}` of tier {high}"))
     }
 
-    fn compare_intents(&mut self, step: &Move<'a>, old: &ToolSet, new: &ToolSet) {
-        let Move { terms, substitution, .. } = step;
+    fn compare_intents(&mut self, step: &Renamed<'a>, old: &ToolSet, new: &ToolSet) {
+        let Renamed { expander, substitution, .. } = step;
         let expected: ToolSet = old.iter().flat_map(|id| substitution.apply(id)).collect();
         let unchanged = |id: &&ToolId| substitution.of(id).is_some() && old.contains(id);
         if let Some(id) = new.iter().find(unchanged) {
@@ -92,25 +105,26 @@ impl<'a> Review<'a> {
                 format!("`{id}` stays, since intent still gives it to"),
             );
         }
-        for id in expected.iter().filter(|id| !terms.covers(new, id)) {
+        let [given, foreseen] = [new, &expected].map(|ids| expander.speller.access(ids));
+        for id in expected.iter().filter(|id| !given.covers(id)) {
             let message =
                 format!("an `except`, or the lack of an equivalent, now withholds `{id}` from");
             self.remark(step, MERGES, message);
         }
-        for id in new.iter().filter(|id| !terms.covers(&expected, id)) {
+        for id in new.iter().filter(|id| !foreseen.covers(id)) {
             self.remark(step, MERGES, format!("`{id}` would newly reach"));
         }
     }
 
-    fn check_denials(&mut self, step: &Move<'a>) {
-        let Move { before, terms, substitution, .. } = step;
-        let Some(file) = before.readable() else { return };
+    fn check_denials(&mut self, step: &Renamed<'a>) {
+        let Renamed { agent, expander, substitution } = step;
+        let Some(file) = agent.readable() else { return };
         let denials = file.header.disallowed();
-        let access = Access::new(terms.speller, &Tools::All, &denials);
+        let access = Access::new(expander.speller, &Tools::All, &denials);
         let is_denied =
-            |id: &ToolId| denials.contains(id) || access.denied_by(&terms.entry(id)).is_some();
-        let listed = before.tools().and_then(Tools::listed).into_iter().flatten();
-        for old in denials.iter().chain(listed).filter(|id| works(*terms, id) && is_denied(id)) {
+            |id: &ToolId| denials.contains(id) || access.denied_by(&expander.entry(id)).is_some();
+        let listed = agent.tools().and_then(Tools::listed).into_iter().flatten();
+        for old in denials.iter().chain(listed).filter(|id| works(*expander, id) && is_denied(id)) {
             for new in substitution.apply(old).iter().filter(|new| !is_denied(new)) {
                 let message = format!("`disallowedTools` withholds `{old}` but not `{new}` from");
                 self.remark(step, DENIAL_LOST, message);
@@ -118,28 +132,29 @@ impl<'a> Review<'a> {
         }
     }
 
-    fn remark(&mut self, step: &Move<'a>, code: &'static Code, message: String) {
+    fn remark(&mut self, step: &Renamed<'a>, code: &'static Code, message: String) {
         let (_, agents) = self.remarks.entry(message).or_insert((code, Vec::new()));
-        if agents.last() != Some(&&step.before.id) {
-            agents.push(&step.before.id);
+        if agents.last() != Some(&&step.agent.id) {
+            agents.push(&step.agent.id);
         }
     }
 }
 
 /// Where either side stands for several tools, `new` must stay within `old`.
-pub fn overreach(terms: Terms<'_>, old: &str, new: &[ToolId]) -> Option<String> {
-    let is_server = |id: &str| matches!(terms.meaning(id), Meaning::Server(_));
+pub fn overreach(expander: Expander<'_>, old: &str, new: &[ToolId]) -> Option<String> {
+    let is_server = |id: &str| matches!(expander.meaning(id), Meaning::Server(_));
     let is_several =
-        |id: &str| is_server(id) || terms.speller.unfold(id).is_some_and(|it| it.len() > 1);
-    let held = match terms.groups.tools_of(old) {
-        _ if works(terms, old) => ToolSet::from_iter([old]),
-        Some(tools) => terms.speller.translate(tools).tools,
+        |id: &str| is_server(id) || expander.speller.unfold(id).is_some_and(|it| it.len() > 1);
+    let held = match expander.groups.tools_of(old) {
+        _ if works(expander, old) => ToolSet::from_iter([old]),
+        Some(tools) => expander.speller.translate(tools).tools,
         None => return None,
     };
     let is_one_for_one = match new {
         [new] => (is_server(old) && is_server(new)) || !(is_several(old) || is_several(new)),
         _ => false,
     };
-    let beyond = new.iter().find(|id| !is_one_for_one && !terms.covers(&held, id))?;
+    let held = expander.speller.access(&held);
+    let beyond = new.iter().find(|id| !is_one_for_one && !held.covers(id))?;
     Some(format!("`{beyond}` is more than `{old}` gave to"))
 }

@@ -1,9 +1,11 @@
 //! What one rename makes of an entry of the store, and of an id in a host's spelling.
 
+use std::collections::HashMap;
+
 use crate::hosts::spelling::{Meaning, ServerName, Speller, Void, store_catalogue};
 use crate::hosts::{self, Host};
 use crate::model::{Groups, Leaf, ToolId};
-use crate::ops::amend::Terms;
+use crate::ops::amend::Expander;
 
 pub enum Rename {
     Server {
@@ -24,7 +26,7 @@ pub enum Rename {
 /// Renames, worked out for the store or for one agent's host.
 #[derive(Default)]
 pub struct Substitution {
-    ids: Vec<(ToolId, Vec<ToolId>)>,
+    ids: HashMap<ToolId, Vec<ToolId>>,
     servers: Vec<ServerForm>,
 }
 
@@ -49,7 +51,7 @@ impl Substitution {
                 Rename::Tool { old, new } => {
                     let olds = [old.clone(), mcp_leaf(old)].into_iter();
                     let olds = olds.filter(|old| groups.get(old).is_none());
-                    all.ids.extend(olds.map(|old| (old, entries(new, groups))));
+                    all.add(olds.map(|old| (old, entries(new, groups))));
                 }
                 Rename::Respelling { .. } => {}
             }
@@ -57,31 +59,36 @@ impl Substitution {
         all
     }
 
-    pub fn in_files(renames: &[Rename], terms: Terms<'_>) -> Self {
+    pub fn in_files(renames: &[Rename], expander: Expander<'_>) -> Self {
         let mut all = Self::default();
         for rename in renames {
             match rename {
                 Rename::Server { old, new } => {
-                    let own_first = std::iter::once(&terms.speller.host).chain(hosts::ALL);
+                    let own_first = std::iter::once(&expander.speller.host).chain(hosts::ALL);
                     all.servers
-                        .extend(own_first.map(|&host| ServerForm::of(terms, host, old, new)));
+                        .extend(own_first.map(|&host| ServerForm::of(expander, host, old, new)));
                 }
-                Rename::Respelling { old, .. } if works(terms, old) => {}
-                Rename::Respelling { old, new } => all.ids.extend(as_typed(terms, old, new)),
+                Rename::Respelling { old, .. } if works(expander, old) => {}
+                Rename::Respelling { old, new } => all.add(as_typed(expander, old, new)),
                 Rename::Tool { old, new } => {
-                    all.ids.extend(translated(terms, old, new));
-                    all.ids.extend(as_typed(terms, old, new));
+                    all.add(translated(expander, old, new));
+                    all.add(as_typed(expander, old, new));
                 }
             }
         }
         all
     }
 
+    /// Of two rules for one id, the first counts.
+    fn add(&mut self, rules: impl IntoIterator<Item = (ToolId, Vec<ToolId>)>) {
+        rules.into_iter().for_each(|(old, new)| _ = self.ids.entry(old).or_insert(new));
+    }
+
     /// What replaces `id`, if anything does.
     pub fn of(&self, id: &str) -> Option<Vec<ToolId>> {
         let is_change = |new: &Vec<ToolId>| !matches!(&new[..], [same] if **same == *id);
-        match self.ids.iter().find(|(old, _)| **old == *id) {
-            Some((_, new)) => Some(new.clone()).filter(is_change),
+        match self.ids.get(id) {
+            Some(new) => Some(new.clone()).filter(is_change),
             None => {
                 self.servers.iter().filter_map(|form| Some(vec![form.of_id(id)?])).find(is_change)
             }
@@ -94,17 +101,17 @@ impl Substitution {
 }
 
 impl ServerForm {
-    fn of(terms: Terms<'_>, host: &'static dyn Host, old: &str, new: &str) -> Self {
+    fn of(expander: Expander<'_>, host: &'static dyn Host, old: &str, new: &str) -> Self {
         // The configuration may have the new name already, and it decides a plugin's prefix.
-        let mut servers = terms.speller.servers.to_vec();
-        let renamed = terms.speller.servers.iter().filter(|server| server.key == new);
+        let mut servers = expander.speller.servers.to_vec();
+        let renamed = expander.speller.servers.iter().filter(|server| server.key == new);
         servers.extend(renamed.map(|it| ServerName { key: old.to_owned(), ..it.clone() }));
-        let speller = Speller { host, servers: &servers, ..terms.speller };
+        let speller = Speller { host, servers: &servers, ..expander.speller };
         let [old, new] = [old, new].map(|key| host.whole_server(speller, key).to_string());
         match old.strip_suffix("/*").zip(new.strip_suffix("/*")) {
             Some((old, new)) => Self {
-                stands_alone: match terms.meaning(old) {
-                    Meaning::Bare => terms.groups.get(old).is_none(),
+                stands_alone: match expander.meaning(old) {
+                    Meaning::Bare => expander.groups.get(old).is_none(),
                     meaning => matches!(meaning, Meaning::Server(_)),
                 },
                 old: old.to_owned(),
@@ -124,28 +131,32 @@ impl ServerForm {
 }
 
 /// The rename of a leaf, in the host's spelling.
-fn translated(terms: Terms<'_>, old: &ToolId, new: &[ToolId]) -> Option<(ToolId, Vec<ToolId>)> {
+fn translated(
+    expander: Expander<'_>,
+    old: &ToolId,
+    new: &[ToolId],
+) -> Option<(ToolId, Vec<ToolId>)> {
     let old = Some(mcp_leaf(old)).filter(|old| old.leaf().is_some())?;
-    let [old] = &*terms.spell(&old) else { return None };
-    let new = entries(new, terms.groups);
-    let is_valid = new.iter().all(|it| it.leaf().is_some() || terms.speller.host.knows(it));
-    let new = terms.speller.translate(&new.into_iter().collect()).tools;
+    let [old] = &*expander.spell(&old) else { return None };
+    let new = entries(new, expander.groups);
+    let is_valid = new.iter().all(|it| it.leaf().is_some() || expander.speller.host.knows(it));
+    let new = expander.speller.translate(&new.into_iter().collect()).tools;
     (is_valid && !new.is_empty()).then(|| (old.clone(), new.to_vec()))
 }
 
 /// The rename as it was typed, if it makes sense for the host.
-fn as_typed(terms: Terms<'_>, old: &ToolId, new: &[ToolId]) -> Option<(ToolId, Vec<ToolId>)> {
+fn as_typed(expander: Expander<'_>, old: &ToolId, new: &[ToolId]) -> Option<(ToolId, Vec<ToolId>)> {
     let fits = |new: &ToolId| {
-        works(terms, new)
-            || terms.groups.allows(new)
+        works(expander, new)
+            || expander.groups.allows(new)
             || (old.leaf().is_some() && new.leaf().is_some())
     };
     new.iter().all(fits).then(|| (old.clone(), new.to_vec()))
 }
 
 /// Whether `id` is known to give something in a file of this host.
-pub fn works(terms: Terms<'_>, id: &str) -> bool {
-    match terms.meaning(id) {
+pub fn works(expander: Expander<'_>, id: &str) -> bool {
+    match expander.meaning(id) {
         Meaning::Nothing(why) => why == Void::OnlyInVsCode,
         meaning => meaning != Meaning::Bare,
     }

@@ -4,62 +4,113 @@ mod removal;
 
 use removal::Removal;
 
-use super::Proposal;
-use super::amend::{self, Amendment, Subject};
-use crate::fleet::{Agent, Context, Status};
+use super::amend::{Amendment, Subject, drift_applied, shells};
+use crate::fleet::{Agent, Fleet, Status};
 use crate::frontmatter::Parser;
-use crate::model::codes::grant::{NOT_HELD, UNRESTRICTED};
+use crate::model::codes::grant::{DRIFT_STAYS, NOT_HELD, UNRESTRICTED};
 use crate::model::codes::header::TOOLS_LOST;
 use crate::model::{Failure, Finding, ToolId, ToolSet, Tools};
+use crate::plan::{Action, Asked, Edit, Mapping};
 
-pub fn propose(context: &Context, agent: &str, entries: &[String]) -> Result<Proposal, Failure> {
-    amend::propose(context, "revoke", agent, entries, revoke)
+pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
+    let completed = fleet.completed();
+    let subject = Subject::find(completed.as_ref().unwrap_or(fleet), name)?;
+    let agent = subject.agent;
+    if subject.lists().unrestricted {
+        return Err(unrestricted(&subject).into());
+    }
+    expect_list_read(agent)?;
+    let approval = fleet.snapshot.approval(agent).map(|approval| approval.tools);
+    let lists = [agent.tools(), agent.saved(), approval.as_ref()].into_iter().flatten();
+    let written: ToolSet = lists.filter_map(Tools::listed).flatten().cloned().collect();
+    let mut taken = Vec::new();
+    let (Amendment { lists, mut notes }, removals) =
+        subject.amend(entries, |it, entry| revoke(&subject, it, entry, &written, &mut taken))?;
+    let revoked: ToolSet = taken.into_iter().collect();
+    let narrow = |ids: &ToolSet| removals.iter().fold(ids.clone(), |ids, it| it.left_of(&ids));
+
+    let mut edit = subject.edit(fleet, "revoke", entries, &lists)?;
+    let amended = subject.within(&edit)?;
+    let (intent, breaches) = (amended.intent().cloned(), amended.breaches.clone());
+    let is_settled = matches!(agent.status(), Status::InSync | Status::Unassigned);
+    let drifted = agent.tools().and_then(Tools::listed).filter(|_| !is_settled).map(narrow);
+    let left = drifted.clone().unwrap_or_else(|| subject.expander.written(&lists));
+    notes.extend(shells::staying(&subject, &revoked, &left));
+
+    let asked = || Asked { revoked: revoked.clone(), ..Asked::default() };
+    if is_settled && edit.edits_store() && breaches.is_empty() {
+        edit.push(agent, Action::Assign, asked());
+    } else {
+        // Each list only loses: neither an installer's list nor pending intent gets approved.
+        let key = agent.key();
+        edit.carry(|it, _| (it.key() == key).then(|| Mapping { asked: asked(), map: narrow }));
+        if !edit.changes_lists() {
+            return Ok(subject.left_alone(fleet, notes));
+        }
+        edit.report(breaches.into_iter().map(|breach| breach.unplaced().demoted()));
+        edit.report(match drifted {
+            Some(left) => (intent != Some(Tools::Only(left))).then(|| drift_stays(&subject)),
+            None => drift_applied(subject.context, agent, name),
+        });
+    }
+    edit.report(notes);
+    Ok(edit)
 }
 
-fn revoke(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Result<(), Finding> {
-    if amendment.lists.unrestricted {
-        return Err(unrestricted(subject));
-    }
-    expect_list_read(subject.agent)?;
-    let (terms, before) = (subject.terms, &amendment.lists);
-    let listed = subject.agent.tools().and_then(Tools::listed);
-    let in_file = listed.cloned().unwrap_or_default();
-    let removal = Removal::new(subject, name, before, &in_file);
+/// `written` are the ids of the agent's file, baseline and approval. Adds the leaves that go to `taken`.
+fn revoke<'a>(
+    subject: &'a Subject<'a>,
+    amendment: &mut Amendment,
+    name: &'a str,
+    written: &ToolSet,
+    taken: &mut Vec<ToolId>,
+) -> Result<Removal<'a>, Finding> {
+    let before = &amendment.lists;
+    let in_file = subject.agent.tools().and_then(Tools::listed).cloned().unwrap_or_default();
+    let removal = Removal::new(subject, name, before, written);
     let after = removal.applied_to(before)?;
-    if after == *before && !amendment.taken.contains(&removal.entry) {
-        let held = terms.leaves(before);
-        let held = before
-            .groups
-            .iter()
-            .chain(&before.keep)
-            .map(String::as_str)
-            .chain(held.iter().map(ToolId::as_str));
-        let held: Vec<_> = held.chain(in_file.iter().map(ToolId::as_str)).collect();
-        if !in_file.contains(name) && removal.server.is_none() {
-            let (all, prefix) = (format!("{name}/*"), format!("{name}/"));
-            let is_server = held.iter().any(|it| terms.entry(it).starts_with(&prefix));
-            subject.judge(&removal.entry).map_err(|fault| {
-                if !is_server {
-                    return fault;
-                }
-                let command = subject.context.command("revoke", [subject.name, &all]);
-                fault.with_remedy(format!("for every tool of that server: `{command}`"))
-            })?;
-        }
-        let message = format!("the intent of `{}` does not give it `{name}`", subject.agent.id);
-        amendment.notes.push(subject.finding(NOT_HELD, message).suggesting(name, held));
+    if after == *before && !taken.contains(&removal.entry) {
+        let note = not_held(subject, amendment, &removal, &in_file)?;
+        amendment.notes.push(note);
     }
-    if listed.is_some() && matches!(subject.agent.status(), Status::OutOfSync | Status::Invalid) {
-        amendment.drifted = Some(removal.left_of(amendment.drifted.as_ref().unwrap_or(&in_file))?);
-    }
-    let wildcards: ToolSet =
-        before.keep.iter().map(|id| id.as_str().into()).chain(in_file.iter().cloned()).collect();
-    let unfolded: Vec<_> = wildcards.iter().filter_map(|id| removal.unfolding(id)).collect();
-    amendment.notes.extend(unfolded);
+    removal.expect_unfoldable(&in_file)?;
+    let kept: ToolSet = amendment.lists.keep.iter().map(String::as_str).collect();
+    amendment.notes.extend(kept.with(&in_file).iter().filter_map(|id| removal.unfolding(id)));
     amendment.notes.extend(removal.what_stays(&after));
-    amendment.taken.extend_from_slice(&removal.leaves);
     amendment.lists = after;
-    Ok(())
+    taken.extend_from_slice(&removal.leaves);
+    Ok(removal)
+}
+
+/// The note for an entry that the intent does not give, or the error if it is no entry at all.
+fn not_held(
+    subject: &Subject<'_>,
+    Amendment { lists, .. }: &Amendment,
+    removal: &Removal<'_>,
+    in_file: &ToolSet,
+) -> Result<Finding, Finding> {
+    let (name, tools) = (removal.name, subject.expander.leaves(lists).with(in_file));
+    let held = lists.groups.iter().chain(&lists.keep).map(String::as_str);
+    let held: Vec<&str> = held.chain(tools.iter().map(ToolId::as_str)).collect();
+    if !in_file.contains(name)
+        && removal.server.is_none()
+        && let Err(fault) = subject.judge(&removal.entry)
+    {
+        let prefix = format!("{name}/");
+        if !held.iter().any(|it| subject.expander.entry(it).starts_with(&prefix)) {
+            return Err(fault);
+        }
+        let command = subject.context.command("revoke", [subject.name, &format!("{name}/*")]);
+        return Err(fault.with_remedy(format!("for every tool of that server: `{command}`")));
+    }
+    let message = format!("the intent of `{}` does not give it `{name}`", subject.agent.id);
+    Ok(subject.finding(NOT_HELD, message).suggesting(name, held))
+}
+
+fn drift_stays(Subject { context, agent, name, .. }: &Subject<'_>) -> Finding {
+    let message = format!("`{}` still differs from its intent in other tools", agent.id);
+    let remedy = format!("`{}` shows them", context.command("assign", [name]));
+    agent.finding(DRIFT_STAYS, message).with_remedy(remedy)
 }
 
 /// No edit of `tools:` takes anything from an agent whose host does not get as far as that entry.

@@ -55,12 +55,13 @@ impl Events {
     }
 
     /// Sleeps until a change that matters or `deadline`, and then until all is quiet.
-    pub fn wait(&mut self, interests: &Interests, deadline: Option<Instant>) {
-        if !std::mem::take(&mut self.is_woken) {
-            self.sees_change(interests, deadline);
-        }
+    /// Says whether it was a change.
+    pub fn wait(&mut self, interests: &Interests, deadline: Option<Instant>) -> bool {
+        let has_changed =
+            std::mem::take(&mut self.is_woken) || self.sees_change(interests, deadline);
         let latest = Instant::now() + LONGEST_BURST;
         while self.sees_change(interests, Some(latest.min(Instant::now() + QUIET))) {}
+        has_changed
     }
 
     fn sees_change(&self, interests: &Interests, deadline: Option<Instant>) -> bool {

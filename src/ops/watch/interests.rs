@@ -64,12 +64,16 @@ impl Interests {
 
     /// The folders above each path, existing or not, since an installer may swap any of them.
     pub fn folders(&self, machine: &Machine) -> BTreeSet<PathBuf> {
-        let tops = [&machine.home, &machine.root].map(|top| trail(top).pop().unwrap_or_default());
+        let [home, root] =
+            [&machine.home, &machine.root].map(|top| trail(top).pop().unwrap_or_default());
+        // Only a folder above the workspace hears of it being deleted and cloned again.
+        let above_root = root.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&root);
+        let tops = [(&*home, &*home), (&*root, above_root)];
         let parents: HashSet<&Path> = self.real.iter().filter_map(|path| path.parent()).collect();
         let mut folders = BTreeSet::new();
         for parent in parents {
             let existing = parent.ancestors().filter(|it| it.parent().is_some() && it.is_dir());
-            let top = tops.iter().find(|top| parent.starts_with(top)).map(PathBuf::as_path);
+            let top = tops.iter().find(|(area, _)| parent.starts_with(area)).map(|(_, top)| *top);
             let top = top.or_else(|| existing.take(LEVELS).last()).unwrap_or(parent);
             folders.extend(
                 parent.ancestors().take_while(|it| it.starts_with(top)).map(Path::to_owned),
@@ -81,11 +85,10 @@ impl Interests {
 
 /// Where an agent that is known only by name may turn up.
 fn agent_folders(context: &Context, fleet: &Fleet) -> Vec<PathBuf> {
-    let Context { machine, layout, .. } = context;
-    let usual = hosts::ALL.iter().flat_map(|host| host.folders(machine));
+    let usual = hosts::ALL.iter().flat_map(|host| host.folders(&context.machine));
     let mut folders: Vec<_> = usual.map(|(_, folder)| folder.path).collect();
-    let base = layout.assignments.parent().unwrap_or(&layout.dir);
-    folders.extend(fleet.store.assignments.discover_dirs.iter().map(|it| machine.expand(it, base)));
+    let listed = &fleet.store.assignments.discover_dirs;
+    folders.extend(listed.iter().map(|dir| fleet.snapshot.stored_path(dir)));
     for plugin in fleet.plugins() {
         let declared = plugin.host.plugin_folders(plugin, &mut Vec::new());
         folders.extend(declared.into_iter().map(|folder| folder.path));

@@ -5,10 +5,10 @@ mod events;
 mod interests;
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::Mode;
 use super::heal::{self, Pass};
+use crate::change::Mode;
 use crate::fleet::{Context, Fleet};
 use crate::machine::Progress;
 use crate::model::{Failure, Finding};
@@ -16,12 +16,17 @@ use backoff::Backoff;
 use events::Events;
 use interests::Interests;
 
+/// No event tells that a file has been closed, so a heal that was held back is tried again.
+const FIRST_RETRY: Duration = Duration::from_millis(500);
+const LONGEST_RETRY: Duration = Duration::from_secs(30);
+
 pub struct Watch<'a> {
     context: &'a Context,
     mode: Mode,
     interests: Interests,
     events: Events,
     backoff: Backoff,
+    retry: Option<Duration>,
     /// What was amiss at the last pass, and so is no news.
     told: HashSet<String>,
 }
@@ -29,14 +34,14 @@ pub struct Watch<'a> {
 impl<'a> Watch<'a> {
     pub fn new(context: &'a Context, mode: Mode) -> Self {
         let (interests, events, backoff, told) = Default::default();
-        Self { context, mode, interests, events, backoff, told }
+        Self { context, mode, interests, events, backoff, retry: None, told }
     }
 
     /// Runs a pass, and gives what is new in it.
     pub fn pass(&mut self, progress: &dyn Progress) -> Result<Pass, Failure> {
         let (fleet, mut notes) = self.load_watched()?;
         let now = Instant::now();
-        let mut pass = heal::pass(self.context, &fleet, self.mode, progress, |agent| {
+        let mut pass = heal::pass(fleet, self.mode, progress, |agent| {
             self.backoff.admits(agent, now, &mut notes)
         });
         // The end of an obstacle, such as a lock of git's, is a reason to try again.
@@ -44,6 +49,8 @@ impl<'a> Watch<'a> {
         if self.interests.add_files(obstacles) {
             self.events.wake();
         }
+        let retry = self.retry.map_or(FIRST_RETRY, |last| LONGEST_RETRY.min(last * 2));
+        self.retry = pass.has_held_back.then_some(retry);
         pass.drifted.retain(|(row, _)| !self.backoff.has_given_way(&row.id));
         pass.faults.extend(notes);
         self.keep_news(&mut pass);
@@ -52,7 +59,11 @@ impl<'a> Watch<'a> {
 
     /// Sleeps until another pass is called for.
     pub fn wait(&mut self) {
-        self.events.wait(&self.interests, self.backoff.take_next_try());
+        let retry = self.retry.map(|pause| Instant::now() + pause);
+        let deadline = self.backoff.take_next_try().into_iter().chain(retry).min();
+        if self.events.wait(&self.interests, deadline) {
+            self.retry = None;
+        }
     }
 
     /// Reads the fleet after every watch that it calls for is in place, so that no change falls
@@ -61,7 +72,7 @@ impl<'a> Watch<'a> {
         loop {
             self.interests.follow_links();
             let unwatched = self.events.arm(&self.interests.folders(&self.context.machine))?;
-            let fleet = heal::load(self.context);
+            let fleet = Fleet::load(self.context);
             if !self.interests.add_fleet(self.context, &fleet) && !self.interests.follow_links() {
                 return Ok((fleet, unwatched));
             }

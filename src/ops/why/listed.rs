@@ -1,12 +1,11 @@
 //! The first half: does the agent's file, as its host reads it, give the tool?
 
 use super::Half::Listed;
-use super::slip::Slip;
+use super::misspelling::Misspelling;
 use super::{Inquiry, Reason};
 use crate::doctor::{Drift, Loading};
 use crate::hosts::spelling::{Access, Meaning};
 use crate::model::{ToolId, ToolSet, Tools, Word, words};
-use crate::store::local::Applied;
 
 #[derive(Default)]
 pub struct Listing {
@@ -32,7 +31,7 @@ pub fn examine(inquiry: &Inquiry, leaves: &[ToolId]) -> Listing {
         let step = format!("enable the plugin in {}", agent.host.title());
         return settled(false, Listed.says("plugin_disabled", message).then(step));
     }
-    let access = match (Loading::of(context, fleet, agent), fleet.access(agent)) {
+    let access = match (Loading::of(context, fleet, agent), agent.access()) {
         (Loading::Failed(fault), _) => return settled(false, inquiry.reason_from(Listed, &fault)),
         (Loading::Unrestricted(fault), _) => {
             return settled(true, inquiry.reason_from(Listed, &fault));
@@ -106,7 +105,7 @@ fn in_file(inquiry: &Inquiry, access: &Access, leaves: &[ToolId]) -> Reason {
 }
 
 fn in_intent(inquiry: &Inquiry, via: &[String], is_intended: bool) -> Option<Reason> {
-    inquiry.agent.intent.as_ref()?;
+    inquiry.agent.intent()?;
     if !is_intended {
         let message = "its intent does not give it, so the next `assign` takes it away";
         return Some(Listed.says("not_intended", message));
@@ -116,12 +115,14 @@ fn in_intent(inquiry: &Inquiry, via: &[String], is_intended: bool) -> Option<Rea
 
 /// Why `tools:` does not give `leaf`.
 fn absence(inquiry: &Inquiry, leaf: &str, via: &[String]) -> Vec<Reason> {
-    let Inquiry { context, agent, .. } = inquiry;
-    let mut reasons = Vec::from_iter(Slip::find(inquiry, leaf).map(|slip| slip.reason(inquiry)));
+    let Inquiry { fleet, agent, .. } = inquiry;
+    let mut reasons = Vec::from_iter(
+        Misspelling::find(inquiry, leaf).map(|misspelling| misspelling.reason(inquiry)),
+    );
     let is_holder = |entry: &&Word| holds(inquiry, entry, leaf);
     let exception = agent.assignment.iter().flat_map(|it| &it.except).find(is_holder);
     if inquiry.intends(leaf) {
-        let drift = Drift::of(agent, &Applied::load(&context.layout));
+        let drift = Drift::of(fleet, agent);
         let cause = drift.map_or("the file differs", |drift| drift.cause.describe());
         let message = format!("its intent gives it{}, but {cause}", through(via));
         reasons.push(Listed.says("drift", message));
@@ -131,7 +132,7 @@ fn absence(inquiry: &Inquiry, leaf: &str, via: &[String]) -> Vec<Reason> {
         );
     } else if !inquiry.gives(&inquiry.written(leaf), leaf) {
         reasons.push(left_out(inquiry, leaf));
-    } else if let Some(fault) = agent.intent_findings.iter().find(|it| it.is_error()) {
+    } else if let Some(fault) = agent.intent_errors().next() {
         reasons.push(Listed.says("absent", "the file does not list it, and its intent has errors"));
         reasons.push(inquiry.reason_from(Listed, fault));
     } else if reasons.is_empty() {

@@ -49,9 +49,9 @@ pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &str) -> Option<(St
 }
 
 /// Whether the agent's file gives `leaf`, and has not changed since `log` was written.
-fn was_listed(Inquiry { fleet, agent, .. }: &Inquiry, leaf: &str, log: &Path) -> bool {
+fn was_listed(Inquiry { agent, .. }: &Inquiry, leaf: &str, log: &Path) -> bool {
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     let times = agent.path.as_deref().and_then(modified).zip(modified(log));
     times.is_some_and(|(file, log)| file <= log)
-        && fleet.access(agent).is_some_and(|access| access.allows(leaf))
+        && agent.access().is_some_and(|access| access.allows(leaf))
 }

@@ -4,16 +4,17 @@ mod fix;
 mod listed;
 mod live;
 mod logs;
-mod slip;
+mod misspelling;
 
 use serde::Serialize;
 
 use crate::fleet::{Agent, Command, Context, Fleet, Named};
 use crate::hosts::spelling::{Access, Speller};
-use crate::hosts::{Host, Server, Servers};
+use crate::hosts::{Host, Server};
 use crate::mcp::runtime::Known;
 use crate::model::codes::why::{AMBIGUOUS_TOOL, UNKNOWN_TOOL};
 use crate::model::{AgentId, Failure, Finding, Leaf, State, ToolId, ToolSet, Tools, words};
+use crate::store::Store;
 
 pub struct Answer {
     pub agent: AgentId,
@@ -50,21 +51,23 @@ pub enum Half {
 }
 
 pub fn run(context: &Context, name: &str, tool: &str) -> Result<Answer, Failure> {
-    let mut fleet = Fleet::load_with(context, &[name.to_owned()]);
+    let on_disk = Fleet::load_with(context, &[name.to_owned()]);
     let tool = tool.trim();
-    let rosters = live::rosters_for(&Inquiry::new(context, &fleet, name)?, tool);
-    rosters.into_iter().for_each(|roster| fleet.store.rosters.set(roster));
+    let rosters = live::rosters_for(&Inquiry::new(context, &on_disk, name)?, tool);
+    let probed = (!rosters.is_empty()).then(|| {
+        let mut store = Store::clone(&on_disk.store);
+        rosters.into_iter().for_each(|roster| store.rosters.set(roster));
+        on_disk.with_store(store)
+    });
 
-    let inquiry = Inquiry::new(context, &fleet, name)?;
+    let inquiry = Inquiry::new(context, probed.as_ref().unwrap_or(&on_disk), name)?;
     let leaves = inquiry.leaves(tool)?;
     let listing = listed::examine(&inquiry, &leaves);
     let liveness = live::examine(&inquiry, &leaves);
     let mut reasons = [listing.reasons, liveness.reasons].concat();
     let wanted: Vec<_> =
         listing.mendable.into_iter().filter(|leaf| !liveness.nonexistent.contains(leaf)).collect();
-    let fix = fix::find(&inquiry, &wanted, &mut reasons);
-    let store = &fleet.store;
-    let faults = store.toolsets.findings.iter().chain(&store.assignments.findings);
+    let fix = fix::find(&inquiry, &on_disk, &wanted, &mut reasons);
     Ok(Answer {
         agent: inquiry.agent.id.clone(),
         host: inquiry.agent.host,
@@ -75,7 +78,7 @@ pub fn run(context: &Context, name: &str, tool: &str) -> Result<Answer, Failure>
         live: liveness.state,
         reasons: distinct(reasons),
         fix,
-        findings: faults.filter(|it| it.is_error()).cloned().map(Finding::demoted).collect(),
+        findings: on_disk.store.errors().cloned().map(Finding::demoted).collect(),
     })
 }
 
@@ -99,12 +102,12 @@ struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     fn new(context: &'a Context, fleet: &'a Fleet, name: &'a str) -> Result<Self, Finding> {
-        let agent = fleet.find(context, name)?;
-        let own = agent.readable().map(|file| Servers::of_agent(agent.host, &file.header));
-        let own = own.into_iter().flatten().map(|server| server.within(agent.plugin.clone()));
-        let configured = fleet.servers().all.iter().filter(|it| it.host.id() == agent.host.id());
-        let mut servers: Vec<_> = own.chain(configured.cloned()).collect();
-        let speller = fleet.speller(agent);
+        let agent = fleet.find(name)?;
+        let configured =
+            agent.project.servers.all.iter().filter(|it| it.host.id() == agent.host.id());
+        let mut servers: Vec<_> =
+            agent.own_servers().into_iter().chain(configured.cloned()).collect();
+        let speller = agent.speller();
         servers.sort_by_key(|it| {
             let plugin = it.plugin.as_ref().map(|plugin| &*plugin.name);
             (!it.enabled, it.shadowed, plugin != speller.own_plugin, plugin.is_some())
@@ -195,7 +198,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn intends(&self, leaf: &str) -> bool {
-        self.agent.intent.as_ref().is_some_and(|intent| self.gives(intent, leaf))
+        self.agent.intent().is_some_and(|intent| self.gives(intent, leaf))
     }
 
     fn reason_from(&self, half: Half, finding: &Finding) -> Reason {

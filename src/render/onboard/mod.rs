@@ -8,11 +8,11 @@ pub use table::{Table, holders, name_width, reason, tier_meaning, wrapped};
 
 use super::page::Page;
 use super::{Detail, Exit, Report, View, delta, receipt};
-use crate::change::Receipt;
+use crate::change::{Change, Outcome, Receipt};
 use crate::fleet::Context;
 use crate::model::{Finding, words};
+use crate::ops::diff;
 use crate::ops::onboard::{Choice, Choices, Listed, Onboarding, Standing, TierGroup};
-use crate::ops::{Change, Outcome, diff};
 
 /// An onboarding. The edits of the store, which say the same at length, need `--diff`.
 pub struct Onboarded<'a> {
@@ -33,16 +33,15 @@ impl Report for Onboarded<'_> {
             Outcome::Applied(receipt) => Some(receipt),
             Outcome::Refused | Outcome::Failed(_) => return self.change.text(page, view),
         };
-        let (proposal, context) = (&self.change.proposal, view.context);
-        proposal.detail.table(page, self.table);
-        for row in &proposal.rows {
-            let sizes = row.tools.as_ref().map(|(before, after)| format!("{before} -> {after}"));
-            delta::row(page, context, row, &sizes.unwrap_or_default());
+        let (plan, context) = (&self.change.plan, view.context);
+        plan.detail.table(page, self.table);
+        for row in &plan.rows {
+            delta::change(page, context, row);
         }
         if view.diff {
-            let draft = proposal.plan.draft();
-            let headers = draft.agents.iter().filter_map(diff::of_agent);
-            for text in headers.chain(diff::of_files(&context.layout, draft)) {
+            let writes = plan.writes();
+            let headers = writes.agents.iter().filter_map(diff::of_agent);
+            for text in headers.chain(diff::of_files(&context.layout, writes)) {
                 delta::unified(page, context, &text);
             }
         }
@@ -61,12 +60,12 @@ impl Report for Onboarded<'_> {
 
 impl Onboarded<'_> {
     fn outcome(&self, page: &mut Page, context: &Context, receipt: Option<&Receipt>) {
-        let proposal = &self.change.proposal;
-        let onboarding = &proposal.detail;
+        let plan = &self.change.plan;
+        let onboarding = &plan.detail;
         if let Some(receipt) = receipt {
             receipt::hand_edits(page, receipt);
         }
-        if proposal.plan.draft().files.is_empty() {
+        if plan.writes().files.is_empty() {
             page.plain("Nothing to change.").end();
             return;
         }
@@ -78,8 +77,8 @@ impl Onboarded<'_> {
         if onboarding.creates_store {
             what += &format!(" in a new store, {}", context.machine.show(&context.layout.dir));
         }
-        let agents = words::count(proposal.rows.len(), "agent file");
-        let agents = match (proposal.rows.len(), receipt) {
+        let agents = words::count(plan.rows.len(), "agent file");
+        let agents = match (plan.rows.len(), receipt) {
             (0, _) => "No agent file changes.".to_owned(),
             (_, None) => format!("Would change {agents}."),
             (_, Some(_)) => format!("Changed {agents}."),
@@ -91,13 +90,11 @@ impl Onboarded<'_> {
         };
         receipt::done(page, receipt, format_args!("Recorded {what}"));
         page.plain(agents).end();
-        if !proposal.rows.is_empty() {
-            receipt::way_back(page, context);
-        }
+        receipt::way_back(page, context, receipt);
     }
 
     fn next_steps(&self, page: &mut Page, context: &Context, is_written: bool) {
-        let onboarding = &self.change.proposal.detail;
+        let onboarding = &self.change.plan.detail;
         let again = |choices: Vec<_>| self.listed.command(context, choices);
         for group in onboarding.groups.iter() {
             let held = onboarding.standing(Standing::HeldBack).filter(|it| it.tier == group.tier);

@@ -9,7 +9,7 @@ use crate::syntax::SyntaxError;
 
 /// Positions are those of [`Assignments::agents`] before any of the edits.
 #[derive(Clone, Debug)]
-pub enum Edit {
+pub enum RecordEdit {
     Add(Record),
     /// A name and its groups.
     AddFlat(String, Vec<String>),
@@ -68,19 +68,19 @@ impl Lists {
 
 impl Assignments {
     /// The file after `edits`, with its comments and layout. Of two edits of a record the last counts.
-    pub fn edited(&self, edits: &[Edit]) -> Result<Self, Finding> {
+    pub fn edited(&self, edits: &[RecordEdit]) -> Result<Self, Finding> {
         self.check_sound()?;
         let mut outcomes: Vec<_> = self.agents.iter().map(|agent| Some(Lists::of(agent))).collect();
         let mut added = Vec::new();
         for edit in edits {
             let (at, outcome) = match edit {
-                Edit::Set(at, lists) => (at, Some(lists.clone())),
-                Edit::Remove(at) => (at, None),
-                Edit::Add(record) => {
+                RecordEdit::Set(at, lists) => (at, Some(lists.clone())),
+                RecordEdit::Remove(at) => (at, None),
+                RecordEdit::Add(record) => {
                     added.push(Meaning::from(record.clone()));
                     continue;
                 }
-                Edit::AddFlat(name, groups) => {
+                RecordEdit::AddFlat(name, groups) => {
                     let lists = Lists { groups: groups.clone(), ..Lists::default() };
                     added.push(Meaning { head: Head::Flat(name.clone()), lists, max_tier: None });
                     continue;
@@ -90,7 +90,7 @@ impl Assignments {
         }
         let text = rewrite::edited(self, &outcomes, &added);
         let kept = self.agents.iter().zip(outcomes).filter_map(|(agent, lists)| {
-            Some((Meaning { lists: lists?, ..Meaning::of(agent) }, Some(agent)))
+            Some((Meaning { lists: lists?, ..Meaning::of(agent) }, Some(&**agent)))
         });
         self.read_back(text, kept.chain(added.into_iter().map(|new| (new, None))).collect())
     }
@@ -102,7 +102,7 @@ impl Assignments {
             return Err(self.refusal("it does not have one flat entry for each agent"));
         }
         let meant = self.agents.iter().zip(heads).map(|(agent, head)| {
-            (Meaning::from(Record { lists: Lists::of(agent), ..head.clone() }), Some(agent))
+            (Meaning::from(Record { lists: Lists::of(agent), ..head.clone() }), Some(&**agent))
         });
         self.read_back(rewrite::as_records(self, heads), meant.collect())
     }

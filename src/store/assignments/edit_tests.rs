@@ -25,16 +25,16 @@ fn record(path: &str, lists: Lists) -> Record {
     Record { address: Address::File(path.into()), id: None, host: None, lists }
 }
 
-fn set(words: &str) -> Edit {
-    Edit::Set(0, lists(words))
+fn set(words: &str) -> RecordEdit {
+    RecordEdit::Set(0, lists(words))
 }
 
-fn add(words: &str) -> Edit {
-    Edit::Add(record("n.md", lists(words)))
+fn add(words: &str) -> RecordEdit {
+    RecordEdit::Add(record("n.md", lists(words)))
 }
 
 /// Checks each case with both line endings.
-fn assert_edits(cases: &[(&str, Edit, &str)]) {
+fn assert_edits(cases: &[(&str, RecordEdit, &str)]) {
     let mut wrong = Vec::new();
     for (before, edit, after) in cases {
         for newline in ["\n", "\r\n"].into_iter().filter(|it| before.contains('\n') || *it == "\n")
@@ -91,7 +91,7 @@ fn keys_of_a_record_come_and_go() {
 
 #[test]
 fn records_come_and_go() {
-    let flat = || Edit::AddFlat("n".into(), vec!["a".into()]);
+    let flat = || RecordEdit::AddFlat("n".into(), vec!["a".into()]);
     assert_edits(&[
         ("", add("*"), "agents:\n  - filepath: n.md\n    unrestricted: true\n"),
         ("# c", add(""), "# c\nagents:\n  - filepath: n.md\n    groups: []"),
@@ -113,10 +113,10 @@ fn records_come_and_go() {
         ),
         (
             "agents:\n  - filepath: a\n    keep: [b] # c\n# d\n",
-            Edit::Remove(0),
+            RecordEdit::Remove(0),
             "agents: []\n# d\n",
         ),
-        ("# c\ne: [a] # d\nf: [b]\n", Edit::Remove(0), "# c\nf: [b]\n"),
+        ("# c\ne: [a] # d\nf: [b]\n", RecordEdit::Remove(0), "# c\nf: [b]\n"),
         ("e:\n- b\n", flat(), "e:\n- b\nn: [a]\n"),
     ]);
 }
@@ -126,12 +126,12 @@ fn an_edit_never_leaks_through_an_anchor() {
     let flat = "e: &x [a]\nf: *x\n";
     let merged = "agents:\n- &x\n  filepath: a\n  keep: [b]\n- <<: *x\n  filepath: c\n";
     assert_edits(&[
-        (flat, Edit::Set(1, lists("a b")), "e: &x [a]\nf: [a, b]\n"),
+        (flat, RecordEdit::Set(1, lists("a b")), "e: &x [a]\nf: [a, b]\n"),
         ("e: &x [a]\n", set("a b"), "e: &x [a, b]\n"),
-        (merged, Edit::Set(1, lists("d")), &format!("{merged}  groups: [d]\n  keep: []\n")),
+        (merged, RecordEdit::Set(1, lists("d")), &format!("{merged}  groups: [d]\n  keep: []\n")),
     ]);
     for text in [flat, merged] {
-        for edit in [set("z"), Edit::Remove(0)] {
+        for edit in [set("z"), RecordEdit::Remove(0)] {
             let refusal = parse(text).edited(&[edit]).err().unwrap();
             assert!(refusal.message.contains("through an anchor"), "{}", refusal.message);
         }
@@ -158,9 +158,9 @@ fn a_flat_file_becomes_records_with_its_comments() {
 #[test]
 fn a_large_fleet_is_added_and_edited_in_one_pass() {
     let edits: Vec<_> =
-        (0..20_000).map(|n| Edit::Add(record(&format!("{n}.md"), lists("a")))).collect();
+        (0..20_000).map(|n| RecordEdit::Add(record(&format!("{n}.md"), lists("a")))).collect();
     let file = parse(crate::store::template::ASSIGNMENTS).edited(&edits).unwrap();
-    let edits: Vec<_> = (0..20_000).map(|n| Edit::Set(n, lists("b +c"))).collect();
+    let edits: Vec<_> = (0..20_000).map(|n| RecordEdit::Set(n, lists("b +c"))).collect();
     assert_eq!(Lists::of(&file.edited(&edits).unwrap().agents[19_999]), lists("b +c"));
 }
 
@@ -200,12 +200,12 @@ proptest! {
         added in prop::collection::vec(any_lists(), 0..3),
     ) {
         let changes = outcomes.iter().cloned().enumerate();
-        let changes = changes.map(|(at, lists)| lists.map_or(Edit::Remove(at), |it| Edit::Set(at, it)));
-        let additions = added.iter().map(|lists| Edit::Add(record("n: #", lists.clone())));
+        let changes = changes.map(|(at, lists)| lists.map_or(RecordEdit::Remove(at), |it| RecordEdit::Set(at, it)));
+        let additions = added.iter().map(|lists| RecordEdit::Add(record("n: #", lists.clone())));
         let edited = parse(layout).edited(&changes.chain(additions).collect::<Vec<_>>());
         let edited = edited.map_err(|finding| TestCaseError::fail(finding.message))?;
         let meant: Vec<_> = outcomes.into_iter().flatten().chain(added).collect();
-        prop_assert_eq!(edited.agents.iter().map(Lists::of).collect::<Vec<_>>(), meant);
+        prop_assert_eq!(edited.agents.iter().map(|it| Lists::of(it)).collect::<Vec<_>>(), meant);
         let text = edited.source.text();
         prop_assert!(text.starts_with("# top"));
         let line_ends = text.matches('\n').count();

@@ -8,7 +8,9 @@ mod rewrite;
 #[cfg(test)]
 mod tests;
 
-pub use edit::{Address, Edit, Lists, Record};
+pub use edit::{Address, Lists, Record, RecordEdit};
+
+use std::sync::Arc;
 
 use super::document;
 use super::shape::{Field, Shape};
@@ -26,7 +28,7 @@ pub struct Assignments {
     pub encoding: Encoding,
     pub form: Form,
     pub discover_dirs: Vec<Word>,
-    pub agents: Vec<Assignment>,
+    pub agents: Vec<Arc<Assignment>>,
     /// The problems that belong to no one agent.
     pub findings: Vec<Finding>,
 }
@@ -43,6 +45,8 @@ pub enum Form {
 /// What one agent is to get. With an error among its findings, the lists may be incomplete.
 #[derive(Clone, Debug)]
 pub struct Assignment {
+    /// Its place among the records, from 0.
+    pub position: usize,
     pub target: Target,
     pub id: Option<Word>,
     pub host: Option<Word>,
@@ -107,7 +111,11 @@ impl Assignments {
         }
         let groups = shape.names(field, Node::word);
         let agent = Assignment::new(Target::Named(name.clone()));
-        self.agents.push(Assignment { groups, findings: shape.findings, ..agent });
+        self.push(Assignment { groups, findings: shape.findings, ..agent });
+    }
+
+    fn push(&mut self, agent: Assignment) {
+        self.agents.push(Arc::new(Assignment { position: self.agents.len(), ..agent }));
     }
 
     fn read_records(&mut self, source: &Source, shape: &mut Shape<'_>, field: &Field) {
@@ -117,7 +125,7 @@ impl Assignments {
         };
         for node in records {
             match record::read(source, node) {
-                Ok(agent) => self.agents.push(agent),
+                Ok(agent) => self.push(agent),
                 Err(findings) => shape.findings.extend(findings),
             }
         }
@@ -168,6 +176,7 @@ impl Form {
 impl Assignment {
     fn new(target: Target) -> Self {
         Self {
+            position: 0,
             target,
             id: None,
             host: None,

@@ -40,7 +40,8 @@ pub fn read(source: &Source, node: &Node) -> Result<Assignment, Vec<Finding>> {
     let findings = record.shape.findings;
     let Some(target) = target else { return Err(findings) };
     let unrestricted = unrestricted == Some(true);
-    Ok(Assignment { target, id, host, groups, except, keep, unrestricted, max_tier, findings })
+    let blank = Assignment::new(target);
+    Ok(Assignment { id, host, groups, except, keep, unrestricted, max_tier, findings, ..blank })
 }
 
 /// A list of paths.

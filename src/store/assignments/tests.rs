@@ -7,7 +7,7 @@ fn parse(text: &str) -> Assignments {
 
 fn findings(text: &str) -> Vec<Finding> {
     let Assignments { findings, agents, .. } = parse(text);
-    findings.into_iter().chain(agents.into_iter().flat_map(|agent| agent.findings)).collect()
+    findings.into_iter().chain(agents.iter().flat_map(|agent| agent.findings.clone())).collect()
 }
 
 #[test]

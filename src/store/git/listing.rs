@@ -62,15 +62,22 @@ impl Repo {
         (entry.kind() == Some(ObjectType::Blob)).then_some((name, blob))
     }
 
-    /// Makes the index agree with `committed` on the store's own files, so that
-    /// `git status` is clean. Whatever else is staged stays staged.
-    pub fn align_index(&self, committed: &Listing) -> Result<(), Error> {
+    /// Makes the index agree with `committed` on those of the store's own files that `is_wanted`,
+    /// so that `git status` is clean. Whatever else is staged stays staged.
+    pub fn align_index(
+        &self,
+        committed: &Listing,
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<(), Error> {
         let mut wanted = committed.clone();
+        wanted.retain(|name, _| is_wanted(name));
         let mut index = self.git.index()?;
         index.read(false)?;
         let mut gone = Vec::new();
         for entry in index.iter() {
-            let Ok(name) = String::from_utf8(entry.path) else { continue };
+            let Some(name) = String::from_utf8(entry.path).ok().filter(|it| is_wanted(it)) else {
+                continue;
+            };
             match wanted.get(&name) {
                 Some(blob) if *blob == (Blob { id: entry.id, mode: entry.mode }) => {
                     wanted.remove(&name);

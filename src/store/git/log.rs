@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use git2::{Error, Oid};
 
-use super::Repo;
+use super::{Listing, Repo};
+use crate::model::{Finding, codes};
+use crate::store::Layout;
 
 pub struct Commit<'a> {
     repo: &'a Repo,
@@ -20,6 +22,26 @@ pub struct ChangedFile {
 }
 
 impl Repo {
+    /// `rev` is anything that git takes for a commit: an id, a tag, `HEAD~2`.
+    pub fn commit(&self, rev: &str) -> Result<Commit<'_>, Finding> {
+        let found = self.git.revparse_single(rev).and_then(|object| object.peel_to_commit());
+        let git = found.map_err(|_| unknown_revision(&self.layout, rev))?;
+        Ok(Commit { repo: self, git })
+    }
+
+    /// Whether the branch has ever been at `id`, though a rebase may have replaced or dropped it.
+    pub fn has_had(&self, id: Oid) -> Result<bool, Error> {
+        let Some(head) = self.head()? else { return Ok(false) };
+        // The entry that leads to a commit is written before the branch moves, so it proves nothing.
+        if head.id() == id || self.git.reflog("HEAD")?.iter().any(|entry| entry.id_old() == id) {
+            return Ok(true);
+        }
+        let Ok(git) = self.git.find_commit(id) else { return Ok(false) };
+        let (parent, original) = (git.parent_id(0).ok(), Commit { repo: self, git });
+        let mut newer = self.log()?.flatten().take_while(|commit| Some(commit.id()) != parent);
+        Ok(newer.any(|commit| commit.is_copy_of(&original)))
+    }
+
     /// Newest first, reading no further than it is asked to.
     pub fn log(&self) -> Result<impl Iterator<Item = Result<Commit<'_>, Error>>, Error> {
         // Asking for any order would make libgit2 read the whole history first.
@@ -48,6 +70,16 @@ impl Commit<'_> {
         self.git.author().when()
     }
 
+    /// A rebase keeps the author, the time of writing and the message.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        self.git.author() == other.git.author() && self.message() == other.message()
+    }
+
+    /// The store's own files in this commit.
+    pub fn files(&self) -> Result<Listing, Error> {
+        self.repo.list(Some(&self.git), &self.repo.layout.folders())
+    }
+
     /// What changed among the store's single files and those in `folders`. A merge changes
     /// nothing, since the commits that it brings in speak for themselves.
     pub fn changes(&self, folders: &[PathBuf]) -> Result<Vec<ChangedFile>, Error> {
@@ -63,4 +95,9 @@ impl Commit<'_> {
         });
         Ok(changed.collect())
     }
+}
+
+pub(super) fn unknown_revision(layout: &Layout, rev: &str) -> Finding {
+    let message = format!("`{rev}` is not a commit of the store");
+    Finding::new(codes::change::UNKNOWN_REVISION, message).named(rev).in_file(&layout.dir)
 }

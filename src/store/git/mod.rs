@@ -1,5 +1,6 @@
 //! The store's git repository, through libgit2: no `git` program, no hooks and no network.
 
+mod checkout;
 mod commit;
 mod listing;
 mod locks;
@@ -12,6 +13,7 @@ mod survey;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use checkout::Checkout;
 pub use commit::{Prepared, Update};
 pub use git2::{Error, Oid};
 use git2::{ErrorCode, MergeFileInput, ObjectType, Repository, RepositoryOpenFlags};
@@ -50,13 +52,6 @@ impl Repo {
 
     pub fn blob(&self, id: Oid) -> Result<Vec<u8>, Error> {
         Ok(self.git.find_blob(id)?.content().to_vec())
-    }
-
-    /// Whether `commit` is the current commit or one of its ancestors.
-    pub fn contains(&self, commit: Oid) -> Result<bool, Error> {
-        let Some(head) = self.head()? else { return Ok(false) };
-        let exists = self.git.odb()?.exists(commit);
-        Ok(head.id() == commit || (exists && self.git.graph_descendant_of(head.id(), commit)?))
     }
 
     /// `error`, met while reading this repository, as a finding.

@@ -1,7 +1,8 @@
 //! The store's files as they were at an earlier commit.
 
+use super::log::unknown_revision;
 use super::{Listing, Repo};
-use crate::model::{Finding, codes};
+use crate::model::Finding;
 use crate::store::Layout;
 
 pub struct Revision {
@@ -10,18 +11,10 @@ pub struct Revision {
 }
 
 impl Revision {
-    /// `rev` is anything that git takes for a commit: an id, a tag, `HEAD~2`.
     pub fn open(layout: &Layout, rev: &str) -> Result<Self, Finding> {
-        let unknown = || {
-            let message = format!("`{rev}` is not a commit of the store");
-            Finding::new(codes::change::UNKNOWN_REVISION, message).named(rev).in_file(&layout.dir)
-        };
-        let repo = Repo::open(layout)?.ok_or_else(unknown)?;
-        let files = {
-            let commit = repo.git.revparse_single(rev).and_then(|object| object.peel_to_commit());
-            repo.list(Some(&commit.map_err(|_| unknown())?), &layout.folders())
-        };
-        Ok(Self { files: files.map_err(|error| repo.broken(&error))?, repo })
+        let repo = Repo::open(layout)?.ok_or_else(|| unknown_revision(layout, rev))?;
+        let files = repo.commit(rev)?.files().map_err(|error| repo.broken(&error))?;
+        Ok(Self { files, repo })
     }
 
     pub fn file(&self, tracked_name: &str) -> Result<Option<Vec<u8>>, Finding> {

@@ -161,11 +161,12 @@ pub fn state(world: &World) -> Files {
         LazyLock::new(|| Regex::new(r"(?-u)\d{4}-\d\d-\d\d(T[\d:.]+)?").unwrap());
     let mut files = world.files();
     let local = world.store.join(".git/agent-doctor");
-    for path in ["applied.json", "deployed.json"].map(|name| local.join(name)) {
+    for path in ["approvals.json", "deployed.json"].map(|name| local.join(name)) {
         files.extend(fs::read(&path).map(|bytes| (path, bytes)));
     }
     let records = fs::read_dir(local.join("undo")).into_iter().flatten();
-    files.extend(records.map(|record| (record.unwrap().path(), Vec::new())));
+    // Their names hold commit ids, which differ from run to run.
+    files.insert(local.join("undo"), records.count().to_string().into());
     for bytes in files.values_mut() {
         *bytes = DATE.replace_all(bytes, b"[date]").into_owned();
     }

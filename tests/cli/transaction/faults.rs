@@ -124,12 +124,12 @@ fn rollback_and_recovery_can_themselves_fail_or_be_killed() {
     let before = world.files();
     world
         .run_with_fault("assign --write", "commit:fail,rollback:2:fail")
-        .exits(4)
+        .exits(5)
         .says("cannot take");
     assert_ne!(world.files(), before);
     for (fault, status) in [
         ("recover:kill", KILLED),
-        ("rollback:2:fail", 3),
+        ("rollback:2:fail", 5),
         ("rollback:4:kill", KILLED),
         ("close:kill", KILLED),
     ] {

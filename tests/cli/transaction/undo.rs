@@ -30,12 +30,15 @@ fn later_edits_to_the_rest_of_an_agent_stay() {
 }
 
 #[test]
-fn an_entry_that_changed_since_refuses_the_whole_undo() {
-    let (world, _) = settled();
+fn an_entry_that_was_edited_since_refuses_with_a_command_that_goes_past_it() {
+    let (world, [a, b, _]) = settled();
     world.agent("b", "tools: [mine/own]");
     let before = world.files();
-    assert_eq!(world.run("undo --write --json").exits(2).codes(), ["undo.conflict"]);
+    assert_eq!(world.run("undo --write --json").exits(2).codes()[0], "undo.conflict");
     assert_eq!(world.files(), before);
+    world.follow(&world.run("undo --write"), "undo").ok().says("is left as it is");
+    assert_eq!([world.entry(a), world.entry(b)], [OLD, "tools: [mine/own]"]);
+    assert!(!world.store.join("agent-states/b.json").exists());
 }
 
 #[test]

@@ -14,11 +14,11 @@ use crate::model::codes::environment::{DANGLING_LINK, NOT_WRITABLE, WRONG_KIND};
 pub fn check(context: &Context, fleet: &Fleet) -> Vec<Finding> {
     let mut findings: Vec<_> =
         folders(&context.machine).iter().flat_map(|it| of_folder(it)).collect();
-    findings.retain(|it| fleet.host_findings().iter().all(|known| known.path != it.path));
+    findings.retain(|it| fleet.snapshot.installed.unread.iter().all(|known| known.path != it.path));
 
     let layout = &context.layout;
     let store = [&layout.dir, &layout.toolsets, &layout.assignments];
-    let managed = fleet.agents.iter().filter(|agent| agent.assignment.is_some());
+    let managed = fleet.in_view().filter(|agent| agent.assignment.is_some());
     let paths = store.into_iter().chain(managed.filter_map(|agent| agent.path.as_ref()));
     findings.extend(paths.filter(|path| is_read_only(path)).map(|path| {
         Finding::new(NOT_WRITABLE, "it is read-only, so no change to it can be written")

@@ -16,7 +16,8 @@ pub fn check(fleet: &Fleet, asset: &Asset) -> Vec<Finding> {
     let (Some(header), Some(user)) = (&asset.header, asset.users().next()) else {
         return Vec::new();
     };
-    let spellers = asset.users().map(|it| fleet.speller_of(it.host, it.plugin.as_deref()));
+    let spellers =
+        asset.users().map(|it| fleet.snapshot.workspace.speller(it.host, it.plugin.as_deref()));
     let resolver = Resolver { fleet, spellers: spellers.collect() };
     let entries = header.field("allowed-tools").map(|field| field.list()).unwrap_or_default();
     let findings = entries.iter().filter_map(|entry| {

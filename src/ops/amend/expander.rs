@@ -1,17 +1,22 @@
 //! What entries and ids come to, for one agent.
 
-use crate::hosts::spelling::{Access, Meaning, Speller, store_catalogue};
-use crate::model::{Groups, Leaf, ToolId, ToolSet, Tools};
+use crate::fleet::{Agent, Fleet};
+use crate::hosts::spelling::{Meaning, Speller, store_catalogue};
+use crate::model::{Groups, Leaf, ToolId, ToolSet};
 use crate::store::assignments::Lists;
 
 /// An *entry* is in the store's spelling, an *id* in the host's.
 #[derive(Clone, Copy)]
-pub struct Terms<'a> {
+pub struct Expander<'a> {
     pub groups: &'a Groups,
     pub speller: Speller<'a>,
 }
 
-impl Terms<'_> {
+impl<'a> Expander<'a> {
+    pub fn of(fleet: &'a Fleet, agent: &'a Agent) -> Self {
+        Self { groups: fleet.store.groups(), speller: agent.speller() }
+    }
+
     /// The entry for a name that was typed in the store's spelling or the host's.
     pub fn entry(&self, name: &str) -> ToolId {
         let is_entry = self.groups.get(name).is_some() || Leaf::parse(name).is_some();
@@ -48,25 +53,6 @@ impl Terms<'_> {
         self.speller.host.interpret(self.speller, id)
     }
 
-    /// Whether `id` gives any part of `leaf`, in this host or in another that reads the file.
-    pub fn gives(&self, id: &str, leaf: &str) -> bool {
-        id == leaf || self.speller.grants(id, leaf) || self.unfolds_to(id, leaf)
-    }
-
-    /// Whether `ids` give everything that `id` does.
-    pub fn covers(&self, ids: &ToolSet, id: &str) -> bool {
-        if ids.contains(id) {
-            return true;
-        }
-        let access = Access::new(self.speller, &Tools::Only(ids.clone()), &[]);
-        let is_given =
-            |leaf: &ToolId| access.allows(leaf) || ids.iter().any(|id| self.unfolds_to(id, leaf));
-        match self.speller.unfold(id) {
-            Some(leaves) => leaves.iter().all(is_given),
-            None => is_given(&self.speller.to_leaf(id).unwrap_or_else(|| id.into())),
-        }
-    }
-
     /// The id that gives all of a server, if `name` is any way to write that.
     pub fn whole_server(&self, name: &str) -> Option<ToolId> {
         let server = match self.meaning(name) {
@@ -74,9 +60,5 @@ impl Terms<'_> {
             _ => name.strip_suffix("/*")?,
         };
         Some(self.speller.host.whole_server(self.speller, server))
-    }
-
-    fn unfolds_to(&self, id: &str, leaf: &str) -> bool {
-        self.speller.unfold(id).is_some_and(|leaves| leaves.contains(leaf))
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::state::State;
+use super::LocalFiles;
 use crate::machine::Progress;
 use crate::model::{Finding, codes};
 
@@ -18,14 +18,14 @@ pub struct Lock {
 }
 
 impl Lock {
-    pub fn acquire(state: &State, progress: &dyn Progress) -> Result<Self, Finding> {
+    pub fn acquire(local: &LocalFiles, progress: &dyn Progress) -> Result<Self, Finding> {
         let failed = |error: io::Error| {
             Finding::new(codes::change::WRITE_FAILED, format!("cannot lock the store: {error}"))
-                .in_file(&state.lock)
+                .in_file(&local.lock)
         };
-        fs::create_dir_all(&state.folder).map_err(failed)?;
+        fs::create_dir_all(&local.folder).map_err(failed)?;
         let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(&state.lock);
+            File::options().read(true).write(true).create(true).truncate(false).open(&local.lock);
         let file = file.map_err(failed)?;
         let seconds = LONGEST_WAIT.as_secs();
         let mut note = Some(format!("waiting up to {seconds} s for another write to this store"));
@@ -38,7 +38,7 @@ impl Lock {
             }
             if started.elapsed() > LONGEST_WAIT {
                 let message = format!("another command is still writing after {seconds} s");
-                return Err(Finding::new(codes::change::BUSY, message).in_file(&state.lock));
+                return Err(Finding::new(codes::change::BUSY, message).in_file(&local.lock));
             }
             if let Some(note) = note.take_if(|_| started.elapsed() > SILENT_WAIT) {
                 progress.note(&note);
@@ -49,8 +49,8 @@ impl Lock {
 }
 
 /// What `look` sees while nobody writes; `None` if somebody does. Creates nothing.
-pub fn unless_writing<T>(state: &State, look: impl FnOnce() -> T) -> Option<T> {
-    let file = crate::machine::read::open(&state.lock).ok().map(|(file, _)| file);
+pub fn unless_writing<T>(local: &LocalFiles, look: impl FnOnce() -> T) -> Option<T> {
+    let file = crate::machine::read::open(&local.lock).ok().map(|(file, _)| file);
     let shared = file.as_ref().map(File::try_lock_shared);
     (!matches!(shared, Some(Err(TryLockError::WouldBlock)))).then(look)
 }

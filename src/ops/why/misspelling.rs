@@ -4,14 +4,14 @@ use super::{Half, Inquiry, Reason};
 use crate::hosts::spelling::{Meaning, Presence, Void};
 use crate::model::{ToolId, Tools, words};
 
-pub struct Slip<'a> {
+pub struct Misspelling<'a> {
     pub written: &'a ToolId,
     pub right: ToolId,
     /// What is written is known to give nothing, so that replacing it takes nothing away.
     pub is_void: bool,
 }
 
-impl<'a> Slip<'a> {
+impl<'a> Misspelling<'a> {
     pub fn find(inquiry: &Inquiry<'a>, leaf: &str) -> Option<Self> {
         let Tools::Only(spelled) = inquiry.written(leaf) else { return None };
         let [right] = &*spelled else { return None };

@@ -1,7 +1,7 @@
 //! What stands between a store and its next write. Nothing here writes.
 
+use super::LocalFiles;
 use super::lock::unless_writing;
-use super::state::State;
 use crate::model::words::shell_word;
 use crate::model::{Finding, codes};
 use crate::store::Layout;
@@ -9,8 +9,8 @@ use crate::store::git::Repo;
 
 /// A write that stopped halfway and is not yet recovered.
 pub fn interrupted(layout: &Layout) -> Option<Finding> {
-    let state = State::of(layout);
-    let is_abandoned = state.journal.exists() && unless_writing(&state, || state.journal.exists())?;
+    let local = LocalFiles::of(layout);
+    let is_abandoned = local.journal.exists() && unless_writing(&local, || local.journal.exists())?;
     is_abandoned.then(|| {
         let message = "a change was interrupted, and may be in some files but not in others";
         Finding::new(codes::change::INTERRUPTED, message).in_file(&layout.dir)
@@ -24,14 +24,14 @@ pub fn obstacles(layout: &Layout) -> Vec<Finding> {
         Ok(None) => return Vec::new(),
         Err(broken) => return vec![broken],
     };
-    let state = State::of(layout);
-    let locks = unless_writing(&state, || foreign_locks(&repo, &state));
+    let local = LocalFiles::of(layout);
+    let locks = unless_writing(&local, || foreign_locks(&repo, &local));
     repo.obstacle().into_iter().chain(locks.into_iter().flatten()).collect()
 }
 
 /// Git's lock files, but for those of a killed write, which the next one removes.
-pub(super) fn foreign_locks(repo: &Repo, state: &State) -> Vec<Finding> {
-    let ours = state.committing_since().map(|time| repo.locks_taken_at(time)).unwrap_or_default();
+pub fn foreign_locks(repo: &Repo, local: &LocalFiles) -> Vec<Finding> {
+    let ours = local.committing_since().map(|time| repo.locks_taken_at(time)).unwrap_or_default();
     let locks = repo.lasting_locks().into_iter().filter(|lock| !ours.contains(lock));
     let findings = locks.map(|lock| {
         let command = format!("rm {}", shell_word(&lock.to_string_lossy()));

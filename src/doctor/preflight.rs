@@ -1,0 +1,143 @@
+//! Runs the stages on what a write touches, and says which of their findings block it.
+
+use super::grants::Grant;
+use super::{Checkup, Outcome, agents, capabilities, catalog, intent, mcp, sessions, store};
+use crate::fleet::{Agent, Context, Fleet};
+use crate::model::{Finding, Stage, State, Tools};
+
+/// A write as the stages see it.
+pub struct Write<'a> {
+    /// As the write leaves the store.
+    pub fleet: &'a Fleet,
+    pub inputs: Inputs,
+    pub targets: Vec<Target<'a>>,
+    /// It returns to lists that the user had, which the later stages never block.
+    pub goes_back: bool,
+    /// What was found before the stages.
+    pub findings: Vec<Finding>,
+}
+
+/// The files of the store that a write was worked out from. Faults in the others do not block it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Inputs {
+    /// The groups and the assignments.
+    Intent,
+    /// The assignments, which say where the agents are.
+    Records,
+    /// Neither, as with `undo`, which has to work when the store is broken.
+    Nothing,
+}
+
+pub struct Target<'a> {
+    pub agent: &'a Agent,
+    /// What its file will say; `None` if the file is left alone.
+    pub after: Option<Tools>,
+    /// The user asked for this very agent.
+    pub named: bool,
+    /// Its intent is what is written, so any error in that concerns the write.
+    pub uses_intent: bool,
+}
+
+/// What the stages said about a write.
+pub struct Verdict {
+    pub stages: Vec<(Stage, State)>,
+    pub findings: Vec<Finding>,
+    /// Those of `findings` for which the write is refused.
+    pub blockers: Vec<Finding>,
+    /// Faults that the stages came across, and that do not concern the write.
+    pub elsewhere: Vec<Finding>,
+}
+
+pub fn before_write(context: &Context, write: Write<'_>) -> Verdict {
+    let Write { fleet, targets, .. } = &write;
+    let (((mut outcomes, mut blockers), lints), (capabilities, logs)) = rayon::join(
+        || {
+            rayon::join(
+                || blocking(context, &write),
+                || agents::before_write(context, fleet, targets),
+            )
+        },
+        || {
+            rayon::join(
+                || capabilities::before_write(context, fleet),
+                || sessions::before_write(context, fleet, targets),
+            )
+        },
+    );
+    if write.inputs == Inputs::Intent {
+        blockers.extend(lints.iter().filter(|lint| lint.fails(context.strict)).cloned());
+    }
+    outcomes.extend([(Stage::Capabilities, capabilities), (Stage::Sessions, logs)]);
+    let elsewhere = outcomes.iter_mut().flat_map(|(_, outcome)| outcome.elsewhere.drain(..));
+    let mut elsewhere: Vec<_> = elsewhere.map(Finding::demoted).collect();
+    let Checkup { stages, findings, .. } =
+        Checkup::gather([write.findings, lints].concat(), outcomes);
+    let is_told = |other: &Finding| {
+        findings
+            .iter()
+            .any(|it| (it.code, &it.path, it.line) == (other.code, &other.path, other.line))
+    };
+    elsewhere.retain(|finding| !is_told(finding));
+    super::checkup::drop_echoes(&mut elsewhere);
+    Finding::sort(&mut elsewhere);
+    let stages = stages.into_iter().map(|it| (it.stage, it.state)).collect();
+    Verdict { stages, findings, blockers, elsewhere }
+}
+
+/// [`Verdict::blockers`], without the checks that can only warn.
+pub fn blockers(context: &Context, write: Write<'_>) -> Vec<Finding> {
+    let (_, mut blockers) = blocking(context, &write);
+    Finding::sort(&mut blockers);
+    blockers
+}
+
+/// What stands between the store and the files of `agents`: the findings of `check`.
+pub fn faults<'a>(
+    context: &Context,
+    fleet: &'a Fleet,
+    agents: impl IntoIterator<Item = &'a Agent>,
+) -> Vec<Finding> {
+    let targets = Target::of_assigned(agents);
+    let outcomes = vec![
+        (Stage::Store, store::check(context, fleet, Inputs::Intent)),
+        (Stage::Intent, intent::check_records(fleet, &targets)),
+        (Stage::Agents, agents::check(context, &targets)),
+    ];
+    Checkup::gather(Vec::new(), outcomes).findings
+}
+
+impl<'a> Target<'a> {
+    /// For checking their records, with nothing to write.
+    pub(super) fn of_assigned(agents: impl IntoIterator<Item = &'a Agent>) -> Vec<Self> {
+        let assigned = agents.into_iter().filter(|agent| agent.assignment.is_some());
+        assigned.map(|agent| Self { agent, after: None, named: false, uses_intent: true }).collect()
+    }
+}
+
+/// The outcomes of the stages that can block a write, and the findings that do.
+fn blocking(context: &Context, write: &Write<'_>) -> (Vec<(Stage, Outcome)>, Vec<Finding>) {
+    let Write { fleet, inputs, targets, .. } = write;
+    let mut outcomes = vec![
+        (Stage::Store, store::check(context, fleet, *inputs)),
+        (Stage::Intent, intent::check(fleet, targets)),
+        (Stage::Agents, agents::check(context, targets)),
+    ];
+    let early = outcomes.iter().flat_map(|(_, outcome)| &outcome.findings).chain(&write.findings);
+    let mut blockers: Vec<_> = early.filter(|it| it.fails(context.strict)).cloned().collect();
+
+    let grants = Grant::all(targets);
+    // Taking tools away stays open even under `--strict`.
+    let strict = context.strict && grants.iter().any(Grant::widens);
+    for (stage, mut outcome) in [
+        (Stage::Mcp, mcp::before_write(context, fleet, targets, &grants)),
+        (Stage::Catalog, catalog::before_write(context, &grants)),
+    ] {
+        if write.goes_back {
+            outcome.findings = outcome.findings.into_iter().map(Finding::demoted).collect();
+        } else {
+            blockers.extend(outcome.findings.iter().filter(|it| it.fails(strict)).cloned());
+        }
+        outcomes.push((stage, outcome));
+    }
+    (outcomes, blockers)
+}

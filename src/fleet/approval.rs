@@ -1,0 +1,107 @@
+//! An agent's approval, and the servers that its list was spelled for.
+
+use super::{Agent, Snapshot};
+use crate::hosts::{Scope, ServerName};
+use crate::model::Tools;
+use crate::store::baseline::Origin;
+use crate::store::local::{Approval, ApprovalKey, Binding, Stored};
+
+impl Snapshot {
+    /// The list that the user last applied to this agent's file on this machine.
+    pub fn approval(&self, agent: &Agent) -> Option<Approval> {
+        match self.approvals().get(&self.approval_key(agent)?) {
+            Some(stored) => stored.into_list(),
+            None => {
+                let hash = self.approvals().get(&ApprovalKey::legacy(&agent.id))?;
+                agent.list_of_hash(&hash, [agent.saved(), agent.intent(), agent.tools()])
+            }
+        }
+    }
+
+    /// By path, so that each checkout has its own. A plugin's path changes with its version.
+    pub fn approval_key(&self, agent: &Agent) -> Option<ApprovalKey> {
+        let path = agent.path.as_ref()?;
+        Some(match &agent.origin {
+            Some(plugin @ Origin::Plugin { .. }) if !self.file(path)?.has_twin => {
+                ApprovalKey::of(plugin)
+            }
+            _ => ApprovalKey::of(&Origin::File { filepath: self.context.machine.portable(path) }),
+        })
+    }
+
+    /// The servers to spell `agent` for, if its approval binds any.
+    pub(super) fn bound_servers(&self, agent: &Agent) -> Option<Vec<ServerName>> {
+        let bindings = self.kept_bindings(agent);
+        if bindings.is_empty() {
+            return None;
+        }
+        let is_free = |server: &&ServerName| bindings.iter().all(|it| it.key != server.key);
+        let mut servers: Vec<_> =
+            agent.local_speller().servers.iter().filter(is_free).cloned().collect();
+        servers
+            .extend(bindings.into_iter().map(|it| ServerName { key: it.key, plugin: it.plugin }));
+        Some(servers)
+    }
+
+    /// What an approval of `agent` should remember of the servers that its intent names.
+    pub fn bindings(&self, agent: &Agent) -> Vec<Binding> {
+        let mut bindings = self.kept_bindings(agent);
+        let visible = self.visible(agent);
+        let is_local = |it: &Binding| it.in_workspace || it.plugin.is_some();
+        let is_wanted = |key: &str| {
+            bindings.iter().all(|it| it.key != key)
+                && visible.iter().any(|it| it.key == key && is_local(it))
+        };
+        let new: Vec<Binding> = visible.iter().filter(|it| is_wanted(&it.key)).cloned().collect();
+        bindings.extend(new);
+        let leaves = agent.leaves().into_iter().flatten().filter_map(|leaf| leaf.leaf());
+        bindings.retain(|it| leaves.clone().any(|leaf| leaf.server == it.key));
+        bindings
+    }
+
+    /// A binding ends once its server, which was not a workspace's, has given way to a namesake.
+    fn kept_bindings(&self, agent: &Agent) -> Vec<Binding> {
+        if self.has_project(agent) {
+            return Vec::new();
+        }
+        let approval = self.approval_key(agent).and_then(|key| self.approvals().get(&key));
+        let bindings =
+            approval.and_then(Stored::into_list).map(|it| it.servers).unwrap_or_default();
+        let visible = if bindings.is_empty() { Vec::new() } else { self.visible(agent) };
+        let holds = |key: &str| {
+            let mut old = bindings.iter().filter(|it| it.key == key);
+            visible.iter().all(|it| it.key != key)
+                || old.any(|it| it.in_workspace || visible.contains(it))
+        };
+        bindings.iter().filter(|it| holds(&it.key)).cloned().collect()
+    }
+
+    /// The servers that the current folder shows to an agent without a project of its own.
+    fn visible(&self, agent: &Agent) -> Vec<Binding> {
+        let servers = self.workspace.servers.of(agent.host).filter(|_| !self.has_project(agent));
+        let bindings = servers.map(|server| Binding {
+            key: server.name.clone(),
+            plugin: server.plugin.as_ref().map(|plugin| plugin.name.clone()),
+            in_workspace: server.scope == Scope::Workspace,
+        });
+        bindings.collect()
+    }
+
+    fn has_project(&self, agent: &Agent) -> bool {
+        let file = agent.path.as_deref().and_then(|path| self.file(path));
+        file.is_some_and(|file| file.project.is_some())
+    }
+}
+
+impl Agent {
+    /// The one of `candidates` that a hash of release 0.1.0 stands for.
+    pub fn list_of_hash<'t>(
+        &self,
+        hash: &Stored,
+        candidates: impl IntoIterator<Item = Option<&'t Tools>>,
+    ) -> Option<Approval> {
+        let path = self.path.as_deref()?;
+        let is_it = |tools: &&Tools| Stored::legacy(self.origin.as_ref(), path, tools) == *hash;
+        candidates.into_iter().flatten().find(is_it).cloned().map(Approval::of)
+    }
+}

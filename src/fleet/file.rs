@@ -1,0 +1,125 @@
+//! An agent's file, as it was when it was read.
+
+use std::fs::Metadata;
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use crate::frontmatter::{self, Dialect, Header, Mention};
+use crate::machine::read::{self, Fingerprint, Limit, ReadError};
+use crate::model::Finding;
+
+#[expect(clippy::large_enum_variant, reason = "nearly every file is of the large kind")]
+pub enum FileState {
+    Read(AgentFile),
+    Missing,
+    /// Unreadable, or its `tools:` entry cannot be told for sure. An entry that is merely broken
+    /// can still be replaced, and then the file comes along.
+    Faulty(Finding, Option<Box<AgentFile>>),
+}
+
+#[derive(Clone)]
+pub struct AgentFile {
+    pub header: Header,
+    pub mentions: Vec<Mention>,
+    pub fingerprint: Fingerprint,
+    pub read_only: bool,
+    pub is_hard_linked: bool,
+    modified: Option<SystemTime>,
+    identity: FileIdentity,
+}
+
+impl AgentFile {
+    /// How much longer the file has to stay as it is before its last writer counts as done.
+    pub fn time_to_rest(&self) -> Option<Duration> {
+        const REST: Duration = Duration::from_millis(150);
+        REST.checked_sub(self.modified?.elapsed().ok()?)
+    }
+}
+
+impl FileState {
+    pub(super) fn read(path: &Path, dialect: Dialect) -> Self {
+        let (bytes, metadata) = match read::bytes_and_metadata(path, Limit::AGENT) {
+            Ok(read) => read,
+            Err(ReadError::Missing) => return Self::Missing,
+            Err(error) => return Self::Faulty(error.finding(path), None),
+        };
+        Self::of(Header::read_for_edit(path, &bytes, dialect).map(|header| AgentFile {
+            mentions: frontmatter::mentions(&bytes, &header),
+            header,
+            fingerprint: Fingerprint::of(&bytes),
+            read_only: metadata.permissions().readonly(),
+            #[cfg(unix)]
+            is_hard_linked: metadata.nlink() > 1,
+            #[cfg(not(unix))]
+            is_hard_linked: false,
+            modified: metadata.modified().ok(),
+            identity: FileIdentity::of(path, &metadata),
+        }))
+    }
+
+    /// The file as a host of another dialect reads it; `None` if nothing differs.
+    pub(super) fn in_dialect(&self, dialect: Dialect) -> Option<Self> {
+        let file = self.editable().filter(|file| file.header.dialect() != dialect)?;
+        let header = file.header.in_dialect(dialect);
+        Some(Self::of(header.map(|header| AgentFile { header, ..file.clone() })))
+    }
+
+    fn of(file: Result<AgentFile, Finding>) -> Self {
+        match file {
+            Ok(file) => match file.header.damage() {
+                Some(damage) => Self::Faulty(damage.clone(), Some(file.into())),
+                None => Self::Read(file),
+            },
+            Err(finding) => Self::Faulty(finding, None),
+        }
+    }
+
+    /// The file, if its entry can be replaced.
+    pub fn editable(&self) -> Option<&AgentFile> {
+        match self {
+            Self::Read(file) => Some(file),
+            Self::Faulty(_, file) => file.as_deref(),
+            Self::Missing => None,
+        }
+    }
+
+    pub fn fault(&self) -> Option<&Finding> {
+        match self {
+            Self::Faulty(finding, _) => Some(finding),
+            Self::Read(_) | Self::Missing => None,
+        }
+    }
+
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Missing)
+    }
+
+    pub(super) fn identity(&self) -> Option<&FileIdentity> {
+        self.editable().map(|file| &file.identity)
+    }
+}
+
+/// Equal for two paths that lead to one file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum FileIdentity {
+    #[cfg(unix)]
+    Inode {
+        device: u64,
+        inode: u64,
+    },
+    RealPath(PathBuf),
+}
+
+impl FileIdentity {
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    fn of(path: &Path, metadata: &Metadata) -> Self {
+        // Hard links are separate files to us, since replacing one leaves the other.
+        #[cfg(unix)]
+        if metadata.nlink() == 1 {
+            return Self::Inode { device: metadata.dev(), inode: metadata.ino() };
+        }
+        Self::RealPath(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    }
+}

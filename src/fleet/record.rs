@@ -1,0 +1,71 @@
+//! The record that leads to an agent.
+
+use std::path::PathBuf;
+
+use super::snapshot::Via;
+use super::{Agent, Fleet};
+use crate::hosts::{self, Plugin};
+use crate::model::AgentId;
+use crate::store::assignments::{Address, Lists, Record};
+
+impl Fleet {
+    /// A record that will find `agent` again, on any machine and after a reinstall.
+    /// It sets `id:` only if the address alone would give the agent another id.
+    pub fn record_for(&self, agent: &Agent, lists: Lists) -> Record {
+        let context = &self.snapshot.context;
+        let path =
+            agent.path.clone().unwrap_or_else(|| PathBuf::from(format!("{}.agent.md", agent.id)));
+        let stem = AgentId::of_file(&path);
+        let (address, implied_id, host) = match self.plugin_address(agent, &stem) {
+            // Always with its host, so that installing the plugin in another one confuses nothing.
+            Some((plugin, address)) => {
+                (address, AgentId::in_plugin(&plugin.name, &stem), Some(agent.host))
+            }
+            None => {
+                let machine = &context.machine;
+                // A store inside the workspace travels with it.
+                let travels = context.layout.dir.starts_with(&machine.root)
+                    && !machine.home.starts_with(&machine.root);
+                let text = machine
+                    .in_workspace(&path)
+                    .filter(|_| travels)
+                    .unwrap_or_else(|| machine.portable(&path));
+                let is_owner = hosts::owner(machine, &path).id() == agent.host.id();
+                (Address::File(text), stem, (!is_owner).then_some(agent.host))
+            }
+        };
+        let id = (agent.id != implied_id).then(|| agent.id.to_string());
+        Record { address, id, host: host.map(|host| host.id().to_string()), lists }
+    }
+
+    /// Whether its name would lead to `agent` in a later run, which searches no extra folder.
+    pub fn is_found_by_name(&self, agent: &Agent) -> bool {
+        let file = agent.path.as_deref().and_then(|path| self.snapshot.file(path));
+        file.is_some_and(|file| file.via != Via::ExtraDir)
+    }
+
+    /// `None` outside a plugin, or where plugin and name would fit several files.
+    fn plugin_address<'a>(
+        &self,
+        agent: &'a Agent,
+        stem: &AgentId,
+    ) -> Option<(&'a Plugin, Address)> {
+        let plugin = agent.plugin.as_deref()?;
+        let is_rival =
+            |other: &Plugin| other.name == plugin.name && other.host.id() == plugin.host.id();
+        let is_shared = self.plugins().iter().filter(|other| is_rival(other)).count() > 1;
+        let marketplace = plugin.marketplace.clone().filter(|_| is_shared);
+        let has_twin = self.snapshot.file(agent.path.as_ref()?)?.has_twin;
+        let is_unique = !has_twin && (!is_shared || marketplace.is_some());
+        is_unique.then(|| {
+            (
+                plugin,
+                Address::Plugin {
+                    plugin: plugin.name.clone(),
+                    name: stem.to_string(),
+                    marketplace,
+                },
+            )
+        })
+    }
+}

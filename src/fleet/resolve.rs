@@ -1,0 +1,243 @@
+//! Resolves a store against a snapshot: pairs records with files, and expands their intent. No I/O.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::snapshot::{SeenFile, Via};
+use super::{Agent, BaselineState, EntryRules, FileState, Snapshot, clash, intent};
+use crate::hosts::{self, Found, Host, Scope};
+use crate::model::{AgentId, Finding, Word, codes, words};
+use crate::store::Store;
+use crate::store::assignments::{Assignment, Form, Target};
+use crate::store::baseline::Origin;
+
+pub fn agents(snapshot: &Snapshot, store: &Store) -> Vec<Agent> {
+    let resolver = Resolver::new(snapshot, store);
+    let records = store.assignments.agents.par_iter();
+    let mut agents: Vec<Agent> = records.map(|record| resolver.assigned(record)).collect();
+
+    let taken: HashSet<&Path> = agents.iter().filter_map(|agent| agent.path.as_deref()).collect();
+    let is_agent = |file: &&SeenFile| match file.via {
+        Via::AgentsDir | Via::Search | Via::ExtraDir => true,
+        Via::Name => !file.state.is_missing(),
+        Via::Record => false,
+    };
+    let free = snapshot.files.iter().filter(|file| !taken.contains(&*file.found.path));
+    let unassigned: Vec<Agent> = free.filter(is_agent).map(|it| resolver.unassigned(it)).collect();
+    agents.extend(unassigned);
+    clash::settle(&mut agents, store);
+    agents
+}
+
+/// The id that an agent has unless a record gives it another.
+pub fn natural_id(found: &Found) -> AgentId {
+    let stem = AgentId::of_file(&found.path);
+    match &found.plugin {
+        Some(plugin) => AgentId::in_plugin(&plugin.name, &stem),
+        None => stem,
+    }
+}
+
+struct Resolver<'a> {
+    snapshot: &'a Snapshot,
+    store: &'a Store,
+    rules: EntryRules<'a>,
+    by_plugin: HashMap<&'a str, Vec<&'a SeenFile>>,
+    /// For the flat form: by full id, and by the id within a plugin.
+    by_id: HashMap<AgentId, Vec<&'a SeenFile>>,
+    by_stem: HashMap<AgentId, Vec<&'a SeenFile>>,
+}
+
+impl<'a> Resolver<'a> {
+    fn new(snapshot: &'a Snapshot, store: &'a Store) -> Self {
+        let (by_plugin, by_id, by_stem) = Default::default();
+        let rules = EntryRules::new(store);
+        let mut this = Self { snapshot, store, rules, by_plugin, by_id, by_stem };
+        let searched: &[Via] = match snapshot.context.agents_dir {
+            Some(_) => &[Via::AgentsDir],
+            None => &[Via::Search, Via::ExtraDir],
+        };
+        for file in &snapshot.files {
+            if let Some(plugin) = &file.found.plugin {
+                this.by_plugin.entry(&plugin.name).or_default().push(file);
+            }
+            if store.assignments.form == Form::Flat && searched.contains(&file.via) {
+                this.by_id.entry(natural_id(&file.found)).or_default().push(file);
+                this.by_stem.entry(AgentId::of_file(&file.found.path)).or_default().push(file);
+            }
+        }
+        this
+    }
+
+    fn unassigned(&self, file: &SeenFile) -> Agent {
+        // Within one folder the file's name is enough, and it is what the Python tool used.
+        let is_in_one_folder = self.snapshot.context.agents_dir.is_some() && file.in_view;
+        let found = &file.found;
+        let id = if is_in_one_folder { AgentId::of_file(&found.path) } else { natural_id(found) };
+        let mut agent = self.agent(id, Some(file));
+        agent.baseline = self.baseline(&agent);
+        agent
+    }
+
+    fn assigned(&self, record: &Arc<Assignment>) -> Agent {
+        let host = record.host.as_ref().map(|name| self.host(name)).transpose();
+        let chosen_host = host.as_ref().ok().copied().flatten();
+        let mut agent = self.locate(record, chosen_host);
+        agent.assignment = Some(Arc::clone(record));
+        if let Some(host) = chosen_host {
+            agent.host = host;
+            agent.file = agent.file.in_dialect(host.dialect()).map_or(agent.file, Arc::new);
+        }
+        agent.baseline = self.baseline(&agent);
+
+        let expand = |agent: &Agent| {
+            let mut findings = Vec::from_iter(host.clone().err());
+            (intent::resolve(&self.rules, record, agent.speller(), &mut findings), findings)
+        };
+        let (mut intent, mut findings) = expand(&agent);
+        // Only a file that differs could have been spelled in another folder.
+        if intent.as_ref().map(|intent| &intent.tools) != agent.tools() {
+            agent.bound_servers = self.snapshot.bound_servers(&agent);
+            if agent.bound_servers.is_some() {
+                (intent, findings) = expand(&agent);
+            }
+        }
+        // In a healthy fleet the two are equal, and sharing them saves their memory.
+        if let (Some(intent), Some(tools)) = (&mut intent, agent.tools())
+            && intent.tools == *tools
+        {
+            intent.share(tools);
+        }
+        let about = |it: Finding| if it.subject.is_none() { it.about(&agent.id) } else { it };
+        agent.record_findings = findings.into_iter().map(about).collect();
+        agent.intent = intent.filter(|_| agent.identity_faults.is_empty());
+        agent
+    }
+
+    fn locate(&self, record: &Assignment, host: Option<&dyn Host>) -> Agent {
+        let (id, fitting) = match &record.target {
+            Target::File(text) => {
+                let path = self.snapshot.stored_path(text);
+                (AgentId::of_file(&path), Vec::from_iter(self.snapshot.file(&path)))
+            }
+            Target::Named(name) => {
+                let id = AgentId::from(&**name);
+                let fitting = self.by_id.get(&id).or_else(|| self.by_stem.get(&id));
+                (id, fitting.cloned().unwrap_or_default())
+            }
+            Target::Plugin { plugin, name, marketplace } => {
+                let fitting = self.in_plugin(plugin, name, marketplace.as_deref(), host);
+                (AgentId::in_plugin(plugin, name), fitting)
+            }
+        };
+        let id = record.id.as_deref().map_or(id, AgentId::from);
+        let mut agent = self.agent(id, if let [only] = fitting[..] { Some(only) } else { None });
+        match &record.target {
+            // In every checkout of the workspace it is the same agent.
+            Target::File(text) if text.starts_with("{root}") => {
+                agent.origin = Some(Origin::File { filepath: text.to_string() });
+            }
+            Target::Named(_) => agent.in_view = true,
+            Target::File(_) | Target::Plugin { .. } => {}
+        }
+        if fitting.len() > 1 {
+            let machine = &self.snapshot.context.machine;
+            let paths = words::join(fitting.iter().map(|file| machine.show(&file.found.path)));
+            let message = format!("`{}` could be any of {paths}", agent.id);
+            let finding = Finding::new(codes::intent::AMBIGUOUS_AGENT, message).about(&agent.id);
+            let source = &self.store.assignments.source;
+            agent.identity_faults.push(finding.at(source, record.target.span()));
+        }
+        agent
+    }
+
+    /// An agent that has neither a record nor a baseline yet.
+    fn agent(&self, id: AgentId, file: Option<&SeenFile>) -> Agent {
+        let Snapshot { context, workspace, .. } = self.snapshot;
+        let found = file.map(|file| &file.found);
+        let nowhere = || {
+            let folder = context.agents_dir.as_ref().unwrap_or(&context.machine.root);
+            hosts::owner(&context.machine, &folder.join(&*id))
+        };
+        Agent {
+            path: found.map(|found| found.path.clone()),
+            host: found.map_or_else(nowhere, |found| found.host),
+            scope: found.map_or(Scope::Elsewhere, |found| found.scope),
+            plugin: found.and_then(|found| found.plugin.clone()),
+            origin: found.map(|found| self.origin(found)),
+            project: Arc::clone(file.and_then(|file| file.project.as_ref()).unwrap_or(workspace)),
+            in_view: file.map_or(context.agents_dir.is_none(), |file| file.in_view),
+            file: file.map_or_else(|| Arc::new(FileState::Missing), |file| Arc::clone(&file.state)),
+            baseline: BaselineState::Absent,
+            assignment: None,
+            intent: None,
+            identity_faults: Vec::new(),
+            record_findings: Vec::new(),
+            breaches: Vec::new(),
+            bound_servers: None,
+            id,
+        }
+    }
+
+    fn origin(&self, found: &Found) -> Origin {
+        match &found.plugin {
+            Some(plugin) => Origin::Plugin {
+                plugin: plugin.name.clone(),
+                name: AgentId::of_file(&found.path).to_string(),
+                host: plugin.host.id().to_string(),
+                marketplace: plugin.marketplace.clone(),
+            },
+            None => Origin::File { filepath: self.snapshot.context.machine.portable(&found.path) },
+        }
+    }
+
+    fn baseline(&self, agent: &Agent) -> BaselineState {
+        match self.snapshot.baselines.get(&agent.id) {
+            Some(Ok(baseline)) => agent.claim(self.snapshot, Arc::clone(baseline)),
+            Some(Err(fault)) => BaselineState::Broken(fault.clone().about(&agent.id)),
+            None => BaselineState::Absent,
+        }
+    }
+
+    fn host(&self, name: &Word) -> Result<&'static dyn Host, Finding> {
+        hosts::by_name(name).ok_or_else(|| {
+            Finding::new(codes::intent::UNKNOWN_HOST, format!("`{name}` is not a host"))
+                .at(&self.store.assignments.source, &name.span)
+                .with_remedy(format!("write one of {}", words::join(hosts::names())))
+                .suggesting(name, hosts::names())
+        })
+    }
+
+    fn in_plugin(
+        &self,
+        plugin: &str,
+        name: &str,
+        marketplace: Option<&str>,
+        host: Option<&dyn Host>,
+    ) -> Vec<&'a SeenFile> {
+        let from_marketplace = |file: &&SeenFile| {
+            let own = file.found.plugin.as_ref().and_then(|it| it.marketplace.as_deref());
+            marketplace.is_none() || own == marketplace
+        };
+        let files =
+            self.by_plugin.get(plugin).into_iter().flatten().copied().filter(from_marketplace);
+        let mut fitting: Vec<&SeenFile> =
+            files.clone().filter(|file| *AgentId::of_file(&file.found.path) == *name).collect();
+        if fitting.is_empty() {
+            let header_name = |file: &SeenFile| file.state.editable()?.header.name();
+            fitting = files.filter(|file| header_name(file).as_deref() == Some(name)).collect();
+        }
+        let Some(host) = host else { return fitting };
+        // A host may also be named because it reads another's plugin, never to reach a namesake.
+        if fitting.iter().any(|file| file.found.host.id() == host.id()) {
+            fitting.retain(|file| file.found.host.id() == host.id());
+        } else {
+            fitting
+                .retain(|file| host.loads(&self.snapshot.context.machine, &file.found).is_some());
+        }
+        fitting
+    }
+}

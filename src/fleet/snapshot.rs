@@ -1,0 +1,218 @@
+//! The disk, read once: the store, the hosts' plugins and servers, and every agent's file.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+
+use super::{Context, FileState, Project};
+use crate::hosts::folder::{self, Depth};
+use crate::hosts::{self, Found, Installed, KnownFolders, Scope};
+use crate::model::{AgentId, Finding, codes};
+use crate::store::Store;
+use crate::store::assignments::Target;
+use crate::store::baseline::Baselines;
+use crate::store::git::Repo;
+use crate::store::local::{self, Approvals};
+
+pub struct Snapshot {
+    pub context: Context,
+    pub store: Arc<Store>,
+    pub installed: Installed,
+    pub baselines: Baselines,
+    pub workspace: Arc<Project>,
+    /// Every file that an agent may turn out to have, each path once.
+    pub(super) files: Vec<SeenFile>,
+    /// Listed folders that this machine lacks.
+    pub absent_folders: Vec<Finding>,
+    /// What could not be read, so that agents or changes may have been missed.
+    pub unchecked: Vec<Finding>,
+    by_path: HashMap<PathBuf, usize>,
+    /// Read on first use, like the rosters: a fleet that is in sync needs neither.
+    approvals: OnceLock<Approvals>,
+}
+
+pub(super) struct SeenFile {
+    pub found: Found,
+    pub via: Via,
+    pub state: Arc<FileState>,
+    pub project: Option<Arc<Project>>,
+    pub in_view: bool,
+    /// Another agent of its plugin has the same file name.
+    pub has_twin: bool,
+}
+
+/// What first led to a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Via {
+    AgentsDir,
+    /// A host's folder, or one of `discover_dirs`.
+    Search,
+    /// A folder that only this command searches.
+    ExtraDir,
+    /// The command line, or a baseline that was saved without a record.
+    Name,
+    /// A record or its baseline. Without the record it is no agent.
+    Record,
+}
+
+impl Snapshot {
+    /// `named` are files to take in even where no search leads to them.
+    pub fn read(context: &Context, named: Vec<PathBuf>) -> Self {
+        let Context { machine, layout, .. } = context;
+        let ((store, baselines), (installed, workspace)) = rayon::join(
+            || rayon::join(|| Store::load(layout), || Baselines::load(layout)),
+            || {
+                let installed = hosts::survey(machine);
+                let workspace = Project::load(machine.clone(), &installed.plugins);
+                (installed, workspace)
+            },
+        );
+        let mut snapshot = Self {
+            context: context.clone(),
+            store: Arc::new(store),
+            unchecked: installed.unread.iter().chain(&baselines.fault).cloned().collect(),
+            installed,
+            baselines,
+            workspace: Arc::new(workspace),
+            files: Vec::new(),
+            absent_folders: Vec::new(),
+            by_path: HashMap::new(),
+            approvals: OnceLock::new(),
+        };
+        snapshot.unchecked.extend(local::interrupted(layout));
+        let found = snapshot.search(&named);
+        snapshot.files = snapshot.read_files(found);
+        if let Some(dir) = &context.agents_dir {
+            snapshot.narrow_view(dir, &named);
+        }
+        snapshot
+    }
+
+    pub fn approvals(&self) -> &Approvals {
+        self.approvals.get_or_init(|| Approvals::load(&self.context.layout))
+    }
+
+    /// [`Self::unchecked`], with the faults of the parts that are only read on demand.
+    pub fn all_unchecked(&self) -> Vec<Finding> {
+        let repo = Repo::open(&self.context.layout).err();
+        self.unchecked.iter().cloned().chain(self.approvals().fault.clone()).chain(repo).collect()
+    }
+
+    pub(super) fn file(&self, path: &Path) -> Option<&SeenFile> {
+        self.by_path.get(path).map(|&at| &self.files[at])
+    }
+
+    /// A relative path starts at the file that holds it, so that it means the same from any folder.
+    pub fn stored_path(&self, text: &str) -> PathBuf {
+        let Context { machine, layout, .. } = &self.context;
+        machine.expand(text, layout.assignments.parent().unwrap_or(&layout.dir))
+    }
+
+    /// Lists the files to read, and notes the place of each in `by_path`.
+    fn search(&mut self, named: &[PathBuf]) -> Vec<(Found, Via)> {
+        let mut folders = Vec::new();
+        for listed in &self.store.assignments.discover_dirs {
+            let dir = self.stored_path(listed);
+            if matches!(dir.try_exists(), Ok(false)) {
+                let message = format!("there is no folder `{listed}` on this machine");
+                let finding = Finding::new(codes::usage::FOLDER, message);
+                self.absent_folders.push(finding.at(&self.store.assignments.source, &listed.span));
+            } else {
+                folders.push((dir, Via::Search));
+            }
+        }
+        let Context { machine, layout, agents_dir, extra_dirs, .. } = &self.context;
+        folders.extend(extra_dirs.iter().map(|dir| (dir.clone(), Via::ExtraDir)));
+
+        let mut paths: Vec<(PathBuf, Via)> = Vec::new();
+        let mut scan = |dir: &Path, depth, via| {
+            let paths = folder::scan(dir, depth, &mut self.unchecked);
+            paths.into_iter().map(move |path| (path, via))
+        };
+        paths.extend(agents_dir.iter().flat_map(|it| scan(it, Depth::TopLevel, Via::AgentsDir)));
+        paths.extend(self.installed.agents.iter().map(|it| (it.path.clone(), Via::Search)));
+        paths.extend(folders.iter().flat_map(|(dir, via)| scan(dir, Depth::Recursive, *via)));
+        paths.extend(named.iter().map(|path| (path.clone(), Via::Name)));
+        let (mut saved, mut of_records) = (Vec::new(), Vec::new());
+        for baseline in self.baselines.iter() {
+            let list = if baseline.assignment.is_none() { &mut saved } else { &mut of_records };
+            let filepath = baseline.origin.as_ref().and_then(|origin| origin.filepath());
+            list.extend(filepath.map(|text| machine.expand(text, &layout.dir)));
+        }
+        saved.sort();
+        paths.extend(saved.into_iter().map(|path| (path, Via::Name)));
+        for record in &self.store.assignments.agents {
+            if let Target::File(text) = &record.target {
+                of_records.push(self.stored_path(text));
+            }
+        }
+        paths.extend(of_records.into_iter().map(|path| (path, Via::Record)));
+
+        let known = KnownFolders::of(machine);
+        let installed: HashMap<&Path, &Found> =
+            self.installed.agents.iter().map(|found| (&*found.path, found)).collect();
+        let mut found = Vec::new();
+        for (path, via) in paths {
+            if !self.by_path.contains_key(&path) {
+                self.by_path.insert(path.clone(), found.len());
+                let of_host = installed.get(&*path).map(|&found| found.clone());
+                found.push((of_host.unwrap_or_else(|| known.at(path)), via));
+            }
+        }
+        found
+    }
+
+    fn read_files(&self, found: Vec<(Found, Via)>) -> Vec<SeenFile> {
+        let (machine, known) = (&self.context.machine, KnownFolders::of(&self.context.machine));
+        let root_of = |found: &Found| {
+            let root = known.project_of(machine, found)?;
+            // A setting of this workspace may name a folder that lies deeper.
+            Some(if found.scope == Scope::Workspace { &machine.root } else { root }.to_owned())
+        };
+        let roots: Vec<Option<PathBuf>> = found.par_iter().map(|(it, _)| root_of(it)).collect();
+        let load = |root: &PathBuf| {
+            if *root == machine.root {
+                return Arc::clone(&self.workspace);
+            }
+            let machine = crate::machine::Machine { root: root.clone(), ..machine.clone() };
+            let plugins = hosts::plugins(&machine);
+            Arc::new(Project::load(machine, &plugins))
+        };
+        let distinct: HashSet<&PathBuf> = roots.iter().flatten().collect();
+        let projects: HashMap<_, _> = distinct.into_par_iter().map(|it| (it, load(it))).collect();
+
+        let in_plugin = |found: &Found| {
+            Some((found.plugin.as_ref()?.root.clone(), AgentId::of_file(&found.path)))
+        };
+        let mut seen = HashSet::new();
+        let names = self.installed.agents.iter().filter_map(in_plugin);
+        let twins: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
+
+        let read = |((found, via), root): ((Found, Via), &Option<PathBuf>)| SeenFile {
+            state: Arc::new(FileState::read(&found.path, found.host.dialect())),
+            project: root.as_ref().map(|root| Arc::clone(&projects[root])),
+            in_view: true,
+            has_twin: !twins.is_empty() && in_plugin(&found).is_some_and(|it| twins.contains(&it)),
+            found,
+            via,
+        };
+        found.into_par_iter().zip(&roots).map(read).collect()
+    }
+
+    /// Leaves in view the files that are in `dir` by any path, and those that were named.
+    fn narrow_view(&mut self, dir: &Path, named: &[PathBuf]) {
+        let real_dir = dir.canonicalize().unwrap_or_else(|_| dir.to_owned());
+        let listed = self.files.iter().filter(|file| file.via == Via::AgentsDir);
+        let linked: HashSet<_> = listed.filter_map(|it| it.state.identity().cloned()).collect();
+        self.files.par_iter_mut().for_each(|file| {
+            let path = &file.found.path;
+            let real_folder = || path.parent()?.canonicalize().ok();
+            file.in_view = path.starts_with(dir)
+                || named.contains(path)
+                || file.state.identity().is_some_and(|identity| linked.contains(identity))
+                || real_folder().is_some_and(|folder| folder.starts_with(&real_dir));
+        });
+    }
+}

@@ -1,0 +1,79 @@
+//! Finds the few ids that could give a leaf, or the reverse, without comparing every pair.
+//!
+//! Hosts change the case and the punctuation of a tool's name, but never its letters and digits.
+
+use foldhash::HashMap;
+
+use super::{Meaning, Speller};
+use crate::model::{Leaf, ToolId};
+
+pub struct ToolIndex<T> {
+    by_name: HashMap<String, Vec<T>>,
+    /// Those that any lookup must consider: sets, wildcards and built-ins.
+    others: Vec<T>,
+}
+
+impl ToolIndex<ToolId> {
+    pub fn of_ids(speller: Speller<'_>, ids: &[ToolId]) -> Self {
+        let mut index = Self { by_name: HashMap::default(), others: Vec::new() };
+        for id in ids {
+            match key_of_id(speller, id) {
+                Some(key) => index.by_name.entry(key).or_default().push(id.clone()),
+                None => index.others.push(id.clone()),
+            }
+        }
+        index
+    }
+
+    pub fn for_leaf(&self, leaf: &str) -> Vec<&ToolId> {
+        let named = keys_of_leaf(leaf).into_iter().filter_map(|key| self.by_name.get(&key));
+        named.flatten().chain(&self.others).collect()
+    }
+
+    pub fn of_leaves(leaves: Vec<ToolId>) -> Self {
+        let mut by_name: HashMap<String, Vec<ToolId>> = HashMap::default();
+        for leaf in &leaves {
+            for key in keys_of_leaf(leaf) {
+                by_name.entry(key).or_default().push(leaf.clone());
+            }
+        }
+        Self { by_name, others: leaves }
+    }
+
+    pub fn for_id(&self, speller: Speller<'_>, id: &str) -> &[ToolId] {
+        match key_of_id(speller, id) {
+            Some(key) => self.by_name.get(&key).map_or(&[], Vec::as_slice),
+            None => &self.others,
+        }
+    }
+
+    pub fn leaves(&self) -> &[ToolId] {
+        &self.others
+    }
+}
+
+/// `None` unless `id` names one tool, and it is certain where that name starts.
+fn key_of_id(speller: Speller<'_>, id: &str) -> Option<String> {
+    let tool = match speller.host.interpret(speller, id) {
+        Meaning::McpTool { tool, .. } => tool,
+        Meaning::Extension => Leaf::parse(id)?.tool,
+        _ => return None,
+    };
+    let is_delimited = id.strip_suffix(tool)?.ends_with(['/', '_']);
+    (is_delimited && !tool.contains("__")).then(|| key(tool))
+}
+
+fn keys_of_leaf(leaf: &str) -> Vec<String> {
+    let mut parts = leaf.rsplit('/');
+    let mut keys = Vec::from_iter(parts.next().map(key));
+    // A server's name that holds a slash reads like a tool, and stands for the whole server.
+    if let (Some(server_end), Some(_)) = (parts.next(), parts.next()) {
+        keys.push(key(server_end));
+        keys.dedup();
+    }
+    keys
+}
+
+fn key(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
+}

@@ -1,0 +1,63 @@
+//! Carries an edit of the store into files, baselines and approvals.
+
+use rayon::prelude::*;
+
+use super::edit::AgentEdit;
+use super::target::NewTools;
+use super::{Action, Asked, Edit};
+use crate::fleet::{Agent, Fleet};
+use crate::model::{ToolSet, Tools};
+
+/// What an edit of the store means for the lists of one agent.
+pub struct Mapping<F> {
+    pub asked: Asked,
+    /// What becomes of a list that differs from the agent's intent.
+    pub map: F,
+}
+
+impl<T> Edit<'_, T> {
+    /// Asks `mapping` about each agent, as it is before and after the edit.
+    ///
+    /// A list that agreed with intent follows it. Any other changes only as the mapping says, so
+    /// drift and pending intent stay as they were, and no list is approved that was not before.
+    pub fn carry<F: Fn(&ToolSet) -> ToolSet>(
+        &mut self,
+        mapping: impl Fn(&Agent, &Agent) -> Option<Mapping<F>> + Sync,
+    ) {
+        let (fleet, edited) = (self.before, self.after());
+        let carried = fleet.agents.par_iter().filter_map(|before| {
+            let key = before.key();
+            let after = edited.get(&key)?;
+            let mapping = mapping(before, after)?;
+            let action = Action::Carry(new_tools(fleet, before, after, &mapping));
+            // Whoever loses a tool was named, and must not be passed over.
+            let named = !mapping.asked.revoked.is_empty();
+            Some(AgentEdit { key, action, asked: mapping.asked, named })
+        });
+        let carried: Vec<_> = carried.collect();
+        self.agents.extend(carried);
+    }
+}
+
+fn new_tools(
+    fleet: &Fleet,
+    before: &Agent,
+    after: &Agent,
+    Mapping { asked, map }: &Mapping<impl Fn(&ToolSet) -> ToolSet>,
+) -> NewTools {
+    let carry = |old: &Tools| {
+        let new = match (old, after.intent()) {
+            (_, Some(intent)) if before.intent() == Some(old) => intent.clone(),
+            (Tools::Only(ids), _) => Tools::Only(map(ids)),
+            // No list says "every tool but these".
+            (Tools::All, Some(intent)) if !asked.revoked.is_empty() => intent.clone(),
+            (Tools::All, _) => Tools::All,
+        };
+        (new != *old).then_some(new)
+    };
+    NewTools {
+        file: before.tools().and_then(carry),
+        baseline: before.saved().and_then(carry),
+        approval: fleet.snapshot.approval(before).and_then(|approval| carry(&approval.tools)),
+    }
+}

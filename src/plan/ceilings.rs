@@ -1,0 +1,133 @@
+//! No write takes an agent above its `max_tier`, but a person's way back to a list that it had.
+
+use std::collections::BTreeMap;
+
+use super::target::Target;
+use super::{Action, Actor, gains};
+use crate::fleet::{Agent, Fleet};
+use crate::hosts::spelling::Meaning;
+use crate::mcp::classify::classify;
+use crate::model::codes::serve::{ABOVE_CEILING, LOWERS_TIER};
+use crate::model::{Finding, RosterTool, Tier, ToolId, ToolSet, Tools, words};
+
+pub fn check(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Actor) -> Vec<Finding> {
+    let agent = target.after;
+    let Some(ceiling) = ceiling(agent, actor) else { return Vec::new() };
+    let mut breaches = Vec::new();
+    for tools in lists_to_judge(before, after, target, actor) {
+        let Tools::Only(ids) = tools else {
+            breaches.push(agent.breach(ceiling, "would get every tool"));
+            continue;
+        };
+        // The resolver has judged the ids of the intent, by the leaves that they stand for.
+        let intended = agent.intent().and_then(Tools::listed).filter(|_| is_sound(agent));
+        let others = intended.map_or(ids.clone(), |intended| ids.without(intended));
+        let held = others.iter().flat_map(|id| after.covered_by(agent.speller(), id));
+        breaches.extend(agent.breaches_in(ceiling, held));
+        breaches.extend(new_wildcard(agent, ceiling, &ids).filter(|_| actor == Actor::Agent));
+    }
+    match (actor, doubt(after, agent)) {
+        (Actor::Person, _) if target.goes_back() => {
+            breaches.into_iter().map(Finding::demoted).collect()
+        }
+        (Actor::Person, _) => breaches,
+        (_, Some(error)) if !breaches.is_empty() => vec![error.clone()],
+        (Actor::Watcher, _) => breaches,
+        (Actor::Agent, _) => {
+            let refuse = |it: Finding| agent.finding(ABOVE_CEILING, it.message);
+            breaches.into_iter().map(refuse).collect()
+        }
+    }
+}
+
+/// A record with an error may hold a misspelled ceiling. Where no person decides, that is the lowest.
+fn ceiling(agent: &Agent, actor: Actor) -> Option<Tier> {
+    if actor != Actor::Person && record_error(agent).is_some() {
+        Some(Tier::Read)
+    } else {
+        agent.max_tier()
+    }
+}
+
+fn record_error(agent: &Agent) -> Option<&Finding> {
+    agent.assignment.as_ref()?.findings.iter().find(|finding| finding.is_error())
+}
+
+/// Why the ceiling, or the tiers under it, may not be what the user meant.
+fn doubt<'a>(fleet: &'a Fleet, agent: &'a Agent) -> Option<&'a Finding> {
+    record_error(agent).or_else(|| fleet.store.errors().next())
+}
+
+fn is_sound(agent: &Agent) -> bool {
+    agent.breaches.is_empty()
+}
+
+/// All of a list that replaces another, but only the gains of one that is carried along. So an agent
+/// that is above its ceiling can still lose tools, and follow a rename.
+fn lists_to_judge(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Actor) -> Vec<Tools> {
+    match target.action {
+        // The `intent` stage refuses an intent that is above its ceiling.
+        Action::Assign if actor == Actor::Person || !is_sound(target.after) => Vec::new(),
+        Action::Assign | Action::Heal | Action::Restore(_) | Action::Revert(..) => {
+            Vec::from_iter(target.new.file.clone())
+        }
+        Action::Carry(_) => {
+            let gains = |(old, new): (Option<Tools>, &Tools)| match (old?, new) {
+                (Tools::Only(old), Tools::Only(new)) => {
+                    let held = old.with(&target.new_names(before, after, &old));
+                    Some(Tools::Only(gains::beyond(target.after, &held, new)))
+                }
+                (Tools::Only(_), Tools::All) => Some(Tools::All),
+                (Tools::All, _) => None,
+            };
+            target.changes(before).into_iter().filter_map(gains).collect()
+        }
+        Action::Show | Action::Save | Action::Forget => Vec::new(),
+    }
+}
+
+/// A roster that an agent supplied may leave out what a wildcard really covers.
+fn new_wildcard(agent: &Agent, ceiling: Tier, ids: &ToolSet) -> Option<Finding> {
+    let (speller, saved) = (agent.speller(), agent.saved().and_then(Tools::listed));
+    let wildcard = ids.iter().find(|id| {
+        matches!(agent.host.interpret(speller, id), Meaning::Server(_))
+            && !saved.is_some_and(|saved| saved.contains(id))
+    })?;
+    Some(agent.breach(ceiling, &format!("would get the wildcard `{wildcard}`")))
+}
+
+/// Calling a tool harmless is a way round a ceiling too.
+pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
+    let agents = after.agents.iter();
+    let capped: Vec<_> = agents.filter_map(|it| Some((it, ceiling(it, Actor::Agent)?))).collect();
+    if capped.is_empty() || std::ptr::eq(before, after) {
+        return Vec::new();
+    }
+    // A forgotten tier is `None`: the tool could then come back at any tier.
+    let mut tiers: BTreeMap<ToolId, (Tier, Option<Tier>)> = BTreeMap::new();
+    for roster in before.store.rosters.iter().chain(after.store.rosters.iter()) {
+        for tool in &roster.tools {
+            let leaf = roster.leaf(tool);
+            let was = before.tier_of_leaf(&leaf).unwrap_or_else(|| presumed(&roster.server, tool));
+            let is = after.tier_of_leaf(&leaf);
+            tiers.entry(leaf).or_insert((was, is));
+        }
+    }
+    tiers.retain(|_, (was, is)| *is < Some(*was));
+    let finding = |(agent, ceiling): (&Agent, Tier)| {
+        let crossing = tiers.iter().filter(|(_, (was, is))| *was > ceiling && *is <= Some(ceiling));
+        let tools = words::some_of(crossing.map(|(leaf, (was, _))| format!("`{leaf}` ({was})")), 6);
+        let id = &agent.id;
+        let message =
+            format!("{tools} would no longer count as above `max_tier: {ceiling}` of `{id}`");
+        let finding = record_error(agent).cloned().unwrap_or(agent.finding(LOWERS_TIER, message));
+        (!tools.is_empty()).then_some(finding)
+    };
+    capped.into_iter().filter_map(finding).collect()
+}
+
+/// The description and the hints of a new tool are the agent's word; only its name must be true.
+fn presumed(server: &str, tool: &RosterTool) -> Tier {
+    let by_name = RosterTool { name: tool.name.clone(), ..RosterTool::default() };
+    classify(server, tool).tier.max(classify(server, &by_name).tier)
+}

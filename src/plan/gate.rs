@@ -1,0 +1,161 @@
+//! The one gate: judges an edit for who asked, and turns it into a plan.
+
+use std::collections::{BTreeSet, HashSet};
+
+use rayon::prelude::*;
+
+use super::edit::AgentEdit;
+use super::target::{NewTools, Target};
+use super::{Action, Asked, Edit, Row, Writes, ceilings, gains, secrets, watcher};
+use crate::doctor::{self, Verdict, Write};
+use crate::fleet::{Agent, Command, Context, Status};
+use crate::model::{AgentId, Finding, codes};
+use crate::store::local;
+
+/// Who asks for a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Actor {
+    Person,
+    /// An agent, through `serve`. It may not get round a ceiling in any way.
+    Agent,
+    /// `watch`, with nobody there to see a preview.
+    Watcher,
+}
+
+/// An edit that has been through the gate. A preview renders it, and `--write` applies it.
+pub struct Plan<T = ()> {
+    writes: Writes,
+    verdict: Verdict,
+    actor: Actor,
+    pub rows: Vec<Row>,
+    /// For a plan that only some agents block, the command that goes on without them.
+    pub without_blockers: Option<Command>,
+    pub detail: T,
+}
+
+impl<T> Plan<T> {
+    pub fn writes(&self) -> &Writes {
+        &self.writes
+    }
+
+    pub fn into_writes(self) -> Writes {
+        self.writes
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    pub fn actor(&self) -> Actor {
+        self.actor
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        !self.verdict.blockers.is_empty()
+    }
+}
+
+pub fn validate<T: Sync>(context: &Context, edit: Edit<'_, T>, actor: Actor) -> Plan<T> {
+    let bystanders = bystanders(&edit);
+    let targets = targets(&edit, &bystanders);
+    let ((writes, mut findings), rows): (_, Vec<Row>) = rayon::join(
+        || Writes::of(&edit, &targets),
+        || targets.par_iter().filter_map(|it| it.row(edit.before, edit.after())).collect(),
+    );
+    findings.extend(secrets::check(edit.before, &targets));
+    let verdict = doctor::before_write(context, write(context, &edit, &targets, actor, findings));
+    let without_blockers = edit.rerun.clone().and_then(|it| without_blockers(it, &verdict, &rows));
+    Plan { writes, verdict, actor, rows, without_blockers, detail: edit.detail }
+}
+
+/// The errors for which [`validate`] would refuse the edit, without the rest of its work.
+pub fn blockers(context: &Context, edit: &Edit<'_>, actor: Actor) -> Vec<Finding> {
+    let bystanders = bystanders(edit);
+    doctor::blockers(context, write(context, edit, &targets(edit, &bystanders), actor, Vec::new()))
+}
+
+/// The agents whose intent an edit of the store changes, though the operation names none of them.
+fn bystanders<T>(edit: &Edit<'_, T>) -> Vec<AgentEdit> {
+    if !edit.edits_store() {
+        return Vec::new();
+    }
+    let listed: HashSet<_> = edit.agents.iter().map(|agent| &agent.key).collect();
+    let keys = edit.after().agents.iter().filter(|it| it.assignment.is_some()).map(Agent::key);
+    let bystander = |key| AgentEdit {
+        key,
+        action: Action::Carry(NewTools::default()),
+        asked: Asked::default(),
+        named: false,
+    };
+    keys.filter(|key| !listed.contains(key)).map(bystander).collect()
+}
+
+fn targets<'a, T: Sync>(edit: &'a Edit<'_, T>, bystanders: &'a [AgentEdit]) -> Vec<Target<'a>> {
+    edit.agents.par_iter().chain(bystanders).filter_map(|agent| Target::of(edit, agent)).collect()
+}
+
+/// The edit as the stages see it, with what the gate's own rules say about it.
+fn write<'a, T: Sync>(
+    context: &Context,
+    edit: &'a Edit<'_, T>,
+    targets: &[Target<'a>],
+    actor: Actor,
+    mut findings: Vec<Finding>,
+) -> Write<'a> {
+    let (before, after) = (edit.before, edit.after());
+    let of_target = |target: &Target<'_>| {
+        let mut findings = ceilings::check(before, after, target, actor);
+        // `undo` may bring back any intent that the user had.
+        if !edit.history.is_undo() {
+            findings.extend(new_errors(target));
+            findings.extend(gains::check(before, after, target));
+        }
+        findings.extend(hard_link(target, actor));
+        findings
+    };
+    findings.extend(edit.findings.iter().cloned());
+    findings.par_extend(targets.par_iter().flat_map_iter(of_target));
+    match actor {
+        Actor::Person => {}
+        Actor::Agent => findings.extend(ceilings::lowered_tiers(before, after)),
+        Actor::Watcher => findings.extend(watcher::check(context, before, targets)),
+    }
+    findings.extend(local::obstacles(&context.layout));
+    Write {
+        fleet: after,
+        inputs: edit.inputs,
+        targets: targets.iter().filter_map(Target::for_stages).collect(),
+        goes_back: edit.history.is_undo() || targets.iter().any(Target::goes_back),
+        findings,
+    }
+}
+
+/// The errors that the edit brings into an intent which had none.
+fn new_errors(Target { before, after, .. }: &Target<'_>) -> Vec<Finding> {
+    if before.intent().is_none() || after.intent().is_some() || after.assignment.is_none() {
+        return Vec::new();
+    }
+    after.intent_errors().cloned().map(Finding::unplaced).collect()
+}
+
+/// A file is replaced in one step, which a hard link cannot follow.
+fn hard_link(Target { after: agent, new, .. }: &Target<'_>, actor: Actor) -> Option<Finding> {
+    let (file, tools) = (agent.file.editable()?, new.file.as_ref()?);
+    if !file.is_hard_linked || file.header.is_settled_on(tools) {
+        return None;
+    }
+    let message =
+        format!("the file of `{}` has hard links, which would keep the old list", agent.id);
+    let finding = agent.finding(codes::change::HARD_LINK, message);
+    Some(if actor == Actor::Watcher { watcher::refusal(finding) } else { finding })
+}
+
+fn without_blockers(command: Command, verdict: &Verdict, rows: &[Row]) -> Option<Command> {
+    let blamed: BTreeSet<&AgentId> =
+        verdict.blockers.iter().map(Finding::agent).collect::<Option<_>>()?;
+    let is_left = |row: &Row| row.status == Status::OutOfSync && !blamed.contains(&row.id);
+    if blamed.is_empty() || !rows.iter().any(is_left) {
+        return None;
+    }
+    Some(command.options("--skip", blamed.into_iter().map(|id| &**id)))
+}

@@ -1,0 +1,23 @@
+//! From what an operation wants to what will be written.
+//!
+//! An operation describes an [`Edit`]. [`validate`] judges it for the [`Actor`] who asked, and is
+//! the only way to a [`Plan`], which is the only thing that a transaction accepts.
+
+mod carry;
+mod ceilings;
+mod edit;
+mod gains;
+mod gate;
+mod row;
+mod secrets;
+mod target;
+#[cfg(test)]
+mod tests;
+mod watcher;
+mod writes;
+
+pub use carry::Mapping;
+pub use edit::{Action, Asked, Edit, Reversal};
+pub use gate::{Actor, Plan, blockers, validate};
+pub use row::Row;
+pub use writes::{AgentChange, ApprovalChange, FileChange, History, Splice, Writes};

@@ -1,0 +1,286 @@
+//! Every byte that a plan changes.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::target::Target;
+use super::{Action, Edit};
+use crate::doctor::Inputs;
+use crate::fleet::{Agent, Fleet};
+use crate::frontmatter::Patch;
+use crate::machine::read::{self, Fingerprint, Limit, ReadError};
+use crate::model::{AgentId, Finding, Source, Tools, codes, words};
+use crate::store::baseline::Baseline;
+use crate::store::deployed::{self, Outdated};
+use crate::store::git::Checkout;
+use crate::store::local::{Approval, ApprovalKey};
+use crate::syntax::Encoding;
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Writes {
+    /// The commit's subject, such as "assign: eng, review".
+    pub subject: String,
+    /// Only the agents whose file or baseline changes.
+    pub agents: Vec<AgentChange>,
+    /// Whole files. Those that are the store's own are committed.
+    pub files: Vec<FileChange>,
+    pub approvals: Vec<ApprovalChange>,
+    pub history: History,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct AgentChange {
+    pub id: AgentId,
+    pub path: PathBuf,
+    pub before: Tools,
+    pub after: Tools,
+    /// With none only the baseline moves, and `before` and `after` are the baseline's.
+    pub splice: Option<Splice>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Splice {
+    /// The whole file, when it was read.
+    pub seen: Fingerprint,
+    pub patch: Patch,
+}
+
+/// `None` is an absent file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FileChange {
+    pub path: PathBuf,
+    pub before: Option<Vec<u8>>,
+    pub after: Option<Vec<u8>>,
+}
+
+/// Where both sides are equal it is still written, to migrate an approval of release 0.1.0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ApprovalChange {
+    pub key: ApprovalKey,
+    pub before: Option<Approval>,
+    pub after: Option<Approval>,
+}
+
+/// How a change stands to `undo`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum History {
+    #[default]
+    Undoable,
+    Permanent,
+    /// It takes back the record of this number.
+    Undoes(u64),
+}
+
+impl History {
+    pub fn is_undo(self) -> bool {
+        matches!(self, Self::Undoes(_))
+    }
+}
+
+impl FileChange {
+    /// Gives the file at `path` this content, or removes it, unless it is so already.
+    pub fn of_path(path: PathBuf, after: Option<Vec<u8>>) -> Result<Option<Self>, Finding> {
+        let before = Self::content(&path)?;
+        Ok((before != after).then_some(Self { path, before, after }))
+    }
+
+    /// What the file at `path` holds now.
+    pub fn content(path: &Path) -> Result<Option<Vec<u8>>, Finding> {
+        match read::bytes(path, Limit::DOCUMENT) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(ReadError::Missing) => Ok(None),
+            Err(error) => Err(error.finding(path)),
+        }
+    }
+
+    /// Gives a file that was read as `source` a new text in its old encoding, unless it is the same.
+    pub fn of_text(source: &Source, encoding: Encoding, text: &str) -> Option<Self> {
+        (text != source.text()).then(|| Self {
+            path: source.path.clone(),
+            before: Some(encoding.encode(source.text())),
+            after: Some(encoding.encode(text)),
+        })
+    }
+}
+
+impl Writes {
+    /// Also gives what is worth knowing about them, and the files that could not be read.
+    pub(super) fn of<T: Sync>(edit: &Edit<'_, T>, targets: &[Target<'_>]) -> (Self, Vec<Finding>) {
+        let (fleet, mut findings) = (edit.before, Vec::new());
+        let mut writes =
+            Self { files: edit.files.clone(), history: edit.history, ..Self::default() };
+        let of_target = |target| (splice(target), baseline(fleet, target));
+        let parts: Vec<_> = targets.par_iter().map(of_target).collect();
+        for (Target { after: agent, new, .. }, (spliced, baseline)) in targets.iter().zip(parts) {
+            let baseline = baseline.map_err(|fault| findings.push(fault.about(&agent.id)));
+            let baseline = baseline.ok().flatten();
+            let saved = new.baseline.as_ref().filter(|_| baseline.is_some());
+            findings.extend(saved.and_then(|_| replaced(fleet, agent)));
+            writes.agents.extend(spliced.or_else(|| baseline_only(agent, saved?)));
+            writes.files.extend(baseline);
+        }
+        writes.approvals = approvals(fleet, targets);
+        writes.approvals.extend(edit.reversal.approvals.iter().cloned());
+        writes.agents.extend(edit.reversal.baselines.iter().cloned());
+        writes.migrate_approvals(fleet);
+
+        let layout = &fleet.context().layout;
+        if edit.inputs == Inputs::Intent || edit.files.iter().any(|it| it.path == layout.toolsets) {
+            findings.extend(writes.refresh_deployed(edit.after()));
+        }
+        let moved = words::some_of(writes.agents.iter().map(|agent| &agent.id), 3);
+        let moved = if moved.is_empty() { "update baselines" } else { &moved };
+        writes.subject = format!("{}: {}", edit.verb, edit.object.as_deref().unwrap_or(moved));
+        if words::has_pattern(&writes.subject) {
+            writes.subject = fleet.redactor().evident(&writes.subject).into_owned();
+        }
+        (writes, findings)
+    }
+
+    /// Replaces each hash of release 0.1.0 with its list, while that can still be told.
+    fn migrate_approvals(&mut self, fleet: &Fleet) {
+        let snapshot = &fleet.snapshot;
+        let changed: HashSet<_> = self.approvals.iter().map(|it| it.key.clone()).collect();
+        for agent in &fleet.agents {
+            let legacy = ApprovalKey::legacy(&agent.id);
+            let key = || snapshot.approval_key(agent);
+            let Some(key) = snapshot.approvals().has(&legacy).then(key).flatten() else { continue };
+            if !changed.contains(&key) {
+                let list = snapshot.approval(agent).filter(|_| !snapshot.approvals().has(&key));
+                // The hash may be that of a namesake in another checkout.
+                let Some(list) = list else { continue };
+                let (before, after) = (Some(list.clone()), Some(list));
+                self.approvals.push(ApprovalChange { key, before, after });
+            }
+            self.approvals.push(ApprovalChange { key: legacy, before: None, after: None });
+        }
+    }
+
+    /// Adds VS Code's copies of the toolsets that are out of date. Nothing returned blocks a write.
+    fn refresh_deployed(&mut self, fleet: &Fleet) -> Vec<Finding> {
+        let (context, mut notes) = (&fleet.snapshot.context, Vec::new());
+        for copy in deployed::outdated(&context.machine, &context.layout, &fleet.store) {
+            match copy {
+                Ok(copy) if self.files.iter().any(|file| file.path == copy.path) => {}
+                Ok(Outdated { path, present, wanted }) if deployed::can_replace(&path) => {
+                    self.files.push(FileChange {
+                        path,
+                        before: Some(present),
+                        after: Some(wanted),
+                    });
+                }
+                Ok(copy) => {
+                    let message = "the deployed copy is out of date, but cannot be written";
+                    notes.push(
+                        Finding::new(codes::deploy::NOT_REFRESHED, message).in_file(copy.path),
+                    );
+                }
+                Err(note) => notes.push(note),
+            }
+        }
+        notes
+    }
+}
+
+fn splice(Target { after: agent, action, new, .. }: &Target<'_>) -> Option<AgentChange> {
+    let (file, tools) = (agent.file.editable()?, new.file.as_ref()?);
+    let patch = match action {
+        Action::Revert(patch, _) => Patch::clone(patch),
+        _ if file.header.is_settled_on(tools) => return None,
+        _ => file.header.patch(tools),
+    };
+    Some(AgentChange {
+        id: agent.id.clone(),
+        path: agent.path.clone()?,
+        before: file.header.tools().clone(),
+        after: tools.clone(),
+        splice: Some(Splice { seen: file.fingerprint, patch }),
+    })
+}
+
+fn baseline_only(agent: &Agent, tools: &Tools) -> Option<AgentChange> {
+    let (before, after) = (agent.saved().unwrap_or(tools).clone(), tools.clone());
+    Some(AgentChange {
+        id: agent.id.clone(),
+        path: agent.path.clone()?,
+        before,
+        after,
+        splice: None,
+    })
+}
+
+fn baseline(fleet: &Fleet, target: &Target<'_>) -> Result<Option<FileChange>, Finding> {
+    let Target { before, after: agent, action, new, .. } = target;
+    let path = |agent: &Agent| fleet.context().layout.baseline(&agent.id);
+    let is_carried = matches!(action, Action::Carry(_));
+    let tools = match (action, &new.baseline) {
+        (Action::Forget, _) if fleet.owns_baseline(before) => {
+            return FileChange::of_path(path(before), None);
+        }
+        (_, Some(tools)) if is_carried || agent.file.editable().is_some() => tools,
+        _ => return Ok(None),
+    };
+    let old = agent.baseline.own();
+    let groups = agent.assignment.as_ref().map(|record| &record.groups);
+    let baseline = Baseline {
+        name: agent.id.clone(),
+        tools: tools.clone(),
+        assignment: groups.map(|groups| groups.iter().map(ToString::to_string).collect()),
+        // An intent that is merely pending is no choice against it.
+        differs_from_intent: agent.intent().is_some_and(|intent| intent != tools)
+            && (!is_carried || old.is_some_and(|old| old.differs_from_intent)),
+        origin: agent.origin.clone(),
+    };
+    if old == Some(&baseline) {
+        return Ok(None);
+    }
+    FileChange::of_path(path(agent), Some(baseline.to_bytes()))
+}
+
+fn replaced(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
+    let message = format!("{}; this replaces it", agent.baseline.fault()?.message);
+    let finding = Finding::new(codes::baseline::REPLACED, message).about(&agent.id);
+    Some(finding.in_file(fleet.context().layout.baseline(&agent.id)))
+}
+
+fn approvals(fleet: &Fleet, targets: &[Target<'_>]) -> Vec<ApprovalChange> {
+    let snapshot = &fleet.snapshot;
+    let heads = heads(targets);
+    let change = |Target { before: old, after: agent, action, new, .. }: &Target<'_>| {
+        let before = snapshot.approval(old);
+        let after = match (action, new.approval.clone()) {
+            (Action::Forget, _) => None,
+            (Action::Heal, _) => Some(Approval { undone: None, ..before.clone()? }),
+            (Action::Carry(_), tools) => Some(Approval {
+                tools: tools?,
+                servers: snapshot.bindings(agent),
+                ..before.clone()?
+            }),
+            (_, tools) => Some(Approval {
+                checkout: folder_of(agent).and_then(|folder| heads.get(folder).cloned()?),
+                servers: snapshot.bindings(agent),
+                ..Approval::of(agent.file.editable().and(tools)?)
+            }),
+        };
+        let key = snapshot.approval_key(agent)?;
+        (before != after).then_some(ApprovalChange { key, before, after })
+    };
+    targets.par_iter().filter_map(change).collect()
+}
+
+/// The commit that is checked out in each folder whose agents get a new approval.
+fn heads<'a>(targets: &[Target<'a>]) -> HashMap<&'a Path, Option<String>> {
+    let approved = targets.iter().filter(|target| target.new.approval.is_some());
+    let files: HashMap<&Path, &Agent> =
+        approved.filter_map(|target| Some((folder_of(target.after)?, target.after))).collect();
+    let head = |agent: &Agent| Checkout::of(agent.path.as_ref()?)?.head();
+    files.into_par_iter().map(|(folder, agent)| (folder, head(agent))).collect()
+}
+
+/// `None` for a plugin's agent, whose repository is the installer's.
+fn folder_of(agent: &Agent) -> Option<&Path> {
+    agent.path.as_ref().filter(|_| agent.plugin.is_none() && !agent.file.is_missing())?.parent()
+}

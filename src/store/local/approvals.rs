@@ -1,0 +1,172 @@
+//! The list that the user last applied to each agent's file on this machine.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::machine::durable;
+use crate::machine::read::{self, Fingerprint, Limit, ReadError};
+use crate::model::{AgentId, Finding, Tools, codes};
+use crate::store::Layout;
+use crate::store::baseline::Origin;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Approval {
+    /// Required: left to serde, a missing field would read as `null`, which is every tool.
+    #[serde(deserialize_with = "Tools::deserialize")]
+    pub tools: Tools,
+    /// The commit that was checked out then, if the file is in a git repository.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checkout: Option<String>,
+    /// The servers that the list was spelled for, where another folder could show other ones.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub servers: Vec<Binding>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undone: Option<Undone>,
+}
+
+/// A configured server that a name of the intent stood for.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    pub key: String,
+    pub plugin: Option<String>,
+    pub in_workspace: bool,
+}
+
+/// What `undo` left in the file. While the file says this, it is not healed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Undone {
+    pub tools: Tools,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Stored {
+    List(Approval),
+    /// Release 0.1.0 kept only a hash, under the agent's id.
+    Hash(Fingerprint),
+}
+
+/// Whom an approval is for. These texts are a file format.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ApprovalKey(String);
+
+impl ApprovalKey {
+    pub fn of(origin: &Origin) -> Self {
+        Self(match origin {
+            Origin::File { filepath } => format!("file:{filepath}"),
+            Origin::Plugin { plugin, name, host, marketplace } => {
+                let marketplace = marketplace.as_deref().unwrap_or_default();
+                format!("plugin:{host}/{marketplace}/{plugin}/{name}")
+            }
+        })
+    }
+
+    /// The key of a [`Stored::Hash`].
+    pub fn legacy(id: &AgentId) -> Self {
+        Self(format!("id:{id}"))
+    }
+}
+
+impl Approval {
+    pub fn of(tools: Tools) -> Self {
+        Self { tools, checkout: None, servers: Vec::new(), undone: None }
+    }
+}
+
+impl Stored {
+    pub fn into_list(self) -> Option<Approval> {
+        match self {
+            Self::List(approval) => Some(approval),
+            Self::Hash(_) => None,
+        }
+    }
+
+    /// The hash that release 0.1.0 kept for `tools` in the file at `path`.
+    pub fn legacy(origin: Option<&Origin>, path: &std::path::Path, tools: &Tools) -> Self {
+        let mut bytes = match origin {
+            Some(Origin::Plugin { plugin, name, host, marketplace }) => {
+                let marketplace = marketplace.as_ref().map(|it| format!(", {it}"));
+                format!("{plugin}:{name} ({host}{})", marketplace.unwrap_or_default()).into_bytes()
+            }
+            _ => path.as_os_str().as_encoded_bytes().to_vec(),
+        };
+        let (end_of_name, no_key) = (0xFF, 0xFE);
+        bytes.push(end_of_name);
+        bytes.extend((*tools == Tools::All).then_some(no_key));
+        for tool in tools.listed().into_iter().flatten() {
+            bytes.extend_from_slice(tool.as_bytes());
+            bytes.push(end_of_name);
+        }
+        Self::Hash(Fingerprint::of(&bytes))
+    }
+}
+
+/// Entries stay unparsed until they are asked for, since most commands want a few of thousands.
+#[derive(Default)]
+pub struct Approvals {
+    entries: BTreeMap<ApprovalKey, Box<RawValue>>,
+    /// Why the file cannot be read. Nothing is approved then.
+    pub fault: Option<Finding>,
+}
+
+impl Approvals {
+    /// Until the first write of this release, that is the hashes of release 0.1.0.
+    pub fn load(layout: &Layout) -> Self {
+        let legacy = || {
+            let hashes = read(super::folder(layout).join("applied.json"))?.unwrap_or_default();
+            Ok(hashes.into_iter().map(|(id, hash)| (ApprovalKey::legacy(&id), hash)).collect())
+        };
+        match read(path(layout)).transpose().unwrap_or_else(legacy) {
+            Ok(entries) => Self { entries, fault: None },
+            Err(fault) => Self { fault: Some(fault), ..Self::default() },
+        }
+    }
+
+    pub fn get(&self, key: &ApprovalKey) -> Option<Stored> {
+        let text = self.entries.get(key)?.get();
+        // Naming the variant spares serde a buffered first pass.
+        let list = serde_json::from_str(text).map(Stored::List);
+        list.or_else(|_| serde_json::from_str(text).map(Stored::Hash)).ok()
+    }
+
+    pub fn has(&self, key: &ApprovalKey) -> bool {
+        self.entries.contains_key(key)
+    }
+
+    pub fn set(&mut self, key: &ApprovalKey, value: Option<Stored>) -> io::Result<()> {
+        match value {
+            Some(value) => {
+                self.entries.insert(key.clone(), serde_json::value::to_raw_value(&value)?)
+            }
+            None => self.entries.remove(key),
+        };
+        Ok(())
+    }
+
+    pub fn save(&self, layout: &Layout) -> io::Result<()> {
+        durable::replace(&path(layout), |out| Ok(serde_json::to_writer(out, &self.entries)?))
+    }
+}
+
+fn path(layout: &Layout) -> PathBuf {
+    super::folder(layout).join("approvals.json")
+}
+
+fn read<K: Ord + serde::de::DeserializeOwned>(
+    path: PathBuf,
+) -> Result<Option<BTreeMap<K, Box<RawValue>>>, Finding> {
+    let entries = match read::bytes(&path, Limit::OWN_RECORD) {
+        Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| error.to_string()),
+        Err(ReadError::Missing) => return Ok(None),
+        Err(error) => Err(error.to_string()),
+    };
+    entries.map(Some).map_err(|cause| {
+        let message = format!("cannot read what was approved here, so nothing is healed: {cause}");
+        Finding::new(codes::change::BAD_APPROVALS, message).in_file(path)
+    })
+}

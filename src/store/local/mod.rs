@@ -1,0 +1,73 @@
+//! What a store knows about this machine alone. It lives in the git folder, so it is never pushed.
+
+mod approvals;
+mod lock;
+mod obstacles;
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+pub use approvals::{Approval, ApprovalKey, Approvals, Binding, Stored, Undone};
+pub use lock::Lock;
+pub use obstacles::{foreign_locks, interrupted, obstacles};
+
+use super::{Layout, git};
+
+/// The folder of local state, which need not exist.
+pub fn folder(layout: &Layout) -> PathBuf {
+    git::folder(layout).join("agent-doctor")
+}
+
+/// The files that writes keep in that folder.
+pub struct LocalFiles {
+    pub folder: PathBuf,
+    pub lock: PathBuf,
+    /// Exists from before a write touches its first file until it is settled.
+    pub journal: PathBuf,
+    /// The id of the journal's commit. Until it exists, no file has been replaced.
+    pub prepared: PathBuf,
+    /// Exists while git's own lock files may be ours.
+    pub committing: PathBuf,
+    /// The journals of finished writes, which `undo` goes by.
+    pub undo: PathBuf,
+}
+
+/// The journal of a finished write, named `NUMBER-COMMIT.json`.
+pub struct UndoFile {
+    pub number: u64,
+    /// Release 0.1.0 did not note it.
+    pub commit: Option<String>,
+    pub path: PathBuf,
+}
+
+impl LocalFiles {
+    pub fn of(layout: &Layout) -> Self {
+        let folder = folder(layout);
+        let [lock, journal, prepared, committing, undo] =
+            ["lock", "journal.json", "prepared", "committing", "undo"]
+                .map(|name| folder.join(name));
+        Self { folder, lock, journal, prepared, committing, undo }
+    }
+
+    pub fn committing_since(&self) -> Option<SystemTime> {
+        self.committing.metadata().and_then(|metadata| metadata.modified()).ok()
+    }
+
+    pub fn undo_path(&self, number: u64, commit: git::Oid) -> PathBuf {
+        self.undo.join(format!("{number}-{commit}.json"))
+    }
+
+    /// Newest first.
+    pub fn undo_files(&self) -> Vec<UndoFile> {
+        let parse = |path: PathBuf| {
+            let mut parts = path.file_name()?.to_str()?.strip_suffix(".json")?.split('-');
+            let (number, commit) = (parts.next()?.parse().ok()?, parts.next().map(str::to_owned));
+            Some(UndoFile { number, commit, path })
+        };
+        let entries = fs::read_dir(&self.undo).into_iter().flatten().flatten();
+        let mut files: Vec<UndoFile> = entries.filter_map(|entry| parse(entry.path())).collect();
+        files.sort_by_key(|file| std::cmp::Reverse(file.number));
+        files
+    }
+}
