@@ -14,8 +14,8 @@ mod message;
 mod outline;
 mod records;
 mod recovery;
+mod replacement;
 mod run;
-mod target;
 mod transaction;
 mod writer;
 

@@ -8,18 +8,18 @@ use rayon::prelude::*;
 
 use super::disk::resolve;
 use super::journal::{Content, Journal, PortablePath, Saved, Step, StepKind, UndoUpdate};
-use super::target::{FileWrite, Target};
+use super::replacement::{FileWrite, Replacement};
 use super::writer::Writer;
 use crate::model::{Finding, codes};
 use crate::plan::{FileChange, History, Writes};
 use crate::store::git::{self, Listing, Update};
 
 /// The files that change, each once, however many links lead to it.
-pub fn targets(writes: &Writes) -> Result<Vec<Target<'_>>, Finding> {
+pub fn targets(writes: &Writes) -> Result<Vec<Replacement<'_>>, Finding> {
     let Writes { agents, files, .. } = writes;
     let agents = agents.par_iter().filter_map(|it| Some(FileWrite::Entry(it, it.splice.as_ref()?)));
     let files = files.par_iter().filter(|file| file.before != file.after).map(FileWrite::Whole);
-    let all: Vec<Target> = agents.chain(files).map(Target::new).collect();
+    let all: Vec<Replacement> = agents.chain(files).map(Replacement::new).collect();
 
     let mut seen: HashMap<_, FileWrite> = HashMap::with_capacity(all.len());
     let mut distinct = Vec::with_capacity(all.len());
@@ -43,13 +43,13 @@ pub fn targets(writes: &Writes) -> Result<Vec<Target<'_>>, Finding> {
 pub fn journal_and_updates<'a>(
     writer: &Writer,
     writes: &'a Writes,
-    targets: &[Target<'a>],
+    targets: &[Replacement<'a>],
     committed: &Listing,
 ) -> (Journal<'a>, Vec<Update<'a>>) {
     let (context, layout) = (writer.context, &writer.context.layout);
     let portable = |path: &Path| PortablePath::of(path, context);
     let store = resolve(&layout.dir);
-    let outline = |target: &Target<'a>| {
+    let outline = |target: &Replacement<'a>| {
         let (kind, update) = match target.write {
             FileWrite::Entry(agent, splice) => {
                 (StepKind::Edit { id: agent.id.clone(), patch: Cow::Borrowed(&splice.patch) }, None)
@@ -112,8 +112,8 @@ fn untracked(file: &FileChange) -> StepKind<'_> {
     StepKind::Replace { before, after }
 }
 
-fn missing_folders<'a>(targets: &'a [Target]) -> BTreeSet<&'a Path> {
-    let is_new = |target: &&Target| {
+fn missing_folders<'a>(targets: &'a [Replacement]) -> BTreeSet<&'a Path> {
+    let is_new = |target: &&Replacement| {
         matches!(target.write, FileWrite::Whole(FileChange { before: None, .. }))
     };
     let parents: BTreeSet<&Path> =

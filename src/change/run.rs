@@ -59,7 +59,11 @@ pub fn run<T>(
     }
     let writer = Writer::lock(context, progress)?;
     let recovery = writer.recover()?;
-    let plan = early.filter(|_| writer.is_first).map_or_else(plan, Ok).map_err(|mut failure| {
+    let plan = match early {
+        Some(plan) if writer.is_first => Ok(plan),
+        _ => plan(),
+    };
+    let plan = plan.map_err(|mut failure| {
         failure.findings.extend_from_slice(&recovery);
         failure
     })?;

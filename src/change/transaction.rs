@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::disk::write_failed;
 use super::fault::Faults;
 use super::journal::Journal;
-use super::target::Target;
+use super::replacement::Replacement;
 use super::writer::{Writer, commit_failed, git_failed, rolled_back, unsettled};
 use super::{Receipt, message, outline};
 use crate::machine::durable::{self, Flush};
@@ -28,7 +28,7 @@ pub struct Transaction<'a> {
     writes: &'a Writes,
     actor: Actor,
     /// One for each step of the journal.
-    targets: Vec<Target<'a>>,
+    targets: Vec<Replacement<'a>>,
     updates: Vec<Update<'a>>,
     journal: Journal<'a>,
 }
@@ -117,7 +117,7 @@ impl<'a> Transaction<'a> {
 
 /// The steps that work on all targets at once. No thread holds more than one file.
 struct Files<'a> {
-    targets: &'a [Target<'a>],
+    targets: &'a [Replacement<'a>],
     journal: &'a Journal<'a>,
     faults: &'a Faults,
 }
@@ -154,7 +154,7 @@ impl Files<'_> {
     fn each<T: Send>(
         &self,
         step: &str,
-        action: impl Fn(usize, &Target) -> Result<T, Finding> + Sync,
+        action: impl Fn(usize, &Replacement) -> Result<T, Finding> + Sync,
     ) -> Result<Vec<T>, Finding> {
         let targets = self.targets.par_iter().enumerate().with_min_len(FILES_PER_THREAD);
         let outcomes = targets.map(|(number, target)| {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::capabilities::{self, Capabilities};
-use super::{Drift, Outcome, Target, agents, catalog, intent, mcp, sessions, store};
+use super::{Drift, StageOutcome, WriteTarget, agents, catalog, intent, mcp, sessions, store};
 use crate::fleet::{Context, Fleet};
 use crate::hosts::Server;
 use crate::model::{Finding, Severity, Stage, State, codes};
@@ -67,7 +67,10 @@ impl Checkup {
         self.found_by.get(&spot(finding)).copied()
     }
 
-    pub(super) fn gather(mut findings: Vec<Finding>, mut outcomes: Vec<(Stage, Outcome)>) -> Self {
+    pub(super) fn gather(
+        mut findings: Vec<Finding>,
+        mut outcomes: Vec<(Stage, StageOutcome)>,
+    ) -> Self {
         outcomes.sort_by_key(|(stage, _)| *stage);
         let stages = outcomes
             .iter()
@@ -93,7 +96,7 @@ impl StageResult {
 }
 
 impl Inventory {
-    fn take(context: &Context, fleet: &Fleet) -> (Vec<(Stage, Outcome)>, Self) {
+    fn take(context: &Context, fleet: &Fleet) -> (Vec<(Stage, StageOutcome)>, Self) {
         let (of_capabilities, capabilities) = capabilities::examine(context, fleet);
         let (of_servers, probes) = mcp::examine(context, fleet);
         let outcomes = vec![(Stage::Capabilities, of_capabilities), (Stage::Mcp, of_servers)];
@@ -114,13 +117,13 @@ pub(super) fn drop_echoes(findings: &mut Vec<Finding>) {
     findings.retain(|it| !(echoes.contains(&it.code) && told.contains(&fault(it))));
 }
 
-fn intent_and_drift(context: &Context, fleet: &Fleet) -> Outcome {
-    let targets = Target::of_assigned(fleet.in_view());
+fn intent_and_drift(context: &Context, fleet: &Fleet) -> StageOutcome {
+    let targets = WriteTarget::of_assigned(fleet.in_view());
     let mut outcome = intent::check(fleet, &targets);
     if targets.is_empty() && fleet.store.assignments.findings.iter().any(Finding::is_error) {
         outcome.state = State::CollectionFailed;
     }
-    for Target { agent, .. } in targets {
+    for WriteTarget { agent, .. } in targets {
         let drift = Drift::of(fleet, agent).map(|drift| drift.finding(agent));
         outcome.findings.extend(drift.map(|it| it.with_remedy(context.assign_or_adopt(&agent.id))));
         outcome.findings.extend(agent.baseline.fault().cloned().map(Finding::demoted));

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Target;
+use super::WriteTarget;
 use crate::fleet::Agent;
 use crate::model::{ToolId, ToolSet, Tools};
 
@@ -17,7 +17,7 @@ pub struct Grant<'a> {
 }
 
 impl<'a> Grant<'a> {
-    pub fn all(targets: &[Target<'a>]) -> Vec<Self> {
+    pub fn all(targets: &[WriteTarget<'a>]) -> Vec<Self> {
         targets.par_iter().filter_map(Self::of).collect()
     }
 
@@ -26,7 +26,7 @@ impl<'a> Grant<'a> {
         !self.had_all && (self.opens_all || !self.ids.is_empty())
     }
 
-    fn of(Target { agent, after, .. }: &Target<'a>) -> Option<Self> {
+    fn of(WriteTarget { agent, after, .. }: &WriteTarget<'a>) -> Option<Self> {
         let (after, file) = (after.as_ref()?, agent.file.editable()?.header.tools());
         let earlier = [Some(file), agent.saved()];
         let earlier = || earlier.into_iter().flatten();

@@ -1,13 +1,13 @@
 //! The `intent` stage: each agent's record leads to one file and one set of tools.
 
-use super::{Outcome, Target};
+use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Agent, Fleet};
 use crate::model::{Finding, Severity, State, codes};
 use crate::store::assignments::{self, Assignment};
 
-pub fn check(fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
+pub fn check(fleet: &Fleet, targets: &[WriteTarget<'_>]) -> StageOutcome {
     let mut outcome = check_records(fleet, targets);
-    for Target { agent, named, .. } in targets {
+    for WriteTarget { agent, named, .. } in targets {
         let severity = if *named { Severity::Error } else { Severity::Warning };
         outcome.findings.extend(absence(fleet, agent).map(|it| it.with_severity(severity)));
     }
@@ -20,9 +20,9 @@ pub fn absence(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
 }
 
 /// The stage without each [`absence`].
-pub fn check_records(fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
+pub fn check_records(fleet: &Fleet, targets: &[WriteTarget<'_>]) -> StageOutcome {
     let mut findings = Vec::new();
-    for Target { agent, uses_intent, .. } in targets {
+    for WriteTarget { agent, uses_intent, .. } in targets {
         // A bad group does not stop a restore, but doubt about which file is meant does.
         if *uses_intent {
             findings.extend(agent.intent_findings().cloned());
@@ -34,9 +34,13 @@ pub fn check_records(fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
         }
     }
     if targets.iter().any(|target| target.uses_intent) && !fleet.store.has_sound_groups() {
-        return Outcome { state: State::CollectionFailed, findings, ..Outcome::default() };
+        return StageOutcome {
+            state: State::CollectionFailed,
+            findings,
+            ..StageOutcome::default()
+        };
     }
-    Outcome::over(targets.len(), findings)
+    StageOutcome::over(targets.len(), findings)
 }
 
 fn missing_file(fleet: &Fleet, agent: &Agent) -> Option<Finding> {

@@ -16,20 +16,20 @@ pub use agents::Loading;
 pub use checkup::{Checkup, Inventory, StageResult};
 pub use drift::{Cause, Drift};
 pub use intent::absence;
-pub use preflight::{Inputs, Target, Verdict, Write, before_write, blockers, faults};
+pub use preflight::{Inputs, Verdict, Write, WriteTarget, before_write, blockers, faults};
 
 use crate::model::{Finding, State};
 
 /// What one stage saw.
 #[derive(Default)]
-struct Outcome {
+struct StageOutcome {
     state: State,
     findings: Vec<Finding>,
     /// Before a write: faults that have nothing to do with it.
     elsewhere: Vec<Finding>,
 }
 
-impl Outcome {
+impl StageOutcome {
     /// The outcome of a stage that had `subjects` things to look at.
     fn over(subjects: usize, findings: Vec<Finding>) -> Self {
         Self {

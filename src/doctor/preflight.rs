@@ -1,7 +1,7 @@
 //! Runs the stages on what a write touches, and says which of their findings block it.
 
 use super::grants::Grant;
-use super::{Checkup, Outcome, agents, capabilities, catalog, intent, mcp, sessions, store};
+use super::{Checkup, StageOutcome, agents, capabilities, catalog, intent, mcp, sessions, store};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Stage, State, Tools};
 
@@ -10,7 +10,7 @@ pub struct Write<'a> {
     /// As the write leaves the store.
     pub fleet: &'a Fleet,
     pub inputs: Inputs,
-    pub targets: Vec<Target<'a>>,
+    pub targets: Vec<WriteTarget<'a>>,
     /// It returns to lists that the user had, which the later stages never block.
     pub goes_back: bool,
     /// What was found before the stages.
@@ -28,7 +28,7 @@ pub enum Inputs {
     Nothing,
 }
 
-pub struct Target<'a> {
+pub struct WriteTarget<'a> {
     pub agent: &'a Agent,
     /// What its file will say; `None` if the file is left alone.
     pub after: Option<Tools>,
@@ -97,7 +97,7 @@ pub fn faults<'a>(
     fleet: &'a Fleet,
     agents: impl IntoIterator<Item = &'a Agent>,
 ) -> Vec<Finding> {
-    let targets = Target::of_assigned(agents);
+    let targets = WriteTarget::of_assigned(agents);
     let outcomes = vec![
         (Stage::Store, store::check(context, fleet, Inputs::Intent)),
         (Stage::Intent, intent::check_records(fleet, &targets)),
@@ -106,7 +106,7 @@ pub fn faults<'a>(
     Checkup::gather(Vec::new(), outcomes).findings
 }
 
-impl<'a> Target<'a> {
+impl<'a> WriteTarget<'a> {
     /// For checking their records, with nothing to write.
     pub(super) fn of_assigned(agents: impl IntoIterator<Item = &'a Agent>) -> Vec<Self> {
         let assigned = agents.into_iter().filter(|agent| agent.assignment.is_some());
@@ -115,7 +115,7 @@ impl<'a> Target<'a> {
 }
 
 /// The outcomes of the stages that can block a write, and the findings that do.
-fn blocking(context: &Context, write: &Write<'_>) -> (Vec<(Stage, Outcome)>, Vec<Finding>) {
+fn blocking(context: &Context, write: &Write<'_>) -> (Vec<(Stage, StageOutcome)>, Vec<Finding>) {
     let Write { fleet, inputs, targets, .. } = write;
     let mut outcomes = vec![
         (Stage::Store, store::check(context, fleet, *inputs)),

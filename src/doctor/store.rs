@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{Inputs, Outcome};
+use super::{Inputs, StageOutcome};
 use crate::fleet::{Context, EntryRules, Fleet};
 use crate::model::codes::deploy::STALE;
 use crate::model::{Finding, Severity, State, codes};
 use crate::store::git::Repo;
 use crate::store::{Store, deployed};
 
-pub fn check(context: &Context, fleet: &Fleet, inputs: Inputs) -> Outcome {
+pub fn check(context: &Context, fleet: &Fleet, inputs: Inputs) -> StageOutcome {
     let mut outcome = contents(fleet, inputs);
     if inputs == Inputs::Intent {
         outcome.findings.extend(absent_file(context, &fleet.store));
@@ -19,7 +19,7 @@ pub fn check(context: &Context, fleet: &Fleet, inputs: Inputs) -> Outcome {
 }
 
 /// For `doctor`, which needs no store. Half a store is a fault; none is not.
-pub fn examine(context: &Context, fleet: &Fleet) -> Outcome {
+pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let (store, mut outcome) = (&fleet.store, contents(fleet, Inputs::Intent));
     // One that was asked for by name may be a typo, so `--strict` must not pass over it.
     let is_named = context.scope_flags.iter().any(|(flag, _)| *flag == "--store");
@@ -44,7 +44,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> Outcome {
     outcome
 }
 
-fn contents(fleet: &Fleet, inputs: Inputs) -> Outcome {
+fn contents(fleet: &Fleet, inputs: Inputs) -> StageOutcome {
     let (store, mut findings) = (&fleet.store, Vec::new());
     for (faults, is_input) in [
         (&store.toolsets.findings, inputs == Inputs::Intent),
@@ -57,7 +57,7 @@ fn contents(fleet: &Fleet, inputs: Inputs) -> Outcome {
         findings.extend(fleet.notes());
     }
     let state = if store.exists() { State::Available } else { State::Unavailable };
-    Outcome { state, findings, ..Outcome::default() }
+    StageOutcome { state, findings, ..StageOutcome::default() }
 }
 
 fn absent_file(context: &Context, store: &Store) -> Option<Finding> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::intent::Intent;
 use super::{AgentFile, FileState, Project, Snapshot};
 use crate::hosts::{Access, Found, Host, Plugin, Scope, Server, ServerName, Servers, Speller};
-use crate::model::{AgentId, Code, Finding, ToolSet, Tools, codes};
+use crate::model::{AgentId, Code, Finding, LeafSet, Tools, codes};
 use crate::store::assignments::Assignment;
 use crate::store::baseline::{Baseline, Origin};
 
@@ -137,7 +137,7 @@ impl Agent {
     }
 
     /// Its intent in the store's spelling, without `keep`.
-    pub fn leaves(&self) -> Option<&ToolSet> {
+    pub fn leaves(&self) -> Option<&LeafSet> {
         self.intent.as_ref().map(|intent| &intent.leaves)
     }
 

@@ -54,7 +54,7 @@ impl Snapshot {
         };
         let new: Vec<Binding> = visible.iter().filter(|it| is_wanted(&it.key)).cloned().collect();
         bindings.extend(new);
-        let leaves = agent.leaves().into_iter().flatten().filter_map(|leaf| leaf.leaf());
+        let leaves = agent.leaves().into_iter().flatten().filter_map(|leaf| leaf.server_tool());
         bindings.retain(|it| leaves.clone().any(|leaf| leaf.server == it.key));
         bindings
     }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Agent, Fleet, Held};
-use crate::model::{Finding, Tier, ToolId, codes, words};
+use crate::model::{Finding, Leaf, Tier, ToolId, codes, words};
 
 /// Makes a breach an error of the agent's intent. The intent itself stays known, so that `revoke`
 /// can bring it under the ceiling again.
@@ -20,8 +20,8 @@ fn breaches(fleet: &Fleet, agent: &Agent) -> Vec<Finding> {
     };
     let Some((ceiling, span)) = &record.max_tier else { return Vec::new() };
     let speller = agent.speller();
-    let of_leaf = |leaf: &ToolId| match fleet.tier_of_leaf(leaf) {
-        None if leaf.leaf().is_none() => fleet.covered_by(speller, leaf),
+    let of_leaf = |leaf: &Leaf| match fleet.tier_of_leaf(leaf) {
+        None if leaf.server_tool().is_none() => fleet.covered_by(speller, &leaf.verbatim()),
         tier => vec![Held { server: None, tool: leaf.clone(), tier }],
     };
     let kept = record.keep.iter().flat_map(|id| fleet.covered_by(speller, &ToolId::from(&**id)));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::hosts::{self, Host, HostId};
-use crate::model::{Finding, Group, Leaf, Source, Word, codes};
+use crate::model::{Finding, Group, ServerTool, Source, Word, codes};
 use crate::store::Store;
 
 /// How many bad entries of one group or record are reported.
@@ -47,7 +47,7 @@ impl<'a> EntryRules<'a> {
                 format!("`{entry}` is an allow-list, not a group to use"),
             )),
             Some(_) => Ok(()),
-            None if Leaf::parse(entry).is_some() => Ok(()),
+            None if ServerTool::parse(entry).is_some() => Ok(()),
             None if entry.contains('*') => {
                 Err(refuse(codes::intent::WILDCARD, format!("`{entry}` is a wildcard, not a tool")))
             }

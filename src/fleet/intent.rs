@@ -2,25 +2,15 @@
 
 use super::entries::{EntryRules, MOST_FAULTS};
 use crate::hosts::spelling::Speller;
-use crate::model::{Finding, Severity, ToolId, ToolSet, Tools, Word, codes, words};
+use crate::model::{Finding, Leaf, LeafSet, Severity, ToolId, ToolSet, Tools, Word, codes, words};
 use crate::store::Store;
 use crate::store::assignments::Assignment;
 
 pub struct Intent {
     /// In the store's spelling, without `keep`.
-    pub leaves: ToolSet,
+    pub leaves: LeafSet,
     /// As the agent's file should spell it.
     pub tools: Tools,
-}
-
-impl Intent {
-    /// Takes over the storage of `equal`, which is the same as `self.tools`.
-    pub fn share(&mut self, equal: &Tools) {
-        if let Some(ids) = equal.listed().filter(|ids| **ids == self.leaves) {
-            self.leaves = ids.clone();
-        }
-        self.tools = equal.clone();
-    }
 }
 
 /// The agent's intent, or `None` if an error, here or already in `findings`, puts it in doubt.
@@ -47,7 +37,7 @@ pub fn resolve(
         return None;
     }
     let intent = if assignment.unrestricted {
-        Intent { leaves: ToolSet::default(), tools: Tools::All }
+        Intent { leaves: LeafSet::default(), tools: Tools::All }
     } else {
         Expansion { store, assignment, speller }.intent(findings)
     };
@@ -93,11 +83,14 @@ impl Expansion<'_> {
     }
 
     /// An exception whose tool still comes through a wildcard, a set or an alias.
-    fn defeated(&self, entry: &Word, withheld: &ToolSet, tools: &ToolSet) -> Option<Finding> {
+    fn defeated(&self, entry: &Word, withheld: &LeafSet, tools: &ToolSet) -> Option<Finding> {
         let is_kept = |id: &ToolId| self.assignment.keep.iter().any(|kept| **kept == **id);
         let is_wide = |id: &&ToolId| is_kept(id) || self.speller.unfold(id).is_some();
         let (id, tool) = tools.iter().filter(is_wide).find_map(|id| {
-            Some((id, withheld.iter().find(|tool| id == *tool || self.speller.grants(id, tool))?))
+            Some((
+                id,
+                withheld.iter().find(|tool| **id == ***tool || self.speller.grants(id, tool))?,
+            ))
         })?;
         let message = format!("`{tool}` is excepted, but `{id}` still grants it");
         Some(
@@ -106,13 +99,13 @@ impl Expansion<'_> {
         )
     }
 
-    fn idle(&self, entry: &Word, leaves: &ToolSet) -> Finding {
+    fn idle(&self, entry: &Word, leaves: &LeafSet) -> Finding {
         let finding = Finding::new(
             codes::intent::EXCEPT_UNUSED,
             format!("`except: {entry}` takes nothing away"),
         )
         .at(&self.store.assignments.source, &entry.span);
-        let held = || leaves.iter().map(ToolId::as_str);
+        let held = || leaves.iter().map(Leaf::as_str);
         let groups = self.store.groups();
         // A typo here would hand out the very tool that it was meant to withhold.
         if groups.get(entry).is_none()
@@ -125,11 +118,12 @@ impl Expansion<'_> {
     }
 
     /// Whether the file's `id` is just one of the store's `tools`.
-    fn is_among(&self, id: &ToolId, tools: &ToolSet) -> bool {
-        tools.contains(id) || self.speller.to_leaf(id).is_some_and(|leaf| tools.contains(&leaf))
+    fn is_among(&self, id: &ToolId, tools: &LeafSet) -> bool {
+        tools.contains_word(id)
+            || self.speller.to_leaf(id).is_some_and(|leaf| tools.contains(&leaf))
     }
 
-    fn expand(&self, entries: &[Word]) -> ToolSet {
+    fn expand(&self, entries: &[Word]) -> LeafSet {
         self.store.groups().expand(entries.iter().map(|entry| &**entry))
     }
 

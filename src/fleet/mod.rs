@@ -11,6 +11,7 @@ mod context;
 mod entries;
 mod file;
 mod intent;
+mod lookup;
 mod project;
 mod record;
 mod resolve;
@@ -18,7 +19,6 @@ mod secrets;
 mod select;
 mod servers;
 mod snapshot;
-mod spellings;
 #[cfg(test)]
 pub mod tests;
 mod tiers;
@@ -30,11 +30,11 @@ pub use agent::{Agent, AgentKey, BaselineState, Status};
 pub use context::{Command, Context};
 pub use entries::EntryRules;
 pub use file::{AgentFile, FileState};
+pub use lookup::Named;
 pub use project::Project;
 pub use secrets::redactor_for;
 pub use select::{NotFound, Selection};
 pub use snapshot::Snapshot;
-pub use spellings::Named;
 pub use tiers::Held;
 
 use crate::hosts::Plugin;
@@ -42,7 +42,7 @@ use crate::hosts::servers::Servers;
 use crate::hosts::spelling::ToolIndex;
 use crate::model::codes::usage::FOLDER;
 use crate::model::words::count;
-use crate::model::{Finding, Severity, ToolId};
+use crate::model::{Finding, Leaf, Severity};
 use crate::store::Store;
 
 pub struct Fleet {
@@ -51,7 +51,7 @@ pub struct Fleet {
     /// The assigned agents in the order of their records, then the unassigned ones.
     pub agents: Vec<Agent>,
     by_key: OnceLock<HashMap<AgentKey, usize>>,
-    known_leaves: OnceLock<ToolIndex<ToolId>>,
+    known_leaves: OnceLock<ToolIndex<Leaf>>,
 }
 
 impl Fleet {

@@ -109,7 +109,7 @@ impl<'a> Resolver<'a> {
         if let (Some(intent), Some(tools)) = (&mut intent, agent.tools())
             && intent.tools == *tools
         {
-            intent.share(tools);
+            intent.tools = tools.clone();
         }
         let about = |it: Finding| if it.subject.is_none() { it.about(&agent.id) } else { it };
         agent.record_findings = findings.into_iter().map(about).collect();

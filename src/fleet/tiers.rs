@@ -1,10 +1,10 @@
 //! The tier of a tool, and every tool that an entry of `tools:` covers.
 
 use super::{Agent, Fleet};
-use crate::hosts::spelling::{Builtin, Meaning, Speller, ToolIndex, Void, store_catalogue};
+use crate::hosts::spelling::{Meaning, Speller, ToolIndex, Void, store_catalogue};
 use crate::mcp::classify::classify;
 use crate::mcp::runtime::Known;
-use crate::model::{Leaf, Tier, ToolId, Tools};
+use crate::model::{Leaf, ServerTool, Tier, ToolId, Tools};
 
 /// One tool that an agent has.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,15 +12,15 @@ pub struct Held {
     /// `None` for a built-in, or where nothing tells.
     pub server: Option<String>,
     /// In the store's spelling. A wildcard stands for those of its tools that nobody has listed.
-    pub tool: ToolId,
+    pub tool: Leaf,
     pub tier: Option<Tier>,
 }
 
 impl Fleet {
     /// From the tiered groups that hold it, else from its roster or the catalogue of built-ins.
-    pub fn tier_of_leaf(&self, leaf: &str) -> Option<Tier> {
+    pub fn tier_of_leaf(&self, leaf: &Leaf) -> Option<Tier> {
         let by_roster = || {
-            let Leaf { server, tool } = Leaf::parse(leaf)?;
+            let ServerTool { server, tool } = ServerTool::parse(leaf)?;
             let listed = self.store.rosters.get(server)?.tool(tool)?;
             Some(listed.tier.unwrap_or_else(|| classify(server, listed).tier))
         };
@@ -36,7 +36,12 @@ impl Fleet {
     pub fn tier_of(&self, agent: &Agent, id: &ToolId) -> Option<Tier> {
         let speller = agent.speller();
         let by_leaf = || self.tier_of_leaf(&speller.to_leaf(id)?);
-        let own = self.store.groups().tier_of(id).or_else(by_leaf).or_else(|| speller.tier(id));
+        let own = self
+            .store
+            .groups()
+            .tier_of(&id.verbatim())
+            .or_else(by_leaf)
+            .or_else(|| speller.tier(id));
         self.known_through(speller, id).map(|held| held.tier).fold(own, Option::max)
     }
 
@@ -79,7 +84,7 @@ impl Fleet {
         }
         match meaning {
             Meaning::Builtin(name) | Meaning::Legacy(name) | Meaning::Pattern(name) => {
-                name.tools().map(|tool| self.hold_builtin(speller, Builtin::entry(tool))).collect()
+                name.tools().map(|tool| self.hold_builtin(speller, &tool.leaf())).collect()
             }
             Meaning::Everything => self.everything(speller),
             // It is nothing to VS Code, but every tool to Copilot CLI, which reads the same folders.
@@ -90,25 +95,21 @@ impl Fleet {
             }
             Meaning::McpTool { .. } | Meaning::Bare | Meaning::Extension => {
                 let known: Vec<Held> = known().collect();
-                if known.is_empty() {
-                    vec![self.hold(&speller.to_leaf(id).unwrap_or(id.clone()))]
-                } else {
-                    known
-                }
+                if known.is_empty() { vec![self.hold(&speller.leaf_or_same(id))] } else { known }
             }
             // A name that no catalogue has may be newer than ours.
-            Meaning::Nothing(Void::Unknown | Void::OnlyInVsCode) => vec![self.hold(id)],
+            Meaning::Nothing(Void::Unknown | Void::OnlyInVsCode) => vec![self.hold(&id.verbatim())],
             Meaning::Nothing(_) => Vec::new(),
         }
     }
 
     fn everything(&self, speller: Speller<'_>) -> Vec<Held> {
         let builtins = speller.host.catalogue().names().flat_map(|name| name.tools());
-        let is_configured = |leaf: &&ToolId| {
-            leaf.leaf()
+        let is_configured = |leaf: &&Leaf| {
+            leaf.server_tool()
                 .is_some_and(|leaf| speller.servers.iter().any(|server| server.key == leaf.server))
         };
-        (builtins.map(|tool| self.hold_builtin(speller, tool.entry())))
+        (builtins.map(|tool| self.hold_builtin(speller, &tool.leaf())))
             .chain(
                 self.known_leaves()
                     .leaves()
@@ -130,26 +131,28 @@ impl Fleet {
         self.store.rosters.get(server).is_none().then(rest)
     }
 
-    pub fn hold(&self, leaf: &ToolId) -> Held {
+    pub fn hold(&self, leaf: &Leaf) -> Held {
         let server = leaf
-            .leaf()
+            .server_tool()
             .filter(|_| store_catalogue().get(leaf).is_none())
             .map(|leaf| leaf.server.to_owned());
         Held { server, tool: leaf.clone(), tier: self.tier_of_leaf(leaf) }
     }
 
-    fn hold_builtin(&self, speller: Speller<'_>, entry: &str) -> Held {
+    fn hold_builtin(&self, speller: Speller<'_>, leaf: &Leaf) -> Held {
         Held {
             server: None,
-            tool: entry.into(),
-            tier: self.tier_of_leaf(entry).or_else(|| speller.tier(entry)),
+            tool: leaf.clone(),
+            tier: self.tier_of_leaf(leaf).or_else(|| speller.tier(leaf)),
         }
     }
 
-    fn known_leaves(&self) -> &ToolIndex<ToolId> {
+    fn known_leaves(&self) -> &ToolIndex<Leaf> {
         self.known_leaves.get_or_init(|| {
             let known = self.known_servers(None);
-            ToolIndex::of_leaves(known.iter().flat_map(Known::leaves).map(Leaf::id).collect())
+            ToolIndex::of_leaves(
+                known.iter().flat_map(Known::leaves).map(ServerTool::leaf).collect(),
+            )
         })
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::renames::{self, Match, RenameKind};
-use crate::model::{Leaf, Roster, RosterTool, ToolId, ToolSet};
+use crate::model::{Leaf, LeafSet, Roster, RosterTool, ServerTool};
 
 /// `named` are the leaves that the store names, which may spell the server in another case.
-pub fn diff(recorded: Option<&Roster>, named: &[Leaf], live: &Roster) -> Diff {
-    let (listed, named_ids) = (leaves(live), named.iter().map(|leaf| leaf.id()).collect());
+pub fn diff(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> Diff {
+    let (listed, named_ids) = (leaves(live), named.iter().map(|leaf| leaf.leaf()).collect());
     let on_record = recorded.map(leaves).unwrap_or_default();
-    let known: ToolSet = on_record.iter().chain(&named_ids).cloned().collect();
+    let known: LeafSet = on_record.iter().chain(&named_ids).cloned().collect();
     let (added, missing) = (listed.without(&known), known.without(&listed));
     if missing.is_empty() {
         return Diff { new: added, ..Diff::default() };
@@ -19,16 +19,16 @@ pub fn diff(recorded: Option<&Roster>, named: &[Leaf], live: &Roster) -> Diff {
     for id in &listed {
         spellings.entry(id.to_lowercase()).or_default().push(id);
     }
-    let respelled = |from: &ToolId| {
+    let respelled = |from: &Leaf| {
         let all = spellings.get(&from.to_lowercase())?;
         let to = *all.iter().find(|to| added.contains(to)).or(all.first())?;
         let existed = on_record.contains(from) && on_record.contains(to);
         let (from, to, sure) = (from.clone(), to.clone(), all.len() == 1);
         Some(Pair { from, to, kind: RenameKind::Case, sure, existed })
     };
-    let renamed = |from: &ToolId| {
-        let Match { to, kind, sure, .. } = matches.get(from.leaf()?.tool)?;
-        let to = Leaf { server: &live.server, tool: to }.id();
+    let renamed = |from: &Leaf| {
+        let Match { to, kind, sure, .. } = matches.get(from.server_tool()?.tool)?;
+        let to = ServerTool { server: &live.server, tool: to }.leaf();
         let existed = known.contains(&to);
         Some(Pair { from: from.clone(), to, kind: *kind, sure: *sure, existed })
     };
@@ -46,15 +46,15 @@ pub fn diff(recorded: Option<&Roster>, named: &[Leaf], live: &Roster) -> Diff {
 /// A tool of an unsure rename is also among the new or the gone, since it may be just that.
 #[derive(Default)]
 pub struct Diff {
-    pub new: ToolSet,
-    pub gone: ToolSet,
+    pub new: LeafSet,
+    pub gone: LeafSet,
     pub pairs: Vec<Pair>,
 }
 
 /// A leaf that the server lacks, and the one that stands for it.
 pub struct Pair {
-    pub from: ToolId,
-    pub to: ToolId,
+    pub from: Leaf,
+    pub to: Leaf,
     pub kind: RenameKind,
     pub sure: bool,
     /// The store knew `to` already, as a tool of its own.
@@ -62,16 +62,20 @@ pub struct Pair {
 }
 
 /// Whether the user has made this very rename, so that only the roster is behind.
-fn is_followed(pair: &Pair, named: &ToolSet, gone: &ToolSet) -> bool {
+fn is_followed(pair: &Pair, named: &LeafSet, gone: &LeafSet) -> bool {
     named.contains(&pair.to) && !named.contains(&pair.from) && !gone.contains(&pair.from)
 }
 
-fn leaves(roster: &Roster) -> ToolSet {
+fn leaves(roster: &Roster) -> LeafSet {
     roster.tools.iter().map(|tool| roster.leaf(tool)).collect()
 }
 
 /// By the old tool's name.
-fn matches(recorded: Option<&Roster>, named: &[Leaf], live: &Roster) -> HashMap<String, Match> {
+fn matches(
+    recorded: Option<&Roster>,
+    named: &[ServerTool],
+    live: &Roster,
+) -> HashMap<String, Match> {
     let listed: HashSet<&str> = live.tools.iter().map(|tool| &*tool.name).collect();
     let named: BTreeSet<&str> = named.iter().map(|leaf| leaf.tool).collect();
     let mut old = recorded.cloned().unwrap_or_else(|| Roster::named(&live.server, []));
@@ -128,7 +132,7 @@ mod tests {
         ] {
             let roster = |names: &str| Roster::named("db", names.split_whitespace());
             let recorded = (!recorded.is_empty()).then(|| roster(recorded));
-            let named: Vec<_> = named.split(' ').filter_map(Leaf::parse).collect();
+            let named: Vec<_> = named.split(' ').filter_map(ServerTool::parse).collect();
             let Diff { new, gone, pairs } = diff(recorded.as_ref(), &named, &roster(live));
             let mut words: Vec<_> = new.iter().map(|id| format!("+{id}")).collect();
             words.extend(gone.iter().map(|id| format!("-{id}")));

@@ -8,10 +8,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{Leaf, ToolSet};
+use crate::model::{LeafSet, ServerTool};
 
 /// The `server/tool` ids in `text`, whatever its format.
-pub fn leaves(text: &str, known_servers: &[&str]) -> ToolSet {
+pub fn leaves(text: &str, known_servers: &[&str]) -> LeafSet {
     let text = text.replace("\\/", "/").replace("\\_", "_").replace("**", "");
     let text = LINK_TARGET.replace_all(&text, "$1");
     let judged: Vec<_> = text
@@ -22,10 +22,10 @@ pub fn leaves(text: &str, known_servers: &[&str]) -> ToolSet {
     let sure = judged.iter().filter(|(_, verdict)| *verdict == Verdict::Tool);
     let servers = sure.map(|(leaf, _)| leaf.server).chain(known_servers.iter().copied());
     let servers: HashSet<String> = servers.map(str::to_lowercase).collect();
-    let is_tool = |(leaf, verdict): &(Leaf, Verdict)| {
+    let is_tool = |(leaf, verdict): &(ServerTool, Verdict)| {
         *verdict != Verdict::Other && servers.contains(&leaf.server.to_lowercase())
     };
-    judged.into_iter().filter(is_tool).map(|(leaf, _)| leaf.id()).collect()
+    judged.into_iter().filter(is_tool).map(|(leaf, _)| leaf.leaf()).collect()
 }
 
 /// The words of `text` that look like a host's runtime name of a tool, each once.
@@ -89,7 +89,7 @@ enum Verdict {
 }
 
 /// Whatever is spelled like a leaf in a stretch of text between separators.
-fn candidates(cell: &str) -> Vec<(Leaf<'_>, Place)> {
+fn candidates(cell: &str) -> Vec<(ServerTool<'_>, Place)> {
     let words: Vec<&str> = cell.split_whitespace().collect();
     let leaves = words.iter().enumerate().filter_map(|(at, word)| Some((at, leaf_in(word)?)));
     leaves.map(|(at, leaf)| (leaf, place_of(&words, at))).collect()
@@ -113,17 +113,17 @@ fn unadorned(word: &str) -> &str {
     ["**", "__", "_", "*"].into_iter().find_map(emphasized).unwrap_or(word)
 }
 
-fn leaf_in(word: &str) -> Option<Leaf<'_>> {
+fn leaf_in(word: &str) -> Option<ServerTool<'_>> {
     let word = unadorned(word);
     let is_name = |part: &str| {
         part.starts_with(|c: char| c.is_alphanumeric() || c == '_')
             && part.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
     };
-    Leaf::parse(word).filter(|_| word.split('/').all(is_name))
+    ServerTool::parse(word).filter(|_| word.split('/').all(is_name))
 }
 
-fn judge(leaf: Leaf, place: Place) -> Verdict {
-    let Leaf { server, tool } = leaf;
+fn judge(leaf: ServerTool, place: Place) -> Verdict {
+    let ServerTool { server, tool } = leaf;
     let is_idiom = server != tool
         && ALTERNATIVES.iter().any(|family| is_among(server, family) && is_among(tool, family));
     let is_file = tool.rsplit_once('.').is_some_and(|(_, end)| is_among(end, EXTENSIONS));
@@ -141,7 +141,7 @@ fn judge(leaf: Leaf, place: Place) -> Verdict {
 }
 
 /// Whether this has the shape of a path, a web address, a media type or an abbreviation.
-fn resembles_something_else(Leaf { server, tool }: Leaf) -> bool {
+fn resembles_something_else(ServerTool { server, tool }: ServerTool) -> bool {
     let first = server.split('/').next().unwrap_or(server);
     let is_host = !is_reverse_domain(first)
         && first.rsplit_once('.').is_some_and(|(_, end)| is_among(end, TOP_DOMAINS));
@@ -194,7 +194,7 @@ mod tests {
             "| tool | use |\n|db/query|client/server calls|\n| [web/fetch](guide/web) | N/A |",
             "Use #tool:db/query and then `web/fetch`.",
         ] {
-            assert_eq!(leaves(text, &[]), ToolSet::from_iter(["db/query", "web/fetch"]), "{text}");
+            assert_eq!(leaves(text, &[]), LeafSet::from_iter(["db/query", "web/fetch"]), "{text}");
         }
     }
 
@@ -227,7 +227,7 @@ mod tests {
             "image/create_image",
         ] {
             for text in [id.to_owned(), format!("It has {id}.")] {
-                assert_eq!(leaves(&text, &[]), ToolSet::from_iter([id]), "{text}");
+                assert_eq!(leaves(&text, &[]), LeafSet::from_iter([id]), "{text}");
             }
         }
     }
@@ -241,7 +241,7 @@ mod tests {
             */query notes/";
         for other in others.split_whitespace() {
             for text in [other.to_owned(), format!("`{other}`"), format!("See {other} too.")] {
-                assert_eq!(leaves(&text, &["read", "db"]), ToolSet::default(), "{text}");
+                assert_eq!(leaves(&text, &["read", "db"]), LeafSet::default(), "{text}");
             }
         }
     }
@@ -255,15 +255,15 @@ mod tests {
             ("text/translate", "text", "text/translate"),
             ("- srv/export.csv", "srv", "srv/export.csv"),
         ] {
-            assert_eq!(leaves(text, &[]), ToolSet::default(), "{text}");
-            assert_eq!(leaves(text, &[server]), ToolSet::from_iter([id]), "{text}");
+            assert_eq!(leaves(text, &[]), LeafSet::default(), "{text}");
+            assert_eq!(leaves(text, &[server]), LeafSet::from_iter([id]), "{text}");
         }
     }
 
     #[test]
     fn a_sure_id_vouches_for_its_server() {
         let found = leaves("I see db/list_tables and db/query on the client/server link", &[]);
-        assert_eq!(found, ToolSet::from_iter(["db/list_tables", "db/query"]));
+        assert_eq!(found, LeafSet::from_iter(["db/list_tables", "db/query"]));
     }
 
     proptest! {

@@ -3,7 +3,7 @@
 //! Hosts lose information on the way, VS Code most of all, so a name may stand for several leaves.
 
 use crate::hosts::spelling::{Kind, store_catalogue};
-use crate::model::{Leaf, ToolId};
+use crate::model::{Leaf, ServerTool};
 
 /// VS Code cuts a runtime name to this length, and a server's title to `LONGEST_STEM`.
 const LONGEST_NAME: usize = 64;
@@ -40,7 +40,7 @@ const RENAMED_BUILTINS: &[(&str, &[&str])] = &[
 ];
 
 /// The leaves that `name` could be, in the order of `servers`: all that the best evidence supports.
-pub fn leaves(name: &str, servers: &[Known]) -> Vec<ToolId> {
+pub fn leaves(name: &str, servers: &[Known]) -> Vec<Leaf> {
     let candidates: Vec<_> = servers.iter().flat_map(|server| server.candidates(name)).collect();
     let best = candidates.iter().map(|(evidence, _)| *evidence).max();
     let mut leaves = Vec::new();
@@ -65,7 +65,9 @@ pub fn vscode_builtin(name: &str) -> Option<&'static str> {
     let plain = ["copilot_", "vscode_"].iter().find_map(|prefix| name.strip_prefix(prefix));
     let plain = name.contains('_').then(|| plain.unwrap_or(name).replace('_', ""))?;
     let tools = store_catalogue().names().filter(|it| it.kind == Kind::Tool).map(|it| it.text);
-    tools.filter(|id| Leaf::parse(id).is_some_and(|it| it.tool.eq_ignore_ascii_case(&plain))).min()
+    tools
+        .filter(|id| ServerTool::parse(id).is_some_and(|it| it.tool.eq_ignore_ascii_case(&plain)))
+        .min()
 }
 
 /// Whether `written` is `original`, in which a host may have replaced the odd characters.
@@ -97,11 +99,11 @@ enum Evidence {
 }
 
 impl Known<'_> {
-    pub fn leaves(&self) -> impl Iterator<Item = Leaf<'_>> {
-        self.tools.iter().map(|tool| Leaf { server: self.key, tool })
+    pub fn leaves(&self) -> impl Iterator<Item = ServerTool<'_>> {
+        self.tools.iter().map(|tool| ServerTool { server: self.key, tool })
     }
 
-    fn candidates(&self, name: &str) -> Vec<(Evidence, ToolId)> {
+    fn candidates(&self, name: &str) -> Vec<(Evidence, Leaf)> {
         let mut found = Vec::new();
         for rest in self.rests(name) {
             let known = self.tools_spelled(rest, name);
@@ -156,9 +158,9 @@ impl Known<'_> {
     }
 }
 
-fn leaf(server: &str, tool: &str) -> Option<ToolId> {
-    let id = Leaf { server, tool }.id();
-    id.leaf().is_some().then_some(id)
+fn leaf(server: &str, tool: &str) -> Option<Leaf> {
+    let id = ServerTool { server, tool }.leaf();
+    id.server_tool().is_some().then_some(id)
 }
 
 /// What follows `original` in `written`, where a host may have replaced its odd characters.
@@ -251,7 +253,7 @@ mod tests {
             ("db-", ""),
             ("mcp_é", ""),
         ] {
-            let found: Vec<_> = leaves(name, &servers).iter().map(ToolId::to_string).collect();
+            let found: Vec<_> = leaves(name, &servers).iter().map(Leaf::to_string).collect();
             assert_eq!(found.join(" "), expected, "{name}");
         }
     }

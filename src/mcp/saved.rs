@@ -11,7 +11,7 @@ use crate::machine::Redactor;
 use crate::machine::read::ReadError;
 use crate::model::codes::roster::{INCOMPLETE, NOT_A_LIST, SECRET_REMOVED, SKIPPED_TOOL};
 use crate::model::words::{count, some_of};
-use crate::model::{Finding, Hints, Leaf, Roster, RosterTool};
+use crate::model::{Finding, Hints, Roster, RosterTool, ServerTool};
 use crate::syntax::Node;
 
 const MOST_TOOLS: usize = 10_000;
@@ -108,7 +108,8 @@ fn scrub(value: &mut Value, redactor: &Redactor) -> usize {
 }
 
 fn name_fault(name: &str) -> Option<&'static str> {
-    let is_leaf = || Leaf::parse(&format!("server/{name}")).is_some_and(|leaf| leaf.tool == name);
+    let is_leaf =
+        || ServerTool::parse(&format!("server/{name}")).is_some_and(|leaf| leaf.tool == name);
     if name.is_empty() {
         Some("it has no name")
     } else if name.len() > LONGEST_NAME {

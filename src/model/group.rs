@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use smol_str::SmolStr;
 
-use super::{Tier, ToolId, ToolSet, Word};
+use super::{Leaf, LeafSet, Tier, Word};
 
 #[derive(Clone, Debug)]
 pub struct Group {
@@ -33,8 +33,8 @@ pub struct Groups {
     groups: Vec<Group>,
     index: HashMap<SmolStr, usize>,
     allowed: HashSet<SmolStr>,
-    expansions: Vec<OnceLock<ToolSet>>,
-    tiers: OnceLock<HashMap<ToolId, Tier>>,
+    expansions: Vec<OnceLock<LeafSet>>,
+    tiers: OnceLock<HashMap<Leaf, Tier>>,
 }
 
 impl Groups {
@@ -77,7 +77,7 @@ impl Groups {
     }
 
     /// The tools that `entries` stand for. An entry that is no group stands for itself.
-    pub fn expand<'a>(&self, entries: impl IntoIterator<Item = &'a str>) -> ToolSet {
+    pub fn expand<'a>(&self, entries: impl IntoIterator<Item = &'a str>) -> LeafSet {
         let mut tools = Vec::new();
         for entry in entries {
             match self.tools_of(entry) {
@@ -89,7 +89,7 @@ impl Groups {
     }
 
     /// The tools of the assignable group `name`, through any depth of groups.
-    pub fn tools_of(&self, name: &str) -> Option<&ToolSet> {
+    pub fn tools_of(&self, name: &str) -> Option<&LeafSet> {
         let at = self.position(name)?;
         Some(self.expansions[at].get_or_init(|| {
             let members = self.reached_from([name]).into_iter().flat_map(|group| &group.members);
@@ -117,11 +117,11 @@ impl Groups {
     ///
     /// A tiered group inside another speaks for its own tools: `write_db` may include `read_db`
     /// without making a query a write.
-    pub fn tier_of(&self, tool: &str) -> Option<Tier> {
+    pub fn tier_of(&self, tool: &Leaf) -> Option<Tier> {
         self.tiers.get_or_init(|| self.index_tiers()).get(tool).copied()
     }
 
-    fn index_tiers(&self) -> HashMap<ToolId, Tier> {
+    fn index_tiers(&self) -> HashMap<Leaf, Tier> {
         let mut tiers = HashMap::new();
         let mut seen = HashSet::new();
         for tier in Tier::ALL.into_iter().rev() {
@@ -130,7 +130,7 @@ impl Groups {
             while let Some(group) = pending.pop() {
                 for member in &group.members {
                     match self.position(member) {
-                        None => _ = tiers.entry(ToolId::from(&**member)).or_insert(tier),
+                        None => _ = tiers.entry(Leaf::from(&**member)).or_insert(tier),
                         Some(at) if self.groups[at].tier().is_none() && seen.insert(at) => {
                             pending.push(&self.groups[at]);
                         }
@@ -201,14 +201,14 @@ mod tests {
             (0..50_000).map(|n| group(&format!("~{n}"), &[&format!("~{}", n + 1)])).collect();
         chain.push(group("~50000", &["db/query"]));
         let groups = Groups::new(chain);
-        assert_eq!(groups.expand(["~0"]), ToolSet::from_iter(["db/query"]));
+        assert_eq!(groups.expand(["~0"]), LeafSet::from_iter(["db/query"]));
         assert!(groups.cycles().is_empty());
     }
 
     #[test]
     fn a_cycle_expands_once_and_is_reported() {
         let groups = Groups::new(vec![group("a", &["b", "s/a"]), group("b", &["a", "s/b"])]);
-        assert_eq!(groups.expand(["b"]), ToolSet::from_iter(["s/a", "s/b"]));
+        assert_eq!(groups.expand(["b"]), LeafSet::from_iter(["s/a", "s/b"]));
         let cycles: Vec<_> =
             groups.cycles().iter().map(|(g, m)| format!("{} -> {m}", g.name)).collect();
         assert_eq!(cycles, ["b -> a"]);
@@ -222,8 +222,8 @@ mod tests {
             group("plain", &["db/insert"]),
             group("write_db_delete", &["db/drop"]),
         ]);
-        let tiers =
-            ["db/query", "db/insert", "db/drop", "db/other"].map(|tool| groups.tier_of(tool));
+        let tiers = ["db/query", "db/insert", "db/drop", "db/other"]
+            .map(|tool| groups.tier_of(&tool.into()));
         assert_eq!(tiers, [Some(Tier::Read), Some(Tier::Write), Some(Tier::Delete), None]);
     }
 }

@@ -7,6 +7,7 @@ mod failure;
 mod finding;
 mod group;
 mod roster;
+mod set;
 mod source;
 mod stage;
 mod tier;
@@ -19,7 +20,9 @@ pub use failure::{Failure, FailureKind};
 pub use finding::{Code, Finding, Severity, Snippet, Subject};
 pub use group::{Group, Groups};
 pub use roster::{Hints, Roster, RosterTool};
+#[cfg(test)]
+pub use set::Set;
 pub use source::{Source, Span, Word};
 pub use stage::{Stage, State};
 pub use tier::Tier;
-pub use tool::{Leaf, ToolId, ToolSet, Tools};
+pub use tool::{Leaf, LeafSet, ServerTool, ToolId, ToolSet, Tools};

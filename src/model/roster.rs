@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Leaf, Tier, ToolId};
+use super::{Leaf, ServerTool, Tier};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
@@ -61,8 +61,8 @@ impl Roster {
         self.tools.iter().find(|tool| tool.name == name)
     }
 
-    pub fn leaf(&self, tool: &RosterTool) -> ToolId {
-        Leaf { server: &self.server, tool: &tool.name }.id()
+    pub fn leaf(&self, tool: &RosterTool) -> Leaf {
+        ServerTool { server: &self.server, tool: &tool.name }.leaf()
     }
 }
 

@@ -1,82 +1,127 @@
-//! Tool ids, sets of them, and the three things a `tools:` entry can mean.
+//! The two spellings of a tool, sets of each, and the three things a `tools:` entry can mean.
+//!
+//! Only a host's `Speller` turns a [`Leaf`] into a [`ToolId`] or back, so that one is never taken
+//! for the other by accident, even where they look alike.
 
 use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-/// One tool as a store or an agent file spells it. Ordered by bytes.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ToolId(SmolStr);
+use super::set::Set;
+
+macro_rules! tool_name {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(SmolStr);
+
+        impl $name {
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+
+            pub fn server_tool(&self) -> Option<ServerTool<'_>> {
+                ServerTool::parse(self)
+            }
+
+            /// For showing tools by server. A bare built-in has no server.
+            pub fn server_and_name(&self) -> (Option<&str>, &str) {
+                server_and_name(self)
+            }
+        }
+
+        impl Deref for $name {
+            type Target = str;
+
+            fn deref(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl Borrow<str> for $name {
+            fn borrow(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl PartialEq<str> for $name {
+            fn eq(&self, text: &str) -> bool {
+                self.0 == text
+            }
+        }
+
+        impl From<&str> for $name {
+            fn from(text: &str) -> Self {
+                Self(text.into())
+            }
+        }
+
+        impl From<String> for $name {
+            fn from(text: String) -> Self {
+                Self(text.into())
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    };
+}
+
+tool_name! {
+    /// One tool as the store spells it, for every host: `db/query`, `read/readFile`, `todo`.
+    Leaf
+}
+
+tool_name! {
+    /// One item of `tools:`, as its host spells it: `mcp__db__query`, `Read`, `db/*`.
+    ToolId
+}
+
+pub type LeafSet = Set<Leaf>;
+pub type ToolSet = Set<ToolId>;
+
+impl Leaf {
+    /// The id with the same text, for where a host is known to keep the store's spelling.
+    pub fn verbatim(&self) -> ToolId {
+        ToolId(self.0.clone())
+    }
+}
 
 impl ToolId {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    /// For showing tools by server, in any host's spelling. A bare built-in has no server.
-    pub fn server_and_name(&self) -> (Option<&str>, &str) {
-        let claude = || self.strip_prefix("mcp__")?.split_once("__");
-        match self.rsplit_once('/').or_else(claude) {
-            Some((server, name)) if !server.is_empty() && !name.is_empty() => (Some(server), name),
-            _ => (None, self),
-        }
+    /// The leaf with the same text, for an id that the store has no other name for.
+    pub fn verbatim(&self) -> Leaf {
+        Leaf(self.0.clone())
     }
 
     /// Whether it holds free text, as `Bash(git commit:*)` does.
     pub fn has_pattern(&self) -> bool {
         super::words::has_pattern(self)
     }
+}
 
-    pub fn leaf(&self) -> Option<Leaf<'_>> {
-        Leaf::parse(self)
+fn server_and_name(text: &str) -> (Option<&str>, &str) {
+    let claude = || text.strip_prefix("mcp__")?.split_once("__");
+    match text.rsplit_once('/').or_else(claude) {
+        Some((server, name)) if !server.is_empty() && !name.is_empty() => (Some(server), name),
+        _ => (None, text),
     }
 }
 
-impl Deref for ToolId {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl Borrow<str> for ToolId {
-    fn borrow(&self) -> &str {
-        &self.0
-    }
-}
-
-impl From<&str> for ToolId {
-    fn from(text: &str) -> Self {
-        Self(text.into())
-    }
-}
-
-impl From<String> for ToolId {
-    fn from(text: String) -> Self {
-        Self(text.into())
-    }
-}
-
-impl fmt::Display for ToolId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0)
-    }
-}
-
-/// Exactly one tool of one server or built-in set: `server/tool`.
+/// The two halves of `server/tool`, where the server may also be a set of built-ins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Leaf<'a> {
+pub struct ServerTool<'a> {
     pub server: &'a str,
     pub tool: &'a str,
 }
 
-impl<'a> Leaf<'a> {
+impl<'a> ServerTool<'a> {
     /// Splits at the last slash, since a server's name may hold slashes. A wildcard is no leaf.
     pub fn parse(text: &'a str) -> Option<Self> {
         let (server, tool) = text.rsplit_once('/')?;
@@ -85,71 +130,8 @@ impl<'a> Leaf<'a> {
         (is_name(server) && is_name(tool) && !is_odd).then_some(Self { server, tool })
     }
 
-    pub fn id(self) -> ToolId {
-        ToolId(SmolStr::from_iter([self.server, "/", self.tool]))
-    }
-}
-
-/// Distinct tool ids, sorted by bytes. Cloning shares the storage.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct ToolSet(Arc<[ToolId]>);
-
-impl ToolSet {
-    pub fn contains(&self, tool: &str) -> bool {
-        self.0.binary_search_by(|id| id.as_str().cmp(tool)).is_ok()
-    }
-
-    pub fn with(&self, other: &Self) -> Self {
-        self.iter().chain(other).cloned().collect()
-    }
-
-    pub fn without(&self, other: &Self) -> Self {
-        // Both are sorted, so one pass over each is enough.
-        let mut others = other.iter().peekable();
-        let is_absent = |id: &&ToolId| {
-            while others.next_if(|other| other < id).is_some() {}
-            others.peek() != Some(id)
-        };
-        Self(self.iter().filter(is_absent).cloned().collect())
-    }
-}
-
-impl Deref for ToolSet {
-    type Target = [ToolId];
-
-    fn deref(&self) -> &[ToolId] {
-        &self.0
-    }
-}
-
-impl<'a> IntoIterator for &'a ToolSet {
-    type Item = &'a ToolId;
-    type IntoIter = std::slice::Iter<'a, ToolId>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.0.iter()
-    }
-}
-
-impl<T: Into<ToolId>> FromIterator<T> for ToolSet {
-    fn from_iter<I: IntoIterator<Item = T>>(tools: I) -> Self {
-        let mut tools: Vec<ToolId> = tools.into_iter().map(Into::into).collect();
-        // The stable sort merges runs, and nearly every input is a few sorted runs.
-        tools.sort();
-        tools.dedup();
-        Self(tools.into())
-    }
-}
-
-impl Serialize for ToolSet {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self)
-    }
-}
-
-impl<'de> Deserialize<'de> for ToolSet {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::<ToolId>::deserialize(deserializer).map(Self::from_iter)
+    pub fn leaf(self) -> Leaf {
+        Leaf(SmolStr::from_iter([self.server, "/", self.tool]))
     }
 }
 
@@ -200,14 +182,14 @@ mod tests {
 
     #[test]
     fn a_leaf_splits_at_the_last_slash() {
-        let leaf = Leaf::parse("io.github.x/y/tool").unwrap();
+        let leaf = ServerTool::parse("io.github.x/y/tool").unwrap();
         assert_eq!((leaf.server, leaf.tool), ("io.github.x/y", "tool"));
     }
 
     #[test]
     fn wildcards_and_halves_are_not_leaves() {
         for text in ["db/*", "db/get_*", "*/query", "db/", "/query", "todo", "db/ query", "a\n/b"] {
-            assert_eq!(Leaf::parse(text), None, "{text:?}");
+            assert_eq!(ServerTool::parse(text), None, "{text:?}");
         }
     }
 

@@ -5,7 +5,7 @@ use crate::fleet::{Context, Fleet};
 use crate::machine::Redactor;
 
 pub struct Diagnosis {
-    pub subject: Subject,
+    pub coverage: Coverage,
     pub fleet: Fleet,
     pub checkup: Checkup,
     pub inventory: Inventory,
@@ -13,19 +13,19 @@ pub struct Diagnosis {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Subject {
+pub enum Coverage {
     Everything,
     /// The `capabilities` and `mcp` stages.
     Capabilities,
 }
 
-pub fn run(context: &Context, subject: Subject) -> Diagnosis {
+pub fn run(context: &Context, coverage: Coverage) -> Diagnosis {
     let fleet = Fleet::load(context);
-    let (checkup, inventory) = match subject {
-        Subject::Everything => Checkup::of(context, &fleet),
-        Subject::Capabilities => Checkup::of_capabilities(context, &fleet),
+    let (checkup, inventory) = match coverage {
+        Coverage::Everything => Checkup::of(context, &fleet),
+        Coverage::Capabilities => Checkup::of_capabilities(context, &fleet),
     };
-    Diagnosis { redactor: fleet.redactor(), subject, fleet, checkup, inventory }
+    Diagnosis { redactor: fleet.redactor(), coverage, fleet, checkup, inventory }
 }
 
 impl Diagnosis {

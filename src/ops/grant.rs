@@ -1,61 +1,65 @@
 //! `grant`: add to one agent's intent, and apply it.
 
-use super::amend::{Amendment, Expander, Subject, append, drift_applied};
+use super::edit_intent::{EditedLists, Expander, IntentEditor, append, drift_applied};
 use crate::fleet::Fleet;
 use crate::hosts::spelling::{Access, Meaning};
 use crate::model::codes::grant::{
     ALREADY_HELD, DISALLOWED, LIKELY_TYPO, REMOVES_LIST, UNPROVEN, UNREACHABLE,
 };
-use crate::model::{Failure, Finding, ToolId, ToolSet, Tools, words};
+use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, words};
 use crate::plan::{Action, Asked, Edit};
 use crate::store::assignments::Lists;
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
     let completed = fleet.completed();
-    let subject = Subject::find(completed.as_ref().unwrap_or(fleet), name)?;
-    let (Amendment { lists, notes }, given) =
-        subject.amend(entries, |it, entry| grant(&subject, it, entry))?;
+    let editor = IntentEditor::find(completed.as_ref().unwrap_or(fleet), name)?;
+    let (EditedLists { lists, notes }, given) =
+        editor.for_each_entry(entries, |it, entry| grant(&editor, it, entry))?;
     let granted: ToolSet = given.iter().flatten().cloned().collect();
     let lacking = |tools: &Tools| {
-        let access = Access::new(subject.expander.speller, tools, &[]);
+        let access = Access::new(editor.expander.speller, tools, &[]);
         granted.iter().find(|id| !access.covers(id))
     };
-    let in_file = subject.agent.tools();
-    if lists == *subject.lists() && in_file.is_some_and(|tools| lacking(tools).is_none()) {
-        return Ok(subject.left_alone(fleet, notes));
+    let in_file = editor.agent.tools();
+    if lists == *editor.lists() && in_file.is_some_and(|tools| lacking(tools).is_none()) {
+        return Ok(editor.left_alone(fleet, notes));
     }
 
-    let mut edit = subject.edit(fleet, "grant", entries, &lists)?;
-    let intent = subject.within(&edit)?.intent();
+    let mut edit = editor.edit(fleet, "grant", entries, &lists)?;
+    let intent = editor.within(&edit)?.intent();
     if intent == Some(&Tools::All) && in_file.and_then(Tools::listed).is_some() {
-        return Err(removes_list(&subject).into());
+        return Err(removes_list(&editor).into());
     }
     if let Some(id) = intent.and_then(lacking) {
-        return Err(subject
-            .finding(UNPROVEN, format!("`{}` would lack `{id}`", subject.agent.id))
+        return Err(editor
+            .finding(UNPROVEN, format!("`{}` would lack `{id}`", editor.agent.id))
             .into());
     }
-    edit.report(notes.into_iter().chain(drift_applied(subject.context, subject.agent, name)));
-    edit.push(subject.agent, Action::Assign, Asked { granted, ..Asked::default() });
+    edit.report(notes.into_iter().chain(drift_applied(editor.context, editor.agent, name)));
+    edit.push(editor.agent, Action::Assign, Asked { granted, ..Asked::default() });
     Ok(edit)
 }
 
 /// Gives the ids that the agent must have afterwards.
-fn grant(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Result<ToolSet, Finding> {
-    let (expander, id) = (subject.expander, &subject.agent.id);
+fn grant(
+    editor: &IntentEditor<'_>,
+    edited: &mut EditedLists,
+    name: &str,
+) -> Result<ToolSet, Finding> {
+    let (expander, id) = (editor.expander, &editor.agent.id);
     let entry = expander.entry(name);
-    subject.judge(&entry)?;
+    editor.judge(&entry)?;
     let leaves = expander.groups.expand([&*entry]);
     let ids = expander.speller.translate(&leaves).tools;
     if ids.is_empty() {
-        return Err(unreachable(subject, name, &leaves));
+        return Err(unreachable(editor, name, &leaves));
     }
-    amendment.notes.extend(disallowed(subject, &leaves));
+    edited.notes.extend(disallowed(editor, &leaves));
 
-    let lists = &mut amendment.lists;
+    let lists = &mut edited.lists;
     let held = expander.speller.access(&expander.written(lists));
     let is_excepted = expander.expand(&lists.except).iter().any(|leaf| {
-        let spelled = expander.spell(leaf);
+        let spelled = expander.speller.spell(leaf);
         !spelled.is_empty() && spelled.iter().all(|id| ids.contains(id))
     });
     if lists.unrestricted {
@@ -63,21 +67,21 @@ fn grant(subject: &Subject<'_>, amendment: &mut Amendment, name: &str) -> Result
         let remedy = format!(
             "to give it only what you grant, write `tools: []` in its file, `adopt` it, and grant `{name}` again"
         );
-        amendment.notes.push(subject.finding(ALREADY_HELD, message).with_remedy(remedy));
+        edited.notes.push(editor.finding(ALREADY_HELD, message).with_remedy(remedy));
     } else if !is_excepted && ids.iter().all(|id| held.covers(id)) {
         let message = format!("the intent of `{id}` gives it `{name}` already");
-        amendment.notes.push(subject.finding(ALREADY_HELD, message));
+        edited.notes.push(editor.finding(ALREADY_HELD, message));
     } else {
         lift_exceptions(expander, lists, &leaves, &ids);
         if !leaves.without(&expander.expand(&lists.groups)).is_empty() {
-            amendment.notes.extend(likely_typo(subject, &entry));
-            append(&mut lists.groups, &ToolSet::from_iter([entry]));
+            edited.notes.extend(likely_typo(editor, &entry));
+            append(&mut lists.groups, &LeafSet::from_iter([entry]));
         }
     }
     Ok(ids)
 }
 
-fn removes_list(Subject { context, agent, name, .. }: &Subject<'_>) -> Finding {
+fn removes_list(IntentEditor { context, agent, name, .. }: &IntentEditor<'_>) -> Finding {
     let message = format!(
         "the intent of `{}` is unrestricted, so this would delete its `tools:` list",
         agent.id
@@ -89,15 +93,15 @@ fn removes_list(Subject { context, agent, name, .. }: &Subject<'_>) -> Finding {
 }
 
 /// Stops `except` from withholding `leaves`, which the host spells `ids`, and nothing else.
-fn lift_exceptions(expander: Expander<'_>, lists: &mut Lists, leaves: &ToolSet, ids: &ToolSet) {
+fn lift_exceptions(expander: Expander<'_>, lists: &mut Lists, leaves: &LeafSet, ids: &ToolSet) {
     let given = expander.speller.access(ids);
-    let is_lifted = |leaf: &&ToolId| {
-        let spelled = expander.spell(leaf);
+    let is_lifted = |leaf: &&Leaf| {
+        let spelled = expander.speller.spell(leaf);
         leaves.contains(leaf) || (!spelled.is_empty() && spelled.iter().all(|id| given.covers(id)))
     };
-    let lifted: ToolSet =
+    let lifted: LeafSet =
         expander.expand(&lists.except).iter().filter(is_lifted).cloned().collect();
-    let reaches = |entry: &str, tools: &ToolSet| {
+    let reaches = |entry: &str, tools: &LeafSet| {
         expander.groups.expand([entry]).iter().any(|leaf| tools.contains(leaf))
     };
     let (narrowed, untouched): (Vec<_>, _) =
@@ -113,29 +117,29 @@ fn lift_exceptions(expander: Expander<'_>, lists: &mut Lists, leaves: &ToolSet, 
     append(&mut lists.except, &rest.collect());
 }
 
-fn unreachable(subject: &Subject<'_>, name: &str, leaves: &ToolSet) -> Finding {
-    let Subject { context, agent, expander, .. } = subject;
+fn unreachable(editor: &IntentEditor<'_>, name: &str, leaves: &LeafSet) -> Finding {
+    let IntentEditor { context, agent, expander, .. } = editor;
     let message = format!("nothing of `{name}` has an equivalent in {}", agent.host.title());
-    let finding = subject.finding(UNREACHABLE, message);
+    let finding = editor.finding(UNREACHABLE, message);
     let members = leaves.iter().flat_map(|leaf| expander.members(leaf));
     let wider = members.filter_map(|leaf| agent.host.catalogue().wider(&leaf));
     let wider: ToolSet = wider.map(|tool| tool.name.as_str()).collect();
     if wider.is_empty() {
         return finding.suggesting(name, known_names(*expander));
     }
-    let args = std::iter::once(subject.name).chain(wider.iter().map(ToolId::as_str));
+    let args = std::iter::once(editor.name).chain(wider.iter().map(ToolId::as_str));
     let (tools, command) = (words::join(&wider), context.command("grant", args));
     finding
         .with_remedy(format!("{tools} can do that and more; to grant it on purpose: `{command}`"))
 }
 
-fn likely_typo(subject: &Subject<'_>, entry: &ToolId) -> Option<Finding> {
-    let expander = subject.expander;
+fn likely_typo(editor: &IntentEditor<'_>, entry: &Leaf) -> Option<Finding> {
+    let expander = editor.expander;
     let is_known =
         expander.groups.mentions(entry) || matches!(expander.meaning(entry), Meaning::Builtin(_));
     let meant = words::closest(entry, known_names(expander))
-        .filter(|_| entry.leaf().is_some() && !is_known)?;
-    let finding = subject.finding(LIKELY_TYPO, format!("no group lists `{entry}`"));
+        .filter(|_| entry.server_tool().is_some() && !is_known)?;
+    let finding = editor.finding(LIKELY_TYPO, format!("no group lists `{entry}`"));
     Some(finding.with_remedy(format!("did you mean `{meant}`?")))
 }
 
@@ -144,10 +148,10 @@ fn known_names(expander: Expander<'_>) -> impl Iterator<Item = &str> {
     members.chain(expander.speller.host.catalogue().names().map(|name| name.text))
 }
 
-fn disallowed(subject: &Subject<'_>, leaves: &ToolSet) -> Option<Finding> {
-    let agent = subject.agent;
+fn disallowed(editor: &IntentEditor<'_>, leaves: &LeafSet) -> Option<Finding> {
+    let agent = editor.agent;
     let denials = agent.readable()?.header.disallowed();
-    let access = Access::new(subject.expander.speller, &Tools::All, &denials);
+    let access = Access::new(editor.expander.speller, &Tools::All, &denials);
     let denying: ToolSet =
         leaves.iter().filter_map(|leaf| access.denied_by(leaf)).cloned().collect();
     (!denying.is_empty()).then(|| {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::doctor;
 use crate::fleet::{Agent, Context, Fleet};
-use crate::model::{AgentId, Failure, Finding, Group, Tier, ToolId, ToolSet, Word, codes};
+use crate::model::{AgentId, Failure, Finding, Group, Leaf, LeafSet, Tier, Word, codes};
 use crate::store::assignments::Assignment;
 
 pub struct Catalog {
@@ -18,7 +18,7 @@ pub struct Catalog {
 pub struct Entry {
     pub group: Group,
     /// With their tiers. An allow-list has the names that it vouches for.
-    pub leaves: Vec<(ToolId, Option<Tier>)>,
+    pub leaves: Vec<(Leaf, Option<Tier>)>,
     /// The agents that get it, directly or through other groups.
     pub users: Vec<AgentId>,
     /// The agents whose `except` takes it away.
@@ -105,9 +105,9 @@ fn agents_by_group(
     agents
 }
 
-fn leaves(fleet: &Fleet, group: &Group) -> Vec<(ToolId, Option<Tier>)> {
+fn leaves(fleet: &Fleet, group: &Group) -> Vec<(Leaf, Option<Tier>)> {
     let vouched_for = || group.members.iter().map(|member| &**member).collect();
-    let leaves: ToolSet =
+    let leaves: LeafSet =
         fleet.store.groups().tools_of(&group.name).cloned().unwrap_or_else(vouched_for);
     leaves.iter().map(|leaf| (leaf.clone(), fleet.tier_of_leaf(leaf))).collect()
 }

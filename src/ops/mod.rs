@@ -1,7 +1,6 @@
 //! One use case a file. Operations return values and never print.
 
 pub mod adopt;
-mod amend;
 pub mod assign;
 pub mod audit;
 pub mod check;
@@ -9,6 +8,7 @@ pub mod deploy;
 pub mod diff;
 pub mod discover;
 pub mod doctor;
+mod edit_intent;
 pub mod explain;
 pub mod export;
 pub mod fmt;

@@ -7,7 +7,7 @@ use super::{AgentChange, ApprovalChange, FileChange, History};
 use crate::doctor::Inputs;
 use crate::fleet::{Agent, AgentKey, Command, Fleet, Selection};
 use crate::frontmatter::Patch;
-use crate::model::{Finding, ToolId, ToolSet, Tools};
+use crate::model::{Finding, LeafSet, ToolId, ToolSet, Tools};
 use crate::store::Store;
 use crate::store::rosters::Rosters;
 
@@ -65,7 +65,7 @@ pub struct Asked {
     /// An old id, and one that may replace it in any list that has it.
     pub renamed: Vec<(ToolId, ToolId)>,
     /// The leaves that no list may give afterwards.
-    pub revoked: ToolSet,
+    pub revoked: LeafSet,
 }
 
 /// What `undo` puts back besides files.

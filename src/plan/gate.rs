@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::edit::AgentEdit;
 use super::target::{NewTools, Target};
-use super::{Action, Asked, Edit, Row, Writes, ceilings, gains, secrets, watcher};
+use super::{Action, Asked, Edit, Row, Writes, gains, max_tier, secrets, watcher};
 use crate::doctor::{self, Verdict, Write};
 use crate::fleet::{Agent, Command, Context, Status};
 use crate::model::{AgentId, Finding, codes};
@@ -104,7 +104,7 @@ fn write<'a, T: Sync>(
 ) -> Write<'a> {
     let (before, after) = (edit.before, edit.after());
     let of_target = |target: &Target<'_>| {
-        let mut findings = ceilings::check(before, after, target, actor);
+        let mut findings = max_tier::check(before, after, target, actor);
         // `undo` may bring back any intent that the user had.
         if !edit.history.is_undo() {
             findings.extend(new_errors(target));
@@ -117,7 +117,7 @@ fn write<'a, T: Sync>(
     findings.par_extend(targets.par_iter().flat_map_iter(of_target));
     match actor {
         Actor::Person => {}
-        Actor::Agent => findings.extend(ceilings::lowered_tiers(before, after)),
+        Actor::Agent => findings.extend(max_tier::lowered_tiers(before, after)),
         Actor::Watcher => findings.extend(watcher::check(context, before, targets)),
     }
     findings.extend(local::obstacles(&context.layout));

@@ -4,10 +4,10 @@
 //! the only way to a [`Plan`], which is the only thing that a transaction accepts.
 
 mod carry;
-mod ceilings;
 mod edit;
 mod gains;
 mod gate;
+mod max_tier;
 mod row;
 mod secrets;
 mod target;

@@ -94,11 +94,11 @@ impl<'a> Target<'a> {
     }
 
     /// What the stages see of it, unless it is only passed in carrying an edit.
-    pub fn for_stages(&self) -> Option<doctor::Target<'a>> {
+    pub fn for_stages(&self) -> Option<doctor::WriteTarget<'a>> {
         match self.action {
             Action::Show | Action::Forget => None,
             Action::Carry(_) if self.new.file.is_none() && !self.named => None,
-            action => Some(doctor::Target {
+            action => Some(doctor::WriteTarget {
                 agent: self.after,
                 after: self.new.file.clone(),
                 named: self.named,

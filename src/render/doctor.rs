@@ -9,7 +9,7 @@ use crate::doctor::StageResult;
 use crate::fleet::Context;
 use crate::machine::Redactor;
 use crate::model::{Finding, Severity, State, words};
-use crate::ops::doctor::{Diagnosis, Subject};
+use crate::ops::doctor::{Coverage, Diagnosis};
 
 /// How many warnings of one code a short report shows.
 const MOST_WARNINGS: usize = 5;
@@ -51,9 +51,9 @@ impl Report for DoctorReport {
             hidden += alike.len() - shown;
             group(page, redaction, alike, shown);
         }
-        let verb = match self.diagnosis.subject {
-            Subject::Everything => "doctor",
-            Subject::Capabilities => {
+        let verb = match self.diagnosis.coverage {
+            Coverage::Everything => "doctor",
+            Coverage::Capabilities => {
                 inventory::text(page.gap(), &self.diagnosis, redaction, self.extent);
                 "doctor capabilities"
             }
@@ -93,7 +93,7 @@ impl Report for DoctorReport {
 impl DoctorReport {
     fn summary(&self, page: &mut Page) {
         let checkup = &self.diagnosis.checkup;
-        if self.diagnosis.subject == Subject::Everything {
+        if self.diagnosis.coverage == Coverage::Everything {
             let agents = words::count(self.diagnosis.agents(), "agent");
             page.styled(BOLD, format_args!("Read {agents}: "));
         }

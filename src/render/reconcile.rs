@@ -7,7 +7,7 @@ use super::{Detail, Exit, Report, View};
 use crate::change::{Change, Outcome};
 use crate::fleet::Context;
 use crate::mcp::renames::RenameKind;
-use crate::model::{Finding, State, ToolId};
+use crate::model::{Finding, Leaf, State};
 use crate::ops::reconcile::{Reconciliation, ServerReport, Source, Succession};
 
 /// Unlike other changes, it has something to tell even when there is nothing to write.
@@ -96,7 +96,7 @@ fn server_text(page: &mut Page, context: &Context, server: &ServerReport) {
     for (style, label, tools) in [(GOOD, "  NEW   ", &server.new), (BAD, "  GONE  ", &server.gone)]
     {
         if !tools.is_empty() {
-            page.styled(style, label).list(tools.iter().map(ToolId::as_str)).end();
+            page.styled(style, label).list(tools.iter().map(Leaf::as_str)).end();
         }
     }
     server.renames.iter().for_each(|rename| succession_text(page, context, rename));

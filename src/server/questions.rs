@@ -9,7 +9,7 @@ use super::tools::Call;
 use crate::change::Mode;
 use crate::model::{Failure, Tier};
 use crate::ops;
-use crate::ops::doctor::Subject;
+use crate::ops::doctor::Coverage;
 use crate::ops::reconcile::Evidence;
 use crate::render::{Audience, DoctorReport, Extent, Reconciled};
 
@@ -58,7 +58,7 @@ impl Call for Doctor {
         let mut context = session.context.clone();
         // Messages name files relative to here, and only the workspace's folders may be named.
         context.machine.cwd = context.machine.root.clone();
-        let diagnosis = ops::doctor::run(&context, Subject::Everything);
+        let diagnosis = ops::doctor::run(&context, Coverage::Everything);
         let report = DoctorReport { diagnosis, extent: Extent::Short };
         Ok(Answer::for_audience(&report, &context, Audience::Public))
     }

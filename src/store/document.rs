@@ -1,4 +1,4 @@
-//! Parses a file of the store, and names the usual slips when that fails.
+//! Parses a file of the store, and names the usual mistakes when that fails.
 
 use crate::model::codes::store::{CONFLICT, SYNTAX};
 use crate::model::{Finding, Source};

@@ -1,9 +1,9 @@
 //! Real kills, full disks and rival writers, at random. docs/testing.md tells how to run it for long.
 #![cfg(unix)]
 
+mod disks;
 mod kills;
 mod scene;
-mod surroundings;
 mod writes;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use crate::cli::terminal::Terminal;
 use crate::model::{Failure, Tier};
 use crate::ops::audit::{self, Filter};
-use crate::ops::doctor::{self, Subject};
+use crate::ops::doctor::{self, Coverage};
 use crate::ops::export;
 use crate::render::{self, DoctorReport, Exit, Extent, SavedAudit};
 
@@ -32,7 +32,7 @@ impl Audit {
         let Some(path) = self.html.map(|path| context.machine.absolute(&path)) else {
             return Ok(terminal.show(&audit::run(context, &filter)?));
         };
-        let diagnosis = doctor::run(context, Subject::Everything);
+        let diagnosis = doctor::run(context, Coverage::Everything);
         let audit = audit::of(context, &diagnosis.fleet, &filter)?;
         let doctor = DoctorReport { diagnosis, extent: Extent::Everything };
         let html = render::to_html(&audit, &doctor, context);

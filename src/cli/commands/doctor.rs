@@ -8,7 +8,7 @@ use crate::cli::live::Timeout;
 use crate::cli::terminal::{Format, Terminal};
 use crate::machine::Progress;
 use crate::model::{Failure, Finding, codes};
-use crate::ops::{self, doctor::Subject};
+use crate::ops::{self, doctor::Coverage};
 use crate::render::{Audience, DoctorReport, Exit, Extent};
 
 const LIVE_BANNER: &str = "--live starts every enabled MCP server with your environment and \
@@ -70,8 +70,8 @@ impl Doctor {
         terminal.format = flags.format(terminal.format)?;
         flags.check(matches!(part, None | Some(Part::Capabilities)))?;
         match part {
-            None => Ok(flags.examine(terminal, Subject::Everything)),
-            Some(Part::Capabilities) => Ok(flags.examine(terminal, Subject::Capabilities)),
+            None => Ok(flags.examine(terminal, Coverage::Everything)),
+            Some(Part::Capabilities) => Ok(flags.examine(terminal, Coverage::Capabilities)),
             Some(Part::Session(command)) => command.run(terminal, flags.all),
             Some(Part::Observe(command)) => command.run(terminal),
         }
@@ -108,7 +108,7 @@ impl Flags {
         }
     }
 
-    fn examine(&self, terminal: &mut Terminal, subject: Subject) -> Exit {
+    fn examine(&self, terminal: &mut Terminal, coverage: Coverage) -> Exit {
         if self.live {
             terminal.note(LIVE_BANNER);
             self.timeout.arm(terminal, Duration::from_secs(5));
@@ -118,7 +118,7 @@ impl Flags {
             terminal.context.machine.cwd = terminal.context.machine.root.clone();
         }
         let extent = if self.all { Extent::Everything } else { Extent::Short };
-        let diagnosis = ops::doctor::run(&terminal.context, subject);
+        let diagnosis = ops::doctor::run(&terminal.context, coverage);
         terminal.show(&DoctorReport { diagnosis, extent })
     }
 }

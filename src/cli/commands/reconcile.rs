@@ -16,7 +16,7 @@ use crate::cli::terminal::Terminal;
 use crate::hosts;
 use crate::machine::Progress;
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{Failure, Finding, Leaf};
+use crate::model::{Failure, Finding, ServerTool};
 use crate::ops::reconcile::{self, Evidence};
 use crate::render::{Exit, Reconciled};
 use crate::syntax::Encoding;
@@ -42,7 +42,7 @@ pub struct Reconcile {
 }
 
 fn roster(text: &str) -> Result<(String, PathBuf), &'static str> {
-    let is_server = |server| Leaf { server, tool: "tool" }.id().leaf().is_some();
+    let is_server = |server| ServerTool { server, tool: "tool" }.leaf().server_tool().is_some();
     (text.split_once('=').filter(|(server, file)| is_server(server) && !file.is_empty()))
         .map(|(server, file)| (server.to_owned(), file.into()))
         .ok_or("give the server's name and a file, such as `github=tools.json`")

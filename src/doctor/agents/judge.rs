@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
-use super::slip::{Cure, Slip};
+use super::problem::{Cure, IdProblem};
 use crate::fleet::{Context, Fleet};
 use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller, Void};
 use crate::hosts::{document, vscode};
 use crate::model::codes::tools;
-use crate::model::{Leaf, Severity, ToolId, ToolSet};
+use crate::model::{Leaf, ServerTool, Severity, ToolId};
 
 pub struct Judge<'a> {
     context: &'a Context,
@@ -16,7 +16,7 @@ pub struct Judge<'a> {
     /// The names of the sets in VS Code's own toolsets files.
     toolsets: OnceLock<HashSet<String>>,
     /// The leaves of the store's groups, by the name of the tool.
-    leaves: OnceLock<HashMap<String, ToolId>>,
+    leaves: OnceLock<HashMap<String, Leaf>>,
 }
 
 impl<'a> Judge<'a> {
@@ -24,15 +24,15 @@ impl<'a> Judge<'a> {
         Self { context, fleet, toolsets: OnceLock::new(), leaves: OnceLock::new() }
     }
 
-    pub fn granted(&self, speller: Speller<'_>, id: &str) -> Option<Slip> {
+    pub fn granted(&self, speller: Speller<'_>, id: &str) -> Option<IdProblem> {
         if self.fleet.store.groups().allows(id) {
             return None;
         }
         match speller.meaning(id) {
             _ if id.starts_with('~') => Some(self.toolset(id)),
             Meaning::Builtin(_) | Meaning::Extension | Meaning::Everything => None,
-            Meaning::Legacy(name) => Some(Slip::new(tools::LEGACY).renamed_to(name.current)),
-            Meaning::Pattern(_) => Some(Slip::new(tools::PATTERN)),
+            Meaning::Legacy(name) => Some(IdProblem::new(tools::LEGACY).renamed_to(name.current)),
+            Meaning::Pattern(_) => Some(IdProblem::new(tools::PATTERN)),
             Meaning::McpTool { server, .. } | Meaning::Server(server) => {
                 self.server(speller, id, server)
             }
@@ -42,50 +42,54 @@ impl<'a> Judge<'a> {
     }
 
     /// For an entry of `disallowedTools`.
-    pub fn denied(&self, speller: Speller<'_>, id: &str) -> Option<Slip> {
+    pub fn denied(&self, speller: Speller<'_>, id: &str) -> Option<IdProblem> {
         // A wildcard that grants nothing may still deny.
-        if speller.host.denies(speller, id, "any-server/any-tool") {
+        if speller.host.denies(speller, &id.into(), &"any-server/any-tool".into()) {
             return None;
         }
-        let slip = self.granted(speller, id)?;
-        match slip.severity {
-            _ if slip.code == tools::PATTERN => Some(slip),
-            _ if slip.code == tools::REMOVED => None,
+        let problem = self.granted(speller, id)?;
+        match problem.severity {
+            _ if problem.code == tools::PATTERN => Some(problem),
+            _ if problem.code == tools::REMOVED => None,
             Severity::Info => None,
-            _ => Some(Slip { code: tools::DENIES_NOTHING, cure: Cure::Edit, ..slip }),
+            _ => Some(IdProblem { code: tools::DENIES_NOTHING, cure: Cure::Edit, ..problem }),
         }
     }
 
-    fn void(&self, speller: Speller<'_>, id: &str, void: Void) -> Option<Slip> {
+    fn void(&self, speller: Speller<'_>, id: &str, void: Void) -> Option<IdProblem> {
         Some(match void {
             Void::OnlyInVsCode => return None,
-            Void::Removed(name) if name.current.is_empty() => Slip::new(tools::REMOVED).harmless(),
-            Void::Removed(name) => Slip::new(tools::REMOVED).renamed_to(name.current),
-            Void::WrongCase { right } => Slip::new(tools::MISSPELT).renamed_to(&[right]),
+            Void::Removed(name) if name.current.is_empty() => {
+                IdProblem::new(tools::REMOVED).harmless()
+            }
+            Void::Removed(name) => IdProblem::new(tools::REMOVED).renamed_to(name.current),
+            Void::WrongCase { right } => IdProblem::new(tools::MISSPELT).renamed_to(&[right]),
             Void::ToolSpelling { right } => {
-                Slip::new(tools::MISSPELT).respelling(id, &right).meaning(&[right])
+                IdProblem::new(tools::MISSPELT).respelling(id, &right).meaning(&[right])
             }
             Void::ServerSpelling { right } => misspelt_server(id, &right),
             // `rename` takes tools, and no wildcard for one.
             Void::Foreign { here, .. }
                 if here.iter().any(|id| matches!(speller.meaning(id), Meaning::Server(_))) =>
             {
-                Slip::new(tools::FOREIGN).meaning(&here)
+                IdProblem::new(tools::FOREIGN).meaning(&here)
             }
-            Void::Foreign { here, .. } => Slip::new(tools::FOREIGN).renamed_to(&here),
+            Void::Foreign { here, .. } => IdProblem::new(tools::FOREIGN).renamed_to(&here),
             Void::Wildcard => {
                 let set = id.strip_suffix("/*").filter(|set| gives_tools(speller, set));
-                Slip::new(tools::WILDCARD).meaning(set.map(ToolId::from).as_slice())
+                IdProblem::new(tools::WILDCARD).meaning(set.map(ToolId::from).as_slice())
             }
             Void::Unknown => self.stranger(speller, id, false),
         })
     }
 
-    fn server(&self, speller: Speller<'_>, id: &str, server: ServerRef<'_>) -> Option<Slip> {
-        let slip = |code| Slip::new(code).of_server(server.written);
+    fn server(&self, speller: Speller<'_>, id: &str, server: ServerRef<'_>) -> Option<IdProblem> {
+        let problem = |code| IdProblem::new(code).of_server(server.written);
         if let Some(present) = server.renamed_to {
             return Some(
-                slip(tools::LEGACY).meaning(&[present.into()]).respelling(server.written, present),
+                problem(tools::LEGACY)
+                    .meaning(&[present.into()])
+                    .respelling(server.written, present),
             );
         }
         if server.presence != Presence::Absent || self.fleet.store.groups().allows(server.written) {
@@ -96,32 +100,32 @@ impl<'a> Judge<'a> {
             self.fleet.servers().all.iter().any(|it| it.name.eq_ignore_ascii_case(server.written));
         Some(match speller.suggest(id).filter(|meant| !is_real && is_typo_of(id, meant)) {
             Some(meant) if speller.meaning(&meant).name().is_some() => {
-                Slip::new(tools::UNKNOWN).renamed_to(&[meant])
+                IdProblem::new(tools::UNKNOWN).renamed_to(&[meant])
             }
             Some(meant) => mistyped_server(speller, id, &meant),
-            None => slip(tools::SERVER_ABSENT),
+            None => problem(tools::SERVER_ABSENT),
         })
     }
 
     /// A name that the host does not know. One that `searches_servers` may yet find it on a server.
-    fn stranger(&self, speller: Speller<'_>, id: &str, searches_servers: bool) -> Slip {
+    fn stranger(&self, speller: Speller<'_>, id: &str, searches_servers: bool) -> IdProblem {
         if self.fleet.store.groups().get(id).is_some() || self.toolsets().contains(id) {
             return self.toolset(id);
         }
-        let bare = Slip::new(tools::BARE_TOOL);
+        let bare = IdProblem::new(tools::BARE_TOOL);
         let bare = if searches_servers { bare.harmless() } else { bare };
         if let Some(leaf) = self.leaves().get(id) {
-            return bare.meaning(&speller.translate(&ToolSet::from_iter([leaf.clone()])).tools);
+            return bare.meaning(&speller.spell(leaf));
         }
         let is_word = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
-        let unknown = Slip::new(tools::UNKNOWN);
+        let unknown = IdProblem::new(tools::UNKNOWN);
         match speller.suggest(id).filter(|meant| !is_compound_of(id, meant)) {
             Some(meant) => unknown.renamed_to(&[meant]),
             // Built-ins are in camel case; MCP tools nearly never are.
             None if id.contains('_') && id.chars().all(is_word) => bare,
             None if !searches_servers || id.contains([' ', '(']) => unknown,
             None if !id.contains(char::is_uppercase) => {
-                Slip::new(tools::SERVER_ABSENT).of_server(id)
+                IdProblem::new(tools::SERVER_ABSENT).of_server(id)
             }
             None if is_like_a_builtin(speller, id) => unknown,
             // An extension may bring it.
@@ -129,9 +133,12 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn toolset(&self, id: &str) -> Slip {
+    fn toolset(&self, id: &str) -> IdProblem {
         let is_group = self.fleet.store.groups().get(id).is_some();
-        Slip { cure: if is_group { Cure::Grant } else { Cure::Edit }, ..Slip::new(tools::TOOLSET) }
+        IdProblem {
+            cure: if is_group { Cure::Grant } else { Cure::Edit },
+            ..IdProblem::new(tools::TOOLSET)
+        }
     }
 
     fn toolsets(&self) -> &HashSet<String> {
@@ -149,11 +156,11 @@ impl<'a> Judge<'a> {
         })
     }
 
-    fn leaves(&self) -> &HashMap<String, ToolId> {
+    fn leaves(&self) -> &HashMap<String, Leaf> {
         self.leaves.get_or_init(|| {
             let members = self.fleet.store.groups().assignable().flat_map(|group| &group.members);
-            let leaves = members.filter_map(|member| Leaf::parse(member));
-            leaves.map(|leaf| (leaf.tool.to_owned(), leaf.id())).collect()
+            let leaves = members.filter_map(|member| ServerTool::parse(member));
+            leaves.map(|leaf| (leaf.tool.to_owned(), leaf.leaf())).collect()
         })
     }
 }
@@ -162,22 +169,26 @@ fn gives_tools(speller: Speller<'_>, id: &str) -> bool {
     matches!(speller.meaning(id), Meaning::Builtin(_) | Meaning::Extension)
 }
 
-fn misspelt_server(id: &str, right: &ToolId) -> Slip {
-    let (slip, written) =
-        (Slip::new(tools::SERVER_MISSPELT).respelling(id, right), ToolId::from(id));
+fn misspelt_server(id: &str, right: &ToolId) -> IdProblem {
+    let (problem, written) =
+        (IdProblem::new(tools::SERVER_MISSPELT).respelling(id, right), ToolId::from(id));
     match (written.server_and_name().0, right.server_and_name().0) {
-        (Some(old), Some(new)) => slip.of_server(old).meaning(&[new.into()]),
-        _ => slip.meaning(std::slice::from_ref(right)),
+        (Some(old), Some(new)) => problem.of_server(old).meaning(&[new.into()]),
+        _ => problem.meaning(std::slice::from_ref(right)),
     }
 }
 
 /// A typo is wrong for every host, so it is renamed everywhere if `meant` has the server's own key.
-fn mistyped_server(speller: Speller<'_>, id: &str, meant: &ToolId) -> Slip {
-    let slip = misspelt_server(id, meant);
+fn mistyped_server(speller: Speller<'_>, id: &str, meant: &ToolId) -> IdProblem {
+    let problem = misspelt_server(id, meant);
     let is_key = |name: &ToolId| {
         speller.servers.iter().any(|server| server.plugin.is_none() && server.key == name.as_str())
     };
-    if slip.instead.iter().all(is_key) { Slip { cure: Cure::Rename, ..slip } } else { slip }
+    if problem.instead.iter().all(is_key) {
+        IdProblem { cure: Cure::Rename, ..problem }
+    } else {
+        problem
+    }
 }
 
 /// Stricter than a suggestion, since `gitlab` beside `github`, or `db2` beside `db1`, is no mistake.

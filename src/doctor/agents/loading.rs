@@ -1,6 +1,6 @@
 //! Whether an agent's own host goes by the file's `tools:` entry at all.
 
-use super::subject::{Reader, Subject};
+use super::linted::{LintedFile, Reader};
 use super::{header, shadow, unreadable};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::codes::agent::{MISPLACED_HEADER, TOOLS_UNSPACED};
@@ -22,10 +22,10 @@ impl Loading {
                 && Reader::of(agent, agent.host).fails_open();
             return if is_lost { Self::Unrestricted(fault) } else { Self::Failed(fault) };
         }
-        let Some(subject) = Subject::now(agent) else { return Self::AsWritten };
-        let subjects = [Subject { guests: Vec::new(), ..subject }];
-        let mut faults = shadow::check(context, fleet, &subjects);
-        faults.extend(header::check(&subjects[0], Severity::Warning));
+        let Some(linted) = LintedFile::now(agent) else { return Self::AsWritten };
+        let files = [LintedFile { guests: Vec::new(), ..linted }];
+        let mut faults = shadow::check(context, fleet, &files);
+        faults.extend(header::check(&files[0], Severity::Warning));
         let is_harmless = |it: &Finding| {
             it.severity == Severity::Info
                 || ([BOM, BLANK_TOOLS].contains(&it.code) && !it.is_error())

@@ -3,43 +3,46 @@
 mod header;
 mod judge;
 mod keys;
+mod linted;
 mod loading;
 mod names;
+mod problem;
 mod reach;
 mod shadow;
-mod slip;
-mod subject;
 mod unreadable;
 
 use rayon::prelude::*;
 
-use super::{Outcome, Target};
+use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Severity, codes};
+use linted::LintedFile;
 pub use loading::Loading;
-use subject::Subject;
 
 /// What stands in the way of editing the files.
-pub fn check(context: &Context, targets: &[Target<'_>]) -> Outcome {
-    Outcome::over(targets.len(), targets.iter().filter_map(|it| obstacle(context, it)).collect())
+pub fn check(context: &Context, targets: &[WriteTarget<'_>]) -> StageOutcome {
+    StageOutcome::over(
+        targets.len(),
+        targets.iter().filter_map(|it| obstacle(context, it)).collect(),
+    )
 }
 
 /// Every check on every agent's file as it is.
-pub fn examine(context: &Context, fleet: &Fleet) -> Outcome {
+pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let has_file = |agent: &&Agent| !agent.file.is_missing();
     let agents: Vec<_> = fleet.in_view().filter(has_file).collect();
-    let subjects: Vec<_> = agents.par_iter().filter_map(|it| Subject::now(it)).collect();
-    let mut findings = lint(context, fleet, &subjects, Severity::Info);
+    let files: Vec<_> = agents.par_iter().filter_map(|it| LintedFile::now(it)).collect();
+    let mut findings = lint(context, fleet, &files, Severity::Info);
     findings.extend(agents.iter().copied().filter_map(|it| unreadable::check(context, it)));
-    Outcome::over(agents.len(), findings)
+    StageOutcome::over(agents.len(), findings)
 }
 
 /// The checks on what the files that a write changes will say, as warnings.
-pub fn before_write(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Vec<Finding> {
-    let subjects = targets
+pub fn before_write(context: &Context, fleet: &Fleet, targets: &[WriteTarget<'_>]) -> Vec<Finding> {
+    let files = targets
         .par_iter()
-        .filter_map(|target| Subject::after(target.agent, target.after.as_ref()?));
-    let findings = lint(context, fleet, &subjects.collect::<Vec<_>>(), Severity::Warning);
+        .filter_map(|target| LintedFile::after(target.agent, target.after.as_ref()?));
+    let findings = lint(context, fleet, &files.collect::<Vec<_>>(), Severity::Warning);
     findings.into_iter().map(Finding::demoted).collect()
 }
 
@@ -47,21 +50,24 @@ pub fn before_write(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) ->
 fn lint(
     context: &Context,
     fleet: &Fleet,
-    subjects: &[Subject<'_>],
+    files: &[LintedFile<'_>],
     least: Severity,
 ) -> Vec<Finding> {
-    if subjects.is_empty() {
+    if files.is_empty() {
         return Vec::new();
     }
     let of_file = |it| [header::check(it, least), keys::check(it), reach::check(it)];
-    let mut findings: Vec<_> = subjects.par_iter().flat_map_iter(of_file).flatten_iter().collect();
-    findings.extend(names::check(context, fleet, subjects, least));
-    findings.extend(shadow::check(context, fleet, subjects));
+    let mut findings: Vec<_> = files.par_iter().flat_map_iter(of_file).flatten_iter().collect();
+    findings.extend(names::check(context, fleet, files, least));
+    findings.extend(shadow::check(context, fleet, files));
     findings.retain(|finding| finding.severity <= least);
     findings
 }
 
-fn obstacle(context: &Context, Target { agent, after, .. }: &Target<'_>) -> Option<Finding> {
+fn obstacle(
+    context: &Context,
+    WriteTarget { agent, after, .. }: &WriteTarget<'_>,
+) -> Option<Finding> {
     if let (Some(file), Some(tools)) = (agent.file.editable(), after) {
         let is_stuck = file.read_only && !file.header.is_settled_on(tools);
         let message = || format!("the file of `{}` is read-only", agent.id);

@@ -2,20 +2,19 @@
 
 use std::collections::HashSet;
 
-use super::subject::{Reader, Subject};
+use super::linted::{LintedFile, Reader};
 use crate::hosts::spelling::{Access, Meaning, Speller};
 use crate::model::{Finding, ToolId, ToolSet, codes, words};
 
-pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
-    let Some(tools) = subject.listed() else { return Vec::new() };
+pub fn check(linted: &LintedFile<'_>) -> Vec<Finding> {
+    let Some(tools) = linted.listed() else { return Vec::new() };
     let mut findings = Vec::new();
     // A host that translates the file from another dialect is not what its author wrote for.
-    let native = |reader: &&Reader| reader.host.dialect() == subject.owner.host.dialect();
-    for reader in subject.readers().filter(native) {
-        let list =
-            List { subject, tools, speller: Speller { host: reader.host, ..subject.speller } };
+    let native = |reader: &&Reader| reader.host.dialect() == linted.owner.host.dialect();
+    for reader in linted.readers().filter(native) {
+        let list = List { linted, tools, speller: Speller { host: reader.host, ..linted.speller } };
         let mut own = Vec::from_iter(reader.quirks.most_tools.and_then(|most| list.too_many(most)));
-        own.extend(list.grave_fallback());
+        own.extend(list.builtin_fallback());
         if reader.quirks.has_references {
             own.extend(list.no_delegation().into_iter().chain(list.ungranted_mentions()));
         }
@@ -26,7 +25,7 @@ pub fn check(subject: &Subject<'_>) -> Vec<Finding> {
 
 /// An agent's tools as one host reads them.
 struct List<'a> {
-    subject: &'a Subject<'a>,
+    linted: &'a LintedFile<'a>,
     tools: &'a ToolSet,
     speller: Speller<'a>,
 }
@@ -46,44 +45,40 @@ impl List<'_> {
         (count > most).then(|| {
             let message =
                 format!("the agent has {count} tools, and {} sends {most} at most", host.title());
-            self.subject.finding(codes::tools::TOO_MANY, self.subject.header.tools_span(), message)
+            self.linted.finding(codes::tools::TOO_MANY, self.linted.header.tools_span(), message)
         })
     }
 
-    fn grave_fallback(&self) -> Option<Finding> {
+    fn builtin_fallback(&self) -> Option<Finding> {
         let host = self.speller.host;
-        let mut fallbacks = self.tools.iter().filter_map(|id| Some((id, host.grave_fallback(id)?)));
+        let mut fallbacks =
+            self.tools.iter().filter_map(|id| Some((id, host.builtin_fallback(id)?)));
         let (id, name) = fallbacks
-            .find(|(_, name)| !name.tools().all(|tool| self.access().allows(tool.entry())))?;
+            .find(|(_, name)| !name.tools().all(|tool| self.access().allows(&tool.leaf())))?;
         let message = format!(
             "while its server is down, {} reads `{id}` as its own `{}`",
             host.title(),
             name.text
         );
-        Some(self.subject.finding(
-            codes::tools::FALLBACK,
-            self.subject.header.tools_span(),
-            message,
-        ))
+        Some(self.linted.finding(codes::tools::FALLBACK, self.linted.header.tools_span(), message))
     }
 
     fn no_delegation(&self) -> Option<Finding> {
-        let agents =
-            self.subject.header.field("agents").filter(|field| !field.list().is_empty())?;
-        (!self.access().allows("agent/runSubagent")).then(|| {
+        let agents = self.linted.header.field("agents").filter(|field| !field.list().is_empty())?;
+        (!self.access().allows(&"agent/runSubagent".into())).then(|| {
             let message = "`agents:` has no effect without the `agent` tool".to_owned();
-            self.subject.finding(codes::header::NO_DELEGATION, Some(agents.span()), message)
+            self.linted.finding(codes::header::NO_DELEGATION, Some(agents.span()), message)
         })
     }
 
     fn ungranted_mentions(&self) -> Option<Finding> {
         let mut seen = HashSet::new();
-        let distinct = self.subject.mentions.iter().filter(|mention| seen.insert(&mention.tool));
+        let distinct = self.linted.mentions.iter().filter(|mention| seen.insert(&mention.tool));
         let missing: Vec<_> = distinct.filter(|mention| !self.answers_to(&mention.tool)).collect();
         let line = missing.first()?.line;
         let named = words::some_of(missing.iter().map(|it| format!("`#tool:{}`", it.tool)), 8);
         let message = format!("the prompt refers to {named}, which `tools:` does not grant");
-        Some(self.subject.finding(codes::header::MENTION_NOT_GRANTED, None, message).on_line(line))
+        Some(self.linted.finding(codes::header::MENTION_NOT_GRANTED, None, message).on_line(line))
     }
 
     /// Whether the agent has, or may have, some of what `name` stands for.
@@ -93,9 +88,9 @@ impl List<'_> {
         }
         let (access, host) = (self.access(), self.speller.host);
         if let Some(builtin) = host.catalogue().working(name) {
-            return builtin.members().any(|tool| access.allows(tool.entry()));
+            return builtin.members().any(|tool| access.allows(&tool.leaf()));
         }
-        if name.leaf().is_some() && access.allows(name) {
+        if name.server_tool().is_some() && access.allows(&name.verbatim()) {
             return true;
         }
         let whole = name.strip_suffix("/*").unwrap_or(name);
@@ -103,11 +98,11 @@ impl List<'_> {
         self.tools.iter().any(|id| match host.interpret(self.speller, id) {
             Meaning::Server(server) => is_bare || server.written == whole,
             Meaning::Extension if !id.contains('/') => is_bare,
-            _ => id.leaf().is_some_and(|leaf| leaf.server == whole || leaf.tool == whole),
+            _ => id.server_tool().is_some_and(|leaf| leaf.server == whole || leaf.tool == whole),
         })
     }
 
     fn access(&self) -> Access<'_> {
-        Access::new(self.speller, self.subject.header.tools(), &[])
+        Access::new(self.speller, self.linted.header.tools(), &[])
     }
 }

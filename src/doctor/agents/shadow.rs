@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::header;
-use super::subject::{Reader, Subject};
+use super::linted::{LintedFile, Reader};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts::Identity;
 use crate::hosts::{self, Host};
@@ -12,13 +12,13 @@ use crate::model::{Finding, codes};
 /// A plugin's name and an agent's.
 type Name<'a> = (Option<&'a str>, String);
 
-pub fn check(context: &Context, fleet: &Fleet, subjects: &[Subject<'_>]) -> Vec<Finding> {
+pub fn check(context: &Context, fleet: &Fleet, files: &[LintedFile<'_>]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for &host in hosts::ALL {
         let winners = winners(context, fleet, host);
-        for subject in subjects.iter().filter(|_| !winners.is_empty()) {
-            let winner = name(subject.agent, host).and_then(|name| winners.get(&name));
-            findings.extend(winner.and_then(|winner| shadowed(context, subject, winner, host)));
+        for linted in files.iter().filter(|_| !winners.is_empty()) {
+            let winner = name(linted.agent, host).and_then(|name| winners.get(&name));
+            findings.extend(winner.and_then(|winner| shadowed(context, linted, winner, host)));
         }
     }
     findings
@@ -35,9 +35,9 @@ fn winners<'a>(
         namesakes.entry(name).or_default().push(agent);
     }
     let rank = |agent: &'a Agent| {
-        let subject = Subject::now(agent)?;
+        let linted = LintedFile::now(agent)?;
         let rank = host.loads(&context.machine, &agent.found()?)?;
-        header::is_loaded(&subject, &Reader::of(agent, host)).then_some((rank, agent))
+        header::is_loaded(&linted, &Reader::of(agent, host)).then_some((rank, agent))
     };
     let contested = namesakes.into_iter().filter(|(_, agents)| agents.len() > 1);
     let won = contested.filter_map(|(name, agents)| {
@@ -49,14 +49,14 @@ fn winners<'a>(
 
 fn shadowed(
     context: &Context,
-    subject: &Subject<'_>,
+    linted: &LintedFile<'_>,
     winner: &Agent,
     host: &'static dyn Host,
 ) -> Option<Finding> {
     let rank = |agent: &Agent| host.loads(&context.machine, &agent.found()?);
-    let (path, reader) = (winner.path.as_ref()?, Reader::of(subject.agent, host));
-    let is_tie = rank(subject.agent)? == rank(winner)?;
-    if subject.agent.path == winner.path || !header::is_loaded(subject, &reader) {
+    let (path, reader) = (winner.path.as_ref()?, Reader::of(linted.agent, host));
+    let is_tie = rank(linted.agent)? == rank(winner)?;
+    if linted.agent.path == winner.path || !header::is_loaded(linted, &reader) {
         return None;
     }
     let (host, other) = (reader.title(), context.machine.redact(path));
@@ -65,8 +65,8 @@ fn shadowed(
     } else {
         format!("{host} loads {other} instead, which has the same name")
     };
-    let key = subject.header.field("name").filter(|_| reader.quirks.identity == Identity::NameKey);
-    Some(reader.weigh(subject.finding(codes::header::SHADOWED, key.map(|it| it.span()), message)))
+    let key = linted.header.field("name").filter(|_| reader.quirks.identity == Identity::NameKey);
+    Some(reader.weigh(linted.finding(codes::header::SHADOWED, key.map(|it| it.span()), message)))
 }
 
 fn name<'a>(agent: &'a Agent, host: &dyn Host) -> Option<Name<'a>> {

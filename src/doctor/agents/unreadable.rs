@@ -1,6 +1,6 @@
 //! A file whose entry cannot be told for sure, with what its host makes of it.
 
-use super::subject::Reader;
+use super::linted::Reader;
 use crate::fleet::{Agent, Context};
 use crate::frontmatter::Parser::{Lenient, Mending, Strict};
 use crate::model::Finding;

@@ -6,7 +6,7 @@ mod permissions;
 mod plugins;
 mod skills;
 
-use super::Outcome;
+use super::StageOutcome;
 use crate::fleet::{Context, Fleet};
 use crate::hosts::assets::Assets;
 use crate::hosts::hooks::Hooks;
@@ -18,7 +18,7 @@ pub struct Capabilities {
 }
 
 /// Everything, for `doctor`.
-pub fn examine(context: &Context, fleet: &Fleet) -> (Outcome, Capabilities) {
+pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Capabilities) {
     let (machine, plugins) = (&context.machine, fleet.plugins());
     let ((assets, of_assets), (hooks, of_settings)) = rayon::join(
         || {
@@ -40,13 +40,13 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (Outcome, Capabilities) {
     let installed = &fleet.snapshot.installed;
     let findings = [&installed.unread[..], &installed.findings, &of_assets, &of_settings].concat();
     // The environment is always there to look at.
-    let outcome = Outcome { state: State::Available, findings, ..Outcome::default() };
+    let outcome = StageOutcome { state: State::Available, findings, ..StageOutcome::default() };
     (outcome, Capabilities { assets, hooks })
 }
 
 /// Nothing here concerns a write, so its errors are only mentioned.
-pub fn before_write(context: &Context, fleet: &Fleet) -> Outcome {
-    let (Outcome { state, findings, .. }, _) = examine(context, fleet);
+pub fn before_write(context: &Context, fleet: &Fleet) -> StageOutcome {
+    let (StageOutcome { state, findings, .. }, _) = examine(context, fleet);
     let elsewhere = findings.into_iter().filter(Finding::is_error).collect();
-    Outcome { state, findings: Vec::new(), elsewhere }
+    StageOutcome { state, findings: Vec::new(), elsewhere }
 }

@@ -3,7 +3,7 @@
 mod deadline;
 mod probes;
 
-use super::Outcome;
+use super::StageOutcome;
 use super::grants::Grant;
 use crate::fleet::Context;
 use crate::model::codes::catalog::{NOT_CHECKED, RULE_FAILED};
@@ -12,7 +12,7 @@ use crate::store::checks::{Checks, Rule};
 use probes::{Miss, Prober};
 
 /// Every rule, for `doctor`.
-pub fn examine(context: &Context) -> Outcome {
+pub fn examine(context: &Context) -> StageOutcome {
     let (rules, mut findings) = match Checks::load(&context.layout) {
         Ok(Checks { rules, findings, .. }) => (rules, findings),
         Err(finding) => (Vec::new(), vec![finding]),
@@ -37,11 +37,11 @@ pub fn examine(context: &Context) -> Outcome {
     } else {
         State::Unsupported
     };
-    Outcome { state, findings, ..Outcome::default() }
+    StageOutcome { state, findings, ..StageOutcome::default() }
 }
 
 /// The same rules before a write. They can block only one that newly grants something.
-pub fn before_write(context: &Context, grants: &[Grant<'_>]) -> Outcome {
+pub fn before_write(context: &Context, grants: &[Grant<'_>]) -> StageOutcome {
     let mut outcome = examine(context);
     if !grants.iter().any(Grant::widens) {
         outcome.findings = outcome.findings.into_iter().map(Finding::demoted).collect();

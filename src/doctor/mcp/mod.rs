@@ -1,12 +1,12 @@
 //! The `mcp` stage: servers are configured soundly, and have the tools that agents are given.
 
-mod honesty;
+mod tier_mismatch;
 mod uses;
 
 use std::collections::BTreeSet;
 
 use super::grants::Grant;
-use super::{Outcome, Target};
+use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts::Server;
 use crate::mcp::probe::Probed;
@@ -23,7 +23,7 @@ pub fn entries(fleet: &Fleet) -> Vec<Server> {
 }
 
 /// Everything, for `doctor`.
-pub fn examine(context: &Context, fleet: &Fleet) -> (Outcome, Probes) {
+pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Probes) {
     let servers: Vec<Server> = entries(fleet).into_iter().filter(|it| it.enabled).collect();
     let mut findings = [&fleet.servers().findings, fleet.store.rosters.findings()].concat();
     for server in &servers {
@@ -39,17 +39,20 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (Outcome, Probes) {
         let listed = fleet.in_view().filter_map(|agent| Some((agent, agent.tools()?.listed()?)));
         findings.extend(Uses::of(listed).iter().flat_map(|it| it.unknown_tool(context, &rosters)));
     }
-    findings.extend(honesty::check(context, fleet).into_iter().map(|(_, finding)| finding));
-    (Outcome { state: state(fleet, servers.len()), findings, ..Outcome::default() }, probes)
+    findings.extend(tier_mismatch::check(context, fleet).into_iter().map(|(_, finding)| finding));
+    (
+        StageOutcome { state: state(fleet, servers.len()), findings, ..StageOutcome::default() },
+        probes,
+    )
 }
 
 /// What concerns the tools that a write grants. Only one that it newly grants can be an error.
 pub fn before_write(
     context: &Context,
     fleet: &Fleet,
-    targets: &[Target<'_>],
+    targets: &[WriteTarget<'_>],
     grants: &[Grant<'_>],
-) -> Outcome {
+) -> StageOutcome {
     let new = Uses::of(grants.iter().map(|grant| (grant.agent, &grant.ids)));
     let mut findings = configuration(context, &new, grants);
 
@@ -71,12 +74,12 @@ pub fn before_write(
     let used = fleet.store.groups().reached_from(entries.map(|entry| &**entry));
     let used: BTreeSet<&str> = used.into_iter().map(|group| &*group.name).collect();
     let mut elsewhere = [&fleet.servers().findings, fleet.store.rosters.findings()].concat();
-    for (group, finding) in honesty::check(context, fleet) {
+    for (group, finding) in tier_mismatch::check(context, fleet) {
         if used.contains(group) { findings.push(finding) } else { elsewhere.push(finding) }
     }
     let winners = fleet.servers().all.iter().filter(|it| it.enabled && !it.shadowed);
     elsewhere.extend(winners.flat_map(|server| server.faults.iter().cloned()));
-    Outcome { state: state(fleet, fleet.servers().all.len()), findings, elsewhere }
+    StageOutcome { state: state(fleet, fleet.servers().all.len()), findings, elsewhere }
 }
 
 /// How the servers of newly granted tools are configured.

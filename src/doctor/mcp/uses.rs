@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use crate::fleet::{Agent, Context};
 use crate::hosts::Server;
 use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller};
-use crate::model::{Finding, Leaf, Roster, ToolId, ToolSet, codes, words};
+use crate::model::{Finding, Roster, ServerTool, ToolId, ToolSet, codes, words};
 
 pub struct Uses<'a>(Vec<Use<'a>>);
 
@@ -97,7 +97,7 @@ impl<'a> Use<'a> {
     pub fn unknown_tool(&self, context: &Context, rosters: &[&Roster]) -> Vec<Finding> {
         let Some(tool) = self.tool else { return Vec::new() };
         let names = |server: &str, tool: &str| {
-            self.speller.host.grants_mcp(self.speller, self.id, Leaf { server, tool })
+            self.speller.host.grants_mcp(self.speller, self.id, ServerTool { server, tool })
         };
         let its: Vec<_> = rosters.iter().filter(|roster| names(&roster.server, tool)).collect();
         let has_it =

@@ -9,14 +9,14 @@ use super::names::Names;
 use super::reading::Reading;
 use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts;
-use crate::model::{Leaf, ToolId};
+use crate::model::{Leaf, ServerTool};
 use crate::sessions::{self, Calls, Digest, Extent, ServerStatus};
 
 pub struct Evidence<'a> {
     pub(super) fleet: &'a Fleet,
     /// Newest first.
     pub(super) witnesses: Vec<Witness<'a>>,
-    leaves: Mutex<HashMap<CalledName<'a>, Vec<ToolId>>>,
+    leaves: Mutex<HashMap<CalledName<'a>, Vec<Leaf>>>,
 }
 
 /// The id of the calling agent, if it is known, and the tool as the log names it.
@@ -31,7 +31,7 @@ pub(super) struct Witness<'a> {
 /// The calls of one tool in one log.
 pub struct Used<'e> {
     /// Several if its name could be any of them, and none if it is unknown.
-    pub leaves: Vec<ToolId>,
+    pub leaves: Vec<Leaf>,
     pub calls: &'e Calls,
     pub log: &'e Path,
 }
@@ -110,9 +110,9 @@ impl<'a> Evidence<'a> {
     }
 
     /// Newest first. A name that could be another tool as well is no sighting.
-    pub fn sightings(&self, leaf: &str) -> Vec<Sighting<'a>> {
+    pub fn sightings(&self, leaf: &Leaf) -> Vec<Sighting<'a>> {
         let mut sightings = Vec::new();
-        let is_it = |leaves: Vec<ToolId>| matches!(&leaves[..], [only] if only.as_str() == leaf);
+        let is_it = |leaves: Vec<Leaf>| matches!(&leaves[..], [only] if only == leaf);
         for witness @ Witness { digest, .. } in &self.witnesses {
             let mut add = |seen, agent, line| {
                 let (host, log) = (digest.format.host(), digest.path.clone());
@@ -141,18 +141,18 @@ impl<'a> Evidence<'a> {
         self.witnesses.into_iter().map(|witness| witness.digest).collect()
     }
 
-    pub(super) fn leaves(&self, witness: &Witness<'a>, calls: &Calls) -> Vec<ToolId> {
+    pub(super) fn leaves(&self, witness: &Witness<'a>, calls: &Calls) -> Vec<Leaf> {
         self.leaves_for(witness.caller(calls), calls)
     }
 
-    pub(super) fn leaves_for(&self, agent: Option<&'a Agent>, calls: &Calls) -> Vec<ToolId> {
+    pub(super) fn leaves_for(&self, agent: Option<&'a Agent>, calls: &Calls) -> Vec<Leaf> {
         match &calls.mcp {
-            Some((server, tool)) => self.named(agent, &Leaf { server, tool }.id()),
+            Some((server, tool)) => self.named(agent, &ServerTool { server, tool }.leaf()),
             None => self.named(agent, &calls.tool),
         }
     }
 
-    fn named(&self, agent: Option<&'a Agent>, name: &str) -> Vec<ToolId> {
+    fn named(&self, agent: Option<&'a Agent>, name: &str) -> Vec<Leaf> {
         let mut known = self.leaves.lock().unwrap_or_else(PoisonError::into_inner);
         let entry = known.entry((agent.map(|agent| &*agent.id), name.to_owned()));
         entry.or_insert_with(|| self.fleet.leaves_named(agent, name)).clone()
@@ -169,8 +169,8 @@ impl<'a> Witness<'a> {
     }
 
     /// What the log says about the server of `leaf`.
-    pub fn server_of(&self, leaf: &str) -> Option<ServerStatus> {
-        let key = Leaf::parse(leaf)?.server;
+    pub fn server_of(&self, leaf: &Leaf) -> Option<ServerStatus> {
+        let key = ServerTool::parse(leaf)?.server;
         // Claude Code calls a plugin's server `plugin:name:key`.
         let is_meant = |name: &str| {
             name == key || (name.starts_with("plugin:") && name.splitn(3, ':').nth(2) == Some(key))

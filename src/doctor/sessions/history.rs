@@ -10,14 +10,14 @@ use crate::fleet::{Agent, Held};
 use crate::hosts::Host;
 use crate::hosts::spelling::{Meaning, Speller};
 use crate::hosts::vscode::VsCode;
-use crate::model::{Leaf, State, ToolId};
+use crate::model::{Leaf, ServerTool, State};
 use crate::sessions::Calls;
 
 pub struct History<'a> {
     /// In how many logs the agent ran and its calls can be seen.
     pub logs: usize,
     /// Every leaf that one of its calls may have been.
-    pub called: BTreeSet<ToolId>,
+    pub called: BTreeSet<Leaf>,
     /// The names in calls that lead to no leaf, [`folded`].
     unmapped: BTreeSet<String>,
     /// Whether a call of any built-in would be recognised.
@@ -56,14 +56,14 @@ impl<'a> Evidence<'a> {
 impl History<'_> {
     /// Whether a call of `held` would have shown, and none did.
     pub fn rules_out(&self, Held { server, tool, .. }: &Held) -> bool {
-        let is_unseen = match tool.leaf().filter(|_| server.is_some()) {
+        let is_unseen = match tool.server_tool().filter(|_| server.is_some()) {
             Some(leaf) => self.rules_out_mcp(tool, leaf),
             None => self.rules_out_builtin(tool),
         };
         is_unseen && !self.called.contains(tool)
     }
 
-    fn rules_out_mcp(&self, id: &str, Leaf { server, tool }: Leaf) -> bool {
+    fn rules_out_mcp(&self, id: &str, ServerTool { server, tool }: ServerTool) -> bool {
         // An extension's tools have other names at run time.
         if tool == "*" || self.speller.host.interpret(self.speller, id) == Meaning::Extension {
             return false;
@@ -72,14 +72,14 @@ impl History<'_> {
         !self.unmapped.iter().any(|name| name.contains(&server) || name.contains(&tool))
     }
 
-    fn rules_out_builtin(&self, leaf: &str) -> bool {
+    fn rules_out_builtin(&self, leaf: &Leaf) -> bool {
         let own = self.parts_of(leaf);
-        let overlaps = |called: &ToolId| self.parts_of(called).iter().any(|it| own.contains(it));
+        let overlaps = |called: &Leaf| self.parts_of(called).iter().any(|it| own.contains(it));
         self.shows_builtins && !own.is_empty() && !self.called.iter().any(overlaps)
     }
 
     /// The names under which the host would log `leaf`.
-    fn parts_of(&self, leaf: &str) -> Vec<&'static str> {
+    fn parts_of(&self, leaf: &Leaf) -> Vec<&'static str> {
         let catalogue = self.speller.host.catalogue();
         let own = catalogue.working(leaf).into_iter().flat_map(|name| name.tools());
         catalogue.equivalents(leaf).iter().copied().chain(own).map(|it| it.name.as_str()).collect()

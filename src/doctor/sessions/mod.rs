@@ -1,8 +1,8 @@
 //! The `sessions` stage: what the hosts' logs say about agents. Nothing in a log blocks a write.
 
 mod evidence;
+mod failures;
 mod history;
-mod mishaps;
 mod names;
 mod reading;
 
@@ -12,10 +12,10 @@ pub use evidence::{Evidence, Seen, Sighting};
 pub use history::History;
 pub use reading::Reading;
 
-use super::{Outcome, Target};
+use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Context, Fleet};
 use crate::hosts::Access;
-use crate::model::{Finding, ToolId, Tools, codes, words};
+use crate::model::{Finding, Leaf, Tools, codes, words};
 use crate::sessions::{self, Extent, Log};
 
 /// How many logs `doctor` reads, and how many bytes of each.
@@ -23,7 +23,7 @@ const MOST_LOGS: usize = 8;
 const MOST_BYTES: u64 = 4 << 20;
 
 /// The newest logs, for `doctor`.
-pub(super) fn examine(context: &Context, fleet: &Fleet) -> Outcome {
+pub(super) fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let mut logs = sessions::newest(&context.machine, MOST_LOGS + 1);
     let has_older = logs.len() > MOST_LOGS;
     logs.truncate(MOST_LOGS);
@@ -36,23 +36,27 @@ pub(super) fn examine(context: &Context, fleet: &Fleet) -> Outcome {
     findings.extend(reading.failures.into_iter().map(Finding::demoted));
     let large = logs.iter().filter(|log| is_large(log)).count();
     findings.extend(partly_read(context, has_older, large));
-    Outcome { state, findings, ..Outcome::default() }
+    StageOutcome { state, findings, ..StageOutcome::default() }
 }
 
 /// Warns of tools that a write takes from an agent which used them lately.
-pub(super) fn before_write(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Outcome {
+pub(super) fn before_write(
+    context: &Context,
+    fleet: &Fleet,
+    targets: &[WriteTarget<'_>],
+) -> StageOutcome {
     let losers: Vec<_> = targets.iter().filter(|target| loses(target)).collect();
     if losers.is_empty() {
-        return Outcome::over(sessions::newest(&context.machine, 1).len(), Vec::new());
+        return StageOutcome::over(sessions::newest(&context.machine, 1).len(), Vec::new());
     }
     let reading = Reading::recent(context, fleet);
     let state = reading.state();
     let evidence = Evidence::of(context, fleet, reading.digests);
     let findings = losers.into_iter().filter_map(|target| in_use(context, &evidence, target));
-    Outcome { state, findings: findings.collect(), ..Outcome::default() }
+    StageOutcome { state, findings: findings.collect(), ..StageOutcome::default() }
 }
 
-fn loses(Target { agent, after, .. }: &Target<'_>) -> bool {
+fn loses(WriteTarget { agent, after, .. }: &WriteTarget<'_>) -> bool {
     match (agent.tools(), after) {
         (Some(Tools::Only(old)), Some(Tools::Only(new))) => old.iter().any(|id| !new.contains(id)),
         (Some(Tools::All), Some(Tools::Only(_))) => true,
@@ -60,8 +64,8 @@ fn loses(Target { agent, after, .. }: &Target<'_>) -> bool {
     }
 }
 
-fn in_use(context: &Context, evidence: &Evidence<'_>, target: &Target<'_>) -> Option<Finding> {
-    let Target { agent, after, .. } = target;
+fn in_use(context: &Context, evidence: &Evidence<'_>, target: &WriteTarget<'_>) -> Option<Finding> {
+    let WriteTarget { agent, after, .. } = target;
     let (fleet, mut usage) = (evidence.fleet, evidence.usage(agent));
     let before = agent.access()?;
     let after = Access::new(agent.speller(), after.as_ref()?, &[]);
@@ -71,7 +75,7 @@ fn in_use(context: &Context, evidence: &Evidence<'_>, target: &Target<'_>) -> Op
         ran && !used.leaves.is_empty() && !used.leaves.iter().any(|leaf| after.allows(leaf))
     });
     let newest = usage.first()?;
-    let lost: BTreeSet<&ToolId> = usage.iter().flat_map(|used| &used.leaves).collect();
+    let lost: BTreeSet<&Leaf> = usage.iter().flat_map(|used| &used.leaves).collect();
     let message = format!(
         "`{}` loses {}, which it used recently, in {}",
         agent.id,

@@ -115,7 +115,7 @@ fn ids_and_disallowed_tools_are_read_with_their_places() {
     let header = read(&text, Claude).unwrap();
     let places: Vec<_> = header.ids().into_iter().map(|id| id.span).collect();
     assert_eq!(places, [11..15, 17..28, 29..31]);
-    assert_eq!(header.disallowed(), ["Bash".into()]);
+    assert_eq!(header.disallowed(), [crate::model::ToolId::from("Bash")]);
 }
 
 #[test]

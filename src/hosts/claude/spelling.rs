@@ -7,7 +7,7 @@ use crate::frontmatter::Dialect;
 use crate::hosts::spelling::{
     Catalogue, Meaning, ServerName, ServerRef, Spelled, Speller, Spelling, Void, store_catalogue,
 };
-use crate::model::{Leaf, ToolId};
+use crate::model::{Leaf, ServerTool, ToolId};
 
 const MCP: &str = "mcp__";
 
@@ -23,8 +23,8 @@ impl Spelling for Claude {
         &CATALOGUE
     }
 
-    fn spell(&self, speller: Speller, entry: &str) -> Spelled {
-        match (store_catalogue().get(entry), Leaf::parse(entry)) {
+    fn spell(&self, speller: Speller, entry: &Leaf) -> Spelled {
+        match (store_catalogue().get(entry), ServerTool::parse(entry)) {
             (Some(name), _) if name.members().next().is_none() => Spelled::LeftOut,
             (Some(name), _) => Spelled::Equivalents(name),
             (None, None) => Spelled::Same,
@@ -55,17 +55,17 @@ impl Spelling for Claude {
         }
     }
 
-    fn grants_mcp(&self, speller: Speller, id: &str, leaf: Leaf) -> bool {
+    fn grants_mcp(&self, speller: Speller, id: &ToolId, leaf: ServerTool) -> bool {
         let rest = id.strip_prefix(&server_id(speller, leaf.server));
-        id == "*" || matches!(rest, Some("" | "__*")) || id == tool_id(speller, leaf)
+        id == "*" || matches!(rest, Some("" | "__*")) || **id == tool_id(speller, leaf)
     }
 
     fn whole_server(&self, speller: Speller, server: &str) -> ToolId {
         server_id(speller, server).into()
     }
 
-    fn denies(&self, speller: Speller, id: &str, leaf: &str) -> bool {
-        let is_mcp = || Leaf::parse(leaf).is_some_and(|leaf| !speller.is_under_set(leaf));
+    fn denies(&self, speller: Speller, id: &ToolId, leaf: &Leaf) -> bool {
+        let is_mcp = || ServerTool::parse(leaf).is_some_and(|leaf| !speller.is_under_set(leaf));
         speller.grants(id, leaf) || (id == "mcp__*" && is_mcp())
     }
 }
@@ -121,7 +121,7 @@ fn choose_server<'a>(speller: Speller<'a>, key: &str) -> Option<&'a ServerName> 
     of(speller.own_plugin).or_else(|| of(None)).or_else(only)
 }
 
-fn tool_id(speller: Speller, leaf: Leaf) -> String {
+fn tool_id(speller: Speller, leaf: ServerTool) -> String {
     server_id(speller, leaf.server) + "__" + &plain(leaf.tool)
 }
 

@@ -8,7 +8,7 @@ use crate::hosts::spelling::{
     Catalogue, Meaning, Name, Power, ServerName, ServerRef, Spelled, Speller, Spelling, Void,
     store_catalogue,
 };
-use crate::model::Leaf;
+use crate::model::{Leaf, ServerTool, ToolId};
 
 static CATALOGUE: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::embedded(include_str!("builtins.json")));
@@ -26,9 +26,9 @@ impl Spelling for Copilot {
         true
     }
 
-    fn spell(&self, _speller: Speller, entry: &str) -> Spelled {
+    fn spell(&self, _speller: Speller, entry: &Leaf) -> Spelled {
         if store_catalogue().get(entry).is_none() {
-            return Leaf::parse(entry).map_or(Spelled::Same, spell_mcp);
+            return ServerTool::parse(entry).map_or(Spelled::Same, spell_mcp);
         }
         match CATALOGUE.wider(entry) {
             Some(tool) => Spelled::Widened(tool),
@@ -55,14 +55,14 @@ impl Spelling for Copilot {
             ServerRef::new(&CATALOGUE, written, configured)
         };
         if let Some(server) = id.strip_suffix("/*").filter(|server| !server.contains('*')) {
-            let is_set = speller.is_under_set(Leaf { server, tool: "*" });
+            let is_set = speller.is_under_set(ServerTool { server, tool: "*" });
             return if is_set {
                 Meaning::Nothing(Void::Wildcard)
             } else {
                 Meaning::Server(find(server))
             };
         }
-        match Leaf::parse(id) {
+        match ServerTool::parse(id) {
             Some(leaf) if speller.is_under_set(leaf) => Meaning::Nothing(Void::Unknown),
             Some(leaf) if speller.is_from_extension(leaf) => Meaning::Nothing(Void::OnlyInVsCode),
             Some(leaf) => Meaning::McpTool { server: find(leaf.server), tool: leaf.tool },
@@ -71,12 +71,12 @@ impl Spelling for Copilot {
         }
     }
 
-    fn grave_fallback(&self, id: &str) -> Option<&'static Name> {
-        let fallback = CATALOGUE.get(Leaf::parse(id)?.tool).filter(|name| is_grave(name))?;
+    fn builtin_fallback(&self, id: &str) -> Option<&'static Name> {
+        let fallback = CATALOGUE.get(ServerTool::parse(id)?.tool).filter(|name| is_grave(name))?;
         store_catalogue().get(id).is_none().then_some(fallback)
     }
 
-    fn grants_mcp(&self, _speller: Speller, id: &str, leaf: Leaf) -> bool {
+    fn grants_mcp(&self, _speller: Speller, id: &ToolId, leaf: ServerTool) -> bool {
         let is_pair = |(server, tool): (&str, &str)| {
             server.eq_ignore_ascii_case(leaf.server)
                 && (tool == "*" || tool.eq_ignore_ascii_case(leaf.tool))
@@ -91,7 +91,7 @@ impl Spelling for Copilot {
 /// When no running server offers `server/tool`, the host takes `tool` for a built-in, so that
 /// `db/execute` is a shell while `db` is down. The runtime name has no such fallback, but VS Code
 /// cannot read it, so it is written only to keep a shell or delegation out.
-fn spell_mcp(leaf: Leaf) -> Spelled {
+fn spell_mcp(leaf: ServerTool) -> Spelled {
     let Some(fallback) = CATALOGUE.get(leaf.tool) else {
         return Spelled::Same;
     };
@@ -120,8 +120,8 @@ fn by_runtime_name<'a>(speller: Speller<'a>, id: &'a str) -> Option<Meaning<'a>>
 }
 
 /// The name that the model sees, which `tools:` accepts too.
-fn runtime_name(leaf: Leaf) -> String {
-    plain(&leaf.id())
+fn runtime_name(leaf: ServerTool) -> String {
+    plain(&leaf.leaf())
 }
 
 fn plain(name: &str) -> String {

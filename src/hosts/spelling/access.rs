@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Speller, ToolIndex};
-use crate::model::{ToolId, Tools};
+use crate::model::{Leaf, ToolId, Tools};
 
 /// A shorter list is quicker to search than to index.
 const SHORTEST_INDEXED: usize = 64;
@@ -21,7 +21,7 @@ impl<'a> Access<'a> {
         Self { speller, tools, disallowed, index: OnceLock::new() }
     }
 
-    pub fn allows(&self, leaf: &str) -> bool {
+    pub fn allows(&self, leaf: &Leaf) -> bool {
         let is_given = self.tools == Tools::All || !self.via(leaf).is_empty();
         is_given && self.denied_by(leaf).is_none()
     }
@@ -32,18 +32,18 @@ impl<'a> Access<'a> {
             return true;
         }
         let speller = self.speller;
-        let is_given = |leaf: &ToolId| {
+        let is_given = |leaf: &Leaf| {
             self.allows(leaf) || self.candidates(leaf).any(|id| speller.unfolds_to(id, leaf))
         };
         match speller.unfold(id) {
             Some(leaves) => leaves.iter().all(is_given),
-            None => is_given(&speller.to_leaf(id).unwrap_or_else(|| id.clone())),
+            None => is_given(&speller.leaf_or_same(id)),
         }
     }
 
     /// The entries of `tools:` that give `leaf`, even if it is then denied. There are none if they
     /// give only a part of it, or if there is no key.
-    pub fn via(&self, leaf: &str) -> Vec<&ToolId> {
+    pub fn via(&self, leaf: &Leaf) -> Vec<&ToolId> {
         let speller = self.speller;
         let via: Vec<_> = self.candidates(leaf).filter(|id| speller.grants(id, leaf)).collect();
         let is_given = |part| via.iter().any(|id| speller.host.interpret(speller, id).gives(part));
@@ -51,12 +51,12 @@ impl<'a> Access<'a> {
     }
 
     /// The entry of `disallowedTools` that takes `leaf` away, on a host that honours the key.
-    pub fn denied_by(&self, leaf: &str) -> Option<&ToolId> {
+    pub fn denied_by(&self, leaf: &Leaf) -> Option<&ToolId> {
         self.disallowed.iter().find(|id| self.speller.host.denies(self.speller, id, leaf))
     }
 
     /// The entries of `tools:` that may have to do with `leaf`.
-    pub fn candidates(&self, leaf: &str) -> impl Iterator<Item = &ToolId> + use<'_> {
+    pub fn candidates(&self, leaf: &Leaf) -> impl Iterator<Item = &ToolId> + use<'_> {
         let ids = self.tools.listed().map_or(&[][..], |ids| ids);
         let found = if ids.len() < SHORTEST_INDEXED {
             ids.iter().collect()

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
-use crate::model::{Tier, ToolId};
+use crate::model::{Leaf, Tier, ToolId};
 
 /// A host's `builtins.json`, indexed.
 pub struct Catalogue {
@@ -208,6 +208,10 @@ impl Builtin {
     /// How the store spells it.
     pub fn entry(&self) -> &str {
         self.leaves.first().unwrap_or(&self.name)
+    }
+
+    pub fn leaf(&self) -> Leaf {
+        self.entry().into()
     }
 }
 

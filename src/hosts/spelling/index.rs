@@ -5,7 +5,7 @@
 use foldhash::HashMap;
 
 use super::{Meaning, Speller};
-use crate::model::{Leaf, ToolId};
+use crate::model::{Leaf, ServerTool, ToolId};
 
 pub struct ToolIndex<T> {
     by_name: HashMap<String, Vec<T>>,
@@ -25,13 +25,15 @@ impl ToolIndex<ToolId> {
         index
     }
 
-    pub fn for_leaf(&self, leaf: &str) -> Vec<&ToolId> {
+    pub fn for_leaf(&self, leaf: &Leaf) -> Vec<&ToolId> {
         let named = keys_of_leaf(leaf).into_iter().filter_map(|key| self.by_name.get(&key));
         named.flatten().chain(&self.others).collect()
     }
+}
 
-    pub fn of_leaves(leaves: Vec<ToolId>) -> Self {
-        let mut by_name: HashMap<String, Vec<ToolId>> = HashMap::default();
+impl ToolIndex<Leaf> {
+    pub fn of_leaves(leaves: Vec<Leaf>) -> Self {
+        let mut by_name: HashMap<String, Vec<Leaf>> = HashMap::default();
         for leaf in &leaves {
             for key in keys_of_leaf(leaf) {
                 by_name.entry(key).or_default().push(leaf.clone());
@@ -40,14 +42,14 @@ impl ToolIndex<ToolId> {
         Self { by_name, others: leaves }
     }
 
-    pub fn for_id(&self, speller: Speller<'_>, id: &str) -> &[ToolId] {
+    pub fn for_id(&self, speller: Speller<'_>, id: &ToolId) -> &[Leaf] {
         match key_of_id(speller, id) {
             Some(key) => self.by_name.get(&key).map_or(&[], Vec::as_slice),
             None => &self.others,
         }
     }
 
-    pub fn leaves(&self) -> &[ToolId] {
+    pub fn leaves(&self) -> &[Leaf] {
         &self.others
     }
 }
@@ -56,14 +58,14 @@ impl ToolIndex<ToolId> {
 fn key_of_id(speller: Speller<'_>, id: &str) -> Option<String> {
     let tool = match speller.host.interpret(speller, id) {
         Meaning::McpTool { tool, .. } => tool,
-        Meaning::Extension => Leaf::parse(id)?.tool,
+        Meaning::Extension => ServerTool::parse(id)?.tool,
         _ => return None,
     };
     let is_delimited = id.strip_suffix(tool)?.ends_with(['/', '_']);
     (is_delimited && !tool.contains("__")).then(|| key(tool))
 }
 
-fn keys_of_leaf(leaf: &str) -> Vec<String> {
+fn keys_of_leaf(leaf: &Leaf) -> Vec<String> {
     let mut parts = leaf.rsplit('/');
     let mut keys = Vec::from_iter(parts.next().map(key));
     // A server's name that holds a slash reads like a tool, and stands for the whole server.

@@ -18,7 +18,7 @@ pub use translate::Spelled;
 use super::vscode::VsCode;
 use super::{Host, HostId};
 use crate::frontmatter::Dialect;
-use crate::model::{Leaf, Tier, ToolId, ToolSet, Tools};
+use crate::model::{Leaf, LeafSet, ServerTool, Tier, ToolId, ToolSet, Tools};
 
 /// How one host names tools. Callers go through [`Speller`].
 pub trait Spelling {
@@ -27,13 +27,13 @@ pub trait Spelling {
     fn catalogue(&self) -> &'static Catalogue;
 
     /// What to write for one entry of an intent.
-    fn spell(&self, speller: Speller, leaf: &str) -> Spelled;
+    fn spell(&self, speller: Speller, leaf: &Leaf) -> Spelled;
 
     /// What the host makes of `id`, by its own rules alone.
     fn interpret<'a>(&self, speller: Speller<'a>, id: &'a str) -> Meaning<'a>;
 
     /// Whether `id` gives `leaf`, which is not a built-in.
-    fn grants_mcp(&self, speller: Speller, id: &str, leaf: Leaf) -> bool;
+    fn grants_mcp(&self, speller: Speller, id: &ToolId, leaf: ServerTool) -> bool;
 
     /// The id that gives every tool of `server`.
     fn whole_server(&self, _speller: Speller, server: &str) -> ToolId {
@@ -41,12 +41,12 @@ pub trait Spelling {
     }
 
     /// Whether `id`, in `disallowedTools`, takes `leaf` away. Most hosts ignore that key.
-    fn denies(&self, _speller: Speller, _id: &str, _leaf: &str) -> bool {
+    fn denies(&self, _speller: Speller, _id: &ToolId, _leaf: &Leaf) -> bool {
         false
     }
 
-    /// The shell or delegation that `id` gives while no running server offers it.
-    fn grave_fallback(&self, _id: &str) -> Option<&'static Name> {
+    /// The dangerous built-in that the host gives for `id` if no running server has that tool.
+    fn builtin_fallback(&self, _id: &str) -> Option<&'static Name> {
         None
     }
 
@@ -88,7 +88,7 @@ pub struct ServerName {
     pub plugin: Option<String>,
 }
 
-/// Reads and writes tool ids for one agent. A *leaf* is in the store's spelling, an *id* in the host's.
+/// Reads and writes tool ids for one agent.
 #[derive(Clone, Copy)]
 pub struct Speller<'a> {
     pub host: &'static dyn Host,
@@ -107,49 +107,58 @@ impl<'a> Speller<'a> {
 
     /// The store entry that translates to exactly `id`. Sets, legacy names, wildcards and ids that
     /// give nothing have none.
-    pub fn to_leaf(self, id: &str) -> Option<ToolId> {
+    pub fn to_leaf(self, id: &ToolId) -> Option<Leaf> {
         let in_store = store_catalogue().get(id).map(|name| name.kind);
-        let candidates: Vec<ToolId> = match self.host.interpret(self, id) {
-            Meaning::Builtin(name) if name.kind == Kind::Tool && name.text == id => {
-                name.members().map(Builtin::entry).chain([name.text]).map(ToolId::from).collect()
+        let candidates: Vec<Leaf> = match self.host.interpret(self, id) {
+            Meaning::Builtin(name) if name.kind == Kind::Tool && name.text == id.as_str() => {
+                name.members().map(Builtin::entry).chain([name.text]).map(Leaf::from).collect()
             }
             Meaning::Builtin(_) | Meaning::Nothing(Void::OnlyInVsCode) => {
                 let is_plain = in_store.map_or(id.contains('/'), |kind| kind == Kind::Tool);
-                Vec::from_iter(is_plain.then(|| id.into()))
+                Vec::from_iter(is_plain.then(|| id.verbatim()))
             }
             Meaning::McpTool { server, tool } => {
                 let servers = server.key().into_iter().chain([server.written]);
-                let rebuilt = servers.map(|server| Leaf { server, tool }.id());
-                let ids = std::iter::once(id.into()).chain(rebuilt);
-                ids.filter(|leaf: &ToolId| leaf.leaf().is_some()).collect()
+                let rebuilt = servers.map(|server| ServerTool { server, tool }.leaf());
+                let ids = std::iter::once(id.verbatim()).chain(rebuilt);
+                ids.filter(|leaf: &Leaf| leaf.server_tool().is_some()).collect()
             }
-            Meaning::Extension => Vec::from_iter(Leaf::parse(id).map(Leaf::id)),
+            Meaning::Extension => Vec::from_iter(ServerTool::parse(id).map(ServerTool::leaf)),
             _ => Vec::new(),
         };
-        candidates.into_iter().find(|leaf| {
-            let written = self.translate(&ToolSet::from_iter([leaf.clone()])).tools;
-            matches!(&*written, [only] if only.as_str() == id)
-        })
+        candidates.into_iter().find(|leaf| matches!(&*self.spell(leaf), [only] if only == id))
+    }
+
+    /// [`Self::to_leaf`], or else the id as it stands.
+    pub fn leaf_or_same(self, id: &ToolId) -> Leaf {
+        self.to_leaf(id).unwrap_or_else(|| id.verbatim())
+    }
+
+    /// The ids that one leaf is written as.
+    pub fn spell(&self, leaf: &Leaf) -> ToolSet {
+        self.translate(&LeafSet::from_iter([leaf.clone()])).tools
     }
 
     /// Whether `id` gives `leaf`, or a part of it where the host needs several tools for one leaf.
     /// A tool that merely does the same work, as a shell runs tests, does not count.
-    pub fn grants(&self, id: &str, leaf: &str) -> bool {
+    pub fn grants(&self, id: &ToolId, leaf: &Leaf) -> bool {
         let meaning = self.host.interpret(*self, id);
         let parts = self.parts_of(leaf);
         if !parts.is_empty() {
             return parts.into_iter().any(|part| meaning.gives(part));
         }
-        match Leaf::parse(leaf) {
+        match ServerTool::parse(leaf) {
             Some(leaf) if !self.is_under_set(leaf) => self.host.grants_mcp(*self, id, leaf),
-            _ if store_catalogue().get(leaf).is_some() => id == leaf && meaning.name().is_some(),
+            _ if store_catalogue().get(leaf).is_some() => {
+                **id == **leaf && meaning.name().is_some()
+            }
             // A name that no catalogue has may be newer than ours.
-            _ => id == leaf || meaning == Meaning::Everything,
+            _ => **id == **leaf || meaning == Meaning::Everything,
         }
     }
 
     /// The store entries that a set, an alias or a legacy name stands for.
-    pub fn unfold(&self, id: &str) -> Option<ToolSet> {
+    pub fn unfold(&self, id: &ToolId) -> Option<LeafSet> {
         let meaning = self.host.interpret(*self, id);
         let own = match meaning {
             Meaning::Builtin(name) if name.kind == Kind::Tool => return None,
@@ -161,15 +170,15 @@ impl<'a> Speller<'a> {
         }
         let tools =
             own.into_iter().flat_map(Name::tools).chain(shared.into_iter().flat_map(Name::members));
-        Some(tools.map(Builtin::entry).collect()).filter(|entries: &ToolSet| !entries.is_empty())
+        Some(tools.map(Builtin::entry).collect()).filter(|entries: &LeafSet| !entries.is_empty())
     }
 
     /// Whether `id` gives any part of `leaf`, in this host or in another that reads the file.
-    pub fn touches(&self, id: &str, leaf: &str) -> bool {
-        id == leaf || self.grants(id, leaf) || self.unfolds_to(id, leaf)
+    pub fn touches(&self, id: &ToolId, leaf: &Leaf) -> bool {
+        **id == **leaf || self.grants(id, leaf) || self.unfolds_to(id, leaf)
     }
 
-    fn unfolds_to(&self, id: &str, leaf: &str) -> bool {
+    fn unfolds_to(&self, id: &ToolId, leaf: &Leaf) -> bool {
         self.unfold(id).is_some_and(|leaves| leaves.contains(leaf))
     }
 
@@ -184,7 +193,7 @@ impl<'a> Speller<'a> {
     }
 
     /// The host's built-ins that together are `leaf`.
-    fn parts_of(&self, leaf: &str) -> Vec<&'static Builtin> {
+    fn parts_of(&self, leaf: &Leaf) -> Vec<&'static Builtin> {
         let own = self.host.catalogue();
         match store_catalogue().get(leaf) {
             Some(name) => {
@@ -199,15 +208,15 @@ impl<'a> Speller<'a> {
     }
 
     /// Whether `leaf` names a built-in of VS Code, known or not, rather than a tool of a server.
-    pub(super) fn is_under_set(&self, leaf: Leaf) -> bool {
+    pub(super) fn is_under_set(&self, leaf: ServerTool) -> bool {
         let store = store_catalogue();
         store.has_set(leaf.server)
-            && (!self.has_server(leaf.server) || store.get(&leaf.id()).is_some())
+            && (!self.has_server(leaf.server) || store.get(&leaf.leaf()).is_some())
     }
 
     /// Whether `leaf` is the tool of a VS Code extension. A server's name may have the same shape,
     /// so only well-known publishers count.
-    pub(super) fn is_from_extension(&self, leaf: Leaf) -> bool {
+    pub(super) fn is_from_extension(&self, leaf: ServerTool) -> bool {
         let known = &store_catalogue().publishers;
         publisher(leaf.server)
             .is_some_and(|name| known.iter().any(|it| it.eq_ignore_ascii_case(name)))

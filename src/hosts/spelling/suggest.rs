@@ -2,7 +2,7 @@
 
 use super::{Builtin, Kind, Meaning, Name, Presence, ServerRef, Speller, Void};
 use crate::hosts::{self, Host};
-use crate::model::{Leaf, ToolId, ToolSet, words};
+use crate::model::{ServerTool, ToolId, ToolSet, words};
 
 impl<'a> Speller<'a> {
     /// What the host makes of `id` and, if that is nothing, why.
@@ -35,9 +35,9 @@ impl<'a> Speller<'a> {
     fn closest_builtin(&self, id: &str) -> Option<ToolId> {
         let catalogue = self.host.catalogue();
         let closest = |word| words::closest(word, catalogue.names().map(|name| name.text));
-        // The right tool under the wrong set is a slip too.
+        // The right tool under the wrong set is a typo too.
         let moved = || {
-            let leaf = Leaf::parse(id).filter(|leaf| catalogue.has_set(leaf.server))?;
+            let leaf = ServerTool::parse(id).filter(|leaf| catalogue.has_set(leaf.server))?;
             catalogue.working(leaf.tool)
         };
         let name = moved().or_else(|| catalogue.get(closest(id)?))?;
@@ -82,7 +82,7 @@ impl<'a> Speller<'a> {
     /// One tool of `server`, or all of them.
     fn spell_mcp(&self, server: &str, tool: Option<&str>) -> ToolSet {
         match tool {
-            Some(tool) => self.translate(&ToolSet::from_iter([Leaf { server, tool }.id()])).tools,
+            Some(tool) => self.spell(&ServerTool { server, tool }.leaf()),
             None => ToolSet::from_iter([self.host.whole_server(*self, server)]),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Builtin, Name, Speller};
-use crate::model::{Finding, ToolId, ToolSet, codes, words};
+use crate::model::{Finding, Leaf, LeafSet, ToolId, ToolSet, codes, words};
 
 /// The most leaves that one finding names.
 const NAMED: usize = 12;
@@ -30,44 +30,43 @@ pub enum Spelled {
 }
 
 impl Speller<'_> {
-    /// Shares the storage of `leaves` when nothing changes.
-    pub fn translate(&self, leaves: &ToolSet) -> Translation {
-        let mut draft = Draft::default();
+    pub fn translate(&self, leaves: &LeafSet) -> Translation {
+        let mut differences = Differences::default();
         for leaf in leaves {
-            draft.take(*self, leaf);
+            differences.take(*self, leaf);
         }
-        draft.settle_widened(*self, leaves);
-        let tools = draft.tools(leaves);
+        differences.settle_widened(*self, leaves);
+        let tools = differences.tools(leaves);
         let notes = [
-            draft.left_out(*self, &tools),
-            draft.idle(*self),
-            draft.ambiguous(*self, &tools),
-            draft.merged(*self, leaves),
+            differences.left_out(*self, &tools),
+            differences.idle(*self),
+            differences.ambiguous(*self, &tools),
+            differences.merged(*self, leaves),
         ];
         Translation { tools, notes: notes.into_iter().flatten().collect() }
     }
 
-    fn any_gives<'i>(&self, mut ids: impl Iterator<Item = &'i ToolId>, tool: &Builtin) -> bool {
+    fn any_gives<'i>(&self, mut ids: impl Iterator<Item = &'i str>, tool: &Builtin) -> bool {
         ids.any(|id| self.host.catalogue().get(id).is_some_and(|name| name.gives(tool)))
     }
 }
 
 /// Only the differences from the intent, so that an unchanged id costs nothing.
 #[derive(Default)]
-struct Draft<'a> {
+struct Differences<'a> {
     /// In the order of the intent.
-    dropped: Vec<&'a ToolId>,
+    dropped: Vec<&'a Leaf>,
     builtins: Vec<&'static Builtin>,
-    respelled: Vec<(ToolId, &'a ToolId)>,
-    widened: Vec<(&'a ToolId, &'static Builtin)>,
+    respelled: Vec<(ToolId, &'a Leaf)>,
+    widened: Vec<(&'a Leaf, &'static Builtin)>,
     /// Each with the tool that would do its work, and more.
     left_out: Vec<(&'a str, Option<&'static Builtin>)>,
-    idle: Vec<&'a ToolId>,
-    ambiguous: Vec<(&'a ToolId, &'static Name)>,
+    idle: Vec<&'a Leaf>,
+    ambiguous: Vec<(&'a Leaf, &'static Name)>,
 }
 
-impl<'a> Draft<'a> {
-    fn take(&mut self, speller: Speller, leaf: &'a ToolId) {
+impl<'a> Differences<'a> {
+    fn take(&mut self, speller: Speller, leaf: &'a Leaf) {
         match speller.host.spell(speller, leaf) {
             Spelled::Same => return,
             Spelled::Idle => return self.idle.push(leaf),
@@ -88,25 +87,22 @@ impl<'a> Draft<'a> {
         self.dropped.push(leaf);
     }
 
-    fn settle_widened(&mut self, speller: Speller, leaves: &ToolSet) {
+    fn settle_widened(&mut self, speller: Speller, leaves: &LeafSet) {
         for &(leaf, tool) in &self.widened {
             let others = leaves.iter().filter(|id| self.widened.iter().all(|(it, _)| it != id));
-            if !speller.any_gives(others, tool) {
+            if !speller.any_gives(others.map(Leaf::as_str), tool) {
                 self.left_out.push((leaf, Some(tool)));
                 self.dropped.insert(self.dropped.partition_point(|id| *id < leaf), leaf);
             }
         }
     }
 
-    fn tools(&self, leaves: &ToolSet) -> ToolSet {
-        if self.dropped.is_empty() {
-            return leaves.clone();
-        }
+    fn tools(&self, leaves: &LeafSet) -> ToolSet {
         let mut dropped = self.dropped.iter().peekable();
         let kept = leaves.iter().filter(|leaf| dropped.next_if(|id| **id == *leaf).is_none());
         let builtins = self.builtins.iter().map(|tool| ToolId::from(tool.name.as_str()));
-        let respelled = self.respelled.iter().map(|(id, _)| id);
-        kept.chain(respelled).cloned().chain(builtins).collect()
+        let respelled = self.respelled.iter().map(|(id, _)| id.clone());
+        kept.map(Leaf::verbatim).chain(respelled).chain(builtins).collect()
     }
 
     fn left_out(&self, speller: Speller, tools: &ToolSet) -> Option<Finding> {
@@ -114,7 +110,7 @@ impl<'a> Draft<'a> {
         let mut offers: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for &(leaf, wider) in &self.left_out {
             match wider {
-                Some(tool) if tools.contains(&tool.name) => continue,
+                Some(tool) if tools.contains_word(&tool.name) => continue,
                 Some(tool) => _ = offers.entry(&tool.name).or_default().insert(leaf),
                 None => {}
             }
@@ -148,7 +144,9 @@ impl<'a> Draft<'a> {
     }
 
     fn ambiguous(&self, speller: Speller, tools: &ToolSet) -> Option<Finding> {
-        let is_new = |name: &Name| !name.tools().all(|tool| speller.any_gives(tools.iter(), tool));
+        let is_new = |name: &Name| {
+            !name.tools().all(|tool| speller.any_gives(tools.iter().map(ToolId::as_str), tool))
+        };
         let widening: Vec<_> = (self.ambiguous.iter().filter(|(_, name)| is_new(name)))
             .map(|(leaf, name)| format!("`{}` for {leaf}", name.text))
             .collect();
@@ -160,13 +158,13 @@ impl<'a> Draft<'a> {
         })
     }
 
-    fn merged(&mut self, speller: Speller, leaves: &ToolSet) -> Option<Finding> {
+    fn merged(&mut self, speller: Speller, leaves: &LeafSet) -> Option<Finding> {
         self.respelled.sort();
         let merges: Vec<_> = (self.respelled.chunk_by(|a, b| a.0 == b.0))
             .filter_map(|same| {
                 let (id, _) = same.first()?;
-                let as_written = leaves.contains(id).then_some(id);
-                let sources = same.iter().map(|&(_, leaf)| leaf).chain(as_written);
+                let as_written = Some(id.verbatim()).filter(|leaf| leaves.contains(leaf));
+                let sources = same.iter().map(|&(_, leaf)| leaf).chain(&as_written);
                 (same.len() > 1 || as_written.is_some())
                     .then(|| format!("`{id}` ({})", words::join(sources)))
             })

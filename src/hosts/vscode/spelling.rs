@@ -8,7 +8,7 @@ use crate::frontmatter::Dialect;
 use crate::hosts::spelling::{
     Catalogue, Meaning, Presence, ServerRef, Spelled, Speller, Spelling, Void, publisher,
 };
-use crate::model::{Leaf, ToolId};
+use crate::model::{Leaf, ServerTool, ToolId};
 
 static CATALOGUE: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::embedded(include_str!("builtins.json")));
@@ -22,13 +22,13 @@ impl Spelling for VsCode {
         &CATALOGUE
     }
 
-    fn spell(&self, speller: Speller, entry: &str) -> Spelled {
+    fn spell(&self, speller: Speller, entry: &Leaf) -> Spelled {
         let Some((key, tool)) = entry.rsplit_once('/') else { return Spelled::Same };
         let server = server_name(speller, key);
         if server == key && !tool.contains('.') {
             return Spelled::Same;
         }
-        let id = Leaf { server: &server, tool: &tool.replace('.', "_") }.id();
+        let id = ToolId::from(format!("{server}/{}", tool.replace('.', "_")));
         // A server called `Execute` must not turn into the built-in set.
         if CATALOGUE.get(&id).is_some() { Spelled::LeftOut } else { Spelled::As(id) }
     }
@@ -55,7 +55,7 @@ impl Spelling for VsCode {
         }
     }
 
-    fn grants_mcp(&self, speller: Speller, id: &str, leaf: Leaf) -> bool {
+    fn grants_mcp(&self, speller: Speller, id: &ToolId, leaf: ServerTool) -> bool {
         let derived = derive(leaf.server);
         let is_server = |written: &str| {
             present_name(written) == present_name(&derived)
@@ -83,12 +83,12 @@ fn interpret_pair<'a>(speller: Speller<'a>, written: &'a str, tool: &'a str) -> 
     if server.presence == Presence::Absent {
         let derived = derive(written);
         if find_server(speller, &derived).presence != Presence::Absent {
-            let right = Leaf { server: &derived, tool }.id();
+            let right = format!("{derived}/{tool}").into();
             return Meaning::Nothing(Void::ServerSpelling { right });
         }
         let is_set = CATALOGUE.has_set(written) || CATALOGUE.has_set(&derived);
         match tool {
-            "*" if is_set || speller.is_from_extension(Leaf { server: written, tool }) => {
+            "*" if is_set || speller.is_from_extension(ServerTool { server: written, tool }) => {
                 return Meaning::Nothing(Void::Wildcard);
             }
             "*" => {}
@@ -102,7 +102,7 @@ fn interpret_pair<'a>(speller: Speller<'a>, written: &'a str, tool: &'a str) -> 
     } else if written.is_empty() || tool.is_empty() {
         Meaning::Nothing(Void::Unknown)
     } else if tool.contains('.') {
-        let right = Leaf { server: written, tool: &tool.replace('.', "_") }.id();
+        let right = format!("{written}/{}", tool.replace('.', "_")).into();
         Meaning::Nothing(Void::ToolSpelling { right })
     } else {
         Meaning::McpTool { server, tool }

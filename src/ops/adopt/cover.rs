@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::fleet::{Agent, EntryRules, Fleet};
 use crate::hosts::spelling::{Speller, Viewpoint};
-use crate::model::{Group, ToolId, ToolSet, Tools, Word};
+use crate::model::{Group, Leaf, LeafSet, ToolId, ToolSet, Tools, Word};
 use crate::store::assignments::{Assignment, Lists};
 
 pub struct Cover<'a> {
@@ -49,7 +49,7 @@ impl<'a> Cover<'a> {
     /// The entries of `record` that give nothing beyond `ids`, and take none of them away.
     fn salvage(&self, speller: Speller, record: &Assignment, ids: &ToolSet) -> Lists {
         let groups = self.fleet.store.groups();
-        let spelled = |leaves: &ToolSet| speller.translate(leaves).tools;
+        let spelled = |leaves: &LeafSet| speller.translate(leaves).tools;
         let valid = |entries: &[Word]| -> Vec<String> {
             entries
                 .iter()
@@ -74,7 +74,7 @@ impl<'a> Cover<'a> {
             .except
             .retain(|entry| groups.expand([&**entry]).iter().any(|leaf| granted.contains(leaf)));
         lists.keep =
-            record.keep.iter().filter(|id| ids.contains(id)).map(Word::to_string).collect();
+            record.keep.iter().filter(|id| ids.contains_word(id)).map(Word::to_string).collect();
         lists
     }
 
@@ -96,7 +96,7 @@ impl<'a> Cover<'a> {
         }
         let first_leaf = lists.groups.len();
         for id in ids.iter().filter(|id| lacking.contains(id)) {
-            let is_usable = |leaf: &ToolId| {
+            let is_usable = |leaf: &Leaf| {
                 self.fleet.store.groups().get(leaf).is_none()
                     && self.is_valid(speller, &Word::new(leaf.as_str(), 0..0))
             };
@@ -137,7 +137,7 @@ impl<'a> Cover<'a> {
         speller.translate(&leaves).tools.iter().cloned().chain(kept).collect()
     }
 
-    fn expand(&self, entries: &[String]) -> ToolSet {
+    fn expand(&self, entries: &[String]) -> LeafSet {
         self.fleet.store.groups().expand(entries.iter().map(String::as_str))
     }
 }
@@ -156,12 +156,12 @@ fn best<'o, 'a>(offers: &[&'o Offer<'a>], lacking: &HashSet<&ToolId>) -> Option<
 
 /// Whether `id` names the server of a plugin other than the agent's own. As a plain leaf it would
 /// pass to any server of that name that is configured later.
-fn is_borrowed(speller: Speller, id: &ToolId, leaf: &ToolId) -> bool {
+fn is_borrowed(speller: Speller, id: &ToolId, leaf: &Leaf) -> bool {
     let own = speller
         .servers
         .iter()
         .filter(|it| it.plugin.is_none() || it.plugin.as_deref() == speller.own_plugin);
     let own: Vec<_> = own.cloned().collect();
     let alone = Speller { servers: &own, ..speller };
-    !alone.translate(&ToolSet::from_iter([leaf.clone()])).tools.contains(id)
+    !alone.spell(leaf).contains(id)
 }

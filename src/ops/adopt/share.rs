@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Adoptee;
 use super::names::{Taken, slug};
-use crate::model::{AgentId, Groups, Leaf, ToolSet, words};
+use crate::model::{AgentId, Groups, LeafSet, ServerTool, words};
 use crate::store::toolsets::GroupEdit;
 
 /// Fewer leaves read better in the record itself.
@@ -13,14 +13,14 @@ const FEWEST_LEAVES: usize = 3;
 
 pub struct SharedGroup {
     pub name: String,
-    pub leaves: ToolSet,
+    pub leaves: LeafSet,
     pub users: Vec<AgentId>,
 }
 
 /// Moves each set of single leaves that several new agents have into a group.
 pub fn share(groups: &Groups, adoptees: &mut [Adoptee]) -> Vec<SharedGroup> {
-    let is_single = |entry: &str| groups.get(entry).is_none() && Leaf::parse(entry).is_some();
-    let mut sharers: HashMap<ToolSet, Vec<usize>> = HashMap::new();
+    let is_single = |entry: &str| groups.get(entry).is_none() && ServerTool::parse(entry).is_some();
+    let mut sharers: HashMap<LeafSet, Vec<usize>> = HashMap::new();
     for (at, adoptee) in adoptees.iter().enumerate().filter(|(_, adoptee)| adoptee.is_new) {
         let entries = adoptee.lists.groups.iter().map(String::as_str);
         sharers.entry(entries.filter(|entry| is_single(entry)).collect()).or_default().push(at);
@@ -51,9 +51,9 @@ pub fn share(groups: &Groups, adoptees: &mut [Adoptee]) -> Vec<SharedGroup> {
 }
 
 /// After the servers that give most of the leaves. The prefix claims no tier, since nobody has judged one.
-fn name_for(leaves: &ToolSet) -> String {
+fn name_for(leaves: &LeafSet) -> String {
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-    for leaf in leaves.iter().filter_map(|id| id.leaf()) {
+    for leaf in leaves.iter().filter_map(|id| id.server_tool()) {
         let server = leaf.server.rsplit(['/', '.']).next().unwrap_or(leaf.server);
         *counts.entry(slug(server, '-')).or_default() += 1;
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::holdings::{Holdings, is_withheld, listed};
 use crate::fleet::{Agent, Fleet, Held};
 use crate::model::codes::why::UNKNOWN_TOOL;
-use crate::model::{Finding, Leaf, Tier, ToolId, ToolSet};
+use crate::model::{Finding, Leaf, LeafSet, ServerTool, Tier, ToolId};
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -33,13 +33,13 @@ pub struct Sieve<'a> {
     fleet: &'a Fleet,
     filter: &'a Filter,
     /// What the tool's name means to an agent that does not know it.
-    leaves: ToolSet,
+    leaves: LeafSet,
 }
 
 impl<'a> Sieve<'a> {
     pub fn new(fleet: &'a Fleet, filter: &'a Filter) -> Result<Self, Finding> {
         let Some(name) = filter.tool.as_deref() else {
-            return Ok(Self { fleet, filter, leaves: ToolSet::default() });
+            return Ok(Self { fleet, filter, leaves: LeafSet::default() });
         };
         let mut leaves = fleet.leaves_named(None, name);
         if leaves.is_empty() {
@@ -47,7 +47,7 @@ impl<'a> Sieve<'a> {
         }
         if leaves.is_empty() {
             let in_file = |agent: &Agent| {
-                let own = listed(agent).filter(|id| id.as_str() == name).cloned();
+                let own = listed(agent).filter(|id| id.as_str() == name).map(ToolId::verbatim);
                 [fleet.leaves_named(Some(agent), name), own.collect()].concat()
             };
             leaves = fleet.agents.par_iter().flat_map_iter(in_file).collect();
@@ -83,13 +83,13 @@ impl<'a> Sieve<'a> {
 
     /// The tools of `agent` that `name` stands for.
     fn named(&self, agent: &Agent, holdings: &Holdings, name: &str) -> Vec<Held> {
-        if let Some(Leaf { server, tool: "*" }) = Leaf::parse(name) {
+        if let Some(ServerTool { server, tool: "*" }) = ServerTool::parse(name) {
             let of_server = |held: &&Held| held.tool.server_and_name().0 == Some(server);
             return holdings.held.iter().filter(of_server).cloned().collect();
         }
         let (own, speller) = (self.fleet.leaves_named(Some(agent), name), agent.speller());
-        let leaves: &[ToolId] = if own.is_empty() { &self.leaves } else { &own };
-        let find = |leaf: &ToolId| {
+        let leaves: &[Leaf] = if own.is_empty() { &self.leaves } else { &own };
+        let find = |leaf: &Leaf| {
             if let Some(held) = holdings.held.iter().find(|held| held.tool == *leaf) {
                 return Some(held.clone());
             }

@@ -9,7 +9,7 @@ use crate::doctor::Loading;
 use crate::fleet::{Agent, Context, Fleet, Held};
 use crate::frontmatter::Header;
 use crate::hosts::spelling::{Access, Meaning, Viewpoint};
-use crate::model::{Finding, Tier, ToolId, Tools};
+use crate::model::{Finding, Leaf, Tier, ToolId, Tools};
 use crate::syntax::Encoding;
 
 pub struct Holdings<'a> {
@@ -101,9 +101,10 @@ impl<'a> Ledger<'a> {
 }
 
 /// Whether `disallowedTools` leaves none of the host's tools that make up `leaf`.
-pub fn is_withheld(agent: &Agent, access: &Access, leaf: &str) -> bool {
+pub fn is_withheld(agent: &Agent, access: &Access, leaf: &Leaf) -> bool {
     let parts = || agent.host.catalogue().equivalents(leaf).iter();
-    access.denied_by(leaf).is_some() && !parts().any(|part| access.allows(&part.name))
+    access.denied_by(leaf).is_some()
+        && !parts().any(|part| access.allows(&part.name.as_str().into()))
 }
 
 pub fn listed(agent: &Agent) -> impl Iterator<Item = &ToolId> {

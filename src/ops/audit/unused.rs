@@ -4,12 +4,12 @@ use super::holdings::Holdings;
 use crate::doctor::sessions::{Evidence, History};
 use crate::fleet::{Agent, Context, Fleet, Held};
 use crate::hosts::spelling::Access;
-use crate::model::ToolId;
+use crate::model::Leaf;
 use crate::ops::revoke;
 use crate::plan::{self, Actor};
 
 pub struct Unused {
-    pub leaves: Vec<ToolId>,
+    pub leaves: Vec<Leaf>,
     /// In how many logs the agent ran and its calls can be seen.
     pub logs: usize,
     /// `None` if there is nothing to revoke, or if `revoke` would refuse.
@@ -41,7 +41,7 @@ fn revocation(
     context: &Context,
     fleet: &Fleet,
     agent: &Agent,
-    leaves: &[ToolId],
+    leaves: &[Leaf],
     history: &History,
 ) -> Option<String> {
     let before = agent.access().filter(|_| !leaves.is_empty())?;

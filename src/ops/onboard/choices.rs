@@ -81,7 +81,7 @@ impl Choice {
     fn parse(name: &str) -> Result<Self, Finding> {
         Self::all().find(|choice| choice.name() == name).ok_or_else(|| {
             let fault = Finding::new(BAD_CHOICE, format!("`{name}` is not a tier"));
-            // A group's name, or the end of one, is the likeliest slip.
+            // A group's name, or the end of one, is the likeliest mistake.
             match Tier::of_group(name).or_else(|| (name == "safe").then_some(Tier::WriteSafe)) {
                 Some(tier) if words::closest(name, Self::all().map(Self::name)).is_none() => {
                     fault.with_remedy(format!("did you mean `{tier}`?"))

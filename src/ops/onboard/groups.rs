@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use super::{Placement, holders, listing};
 use crate::fleet::Fleet;
-use crate::model::{AgentId, Groups, Source, Tier};
+use crate::model::{AgentId, Groups, Leaf, Source, Tier};
 use crate::store::template;
 use crate::store::toolsets::{GroupEdit, Toolsets};
 use crate::syntax::Encoding;
@@ -51,8 +51,9 @@ impl TierGroups {
             let mut members: Vec<String> = staying.map(str::to_owned).collect();
             let has_lost = old.is_some_and(|old| old.len() > members.len());
             let was_sorted = members.is_sorted();
-            let has = |leaf: &str| groups.tools_of(name).is_some_and(|it| it.contains(leaf));
-            let is_listed = |leaf: &str| has(leaf) && members.iter().any(|member| member == leaf);
+            let has = |leaf: &Leaf| groups.tools_of(name).is_some_and(|it| it.contains(leaf));
+            let is_listed =
+                |leaf: &Leaf| has(leaf) && members.iter().any(|member| *leaf == **member);
             let joining = moving().filter(|tool| tool.group.as_ref() == Some(name));
             let joining = joining.filter(|tool| tool.standing.is_edit() && !is_listed(&tool.leaf));
             let joining: Vec<_> = joining.map(|tool| tool.leaf.to_string()).collect();
@@ -144,7 +145,8 @@ impl Use {
         let tools = names.iter().filter_map(|name| groups.tools_of(name)).flatten();
         let (mut ours, mut rivals, mut others) = (0, 0, 0);
         for tool in tools {
-            match tool.leaf().filter(|_| !listing::is_built_in(tool)).map(|leaf| leaf.server) {
+            match tool.server_tool().filter(|_| !listing::is_built_in(tool)).map(|leaf| leaf.server)
+            {
                 Some(owner) if owner == server => ours += 1,
                 Some(owner) if stem.starts_with(&plain(owner)) => rivals += 1,
                 _ => others += 1,

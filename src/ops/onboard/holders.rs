@@ -2,7 +2,7 @@
 
 use super::Onboarding;
 use crate::fleet::{Agent, Fleet};
-use crate::model::{AgentId, Delta, Groups, ToolSet, Tools};
+use crate::model::{AgentId, Delta, Groups, LeafSet, ToolSet, Tools};
 use crate::plan::{Asked, Edit, Mapping};
 
 /// The agents that gain what joins the group `name`, which need not exist yet.
@@ -34,7 +34,7 @@ fn reaches<'a>(
 /// Each list of an agent gains and loses what its intent does.
 pub fn carry(edit: &mut Edit<'_>, onboarding: &Onboarding) {
     let placed = onboarding.tools.iter().filter(|tool| tool.standing.is_edit() || tool.is_chosen);
-    let placed: ToolSet = placed.map(|tool| tool.leaf.clone()).collect();
+    let placed: LeafSet = placed.map(|tool| tool.leaf.clone()).collect();
     edit.carry(|before, after| {
         let intent = after.intent().filter(|&intent| Some(intent) != before.intent())?;
         let granted = after.speller().translate(&placed).tools;

@@ -10,7 +10,7 @@ use crate::mcp::probe::Prober;
 use crate::mcp::saved;
 use crate::model::codes::onboard::BAD_NAME;
 use crate::model::codes::roster::NOT_A_LIST;
-use crate::model::{Failure, Finding, Leaf, Roster};
+use crate::model::{Failure, Finding, Leaf, Roster, ServerTool};
 
 /// A server's tools, and where they came from.
 pub struct Listed {
@@ -94,12 +94,12 @@ impl Listed {
 }
 
 /// Whether `leaf` is a host's own tool, as some are where a server is named `browser` or `web`.
-pub fn is_built_in(leaf: &str) -> bool {
+pub fn is_built_in(leaf: &Leaf) -> bool {
     store_catalogue().working(leaf).is_some()
 }
 
 fn expect_usable(server: &str) -> Result<(), Finding> {
-    let id = Leaf { server, tool: "tool" }.id();
+    let id = ServerTool { server, tool: "tool" }.leaf();
     let refusal = || Finding::new(BAD_NAME, format!("`{server}` cannot be part of a tool's id"));
-    id.leaf().map(drop).ok_or_else(refusal)
+    id.server_tool().map(drop).ok_or_else(refusal)
 }

@@ -14,7 +14,7 @@ pub use placement::{Gone, Placement, Standing};
 use crate::doctor::Inputs;
 use crate::fleet::{Context, Fleet};
 use crate::model::codes::onboard::{OUTGROWN, STILL_LISTED};
-use crate::model::{Failure, Finding, Groups, Roster, Tier, ToolId, words};
+use crate::model::{Failure, Finding, Groups, Leaf, Roster, Tier, words};
 use crate::plan::Edit;
 use crate::store::Store;
 use placement::Sorter;
@@ -73,7 +73,7 @@ impl Onboarding {
     }
 
     /// The tools that this change puts into a group or takes out of one.
-    fn moving(&self) -> impl Iterator<Item = &ToolId> {
+    fn moving(&self) -> impl Iterator<Item = &Leaf> {
         self.tools.iter().filter(|tool| tool.standing.is_edit()).map(|tool| &tool.leaf)
     }
 

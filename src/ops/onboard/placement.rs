@@ -6,13 +6,13 @@ use super::groups::TierGroups;
 use super::{Choice, Choices, listing};
 use crate::mcp::classify::{Judgement, classify};
 use crate::mcp::renames::{self, Changed, Match};
-use crate::model::{Leaf, Roster, RosterTool, Tier, ToolId};
+use crate::model::{Leaf, Roster, RosterTool, ServerTool, Tier};
 use crate::store::Store;
 
 #[derive(Clone)]
 pub struct Placement {
     pub name: String,
-    pub leaf: ToolId,
+    pub leaf: Leaf,
     pub description: String,
     pub tier: Tier,
     /// The reason for the tier.
@@ -214,22 +214,22 @@ impl<'a> Sorter<'a> {
     }
 
     /// The highest of the server's own groups that holds `leaf` at its tier.
-    fn own_group(&self, leaf: &str) -> Option<(Tier, &'a str)> {
+    fn own_group(&self, leaf: &Leaf) -> Option<(Tier, &'a str)> {
         let own = self.groups.iter().rev().map(|group| (group.tier, &*group.name));
         own.into_iter().find(|(tier, name)| self.holds(name, *tier, leaf))
     }
 
     /// A tiered group of the user's own that holds `leaf` at its highest tier.
-    fn other_group(&self, leaf: &str) -> Option<(Tier, &'a str)> {
+    fn other_group(&self, leaf: &Leaf) -> Option<(Tier, &'a str)> {
         let tier = self.store.groups().tier_of(leaf)?;
         let mut peers = self.store.groups().assignable().filter(|group| group.tier() == Some(tier));
         peers.find(|group| self.holds(&group.name, tier, leaf)).map(|group| (tier, &*group.name))
     }
 
     /// `write_db` may include `read_db` without making a query a write.
-    fn holds(&self, name: &str, tier: Tier, leaf: &str) -> bool {
+    fn holds(&self, name: &str, tier: Tier, leaf: &Leaf) -> bool {
         let groups = self.store.groups();
-        let lists = || groups.get(name).is_some_and(|it| it.members.iter().any(|it| **it == *leaf));
+        let lists = || groups.get(name).is_some_and(|it| it.members.iter().any(|it| *leaf == **it));
         groups.tools_of(name).is_some_and(|tools| tools.contains(leaf))
             && (groups.tier_of(leaf) == Some(tier) || lists())
     }
@@ -279,7 +279,7 @@ impl Placement {
 fn referenced<'a>(store: &'a Store, server: &str) -> HashSet<&'a str> {
     let members = store.groups().assignable().flat_map(|group| &group.members);
     let entries = store.assignments.agents.iter().flat_map(|it| it.groups.iter().chain(&it.except));
-    let leaves = members.chain(entries).filter_map(|word| Leaf::parse(word));
-    let own = leaves.filter(|leaf| leaf.server == server && !listing::is_built_in(&leaf.id()));
+    let leaves = members.chain(entries).filter_map(|word| ServerTool::parse(word));
+    let own = leaves.filter(|leaf| leaf.server == server && !listing::is_built_in(&leaf.leaf()));
     own.map(|leaf| leaf.tool).collect()
 }

@@ -10,14 +10,14 @@ use crate::mcp::probe::Prober;
 use crate::mcp::runtime::{self, Known};
 use crate::mcp::{pasted, saved};
 use crate::model::codes::reconcile::{NO_TOOLS, UNRESOLVED};
-use crate::model::{Failure, Finding, Roster, State, ToolId, ToolSet, words};
+use crate::model::{Failure, Finding, Leaf, LeafSet, Roster, State, words};
 
 pub struct Evidence {
     pub(super) source: Source,
     /// For each server that was looked for, its tools or why there are none.
     pub(super) servers: BTreeMap<String, Result<Roster, State>>,
     /// Leaves that an ambiguous name may stand for, which are therefore not called gone.
-    pub(super) doubtful: Vec<ToolId>,
+    pub(super) doubtful: Vec<Leaf>,
     pub(super) left_out: Vec<String>,
     pub(super) notes: Vec<Finding>,
 }
@@ -121,9 +121,9 @@ impl Evidence {
             evidence.notes.push(Finding::new(NO_TOOLS, "the text holds no server/tool ids"));
             return Err(evidence.notes.into());
         }
-        let leaves: ToolSet = leaves.into_iter().collect();
+        let leaves: LeafSet = leaves.into_iter().collect();
         let mut by_server = BTreeMap::<_, Vec<_>>::new();
-        for leaf in leaves.iter().filter_map(ToolId::leaf) {
+        for leaf in leaves.iter().filter_map(Leaf::server_tool) {
             by_server.entry(leaf.server).or_default().push(leaf.tool);
         }
         for (server, tools) in by_server {

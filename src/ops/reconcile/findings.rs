@@ -42,8 +42,8 @@ pub fn of(context: &Context, report: &Reconciliation, references: &References) -
 pub fn unrecorded(fleet: &Fleet, server: &ServerReport, source: Source) -> Option<Finding> {
     let (name, roster) = (&server.name, fleet.store.rosters.get(&server.name)?);
     let waiting = server.renames.iter().filter(|it| it.hold.is_some() && it.in_use);
-    let mut successors = waiting.filter_map(|it| it.to.leaf());
-    let lacking = successors.find(|leaf| roster.tool(leaf.tool).is_none())?.id();
+    let mut successors = waiting.filter_map(|it| it.to.server_tool());
+    let lacking = successors.find(|leaf| roster.tool(leaf.tool).is_none())?.leaf();
     let remedy = match source {
         Source::Listed => "run this command with `--write` first, which records the roster",
         Source::Pasted => "add `--live` to the `rename`, or record a saved list with `--roster`",
@@ -90,7 +90,7 @@ fn succession(context: &Context, succession: &Succession) -> Finding {
 
 fn altered(context: &Context, altered: &Altered) -> Finding {
     let message = format!("`{}` {altered}", altered.tool);
-    let (Some((given, now)), Some(leaf)) = (altered.rise, altered.tool.leaf()) else {
+    let (Some((given, now)), Some(leaf)) = (altered.rise, altered.tool.server_tool()) else {
         return Finding::new(codes::CHANGED, message);
     };
     let onboard = context.command("onboard", [leaf.server]);

@@ -56,7 +56,7 @@ fn edit<'a>(
 
     let followed = servers.iter().flat_map(|it| &it.renames).filter(|it| it.hold.is_none());
     let renames: Vec<_> = followed
-        .map(|it| Rename::Tool { old: it.from.clone(), new: vec![it.to.clone()] })
+        .map(|it| Rename::Tool { old: it.from.verbatim(), new: vec![it.to.verbatim()] })
         .collect();
     let renaming = (!renames.is_empty()).then(|| Renaming::new(fleet, &renames, Scope::All));
     let mut store =

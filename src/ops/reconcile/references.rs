@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::fleet::Fleet;
 use crate::hosts::spelling::{Meaning, Speller, store_catalogue};
 use crate::hosts::vscode::VsCode;
-use crate::model::{Finding, Leaf, Source, ToolId, Word};
-use crate::ops::amend::Expander;
+use crate::model::{Finding, Leaf, ServerTool, Source, Word};
+use crate::ops::edit_intent::Expander;
 
 pub struct References<'a> {
     fleet: &'a Fleet,
     /// Every leaf that a group or a record names, and the first place that does.
-    places: BTreeMap<ToolId, (&'a Source, &'a Word)>,
+    places: BTreeMap<Leaf, (&'a Source, &'a Word)>,
     /// Servers that a record keeps whole.
     wildcards: BTreeSet<String>,
 }
@@ -35,8 +35,9 @@ impl<'a> References<'a> {
                         all.wildcards.insert(server.key().unwrap_or(server.written).to_owned());
                     }
                     Meaning::McpTool { server, tool } => {
-                        let leaf = Leaf { server: server.key().unwrap_or(server.written), tool };
-                        all.add(&leaf.id(), &store.assignments.source, word);
+                        let leaf =
+                            ServerTool { server: server.key().unwrap_or(server.written), tool };
+                        all.add(&leaf.leaf(), &store.assignments.source, word);
                     }
                     _ => all.add(word, &store.assignments.source, word),
                 }
@@ -45,11 +46,11 @@ impl<'a> References<'a> {
         all
     }
 
-    pub fn leaves(&self) -> impl Iterator<Item = Leaf<'_>> {
-        self.places.keys().filter_map(ToolId::leaf)
+    pub fn leaves(&self) -> impl Iterator<Item = ServerTool<'_>> {
+        self.places.keys().filter_map(Leaf::server_tool)
     }
 
-    pub fn has(&self, leaf: &str) -> bool {
+    pub fn has(&self, leaf: &Leaf) -> bool {
         self.places.contains_key(leaf)
     }
 
@@ -61,8 +62,9 @@ impl<'a> References<'a> {
     }
 
     /// Whether `leaf` is a tool of VS Code or of an extension, which no server lists.
-    pub fn is_builtin(&self, leaf: Leaf<'_>) -> bool {
-        let (id, speller) = (leaf.id(), Speller { host: &VsCode, servers: &[], own_plugin: None });
+    pub fn is_builtin(&self, leaf: ServerTool<'_>) -> bool {
+        let (id, speller) =
+            (leaf.leaf(), Speller { host: &VsCode, servers: &[], own_plugin: None });
         let looks_so = store_catalogue().has_set(leaf.server)
             || speller.host.interpret(speller, &id) == Meaning::Extension;
         store_catalogue().get(&id).is_some() || (looks_so && !self.is_server(leaf.server))
@@ -86,7 +88,7 @@ impl<'a> References<'a> {
     }
 
     /// `finding`, pointing at where the store names `leaf`.
-    pub fn place(&self, leaf: &str, finding: Finding) -> Finding {
+    pub fn place(&self, leaf: &Leaf, finding: Finding) -> Finding {
         match self.places.get(leaf) {
             Some((source, word)) => finding.at(source, &word.span),
             None => finding,
@@ -94,7 +96,7 @@ impl<'a> References<'a> {
     }
 
     fn add(&mut self, entry: &str, source: &'a Source, word: &'a Word) {
-        if Leaf::parse(entry).is_some() && self.fleet.store.groups().get(entry).is_none() {
+        if ServerTool::parse(entry).is_some() && self.fleet.store.groups().get(entry).is_none() {
             self.places.entry(entry.into()).or_insert((source, word));
         }
     }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use crate::fleet::{Command, Context};
 use crate::mcp::renames::{Changed, RenameKind};
-use crate::model::{AgentId, Roster, State, Tier, ToolId, ToolSet, words};
+use crate::model::{AgentId, Leaf, LeafSet, Roster, State, Tier, ToolId, words};
 
 pub struct ServerReport {
     /// As the live tools spell it, if there are any.
     pub name: String,
     pub state: State,
-    pub new: ToolSet,
-    pub gone: ToolSet,
+    pub new: LeafSet,
+    pub gone: LeafSet,
     pub renames: Vec<Succession>,
     pub changed: Vec<Altered>,
     pub mentions: Vec<StaleMention>,
@@ -23,8 +23,8 @@ pub struct ServerReport {
 
 /// A tool that lives on under another name.
 pub struct Succession {
-    pub from: ToolId,
-    pub to: ToolId,
+    pub from: Leaf,
+    pub to: Leaf,
     pub kind: RenameKind,
     pub sure: bool,
     /// Why it is not followed, unless it is.
@@ -45,7 +45,7 @@ pub enum Hold {
 
 /// A tool that is not as it was recorded.
 pub struct Altered {
-    pub tool: ToolId,
+    pub tool: Leaf,
     pub parts: Vec<Changed>,
     /// The tier that it was given, and the higher one that it would get now.
     pub rise: Option<(Tier, Tier)>,
@@ -57,7 +57,7 @@ pub struct StaleMention {
     pub path: PathBuf,
     pub line: usize,
     pub mention: ToolId,
-    pub successor: Option<ToolId>,
+    pub successor: Option<Leaf>,
 }
 
 impl ServerReport {
@@ -66,8 +66,8 @@ impl ServerReport {
         Self {
             name: name.to_owned(),
             state,
-            new: ToolSet::default(),
-            gone: ToolSet::default(),
+            new: LeafSet::default(),
+            gone: LeafSet::default(),
             renames: Vec::new(),
             changed: Vec::new(),
             mentions: Vec::new(),

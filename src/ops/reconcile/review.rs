@@ -11,15 +11,15 @@ use crate::hosts::spelling::store_catalogue;
 use crate::mcp::classify::{by_name, classify};
 use crate::mcp::compare::{self, Diff, Pair};
 use crate::mcp::renames::{self, RenameKind};
-use crate::model::{Leaf, Roster, RosterTool, State, Tier, ToolId, ToolSet, Tools};
-use crate::ops::amend::Expander;
+use crate::model::{Leaf, LeafSet, Roster, RosterTool, ServerTool, State, Tier, ToolId, Tools};
+use crate::ops::edit_intent::Expander;
 
 /// Every server of the store or of the evidence, sorted.
 pub fn servers(fleet: &Fleet, references: &References, evidence: &Evidence) -> Vec<ServerReport> {
     let (source, doubtful) = (evidence.source, evidence.doubtful.iter().cloned().collect());
     let observed = || evidence.servers.keys().map(String::as_str);
     let key = |name| references.server_meant(name, observed()).unwrap_or(name);
-    let mut named: BTreeMap<&str, Vec<Leaf>> =
+    let mut named: BTreeMap<&str, Vec<ServerTool>> =
         observed().chain(references.servers()).map(|name| (key(name), Vec::new())).collect();
     // The list that VS Code shows has its built-in tools too.
     for leaf in
@@ -27,7 +27,7 @@ pub fn servers(fleet: &Fleet, references: &References, evidence: &Evidence) -> V
     {
         named.entry(key(leaf.server)).or_default().push(leaf);
     }
-    let report = |(name, named): (&str, Vec<Leaf>)| match evidence.servers.get(name) {
+    let report = |(name, named): (&str, Vec<ServerTool>)| match evidence.servers.get(name) {
         Some(Ok(live)) => {
             let recorded = fleet.store.rosters.get(name);
             let report = Review { fleet, references, source, recorded, live }.report(&named);
@@ -49,7 +49,7 @@ struct Review<'a> {
 }
 
 impl Review<'_> {
-    fn report(&self, named: &[Leaf]) -> ServerReport {
+    fn report(&self, named: &[ServerTool]) -> ServerReport {
         let Diff { new, gone, pairs } = self.diff(named);
         let renames = pairs.iter().map(|pair| self.succession(pair)).collect();
         let mut report = ServerReport {
@@ -74,7 +74,8 @@ impl Review<'_> {
     /// A text is no roster, but the recorded one must follow the corrections of letter case.
     fn recased(&self, report: &ServerReport) -> Option<Roster> {
         let followed = report.renames.iter().filter(|it| it.hold.is_none());
-        let names = followed.filter_map(|it| Some((it.from.leaf()?.tool, it.to.leaf()?.tool)));
+        let names = followed
+            .filter_map(|it| Some((it.from.server_tool()?.tool, it.to.server_tool()?.tool)));
         let names: HashMap<&str, &str> = names.collect();
         let mut roster = self.recorded.filter(|_| !names.is_empty())?.clone();
         for tool in &mut roster.tools {
@@ -83,7 +84,7 @@ impl Review<'_> {
         Some(roster)
     }
 
-    fn diff(&self, named: &[Leaf]) -> Diff {
+    fn diff(&self, named: &[ServerTool]) -> Diff {
         let Some(recorded) = self.recorded.filter(|_| self.source == Source::Pasted) else {
             return compare::diff(self.recorded, named, self.live);
         };
@@ -120,7 +121,7 @@ impl Review<'_> {
 
     /// The tiers of the old name and of the new one, if that is higher.
     fn rise(&self, Pair { from, to, kind, .. }: &Pair) -> Option<(Tier, Tier)> {
-        let tool = self.live.tool(to.leaf()?.tool)?;
+        let tool = self.live.tool(to.server_tool()?.tool)?;
         let judged = match self.source {
             Source::Listed => Some(classify(&self.live.server, tool).tier),
             Source::Pasted => by_name(&tool.name),
@@ -134,7 +135,7 @@ impl Review<'_> {
     }
 
     /// The lowest tier of the groups that hold `leaf`, or else the one that was recorded.
-    fn given_tier(&self, leaf: &ToolId) -> Option<Tier> {
+    fn given_tier(&self, leaf: &Leaf) -> Option<Tier> {
         let groups = self.fleet.store.groups();
         let holding = groups.assignable().filter(|group| {
             group.tier().is_some()
@@ -143,13 +144,13 @@ impl Review<'_> {
         holding.filter_map(|group| group.tier()).min().or_else(|| self.old(leaf)?.tier)
     }
 
-    fn former_tier(&self, leaf: &ToolId) -> Option<Tier> {
+    fn former_tier(&self, leaf: &Leaf) -> Option<Tier> {
         let judged = self.old(leaf).map(|tool| classify(&self.live.server, tool).tier);
-        judged.or_else(|| by_name(leaf.leaf()?.tool))
+        judged.or_else(|| by_name(leaf.server_tool()?.tool))
     }
 
-    fn old(&self, leaf: &ToolId) -> Option<&RosterTool> {
-        self.recorded?.tool(leaf.leaf()?.tool)
+    fn old(&self, leaf: &Leaf) -> Option<&RosterTool> {
+        self.recorded?.tool(leaf.server_tool()?.tool)
     }
 
     /// A listed tool as it was recorded, under this name or one whose rename is followed.
@@ -183,7 +184,7 @@ impl Review<'_> {
     fn to_record(&self, report: &ServerReport) -> Roster {
         let in_use = |it: &&Altered| self.references.has(&it.tool) || !it.holders.is_empty();
         let riskier = report.changed.iter().filter(|it| it.rise.is_some()).filter(in_use);
-        let riskier: ToolSet = riskier.map(|it| it.tool.clone()).collect();
+        let riskier: LeafSet = riskier.map(|it| it.tool.clone()).collect();
         let tiered = |tool: &RosterTool| {
             let old = self.versions(tool, report).map(|(old, _)| old);
             let tier = old.and_then(|old| old.tier).or_else(|| self.inherited_tier(tool));
@@ -226,12 +227,12 @@ impl Review<'_> {
     }
 
     /// The leaf that `mention` means, if this server no longer has it.
-    fn lost(&self, agent: &Agent, mention: &ToolId, report: &ServerReport) -> Option<ToolId> {
+    fn lost(&self, agent: &Agent, mention: &ToolId, report: &ServerReport) -> Option<Leaf> {
         let entry = self.expander(agent).entry(mention);
         let mut missing = report.gone.iter().chain(report.renames.iter().map(|it| &it.from));
-        let Some(leaf) = entry.leaf() else {
+        let Some(leaf) = entry.server_tool() else {
             let is_meant =
-                |leaf: &&ToolId| leaf.server_and_name().1 == &**mention && self.lists(agent, leaf);
+                |leaf: &&Leaf| leaf.server_and_name().1 == &**mention && self.lists(agent, leaf);
             return missing
                 .find(is_meant)
                 .filter(|_| store_catalogue().get(mention).is_none())
@@ -245,13 +246,13 @@ impl Review<'_> {
     }
 
     /// Whether the agent's file or baseline names `leaf` itself.
-    fn lists(&self, agent: &Agent, leaf: &str) -> bool {
-        let ids = self.expander(agent).spell(leaf);
+    fn lists(&self, agent: &Agent, leaf: &Leaf) -> bool {
+        let ids = self.expander(agent).speller.spell(leaf);
         let lists = agent.tools().into_iter().chain(agent.saved());
         lists.filter_map(Tools::listed).any(|list| ids.iter().any(|id| list.contains(id)))
     }
 
-    fn denies(&self, agent: &Agent, leaf: &str) -> bool {
+    fn denies(&self, agent: &Agent, leaf: &Leaf) -> bool {
         let denials = agent.readable().map(|file| file.header.disallowed()).unwrap_or_default();
         let speller = agent.speller();
         denials.iter().any(|id| agent.host.denies(speller, id, leaf))

@@ -6,18 +6,19 @@ mod rosters;
 mod rule;
 
 use std::collections::{HashMap, HashSet};
+use std::fmt::Display;
 
 use review::Review;
 pub use rule::Rename;
 use rule::Substitution;
 
-use super::amend::{Expander, append};
+use super::edit_intent::{Expander, append};
 use crate::doctor::Inputs;
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::hosts::vscode::VsCode;
 use crate::model::codes::grant::GRANTS_MORE;
-use crate::model::{Failure, Finding, ToolId, ToolSet, Tools, Word, words};
+use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, Word, words};
 use crate::plan::{Asked, Edit, Mapping};
 use crate::store::Store;
 use crate::store::assignments::{Assignment, Lists, RecordEdit};
@@ -53,7 +54,7 @@ pub(super) struct Renaming<'a> {
     /// As it is before them.
     fleet: &'a Fleet,
     scope: Scope<'a>,
-    in_store: Substitution,
+    in_store: Substitution<Leaf>,
     in_files: HashMap<Viewpoint<'a>, Substitution>,
 }
 
@@ -98,7 +99,7 @@ impl<'a> Renaming<'a> {
         let mut store = Store::clone(&self.fleet.store);
         if matches!(self.scope, Scope::All) {
             let edits = store.groups().iter().filter_map(|group| {
-                let members = replaced(&self.in_store, &group.members)?;
+                let members = replaced(&group.members, |it| self.in_store.of(it))?;
                 Some(GroupEdit::SetMembers { name: group.name.to_string(), members })
             });
             self.expect_no_overreach()?;
@@ -157,15 +158,19 @@ impl<'a> Renaming<'a> {
     fn lists(&self, store: &Store, agent: &'a Agent, record: &Assignment) -> Lists {
         let (old, entries) = (Lists::of(record), &self.in_store);
         let expander = Expander { groups: store.groups(), speller: agent.speller() };
-        let groups = replaced(entries, &record.groups).unwrap_or(old.groups);
-        let keep = replaced(self.substitution(agent), &record.keep);
-        let except = replaced(entries, &record.except).map(|mut except| {
+        let groups = replaced(&record.groups, |it| entries.of(it)).unwrap_or(old.groups);
+        let keep = replaced(&record.keep, |it| self.substitution(agent).of(it));
+        let except = replaced(&record.except, |it| entries.of(it)).map(|mut except| {
             // Groups that were out of scope still give the old name, which must stay withheld.
             let granted = expander.expand(&groups);
-            let needed: ToolSet =
-                record.except.iter().map(|it| &**it).filter(|it| granted.contains(it)).collect();
+            let needed: LeafSet = record
+                .except
+                .iter()
+                .map(|it| &**it)
+                .filter(|it| granted.contains_word(it))
+                .collect();
             if !needed.is_empty() {
-                except.retain(|entry| granted.contains(entry) || old.except.contains(entry));
+                except.retain(|entry| granted.contains_word(entry) || old.except.contains(entry));
             }
             append(&mut except, &needed);
             except
@@ -184,7 +189,10 @@ impl<'a> Renaming<'a> {
         let expander =
             Expander { groups, speller: Speller { host: &VsCode, servers: &[], own_plugin: None } };
         for group in groups.iter() {
-            let overreach = |old: &Word| review::overreach(expander, old, &entries.of(old)?);
+            let overreach = |old: &Word| {
+                let new: Vec<_> = entries.of(old)?.iter().map(Leaf::verbatim).collect();
+                review::overreach(expander, old, &new)
+            };
             if let Some(message) = group.members.iter().find_map(overreach) {
                 return Err(Finding::new(
                     GRANTS_MORE,
@@ -197,14 +205,17 @@ impl<'a> Renaming<'a> {
 }
 
 /// `list` with each new name in the place of the old one, unless it is listed already.
-fn replaced(substitution: &Substitution, list: &[Word]) -> Option<Vec<String>> {
-    let changes: Vec<_> = list.iter().map(|entry| substitution.of(entry)).collect();
+fn replaced<T: Display>(
+    list: &[Word],
+    rename: impl Fn(&str) -> Option<Vec<T>>,
+) -> Option<Vec<String>> {
+    let changes: Vec<_> = list.iter().map(|entry| rename(entry)).collect();
     changes.iter().any(Option::is_some).then(|| {
         let staying = list.iter().zip(&changes).filter(|(_, new)| new.is_none());
-        let mut seen: HashSet<ToolId> = staying.map(|(entry, _)| ToolId::from(&**entry)).collect();
-        let in_place = |(entry, new): (&Word, &Option<Vec<ToolId>>)| match new {
+        let mut seen: HashSet<String> = staying.map(|(entry, _)| entry.to_string()).collect();
+        let in_place = |(entry, new): (&Word, &Option<Vec<T>>)| match new {
             Some(new) => {
-                new.iter().filter(|&id| seen.insert(id.clone())).map(ToString::to_string).collect()
+                new.iter().map(T::to_string).filter(|name| seen.insert(name.clone())).collect()
             }
             None => vec![entry.to_string()],
         };

@@ -5,8 +5,8 @@ use super::rule::{Rename, Substitution, spellers, works};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::{Meaning, Void, store_catalogue};
 use crate::model::codes::grant::{BAD_NAME, NOT_FOUND, STILL_INTENDED};
-use crate::model::{Finding, Leaf, ToolId, ToolSet, Tools};
-use crate::ops::amend::Expander;
+use crate::model::{Finding, ServerTool, ToolId, ToolSet, Tools};
+use crate::ops::edit_intent::Expander;
 
 pub fn interpret(
     fleet: &Fleet,
@@ -47,7 +47,7 @@ pub fn not_found(fleet: &Fleet, scope: Scope<'_>, old: &str) -> Finding {
         return refusal(format!("`{old}` is a group, not a tool or a server"))
             .with_remedy("rename a group by hand, in the toolsets file and the assignments");
     }
-    if names.contains(old) {
+    if names.contains_word(old) {
         return refusal(format!("`{old}` is in use, but nowhere that this rename would change it"))
             .with_remedy(format!(
                 "spell the new name as the agent's host does, or {}",
@@ -79,11 +79,11 @@ fn as_server(
         let is_sure = |id: &str| id != old || matches!(expander.meaning(id), Meaning::Server(_));
         ids(agent).any(|id| substitution.of(id).is_some() && is_sure(id))
     };
-    let is_of_server = |name: &ToolId| name.leaf().is_some_and(|leaf| leaf.server == old);
+    let is_of_server = |name: &ToolId| name.server_tool().is_some_and(|leaf| leaf.server == old);
     if !names(fleet, scope).iter().any(is_of_server) && !scope.agents(fleet).any(in_file) {
         return Ok(None);
     }
-    if is_builtin(new) || Leaf::parse(&format!("{new}/tool")).is_none() {
+    if is_builtin(new) || ServerTool::parse(&format!("{new}/tool")).is_none() {
         return Err(Finding::new(
             BAD_NAME,
             format!("`{old}` is a server, and `{new}` cannot name one"),
@@ -109,7 +109,7 @@ fn current_names(old: &str) -> Result<Vec<ToolId>, Finding> {
 fn expect_tool(fleet: &Fleet, name: &str) -> Result<(), Finding> {
     if name != "*"
         && (!is_nobodys(fleet, name)
-            || Leaf::parse(name).is_some()
+            || ServerTool::parse(name).is_some()
             || fleet.store.groups().allows(name))
     {
         return Ok(());

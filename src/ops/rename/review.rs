@@ -7,7 +7,7 @@ use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::{Access, Meaning};
 use crate::model::codes::grant::{DENIAL_LOST, GRANTS_MORE, HIGHER_TIER, MERGES, STILL_INTENDED};
 use crate::model::{AgentId, Code, Finding, Tier, ToolId, ToolSet, Tools, words};
-use crate::ops::amend::Expander;
+use crate::ops::edit_intent::Expander;
 
 /// Gathers what is to be said, so that each thing is said once, with all the agents it concerns.
 pub struct Review<'a> {
@@ -70,7 +70,9 @@ impl<'a> Review<'a> {
             self.remark(step, HIGHER_TIER, format!("{rise}, a step up for"));
         }
         let is_in_use = match expander.whole_server(new) {
-            Some(server) => self.in_use.iter().any(|leaf| expander.speller.touches(&server, leaf)),
+            Some(server) => {
+                self.in_use.iter().any(|leaf| expander.speller.touches(&server, &(*leaf).into()))
+            }
             None => self.in_use.contains(&*expander.entry(new)),
         };
         if is_in_use && works(expander, old) {
@@ -143,8 +145,9 @@ impl<'a> Review<'a> {
 /// Where either side stands for several tools, `new` must stay within `old`.
 pub fn overreach(expander: Expander<'_>, old: &str, new: &[ToolId]) -> Option<String> {
     let is_server = |id: &str| matches!(expander.meaning(id), Meaning::Server(_));
-    let is_several =
-        |id: &str| is_server(id) || expander.speller.unfold(id).is_some_and(|it| it.len() > 1);
+    let is_several = |id: &str| {
+        is_server(id) || expander.speller.unfold(&id.into()).is_some_and(|it| it.len() > 1)
+    };
     let held = match expander.groups.tools_of(old) {
         _ if works(expander, old) => ToolSet::from_iter([old]),
         Some(tools) => expander.speller.translate(tools).tools,

@@ -20,7 +20,7 @@ pub fn follow(rosters: &mut Rosters, rename: &Rename) {
 /// The roster of `old`, in which those of `new` that have no tier yet have its tier.
 fn with_tier_carried(rosters: &Rosters, old: &ToolId, new: &[ToolId]) -> Option<Roster> {
     let (old, new): (_, Vec<_>) = (mcp_leaf(old), new.iter().map(mcp_leaf).collect());
-    let old = old.leaf()?;
+    let old = old.server_tool()?;
     let before = rosters.get(old.server)?;
     let tier = before.tool(old.tool)?.tier?;
     let mut after = before.clone();

@@ -1,12 +1,15 @@
 //! What one rename makes of an entry of the store, and of an id in a host's spelling.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use crate::hosts::spelling::{Meaning, ServerName, Speller, Void, store_catalogue};
 use crate::hosts::{self, Host};
-use crate::model::{Groups, Leaf, ToolId};
-use crate::ops::amend::Expander;
+use crate::model::{Groups, Leaf, ServerTool, ToolId};
+use crate::ops::edit_intent::Expander;
 
+/// The names are as the user typed them, in the spelling of any host.
 pub enum Rename {
     Server {
         old: String,
@@ -23,10 +26,9 @@ pub enum Rename {
     },
 }
 
-/// Renames, worked out for the store or for one agent's host.
-#[derive(Default)]
-pub struct Substitution {
-    ids: HashMap<ToolId, Vec<ToolId>>,
+/// Renames, worked out for the store's leaves or for the ids of one agent's host.
+pub struct Substitution<T = ToolId> {
+    names: HashMap<T, Vec<T>>,
     servers: Vec<ServerForm>,
 }
 
@@ -39,9 +41,9 @@ struct ServerForm {
     stands_alone: bool,
 }
 
-impl Substitution {
+impl Substitution<Leaf> {
     pub fn in_store(renames: &[Rename], groups: &Groups) -> Self {
-        let mut all = Self::default();
+        let mut all = Self::empty();
         for rename in renames {
             match rename {
                 Rename::Server { old, new } => {
@@ -49,7 +51,7 @@ impl Substitution {
                     all.servers.push(ServerForm { old, new, separator: "/", stands_alone: false });
                 }
                 Rename::Tool { old, new } => {
-                    let olds = [old.clone(), mcp_leaf(old)].into_iter();
+                    let olds = [old.verbatim(), mcp_leaf(old)].into_iter();
                     let olds = olds.filter(|old| groups.get(old).is_none());
                     all.add(olds.map(|old| (old, entries(new, groups))));
                 }
@@ -58,9 +60,11 @@ impl Substitution {
         }
         all
     }
+}
 
+impl Substitution {
     pub fn in_files(renames: &[Rename], expander: Expander<'_>) -> Self {
-        let mut all = Self::default();
+        let mut all = Self::empty();
         for rename in renames {
             match rename {
                 Rename::Server { old, new } => {
@@ -78,25 +82,33 @@ impl Substitution {
         }
         all
     }
+}
 
-    /// Of two rules for one id, the first counts.
-    fn add(&mut self, rules: impl IntoIterator<Item = (ToolId, Vec<ToolId>)>) {
-        rules.into_iter().for_each(|(old, new)| _ = self.ids.entry(old).or_insert(new));
+impl<T: Clone + Eq + Hash + Borrow<str> + From<String>> Substitution<T> {
+    fn empty() -> Self {
+        Self { names: HashMap::new(), servers: Vec::new() }
     }
 
-    /// What replaces `id`, if anything does.
-    pub fn of(&self, id: &str) -> Option<Vec<ToolId>> {
-        let is_change = |new: &Vec<ToolId>| !matches!(&new[..], [same] if **same == *id);
-        match self.ids.get(id) {
+    /// Of two rules for one id, the first counts.
+    fn add(&mut self, rules: impl IntoIterator<Item = (T, Vec<T>)>) {
+        rules.into_iter().for_each(|(old, new)| _ = self.names.entry(old).or_insert(new));
+    }
+
+    /// What replaces `name`, if anything does.
+    pub fn of(&self, name: &str) -> Option<Vec<T>> {
+        let is_change = |new: &Vec<T>| !matches!(&new[..], [same] if same.borrow() == name);
+        match self.names.get(name) {
             Some(new) => Some(new.clone()).filter(is_change),
-            None => {
-                self.servers.iter().filter_map(|form| Some(vec![form.of_id(id)?])).find(is_change)
-            }
+            None => self
+                .servers
+                .iter()
+                .filter_map(|form| Some(vec![form.rename(name)?.into()]))
+                .find(is_change),
         }
     }
 
-    pub fn apply(&self, id: &str) -> Vec<ToolId> {
-        self.of(id).unwrap_or_else(|| vec![id.into()])
+    pub fn apply(&self, name: &T) -> Vec<T> {
+        self.of(name.borrow()).unwrap_or_else(|| vec![name.clone()])
     }
 }
 
@@ -122,11 +134,10 @@ impl ServerForm {
         }
     }
 
-    fn of_id(&self, id: &str) -> Option<ToolId> {
+    fn rename(&self, id: &str) -> Option<String> {
         let rest = id.strip_prefix(&self.old)?;
         let is_tool = rest.strip_prefix(self.separator).is_some_and(|tool| !tool.contains('/'));
-        (is_tool || (rest.is_empty() && self.stands_alone))
-            .then(|| [&self.new, rest].concat().into())
+        (is_tool || (rest.is_empty() && self.stands_alone)).then(|| [&self.new, rest].concat())
     }
 }
 
@@ -136,10 +147,11 @@ fn translated(
     old: &ToolId,
     new: &[ToolId],
 ) -> Option<(ToolId, Vec<ToolId>)> {
-    let old = Some(mcp_leaf(old)).filter(|old| old.leaf().is_some())?;
-    let [old] = &*expander.spell(&old) else { return None };
+    let old = Some(mcp_leaf(old)).filter(|old| old.server_tool().is_some())?;
+    let [old] = &*expander.speller.spell(&old) else { return None };
     let new = entries(new, expander.groups);
-    let is_valid = new.iter().all(|it| it.leaf().is_some() || expander.speller.host.knows(it));
+    let is_valid =
+        new.iter().all(|it| it.server_tool().is_some() || expander.speller.host.knows(it));
     let new = expander.speller.translate(&new.into_iter().collect()).tools;
     (is_valid && !new.is_empty()).then(|| (old.clone(), new.to_vec()))
 }
@@ -149,7 +161,7 @@ fn as_typed(expander: Expander<'_>, old: &ToolId, new: &[ToolId]) -> Option<(Too
     let fits = |new: &ToolId| {
         works(expander, new)
             || expander.groups.allows(new)
-            || (old.leaf().is_some() && new.leaf().is_some())
+            || (old.server_tool().is_some() && new.server_tool().is_some())
     };
     new.iter().all(fits).then(|| (old.clone(), new.to_vec()))
 }
@@ -168,29 +180,29 @@ pub fn spellers() -> impl Iterator<Item = Speller<'static>> {
 }
 
 /// `names` in the store's spelling.
-fn entries(names: &[ToolId], groups: &Groups) -> Vec<ToolId> {
+fn entries(names: &[ToolId], groups: &Groups) -> Vec<Leaf> {
     let entries_of = |name: &ToolId| match store_catalogue().working(name) {
         // In the store, a set's name would be read as the group that shares it.
         Some(set) if groups.get(name).is_some() => {
             set.members().map(|it| it.entry().into()).collect()
         }
-        None if Leaf::parse(name).is_none() => {
+        None if ServerTool::parse(name).is_none() => {
             vec![
                 spellers()
                     .find_map(|speller| speller.to_leaf(name))
-                    .unwrap_or_else(|| name.clone()),
+                    .unwrap_or_else(|| name.verbatim()),
             ]
         }
-        _ => vec![name.clone()],
+        _ => vec![name.verbatim()],
     };
     names.iter().flat_map(entries_of).collect()
 }
 
 /// An MCP tool in the store's spelling; any other name as it is.
-pub fn mcp_leaf(name: &ToolId) -> ToolId {
+pub fn mcp_leaf(name: &ToolId) -> Leaf {
     let is_mcp = |speller: &Speller<'_>| matches!(speller.meaning(name), Meaning::McpTool { .. });
     spellers()
         .filter(is_mcp)
         .find_map(|speller| speller.to_leaf(name))
-        .unwrap_or_else(|| name.clone())
+        .unwrap_or_else(|| name.verbatim())
 }

@@ -4,38 +4,38 @@ mod removal;
 
 use removal::Removal;
 
-use super::amend::{Amendment, Subject, drift_applied, shells};
+use super::edit_intent::{EditedLists, IntentEditor, drift_applied, shells};
 use crate::fleet::{Agent, Fleet, Status};
 use crate::frontmatter::Parser;
 use crate::model::codes::grant::{DRIFT_STAYS, NOT_HELD, UNRESTRICTED};
 use crate::model::codes::header::TOOLS_LOST;
-use crate::model::{Failure, Finding, ToolId, ToolSet, Tools};
+use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools};
 use crate::plan::{Action, Asked, Edit, Mapping};
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
     let completed = fleet.completed();
-    let subject = Subject::find(completed.as_ref().unwrap_or(fleet), name)?;
-    let agent = subject.agent;
-    if subject.lists().unrestricted {
-        return Err(unrestricted(&subject).into());
+    let editor = IntentEditor::find(completed.as_ref().unwrap_or(fleet), name)?;
+    let agent = editor.agent;
+    if editor.lists().unrestricted {
+        return Err(unrestricted(&editor).into());
     }
     expect_list_read(agent)?;
     let approval = fleet.snapshot.approval(agent).map(|approval| approval.tools);
     let lists = [agent.tools(), agent.saved(), approval.as_ref()].into_iter().flatten();
     let written: ToolSet = lists.filter_map(Tools::listed).flatten().cloned().collect();
     let mut taken = Vec::new();
-    let (Amendment { lists, mut notes }, removals) =
-        subject.amend(entries, |it, entry| revoke(&subject, it, entry, &written, &mut taken))?;
-    let revoked: ToolSet = taken.into_iter().collect();
+    let (EditedLists { lists, mut notes }, removals) = editor
+        .for_each_entry(entries, |it, entry| revoke(&editor, it, entry, &written, &mut taken))?;
+    let revoked: LeafSet = taken.into_iter().collect();
     let narrow = |ids: &ToolSet| removals.iter().fold(ids.clone(), |ids, it| it.left_of(&ids));
 
-    let mut edit = subject.edit(fleet, "revoke", entries, &lists)?;
-    let amended = subject.within(&edit)?;
+    let mut edit = editor.edit(fleet, "revoke", entries, &lists)?;
+    let amended = editor.within(&edit)?;
     let (intent, breaches) = (amended.intent().cloned(), amended.breaches.clone());
     let is_settled = matches!(agent.status(), Status::InSync | Status::Unassigned);
     let drifted = agent.tools().and_then(Tools::listed).filter(|_| !is_settled).map(narrow);
-    let left = drifted.clone().unwrap_or_else(|| subject.expander.written(&lists));
-    notes.extend(shells::staying(&subject, &revoked, &left));
+    let left = drifted.clone().unwrap_or_else(|| editor.expander.written(&lists));
+    notes.extend(shells::staying(&editor, &revoked, &left));
 
     let asked = || Asked { revoked: revoked.clone(), ..Asked::default() };
     if is_settled && edit.edits_store() && breaches.is_empty() {
@@ -45,12 +45,12 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
         let key = agent.key();
         edit.carry(|it, _| (it.key() == key).then(|| Mapping { asked: asked(), map: narrow }));
         if !edit.changes_lists() {
-            return Ok(subject.left_alone(fleet, notes));
+            return Ok(editor.left_alone(fleet, notes));
         }
         edit.report(breaches.into_iter().map(|breach| breach.unplaced().demoted()));
         edit.report(match drifted {
-            Some(left) => (intent != Some(Tools::Only(left))).then(|| drift_stays(&subject)),
-            None => drift_applied(subject.context, agent, name),
+            Some(left) => (intent != Some(Tools::Only(left))).then(|| drift_stays(&editor)),
+            None => drift_applied(editor.context, agent, name),
         });
     }
     edit.report(notes);
@@ -59,55 +59,58 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
 
 /// `written` are the ids of the agent's file, baseline and approval. Adds the leaves that go to `taken`.
 fn revoke<'a>(
-    subject: &'a Subject<'a>,
-    amendment: &mut Amendment,
+    editor: &'a IntentEditor<'a>,
+    edited: &mut EditedLists,
     name: &'a str,
     written: &ToolSet,
-    taken: &mut Vec<ToolId>,
+    taken: &mut Vec<Leaf>,
 ) -> Result<Removal<'a>, Finding> {
-    let before = &amendment.lists;
-    let in_file = subject.agent.tools().and_then(Tools::listed).cloned().unwrap_or_default();
-    let removal = Removal::new(subject, name, before, written);
+    let before = &edited.lists;
+    let in_file = editor.agent.tools().and_then(Tools::listed).cloned().unwrap_or_default();
+    let removal = Removal::new(editor, name, before, written);
     let after = removal.applied_to(before)?;
     if after == *before && !taken.contains(&removal.entry) {
-        let note = not_held(subject, amendment, &removal, &in_file)?;
-        amendment.notes.push(note);
+        let note = not_held(editor, edited, &removal, &in_file)?;
+        edited.notes.push(note);
     }
     removal.expect_unfoldable(&in_file)?;
-    let kept: ToolSet = amendment.lists.keep.iter().map(String::as_str).collect();
-    amendment.notes.extend(kept.with(&in_file).iter().filter_map(|id| removal.unfolding(id)));
-    amendment.notes.extend(removal.what_stays(&after));
-    amendment.lists = after;
+    let kept: ToolSet = edited.lists.keep.iter().map(String::as_str).collect();
+    edited.notes.extend(kept.with(&in_file).iter().filter_map(|id| removal.unfolding(id)));
+    edited.notes.extend(removal.what_stays(&after));
+    edited.lists = after;
     taken.extend_from_slice(&removal.leaves);
     Ok(removal)
 }
 
 /// The note for an entry that the intent does not give, or the error if it is no entry at all.
 fn not_held(
-    subject: &Subject<'_>,
-    Amendment { lists, .. }: &Amendment,
+    editor: &IntentEditor<'_>,
+    EditedLists { lists, .. }: &EditedLists,
     removal: &Removal<'_>,
     in_file: &ToolSet,
 ) -> Result<Finding, Finding> {
-    let (name, tools) = (removal.name, subject.expander.leaves(lists).with(in_file));
+    let (name, tools) = (removal.name, editor.expander.leaves(lists));
     let held = lists.groups.iter().chain(&lists.keep).map(String::as_str);
-    let held: Vec<&str> = held.chain(tools.iter().map(ToolId::as_str)).collect();
-    if !in_file.contains(name)
+    let held: Vec<&str> = held
+        .chain(tools.iter().map(Leaf::as_str))
+        .chain(in_file.iter().map(ToolId::as_str))
+        .collect();
+    if !in_file.contains_word(name)
         && removal.server.is_none()
-        && let Err(fault) = subject.judge(&removal.entry)
+        && let Err(fault) = editor.judge(&removal.entry)
     {
         let prefix = format!("{name}/");
-        if !held.iter().any(|it| subject.expander.entry(it).starts_with(&prefix)) {
+        if !held.iter().any(|it| editor.expander.entry(it).starts_with(&prefix)) {
             return Err(fault);
         }
-        let command = subject.context.command("revoke", [subject.name, &format!("{name}/*")]);
+        let command = editor.context.command("revoke", [editor.name, &format!("{name}/*")]);
         return Err(fault.with_remedy(format!("for every tool of that server: `{command}`")));
     }
-    let message = format!("the intent of `{}` does not give it `{name}`", subject.agent.id);
-    Ok(subject.finding(NOT_HELD, message).suggesting(name, held))
+    let message = format!("the intent of `{}` does not give it `{name}`", editor.agent.id);
+    Ok(editor.finding(NOT_HELD, message).suggesting(name, held))
 }
 
-fn drift_stays(Subject { context, agent, name, .. }: &Subject<'_>) -> Finding {
+fn drift_stays(IntentEditor { context, agent, name, .. }: &IntentEditor<'_>) -> Finding {
     let message = format!("`{}` still differs from its intent in other tools", agent.id);
     let remedy = format!("`{}` shows them", context.command("assign", [name]));
     agent.finding(DRIFT_STAYS, message).with_remedy(remedy)
@@ -129,15 +132,15 @@ fn expect_list_read(agent: &Agent) -> Result<(), Finding> {
         .with_remedy(remedy))
 }
 
-fn unrestricted(subject: &Subject<'_>) -> Finding {
-    let Subject { context, agent, name, .. } = subject;
+fn unrestricted(editor: &IntentEditor<'_>) -> Finding {
+    let IntentEditor { context, agent, name, .. } = editor;
     let message =
         format!("`{}` is unrestricted, and no list can say \"every tool but these\"", agent.id);
     let first = match agent.assignment {
         Some(_) => "replace".to_owned(),
         None => format!("run `{}`, replace", context.command("adopt", [name]).write()),
     };
-    subject.finding(UNRESTRICTED, message).with_remedy(format!(
+    editor.finding(UNRESTRICTED, message).with_remedy(format!(
         "to restrict it on purpose, {first} its `unrestricted: true` in {} with `groups: [...]`, and run `{}`",
         context.machine.show(&context.layout.assignments),
         context.command("assign", [name]).write()

@@ -2,42 +2,47 @@
 
 use crate::hosts::spelling::{Meaning, ToolIndex};
 use crate::model::codes::grant::{STAYS, THROUGH_WILDCARD, UNFOLDED};
-use crate::model::{Finding, Group, Roster, ToolId, ToolSet, words};
-use crate::ops::amend::{Expander, Subject, append, shells};
+use crate::model::{Finding, Group, Leaf, LeafSet, Roster, ToolId, ToolSet, words};
+use crate::ops::edit_intent::{Expander, IntentEditor, append, shells};
 use crate::store::assignments::Lists;
 
 /// What one entry of the command line takes away.
 pub struct Removal<'a> {
-    subject: &'a Subject<'a>,
+    editor: &'a IntentEditor<'a>,
     expander: Expander<'a>,
     pub name: &'a str,
-    pub entry: ToolId,
+    pub entry: Leaf,
     /// The id for a whole server, if that is what is revoked.
     pub server: Option<ToolId>,
-    pub leaves: ToolSet,
-    index: ToolIndex<ToolId>,
+    pub leaves: LeafSet,
+    index: ToolIndex<Leaf>,
     /// Groups inside a revoked group which the agent is also given apart from it.
     spared: Vec<&'a Group>,
 }
 
 impl<'a> Removal<'a> {
-    pub fn new(subject: &'a Subject<'a>, name: &'a str, lists: &Lists, written: &ToolSet) -> Self {
-        let expander = subject.expander;
+    pub fn new(
+        editor: &'a IntentEditor<'a>,
+        name: &'a str,
+        lists: &Lists,
+        written: &ToolSet,
+    ) -> Self {
+        let expander = editor.expander;
         let (entry, group) = (expander.entry(name), expander.groups.get(name));
         let server = expander.whole_server(name).filter(|_| group.is_none());
         let spared = group.map(|group| spared(expander, group, lists)).unwrap_or_default();
-        let leaves: ToolSet = if let Some(server) = &server {
+        let leaves: LeafSet = if let Some(server) = &server {
             let ids = expander.written(lists);
             let leaves = ids.iter().chain(written).map(|id| expander.entry(id));
-            let of_server = |leaf: &ToolId| {
+            let of_server = |leaf: &Leaf| {
                 expander.speller.touches(server, leaf)
                     || expander.whole_server(leaf).as_ref() == Some(server)
             };
-            leaves.filter(of_server).chain([server.clone()]).collect()
+            leaves.filter(of_server).chain([server.verbatim()]).collect()
         } else {
             let staying = expander.groups.expand(spared.iter().map(|group| &*group.name));
             let is_own =
-                |leaf: &str| group.is_some_and(|it| it.members.iter().any(|own| **own == *leaf));
+                |leaf: &Leaf| group.is_some_and(|it| it.members.iter().any(|own| *leaf == **own));
             let all = expander.groups.expand([&*entry]);
             let going = all.iter().filter(|leaf| is_own(leaf) || !staying.contains(leaf));
             let shells = shells::implied_by(expander, name);
@@ -45,7 +50,7 @@ impl<'a> Removal<'a> {
             going.flat_map(|leaf| expander.members(leaf)).chain(shells).collect()
         };
         let index = ToolIndex::of_leaves(leaves.to_vec());
-        Self { subject, expander, name, entry, server, leaves, index, spared }
+        Self { editor, expander, name, entry, server, leaves, index, spared }
     }
 
     pub fn applied_to(&self, before: &Lists) -> Result<Lists, Finding> {
@@ -54,7 +59,7 @@ impl<'a> Removal<'a> {
         lists.groups.retain(|entry| !self.is_named(entry));
         lists.keep.retain(|id| !self.is_named(id));
         for id in std::mem::take(&mut lists.keep) {
-            match self.remainder_of(&id)? {
+            match self.remainder_of(&id.as_str().into())? {
                 Some(others) => rest.extend(others),
                 None => lists.keep.push(id),
             }
@@ -64,7 +69,7 @@ impl<'a> Removal<'a> {
             if self.is_named(leaf) {
                 going.push(leaf.clone());
             } else if self.takes(leaf) {
-                for id in &expander.spell(leaf) {
+                for id in &expander.speller.spell(leaf) {
                     let others = self.remainder_of(id)?;
                     rest.extend(others.unwrap_or_else(|| vec![expander.entry(id)]));
                 }
@@ -72,7 +77,7 @@ impl<'a> Removal<'a> {
             }
         }
         self.withhold(&mut lists, &going.into_iter().collect());
-        let rest: ToolSet = rest.into_iter().collect();
+        let rest: LeafSet = rest.into_iter().collect();
         let rest =
             rest.without(&expander.expand(&lists.groups)).without(&expander.expand(&lists.except));
         // Under `groups`, the name of a built-in would be read as the group that shares it.
@@ -115,21 +120,21 @@ impl<'a> Removal<'a> {
     }
 
     /// Whether an entry gives a revoked tool, perhaps only since the host has one tool for both.
-    fn takes(&self, entry: &str) -> bool {
+    fn takes(&self, entry: &Leaf) -> bool {
         self.leaves.contains(entry)
-            || self.expander.spell(entry).iter().any(|id| self.given_by(id).is_some())
+            || self.expander.speller.spell(entry).iter().any(|id| self.given_by(id).is_some())
     }
 
-    fn given_by(&self, id: &str) -> Option<&ToolId> {
+    fn given_by(&self, id: &ToolId) -> Option<&Leaf> {
         let speller = self.expander.speller;
         self.index.for_id(speller, id).iter().find(|leaf| speller.touches(id, leaf))
     }
 
     /// The entries for all else that `id` gives, or `None` if it gives nothing that is revoked.
-    fn remainder_of(&self, id: &str) -> Result<Option<Vec<ToolId>>, Finding> {
+    fn remainder_of(&self, id: &ToolId) -> Result<Option<Vec<Leaf>>, Finding> {
         let Some(leaf) = self.given_by(id) else { return Ok(None) };
         let parts = match self.expander.meaning(id) {
-            Meaning::Server(_) | Meaning::Everything | Meaning::Bare if id != &**leaf => {
+            Meaning::Server(_) | Meaning::Everything | Meaning::Bare if **id != **leaf => {
                 self.unfold_wildcard(id, leaf)?
             }
             meaning => self.expander.speller.unfold(id).unwrap_or_else(|| {
@@ -141,55 +146,56 @@ impl<'a> Removal<'a> {
                     .collect()
             }),
         };
-        let others: ToolSet = parts.iter().filter(|part| !self.takes(part)).cloned().collect();
+        let others: LeafSet = parts.iter().filter(|part| !self.takes(part)).cloned().collect();
         // Some parts are written only beside another, and would be left out without it.
         let written = self.expander.speller.translate(&others).tools;
-        let is_written =
-            |part: &&ToolId| written.contains(part) || !self.expander.spell(part).is_empty();
+        let is_written = |part: &&Leaf| {
+            written.contains_word(part) || !self.expander.speller.spell(part).is_empty()
+        };
         Ok(Some(others.iter().filter(is_written).cloned().collect()))
     }
 
     /// The leaves that `wildcard` stands for. Only a roster of the server could tell.
-    fn unfold_wildcard(&self, wildcard: &str, leaf: &str) -> Result<ToolSet, Finding> {
+    fn unfold_wildcard(&self, wildcard: &ToolId, leaf: &Leaf) -> Result<LeafSet, Finding> {
         if let Some(roster) = self.roster_of(wildcard) {
             let leaves = roster.tools.iter().map(|tool| roster.leaf(tool));
             return Ok(leaves
                 .filter(|leaf| self.expander.speller.touches(wildcard, leaf))
                 .collect());
         }
-        let Subject { context, agent, name, .. } = self.subject;
+        let IntentEditor { context, agent, name, .. } = self.editor;
         let message = format!(
             "`{}` gets `{leaf}` through `{wildcard}`, and which other tools that gives is not known",
             agent.id
         );
         let remedy = format!(
             "run `{}`, then `grant` it the tools that it should keep",
-            context.command("revoke", [name, wildcard]).write()
+            context.command("revoke", [*name, wildcard]).write()
         );
-        Err(self.subject.finding(THROUGH_WILDCARD, message).with_remedy(remedy))
+        Err(self.editor.finding(THROUGH_WILDCARD, message).with_remedy(remedy))
     }
 
     fn roster_of(&self, wildcard: &str) -> Option<&'a Roster> {
         let Meaning::Server(server) = self.expander.meaning(wildcard) else { return None };
-        self.subject.fleet.store.rosters.get(server.key().unwrap_or(server.written))
+        self.editor.fleet.store.rosters.get(server.key().unwrap_or(server.written))
     }
 
     /// A note, if `id` is a wildcard that gives way to a list of tools.
-    pub fn unfolding(&self, id: &str) -> Option<Finding> {
+    pub fn unfolding(&self, id: &ToolId) -> Option<Finding> {
         self.given_by(id).filter(|_| !self.is_named(id))?;
         let server = &self.roster_of(id)?.server;
         let message = format!(
             "`{id}` becomes the other recorded tools of `{server}`, so its future tools no longer come with it"
         );
-        Some(self.subject.finding(UNFOLDED, message))
+        Some(self.editor.finding(UNFOLDED, message))
     }
 
     /// Drops the entries that are among `going`, and excepts what still comes through groups.
-    fn withhold(&self, lists: &mut Lists, going: &ToolSet) {
+    fn withhold(&self, lists: &mut Lists, going: &LeafSet) {
         let groups = self.expander.groups;
-        lists.groups.retain(|entry| groups.get(entry).is_some() || !going.contains(entry));
+        lists.groups.retain(|entry| groups.get(entry).is_some() || !going.contains_word(entry));
         let granted = self.expander.expand(&lists.groups);
-        let mut still: ToolSet =
+        let mut still: LeafSet =
             going.iter().filter(|leaf| granted.contains(leaf)).cloned().collect();
         // Excepted by name, a group also withholds what is added to it later.
         if let Some(tools) = groups.tools_of(&self.entry).filter(|_| self.spared.is_empty())
@@ -213,10 +219,10 @@ impl<'a> Removal<'a> {
         let sources =
             words::join(after.groups.iter().filter(gives_any).map(|it| format!("`{it}`")));
         (!staying.is_empty()).then(|| {
-            let (id, tools) = (&self.subject.agent.id, words::some_of(&staying, 12));
+            let (id, tools) = (&self.editor.agent.id, words::some_of(&staying, 12));
             let message =
                 format!("of `{}`, `{id}` keeps what {sources} also gives it: {tools}", self.name);
-            self.subject
+            self.editor
                 .finding(STAYS, message)
                 .with_remedy("to take those too, revoke them by name")
         })
@@ -229,9 +235,9 @@ fn spared<'a>(expander: Expander<'a>, group: &Group, lists: &Lists) -> Vec<&'a G
     let is_apart =
         |entry: &&str| groups.reached_from([*entry]).iter().all(|it| it.name != group.name);
     let apart = groups.reached_from(lists.groups.iter().map(String::as_str).filter(is_apart));
-    let apart: ToolSet = apart.iter().map(|it| &*it.name).collect();
+    let apart: LeafSet = apart.iter().map(|it| &*it.name).collect();
     let mut inside = groups.reached_from([&*group.name]);
-    inside.retain(|it| apart.contains(&it.name));
+    inside.retain(|it| apart.contains_word(&it.name));
     inside
 }
 
@@ -243,7 +249,7 @@ fn tidy(expander: Expander<'_>, before: &Lists, lists: &mut Lists) {
     let (was_granted, granted) = (expander.expand(&before.groups), expander.expand(&lists.groups));
     lists.except.retain(|entry| {
         let withheld = expander.groups.expand([entry.as_str()]);
-        let takes_from = |tools: &ToolSet| withheld.iter().any(|leaf| tools.contains(leaf));
+        let takes_from = |tools: &LeafSet| withheld.iter().any(|leaf| tools.contains(leaf));
         takes_from(&granted) || !takes_from(&was_granted)
     });
 }

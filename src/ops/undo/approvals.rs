@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Entry;
+use super::AgentUndo;
 use crate::change::journal::{HashChange, Journal};
 use crate::fleet::{Agent, Fleet};
 use crate::model::Tools;
@@ -32,7 +32,7 @@ impl<'a> Rewinding<'a> {
         after: &Fleet,
         journal: &Journal,
         files: &[FileChange],
-        entries: &[Entry],
+        entries: &[AgentUndo],
     ) {
         if journal.hashes.is_empty() {
             return;
@@ -40,7 +40,7 @@ impl<'a> Rewinding<'a> {
         let agents: HashMap<_, _> = self.fleet.agents.iter().rev().map(|it| (&it.id, it)).collect();
         let files: HashMap<_, _> = files.iter().map(|file| (&file.path, &file.after)).collect();
         let reverted = entries.iter().filter_map(|entry| match entry {
-            Entry::Revert(agent, _, tools) => Some((&agent.id, tools)),
+            AgentUndo::Revert(agent, _, tools) => Some((&agent.id, tools)),
             _ => None,
         });
         let reverted: HashMap<_, _> = reverted.collect();

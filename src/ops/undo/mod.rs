@@ -43,7 +43,7 @@ pub fn plan(context: &Context, rev: Option<&str>) -> Result<Plan, Failure> {
 }
 
 /// What undoing means for the file of one agent.
-enum Entry<'a> {
+enum AgentUndo<'a> {
     Revert(&'a Agent, Box<Patch>, Tools),
     /// It has its old entry again, or a new version of its plugin has.
     AlreadyBack,
@@ -56,11 +56,11 @@ fn edit<'a>(fleet: &'a Fleet, record: &'a UndoRecord, repo: &Repo, is_named: boo
     let in_plugins = fleet.agents.iter().filter(|agent| agent.plugin.is_some());
     // In reverse, so that an assigned agent wins over a namesake.
     let in_plugins: HashMap<_, _> = in_plugins.rev().map(|agent| (&agent.id, agent)).collect();
-    let entries: Vec<Entry> =
+    let entries: Vec<AgentUndo> =
         journal.steps.par_iter().filter_map(|step| entry(fleet, &in_plugins, step)).collect();
 
     let gone = entries.iter().filter_map(|entry| match entry {
-        Entry::Gone(id, _) => Some(context.layout.baseline(id)),
+        AgentUndo::Gone(id, _) => Some(context.layout.baseline(id)),
         _ => None,
     });
     let (files, faults) = files(context, record, repo, &gone.collect());
@@ -73,29 +73,31 @@ fn edit<'a>(fleet: &'a Fleet, record: &'a UndoRecord, repo: &Repo, is_named: boo
     approvals.add_hashes(edit.after(), journal, &files, &entries);
     for entry in entries {
         let (agent, patch, tools) = match entry {
-            Entry::Revert(agent, patch, tools) => (agent, patch, tools),
+            AgentUndo::Revert(agent, patch, tools) => (agent, patch, tools),
             // A later change of ours is kept, while this one is taken out of the list.
-            Entry::Changed(agent) => match approvals.for_approved_file(agent).zip(agent.readable())
-            {
-                Some((tools, file)) => (agent, file.header.patch(&tools).into(), tools),
-                None => {
-                    // Outside a plugin that was most likely the user, who may mean to undo just that.
-                    let is_expected = is_named || agent.plugin.is_some() || record.commit.is_none();
-                    let finding = if is_expected {
-                        left_alone(edit.after(), agent)
-                    } else {
-                        edited_since(context, record, agent)
-                    };
-                    edit.report([finding]);
-                    continue;
+            AgentUndo::Changed(agent) => {
+                match approvals.for_approved_file(agent).zip(agent.readable()) {
+                    Some((tools, file)) => (agent, file.header.patch(&tools).into(), tools),
+                    None => {
+                        // Outside a plugin that was most likely the user, who may mean to undo just that.
+                        let is_expected =
+                            is_named || agent.plugin.is_some() || record.commit.is_none();
+                        let finding = if is_expected {
+                            left_alone(edit.after(), agent)
+                        } else {
+                            edited_since(context, record, agent)
+                        };
+                        edit.report([finding]);
+                        continue;
+                    }
                 }
-            },
-            Entry::Gone(id, path) => {
+            }
+            AgentUndo::Gone(id, path) => {
                 let message = "the file is gone, so its old tools cannot be put back";
                 edit.report([Finding::new(UNDO_FILE_GONE, message).about(id).in_file(path)]);
                 continue;
             }
-            Entry::AlreadyBack => continue,
+            AgentUndo::AlreadyBack => continue,
         };
         approvals.pause_healing(agent, &tools);
         edit.push(agent, Action::Revert(patch, tools), Asked::default());
@@ -117,7 +119,7 @@ fn entry<'a>(
     fleet: &'a Fleet,
     in_plugins: &HashMap<&AgentId, &'a Agent>,
     step: &'a Step,
-) -> Option<Entry<'a>> {
+) -> Option<AgentUndo<'a>> {
     let StepKind::Edit { id, patch } = &step.kind else { return None };
     let path = step.path.expand(fleet.context());
     let here = fleet.get(&AgentKey::File(path.clone())).filter(|agent| !agent.file.is_missing());
@@ -125,17 +127,17 @@ fn entry<'a>(
     let moved = in_plugins.get(id).copied().filter(|_| id.contains(':') || here.is_none());
     let Some(agent) = here.filter(|it| it.plugin.is_some() || it.id == *id).or(moved).or(here)
     else {
-        return Some(Entry::Gone(id, path));
+        return Some(AgentUndo::Gone(id, path));
     };
     let (path, patch) = (agent.path.as_ref()?, patch.reversed());
     let bytes = read::bytes(path, Limit::AGENT).unwrap_or_default();
     if !bytes.is_empty() && patch.is_applied(&bytes) {
-        return Some(Entry::AlreadyBack);
+        return Some(AgentUndo::AlreadyBack);
     }
     let old = patch.apply(&bytes).ok().filter(|_| agent.file.editable().is_some());
     Some(match old.and_then(|old| Header::read_for_edit(path, &old, patch.dialect()).ok()) {
-        Some(header) => Entry::Revert(agent, patch.into(), header.tools().clone()),
-        None => Entry::Changed(agent),
+        Some(header) => AgentUndo::Revert(agent, patch.into(), header.tools().clone()),
+        None => AgentUndo::Changed(agent),
     })
 }
 

@@ -3,8 +3,8 @@
 use super::misspelling::Misspelling;
 use super::{Half, Inquiry, Reason};
 use crate::fleet::{Command, Context, Fleet};
-use crate::model::{Failure, Finding, ToolId};
-use crate::ops::amend::drift_applied;
+use crate::model::{Failure, Finding, Leaf};
+use crate::ops::edit_intent::drift_applied;
 use crate::ops::{assign, grant, rename};
 use crate::plan::{self, Actor, Edit};
 
@@ -18,7 +18,7 @@ enum Fix<'a> {
 pub fn find(
     inquiry: &Inquiry,
     on_disk: &Fleet,
-    leaves: &[ToolId],
+    leaves: &[Leaf],
     reasons: &mut Vec<Reason>,
 ) -> Option<Command> {
     // The pasted command has neither `--strict` nor, unless it needs it, `--live`.
@@ -45,7 +45,7 @@ pub fn find(
 }
 
 /// The narrowest first.
-fn candidates<'a>(inquiry: &Inquiry<'a>, leaves: &[ToolId]) -> Vec<Fix<'a>> {
+fn candidates<'a>(inquiry: &Inquiry<'a>, leaves: &[Leaf]) -> Vec<Fix<'a>> {
     let Some(first) = leaves.first() else { return Vec::new() };
     if leaves.iter().all(|leaf| inquiry.intends(leaf)) {
         return vec![Fix::Assign];
@@ -61,7 +61,7 @@ fn rehearse(
     inquiry: &Inquiry,
     context: &Context,
     edit: Result<Edit<'_>, Failure>,
-    leaves: &[ToolId],
+    leaves: &[Leaf],
 ) -> Result<(), Option<Finding>> {
     let edit = edit.map_err(|failure| failure.findings.into_iter().next())?;
     let plan = plan::validate(context, edit, Actor::Person);

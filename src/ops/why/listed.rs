@@ -5,7 +5,7 @@ use super::misspelling::Misspelling;
 use super::{Inquiry, Reason};
 use crate::doctor::{Drift, Loading};
 use crate::hosts::spelling::{Access, Meaning};
-use crate::model::{ToolId, ToolSet, Tools, Word, words};
+use crate::model::{Leaf, ToolId, ToolSet, Tools, Word, words};
 
 #[derive(Default)]
 pub struct Listing {
@@ -13,10 +13,10 @@ pub struct Listing {
     pub via: Vec<String>,
     pub reasons: Vec<Reason>,
     /// The leaves that a change to `tools:` would give.
-    pub mendable: Vec<ToolId>,
+    pub mendable: Vec<Leaf>,
 }
 
-pub fn examine(inquiry: &Inquiry, leaves: &[ToolId]) -> Listing {
+pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Listing {
     let Inquiry { context, fleet, agent, .. } = inquiry;
     let intended: Vec<_> = leaves.iter().filter(|leaf| inquiry.intends(leaf)).collect();
     let via = groups_giving(inquiry, &intended);
@@ -73,7 +73,7 @@ pub fn examine(inquiry: &Inquiry, leaves: &[ToolId]) -> Listing {
 }
 
 /// The groups of the assignment that lead to any of `leaves`, the outer ones first.
-fn groups_giving(inquiry: &Inquiry, leaves: &[&ToolId]) -> Vec<String> {
+fn groups_giving(inquiry: &Inquiry, leaves: &[&Leaf]) -> Vec<String> {
     let entries = inquiry.agent.assignment.iter().flat_map(|it| &it.groups).map(|it| &**it);
     let reached = inquiry.fleet.store.groups().reached_from(entries);
     let giving =
@@ -82,13 +82,13 @@ fn groups_giving(inquiry: &Inquiry, leaves: &[&ToolId]) -> Vec<String> {
 }
 
 /// Whether an entry of a record stands for `leaf`, under whichever name.
-fn holds(inquiry: &Inquiry, entry: &str, leaf: &str) -> bool {
+fn holds(inquiry: &Inquiry, entry: &str, leaf: &Leaf) -> bool {
     let tools = inquiry.fleet.store.groups().expand([entry]);
     tools.contains(leaf)
         || inquiry.gives(&Tools::Only(inquiry.speller.translate(&tools).tools), leaf)
 }
 
-fn in_file(inquiry: &Inquiry, access: &Access, leaves: &[ToolId]) -> Reason {
+fn in_file(inquiry: &Inquiry, access: &Access, leaves: &[Leaf]) -> Reason {
     let ids: ToolSet = leaves.iter().flat_map(|leaf| access.via(leaf)).cloned().collect();
     if ids.is_empty() {
         return Listed.says("no_key", "the file has no `tools:` entry, so it gives every tool");
@@ -114,7 +114,7 @@ fn in_intent(inquiry: &Inquiry, via: &[String], is_intended: bool) -> Option<Rea
 }
 
 /// Why `tools:` does not give `leaf`.
-fn absence(inquiry: &Inquiry, leaf: &str, via: &[String]) -> Vec<Reason> {
+fn absence(inquiry: &Inquiry, leaf: &Leaf, via: &[String]) -> Vec<Reason> {
     let Inquiry { fleet, agent, .. } = inquiry;
     let mut reasons = Vec::from_iter(
         Misspelling::find(inquiry, leaf).map(|misspelling| misspelling.reason(inquiry)),
@@ -141,7 +141,7 @@ fn absence(inquiry: &Inquiry, leaf: &str, via: &[String]) -> Vec<Reason> {
     reasons
 }
 
-fn left_out(inquiry: &Inquiry, leaf: &str) -> Reason {
+fn left_out(inquiry: &Inquiry, leaf: &Leaf) -> Reason {
     let Inquiry { context, agent, name, .. } = inquiry;
     let host = agent.host.title();
     let reason = Listed
@@ -149,7 +149,7 @@ fn left_out(inquiry: &Inquiry, leaf: &str) -> Reason {
     let Some(wider) = agent.host.catalogue().wider(leaf).map(|tool| &*tool.name) else {
         return reason;
     };
-    if agent.tools().is_some_and(|tools| inquiry.gives(tools, wider)) {
+    if agent.tools().is_some_and(|tools| inquiry.gives(tools, &wider.into())) {
         return reason
             .then(format!("use `{wider}`, which the agent has, and which does that work"));
     }
@@ -157,9 +157,9 @@ fn left_out(inquiry: &Inquiry, leaf: &str) -> Reason {
     reason.then(format!("`{wider}` does that and more; to grant it on purpose, run `{grant}`"))
 }
 
-fn never_given(inquiry: &Inquiry, leaf: &str) -> Reason {
+fn never_given(inquiry: &Inquiry, leaf: &Leaf) -> Reason {
     let groups = inquiry.fleet.store.groups().assignable();
-    let holders = groups.filter(|group| group.members.iter().any(|member| **member == *leaf));
+    let holders = groups.filter(|group| group.members.iter().any(|member| *leaf == **member));
     let holders = words::some_of(holders.map(|group| &group.name), 3);
     let message = match (&inquiry.agent.assignment, holders.is_empty()) {
         (None, _) => "the file does not list it".to_owned(),

@@ -9,14 +9,14 @@ use crate::fleet::Named;
 use crate::hosts::copilot::Copilot;
 use crate::hosts::spelling::{Meaning, Presence, Void, store_catalogue};
 use crate::hosts::{Host, Server};
-use crate::model::{Leaf, Roster, State, ToolId, Tools, words};
+use crate::model::{Leaf, Roster, ServerTool, State, Tools, words};
 
 #[derive(Default)]
 pub struct Liveness {
     pub state: State,
     pub reasons: Vec<Reason>,
     /// The leaves that are known not to exist, so that granting them would be no help.
-    pub nonexistent: Vec<ToolId>,
+    pub nonexistent: Vec<Leaf>,
 }
 
 /// With `--live`, what the servers list that `name` could be a tool of.
@@ -26,7 +26,7 @@ pub fn rosters_for(inquiry: &Inquiry, name: &str) -> Vec<Roster> {
         return Vec::new();
     };
     let mut servers: Vec<&Server> = if name.contains('/') || name.starts_with("mcp__") {
-        leaves.iter().filter_map(|leaf| inquiry.server_of(leaf.leaf()?)).collect()
+        leaves.iter().filter_map(|leaf| inquiry.server_of(leaf.server_tool()?)).collect()
     } else {
         let first = |it: &Server| inquiry.servers.iter().find(|other| other.name == it.name);
         inquiry.servers.iter().filter_map(first).collect()
@@ -36,7 +36,7 @@ pub fn rosters_for(inquiry: &Inquiry, name: &str) -> Vec<Roster> {
     listings.map(|listing| listing.roster).collect()
 }
 
-pub fn examine(inquiry: &Inquiry, leaves: &[ToolId]) -> Liveness {
+pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Liveness {
     let mut check = Check { inquiry, evidence: OnceCell::new(), found: Liveness::default() };
     let states: Vec<_> = leaves.iter().map(|leaf| check.tool(leaf)).collect();
     let worst_first = [State::CollectionFailed, State::Unavailable, State::Unknown];
@@ -52,7 +52,7 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    fn tool(&mut self, id: &ToolId) -> State {
+    fn tool(&mut self, id: &Leaf) -> State {
         let inquiry = self.inquiry;
         let host = inquiry.agent.host.title();
         if inquiry.has_builtin(id) {
@@ -62,7 +62,7 @@ impl Check<'_> {
             );
         }
         let is_builtin = store_catalogue().get(id).is_some();
-        let leaf = id.leaf().filter(|_| !is_builtin);
+        let leaf = id.server_tool().filter(|_| !is_builtin);
         if let Some((leaf, server)) = leaf.and_then(|leaf| Some((leaf, inquiry.server_of(leaf)?))) {
             return self.of_server(id, leaf, server);
         }
@@ -87,7 +87,7 @@ impl Check<'_> {
         }
     }
 
-    fn of_server(&mut self, id: &ToolId, leaf: Leaf, server: &Server) -> State {
+    fn of_server(&mut self, id: &Leaf, leaf: ServerTool, server: &Server) -> State {
         let Inquiry { context, fleet, agent, .. } = self.inquiry;
         let (name, host) = (&server.name, agent.host.title());
         let place = format!("{}:{}", context.machine.redact(&server.path), server.line);
@@ -141,7 +141,7 @@ impl Check<'_> {
         }
     }
 
-    fn unconfigured(&mut self, id: &ToolId, name: &str) -> State {
+    fn unconfigured(&mut self, id: &Leaf, name: &str) -> State {
         let Inquiry { fleet, agent, .. } = self.inquiry;
         let (host, servers) = (agent.host.title(), fleet.servers());
         let mut others: Vec<_> =
@@ -165,14 +165,14 @@ impl Check<'_> {
     }
 
     /// For a tool that nothing else knows, and that is nearly a known one.
-    fn doubt(&self, id: &ToolId) -> Option<Reason> {
+    fn doubt(&self, id: &Leaf) -> Option<Reason> {
         let is_grouped = self.inquiry.fleet.store.groups().mentions(id);
         let meant = self.inquiry.closest(id).filter(|_| !is_grouped)?;
         Some(Live.says("likely_typo", format!("did you mean `{meant}`?")))
     }
 
     /// Leaves the last word to the logs.
-    fn unseen(&mut self, id: &ToolId, otherwise: impl Into<String>) -> State {
+    fn unseen(&mut self, id: &Leaf, otherwise: impl Into<String>) -> State {
         let inquiry = self.inquiry;
         let evidence =
             self.evidence.get_or_init(|| Evidence::recent(inquiry.context, inquiry.fleet));
@@ -181,7 +181,7 @@ impl Check<'_> {
         self.conclude(state, reason)
     }
 
-    fn lacking(&mut self, id: &ToolId, mut reason: Reason) -> State {
+    fn lacking(&mut self, id: &Leaf, mut reason: Reason) -> State {
         if let Some(meant) = self.inquiry.closest(id) {
             reason.message += &format!("; did you mean `{meant}`?");
         }

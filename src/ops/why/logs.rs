@@ -5,11 +5,11 @@ use std::path::Path;
 use super::Half::Live;
 use super::{Inquiry, Reason};
 use crate::doctor::sessions::{Evidence, Seen, Sighting};
-use crate::model::State;
+use crate::model::{Leaf, State};
 use crate::sessions::ServerStatus;
 
 /// The state that the newest sighting of `leaf` supports.
-pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &str) -> Option<(State, Reason)> {
+pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &Leaf) -> Option<(State, Reason)> {
     let Inquiry { context, agent, .. } = inquiry;
     let is_relevant = |it: &&Sighting| {
         // Another agent may simply not list it.
@@ -49,7 +49,7 @@ pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &str) -> Option<(St
 }
 
 /// Whether the agent's file gives `leaf`, and has not changed since `log` was written.
-fn was_listed(Inquiry { agent, .. }: &Inquiry, leaf: &str, log: &Path) -> bool {
+fn was_listed(Inquiry { agent, .. }: &Inquiry, leaf: &Leaf, log: &Path) -> bool {
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     let times = agent.path.as_deref().and_then(modified).zip(modified(log));
     times.is_some_and(|(file, log)| file <= log)

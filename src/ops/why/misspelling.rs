@@ -2,7 +2,7 @@
 
 use super::{Half, Inquiry, Reason};
 use crate::hosts::spelling::{Meaning, Presence, Void};
-use crate::model::{ToolId, Tools, words};
+use crate::model::{Leaf, ToolId, Tools, words};
 
 pub struct Misspelling<'a> {
     pub written: &'a ToolId,
@@ -12,7 +12,7 @@ pub struct Misspelling<'a> {
 }
 
 impl<'a> Misspelling<'a> {
-    pub fn find(inquiry: &Inquiry<'a>, leaf: &str) -> Option<Self> {
+    pub fn find(inquiry: &Inquiry<'a>, leaf: &Leaf) -> Option<Self> {
         let Tools::Only(spelled) = inquiry.written(leaf) else { return None };
         let [right] = &*spelled else { return None };
         let mut ids = inquiry.agent.tools()?.listed()?.iter().filter(|id| *id != right);
@@ -34,7 +34,7 @@ impl<'a> Misspelling<'a> {
 }
 
 /// `None` unless `id` looks meant as `right`; then whether it surely gives nothing.
-fn judge(inquiry: &Inquiry, id: &str, right: &ToolId) -> Option<bool> {
+fn judge(inquiry: &Inquiry, id: &ToolId, right: &ToolId) -> Option<bool> {
     let (speller, store) = (inquiry.speller, &inquiry.fleet.store);
     let is_near = words::closest(id, [right.as_str()]).is_some();
     match speller.meaning(id) {

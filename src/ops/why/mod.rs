@@ -13,7 +13,7 @@ use crate::hosts::spelling::{Access, Speller};
 use crate::hosts::{Host, Server};
 use crate::mcp::runtime::Known;
 use crate::model::codes::why::{AMBIGUOUS_TOOL, UNKNOWN_TOOL};
-use crate::model::{AgentId, Failure, Finding, Leaf, State, ToolId, ToolSet, Tools, words};
+use crate::model::{AgentId, Failure, Finding, Leaf, ServerTool, State, Tools, words};
 use crate::store::Store;
 
 pub struct Answer {
@@ -21,7 +21,7 @@ pub struct Answer {
     pub host: &'static dyn Host,
     /// The leaf or, for a set, the name that was asked about.
     pub tool: String,
-    pub leaves: Vec<ToolId>,
+    pub leaves: Vec<Leaf>,
     pub listed: bool,
     /// Every group on the way from the agent's assignment to the tool.
     pub via: Vec<String>,
@@ -116,7 +116,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// The one tool that `name` is, or the members of a set or a group.
-    fn leaves(&self, name: &str) -> Result<Vec<ToolId>, Finding> {
+    fn leaves(&self, name: &str) -> Result<Vec<Leaf>, Finding> {
         let groups = self.fleet.store.groups();
         let candidates = match self.fleet.look_up(Some(self.agent), name) {
             Named::OneOf(candidates) => candidates,
@@ -128,7 +128,7 @@ impl<'a> Inquiry<'a> {
             }
         };
         let is_in_file =
-            || self.agent.tools().and_then(Tools::listed).is_some_and(|it| it.contains(name));
+            || self.agent.tools().and_then(Tools::listed).is_some_and(|it| it.contains_word(name));
         match (&candidates[..], groups.tools_of(name).filter(|tools| !tools.is_empty())) {
             ([_], _) => Ok(candidates),
             ([], Some(tools)) => Ok(tools.to_vec()),
@@ -160,44 +160,51 @@ impl<'a> Inquiry<'a> {
         let servers = self.fleet.known_servers(Some(self.agent));
         let leaves = servers.iter().flat_map(Known::leaves);
         let spellings: Vec<_> = leaves
-            .flat_map(|leaf| [leaf.id().to_string(), leaf.tool.to_owned()].map(|it| (it, leaf)))
+            .flat_map(|leaf| [leaf.leaf().to_string(), leaf.tool.to_owned()].map(|it| (it, leaf)))
             .collect();
         let tools = || {
             let meant = words::closest(name, spellings.iter().map(|(text, _)| &**text))?;
-            spellings.iter().find(|(text, _)| text == meant).map(|(_, leaf)| leaf.id().to_string())
+            spellings
+                .iter()
+                .find(|(text, _)| text == meant)
+                .map(|(_, leaf)| leaf.leaf().to_string())
         };
         let builtins = self.agent.host.catalogue().names().map(|name| name.text);
         tools().or_else(|| words::closest(name, builtins).map(str::to_owned))
     }
 
-    fn has_builtin(&self, leaf: &str) -> bool {
+    fn has_builtin(&self, leaf: &Leaf) -> bool {
         let catalogue = self.agent.host.catalogue();
         let is_own = catalogue.working(leaf).is_some() && self.gives(&self.written(leaf), leaf);
         is_own || !catalogue.equivalents(leaf).is_empty()
     }
 
     /// The entry that the agent's host would start for `leaf`.
-    fn server_of(&self, leaf: Leaf) -> Option<&Server> {
+    fn server_of(&self, leaf: ServerTool) -> Option<&Server> {
         let exact = self.servers.iter().find(|it| it.name == leaf.server);
         exact.or_else(|| {
             let whole = self.agent.host.whole_server(self.speller, leaf.server);
             let serves = |it: &&Server| {
-                self.agent.host.grants_mcp(self.speller, &whole, Leaf { server: &it.name, ..leaf })
+                self.agent.host.grants_mcp(
+                    self.speller,
+                    &whole,
+                    ServerTool { server: &it.name, ..leaf },
+                )
             };
             self.servers.iter().find(serves)
         })
     }
 
     /// What a file of this host lists for `leaf`.
-    fn written(&self, leaf: &str) -> Tools {
-        Tools::Only(self.speller.translate(&ToolSet::from_iter([leaf])).tools)
+    fn written(&self, leaf: &Leaf) -> Tools {
+        Tools::Only(self.speller.spell(leaf))
     }
 
-    fn gives(&self, tools: &Tools, leaf: &str) -> bool {
+    fn gives(&self, tools: &Tools, leaf: &Leaf) -> bool {
         Access::new(self.speller, tools, &[]).allows(leaf)
     }
 
-    fn intends(&self, leaf: &str) -> bool {
+    fn intends(&self, leaf: &Leaf) -> bool {
         self.agent.intent().is_some_and(|intent| self.gives(intent, leaf))
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 
 use crate::fleet::{Context, Status};
-use crate::model::{Tier, ToolId, words};
+use crate::model::{Leaf, Tier, words};
 use crate::ops::audit::{Audit, AuditedAgent, Filter, Reach};
 use crate::render::page::{BAD, BOLD, CAUTION, DIM, Page, clean};
 
@@ -137,7 +137,7 @@ fn unused(page: &mut Page, context: &Context, audit: &Audit) {
     for (agent, unused) in judged.iter().filter(|(_, unused)| !unused.leaves.is_empty()) {
         let logs = words::count(unused.logs, "log");
         page.gap().styled(BOLD, &agent.id).plain(format_args!(" never called, in {logs}: "));
-        page.list(unused.leaves.iter().map(ToolId::as_str)).end();
+        page.list(unused.leaves.iter().map(Leaf::as_str)).end();
         if let Some(revoke) = &unused.revoke {
             page.next_step("  To take them away", revoke);
         } else if agent.status == Status::Unassigned {

@@ -98,7 +98,7 @@ fn string(node: &Node) -> Option<Word> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::ToolSet;
+    use crate::model::LeafSet;
     use crate::store::shape::assert_findings;
 
     fn parse(text: &str) -> Toolsets {
@@ -111,7 +111,7 @@ mod tests {
             "// mine\n{a: {tools: ['s/a', 'b',], description: 'A', icon: 'eye'}, b: {tools: ['s/b']}, c: {}}",
         );
         assert_eq!(findings, []);
-        assert_eq!(groups.expand(["a", "c"]), ToolSet::from_iter(["s/a", "s/b"]));
+        assert_eq!(groups.expand(["a", "c"]), LeafSet::from_iter(["s/a", "s/b"]));
         let group = groups.get("a").unwrap();
         assert_eq!((group.description.as_deref(), group.icon.as_deref()), (Some("A"), Some("eye")));
     }

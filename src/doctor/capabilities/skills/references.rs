@@ -7,7 +7,7 @@ use crate::hosts::assets::Asset;
 use crate::hosts::spelling::{Meaning, Presence, Speller, Void};
 use crate::model::codes::skill;
 use crate::model::words::{join, some_of};
-use crate::model::{Finding, Leaf, ToolId, ToolSet};
+use crate::model::{Finding, Leaf, LeafSet, ServerTool};
 
 /// No tool's name is as long; matching a glob of any length would take too much time and memory.
 const LONGEST_GLOB: usize = 256;
@@ -82,7 +82,8 @@ impl Resolver<'_> {
             Meaning::Everything | Meaning::Nothing(Void::Removed(_)) => true,
             Meaning::Server(server) if server.presence != Presence::Absent => true,
             Meaning::McpTool { .. } | Meaning::Server(_) => {
-                self.recorded().any(|leaf| speller.host.grants_mcp(*speller, name, leaf))
+                let id = name.into();
+                self.recorded().any(|leaf| speller.host.grants_mcp(*speller, &id, leaf))
             }
             meaning => meaning.name().is_some(),
         };
@@ -90,7 +91,7 @@ impl Resolver<'_> {
     }
 
     fn matches_any(&self, glob: &GlobMatcher) -> bool {
-        let recorded: ToolSet = self.recorded().map(Leaf::id).collect();
+        let recorded: LeafSet = self.recorded().map(ServerTool::leaf).collect();
         self.spellers.iter().any(|speller| {
             speller.host.catalogue().names().any(|name| glob.is_match(name.text))
                 || speller.translate(&recorded).tools.iter().any(|id| glob.is_match(id.as_str()))
@@ -98,8 +99,8 @@ impl Resolver<'_> {
     }
 
     /// The recorded tools that `name` may be short for. A plugin's own servers come first.
-    fn aliased(&self, name: &str) -> Vec<ToolId> {
-        let is_own = |leaf: &Leaf<'_>| {
+    fn aliased(&self, name: &str) -> Vec<Leaf> {
+        let is_own = |leaf: &ServerTool<'_>| {
             self.spellers.iter().filter(|it| it.own_plugin.is_some()).any(|speller| {
                 let mut servers = speller.servers.iter();
                 servers
@@ -107,9 +108,9 @@ impl Resolver<'_> {
             })
         };
         let fitting =
-            self.recorded().filter(|it| it.tool == name || Leaf::parse(name) == Some(*it));
+            self.recorded().filter(|it| it.tool == name || ServerTool::parse(name) == Some(*it));
         let (own, others): (Vec<_>, Vec<_>) = fitting.partition(is_own);
-        if own.is_empty() { others } else { own }.into_iter().map(Leaf::id).collect()
+        if own.is_empty() { others } else { own }.into_iter().map(ServerTool::leaf).collect()
     }
 
     fn may_come_from_a_server(&self, name: &str) -> bool {
@@ -117,9 +118,9 @@ impl Resolver<'_> {
         name.contains(['/', ':']) || name.starts_with("mcp_") || self.spellers.iter().any(is_mcp)
     }
 
-    fn recorded(&self) -> impl Iterator<Item = Leaf<'_>> {
+    fn recorded(&self) -> impl Iterator<Item = ServerTool<'_>> {
         self.fleet.store.rosters.iter().flat_map(|roster| {
-            roster.tools.iter().map(|tool| Leaf { server: &roster.server, tool: &tool.name })
+            roster.tools.iter().map(|tool| ServerTool { server: &roster.server, tool: &tool.name })
         })
     }
 }

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 use super::speller;
 use crate::hosts;
 use crate::hosts::spelling::{Builtin, Kind, Name, Speller, store_catalogue};
-use crate::model::{Tier, ToolSet};
+use crate::model::{Leaf, LeafSet, Tier, ToolSet};
 use crate::store::template;
 
 fn spellers() -> impl Iterator<Item = Speller<'static>> {
@@ -24,8 +24,8 @@ fn tools_behind(speller: Speller, ids: &ToolSet) -> Vec<&'static Builtin> {
     ids.iter().filter_map(|id| speller.meaning(id).name()).flat_map(Name::tools).collect()
 }
 
-fn assert_no_more_than(intent: &ToolSet) {
-    let meant = tools_behind(speller("vscode"), intent);
+fn assert_no_more_than(intent: &LeafSet) {
+    let meant = tools_behind(speller("vscode"), &intent.iter().map(Leaf::verbatim).collect());
     for speller in spellers() {
         for given in tools_behind(speller, &speller.translate(intent).tools) {
             let case = format!("{intent:?} gives {} {}", speller.host.id(), given.name);
@@ -39,7 +39,7 @@ fn assert_no_more_than(intent: &ToolSet) {
 
 #[test]
 fn no_name_gains_a_tier_or_a_power() {
-    store_names().into_iter().for_each(|name| assert_no_more_than(&ToolSet::from_iter([name])));
+    store_names().into_iter().for_each(|name| assert_no_more_than(&LeafSet::from_iter([name])));
 }
 
 proptest! {
@@ -51,7 +51,7 @@ proptest! {
 
     #[test]
     fn nor_do_several_together(names in subsequence(store_names(), 2..6)) {
-        assert_no_more_than(&ToolSet::from_iter(names));
+        assert_no_more_than(&LeafSet::from_iter(names));
     }
 }
 
@@ -59,12 +59,12 @@ proptest! {
 fn every_tool_has_a_store_entry_that_gives_it_back() {
     for speller in spellers() {
         for name in speller.host.catalogue().names() {
-            let leaf = speller.to_leaf(name.text);
+            let leaf = speller.to_leaf(&name.text.into());
             assert!(leaf.is_some() || name.kind != Kind::Tool, "{}", name.text);
             let Some(leaf) = leaf else { continue };
-            assert!(leaf.leaf().is_some() || speller.host.knows(&leaf), "{leaf}");
-            assert!(speller.grants(name.text, &leaf), "{leaf}");
-            let written = speller.translate(&ToolSet::from_iter([leaf])).tools;
+            assert!(leaf.server_tool().is_some() || speller.host.knows(&leaf), "{leaf}");
+            assert!(speller.grants(&name.text.into(), &leaf), "{leaf}");
+            let written = speller.spell(&leaf);
             assert_eq!(written, ToolSet::from_iter([name.text]));
         }
     }
@@ -74,7 +74,7 @@ fn every_tool_has_a_store_entry_that_gives_it_back() {
 fn unfolding_a_name_gives_no_other_tool() {
     for speller in spellers() {
         for name in speller.host.catalogue().names() {
-            let Some(entries) = speller.unfold(name.text) else { continue };
+            let Some(entries) = speller.unfold(&name.text.into()) else { continue };
             for tool in tools_behind(speller, &speller.translate(&entries).tools) {
                 // Copilot CLI offers `skill` whatever the list says.
                 assert!(

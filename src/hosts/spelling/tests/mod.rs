@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use super::{ServerName, Speller};
 use crate::hosts;
-use crate::model::ToolSet;
+use crate::model::Set;
 
 static SERVERS: LazyLock<Vec<ServerName>> = LazyLock::new(|| {
     let plain = ["db", "My Wiki", "io.github.x/y", "a__b", "Execute", "browser", "both"];
@@ -22,6 +22,6 @@ fn speller(host: &str) -> Speller<'static> {
     Speller { host: hosts::by_name(host).unwrap(), servers: &SERVERS, own_plugin: None }
 }
 
-fn set(ids: &str) -> ToolSet {
+fn set<'a, T: Ord + From<&'a str>>(ids: &'a str) -> Set<T> {
     ids.split(", ").filter(|id| !id.is_empty()).collect()
 }

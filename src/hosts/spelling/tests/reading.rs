@@ -97,8 +97,12 @@ fn grants_follow_each_hosts_rules() {
     ];
     for (host, leaf, giving, others) in table {
         for (ids, expected) in [(giving, true), (others, false)] {
-            for id in &set(ids) {
-                assert_eq!(speller(host).grants(id, leaf), expected, "{host}: {id} for {leaf}");
+            for id in ids.split(", ") {
+                assert_eq!(
+                    speller(host).grants(&id.into(), &leaf.into()),
+                    expected,
+                    "{host}: {id} for {leaf}"
+                );
             }
         }
     }
@@ -123,10 +127,10 @@ fn typos_get_a_suggestion() {
 
 #[test]
 fn a_set_unfolds_and_has_its_highest_tier() {
-    assert!(speller("vscode").unfold("search").unwrap().contains("read/readFile"));
-    assert!(speller("copilot").unfold("read").unwrap().contains("read/problems"));
-    assert_eq!(speller("claude").unfold("Task"), Some(set("agent/runSubagent")));
-    assert_eq!(speller("vscode").unfold("read/readFile"), None);
+    assert!(speller("vscode").unfold(&"search".into()).unwrap().contains(&"read/readFile".into()));
+    assert!(speller("copilot").unfold(&"read".into()).unwrap().contains(&"read/problems".into()));
+    assert_eq!(speller("claude").unfold(&"Task".into()), Some(set("agent/runSubagent")));
+    assert_eq!(speller("vscode").unfold(&"read/readFile".into()), None);
     assert_eq!(speller("vscode").tier("runTasks"), Some(Tier::Delete));
     assert_eq!(speller("claude").tier("Bash(ls)"), Some(Tier::Delete));
 }
@@ -135,14 +139,16 @@ fn a_set_unfolds_and_has_its_highest_tier() {
 fn only_claude_code_subtracts_disallowed_tools() {
     let disallowed = set("Bash(rm *), mcp__*");
     let access = Access::new(speller("claude"), &Tools::All, &disallowed);
-    assert!(access.allows("read/readFile") && !access.allows("db/query"));
-    assert_eq!(access.denied_by("execute/runInTerminal"), Some(&"Bash(rm *)".into()));
-    assert!(Access::new(speller("vscode"), &Tools::All, &disallowed).allows("db/query"));
+    assert!(access.allows(&"read/readFile".into()) && !access.allows(&"db/query".into()));
+    assert_eq!(access.denied_by(&"execute/runInTerminal".into()), Some(&"Bash(rm *)".into()));
+    assert!(Access::new(speller("vscode"), &Tools::All, &disallowed).allows(&"db/query".into()));
 }
 
 #[test]
 fn a_leaf_of_several_tools_needs_them_all() {
-    let allows =
-        |ids| Access::new(speller("claude"), &Tools::Only(set(ids)), &[]).allows("search/codebase");
+    let allows = |ids| {
+        Access::new(speller("claude"), &Tools::Only(set(ids)), &[])
+            .allows(&"search/codebase".into())
+    };
     assert!(allows("Glob, Grep") && !allows("Grep"));
 }

@@ -48,8 +48,8 @@ fn an_agent_prefers_the_server_of_its_own_plugin() {
     let speller = Speller { own_plugin: Some("own"), ..speller("claude") };
     let ids = set("mcp__db__query, mcp__plugin_own_both__find");
     assert_eq!(speller.translate(&set("both/find, db/query")).tools, ids);
-    assert_eq!(speller.to_leaf("mcp__plugin_own_both__find"), Some("both/find".into()));
-    assert_eq!(speller.to_leaf("mcp__both__find"), None);
+    assert_eq!(speller.to_leaf(&"mcp__plugin_own_both__find".into()), Some("both/find".into()));
+    assert_eq!(speller.to_leaf(&"mcp__both__find".into()), None);
 }
 
 #[test]
@@ -57,14 +57,6 @@ fn the_warning_names_the_leaf_and_the_wider_tool() {
     let notes = speller("claude").translate(&set("execute/runTests, vscode/memory")).notes;
     assert!(notes[0].message.ends_with("execute/runTests, vscode/memory"));
     assert!(notes[0].remedy.contains("`Bash` (for execute/runTests)"));
-}
-
-#[test]
-fn an_unchanged_intent_is_shared() {
-    let leaves = set("db/query, read/problems, todo");
-    for host in ["vscode", "copilot"] {
-        assert_eq!(speller(host).translate(&leaves).tools.as_ptr(), leaves.as_ptr());
-    }
 }
 
 #[test]
@@ -96,6 +88,6 @@ fn only_exact_ids_have_a_leaf() {
         ("copilot", "db-query", None),
     ];
     for (host, id, leaf) in table {
-        assert_eq!(speller(host).to_leaf(id).as_deref(), leaf, "{host}: {id}");
+        assert_eq!(speller(host).to_leaf(&id.into()).as_deref(), leaf, "{host}: {id}");
     }
 }

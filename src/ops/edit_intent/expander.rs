@@ -1,11 +1,10 @@
 //! What entries and ids come to, for one agent.
 
 use crate::fleet::{Agent, Fleet};
-use crate::hosts::spelling::{Meaning, Speller, store_catalogue};
-use crate::model::{Groups, Leaf, ToolId, ToolSet};
+use crate::hosts::spelling::{Builtin, Meaning, Speller, store_catalogue};
+use crate::model::{Groups, Leaf, LeafSet, ServerTool, ToolId, ToolSet};
 use crate::store::assignments::Lists;
 
-/// An *entry* is in the store's spelling, an *id* in the host's.
 #[derive(Clone, Copy)]
 pub struct Expander<'a> {
     pub groups: &'a Groups,
@@ -18,16 +17,16 @@ impl<'a> Expander<'a> {
     }
 
     /// The entry for a name that was typed in the store's spelling or the host's.
-    pub fn entry(&self, name: &str) -> ToolId {
-        let is_entry = self.groups.get(name).is_some() || Leaf::parse(name).is_some();
-        (!is_entry).then(|| self.speller.to_leaf(name)).flatten().unwrap_or_else(|| name.into())
+    pub fn entry(&self, name: &str) -> Leaf {
+        let is_entry = self.groups.get(name).is_some() || ServerTool::parse(name).is_some();
+        if is_entry { name.into() } else { self.speller.leaf_or_same(&name.into()) }
     }
 
-    pub fn expand(&self, entries: &[String]) -> ToolSet {
+    pub fn expand(&self, entries: &[String]) -> LeafSet {
         self.groups.expand(entries.iter().map(String::as_str))
     }
 
-    pub fn leaves(&self, lists: &Lists) -> ToolSet {
+    pub fn leaves(&self, lists: &Lists) -> LeafSet {
         self.expand(&lists.groups).without(&self.expand(&lists.except))
     }
 
@@ -37,14 +36,10 @@ impl<'a> Expander<'a> {
         spelled.iter().cloned().chain(lists.keep.iter().map(|id| id.as_str().into())).collect()
     }
 
-    pub fn spell(&self, leaf: &str) -> ToolSet {
-        self.speller.translate(&ToolSet::from_iter([leaf])).tools
-    }
-
     /// The tools that a set or a legacy name is meant to stand for, or else the name itself.
-    pub fn members(&self, name: &str) -> Vec<ToolId> {
+    pub fn members(&self, name: &str) -> Vec<Leaf> {
         match store_catalogue().working(name).or_else(|| self.meaning(name).name()) {
-            Some(known) => known.members().map(|tool| tool.entry().into()).collect(),
+            Some(known) => known.members().map(Builtin::leaf).collect(),
             None => vec![name.into()],
         }
     }

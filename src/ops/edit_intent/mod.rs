@@ -10,12 +10,12 @@ use crate::doctor::Inputs;
 use crate::fleet::{Agent, Context, EntryRules, Fleet, Status};
 use crate::hosts::spelling::{Meaning, Void};
 use crate::model::codes::grant::{ADOPTED, DRIFT_APPLIED, UNPROVEN};
-use crate::model::{Code, Failure, Finding, Source, ToolSet, Word, words};
+use crate::model::{Code, Failure, Finding, LeafSet, Source, Word, words};
 use crate::plan::{Action, Asked, Edit};
 use crate::store::assignments::{Lists, Record, RecordEdit};
 
-/// The agent whose intent is edited.
-pub struct Subject<'a> {
+/// Edits the intent of one agent.
+pub struct IntentEditor<'a> {
     pub context: &'a Context,
     /// With the template in place of a store that does not exist yet.
     pub fleet: &'a Fleet,
@@ -33,12 +33,12 @@ enum Start {
 }
 
 /// An agent's lists as they are edited, and what there is to say about that.
-pub struct Amendment {
+pub struct EditedLists {
     pub lists: Lists,
     pub notes: Vec<Finding>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> IntentEditor<'a> {
     pub fn find(fleet: &'a Fleet, name: &'a str) -> Result<Self, Failure> {
         fleet.store.expect_sound()?;
         let agent = fleet.find(name)?;
@@ -60,21 +60,21 @@ impl<'a> Subject<'a> {
     }
 
     /// Takes `step` for each entry of the command line. One refusal does not hide the others.
-    pub fn amend<'e, T>(
+    pub fn for_each_entry<'e, T>(
         &self,
         entries: &'e [String],
-        mut step: impl FnMut(&mut Amendment, &'e str) -> Result<T, Finding>,
-    ) -> Result<(Amendment, Vec<T>), Failure> {
-        let mut amendment = Amendment { lists: self.lists().clone(), notes: Vec::new() };
+        mut step: impl FnMut(&mut EditedLists, &'e str) -> Result<T, Finding>,
+    ) -> Result<(EditedLists, Vec<T>), Failure> {
+        let mut edited = EditedLists { lists: self.lists().clone(), notes: Vec::new() };
         let (mut results, mut refusals) = (Vec::new(), Vec::new());
         for entry in entries {
-            match step(&mut amendment, entry) {
+            match step(&mut edited, entry) {
                 Ok(result) => results.push(result),
                 Err(refusal) => refusals.push(refusal),
             }
         }
         refusals.dedup_by(|a, b| a.message == b.message);
-        if refusals.is_empty() { Ok((amendment, results)) } else { Err(refusals.into()) }
+        if refusals.is_empty() { Ok((edited, results)) } else { Err(refusals.into()) }
     }
 
     /// The edit that gives the agent's record these `lists`, and so far does nothing to its file.
@@ -114,7 +114,7 @@ impl<'a> Subject<'a> {
 
     /// For when all is as the user asks already.
     pub fn left_alone<'f>(&self, on_disk: &'f Fleet, notes: Vec<Finding>) -> Edit<'f> {
-        let mut edit = Edit::new(on_disk, "amend", Inputs::Nothing);
+        let mut edit = Edit::new(on_disk, "keep", Inputs::Nothing);
         edit.report(self.agent.intent_errors().cloned().chain(notes));
         // The row of a drifted agent would read as a change.
         if self.agent.status() != Status::OutOfSync {
@@ -170,7 +170,7 @@ pub fn drift_applied(context: &Context, agent: &Agent, name: &str) -> Option<Fin
 }
 
 /// Adds what `list` lacks of `entries` to its end.
-pub fn append(list: &mut Vec<String>, entries: &ToolSet) {
-    let present: ToolSet = list.iter().map(String::as_str).collect();
+pub fn append(list: &mut Vec<String>, entries: &LeafSet) {
+    let present: LeafSet = list.iter().map(String::as_str).collect();
     list.extend(entries.without(&present).iter().map(ToString::to_string));
 }

@@ -6,19 +6,19 @@ use super::{Agent, Command, Context, EntryRules, Fleet};
 use crate::hosts::spelling::{Access, Builtin, Catalogue, Kind, Meaning, store_catalogue};
 use crate::hosts::{self, Scope};
 use crate::mcp::runtime::{self, Known};
-use crate::model::{Leaf, Source, ToolId, ToolSet, Tools, Word};
+use crate::model::{Leaf, LeafSet, ServerTool, Source, Tools, Word};
 
 /// What a name stands for, in the store's spelling.
 pub enum Named {
     /// A built-in, or every member of a set.
-    AllOf(Vec<ToolId>),
+    AllOf(Vec<Leaf>),
     /// The candidates, of which there may be none.
-    OneOf(Vec<ToolId>),
+    OneOf(Vec<Leaf>),
 }
 
 impl Fleet {
     /// The members of the set called `name`, or else the tools that it could be.
-    pub fn leaves_named(&self, agent: Option<&Agent>, name: &str) -> Vec<ToolId> {
+    pub fn leaves_named(&self, agent: Option<&Agent>, name: &str) -> Vec<Leaf> {
         let (Named::AllOf(leaves) | Named::OneOf(leaves)) = self.look_up(agent, name);
         leaves
     }
@@ -34,7 +34,7 @@ impl Fleet {
             return Named::AllOf(leaves);
         }
         let servers = self.known_servers(agent);
-        if let Some(leaf) = Leaf::parse(name) {
+        if let Some(leaf) = ServerTool::parse(name) {
             return Named::OneOf(self.respelled(agent, leaf, &servers));
         }
         let mut leaves = tools_where(&servers, |leaf| leaf.tool == name);
@@ -63,9 +63,9 @@ impl Fleet {
         }
         let members = self.store.groups().assignable().flat_map(|group| &group.members);
         let intended = agent.and_then(|agent| agent.leaves()).into_iter().flatten();
-        let stored = members.map(|member| &**member).chain(intended.map(ToolId::as_str));
+        let stored = members.map(|member| &**member).chain(intended.map(Leaf::as_str));
         let is_mcp = |id: &&str| store_catalogue().get(id).is_none();
-        for leaf in stored.filter(is_mcp).filter_map(Leaf::parse) {
+        for leaf in stored.filter(is_mcp).filter_map(ServerTool::parse) {
             tools.entry(leaf.server).or_default().insert(leaf.tool);
         }
         for leaf in agent.into_iter().flat_map(|agent| self.mcp_tools_in_file(agent)) {
@@ -86,7 +86,12 @@ impl Fleet {
 
     /// The command after which the file of `agent` gives `leaf`: `assign` if its intent does
     /// already, else `grant`. `None` if the file gives it now, or if neither command would help.
-    pub fn narrowest_grant(&self, context: &Context, agent: &Agent, leaf: &str) -> Option<Command> {
+    pub fn narrowest_grant(
+        &self,
+        context: &Context,
+        agent: &Agent,
+        leaf: &Leaf,
+    ) -> Option<Command> {
         let (access, speller) = (agent.access()?, agent.speller());
         if access.allows(leaf) || access.denied_by(leaf).is_some() {
             return None;
@@ -96,12 +101,12 @@ impl Fleet {
         if agent.intent().is_some_and(gives) {
             return Some(context.command("assign", [name]).write());
         }
-        let (rules, entry) = (EntryRules::new(&self.store), Word::new(leaf, 0..0));
+        let (rules, entry) = (EntryRules::new(&self.store), Word::new(leaf.as_str(), 0..0));
         let is_entry = self.store.groups().get(leaf).is_none()
             && rules.judge(&entry, &Source::default(), agent.host).is_ok();
-        let written = speller.translate(&ToolSet::from_iter([leaf])).tools;
+        let written = speller.spell(leaf);
         (is_entry && gives(&Tools::Only(written)))
-            .then(|| context.command("grant", [&name, leaf]).write())
+            .then(|| context.command("grant", [&*name, leaf]).write())
     }
 
     /// What leads to `agent` on a later command line: its id, or failing that its path.
@@ -114,19 +119,19 @@ impl Fleet {
         }
     }
 
-    fn mcp_tools_in_file<'a>(&'a self, agent: &'a Agent) -> impl Iterator<Item = Leaf<'a>> {
+    fn mcp_tools_in_file<'a>(&'a self, agent: &'a Agent) -> impl Iterator<Item = ServerTool<'a>> {
         let speller = agent.speller();
         let ids = agent.tools().and_then(Tools::listed).into_iter().flatten();
         ids.filter_map(move |id| match speller.host.interpret(speller, id) {
             Meaning::McpTool { server, tool } => {
-                Some(Leaf { server: server.key().unwrap_or(server.written), tool })
+                Some(ServerTool { server: server.key().unwrap_or(server.written), tool })
             }
             _ => None,
         })
     }
 
     /// `leaf` with its server as the configs spell it, and its tool as that server does.
-    fn respelled(&self, agent: Option<&Agent>, leaf: Leaf, servers: &[Known]) -> Vec<ToolId> {
+    fn respelled(&self, agent: Option<&Agent>, leaf: ServerTool, servers: &[Known]) -> Vec<Leaf> {
         let configs = agent.map_or(self.servers(), |agent| &agent.project.servers);
         let keys = || configs.all.iter().map(|server| &*server.name);
         let present = store_catalogue().renamed_servers.get(leaf.server);
@@ -135,27 +140,27 @@ impl Fleet {
                 || present.is_some_and(|present| present == key)
         };
         let key = keys().find(|key| *key == leaf.server).or_else(|| keys().find(is_meant));
-        let leaf = Leaf { server: key.unwrap_or(leaf.server), ..leaf };
+        let leaf = ServerTool { server: key.unwrap_or(leaf.server), ..leaf };
         let alike = tools_where(servers, |known| {
             known.server == leaf.server && runtime::is_spelling_of(leaf.tool, known.tool)
         });
-        if alike.is_empty() || alike.contains(&leaf.id()) { vec![leaf.id()] } else { alike }
+        if alike.is_empty() || alike.contains(&leaf.leaf()) { vec![leaf.leaf()] } else { alike }
     }
 }
 
 /// The tools behind a name of `catalogue`.
-fn builtins(catalogue: &Catalogue, name: &str) -> Option<Vec<ToolId>> {
+fn builtins(catalogue: &Catalogue, name: &str) -> Option<Vec<Leaf>> {
     let name = catalogue.get(name)?;
     // A leaf that takes several of the host's tools says more than one of them does.
     let entry = |tool: &'static Builtin| match catalogue.equivalents(tool.entry()) {
         [_, _, ..] if name.kind == Kind::Tool => tool.name.as_str(),
         _ => tool.entry(),
     };
-    let leaves: ToolSet = name.members().map(entry).collect();
+    let leaves: LeafSet = name.members().map(entry).collect();
     Some(if leaves.is_empty() { vec![name.text.into()] } else { leaves.to_vec() })
 }
 
-fn tools_where(servers: &[Known], is_meant: impl Fn(Leaf) -> bool) -> Vec<ToolId> {
+fn tools_where(servers: &[Known], is_meant: impl Fn(ServerTool) -> bool) -> Vec<Leaf> {
     let leaves = servers.iter().flat_map(Known::leaves);
-    leaves.filter(|leaf| is_meant(*leaf)).map(Leaf::id).collect()
+    leaves.filter(|leaf| is_meant(*leaf)).map(ServerTool::leaf).collect()
 }

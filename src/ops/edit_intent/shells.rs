@@ -1,35 +1,35 @@
 //! A host may have several shells, and any one of them does the work of all.
 
-use super::{Expander, Subject};
+use super::{Expander, IntentEditor};
 use crate::hosts::spelling::{Builtin, Name, Power, store_catalogue};
 use crate::model::codes::grant::SHELL_STAYS;
-use crate::model::{Finding, ToolId, ToolSet, words};
+use crate::model::{Finding, Leaf, ToolId, ToolSet, words};
 
 /// The warning for an agent that loses a shell among `taken`, and keeps another among `ids`.
-pub fn staying(subject: &Subject<'_>, taken: &[ToolId], ids: &ToolSet) -> Option<Finding> {
+pub fn staying(editor: &IntentEditor<'_>, taken: &[Leaf], ids: &ToolSet) -> Option<Finding> {
     let has_shell = |name: &Name| name.tools().any(is_shell);
-    let own = |id: &str| subject.expander.meaning(id).name();
+    let own = |id: &str| editor.expander.meaning(id).name();
     taken.iter().filter_map(|it| store_catalogue().get(it).or(own(it))).find(|it| has_shell(it))?;
     let shells: Vec<_> =
         ids.iter().map(ToolId::as_str).filter(|id| own(id).is_some_and(has_shell)).collect();
     (!shells.is_empty()).then(|| {
-        let (id, names) = (&subject.agent.id, words::join(&shells));
+        let (id, names) = (&editor.agent.id, words::join(&shells));
         let message = format!("`{id}` can still run commands, with {names}");
-        let command = subject.context.command("revoke", [subject.name].into_iter().chain(shells));
+        let command = editor.context.command("revoke", [editor.name].into_iter().chain(shells));
         let remedy = format!("to take every shell, also run `{}`", command.write());
-        subject.finding(SHELL_STAYS, message).with_remedy(remedy)
+        editor.finding(SHELL_STAYS, message).with_remedy(remedy)
     })
 }
 
 /// The shells that only the agent's host has, if `name` stands for the whole `execute` set.
-pub fn implied_by(expander: Expander<'_>, name: &str) -> Vec<ToolId> {
+pub fn implied_by(expander: Expander<'_>, name: &str) -> Vec<Leaf> {
     let (store, own) = (store_catalogue(), expander.speller.host.catalogue());
     let mut known = store.get("execute").into_iter().flat_map(Name::members);
     if !store.working(name).is_some_and(|set| known.all(|tool| set.gives(tool))) {
         return Vec::new();
     }
     let shells = own.names().flat_map(Name::members).filter(|tool| is_shell(tool));
-    shells.map(Builtin::entry).filter(|it| store.get(it).is_none()).map(ToolId::from).collect()
+    shells.map(Builtin::leaf).filter(|it| store.get(it).is_none()).collect()
 }
 
 fn is_shell(tool: &Builtin) -> bool {

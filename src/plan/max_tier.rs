@@ -8,7 +8,7 @@ use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::Meaning;
 use crate::mcp::classify::classify;
 use crate::model::codes::serve::{ABOVE_CEILING, LOWERS_TIER};
-use crate::model::{Finding, RosterTool, Tier, ToolId, ToolSet, Tools, words};
+use crate::model::{Finding, Leaf, RosterTool, Tier, ToolSet, Tools, words};
 
 pub fn check(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Actor) -> Vec<Finding> {
     let agent = target.after;
@@ -104,7 +104,7 @@ pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
         return Vec::new();
     }
     // A forgotten tier is `None`: the tool could then come back at any tier.
-    let mut tiers: BTreeMap<ToolId, (Tier, Option<Tier>)> = BTreeMap::new();
+    let mut tiers: BTreeMap<Leaf, (Tier, Option<Tier>)> = BTreeMap::new();
     for roster in before.store.rosters.iter().chain(after.store.rosters.iter()) {
         for tool in &roster.tools {
             let leaf = roster.leaf(tool);

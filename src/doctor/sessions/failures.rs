@@ -5,7 +5,7 @@ use std::path::Path;
 use super::evidence::{Evidence, Witness};
 use crate::fleet::{Agent, Context};
 use crate::model::codes::session::{SERVER_FAILED, TOOL_DENIED, TOOL_FAILED, TOOL_UNAVAILABLE};
-use crate::model::{Code, Finding, Leaf, Severity, words};
+use crate::model::{Code, Finding, Leaf, ServerTool, Severity, words};
 use crate::sessions::{Calls, Digest, ServerStatus};
 
 impl<'a> Evidence<'a> {
@@ -60,11 +60,11 @@ impl<'a> Evidence<'a> {
         context: &Context,
         witness: &Witness<'_>,
         agent: Option<&Agent>,
-        leaf: &str,
+        leaf: &Leaf,
         finding: Finding,
     ) -> Finding {
-        let outage = witness.server_of(leaf).and_then(outage).zip(Leaf::parse(leaf));
-        let outage = outage.map(|(state, Leaf { server, .. })| {
+        let outage = witness.server_of(leaf).and_then(outage).zip(ServerTool::parse(leaf));
+        let outage = outage.map(|(state, ServerTool { server, .. })| {
             let probe = context.verb("doctor").flag("--live");
             format!("the server `{server}` {state} in that session; `{probe}` tries it now")
         });

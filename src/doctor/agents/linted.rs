@@ -10,7 +10,7 @@ use crate::hosts::{self, Host};
 use crate::model::{Code, Finding, Severity, Span, ToolSet, Tools};
 use crate::syntax::Encoding;
 
-pub struct Subject<'a> {
+pub struct LintedFile<'a> {
     pub agent: &'a Agent,
     pub header: Cow<'a, Header>,
     pub encoding: Encoding,
@@ -29,7 +29,7 @@ pub struct Reader {
     in_plugin: bool,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> LintedFile<'a> {
     pub fn now(agent: &'a Agent) -> Option<Self> {
         let (file, found) = (agent.readable()?, agent.found()?);
         let is_guest = |host: &&dyn Host| {
@@ -95,7 +95,7 @@ impl Reader {
         if self.is_owner { finding } else { finding.with_severity(Severity::Info) }
     }
 
-    /// The host as the subject of a sentence.
+    /// The host as the linted of a sentence.
     pub fn title(&self) -> String {
         let aside = if self.is_owner { "" } else { ", which also reads this file," };
         format!("{}{aside}", self.host.title())

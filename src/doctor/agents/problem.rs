@@ -1,8 +1,8 @@
-//! What is wrong with one id, and how the slips of a file become one finding a kind.
+//! What is wrong with one id, and how the problems of a file become one finding a kind.
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::subject::Subject;
+use super::linted::LintedFile;
 use crate::fleet::Context;
 use crate::model::codes::tools;
 use crate::model::{Code, Finding, Severity, ToolId, Word, words};
@@ -11,10 +11,10 @@ use crate::model::{Code, Finding, Severity, ToolId, Word, words};
 const MOST_NAMED: usize = 8;
 
 #[derive(Clone)]
-pub struct Slip {
+pub struct IdProblem {
     pub code: &'static Code,
     pub severity: Severity,
-    /// The server, if the slip is the same for all its tools.
+    /// The server, if the problem is the same for all its tools.
     pub server: Option<ToolId>,
     /// What to write in place of the id, or of the server.
     pub instead: Vec<ToolId>,
@@ -35,7 +35,7 @@ pub enum Cure {
     Grant,
 }
 
-impl Slip {
+impl IdProblem {
     pub fn new(code: &'static Code) -> Self {
         Self { code, severity: code.severity, server: None, instead: Vec::new(), cure: Cure::Edit }
     }
@@ -87,15 +87,15 @@ impl Slip {
         format!("{host} {}", headline.map_or("misreads", |(_, text)| text))
     }
 
-    fn remedy(&self, context: &Context, subject: &Subject<'_>, id: &str) -> Option<String> {
+    fn remedy(&self, context: &Context, linted: &LintedFile<'_>, id: &str) -> Option<String> {
         let (old, new) = (self.culprit(id), quoted(&self.instead));
         if self.cure == Cure::Grant {
-            let grant = context.command("grant", [&*subject.agent.id, id]);
+            let grant = context.command("grant", [&*linted.agent.id, id]);
             return Some(format!("`{grant}` writes the tools out; then delete `{id}`"));
         }
         if let Cure::Respell { old, new } = &self.cure {
             let rename = context.command("rename", [old, new]);
-            return Some(format!("run `{}`", rename.option("--agent", &subject.agent.id)));
+            return Some(format!("run `{}`", rename.option("--agent", &linted.agent.id)));
         }
         if self.code == tools::WILDCARD && id == "*" {
             return Some("delete the `tools:` entry for all tools, or list them".to_owned());
@@ -107,39 +107,39 @@ impl Slip {
             let names = std::iter::once(old).chain(self.instead.iter().map(ToolId::as_str));
             return Some(format!("run `{}`", context.command("rename", names)));
         }
-        let place = if subject.agent.assignment.is_some() { " in the agent's intent" } else { "" };
+        let place = if linted.agent.assignment.is_some() { " in the agent's intent" } else { "" };
         Some(format!("replace `{old}` with {new}{place}"))
     }
 }
 
-/// `slips` are in the file's order. Each finding points at its first, and gives a step for each.
+/// `problems` are in the file's order. Each finding points at its first, and gives a step for each.
 pub fn findings(
     context: &Context,
-    subject: &Subject<'_>,
-    slips: Vec<(Word, Slip)>,
+    linted: &LintedFile<'_>,
+    problems: Vec<(Word, IdProblem)>,
 ) -> Vec<Finding> {
     let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (id, slip) in &slips {
-        kinds.entry((slip.code.id, slip.severity)).or_default().push((id, slip));
+    for (id, problem) in &problems {
+        kinds.entry((problem.code.id, problem.severity)).or_default().push((id, problem));
     }
-    let describe = |(id, slip): &(&Word, &Slip)| match &slip.instead[..] {
-        [] => format!("`{}`", slip.culprit(id)),
-        instead => format!("`{}` (use {})", slip.culprit(id), quoted(instead)),
+    let describe = |(id, problem): &(&Word, &IdProblem)| match &problem.instead[..] {
+        [] => format!("`{}`", problem.culprit(id)),
+        instead => format!("`{}` (use {})", problem.culprit(id), quoted(instead)),
     };
-    let to_finding = |alike: Vec<(&Word, &Slip)>| {
-        let (id, slip) = alike[0];
+    let to_finding = |alike: Vec<(&Word, &IdProblem)>| {
+        let (id, problem) = alike[0];
         let named = words::some_of(distinct(alike.iter().map(describe)), MOST_NAMED);
-        let message = format!("{} {named}", slip.headline(subject.agent.host.title()));
-        let finding = subject.finding(slip.code, Some(id.span.clone()), message);
-        let step = |(id, slip): &(&Word, &Slip)| {
-            slip.remedy(context, subject, id).unwrap_or_else(|| slip.code.remedy.to_owned())
+        let message = format!("{} {named}", problem.headline(linted.agent.host.title()));
+        let finding = linted.finding(problem.code, Some(id.span.clone()), message);
+        let step = |(id, problem): &(&Word, &IdProblem)| {
+            problem.remedy(context, linted, id).unwrap_or_else(|| problem.code.remedy.to_owned())
         };
         let mut steps = distinct(alike.iter().map(step));
         let mut remedy = steps.by_ref().take(MOST_NAMED).collect::<Vec<_>>().join("; ");
         if steps.next().is_some() {
             remedy += &format!("; then `{}` shows the rest", context.verb("doctor --all"));
         }
-        finding.with_severity(slip.severity).with_remedy(remedy)
+        finding.with_severity(problem.severity).with_remedy(remedy)
     };
     kinds.into_values().map(to_finding).collect()
 }

@@ -3,7 +3,7 @@
 use crate::fleet::{Context, Fleet};
 use crate::hosts::spelling::store_catalogue;
 use crate::mcp::classify;
-use crate::model::{Finding, Group, Tier, ToolId, codes, words};
+use crate::model::{Finding, Group, Leaf, Tier, codes, words};
 
 /// One finding a group at most, with the group's name.
 pub fn check<'a>(context: &Context, fleet: &'a Fleet) -> Vec<(&'a str, Finding)> {
@@ -25,7 +25,7 @@ fn overreach(context: &Context, fleet: &Fleet, group: &Group) -> Option<Finding>
     let finding = Finding::new(codes::roster::DISHONEST_GROUP, message)
         .named(&group.name)
         .at(&fleet.store.toolsets.source, &word.span);
-    Some(match first.leaf().filter(|leaf| fleet.store.rosters.get(leaf.server).is_some()) {
+    Some(match first.server_tool().filter(|leaf| fleet.store.rosters.get(leaf.server).is_some()) {
         Some(leaf) => {
             let vouch = context
                 .command("onboard", [leaf.server])
@@ -40,12 +40,12 @@ fn overreach(context: &Context, fleet: &Fleet, group: &Group) -> Option<Finding>
 }
 
 /// A tool's tier where there is no doubt about it.
-fn evident_tier(fleet: &Fleet, tool: &ToolId) -> Option<Tier> {
+fn evident_tier(fleet: &Fleet, tool: &Leaf) -> Option<Tier> {
     let own = || {
         if let Some(builtin) = store_catalogue().get(tool) {
             return builtin.tier();
         }
-        let leaf = tool.leaf()?;
+        let leaf = tool.server_tool()?;
         let Some(listed) =
             fleet.store.rosters.get(leaf.server).and_then(|roster| roster.tool(leaf.tool))
         else {

@@ -11,7 +11,7 @@ use crate::machine::writers::Writers;
 use crate::model::{Finding, codes};
 use crate::plan::{AgentChange, FileChange, Splice};
 
-pub struct Target<'a> {
+pub struct Replacement<'a> {
     /// The path with its links followed, so that they stay links.
     pub real: PathBuf,
     pub write: FileWrite<'a>,
@@ -23,7 +23,7 @@ pub enum FileWrite<'a> {
     Whole(&'a FileChange),
 }
 
-impl<'a> Target<'a> {
+impl<'a> Replacement<'a> {
     pub fn new(write: FileWrite<'a>) -> Self {
         Self { real: resolve(write.path()), write }
     }
