@@ -81,6 +81,7 @@ pub fn before_write(context: &Context, write: Write<'_>) -> Verdict {
     super::checkup::drop_echoes(&mut elsewhere);
     Finding::sort(&mut elsewhere);
     let stages = stages.into_iter().map(|it| (it.stage, it.state)).collect();
+    Finding::sort(&mut blockers);
     Verdict { stages, findings, blockers, elsewhere }
 }
 

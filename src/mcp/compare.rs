@@ -83,7 +83,7 @@ fn matches(
     let is_old = |name: &&str| {
         recorded.is_none_or(|roster| !listed.contains(name) && roster.tool(name).is_none())
     };
-    old.tools.extend(Roster::named("", named.iter().copied().filter(is_old)).tools);
+    old.tools.extend(Roster::named("", named.iter().copied().filter(is_old)).tools.to_vec());
     let by_name = |old: &Roster| -> HashMap<_, _> {
         renames::find(old, live).into_iter().map(|it| (it.from.clone(), it)).collect()
     };

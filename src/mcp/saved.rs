@@ -50,7 +50,7 @@ pub fn read(
     let roster = Roster {
         server: server.to_owned(),
         title: title.map(|it| bounded(&redactor.evident(it))),
-        tools,
+        tools: tools.into(),
     };
     Ok((roster, warnings.into_iter().map(|it| it.named(server).in_file(path)).collect()))
 }
@@ -212,7 +212,7 @@ mod tests {
                     assert!(
                         roster.server == "db" && roster.tools.iter().all(|it| it.tier.is_none())
                     );
-                    roster.tools.into_iter().map(|it| it.name).collect::<Vec<_>>().join(" ")
+                    roster.tools.iter().map(|it| &*it.name).collect::<Vec<_>>().join(" ")
                 });
             assert_eq!(names, expected.map(str::to_owned), "{text}");
         }

@@ -33,6 +33,7 @@ pub struct Groups {
     groups: Vec<Group>,
     index: HashMap<SmolStr, usize>,
     allowed: HashSet<SmolStr>,
+    members: OnceLock<HashSet<SmolStr>>,
     expansions: Vec<OnceLock<LeafSet>>,
     tiers: OnceLock<HashMap<Leaf, Tier>>,
 }
@@ -48,6 +49,7 @@ impl Groups {
                 .map(|word| word.text.clone())
                 .collect(),
             expansions: vec![OnceLock::new(); groups.len()],
+            members: OnceLock::new(),
             tiers: OnceLock::new(),
             groups,
         }
@@ -73,7 +75,9 @@ impl Groups {
 
     /// Whether any group lists this name.
     pub fn mentions(&self, name: &str) -> bool {
-        self.groups.iter().flat_map(|group| &group.members).any(|member| **member == *name)
+        let members =
+            || self.groups.iter().flat_map(|group| &group.members).map(|it| it.text.clone());
+        self.members.get_or_init(|| members().collect()).contains(name)
     }
 
     /// The tools that `entries` stand for. An entry that is no group stands for itself.

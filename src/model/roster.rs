@@ -1,5 +1,7 @@
 //! The tools that an MCP server lists.
 
+use std::ops::Deref;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,8 +14,13 @@ pub struct Roster {
     /// What the server calls itself, from which VS Code derives runtime names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
-    pub tools: Vec<RosterTool>,
+    pub tools: RosterTools,
 }
+
+/// Always sorted by name, so that one is quick to find and a roster's history reads well.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<RosterTool>")]
+pub struct RosterTools(Vec<RosterTool>);
 
 /// The fields of MCP's tool that say what it does, under MCP's names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,11 +65,43 @@ impl Roster {
     }
 
     pub fn tool(&self, name: &str) -> Option<&RosterTool> {
-        self.tools.iter().find(|tool| tool.name == name)
+        let at = self.tools.partition_point(|tool| *tool.name < *name);
+        self.tools.get(at).filter(|tool| tool.name == name)
     }
 
     pub fn leaf(&self, tool: &RosterTool) -> Leaf {
         ServerTool { server: &self.server, tool: &tool.name }.leaf()
+    }
+}
+
+impl RosterTools {
+    pub fn retain(&mut self, keep: impl FnMut(&RosterTool) -> bool) {
+        self.0.retain(keep);
+    }
+
+    pub fn extend(&mut self, more: impl IntoIterator<Item = RosterTool>) {
+        *self = self.0.drain(..).chain(more).collect();
+    }
+}
+
+impl From<Vec<RosterTool>> for RosterTools {
+    fn from(mut tools: Vec<RosterTool>) -> Self {
+        tools.sort_by(|a, b| a.name.cmp(&b.name));
+        Self(tools)
+    }
+}
+
+impl FromIterator<RosterTool> for RosterTools {
+    fn from_iter<I: IntoIterator<Item = RosterTool>>(tools: I) -> Self {
+        Vec::from_iter(tools).into()
+    }
+}
+
+impl Deref for RosterTools {
+    type Target = [RosterTool];
+
+    fn deref(&self) -> &[RosterTool] {
+        &self.0
     }
 }
 

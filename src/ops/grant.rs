@@ -68,7 +68,10 @@ fn grant(
             "to give it only what you grant, write `tools: []` in its file, `adopt` it, and grant `{name}` again"
         );
         edited.notes.push(editor.finding(ALREADY_HELD, message).with_remedy(remedy));
-    } else if !is_excepted && ids.iter().all(|id| held.covers(id)) {
+    } else if !is_excepted
+        && !has_twin(expander, lists, &leaves)
+        && ids.iter().all(|id| held.covers(id))
+    {
         let message = format!("the intent of `{id}` gives it `{name}` already");
         edited.notes.push(editor.finding(ALREADY_HELD, message));
     } else {
@@ -79,6 +82,14 @@ fn grant(
         }
     }
     Ok(ids)
+}
+
+/// Whether the host spells one of the MCP tools among `leaves` like another one that `lists` give.
+/// The gate wants both in the intent then.
+fn has_twin(expander: Expander<'_>, lists: &Lists, leaves: &LeafSet) -> bool {
+    let held = expander.leaves(lists);
+    let [old, new] = [&held, &leaves.without(&held)].map(|it| expander.speller.translate(it).tools);
+    new.iter().any(|id| old.contains(id) && matches!(expander.meaning(id), Meaning::McpTool { .. }))
 }
 
 fn removes_list(IntentEditor { context, agent, name, .. }: &IntentEditor<'_>) -> Finding {

@@ -104,7 +104,7 @@ fn write<'a, T: Sync>(
 ) -> Write<'a> {
     let (before, after) = (edit.before, edit.after());
     let of_target = |target: &Target<'_>| {
-        let mut findings = max_tier::check(before, after, target, actor);
+        let mut findings = max_tier::check(edit, target, actor);
         // `undo` may bring back any intent that the user had.
         if !edit.history.is_undo() {
             findings.extend(new_errors(target));

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use super::target::Target;
-use super::{Action, Actor, gains};
+use super::{Action, Actor, Edit, gains};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::Meaning;
 use crate::mcp::classify::classify;
 use crate::model::codes::serve::{ABOVE_CEILING, LOWERS_TIER};
 use crate::model::{Finding, Leaf, RosterTool, Tier, ToolSet, Tools, words};
 
-pub fn check(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Actor) -> Vec<Finding> {
-    let agent = target.after;
+pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Finding> {
+    let (before, after, agent) = (edit.before, edit.after(), target.after);
     let Some(ceiling) = ceiling(agent, actor) else { return Vec::new() };
     let mut breaches = Vec::new();
     for tools in lists_to_judge(before, after, target, actor) {
@@ -27,7 +27,7 @@ pub fn check(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Actor) -
         breaches.extend(new_wildcard(agent, ceiling, &ids).filter(|_| actor == Actor::Agent));
     }
     match (actor, doubt(after, agent)) {
-        (Actor::Person, _) if target.goes_back() => {
+        (Actor::Person, _) if target.goes_back() || edit.history.is_undo() => {
             breaches.into_iter().map(Finding::demoted).collect()
         }
         (Actor::Person, _) => breaches,
@@ -106,7 +106,7 @@ pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
     // A forgotten tier is `None`: the tool could then come back at any tier.
     let mut tiers: BTreeMap<Leaf, (Tier, Option<Tier>)> = BTreeMap::new();
     for roster in before.store.rosters.iter().chain(after.store.rosters.iter()) {
-        for tool in &roster.tools {
+        for tool in roster.tools.iter() {
             let leaf = roster.leaf(tool);
             let was = before.tier_of_leaf(&leaf).unwrap_or_else(|| presumed(&roster.server, tool));
             let is = after.tier_of_leaf(&leaf);

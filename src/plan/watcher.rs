@@ -51,7 +51,7 @@ fn widens_a_commit(fleet: &Fleet, agent: &Agent, approved: &Tools) -> bool {
     };
     let Some(committed @ Tools::Only(ids)) = &tools_at("HEAD") else { return false };
     let then = fleet.snapshot.approval(agent).and_then(|approval| approval.checkout);
-    let has_moved = then.is_some_and(|commit| tools_at(&commit).as_ref() != Some(committed));
+    let has_moved = then.is_none_or(|commit| tools_at(&commit).as_ref() != Some(committed));
     let widens = approved.listed().is_none_or(|new| !gains::beyond(agent, ids, new).is_empty());
     widens && (has_moved || agent.tools() == Some(committed))
 }

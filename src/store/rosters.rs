@@ -61,11 +61,9 @@ impl Rosters {
         self.edited.insert(server.to_owned(), None);
     }
 
-    /// A roster's file: sorted and indented, so that its history reads well.
+    /// A roster's file: indented, so that its history reads well.
     pub fn to_bytes(roster: &Roster) -> Vec<u8> {
-        let mut roster = roster.clone();
-        roster.tools.sort_by(|a, b| a.name.cmp(&b.name));
-        let mut bytes = serde_json::to_vec_pretty(&roster).expect("JSON values always serialise");
+        let mut bytes = serde_json::to_vec_pretty(roster).expect("JSON values always serialise");
         bytes.push(b'\n');
         bytes
     }

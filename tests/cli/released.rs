@@ -35,6 +35,42 @@ fn first_release() -> World {
     world
 }
 
+/// The same after `grant engflow:eng web/fetch --write`, with the local state that this left.
+fn after_a_grant() -> World {
+    let world = first_release();
+    let commit =
+        || [&["init"][..], &["add", "."], &["commit", "-m", "Edit"]].map(|it| world.git(it));
+    commit();
+    world.seed("released/0.1.0/granted/home", &world.home);
+    world.seed("released/0.1.0/granted/store", &world.store);
+    commit();
+    world.seed("released/0.1.0/granted/local", &world.store.join(".git/agent-doctor"));
+    world
+}
+
+fn assert_heals_to(world: &World, entry: &str) {
+    world.put(AGENTS[0], crate::world::agent_text("eng", "tools: []"));
+    world.run("watch --write --once");
+    assert_eq!(world.entry(AGENTS[0]), entry);
+}
+
+#[test]
+fn its_approval_heals_and_from_then_on_outlasts_an_edit_of_the_store() {
+    let world = after_a_grant();
+    let granted = world.entry(AGENTS[0]);
+    assert_heals_to(&world, &granted);
+    world.seed("released/0.1.0/store", &world.store);
+    assert_heals_to(&world, &granted);
+}
+
+#[test]
+fn its_change_is_undone_with_its_approval() {
+    let world = after_a_grant();
+    world.run("undo --write").ok();
+    world.run("check --strict").ok();
+    assert_heals_to(&world, &first_release().entry(AGENTS[0]));
+}
+
 #[test]
 fn its_intent_is_what_its_agents_have() {
     let world = first_release();

@@ -6,8 +6,7 @@ mod kills;
 mod scene;
 mod writes;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::Duration;
+use crate::dice::Dice;
 
 fn setting(name: &str, default: u64) -> u64 {
     let number = |text: String| text.parse().unwrap_or_else(|_| panic!("{name} is no number"));
@@ -19,22 +18,6 @@ fn rounds(share: u64) -> u64 {
     setting("STRESS_KILLS", 30).div_ceil(share)
 }
 
-/// Random choices that `STRESS_SEED` repeats.
-struct Dice(DefaultHasher);
-
-impl Dice {
-    fn new() -> Self {
-        let mut hasher = DefaultHasher::new();
-        setting("STRESS_SEED", 1).hash(&mut hasher);
-        Self(hasher)
-    }
-
-    fn below(&mut self, bound: usize) -> usize {
-        self.0.write_u8(0);
-        (self.0.finish() % bound as u64) as usize
-    }
-
-    fn within(&mut self, span: Duration) -> Duration {
-        span * self.below(1000) as u32 / 1000
-    }
+fn dice() -> Dice {
+    Dice::new(setting("STRESS_SEED", 1))
 }

@@ -32,6 +32,15 @@ impl World {
         self.put(path, text.replace(old, new));
     }
 
+    /// A clone `../theirs` of the store gets a commit that adds a comment to the assignments.
+    fn teammate_commits(&self) {
+        self.git(&["clone", ".", "../theirs"]);
+        let theirs = self.store.with_file_name("theirs");
+        let assignments = theirs.join("assignments.yaml");
+        self.put(&assignments, self.read(&assignments) + "# Theirs\n");
+        self.git_in(&theirs, &["commit", "-am", "Add a note"]);
+    }
+
     /// Newest first.
     fn subjects(&self) -> Vec<String> {
         self.git(&["log", "--format=%s"]).lines().map(str::to_owned).collect()

@@ -191,3 +191,21 @@ fn an_approval_does_not_follow_the_id_to_another_file_or_past_a_ceiling() {
     world.run(ONCE).exits(1);
     assert_eq!(world.entry(ENG), "tools: []");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_held_file_is_healed_once_it_is_closed_and_so_is_a_new_clone() {
+    let world = applied();
+    let watcher = Watcher::start(&world, &["--write"]);
+    let installer = fs::File::options().append(true).open(world.root.join(ENG)).unwrap();
+    world.agent("eng", "");
+    assert_eq!(watcher.next()["issues"][0]["code"], "watch.in_use");
+    drop(installer);
+    watcher.heals("eng");
+
+    fs::remove_dir_all(&world.root).unwrap();
+    // Long enough for a pass to find the workspace gone; the heal must come either way.
+    std::thread::sleep(Duration::from_secs(1));
+    world.agent("eng", "");
+    watcher.heals("eng");
+}

@@ -1,6 +1,7 @@
 //! A scratch home and workspace to run the program in.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fmt;
 use std::fs;
 use std::io::Write;
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use regex::Regex;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const TOOLSETS: &str = r#"{
@@ -23,6 +24,8 @@ pub const TOOLSETS: &str = r#"{
 
 /// The `tools:` entry that `~common` gives a Copilot agent.
 pub const COMMON: &str = "tools: [db/list_tables, db/query, read/readFile, search/textSearch]";
+
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 pub struct World {
     _folder: TempDir,
@@ -61,6 +64,16 @@ impl World {
     /// A VS Code agent in the workspace, with `entry` in its header.
     pub fn agent(&self, name: &str, entry: &str) -> PathBuf {
         self.put(format!(".github/agents/{name}.agent.md"), agent_text(name, entry))
+    }
+
+    /// Installs a version of the Claude Code plugin `kit`, whose agent `review` has `entry`.
+    pub fn install(&self, version: &str, entry: &str) -> PathBuf {
+        let plugins = self.home.join(".claude/plugins");
+        let root = plugins.join("cache/market/kit").join(version);
+        let registry = json!({"version": 2, "plugins": {"kit@market": [{"installPath": root}]}});
+        let file = self.put(root.join("agents/review.md"), agent_text("review", entry));
+        self.put(plugins.join("installed_plugins.json"), registry.to_string());
+        file
     }
 
     /// The line of a file that starts with `tools:`, or "" if there is none.
@@ -129,6 +142,11 @@ impl World {
     /// Runs git in the store, and expects it to succeed.
     #[track_caller]
     pub fn git(&self, args: &[&str]) -> String {
+        self.git_in(&self.store, args)
+    }
+
+    #[track_caller]
+    pub fn git_in(&self, folder: &Path, args: &[&str]) -> String {
         let mut git = self.isolated("git");
         git.env("GIT_CONFIG_NOSYSTEM", "1").args([
             "-c",
@@ -136,7 +154,7 @@ impl World {
             "-c",
             "user.email=test@example.com",
         ]);
-        let output = git.arg("-C").arg(&self.store).args(args).output().unwrap();
+        let output = git.arg("-C").arg(folder).args(args).output().unwrap();
         assert!(
             output.status.success(),
             "git {args:?}: {}",
@@ -146,7 +164,7 @@ impl World {
     }
 
     /// Every file outside `.git`, to prove that nothing changed.
-    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+    pub fn files(&self) -> Files {
         let entries = walkdir::WalkDir::new(&self.base)
             .into_iter()
             .filter_entry(|entry| entry.file_name() != ".git");
@@ -167,6 +185,13 @@ impl World {
         command.envs(needed);
         command
     }
+}
+
+/// The program for the stress tests and the model: `$AGENT_DOCTOR`, or else the one just built.
+pub fn program() -> OsString {
+    let chosen =
+        std::env::var_os("AGENT_DOCTOR").map(|path| fs::canonicalize(path).unwrap().into());
+    chosen.unwrap_or_else(|| env!("CARGO_BIN_EXE_agent-doctor").into())
 }
 
 pub fn agent_text(name: &str, entry: &str) -> String {

@@ -37,7 +37,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Probes) {
     let rosters = rosters(fleet, &probes);
     if !rosters.is_empty() {
         let listed = fleet.in_view().filter_map(|agent| Some((agent, agent.tools()?.listed()?)));
-        findings.extend(Uses::of(listed).iter().flat_map(|it| it.unknown_tool(context, &rosters)));
+        findings.extend(Uses::of(listed).unknown_tools(context, &rosters));
     }
     findings.extend(tier_mismatch::check(context, fleet).into_iter().map(|(_, finding)| finding));
     (
@@ -65,9 +65,9 @@ pub fn before_write(
     });
     findings.extend(probes.iter().flat_map(probe_findings).map(Finding::demoted));
     let rosters = rosters(fleet, &probes);
-    findings.extend(written.iter().flat_map(|it| it.unknown_tool(context, &rosters)));
-    let unknown = new.iter().flat_map(|it| it.unknown_tool(context, &rosters));
-    findings.extend(unknown.map(|finding| finding.with_severity(Severity::Error)));
+    findings.extend(written.unknown_tools(context, &rosters));
+    let unknown = new.unknown_tools(context, &rosters);
+    findings.extend(unknown.into_iter().map(|finding| finding.with_severity(Severity::Error)));
 
     let entries =
         grants.iter().filter_map(|grant| grant.agent.assignment.as_ref()).flat_map(|it| &it.groups);

@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::fleet::{Agent, Context};
 use crate::hosts::Server;
-use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller};
-use crate::model::{Finding, Roster, ServerTool, ToolId, ToolSet, codes, words};
+use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller, ToolIndex};
+use crate::model::{Finding, Leaf, Roster, ServerTool, ToolId, ToolSet, codes, words};
 
 pub struct Uses<'a>(Vec<Use<'a>>);
 
@@ -48,10 +48,44 @@ impl<'a> Uses<'a> {
         self.0.iter()
     }
 
+    /// A finding for each agent and each of its tools that the server's roster lacks.
+    pub fn unknown_tools(&self, context: &Context, rosters: &[&Roster]) -> Vec<Finding> {
+        /// Each suggestion takes a search of the whole roster.
+        const MOST_SUGGESTIONS: usize = 20;
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let leaves =
+            rosters.iter().flat_map(|roster| roster.tools.iter().map(|it| roster.leaf(it)));
+        let listed = ToolIndex::of_leaves(leaves.collect());
+        let reconcile = context.verb("reconcile").flag("--live").write();
+        let unknown =
+            self.iter().filter_map(|it| Some((it, it.tool?, it.lacking_roster(rosters, &listed)?)));
+        let mut findings = Vec::new();
+        for (number, (Use { id, agents, .. }, tool, roster)) in unknown.enumerate() {
+            let names = roster.tools.iter().map(|it| it.name.as_str());
+            let meant = if number < MOST_SUGGESTIONS { words::closest(tool, names) } else { None };
+            let remedy = match meant {
+                Some(meant) => format!("did you mean `{}/{meant}`?", roster.server),
+                None => format!("if the server has changed, run `{reconcile}`"),
+            };
+            let message = format!("the server `{}` has no tool for `{id}`", roster.server);
+            let finding = |agent: &&Agent| {
+                agent.finding(codes::roster::UNKNOWN_TOOL, &message).with_remedy(&remedy)
+            };
+            findings.extend(agents.iter().map(finding));
+        }
+        findings
+    }
+
     /// The entries that the agents' hosts would start for these tools, once each.
     pub fn servers(&self) -> Vec<Server> {
         let mut seen = HashSet::default();
-        let servers = self.iter().flat_map(Use::servers);
+        let mut asked = HashSet::default();
+        let is_new = |it: &&Use<'a>| {
+            !it.brought.is_empty() || asked.insert((it.speller.viewpoint(), it.server.written))
+        };
+        let servers = self.iter().filter(is_new).flat_map(Use::servers);
         servers.filter(|it| seen.insert((it.host.id(), it.path.clone(), it.name.clone()))).collect()
     }
 }
@@ -93,29 +127,18 @@ impl<'a> Use<'a> {
         self.brought.len() < self.agents.len()
     }
 
-    /// A finding for each agent, if the tool's server has a roster that lacks it.
-    pub fn unknown_tool(&self, context: &Context, rosters: &[&Roster]) -> Vec<Finding> {
-        let Some(tool) = self.tool else { return Vec::new() };
-        let names = |server: &str, tool: &str| {
-            self.speller.host.grants_mcp(self.speller, self.id, ServerTool { server, tool })
-        };
-        let its: Vec<_> = rosters.iter().filter(|roster| names(&roster.server, tool)).collect();
-        let has_it =
-            |roster: &Roster| roster.tools.iter().any(|it| names(&roster.server, &it.name));
-        let Some(roster) = its.first().filter(|_| !its.iter().any(|it| has_it(it))) else {
-            return Vec::new();
-        };
-        let remedy = match words::closest(tool, roster.tools.iter().map(|it| it.name.as_str())) {
-            Some(meant) => format!("did you mean `{}/{meant}`?", roster.server),
-            None => format!(
-                "if the server has changed, run `{}`",
-                context.verb("reconcile").flag("--live").write()
-            ),
-        };
-        let message = format!("the server `{}` has no tool for `{}`", roster.server, self.id);
-        let finding = |agent: &&Agent| {
-            agent.finding(codes::roster::UNKNOWN_TOOL, &message).with_remedy(&remedy)
-        };
-        self.agents.iter().map(finding).collect()
+    /// The roster that should have the tool, if there is one and it does not.
+    fn lacking_roster<'r>(
+        &self,
+        rosters: &[&'r Roster],
+        listed: &ToolIndex<Leaf>,
+    ) -> Option<&'r Roster> {
+        let tool = self.tool?;
+        let is_named = |leaf| self.speller.host.grants_mcp(self.speller, self.id, leaf);
+        let candidates = listed.for_id(self.speller, self.id).iter();
+        if candidates.filter_map(Leaf::server_tool).any(is_named) {
+            return None;
+        }
+        rosters.iter().copied().find(|roster| is_named(ServerTool { server: &roster.server, tool }))
     }
 }

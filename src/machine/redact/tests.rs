@@ -93,3 +93,22 @@ fn the_cut_comes_last() {
     let clean = redactor("/home/u", "/ws", &["very-long-secret-value"]).text(&text);
     assert!(clean.chars().count() == LONGEST && clean.ends_with(" [re…"), "{clean}");
 }
+
+#[test]
+fn evident_secrets_go_and_examples_stay() {
+    let redactor = redactor("/home/u", "/ws", &[]);
+    for (text, expected) in [
+        ("See postgres://app:s3/cret@db/prod.", "See postgres://app:#@db/prod."),
+        ("Bash(curl -u me:hunter2 x:*)", "Bash(curl -u me:# x:*)"),
+        ("Bash(PGPASSWORD=swordfish psql:*)", "Bash(PGPASSWORD=# psql:*)"),
+        ("https://x.example/?key=a1b2c3d4&page=2", "https://x.example/?key=#&page=2"),
+        ("Authorization: Bearer a1b2c3d4e5", "Authorization: Bearer #"),
+        ("postgres://user:password@host, redis://:${PW}@host", ""),
+        ("http://localhost:3000/@scope/name", ""),
+        ("The page token: base64, as in max_tokens=100000 or a token returned earlier", ""),
+        ("Bash(git commit:*)", ""),
+    ] {
+        let expected = if expected.is_empty() { text } else { &expected.replace('#', HIDDEN) };
+        assert_eq!(redactor.evident(text), expected);
+    }
+}

@@ -1,5 +1,7 @@
 //! Who has this tool, and who has one of this tier.
 
+use std::collections::HashMap;
+
 use rayon::prelude::*;
 
 use super::holdings::{Holdings, is_withheld, listed};
@@ -89,13 +91,16 @@ impl<'a> Sieve<'a> {
         }
         let (own, speller) = (self.fleet.leaves_named(Some(agent), name), agent.speller());
         let leaves: &[Leaf] = if own.is_empty() { &self.leaves } else { &own };
+        let by_leaf: HashMap<&Leaf, &Held> =
+            holdings.held.iter().map(|it| (&it.tool, it)).collect();
         let find = |leaf: &Leaf| {
-            if let Some(held) = holdings.held.iter().find(|held| held.tool == *leaf) {
+            if let Some(&held) = by_leaf.get(leaf) {
                 return Some(held.clone());
             }
-            let is_given =
-                holdings.is_unrestricted || listed(agent).any(|id| speller.grants(id, leaf));
-            (is_given && !is_withheld(agent, holdings.access.as_ref()?, leaf)).then(|| {
+            let access = holdings.access.as_ref()?;
+            let is_given = holdings.is_unrestricted
+                || access.candidates(leaf).any(|id| speller.grants(id, leaf));
+            (is_given && !is_withheld(agent, access, leaf)).then(|| {
                 let held = self.fleet.hold(leaf);
                 Held { tier: held.tier.or_else(|| speller.tier(leaf)), ..held }
             })

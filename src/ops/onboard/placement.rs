@@ -81,7 +81,7 @@ impl<'a> Sorter<'a> {
     pub fn new(store: &'a Store, listed: &'a Roster, groups: &'a TierGroups) -> Self {
         let old = store.rosters.get(&listed.server);
         let recorded: HashMap<_, _> =
-            old.iter().flat_map(|it| &it.tools).map(|tool| (&*tool.name, tool)).collect();
+            old.iter().flat_map(|it| it.tools.iter()).map(|tool| (&*tool.name, tool)).collect();
         let referenced = referenced(store, &listed.server);
         let mut known = old.cloned().unwrap_or_default();
         known.server.clone_from(&listed.server);
@@ -89,7 +89,6 @@ impl<'a> Sorter<'a> {
         let by_name =
             |name: &&str| RosterTool { name: (*name).to_owned(), ..RosterTool::default() };
         known.tools.extend(unrecorded.map(by_name));
-        known.tools.sort_by(|a, b| a.name.cmp(&b.name));
         let renames = renames::find(&known, listed);
         Self { store, listed, groups, known, recorded, referenced, renames }
     }

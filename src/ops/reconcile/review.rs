@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::report::{Altered, Hold, ServerReport, StaleMention, Succession};
 use super::{Evidence, References, Source};
 use crate::fleet::{Agent, Fleet};
-use crate::hosts::spelling::store_catalogue;
+use crate::hosts::spelling::{Access, store_catalogue};
 use crate::mcp::classify::{by_name, classify};
 use crate::mcp::compare::{self, Diff, Pair};
 use crate::mcp::renames::{self, RenameKind};
@@ -27,10 +27,13 @@ pub fn servers(fleet: &Fleet, references: &References, evidence: &Evidence) -> V
     {
         named.entry(key(leaf.server)).or_default().push(leaf);
     }
+    let accesses: &Vec<_> =
+        &fleet.agents.iter().filter_map(|it| Some((it, it.access()?))).collect();
     let report = |(name, named): (&str, Vec<ServerTool>)| match evidence.servers.get(name) {
         Some(Ok(live)) => {
             let recorded = fleet.store.rosters.get(name);
-            let report = Review { fleet, references, source, recorded, live }.report(&named);
+            let report =
+                Review { fleet, references, source, recorded, live, accesses }.report(&named);
             ServerReport { gone: report.gone.without(&doubtful), ..report }
         }
         Some(Err(state)) => ServerReport::blank(name, *state),
@@ -46,6 +49,7 @@ struct Review<'a> {
     source: Source,
     recorded: Option<&'a Roster>,
     live: &'a Roster,
+    accesses: &'a [(&'a Agent, Access<'a>)],
 }
 
 impl Review<'_> {
@@ -61,10 +65,15 @@ impl Review<'_> {
         };
         report.mentions = self.stale_mentions(&report);
         if self.source == Source::Listed {
-            let versions = self.live.tools.iter().filter_map(|new| self.versions(new, &report));
+            let earlier = self.earlier_versions(&report);
+            let versions = self
+                .live
+                .tools
+                .iter()
+                .filter_map(|new| Some((earlier.get(&self.live.leaf(new))?, new)));
             report.changed = versions.filter_map(|(old, new)| self.altered(old, new)).collect();
             report.changed.sort_by(|a, b| a.tool.cmp(&b.tool));
-            report.to_record = Some(self.to_record(&report));
+            report.to_record = Some(self.to_record(&report, &earlier));
         } else {
             report.to_record = self.recased(&report);
         }
@@ -77,11 +86,12 @@ impl Review<'_> {
         let names = followed
             .filter_map(|it| Some((it.from.server_tool()?.tool, it.to.server_tool()?.tool)));
         let names: HashMap<&str, &str> = names.collect();
-        let mut roster = self.recorded.filter(|_| !names.is_empty())?.clone();
-        for tool in &mut roster.tools {
-            tool.name = names.get(&*tool.name).map_or(tool.name.clone(), |&new| new.to_owned());
-        }
-        Some(roster)
+        let roster = self.recorded.filter(|_| !names.is_empty())?;
+        let recase = |tool: &RosterTool| {
+            let name = names.get(&*tool.name).copied().unwrap_or(&tool.name);
+            RosterTool { name: name.to_owned(), ..tool.clone() }
+        };
+        Some(Roster { tools: roster.tools.iter().map(recase).collect(), ..roster.clone() })
     }
 
     fn diff(&self, named: &[ServerTool]) -> Diff {
@@ -153,15 +163,12 @@ impl Review<'_> {
         self.recorded?.tool(leaf.server_tool()?.tool)
     }
 
-    /// A listed tool as it was recorded, under this name or one whose rename is followed.
-    fn versions<'t>(
-        &'t self,
-        new: &'t RosterTool,
-        report: &ServerReport,
-    ) -> Option<(&'t RosterTool, &'t RosterTool)> {
-        let leaf = self.live.leaf(new);
-        let mut followed = report.renames.iter().filter(|it| it.hold.is_none() && it.to == leaf);
-        Some((self.old(&leaf).or_else(|| followed.find_map(|it| self.old(&it.from)))?, new))
+    /// Each listed tool as it was recorded, under this name or one whose rename is followed.
+    fn earlier_versions(&self, report: &ServerReport) -> HashMap<Leaf, &RosterTool> {
+        let followed = report.renames.iter().filter(|it| it.hold.is_none());
+        let renamed = followed.rev().filter_map(|it| Some((it.to.clone(), self.old(&it.from)?)));
+        let leaves = self.live.tools.iter().map(|tool| self.live.leaf(tool));
+        renamed.chain(leaves.filter_map(|leaf| self.old(&leaf).map(|old| (leaf, old)))).collect()
     }
 
     fn altered(&self, old: &RosterTool, new: &RosterTool) -> Option<Altered> {
@@ -169,24 +176,24 @@ impl Review<'_> {
         let [before, now] = [old, new].map(|tool| classify(&self.live.server, tool).tier);
         let leaf = self.live.leaf(old);
         let given = self.given_tier(&leaf).unwrap_or(before);
-        let holds = |agent: &&Agent| agent.access().is_some_and(|it| it.allows(&leaf));
+        let holders = self.accesses.iter().filter(|(_, access)| access.allows(&leaf));
         Some(Altered {
             tool: self.live.leaf(new),
             parts,
             rise: (now > before && now > given).then_some((given, now)),
-            holders: self.fleet.agents.iter().filter(holds).map(|it| it.id.clone()).collect(),
+            holders: holders.map(|(agent, _)| agent.id.clone()).collect(),
         })
     }
 
     /// The present list with the tiers that were given. The old side of a rename that waits for
     /// the user stays in it, since without its description the next run could not match it.
     /// So does the approved version of a tool in use that became riskier: recording is no approval.
-    fn to_record(&self, report: &ServerReport) -> Roster {
+    fn to_record(&self, report: &ServerReport, earlier: &HashMap<Leaf, &RosterTool>) -> Roster {
         let in_use = |it: &&Altered| self.references.has(&it.tool) || !it.holders.is_empty();
         let riskier = report.changed.iter().filter(|it| it.rise.is_some()).filter(in_use);
         let riskier: LeafSet = riskier.map(|it| it.tool.clone()).collect();
         let tiered = |tool: &RosterTool| {
-            let old = self.versions(tool, report).map(|(old, _)| old);
+            let old = earlier.get(&self.live.leaf(tool)).copied();
             let tier = old.and_then(|old| old.tier).or_else(|| self.inherited_tier(tool));
             let version = old.filter(|_| riskier.contains(&self.live.leaf(tool))).unwrap_or(tool);
             RosterTool { name: tool.name.clone(), tier, ..version.clone() }
@@ -198,7 +205,7 @@ impl Review<'_> {
         tools.sort_by(|a, b| a.name.cmp(&b.name));
         tools.dedup_by(|a, b| a.name == b.name);
         let title = self.live.title.clone().or_else(|| self.recorded?.title.clone());
-        Roster { server: self.live.server.clone(), title, tools }
+        Roster { server: self.live.server.clone(), title, tools: tools.into() }
     }
 
     /// In an onboarded roster, a tool that the user has put into a group since has that tier.

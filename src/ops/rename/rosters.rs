@@ -1,7 +1,7 @@
 //! What a rename does to the recorded rosters. It never invents a tool: only servers say which exist.
 
 use super::rule::{Rename, mcp_leaf};
-use crate::model::{Roster, ToolId};
+use crate::model::{Roster, RosterTool, ToolId};
 use crate::store::rosters::Rosters;
 
 pub fn follow(rosters: &mut Rosters, rename: &Rename) {
@@ -23,9 +23,10 @@ fn with_tier_carried(rosters: &Rosters, old: &ToolId, new: &[ToolId]) -> Option<
     let old = old.server_tool()?;
     let before = rosters.get(old.server)?;
     let tier = before.tool(old.tool)?.tier?;
-    let mut after = before.clone();
-    for tool in after.tools.iter_mut().filter(|tool| new.contains(&before.leaf(tool))) {
-        tool.tier.get_or_insert(tier);
-    }
+    let carry = |tool: &RosterTool| {
+        let carried = new.contains(&before.leaf(tool)).then_some(tier);
+        RosterTool { tier: tool.tier.or(carried), ..tool.clone() }
+    };
+    let after = Roster { tools: before.tools.iter().map(carry).collect(), ..before.clone() };
     (after != *before).then_some(after)
 }

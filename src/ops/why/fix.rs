@@ -3,6 +3,7 @@
 use super::misspelling::Misspelling;
 use super::{Half, Inquiry, Reason};
 use crate::fleet::{Command, Context, Fleet};
+use crate::hosts::spelling::Access;
 use crate::model::{Failure, Finding, Leaf};
 use crate::ops::edit_intent::drift_applied;
 use crate::ops::{assign, grant, rename};
@@ -69,7 +70,10 @@ fn rehearse(
         return Err(plan.verdict().findings.iter().find(|it| it.is_error()).cloned());
     }
     let mut results = plan.rows.iter().filter_map(|row| row.tools.as_ref());
-    let gives_all = results.any(|(_, after)| leaves.iter().all(|leaf| inquiry.gives(after, leaf)));
+    let gives_all = results.any(|(_, after)| {
+        let access = Access::new(inquiry.speller, after, &[]);
+        leaves.iter().all(|leaf| access.allows(leaf))
+    });
     if gives_all { Ok(()) } else { Err(None) }
 }
 

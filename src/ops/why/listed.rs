@@ -2,10 +2,10 @@
 
 use super::Half::Listed;
 use super::misspelling::Misspelling;
-use super::{Inquiry, Reason};
+use super::{Inquiry, MOST_EXPLAINED, Reason};
 use crate::doctor::{Drift, Loading};
 use crate::hosts::spelling::{Access, Meaning};
-use crate::model::{Leaf, ToolId, ToolSet, Tools, Word, words};
+use crate::model::{Leaf, ToolId, ToolSet, Word, words};
 
 #[derive(Default)]
 pub struct Listing {
@@ -55,7 +55,7 @@ pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Listing {
         let message = format!("it has a part, and lacks {}", words::some_of(&lacking, 6));
         listing.reasons.push(Listed.says("partial", message));
     }
-    for leaf in lacking {
+    for (number, leaf) in lacking.into_iter().enumerate() {
         let denial = access.denied_by(leaf).map(|id| {
             let reason =
                 Listed.says("disallowed", format!("`disallowedTools` withholds it, with `{id}`"));
@@ -65,7 +65,8 @@ pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Listing {
             listing.mendable.push(leaf.clone());
         }
         listing.reasons.extend(denial);
-        if !agent.tools().is_some_and(|tools| inquiry.gives(tools, leaf)) {
+        if number < MOST_EXPLAINED && !agent.tools().is_some_and(|tools| inquiry.gives(tools, leaf))
+        {
             listing.reasons.extend(absence(inquiry, leaf, &listing.via));
         }
     }
@@ -76,16 +77,15 @@ pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Listing {
 fn groups_giving(inquiry: &Inquiry, leaves: &[&Leaf]) -> Vec<String> {
     let entries = inquiry.agent.assignment.iter().flat_map(|it| &it.groups).map(|it| &**it);
     let reached = inquiry.fleet.store.groups().reached_from(entries);
-    let giving =
-        reached.into_iter().filter(|it| leaves.iter().any(|leaf| holds(inquiry, &it.name, leaf)));
+    let giving = reached.into_iter().filter(|it| holds_any(inquiry, &it.name, leaves));
     giving.map(|group| group.name.to_string()).collect()
 }
 
-/// Whether an entry of a record stands for `leaf`, under whichever name.
-fn holds(inquiry: &Inquiry, entry: &str, leaf: &Leaf) -> bool {
+/// Whether an entry of a record stands for any of `leaves`, under whichever name.
+fn holds_any(inquiry: &Inquiry, entry: &str, leaves: &[&Leaf]) -> bool {
     let tools = inquiry.fleet.store.groups().expand([entry]);
-    tools.contains(leaf)
-        || inquiry.gives(&Tools::Only(inquiry.speller.translate(&tools).tools), leaf)
+    let access = inquiry.speller.access(&inquiry.speller.translate(&tools).tools);
+    leaves.iter().any(|leaf| tools.contains(leaf) || access.allows(leaf))
 }
 
 fn in_file(inquiry: &Inquiry, access: &Access, leaves: &[Leaf]) -> Reason {
@@ -119,7 +119,7 @@ fn absence(inquiry: &Inquiry, leaf: &Leaf, via: &[String]) -> Vec<Reason> {
     let mut reasons = Vec::from_iter(
         Misspelling::find(inquiry, leaf).map(|misspelling| misspelling.reason(inquiry)),
     );
-    let is_holder = |entry: &&Word| holds(inquiry, entry, leaf);
+    let is_holder = |entry: &&Word| holds_any(inquiry, entry, &[leaf]);
     let exception = agent.assignment.iter().flat_map(|it| &it.except).find(is_holder);
     if inquiry.intends(leaf) {
         let drift = Drift::of(fleet, agent);

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::Half::Live;
-use super::{Inquiry, Reason, logs};
+use super::{Inquiry, MOST_EXPLAINED, Reason, logs};
 use crate::doctor::sessions::Evidence;
 use crate::fleet::Named;
 use crate::hosts::copilot::Copilot;
@@ -166,8 +166,10 @@ impl Check<'_> {
 
     /// For a tool that nothing else knows, and that is nearly a known one.
     fn doubt(&self, id: &Leaf) -> Option<Reason> {
-        let is_grouped = self.inquiry.fleet.store.groups().mentions(id);
-        let meant = self.inquiry.closest(id).filter(|_| !is_grouped)?;
+        if self.inquiry.fleet.store.groups().mentions(id) {
+            return None;
+        }
+        let meant = self.inquiry.closest(id)?;
         Some(Live.says("likely_typo", format!("did you mean `{meant}`?")))
     }
 
@@ -182,7 +184,9 @@ impl Check<'_> {
     }
 
     fn lacking(&mut self, id: &Leaf, mut reason: Reason) -> State {
-        if let Some(meant) = self.inquiry.closest(id) {
+        if self.found.nonexistent.len() < MOST_EXPLAINED
+            && let Some(meant) = self.inquiry.closest(id)
+        {
             reason.message += &format!("; did you mean `{meant}`?");
         }
         self.found.nonexistent.push(id.clone());

@@ -16,6 +16,9 @@ use crate::model::codes::why::{AMBIGUOUS_TOOL, UNKNOWN_TOOL};
 use crate::model::{AgentId, Failure, Finding, Leaf, ServerTool, State, Tools, words};
 use crate::store::Store;
 
+/// Of the members of a set, so many are searched for misspellings, each of which reads every tool.
+const MOST_EXPLAINED: usize = 20;
+
 pub struct Answer {
     pub agent: AgentId,
     pub host: &'static dyn Host,
@@ -96,6 +99,7 @@ struct Inquiry<'a> {
     /// The agent as the command line named it, which may be the only way to.
     name: &'a str,
     speller: Speller<'a>,
+    intent: Option<Access<'a>>,
     /// The entries that its host reads for it, the one that counts first among namesakes.
     servers: Vec<Server>,
 }
@@ -112,7 +116,8 @@ impl<'a> Inquiry<'a> {
             let plugin = it.plugin.as_ref().map(|plugin| &*plugin.name);
             (!it.enabled, it.shadowed, plugin != speller.own_plugin, plugin.is_some())
         });
-        Ok(Self { context, fleet, agent, name, speller, servers })
+        let intent = agent.intent().map(|tools| Access::new(speller, tools, &[]));
+        Ok(Self { context, fleet, agent, name, speller, intent, servers })
     }
 
     /// The one tool that `name` is, or the members of a set or a group.
@@ -205,7 +210,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn intends(&self, leaf: &Leaf) -> bool {
-        self.agent.intent().is_some_and(|intent| self.gives(intent, leaf))
+        self.intent.as_ref().is_some_and(|intent| intent.allows(leaf))
     }
 
     fn reason_from(&self, half: Half, finding: &Finding) -> Reason {

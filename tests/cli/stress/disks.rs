@@ -4,13 +4,12 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::thread;
 
+use super::rounds;
 use super::scene::{
-    Outcome, RECOVER, Scene, assert_sound, await_journal, differences, program, run, spawn, start,
-    state,
+    Outcome, RECOVER, Scene, assert_sound, await_journal, differences, run, spawn, start, state,
 };
 use super::writes::{ASSIGN, WRITES, fleet, names, path, settled};
-use super::{Dice, rounds};
-use crate::world::{COMMON, Run, World, agent_text};
+use crate::world::{COMMON, Run, World, agent_text, program};
 
 #[test]
 fn eight_writers_at_once_all_get_their_change() {
@@ -36,7 +35,7 @@ fn eight_writers_at_once_all_get_their_change() {
 
 #[test]
 fn a_full_disk_leaves_all_or_nothing() {
-    let (mut dice, mut played, mut refused) = (Dice::new(), 0, 0);
+    let (mut dice, mut played, mut refused) = (super::dice(), 0, 0);
     // A heal that fails goes on without the file in its way, so it may rightly do a part.
     for write in WRITES.iter().filter(|write| write.name != "heal") {
         let scene = Scene::new(write);
@@ -85,7 +84,7 @@ fn settle_as_reported(scene: &Scene, ended: &Run, round: &str) -> Outcome {
 
 #[test]
 fn an_installer_keeps_the_file_that_it_writes_meanwhile() {
-    let (scene, names, mut dice) = (Scene::new(&ASSIGN), names(), Dice::new());
+    let (scene, names, mut dice) = (Scene::new(&ASSIGN), names(), super::dice());
     let (world, rounds) = (&scene.world, rounds(10));
     let (mut refused, mut overwritten) = (0, 0);
     for _ in 0..rounds {

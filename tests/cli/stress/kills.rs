@@ -5,11 +5,12 @@ use std::process::Child;
 use std::thread;
 use std::time::Duration;
 
+use super::rounds;
 use super::scene::{
     Outcome, RECOVER, Scene, await_journal, differences, has_journal, start, state,
 };
 use super::writes::WRITES;
-use super::{Dice, rounds};
+use crate::dice::Dice;
 
 /// After this many misses in a row, a kill comes at once.
 const PATIENCE: u32 = 8;
@@ -30,7 +31,7 @@ struct Tally {
 
 #[test]
 fn a_killed_write_is_all_or_nothing() {
-    let (mut dice, mut tally) = (Dice::new(), Tally::default());
+    let (mut dice, mut tally) = (super::dice(), Tally::default());
     for write in &WRITES {
         let scene = Scene::new(write);
         for number in 0..rounds(WRITES.len() as u64) {

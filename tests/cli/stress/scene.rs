@@ -1,23 +1,20 @@
 //! One write that can be played again and again, and what must hold however it ends.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ffi::OsString;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use regex::bytes::Regex;
 use walkdir::{DirEntry, WalkDir};
 
 use super::writes::Write;
-use crate::world::{Run, World};
+use crate::world::{Files, Run, World, program};
 
 /// A write that recovers and then changes nothing itself.
 pub const RECOVER: &str = "restore nobody --write";
-
-pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
@@ -104,12 +101,6 @@ impl Scene {
         assert_sound(world, round);
         outcome
     }
-}
-
-/// The program under stress.
-pub fn program() -> OsString {
-    let chosen = env::var_os("AGENT_DOCTOR").map(|path| fs::canonicalize(path).unwrap().into());
-    chosen.unwrap_or_else(|| env!("CARGO_BIN_EXE_agent-doctor").into())
 }
 
 pub fn start(world: &World, line: &str) -> Child {

@@ -221,3 +221,57 @@ fn a_batch_large_enough_for_threads_and_a_pack_is_all_or_nothing() {
     assert_eq!(world.files(), before);
     world.assert_clean();
 }
+
+#[test]
+fn a_committed_revoke_stays_through_a_rebase() {
+    let (world, [a, ..]) = settled();
+    world.teammate_commits();
+    world.run_with_fault("revoke a db/query --write", "applied:kill").exits(KILLED);
+    world.git(&["pull", "--rebase", "../theirs"]);
+    world.run("assign --write").ok().says("was completed");
+    assert!(!world.entry(a).contains("db/query"));
+}
+
+#[test]
+fn a_grant_is_taken_back_from_among_later_edits_of_the_store() {
+    let (world, [a, ..]) = settled();
+    world.teammate_commits();
+    world.run_with_fault("grant a write_db --write", "commit:kill").exits(KILLED);
+    world.git(&["pull", "--rebase", "--autostash", "../theirs"]);
+    world.run("assign --write").ok().says("was taken back");
+    assert_eq!(world.entry(a), COMMON);
+    assert!(world.read(world.store.join("assignments.yaml")).contains("# Theirs"));
+}
+
+#[test]
+fn a_grant_that_stays_is_not_called_taken_back() {
+    let (world, _) = settled();
+    world.run_with_fault("grant a write_db --write", "commit:kill").exits(KILLED);
+    world.edit(world.store.join("assignments.yaml"), "write_db", "write_db, todo");
+    let run = world.run("restore nobody --write").exits(2);
+    run.says("only partly taken back").says("assignments.yaml").lacks("was taken back");
+}
+
+#[test]
+fn a_change_that_the_user_committed_halfway_is_completed() {
+    let (world, [a, ..]) = settled();
+    world.run_with_fault("revoke a db/query --write", "replace:3:kill").exits(KILLED);
+    world.git(&["commit", "-am", "Save my work"]);
+    world.run("restore a --write").ok().says("was completed");
+    assert!(!world.entry(a).contains("db/query"));
+    world.run("check").ok();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_heal_gives_way_to_a_program_that_opens_the_file_at_the_last_moment() {
+    use std::io::Write;
+
+    let (world, [a, ..]) = settled();
+    let installed = world.read(world.agent("a", OLD));
+    let open = || fs::File::options().append(true).open(&a).unwrap();
+    let (run, mut late) = world.interleave("watch --write --once", "replace", open);
+    run.exits(1);
+    late.write_all(b"Late.\n").unwrap();
+    assert_eq!(world.read(&a), installed + "Late.\n");
+}

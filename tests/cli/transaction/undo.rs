@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{OLD, fleet, settled};
-use crate::world::COMMON;
+use crate::world::{COMMON, World};
 
 #[test]
 fn repeated_undo_goes_further_back_and_keeps_hand_edits() {
@@ -74,4 +74,60 @@ fn another_machines_commits_are_not_undone() {
     let clone = world.store.with_file_name("clone");
     let run = world.run_args(&["undo", "--write", "--json", "--store", clone.to_str().unwrap()]);
     assert_eq!(run.exits(2).codes(), ["undo.nothing"]);
+}
+
+#[test]
+fn a_plugin_is_followed_into_its_new_folder_and_past_a_reinstall() {
+    for (is_healed, left) in [(true, "tools: Read"), (false, "tools: Glob")] {
+        let world = World::new();
+        world.install("1", "tools: Read");
+        world.run("adopt --write").ok();
+        let grant = world.run("grant kit:review Bash --write").ok();
+        let file = world.install("2", "tools: Glob");
+        if is_healed {
+            world.run("watch --write --once").ok();
+        }
+        world.follow(&grant, "undo").ok();
+        assert_eq!(world.entry(&file), left);
+        for command in ["restore --all --write", "assign --write", "watch --write --once"] {
+            world.install("2", "");
+            world.run(command).ok();
+            assert_eq!(world.entry(&file), "tools: Read", "{command}");
+        }
+    }
+}
+
+#[test]
+fn a_named_change_is_taken_back_from_under_later_ones() {
+    let (world, [a, _, c]) = settled();
+    let first = world.run("grant a write_db --write").ok();
+    world.run("grant c todo --write").ok();
+    world.follow(&first, "undo").ok();
+    assert_eq!((&*world.entry(a), world.entry(c).contains("todo")), (COMMON, true));
+    world.follow(&first, "undo").exits(2).says("undo.nothing");
+    world.run("undo nonsense").exits(2).says("git.unknown_revision");
+    world.run("check").ok();
+}
+
+#[test]
+fn a_later_change_of_the_same_lines_is_named_and_the_advice_ends() {
+    let (world, [a, ..]) = settled();
+    let first = world.run("grant a write_db --write").ok();
+    world.run("grant a todo --write").ok();
+    let refused = world.follow(&first, "undo").exits(2).says("grant: a todo");
+    world.follow(&refused, "undo").ok();
+    world.follow(&first, "undo").ok();
+    assert_eq!(world.entry(a), COMMON);
+}
+
+#[test]
+fn a_rebased_change_is_found_by_its_old_id_and_by_its_new_one() {
+    for by_old_id in [true, false] {
+        let (world, [a, ..]) = settled();
+        world.teammate_commits();
+        let grant = world.run("grant a write_db --write").ok();
+        world.git(&["pull", "--rebase", "../theirs"]);
+        if by_old_id { world.follow(&grant, "undo") } else { world.run("undo HEAD --write") }.ok();
+        assert_eq!(world.entry(a), COMMON);
+    }
 }

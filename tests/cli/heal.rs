@@ -1,0 +1,128 @@
+//! What a heal leaves alone, and what does not stop it.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::world::{COMMON, World, agent_text};
+
+const ENG: &str = ".github/agents/eng.agent.md";
+const ONCE: &str = "watch --write --once";
+
+fn applied() -> World {
+    let world = World::new();
+    world.agent("eng", "");
+    world.assign(&[("eng", "~common")]);
+    world.run("assign --write").ok();
+    world
+}
+
+fn commit_workspace(world: &World) {
+    for args in [&["init"][..], &["add", "."], &["commit", "-m", "Edit the agents"]] {
+        world.git_in(&world.root, args);
+    }
+}
+
+#[test]
+fn a_file_without_a_whole_header_is_left_alone() {
+    let world = applied();
+    for text in ["", "--", "---\nname: eng\n", "---\ntools: [\"todo]\n---\n", "Just a prompt.\n"] {
+        world.put(ENG, text);
+        world.run(ONCE).exits(1).says("eng");
+        assert_eq!(world.read(ENG), text);
+    }
+}
+
+#[test]
+#[cfg(any(target_os = "linux", windows))]
+fn a_file_that_is_open_for_writing_waits_until_it_is_closed() {
+    use std::io::Write;
+
+    let world = applied();
+    let mut installer = fs::File::create(world.root.join(ENG)).unwrap();
+    installer.write_all(agent_text("eng", "tools: [todo]").as_bytes()).unwrap();
+    world.run(ONCE).exits(1).says("watch.in_use");
+    installer.write_all(b"More.\n").unwrap();
+    drop(installer);
+    world.run(ONCE).ok();
+    assert_eq!(world.read(ENG), agent_text("eng", COMMON) + "More.\n");
+}
+
+#[test]
+fn a_list_that_the_project_committed_is_narrowed_but_never_widened() {
+    let world = applied();
+    commit_workspace(&world);
+    world.agent("eng", "tools: [todo]");
+    world.run(ONCE).ok();
+
+    world.agent("eng", "tools: [db/query]");
+    commit_workspace(&world);
+    world.run(ONCE).exits(1).says("watch.committed");
+    // Nor by way of an installer that comes after the commit.
+    world.agent("eng", "tools: [todo]");
+    world.run(ONCE).exits(1).says("watch.committed");
+    assert_eq!(world.entry(ENG), "tools: [todo]");
+
+    world.agent("eng", &COMMON.replace(']', ", execute]"));
+    commit_workspace(&world);
+    world.run(ONCE).ok();
+    assert_eq!(world.entry(ENG), COMMON);
+}
+
+#[test]
+fn what_is_staged_in_the_store_stays_staged() {
+    let world = applied();
+    world.assign(&[("eng", "~common, write_db")]);
+    world.git(&["add", "assignments.yaml"]);
+    world.agent("eng", "");
+    world.run(ONCE).exits(1);
+    assert_eq!(world.entry(ENG), COMMON);
+    assert_eq!(world.git(&["status", "--porcelain"]), "M  assignments.yaml\n");
+}
+
+#[test]
+fn a_revoke_on_a_drifted_file_approves_none_of_the_drift() {
+    let world = applied();
+    world.agent("eng", "tools: [db/query, db/drop_table]");
+    world.run("revoke eng db/query --write").ok();
+    assert_eq!(world.entry(ENG), "tools: [db/drop_table]");
+    world.run(ONCE).ok();
+    assert_eq!(world.entry(ENG), COMMON.replace(" db/query,", ""));
+}
+
+#[test]
+fn each_checkout_has_an_approval_of_its_own() {
+    let world = applied();
+    let second = world.base.join("second").join(ENG);
+    world.put(&second, agent_text("eng", "tools: [todo]"));
+    let once_there = format!("{ONCE} --root ../second --json");
+    assert_eq!(world.run(&once_there).exits(1).json()["healed"], json!([]));
+    world.run("assign --write --root ../second").ok();
+    for (file, line) in [(second, once_there), (world.root.join(ENG), format!("{ONCE} --json"))] {
+        world.put(&file, agent_text("eng", ""));
+        world.run(&line).ok();
+        assert_eq!(world.entry(file), COMMON);
+    }
+}
+
+#[test]
+fn what_could_not_be_checked_is_told_everywhere() {
+    let faults = [
+        (".claude/plugins/installed_plugins.json", "{\"version\": 2, \"plug"),
+        (".copilot/agent-doctor/assignments.yaml", "agents: ["),
+        (".copilot/agent-doctor/.git/agent-doctor/approvals.json", "{"),
+        (".copilot/agent-doctor/.git/agent-doctor/journal.json", "{}"),
+    ];
+    for (path, text) in faults {
+        let world = applied();
+        world.put(world.home.join(path), text);
+        let name = path.rsplit('/').next().unwrap().replace("journal.json", "interrupted");
+        world.run(ONCE).exits(1).says(&name);
+        for command in ["audit --json", "doctor --json", "--json"] {
+            world.run(command).says(&name);
+        }
+    }
+    let world = applied();
+    fs::remove_file(world.store.join("assignments.yaml")).unwrap();
+    world.run(ONCE).exits(1).says("does not exist");
+}
