@@ -131,10 +131,11 @@ fn set_members(list: &CstArray, members: &[String]) -> Option<()> {
         }
         let mut gone = items[gone].iter().cloned();
         for at in come {
-            let member = CstInputValue::from(members[at].as_str());
+            let member = members[at].as_str();
             match gone.next() {
-                Some(item) => _ = item.replace_with(member)?,
-                None => insert(list, at, member),
+                // Replacing the node instead would take time in the length of the list.
+                Some(item) => item.set_raw_value(serde_json::Value::from(member).to_string()),
+                None => insert(list, at, member.into()),
             }
         }
         gone.for_each(|item| item.remove());
