@@ -21,4 +21,4 @@ mod writer;
 
 pub use disk::{resolve, write_failed};
 pub use records::UndoRecord;
-pub use run::{Change, Mode, Outcome, Receipt, run};
+pub use run::{Change, Mode, Outcome, Receipt, recover, run};

@@ -1,7 +1,5 @@
 //! The journals of finished writes, by which `undo` takes them back.
 
-use std::path::Path;
-
 use super::journal::Journal;
 use crate::fleet::Context;
 use crate::model::codes::change::NOTHING_TO_UNDO;
@@ -33,14 +31,11 @@ impl UndoRecord {
         Ok((Self::load(&repo, file)?, repo))
     }
 
-    /// The last change after this one that wrote the file at `path`.
-    pub fn later_change(&self, context: &Context, repo: &Repo, path: &Path) -> Option<Self> {
+    /// The changes after this one that are not undone, newest first.
+    pub fn later(&self, context: &Context, repo: &Repo) -> Vec<Self> {
         let files = LocalFiles::of(&context.layout).undo_files();
         let later = files.iter().take_while(|file| file.number > self.number);
-        let mut later = later.filter_map(|file| Self::load(repo, file).ok());
-        later.find(|record| {
-            record.journal.steps.iter().any(|step| step.path.expand(context) == path)
-        })
+        later.filter_map(|file| Self::load(repo, file).ok()).collect()
     }
 
     fn load(repo: &Repo, file: &UndoFile) -> Result<Self, Finding> {

@@ -8,6 +8,7 @@ use std::{fs, io};
 use super::disk::{DiskFile, resolve, write_failed};
 use super::journal::{Journal, MergeError, Step, StepKind, UndoUpdate};
 use super::writer::{Writer, git_failed, unsettled};
+use crate::frontmatter::Patch;
 use crate::machine::durable::{self, Flush};
 use crate::machine::read::ReadError;
 use crate::machine::writers::Writers;
@@ -97,7 +98,7 @@ impl Writer<'_> {
         for (number, step) in journal.steps.iter().enumerate() {
             let real = resolve(&step.path.expand(self.context));
             let (temp, spare) = (journal.temp(number, &real), journal.spare(number, &real));
-            match durable::remove(&spare).and_then(|_| durable::remove(&temp)) {
+            match remove_spare(&spare, &real, &step.kind).and_then(|_| durable::remove(&temp)) {
                 Ok(true) if direction == Direction::Back => {}
                 Ok(_) if began_replacing => due.push((&step.kind, real, spare)),
                 Ok(_) => {}
@@ -225,6 +226,24 @@ impl Writer<'_> {
         }
         Ok(())
     }
+}
+
+/// A file that a heal displaced gets its place back if an installer has written to it since.
+fn remove_spare(spare: &Path, real: &Path, kind: &StepKind) -> io::Result<bool> {
+    let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
+    if let (StepKind::Edit { patch, .. }, Ok(bytes)) = (kind, fs::read(spare))
+        && modified(spare) > modified(real)
+        && !patch.is_applied(&bytes)
+        && fs::read(real).is_ok_and(|healed| is_older_version(patch, &healed, &bytes))
+    {
+        return fs::rename(spare, real).map(|()| true);
+    }
+    durable::remove(spare)
+}
+
+/// Whether `healed` has the patch, and `spare` is more than a rollback that was cut short.
+fn is_older_version(patch: &Patch, healed: &[u8], spare: &[u8]) -> bool {
+    patch.reversed().apply(healed).is_ok_and(|old| !old.starts_with(spare))
 }
 
 fn left_alone(path: &Path, direction: Direction, cause: &str) -> Finding {

@@ -70,6 +70,11 @@ pub fn run<T>(
     Ok(Change { outcome: writer.apply(&plan), plan, mode, recovery })
 }
 
+/// Settles an interrupted write and does nothing else. Says what became of it.
+pub fn recover(context: &Context, progress: &dyn Progress) -> Result<Vec<Finding>, Failure> {
+    Writer::lock(context, progress)?.recover()
+}
+
 impl<T> Change<T> {
     pub fn findings(&self) -> Vec<Finding> {
         let later = match &self.outcome {

@@ -140,6 +140,7 @@ impl Files<'_> {
         let mut outcome = self
             .each("replace", |at, target| target.displace(&self.temp(at), &spare(at)))
             .map(drop);
+        outcome = outcome.and(self.each("release", |_, _| Ok(())).map(drop));
         let writers = Writers::now();
         for (number, target) in self.targets.iter().enumerate() {
             outcome = outcome.and(target.release(&spare(number), &writers));

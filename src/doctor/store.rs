@@ -29,7 +29,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
         _ => {}
     }
     // What the hosts' registries hide is told by the `capabilities` stage.
-    let mut unchecked = fleet.snapshot.all_unchecked();
+    let mut unchecked = fleet.all_unchecked();
     unchecked.retain(|finding| !fleet.snapshot.installed.unread.contains(finding));
     outcome.findings.extend(unchecked);
     if let Ok(Some(repo)) = Repo::open(&context.layout) {

@@ -1,8 +1,10 @@
 //! An agent's approval, and the servers that its list was spelled for.
 
+use std::collections::HashSet;
+
 use super::{Agent, Snapshot};
 use crate::hosts::{Scope, ServerName};
-use crate::model::Tools;
+use crate::model::{ToolSet, Tools};
 use crate::store::baseline::Origin;
 use crate::store::local::{Approval, ApprovalKey, Binding, Stored};
 
@@ -20,13 +22,39 @@ impl Snapshot {
 
     /// By path, so that each checkout has its own. A plugin's path changes with its version.
     pub fn approval_key(&self, agent: &Agent) -> Option<ApprovalKey> {
-        let path = agent.path.as_ref()?;
+        let Some(path) = &agent.path else {
+            // Its plugin is not installed at present.
+            return agent.baseline.own()?.origin.as_ref().map(ApprovalKey::of);
+        };
         Some(match &agent.origin {
-            Some(plugin @ Origin::Plugin { .. }) if !self.file(path)?.has_twin => {
+            Some(plugin @ Origin::Plugin { .. }) if !self.file(path)?.has_duplicate_name => {
                 ApprovalKey::of(plugin)
             }
             _ => ApprovalKey::of(&Origin::File { filepath: self.context.machine.portable(path) }),
         })
+    }
+
+    /// Those that other workspaces have for the `{root}/` record of `agent`.
+    pub fn approvals_in_other_checkouts(&self, agent: &Agent) -> Vec<(ApprovalKey, Approval)> {
+        let filepath = agent.origin.as_ref().and_then(Origin::filepath);
+        let Some(suffix) = filepath.and_then(|it| it.strip_prefix("{root}")) else {
+            return Vec::new();
+        };
+        let key_of =
+            |path| ApprovalKey::of(&Origin::File { filepath: self.context.machine.portable(path) });
+        // A file that the snapshot has is this agent's, or has a record of its own.
+        let known: HashSet<_> = self.files.iter().map(|file| key_of(&file.found.path)).collect();
+        let others = self.approvals().files_ending_with(suffix).filter(|key| !known.contains(key));
+        others
+            .filter_map(|key| Some((key.clone(), self.approvals().get(key)?.into_list()?)))
+            .collect()
+    }
+
+    /// Every id of the agent's intent, file, baseline and approval.
+    pub fn ids_of(&self, agent: &Agent) -> ToolSet {
+        let approved = self.approval(agent).map(|approval| approval.tools);
+        let lists = [agent.intent(), agent.tools(), agent.saved(), approved.as_ref()];
+        lists.into_iter().flatten().filter_map(Tools::listed).flatten().cloned().collect()
     }
 
     /// The servers to spell `agent` for, if its approval binds any.

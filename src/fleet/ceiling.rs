@@ -26,11 +26,12 @@ fn breaches(fleet: &Fleet, agent: &Agent) -> Vec<Finding> {
     };
     let kept = record.keep.iter().flat_map(|id| fleet.covered_by(speller, &ToolId::from(&**id)));
     let written = agent.intent().and_then(|tools| tools.listed()).into_iter().flatten();
-    let twins = written.flat_map(|id| fleet.twins(agent, id));
+    let spelled_alike = written.flat_map(|id| fleet.spelled_alike(agent, id));
     let findings = if record.unrestricted {
         vec![agent.breach(*ceiling, "is unrestricted")]
     } else {
-        agent.breaches_in(*ceiling, leaves.iter().flat_map(of_leaf).chain(kept).chain(twins))
+        agent
+            .breaches_in(*ceiling, leaves.iter().flat_map(of_leaf).chain(kept).chain(spelled_alike))
     };
     findings.into_iter().map(|it| it.at(&fleet.store.assignments.source, span)).collect()
 }

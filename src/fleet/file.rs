@@ -50,10 +50,7 @@ impl FileState {
             header,
             fingerprint: Fingerprint::of(&bytes),
             read_only: metadata.permissions().readonly(),
-            #[cfg(unix)]
-            is_hard_linked: metadata.nlink() > 1,
-            #[cfg(not(unix))]
-            is_hard_linked: false,
+            is_hard_linked: read::is_hard_linked(&metadata),
             modified: metadata.modified().ok(),
             identity: FileIdentity::of(path, &metadata),
         }))

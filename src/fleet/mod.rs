@@ -44,6 +44,7 @@ use crate::model::codes::usage::FOLDER;
 use crate::model::words::count;
 use crate::model::{Finding, Leaf, Severity};
 use crate::store::Store;
+use crate::store::git::Repo;
 
 pub struct Fleet {
     pub snapshot: Arc<Snapshot>,
@@ -110,6 +111,19 @@ impl Fleet {
             is_namesake && other.assignment.is_some() && other.saved().is_some()
         };
         !matches!(agent.baseline, BaselineState::Foreign(_)) && !self.agents.iter().any(is_rival)
+    }
+
+    /// [`Snapshot::unchecked`], with the faults that only a search for them shows.
+    pub fn all_unchecked(&self) -> Vec<Finding> {
+        let mut findings = self.snapshot.unchecked.clone();
+        findings.extend(self.snapshot.approvals().fault.clone());
+        findings.extend(Repo::damage(&self.context().layout));
+        for agent in self.in_view() {
+            if let BaselineState::Broken(fault) = &agent.baseline {
+                findings.push(fault.clone().demoted());
+            }
+        }
+        findings
     }
 
     /// The folders and records that this command does not look at.

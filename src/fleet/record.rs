@@ -55,8 +55,8 @@ impl Fleet {
             |other: &Plugin| other.name == plugin.name && other.host.id() == plugin.host.id();
         let is_shared = self.plugins().iter().filter(|other| is_rival(other)).count() > 1;
         let marketplace = plugin.marketplace.clone().filter(|_| is_shared);
-        let has_twin = self.snapshot.file(agent.path.as_ref()?)?.has_twin;
-        let is_unique = !has_twin && (!is_shared || marketplace.is_some());
+        let has_duplicate_name = self.snapshot.file(agent.path.as_ref()?)?.has_duplicate_name;
+        let is_unique = !has_duplicate_name && (!is_shared || marketplace.is_some());
         is_unique.then(|| {
             (
                 plugin,

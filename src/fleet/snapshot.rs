@@ -13,7 +13,6 @@ use crate::model::{AgentId, Finding, codes};
 use crate::store::Store;
 use crate::store::assignments::Target;
 use crate::store::baseline::Baselines;
-use crate::store::git::Repo;
 use crate::store::local::{self, Approvals};
 
 pub struct Snapshot {
@@ -40,7 +39,7 @@ pub(super) struct SeenFile {
     pub project: Option<Arc<Project>>,
     pub in_view: bool,
     /// Another agent of its plugin has the same file name.
-    pub has_twin: bool,
+    pub has_duplicate_name: bool,
 }
 
 /// What first led to a file.
@@ -92,12 +91,6 @@ impl Snapshot {
 
     pub fn approvals(&self) -> &Approvals {
         self.approvals.get_or_init(|| Approvals::load(&self.context.layout))
-    }
-
-    /// [`Self::unchecked`], with the faults of the parts that are only read on demand.
-    pub fn all_unchecked(&self) -> Vec<Finding> {
-        let repo = Repo::open(&self.context.layout).err();
-        self.unchecked.iter().cloned().chain(self.approvals().fault.clone()).chain(repo).collect()
     }
 
     pub(super) fn file(&self, path: &Path) -> Option<&SeenFile> {
@@ -188,13 +181,14 @@ impl Snapshot {
         };
         let mut seen = HashSet::new();
         let names = self.installed.agents.iter().filter_map(in_plugin);
-        let twins: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
+        let duplicates: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
 
         let read = |((found, via), root): ((Found, Via), &Option<PathBuf>)| SeenFile {
             state: Arc::new(FileState::read(&found.path, found.host.dialect())),
             project: root.as_ref().map(|root| Arc::clone(&projects[root])),
             in_view: true,
-            has_twin: !twins.is_empty() && in_plugin(&found).is_some_and(|it| twins.contains(&it)),
+            has_duplicate_name: !duplicates.is_empty()
+                && in_plugin(&found).is_some_and(|it| duplicates.contains(&it)),
             found,
             via,
         };

@@ -46,7 +46,7 @@ impl Fleet {
     }
 
     /// The tools outside the intent of `agent` that come with `id` because its host spells them alike.
-    pub fn twins(&self, agent: &Agent, id: &ToolId) -> Vec<Held> {
+    pub fn spelled_alike(&self, agent: &Agent, id: &ToolId) -> Vec<Held> {
         let is_one_tool =
             matches!(agent.host.interpret(agent.speller(), id), Meaning::McpTool { .. });
         if !is_one_tool {

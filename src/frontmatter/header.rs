@@ -152,7 +152,15 @@ impl Header {
     /// Whether the file already says `tools` to every host. A blank value never does, since
     /// Copilot CLI cannot load it.
     pub fn is_settled_on(&self, tools: &Tools) -> bool {
-        self.tools == *tools && !self.is_blank() && self.damage.is_none()
+        self.tools == *tools && !self.is_blank() && self.damage.is_none() && !self.is_ragged()
+    }
+
+    /// Whether the dashes of a block list are out of line, which YAML refuses or misreads.
+    fn is_ragged(&self) -> bool {
+        let text = self.entry.as_ref().map_or("", |entry| &self.head.text()[entry.span.clone()]);
+        let items = text.lines().skip(1).filter(|line| line.trim_start().starts_with("- "));
+        let mut indents = items.map(|line| line.find('-'));
+        indents.next().is_some_and(|first| indents.any(|indent| indent != first))
     }
 
     /// The edit that makes the file say `tools`. [`Tools::All`] removes the key, and a file without

@@ -21,6 +21,15 @@ impl Registry {
         Some(Self { source, node })
     }
 
+    /// As [`Self::read`], for a list of what is installed. If that is empty, it was cut short.
+    pub fn read_installed(path: &Path, findings: &mut Vec<Finding>) -> Option<Self> {
+        let registry = Self::read(path, findings)?;
+        if registry.node.is_null() {
+            findings.push(registry.fault(&(0..0), "the file is empty"));
+        }
+        Some(registry)
+    }
+
     /// The items under a top-level key, which may be absent.
     pub fn list(&self, key: &str, findings: &mut Vec<Finding>) -> &[Node] {
         self.section(key, Node::as_list, "a list", findings)

@@ -127,3 +127,14 @@ impl Fingerprint {
         Self(xxhash_rust::xxh3::xxh3_64(bytes))
     }
 }
+
+/// Only Unix tells.
+pub fn is_hard_linked(metadata: &std::fs::Metadata) -> bool {
+    #[cfg(unix)]
+    return std::os::unix::fs::MetadataExt::nlink(metadata) > 1;
+    #[cfg(not(unix))]
+    {
+        _ = metadata;
+        false
+    }
+}

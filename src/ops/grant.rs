@@ -69,7 +69,7 @@ fn grant(
         );
         edited.notes.push(editor.finding(ALREADY_HELD, message).with_remedy(remedy));
     } else if !is_excepted
-        && !has_twin(expander, lists, &leaves)
+        && !is_spelled_like_held(expander, lists, &leaves)
         && ids.iter().all(|id| held.covers(id))
     {
         let message = format!("the intent of `{id}` gives it `{name}` already");
@@ -86,7 +86,7 @@ fn grant(
 
 /// Whether the host spells one of the MCP tools among `leaves` like another one that `lists` give.
 /// The gate wants both in the intent then.
-fn has_twin(expander: Expander<'_>, lists: &Lists, leaves: &LeafSet) -> bool {
+fn is_spelled_like_held(expander: Expander<'_>, lists: &Lists, leaves: &LeafSet) -> bool {
     let held = expander.leaves(lists);
     let [old, new] = [&held, &leaves.without(&held)].map(|it| expander.speller.translate(it).tools);
     new.iter().any(|id| old.contains(id) && matches!(expander.meaning(id), Meaning::McpTool { .. }))

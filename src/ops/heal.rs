@@ -9,7 +9,7 @@ use crate::fleet::{Agent, AgentKey, Context, Fleet, Selection, Status};
 use crate::machine::Progress;
 use crate::model::{AgentId, Finding, Severity, Tools, codes};
 use crate::plan::{self, Action, Actor, Edit, Row};
-use crate::store::local::Approval;
+use crate::store::local::{self, Approval};
 
 #[derive(Default)]
 pub struct Pass {
@@ -39,9 +39,10 @@ pub(super) fn pass(
     progress: &dyn Progress,
     mut admit: impl FnMut(&Agent) -> bool,
 ) -> Pass {
+    let (fleet, recovery) = recovered(fleet, mode, progress);
     let fleet = at_rest(fleet);
     let context = fleet.context();
-    let mut pass = Pass { faults: faults(&fleet), ..Pass::default() };
+    let mut pass = Pass { faults: [recovery, faults(&fleet)].concat(), ..Pass::default() };
     let mut due: Vec<&Agent> = overwritten(&fleet).collect();
     let mut held = HashMap::new();
     if !due.is_empty() {
@@ -61,6 +62,16 @@ pub(super) fn pass(
     let fleet = after.as_ref().unwrap_or(&fleet);
     pass.drifted = managed(fleet).filter_map(|agent| drift(fleet, agent, &held)).collect();
     pass
+}
+
+/// Settles an interrupted write first, since its files would look overwritten.
+fn recovered(fleet: Fleet, mode: Mode, progress: &dyn Progress) -> (Fleet, Vec<Finding>) {
+    let context = fleet.context();
+    if mode == Mode::Preview || local::interrupted(&context.layout).is_none() {
+        return (fleet, Vec::new());
+    }
+    let findings = change::recover(context, progress).unwrap_or_else(|failure| failure.findings);
+    (Fleet::load(context), findings)
 }
 
 /// Gives an installer that has only just written a file a moment to finish.
@@ -177,7 +188,7 @@ fn faults(fleet: &Fleet) -> Vec<Finding> {
     if !fleet.store.exists() && matches!(dir.try_exists(), Ok(false)) && !dir.is_symlink() {
         return Vec::new();
     }
-    let mut findings = snapshot.all_unchecked();
+    let mut findings = fleet.all_unchecked();
     // `save` alone makes a store that has only baselines.
     let had_records = snapshot.baselines.iter().any(|baseline| baseline.assignment.is_some());
     if fleet.store.exists() || had_records || !dir.is_dir() {

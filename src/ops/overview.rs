@@ -21,7 +21,7 @@ pub enum Overview {
 
 pub fn run(context: &Context) -> Overview {
     let fleet = Fleet::load(context);
-    let unchecked = fleet.snapshot.all_unchecked();
+    let unchecked = fleet.all_unchecked();
     if !fleet.store.exists() {
         return Overview::NoStore { agents: fleet.in_view().count(), unchecked };
     }

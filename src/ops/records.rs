@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::fleet::{Agent, Fleet};
+use crate::fleet::{Agent, BaselineState, Fleet};
 use crate::model::Finding;
 use crate::model::codes::store::{ASSIGNMENTS_NOT_EDITABLE, BECOMES_RECORDS};
 use crate::store::Store;
@@ -65,6 +65,13 @@ fn heads(fleet: &Fleet) -> Result<Vec<Record>, Finding> {
             let finding = Finding::new(ASSIGNMENTS_NOT_EDITABLE, message);
             return Err(finding.at(&file.source, entry.target.span()).with_remedy(remedy));
         };
+        // From another project, a flat name may lead to a namesake.
+        if let BaselineState::Foreign(fault) = &agent.baseline {
+            let message = format!("this change needs records, and {}", fault.message);
+            let remedy = "run it in the folder of that agent, or `forget` the agent";
+            let finding = Finding::new(ASSIGNMENTS_NOT_EDITABLE, message);
+            return Err(finding.at(&file.source, entry.target.span()).with_remedy(remedy));
+        }
         Ok(fleet.record_for(agent, Lists::default()))
     });
     heads.collect()

@@ -38,7 +38,7 @@ pub(super) struct AgentEdit {
     pub named: bool,
 }
 
-/// Most actions name a list rather than bring one, so an operation cannot slip in another.
+/// Most actions select an existing list, so that an operation cannot supply an arbitrary one.
 pub enum Action {
     /// Nothing changes, but the agent gets a row.
     Show,
@@ -72,7 +72,7 @@ pub struct Asked {
 #[derive(Default)]
 pub struct Reversal {
     pub approvals: Vec<ApprovalChange>,
-    /// Only to be told: their files are among those of the edit.
+    /// For the preview and the commit message. The baselines themselves are among the files.
     pub baselines: Vec<AgentChange>,
 }
 
@@ -213,8 +213,8 @@ fn store_changes(fleet: &Fleet, old: &Store, new: &Store) -> Result<Vec<FileChan
     for server in new.rosters.edited() {
         let roster = new.rosters.get(server);
         // On some systems, names that differ only in case are one file, which must stay.
-        let is_twin = |other: &str| other != server && real(other) == real(server);
-        if roster.is_some() || !new.rosters.edited().any(is_twin) {
+        let is_same_file = |other: &str| other != server && real(other) == real(server);
+        if roster.is_some() || !new.rosters.edited().any(is_same_file) {
             files
                 .extend(FileChange::of_path(layout.roster(server), roster.map(Rosters::to_bytes))?);
         }

@@ -20,7 +20,7 @@ pub fn check(before: &Fleet, after: &Fleet, target: &Target<'_>) -> Vec<Finding>
     let lists = lists.into_iter().chain([new.baseline.as_ref(), new.approval.as_ref()]).flatten();
     let fault = gain.or_else(|| lists.into_iter().find_map(|tools| unrevoked(agent, tools, asked)));
     let fault = fault.map(|it| Finding::new(UNPROVEN, format!("`{}` would {it}", agent.id)));
-    fault.map(|it| it.about(&agent.id)).into_iter().chain(twins(after, target)).collect()
+    fault.map(|it| it.about(&agent.id)).into_iter().chain(spelled_alike(after, target)).collect()
 }
 
 fn new_intent<'a>(target: &Target<'a>) -> Option<&'a Tools> {
@@ -52,7 +52,10 @@ fn unrevoked(agent: &Agent, tools: &Tools, Asked { revoked, .. }: &Asked) -> Opt
 }
 
 /// A host may spell two tools alike, so that granting the one grants the other.
-fn twins(fleet: &Fleet, Target { after: agent, action, new, .. }: &Target<'_>) -> Vec<Finding> {
+fn spelled_alike(
+    fleet: &Fleet,
+    Target { after: agent, action, new, .. }: &Target<'_>,
+) -> Vec<Finding> {
     let (Action::Assign | Action::Carry(_), Some(Tools::Only(ids))) = (action, &new.file) else {
         return Vec::new();
     };
@@ -60,10 +63,10 @@ fn twins(fleet: &Fleet, Target { after: agent, action, new, .. }: &Target<'_>) -
     let earlier = [agent.tools(), agent.saved()].into_iter().flatten().filter_map(Tools::listed);
     let fresh = earlier.fold(ids.clone(), |ids, list| ids.without(list));
     let finding = |id: &ToolId| {
-        let twin = fleet.twins(agent, id).into_iter().next()?.tool;
+        let other = fleet.spelled_alike(agent, id).into_iter().next()?.tool;
         let (host, name) = (agent.host.title(), &agent.id);
         let message =
-            format!("{host} also spells `{twin}` as `{id}`, so `{name}` would gain it too");
+            format!("{host} also spells `{other}` as `{id}`, so `{name}` would gain it too");
         Some(agent.finding(SPELLED_ALIKE, message))
     };
     fresh.iter().filter_map(finding).collect()

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::edit::AgentEdit;
 use super::target::{NewTools, Target};
-use super::{Action, Asked, Edit, Row, Writes, gains, max_tier, secrets, watcher};
+use super::{Action, Asked, Edit, FileChange, Row, Writes, gains, max_tier, secrets, watcher};
 use crate::doctor::{self, Verdict, Write};
 use crate::fleet::{Agent, Command, Context, Status};
+use crate::machine::read;
 use crate::model::{AgentId, Finding, codes};
 use crate::store::local;
 
@@ -63,7 +64,8 @@ pub fn validate<T: Sync>(context: &Context, edit: Edit<'_, T>, actor: Actor) -> 
         || targets.par_iter().filter_map(|it| it.row(edit.before, edit.after())).collect(),
     );
     findings.extend(secrets::check(edit.before, &targets));
-    let verdict = doctor::before_write(context, write(context, &edit, &targets, actor, findings));
+    let verdict =
+        doctor::before_write(context, preflight_input(context, &edit, &targets, actor, findings));
     let without_blockers = edit.rerun.clone().and_then(|it| without_blockers(it, &verdict, &rows));
     Plan { writes, verdict, actor, rows, without_blockers, detail: edit.detail }
 }
@@ -71,7 +73,10 @@ pub fn validate<T: Sync>(context: &Context, edit: Edit<'_, T>, actor: Actor) -> 
 /// The errors for which [`validate`] would refuse the edit, without the rest of its work.
 pub fn blockers(context: &Context, edit: &Edit<'_>, actor: Actor) -> Vec<Finding> {
     let bystanders = bystanders(edit);
-    doctor::blockers(context, write(context, edit, &targets(edit, &bystanders), actor, Vec::new()))
+    doctor::blockers(
+        context,
+        preflight_input(context, edit, &targets(edit, &bystanders), actor, Vec::new()),
+    )
 }
 
 /// The agents whose intent an edit of the store changes, though the operation names none of them.
@@ -95,7 +100,7 @@ fn targets<'a, T: Sync>(edit: &'a Edit<'_, T>, bystanders: &'a [AgentEdit]) -> V
 }
 
 /// The edit as the stages see it, with what the gate's own rules say about it.
-fn write<'a, T: Sync>(
+fn preflight_input<'a, T: Sync>(
     context: &Context,
     edit: &'a Edit<'_, T>,
     targets: &[Target<'a>],
@@ -110,7 +115,7 @@ fn write<'a, T: Sync>(
             findings.extend(new_errors(target));
             findings.extend(gains::check(before, after, target));
         }
-        findings.extend(hard_link(target, actor));
+        findings.extend(hard_link(target, actor).into_iter().chain(not_carried(target)));
         findings
     };
     findings.extend(edit.findings.iter().cloned());
@@ -120,6 +125,7 @@ fn write<'a, T: Sync>(
         Actor::Agent => findings.extend(max_tier::lowered_tiers(before, after)),
         Actor::Watcher => findings.extend(watcher::check(context, before, targets)),
     }
+    findings.extend(edit.files.iter().filter_map(linked_file));
     findings.extend(local::obstacles(&context.layout));
     Write {
         fleet: after,
@@ -144,10 +150,27 @@ fn hard_link(Target { after: agent, new, .. }: &Target<'_>, actor: Actor) -> Opt
     if !file.is_hard_linked || file.header.is_settled_on(tools) {
         return None;
     }
-    let message =
-        format!("the file of `{}` has hard links, which would keep the old list", agent.id);
+    let message = format!("the file of `{}` has hard links, which keep the old list", agent.id);
     let finding = agent.finding(codes::change::HARD_LINK, message);
     Some(if actor == Actor::Watcher { watcher::refusal(finding) } else { finding })
+}
+
+fn linked_file(file: &FileChange) -> Option<Finding> {
+    read::is_hard_linked(&file.path.metadata().ok()?).then(|| {
+        let message = "this file has hard links, which keep the old content";
+        Finding::new(codes::change::HARD_LINK, message).in_file(&file.path)
+    })
+}
+
+/// An edit of the store cannot be carried into a file whose list cannot be read.
+fn not_carried(Target { before, after, action, named, new, .. }: &Target<'_>) -> Option<Finding> {
+    let fault = after.file.fault()?;
+    let is_reached = new.baseline.is_some() || before.intent() != after.intent();
+    (matches!(action, Action::Carry(_)) && !named && is_reached).then(|| {
+        let message =
+            format!("the file of `{}` does not get this change: {}", after.id, fault.message);
+        Finding { message, ..fault.clone() }.about(&after.id).demoted()
+    })
 }
 
 fn without_blockers(command: Command, verdict: &Verdict, rows: &[Row]) -> Option<Command> {

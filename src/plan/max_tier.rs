@@ -1,4 +1,4 @@
-//! No write takes an agent above its `max_tier`, but a person's way back to a list that it had.
+//! Refuses writes above `max_tier`. A person's `restore` or `undo` only gets a warning.
 
 use std::collections::BTreeMap;
 
@@ -20,13 +20,14 @@ pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Fi
             continue;
         };
         // The resolver has judged the ids of the intent, by the leaves that they stand for.
-        let intended = agent.intent().and_then(Tools::listed).filter(|_| is_sound(agent));
+        let intended =
+            agent.intent().and_then(Tools::listed).filter(|_| is_intent_within_ceiling(agent));
         let others = intended.map_or(ids.clone(), |intended| ids.without(intended));
         let held = others.iter().flat_map(|id| after.covered_by(agent.speller(), id));
         breaches.extend(agent.breaches_in(ceiling, held));
         breaches.extend(new_wildcard(agent, ceiling, &ids).filter(|_| actor == Actor::Agent));
     }
-    match (actor, doubt(after, agent)) {
+    match (actor, config_error(after, agent)) {
         (Actor::Person, _) if target.goes_back() || edit.history.is_undo() => {
             breaches.into_iter().map(Finding::demoted).collect()
         }
@@ -54,11 +55,11 @@ fn record_error(agent: &Agent) -> Option<&Finding> {
 }
 
 /// Why the ceiling, or the tiers under it, may not be what the user meant.
-fn doubt<'a>(fleet: &'a Fleet, agent: &'a Agent) -> Option<&'a Finding> {
+fn config_error<'a>(fleet: &'a Fleet, agent: &'a Agent) -> Option<&'a Finding> {
     record_error(agent).or_else(|| fleet.store.errors().next())
 }
 
-fn is_sound(agent: &Agent) -> bool {
+fn is_intent_within_ceiling(agent: &Agent) -> bool {
     agent.breaches.is_empty()
 }
 
@@ -67,7 +68,9 @@ fn is_sound(agent: &Agent) -> bool {
 fn lists_to_judge(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Actor) -> Vec<Tools> {
     match target.action {
         // The `intent` stage refuses an intent that is above its ceiling.
-        Action::Assign if actor == Actor::Person || !is_sound(target.after) => Vec::new(),
+        Action::Assign if actor == Actor::Person || !is_intent_within_ceiling(target.after) => {
+            Vec::new()
+        }
         Action::Assign | Action::Heal | Action::Restore(_) | Action::Revert(..) => {
             Vec::from_iter(target.new.file.clone())
         }

@@ -3,6 +3,7 @@
 //! An operation describes an [`Edit`]. [`validate`] judges it for the [`Actor`] who asked, and is
 //! the only way to a [`Plan`], which is the only thing that a transaction accepts.
 
+mod approvals;
 mod carry;
 mod edit;
 mod gains;
@@ -16,8 +17,9 @@ mod tests;
 mod watcher;
 mod writes;
 
+pub use approvals::ApprovalChange;
 pub use carry::Mapping;
 pub use edit::{Action, Asked, Edit, Reversal};
 pub use gate::{Actor, Plan, blockers, validate};
 pub use row::Row;
-pub use writes::{AgentChange, ApprovalChange, FileChange, History, Splice, Writes};
+pub use writes::{AgentChange, FileChange, History, Splice, Writes};

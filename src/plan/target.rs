@@ -1,7 +1,5 @@
 //! One agent of an edit, with the lists that its action comes to.
 
-use std::cell::LazyCell;
-
 use super::edit::AgentEdit;
 use super::{Action, Asked, Edit, Row};
 use crate::doctor;
@@ -58,12 +56,13 @@ impl<'a> Target<'a> {
     /// Each list that changes, as it was and as it will be. The intent comes first.
     pub fn changes(&self, fleet: &Fleet) -> Vec<(Option<Tools>, &Tools)> {
         let Self { before, after, new, .. } = self;
-        let approved = LazyCell::new(|| fleet.snapshot.approval(before).map(|it| it.tools));
         let lists = [
             after.intent().map(|new| (self.old_intent().cloned(), new)),
             new.file.as_ref().map(|new| (before.tools().cloned(), new)),
             new.baseline.as_ref().map(|new| (before.saved().cloned(), new)),
-            new.approval.as_ref().map(|new| (approved.clone(), new)),
+            new.approval
+                .as_ref()
+                .map(|new| (fleet.snapshot.approval(before).map(|it| it.tools), new)),
         ];
         lists.into_iter().flatten().filter(|(old, new)| old.as_ref() != Some(new)).collect()
     }
@@ -93,7 +92,7 @@ impl<'a> Target<'a> {
         matches!(self.action, Action::Heal | Action::Restore(_) | Action::Revert(..))
     }
 
-    /// What the stages see of it, unless it is only passed in carrying an edit.
+    /// The agent as the doctor's stages check it. `None` if its file is neither written nor asked about.
     pub fn for_stages(&self) -> Option<doctor::WriteTarget<'a>> {
         match self.action {
             Action::Show | Action::Forget => None,

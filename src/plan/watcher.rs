@@ -38,20 +38,25 @@ pub fn refusal(finding: Finding) -> Finding {
     Finding { message, ..finding }.with_severity(Severity::Error).with_remedy(remedy)
 }
 
-/// Whether the file is as git has it, or git has changed the list since it was approved, and the
-/// approval has more. A plugin's clone does not count: there a commit is the installer's word.
+/// Whether a heal would add to a list that the project's git has, and that is either the file's or
+/// newer than the approval. The index counts too, since a merge puts its lists there first.
+/// A plugin's clone does not count: its commits are the installer's.
 fn widens_a_commit(fleet: &Fleet, agent: &Agent, approved: &Tools) -> bool {
-    let path = agent.path.as_ref().filter(|_| agent.plugin.is_none());
-    let Some((path, checkout)) = path.and_then(|path| Some((path, Checkout::of(path)?))) else {
-        return false;
+    let (Some(path), None) = (&agent.path, &agent.plugin) else { return false };
+    let Some(checkout) = Checkout::of(path) else { return false };
+    let tools_in = |bytes: Vec<u8>| {
+        Some(Header::read(path, &bytes, agent.host.dialect()).ok()?.tools().clone())
     };
-    let tools_at = |commit: &str| {
-        let header = Header::read(path, &checkout.file_at(commit)?, agent.host.dialect());
-        Some(header.ok()?.tools().clone())
-    };
-    let Some(committed @ Tools::Only(ids)) = &tools_at("HEAD") else { return false };
-    let then = fleet.snapshot.approval(agent).and_then(|approval| approval.checkout);
-    let has_moved = then.is_none_or(|commit| tools_at(&commit).as_ref() != Some(committed));
-    let widens = approved.listed().is_none_or(|new| !gains::beyond(agent, ids, new).is_empty());
-    widens && (has_moved || agent.tools() == Some(committed))
+    // Release 0.1.0 did not note the commit, so the present one has to stand for it.
+    let commit = fleet.snapshot.approval(agent).and_then(|approval| approval.checkout);
+    let when_approved = checkout.file_at(commit.as_deref().unwrap_or("HEAD")).and_then(tools_in);
+
+    let versions = checkout.file_at("HEAD").into_iter().chain(checkout.staged());
+    versions.filter_map(tools_in).any(|in_git| {
+        let widens = match (in_git.listed(), approved.listed()) {
+            (Some(old), Some(new)) => !gains::beyond(agent, old, new).is_empty(),
+            (old, _) => old.is_some(),
+        };
+        widens && (agent.tools() == Some(&in_git) || when_approved != Some(in_git))
+    })
 }

@@ -1,13 +1,11 @@
 //! Every byte that a plan changes.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::target::Target;
-use super::{Action, Edit};
+use super::{Action, ApprovalChange, Edit, approvals};
 use crate::doctor::Inputs;
 use crate::fleet::{Agent, Fleet};
 use crate::frontmatter::Patch;
@@ -15,8 +13,6 @@ use crate::machine::read::{self, Fingerprint, Limit, ReadError};
 use crate::model::{AgentId, Finding, Source, Tools, codes, words};
 use crate::store::baseline::Baseline;
 use crate::store::deployed::{self, Outdated};
-use crate::store::git::Checkout;
-use crate::store::local::{Approval, ApprovalKey};
 use crate::syntax::Encoding;
 
 #[derive(Debug, Default, PartialEq)]
@@ -54,14 +50,6 @@ pub struct FileChange {
     pub path: PathBuf,
     pub before: Option<Vec<u8>>,
     pub after: Option<Vec<u8>>,
-}
-
-/// Where both sides are equal it is still written, to migrate an approval of release 0.1.0.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ApprovalChange {
-    pub key: ApprovalKey,
-    pub before: Option<Approval>,
-    pub after: Option<Approval>,
 }
 
 /// How a change stands to `undo`.
@@ -115,17 +103,22 @@ impl Writes {
         let of_target = |target| (splice(target), baseline(fleet, target));
         let parts: Vec<_> = targets.par_iter().map(of_target).collect();
         for (Target { after: agent, new, .. }, (spliced, baseline)) in targets.iter().zip(parts) {
-            let baseline = baseline.map_err(|fault| findings.push(fault.about(&agent.id)));
-            let baseline = baseline.ok().flatten();
+            let baseline = baseline.unwrap_or_else(|fault| {
+                findings.push(fault.about(&agent.id));
+                None
+            });
             let saved = new.baseline.as_ref().filter(|_| baseline.is_some());
-            findings.extend(saved.and_then(|_| replaced(fleet, agent)));
+            if saved.is_some() {
+                findings.extend(replaced(fleet, agent));
+            }
             writes.agents.extend(spliced.or_else(|| baseline_only(agent, saved?)));
             writes.files.extend(baseline);
         }
-        writes.approvals = approvals(fleet, targets);
-        writes.approvals.extend(edit.reversal.approvals.iter().cloned());
         writes.agents.extend(edit.reversal.baselines.iter().cloned());
-        writes.migrate_approvals(fleet);
+        writes.approvals = approvals::changes(edit, targets);
+        if !writes.approvals.is_empty() {
+            findings.extend(fleet.snapshot.approvals().fault.clone().map(Finding::demoted));
+        }
 
         let layout = &fleet.context().layout;
         if edit.inputs == Inputs::Intent || edit.files.iter().any(|it| it.path == layout.toolsets) {
@@ -140,28 +133,9 @@ impl Writes {
         (writes, findings)
     }
 
-    /// Replaces each hash of release 0.1.0 with its list, while that can still be told.
-    fn migrate_approvals(&mut self, fleet: &Fleet) {
-        let snapshot = &fleet.snapshot;
-        let changed: HashSet<_> = self.approvals.iter().map(|it| it.key.clone()).collect();
-        for agent in &fleet.agents {
-            let legacy = ApprovalKey::legacy(&agent.id);
-            let key = || snapshot.approval_key(agent);
-            let Some(key) = snapshot.approvals().has(&legacy).then(key).flatten() else { continue };
-            if !changed.contains(&key) {
-                let list = snapshot.approval(agent).filter(|_| !snapshot.approvals().has(&key));
-                // The hash may be that of a namesake in another checkout.
-                let Some(list) = list else { continue };
-                let (before, after) = (Some(list.clone()), Some(list));
-                self.approvals.push(ApprovalChange { key, before, after });
-            }
-            self.approvals.push(ApprovalChange { key: legacy, before: None, after: None });
-        }
-    }
-
     /// Adds VS Code's copies of the toolsets that are out of date. Nothing returned blocks a write.
     fn refresh_deployed(&mut self, fleet: &Fleet) -> Vec<Finding> {
-        let (context, mut notes) = (&fleet.snapshot.context, Vec::new());
+        let (context, mut notes) = (fleet.context(), Vec::new());
         for copy in deployed::outdated(&context.machine, &context.layout, &fleet.store) {
             match copy {
                 Ok(copy) if self.files.iter().any(|file| file.path == copy.path) => {}
@@ -220,6 +194,11 @@ fn baseline(fleet: &Fleet, target: &Target<'_>) -> Result<Option<FileChange>, Fi
         (Action::Forget, _) if fleet.owns_baseline(before) => {
             return FileChange::of_path(path(before), None);
         }
+        (_, None) => return Ok(None),
+        // In a flat store, `--agents-dir` can part a record from its file. The record speaks for both.
+        _ if is_carried && agent.assignment.is_none() && !fleet.owns_baseline(before) => {
+            return Ok(None);
+        }
         (_, Some(tools)) if is_carried || agent.file.editable().is_some() => tools,
         _ => return Ok(None),
     };
@@ -232,7 +211,7 @@ fn baseline(fleet: &Fleet, target: &Target<'_>) -> Result<Option<FileChange>, Fi
         // An intent that is merely pending is no choice against it.
         differs_from_intent: agent.intent().is_some_and(|intent| intent != tools)
             && (!is_carried || old.is_some_and(|old| old.differs_from_intent)),
-        origin: agent.origin.clone(),
+        origin: agent.origin.clone().or_else(|| old?.origin.clone()),
     };
     if old == Some(&baseline) {
         return Ok(None);
@@ -244,43 +223,4 @@ fn replaced(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
     let message = format!("{}; this replaces it", agent.baseline.fault()?.message);
     let finding = Finding::new(codes::baseline::REPLACED, message).about(&agent.id);
     Some(finding.in_file(fleet.context().layout.baseline(&agent.id)))
-}
-
-fn approvals(fleet: &Fleet, targets: &[Target<'_>]) -> Vec<ApprovalChange> {
-    let snapshot = &fleet.snapshot;
-    let heads = heads(targets);
-    let change = |Target { before: old, after: agent, action, new, .. }: &Target<'_>| {
-        let before = snapshot.approval(old);
-        let after = match (action, new.approval.clone()) {
-            (Action::Forget, _) => None,
-            (Action::Heal, _) => Some(Approval { undone: None, ..before.clone()? }),
-            (Action::Carry(_), tools) => Some(Approval {
-                tools: tools?,
-                servers: snapshot.bindings(agent),
-                ..before.clone()?
-            }),
-            (_, tools) => Some(Approval {
-                checkout: folder_of(agent).and_then(|folder| heads.get(folder).cloned()?),
-                servers: snapshot.bindings(agent),
-                ..Approval::of(agent.file.editable().and(tools)?)
-            }),
-        };
-        let key = snapshot.approval_key(agent)?;
-        (before != after).then_some(ApprovalChange { key, before, after })
-    };
-    targets.par_iter().filter_map(change).collect()
-}
-
-/// The commit that is checked out in each folder whose agents get a new approval.
-fn heads<'a>(targets: &[Target<'a>]) -> HashMap<&'a Path, Option<String>> {
-    let approved = targets.iter().filter(|target| target.new.approval.is_some());
-    let files: HashMap<&Path, &Agent> =
-        approved.filter_map(|target| Some((folder_of(target.after)?, target.after))).collect();
-    let head = |agent: &Agent| Checkout::of(agent.path.as_ref()?)?.head();
-    files.into_par_iter().map(|(folder, agent)| (folder, head(agent))).collect()
-}
-
-/// `None` for a plugin's agent, whose repository is the installer's.
-fn folder_of(agent: &Agent) -> Option<&Path> {
-    agent.path.as_ref().filter(|_| agent.plugin.is_none() && !agent.file.is_missing())?.parent()
 }

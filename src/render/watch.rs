@@ -22,7 +22,14 @@ impl Report for Pass {
             change.text(page, view);
         }
         for (row, _) in &self.drifted {
-            delta::row(page, view.context, row, "out of sync, not written");
+            let is_healed =
+                self.healed.iter().flat_map(|it| &it.plan.rows).any(|it| it.id == row.id);
+            let remark = if is_healed {
+                "still differs from its intent"
+            } else {
+                "out of sync, not written"
+            };
+            delta::row(page, view.context, row, remark);
         }
     }
 

@@ -109,6 +109,9 @@ fn each_checkout_has_an_approval_of_its_own() {
 fn what_could_not_be_checked_is_told_everywhere() {
     let faults = [
         (".claude/plugins/installed_plugins.json", "{\"version\": 2, \"plug"),
+        (".claude/plugins/installed_plugins.json", ""),
+        (".copilot/agent-doctor/agent-states/eng.json", "<<<<<<<"),
+        (".copilot/agent-doctor/.git/HEAD", ""),
         (".copilot/agent-doctor/assignments.yaml", "agents: ["),
         (".copilot/agent-doctor/.git/agent-doctor/approvals.json", "{"),
         (".copilot/agent-doctor/.git/agent-doctor/journal.json", "{}"),
@@ -117,6 +120,7 @@ fn what_could_not_be_checked_is_told_everywhere() {
         let world = applied();
         world.put(world.home.join(path), text);
         let name = path.rsplit('/').next().unwrap().replace("journal.json", "interrupted");
+        let name = name.replace("HEAD", "git.broken");
         world.run(ONCE).exits(1).says(&name);
         for command in ["audit --json", "doctor --json", "--json"] {
             world.run(command).says(&name);
@@ -125,4 +129,48 @@ fn what_could_not_be_checked_is_told_everywhere() {
     let world = applied();
     fs::remove_file(world.store.join("assignments.yaml")).unwrap();
     world.run(ONCE).exits(1).says("does not exist");
+}
+
+#[test]
+fn a_merge_that_is_not_committed_yet_counts_as_committed() {
+    let world = applied();
+    commit_workspace(&world);
+    world.git_in(&world.root, &["switch", "--create", "theirs"]);
+    world.agent("eng", "tools: [db/query]");
+    commit_workspace(&world);
+    world.git_in(&world.root, &["switch", "-"]);
+    world.git_in(&world.root, &["merge", "--squash", "theirs"]);
+    world.run(ONCE).exits(1).says("watch.committed");
+}
+
+#[test]
+fn a_revoke_holds_in_every_checkout() {
+    let world = applied();
+    let second = world.put(world.base.join("second").join(ENG), agent_text("eng", ""));
+    world.run("assign --write --root ../second").ok();
+    world.run("revoke eng db/query --write").ok();
+    world.put(&second, agent_text("eng", ""));
+    world.run(&format!("{ONCE} --root ../second")).ok();
+    assert_eq!(world.entry(second), world.entry(ENG));
+}
+
+#[test]
+fn a_revoke_does_not_adopt_what_overwrote_a_saved_agent() {
+    let world = World::new();
+    world.agent("eng", "tools: [db/insert, db/query]");
+    world.run("init").ok();
+    world.run("save eng").ok();
+    world.agent("eng", "tools: [db/drop_table, db/insert, db/query]");
+    world.run("revoke eng db/insert --write").ok();
+    world.run(ONCE).ok();
+    assert_eq!(world.entry(ENG), "tools: [db/query]");
+}
+
+#[test]
+fn unreadable_approvals_are_set_aside_with_a_warning() {
+    let world = applied();
+    let approvals = world.put(world.store.join(".git/agent-doctor/approvals.json"), "{");
+    world.run("assign --write").ok().says("change.bad_approvals");
+    assert_eq!(world.read(approvals.with_extension("unreadable")), "{");
+    world.run(ONCE).ok();
 }

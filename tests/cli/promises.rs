@@ -25,6 +25,38 @@ fn a_broken_entry_is_mended_and_undo_breaks_it_again() {
 }
 
 #[test]
+fn a_block_list_that_is_out_of_line_is_written_anew() {
+    let world = World::new();
+    let file = world.agent("eng", "tools:\n  - read\n - search");
+    world.run("adopt --write").ok();
+    world.run("restore eng --write").ok();
+    assert_eq!(world.read(file), agent_text("eng", "tools: [read, search]"));
+}
+
+#[test]
+fn a_flat_store_is_neither_bound_to_a_namesake_nor_split_by_agents_dir() {
+    let world = World::new();
+    let here = world.agent("a", "");
+    world.put(world.home.join(".copilot/agents/b.agent.md"), agent_text("b", ""));
+    world.put("../other/.github/agents/a.agent.md", agent_text("a", "tools: []"));
+    world.store_with("a: [read_db]\nb: [read_db]\n");
+    world.run("assign --write").ok();
+    world.run("revoke b db/query --write --root ../other").exits(2).says("was taken from");
+    world.run("rename db/query db/select --agents-dir ~/.copilot/agents --write").ok();
+    assert_eq!(world.entry(here), "tools: [db/list_tables, db/select]");
+    world.run("check --strict").ok();
+}
+
+#[test]
+fn a_rename_names_the_file_that_it_cannot_reach() {
+    let world = World::new();
+    world.agent("eng", "tools: [db/query]");
+    world.run("adopt --write").ok();
+    world.agent("eng", "tools: [db/query]\ntools: []");
+    world.run("rename db pg --write").ok().says("`eng` does not get this change");
+}
+
+#[test]
 fn a_refusal_for_one_file_gives_the_command_for_the_others() {
     for verb in ["assign", "restore"] {
         let world = World::new();

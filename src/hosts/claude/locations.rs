@@ -30,7 +30,7 @@ impl Locations for Claude {
 
     fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
         let path = plugins_dir(machine).join("installed_plugins.json");
-        let Some(installed) = Registry::read(&path, findings) else { return Vec::new() };
+        let Some(installed) = Registry::read_installed(&path, findings) else { return Vec::new() };
         let settings: Vec<_> = settings_files(machine)
             .iter()
             .filter_map(|path| Registry::read(path, findings))

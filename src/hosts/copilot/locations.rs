@@ -94,7 +94,7 @@ fn key_of(listing: &Listing) -> String {
 /// The plugins that were copied into the home folder, from a marketplace or directly.
 fn copied(machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
     let path = home(machine).join("config.json");
-    let Some(config) = Registry::read(&path, findings) else { return Vec::new() };
+    let Some(config) = Registry::read_installed(&path, findings) else { return Vec::new() };
     // Earlier releases spell the key the second way.
     let entries = ["installedPlugins", "installed_plugins"].map(|key| config.list(key, findings));
     let mut listings = Vec::new();

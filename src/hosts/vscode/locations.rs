@@ -58,7 +58,8 @@ impl Locations for VsCode {
     fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
         let mut listings = Vec::new();
         for folder in installs::plugin_folders(machine) {
-            if let Some(index) = Registry::read(&folder.join("installed.json"), findings) {
+            if let Some(index) = Registry::read_installed(&folder.join("installed.json"), findings)
+            {
                 listings.extend(installed(&index, findings));
             }
         }

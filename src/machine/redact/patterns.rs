@@ -107,13 +107,16 @@ pub fn without_labelled_secrets(text: &str) -> Cow<'_, str> {
     then(LIST.replace_all(text, hide), |text| PAIR.replace_all(text, hide))
 }
 
-/// Passwords in URLs and after `curl -u`, and labelled values that are no words or placeholders.
+/// Passwords in URLs and in the flags of common clients, and labelled values that look random.
 pub fn without_evident_secrets(text: &str) -> Cow<'_, str> {
     static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
         let url = r#"(://[^\s:/@"'<>]*:)([^\s"'<>]+)(@)"#;
         let flag = r#"((?:^|\s)(?:-u|--user)[ =]["']?[^\s:]+:)([^\s"':)]+)()"#;
         let password = r#"((?i-u:passw(?:or)?d)=["']?)([^\s"':;&)]{6,})()"#;
-        compile(&format!("{url}|{flag}|{password}"))
+        let client = r"(?:mysql|mariadb)\w*\s(?:[^|;&)]*\s)?-p|sshpass\s+-p\s*|redis-cli\s(?:[^|;&)]*\s)?-a\s+";
+        let client = format!(r#"((?:{client})["']?)([^\s"':)]+)()"#);
+        let go_dsn = r"([A-Za-z0-9_]+:)([^\s:@]+)(@(?:tcp|unix)\()";
+        compile(&format!("{url}|{flag}|{password}|{client}|{go_dsn}"))
     });
     static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
         let label = format!(r#"(?:{NAME}[A-Za-z0-9_-]*|(?i-u:[?&]key|\bbearer))["']?[ =:]+["']?"#);

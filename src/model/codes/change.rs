@@ -49,6 +49,7 @@ codes! {
         "take the secret out of the agent's file first; after a write, treat it as leaked";
 
     /// The lists that were applied on this machine cannot be read, so no agent counts as approved.
+    /// The next write starts them anew, and keeps the old file beside them as `*.unreadable`.
     BAD_APPROVALS: Error "change.bad_approvals",
         "`agent-doctor assign --write` approves the intent of each agent anew";
 

@@ -8,7 +8,7 @@ pub use share::SharedGroup;
 
 use super::records;
 use crate::doctor::Inputs;
-use crate::fleet::{Agent, FileState, Fleet, Selection, Status};
+use crate::fleet::{Agent, FileState, Fleet, Selection};
 use crate::hosts::HostId;
 use crate::model::codes::adopt::NOT_ADOPTED;
 use crate::model::{AgentId, Failure, Finding, Tools};
@@ -183,7 +183,7 @@ impl Attempt {
             };
             match found.intent_errors().next() {
                 Some(fault) => Err(because_of(agent, fault)),
-                None if found.status() == Status::InSync => Ok(()),
+                None if found.intent() == found.tools() => Ok(()),
                 None => Err(refusal(agent, "its record would not give the same tools back")),
             }
         };

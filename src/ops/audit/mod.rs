@@ -80,7 +80,7 @@ pub fn of(context: &Context, fleet: &Fleet, filter: &Filter) -> Result<Audit, Fa
 
     let faults = fleet.store.findings().chain(&fleet.snapshot.installed.findings);
     let mut findings: Vec<_> = faults.filter(|it| it.is_error()).cloned().collect();
-    findings.extend(fleet.notes().into_iter().chain(fleet.snapshot.all_unchecked()));
+    findings.extend(fleet.notes().into_iter().chain(fleet.all_unchecked()));
     let (mut agents, mut undecided) = (Vec::new(), Vec::new());
     for (verdict, agent, fault) in examined {
         match verdict {

@@ -42,7 +42,7 @@ pub fn carry(edit: &mut Edit<'_>, onboarding: &Onboarding) {
             Some(old) => Delta::between(old, intent),
             // Its intent named a group that exists only now.
             None => Delta {
-                added: granted.without(&granted.without(intent.listed()?)),
+                added: intent.listed()?.iter().filter(|id| granted.contains(id)).cloned().collect(),
                 ..Delta::default()
             },
         };

@@ -18,7 +18,7 @@ use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::hosts::vscode::VsCode;
 use crate::model::codes::grant::GRANTS_MORE;
-use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, Word, words};
+use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Word, words};
 use crate::plan::{Asked, Edit, Mapping};
 use crate::store::Store;
 use crate::store::assignments::{Assignment, Lists, RecordEdit};
@@ -139,12 +139,7 @@ impl<'a> Renaming<'a> {
 
     /// A new name may take the place of an old one that the agent had, and of no other.
     fn asked(&self, agent: &'a Agent) -> Asked {
-        let (substitution, approval) =
-            (self.substitution(agent), self.fleet.snapshot.approval(agent));
-        let lists =
-            [agent.intent(), agent.tools(), agent.saved(), approval.as_ref().map(|it| &it.tools)];
-        let ids: ToolSet =
-            lists.into_iter().flatten().filter_map(Tools::listed).flatten().cloned().collect();
+        let (substitution, ids) = (self.substitution(agent), self.fleet.snapshot.ids_of(agent));
         let pairs = |old: &ToolId| {
             let old = old.clone();
             substitution.of(&old).into_iter().flatten().map(move |new| (old.clone(), new))

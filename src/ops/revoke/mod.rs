@@ -20,19 +20,23 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
         return Err(unrestricted(&editor).into());
     }
     expect_list_read(agent)?;
-    let approval = fleet.snapshot.approval(agent).map(|approval| approval.tools);
-    let lists = [agent.tools(), agent.saved(), approval.as_ref()].into_iter().flatten();
-    let written: ToolSet = lists.filter_map(Tools::listed).flatten().cloned().collect();
+    let written = fleet.snapshot.ids_of(agent);
     let mut taken = Vec::new();
     let (EditedLists { lists, mut notes }, removals) = editor
         .for_each_entry(entries, |it, entry| revoke(&editor, it, entry, &written, &mut taken))?;
     let revoked: LeafSet = taken.into_iter().collect();
     let narrow = |ids: &ToolSet| removals.iter().fold(ids.clone(), |ids, it| it.left_of(&ids));
 
-    let mut edit = editor.edit(fleet, "revoke", entries, &lists)?;
+    let is_settled = match agent.status() {
+        Status::InSync => true,
+        Status::Unassigned => agent.saved().is_none_or(|saved| Some(saved) == agent.tools()),
+        Status::OutOfSync | Status::Missing | Status::Invalid => false,
+    };
+    // Adopting a file that was overwritten since `save` would make the installer's list the intent.
+    let new_lists = if is_settled || agent.assignment.is_some() { &lists } else { editor.lists() };
+    let mut edit = editor.edit(fleet, "revoke", entries, new_lists)?;
     let amended = editor.within(&edit)?;
     let (intent, breaches) = (amended.intent().cloned(), amended.breaches.clone());
-    let is_settled = matches!(agent.status(), Status::InSync | Status::Unassigned);
     let drifted = agent.tools().and_then(Tools::listed).filter(|_| !is_settled).map(narrow);
     let left = drifted.clone().unwrap_or_else(|| editor.expander.written(&lists));
     notes.extend(shells::staying(&editor, &revoked, &left));
@@ -49,7 +53,9 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
         }
         edit.report(breaches.into_iter().map(|breach| breach.unplaced().demoted()));
         edit.report(match drifted {
-            Some(left) => (intent != Some(Tools::Only(left))).then(|| drift_stays(&editor)),
+            Some(left) => {
+                intent.filter(|intent| *intent != Tools::Only(left)).map(|_| drift_stays(&editor))
+            }
             None => drift_applied(editor.context, agent, name),
         });
     }
@@ -57,7 +63,7 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
     Ok(edit)
 }
 
-/// `written` are the ids of the agent's file, baseline and approval. Adds the leaves that go to `taken`.
+/// `written` are the ids of all the agent's lists. Adds the leaves that go to `taken`.
 fn revoke<'a>(
     editor: &'a IntentEditor<'a>,
     edited: &mut EditedLists,

@@ -4,24 +4,26 @@
 //! by and leaves none, so the next undo goes one change further back.
 
 mod approvals;
+mod conflict;
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use crate::change::UndoRecord;
-use crate::change::journal::{Content, MergeError, Saved, Step, StepKind};
+use crate::change::journal::{Content, Saved, Step, StepKind};
 use crate::doctor::Inputs;
-use crate::fleet::{Agent, AgentKey, Command, Context, Fleet, Snapshot};
+use crate::fleet::{Agent, AgentKey, Context, Fleet, Snapshot};
 use crate::frontmatter::{Header, Patch};
 use crate::machine::read::{self, Limit};
-use crate::model::codes::change::{UNDO_CONFLICT, UNDO_FILE_CHANGED, UNDO_FILE_GONE};
+use crate::model::codes::change::UNDO_FILE_GONE;
 use crate::model::{AgentId, Failure, Finding, Tools};
 use crate::plan::{self, Action, Actor, AgentChange, Asked, Edit, FileChange, Plan, Reversal};
 use crate::store::deployed;
 use crate::store::git::Repo;
 use approvals::Rewinding;
+use conflict::LaterChanges;
 
 /// Takes back the change of the commit `rev` or, without one, the last change.
 pub fn plan(context: &Context, rev: Option<&str>) -> Result<Plan, Failure> {
@@ -63,31 +65,30 @@ fn edit<'a>(fleet: &'a Fleet, record: &'a UndoRecord, repo: &Repo, is_named: boo
         AgentUndo::Gone(id, _) => Some(context.layout.baseline(id)),
         _ => None,
     });
-    let (files, faults) = files(context, record, repo, &gone.collect());
+    let later = LaterChanges::of(context, record, repo);
+    let (files, faults) = files(context, record, repo, &later, &gone.collect());
     let mut edit = Edit::new(fleet, "undo", Inputs::Nothing)
         .titled(&journal.subject)
         .with_files(files.clone());
     edit.report(faults);
+    edit.report(later.defeated(fleet, edit.after()));
 
     let mut approvals = Rewinding::new(fleet, journal);
     approvals.add_hashes(edit.after(), journal, &files, &entries);
     for entry in entries {
         let (agent, patch, tools) = match entry {
             AgentUndo::Revert(agent, patch, tools) => (agent, patch, tools),
-            // A later change of ours is kept, while this one is taken out of the list.
             AgentUndo::Changed(agent) => {
-                match approvals.for_approved_file(agent).zip(agent.readable()) {
-                    Some((tools, file)) => (agent, file.header.patch(&tools).into(), tools),
-                    None => {
-                        // Outside a plugin that was most likely the user, who may mean to undo just that.
-                        let is_expected =
-                            is_named || agent.plugin.is_some() || record.commit.is_none();
-                        let finding = if is_expected {
-                            left_alone(edit.after(), agent)
-                        } else {
-                            edited_since(context, record, agent)
-                        };
-                        edit.report([finding]);
+                match (approvals.for_approved_file(agent), agent.readable()) {
+                    // It has a list that we wrote later, which now loses this change.
+                    (Some(tools), Some(file)) => (agent, file.header.patch(&tools).into(), tools),
+                    _ if is_named || agent.plugin.is_some() || record.commit.is_none() => {
+                        edit.report([conflict::left_alone(edit.after(), agent)]);
+                        continue;
+                    }
+                    // Outside a plugin that was most likely the user, who may mean to undo just that.
+                    _ => {
+                        edit.report([conflict::edited_since(context, record, agent)]);
                         continue;
                     }
                 }
@@ -124,10 +125,10 @@ fn entry<'a>(
     let path = step.path.expand(fleet.context());
     let here = fleet.get(&AgentKey::File(path.clone())).filter(|agent| !agent.file.is_missing());
     // An update gives a plugin a new folder, and may leave the old one behind.
-    let moved = in_plugins.get(id).copied().filter(|_| id.contains(':') || here.is_none());
-    let Some(agent) = here.filter(|it| it.plugin.is_some() || it.id == *id).or(moved).or(here)
-    else {
-        return Some(AgentUndo::Gone(id, path));
+    let agent = match (here, in_plugins.get(id).copied()) {
+        (Some(old), Some(new)) if old.plugin.is_none() && old.id != *id => new,
+        (Some(agent), _) | (None, Some(agent)) => agent,
+        (None, None) => return Some(AgentUndo::Gone(id, path)),
     };
     let (path, patch) = (agent.path.as_ref()?, patch.reversed());
     let bytes = read::bytes(path, Limit::AGENT).unwrap_or_default();
@@ -146,6 +147,7 @@ fn files(
     context: &Context,
     record: &UndoRecord,
     repo: &Repo,
+    later: &LaterChanges<'_>,
     baselines_of_gone: &HashSet<PathBuf>,
 ) -> (Vec<FileChange>, Vec<Finding>) {
     let (mut files, mut faults) = (Vec::new(), Vec::new());
@@ -158,7 +160,9 @@ fn files(
         }
         let change = FileChange::content(&path).and_then(|before| {
             let after = written.change_to(old, before.as_deref(), repo);
-            let after = after.map_err(|cause| conflict(context, record, repo, &path, &cause))?;
+            let after = after.map_err(|cause| {
+                later.conflict(&path, format!("cannot undo the change to this file: {cause}"))
+            })?;
             Ok(FileChange { path: path.clone(), before, after })
         });
         match change {
@@ -169,45 +173,4 @@ fn files(
         }
     }
     (files, faults)
-}
-
-fn conflict(
-    context: &Context,
-    record: &UndoRecord,
-    repo: &Repo,
-    path: &Path,
-    cause: &MergeError,
-) -> Finding {
-    let message = format!("cannot undo the change to this file: {cause}");
-    let finding = Finding::new(UNDO_CONFLICT, message).in_file(path);
-    let Some(later) = record.later_change(context, repo, path) else { return finding };
-    let (subject, undo) = (&later.journal.subject, command(context, &later));
-    finding.with_remedy(format!("first take back `{subject}`, with `{undo}`"))
-}
-
-fn edited_since(context: &Context, record: &UndoRecord, agent: &Agent) -> Finding {
-    let message = format!(
-        "the `tools:` entry of `{}` has changed since `{}`",
-        agent.id, record.journal.subject
-    );
-    let remedy = format!(
-        "`{}` takes back the rest, and leaves this file as it is",
-        command(context, record)
-    );
-    agent.finding(UNDO_CONFLICT, message).with_remedy(remedy)
-}
-
-fn command(context: &Context, record: &UndoRecord) -> Command {
-    record.commit.iter().fold(context.store_verb("undo"), |undo, commit| undo.arg(commit)).write()
-}
-
-fn left_alone(after: &Fleet, agent: &Agent) -> Finding {
-    let message =
-        format!("the file of `{}` has been overwritten since, and is left as it is", agent.id);
-    let finding = agent.finding(UNDO_FILE_CHANGED, message);
-    if after.get(&agent.key()).is_none_or(|agent| agent.intent().is_none()) {
-        return finding;
-    }
-    let assign = after.context().command("assign", [&agent.id]).write();
-    finding.with_remedy(format!("afterwards, `{assign}` gives it the intent that it had before"))
 }

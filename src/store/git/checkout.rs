@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use git2::Repository;
+use git2::{Oid, Repository};
 
 pub struct Checkout {
     git: Repository,
@@ -19,8 +19,19 @@ impl Checkout {
         Some(Self { git, name })
     }
 
-    pub fn head(&self) -> Option<String> {
-        Some(self.git.head().ok()?.target()?.to_string())
+    pub fn head(&self) -> Option<Oid> {
+        self.git.head().ok()?.target()
+    }
+
+    /// The file as it is in the index. During a conflict, that is our side and theirs.
+    pub fn staged(&self) -> Vec<Vec<u8>> {
+        const MERGED_OURS_THEIRS: [i32; 3] = [0, 2, 3];
+        let Ok(index) = self.git.index() else { return Vec::new() };
+        let entries =
+            MERGED_OURS_THEIRS.into_iter().filter_map(|stage| index.get_path(&self.name, stage));
+        entries
+            .filter_map(|entry| Some(self.git.find_blob(entry.id).ok()?.content().to_vec()))
+            .collect()
     }
 
     pub fn file_at(&self, commit: &str) -> Option<Vec<u8>> {

@@ -40,6 +40,14 @@ impl Repo {
         Ok(Some(Self { git, layout: layout.clone() }))
     }
 
+    /// Why the store's repository, or its current commit, cannot be read.
+    pub fn damage(layout: &Layout) -> Option<Finding> {
+        match Self::open(layout) {
+            Ok(repo) => Some(broken(layout, &repo?.head().err()?)),
+            Err(fault) => Some(fault),
+        }
+    }
+
     /// Creates the repository, or completes one whose creation was cut short.
     pub fn create(layout: &Layout) -> Result<Self, Error> {
         for leftover in ["config.lock", "HEAD.lock"] {

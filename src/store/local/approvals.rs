@@ -18,7 +18,7 @@ pub struct Approval {
     /// Required: left to serde, a missing field would read as `null`, which is every tool.
     #[serde(deserialize_with = "Tools::deserialize")]
     pub tools: Tools,
-    /// The commit that was checked out then, if the file is in a git repository.
+    /// The commit that was checked out then, or all zeros if none was. `None` in a plugin.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checkout: Option<String>,
     /// The servers that the list was spelled for, where another folder could show other ones.
@@ -42,7 +42,7 @@ pub struct Undone {
     pub tools: Tools,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Stored {
     List(Approval),
@@ -134,6 +134,11 @@ impl Approvals {
         list.or_else(|_| serde_json::from_str(text).map(Stored::Hash)).ok()
     }
 
+    /// The keys of the files whose portable path ends with `suffix`.
+    pub fn files_ending_with(&self, suffix: &str) -> impl Iterator<Item = &ApprovalKey> {
+        self.entries.keys().filter(move |key| key.0.starts_with("file:") && key.0.ends_with(suffix))
+    }
+
     pub fn has(&self, key: &ApprovalKey) -> bool {
         self.entries.contains_key(key)
     }
@@ -149,6 +154,9 @@ impl Approvals {
     }
 
     pub fn save(&self, layout: &Layout) -> io::Result<()> {
+        if let Some(unreadable) = self.fault.as_ref().and_then(|fault| fault.path.as_ref()) {
+            std::fs::rename(unreadable, unreadable.with_extension("unreadable"))?;
+        }
         durable::replace(&path(layout), |out| Ok(serde_json::to_writer(out, &self.entries)?))
     }
 }

@@ -275,3 +275,27 @@ fn a_heal_gives_way_to_a_program_that_opens_the_file_at_the_last_moment() {
     late.write_all(b"Late.\n").unwrap();
     assert_eq!(world.read(&a), installed + "Late.\n");
 }
+
+#[test]
+fn the_hook_recovers_first_and_says_so() {
+    let (world, [a, ..]) = settled();
+    world.run_with_fault("grant a todo --write", "replace:2:kill").exits(KILLED);
+    world.run("watch --write --once").ok().says("was taken back").lacks("overwritten");
+    assert_eq!(world.entry(a), COMMON);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bytes_that_reach_the_old_file_after_a_killed_heal_are_kept() {
+    use std::io::Write;
+
+    let (world, [a, ..]) = settled();
+    let installed = world.read(world.agent("a", OLD));
+    let open = || fs::File::options().append(true).open(&a).unwrap();
+    let (run, mut late) = world.interleave("watch --write --once", "release:kill,replace", open);
+    run.exits(KILLED);
+    late.write_all(b"Late.\n").unwrap();
+    late.set_modified(std::time::SystemTime::now() + Duration::from_secs(1)).unwrap();
+    recover(&world);
+    assert_eq!(world.read(&a), installed + "Late.\n");
+}

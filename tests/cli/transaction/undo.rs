@@ -131,3 +131,11 @@ fn a_rebased_change_is_found_by_its_old_id_and_by_its_new_one() {
         assert_eq!(world.entry(a), COMMON);
     }
 }
+
+#[test]
+fn undoing_a_rename_does_not_get_round_a_later_revoke() {
+    let (world, _) = settled();
+    let rename = world.run("rename db/query db/select --write").ok();
+    world.run("revoke a db/select --write").ok();
+    world.follow(&rename, "undo").exits(2).says("would now gain `db/query`").says("revoke: a");
+}
