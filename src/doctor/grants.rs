@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::WriteTarget;
 use crate::fleet::Agent;
+use crate::hosts::spelling::Meaning;
 use crate::model::{ToolId, ToolSet, Tools};
 
 pub struct Grant<'a> {
@@ -36,8 +37,14 @@ impl<'a> Grant<'a> {
         let lists = || earlier().filter_map(Tools::listed);
         let listed = after.listed().cloned().unwrap_or_default();
         let unlisted = lists().fold(listed, |ids, list| ids.without(list));
-        let had: Vec<_> = lists().map(|ids| agent.speller().access(ids)).collect();
-        let is_new = |id: &&ToolId| !had.iter().any(|access| access.covers(id));
+        let speller = agent.speller();
+        let is_one_tool = |id: &ToolId| {
+            id.server_tool().is_some()
+                || matches!(agent.host.interpret(speller, id), Meaning::McpTool { .. })
+        };
+        let wide: ToolSet = lists().flatten().filter(|id| !is_one_tool(id)).cloned().collect();
+        let had = speller.access(&wide);
+        let is_new = |id: &&ToolId| wide.is_empty() || !had.covers(id);
         Some(Self {
             agent,
             ids: unlisted.iter().filter(is_new).cloned().collect(),

@@ -6,6 +6,7 @@ use crate::model::{Finding, Leaf, LeafSet, Severity, ToolId, ToolSet, Tools, Wor
 use crate::store::Store;
 use crate::store::assignments::Assignment;
 
+#[derive(Clone)]
 pub struct Intent {
     /// In the store's spelling, without `keep`.
     pub leaves: LeafSet,

@@ -39,10 +39,10 @@ pub use tiers::Held;
 
 use crate::hosts::Plugin;
 use crate::hosts::servers::Servers;
-use crate::hosts::spelling::ToolIndex;
+use crate::hosts::spelling::{ToolIndex, Viewpoint};
 use crate::model::codes::usage::FOLDER;
 use crate::model::words::count;
-use crate::model::{Finding, Leaf, Severity};
+use crate::model::{Finding, Leaf, Memo, Severity, ToolId};
 use crate::store::Store;
 use crate::store::git::Repo;
 
@@ -53,6 +53,7 @@ pub struct Fleet {
     pub agents: Vec<Agent>,
     by_key: OnceLock<HashMap<AgentKey, usize>>,
     known_leaves: OnceLock<ToolIndex<Leaf>>,
+    id_tiers: Memo<(Viewpoint, ToolId), tiers::IdTier>,
 }
 
 impl Fleet {
@@ -86,8 +87,8 @@ impl Fleet {
 
     fn resolve(snapshot: Arc<Snapshot>, store: Arc<Store>) -> Self {
         let agents = resolve::agents(&snapshot, &store);
-        let (by_key, known_leaves) = Default::default();
-        let mut fleet = Self { snapshot, store, agents, by_key, known_leaves };
+        let (by_key, known_leaves, id_tiers) = Default::default();
+        let mut fleet = Self { snapshot, store, agents, by_key, known_leaves, id_tiers };
         ceiling::enforce(&mut fleet);
         fleet
     }

@@ -5,11 +5,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use smol_str::SmolStr;
 
+use super::intent::Intent;
 use super::snapshot::{SeenFile, Via};
 use super::{Agent, BaselineState, EntryRules, FileState, Snapshot, clash, intent};
+use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::hosts::{self, Found, Host, Scope};
-use crate::model::{AgentId, Finding, Word, codes, words};
+use crate::model::{AgentId, Finding, Memo, Word, codes, words};
 use crate::store::Store;
 use crate::store::assignments::{Assignment, Form, Target};
 use crate::store::baseline::Origin;
@@ -49,13 +52,15 @@ struct Resolver<'a> {
     /// For the flat form: by full id, and by the id within a plugin.
     by_id: HashMap<AgentId, Vec<&'a SeenFile>>,
     by_stem: HashMap<AgentId, Vec<&'a SeenFile>>,
+    /// What a plain list of groups comes to, if there is nothing to say about it.
+    intents: Memo<(Viewpoint, Vec<SmolStr>), Option<Intent>>,
 }
 
 impl<'a> Resolver<'a> {
     fn new(snapshot: &'a Snapshot, store: &'a Store) -> Self {
-        let (by_plugin, by_id, by_stem) = Default::default();
+        let (by_plugin, by_id, by_stem, intents) = Default::default();
         let rules = EntryRules::new(store);
-        let mut this = Self { snapshot, store, rules, by_plugin, by_id, by_stem };
+        let mut this = Self { snapshot, store, rules, by_plugin, by_id, by_stem, intents };
         let searched: &[Via] = match snapshot.context.agents_dir {
             Some(_) => &[Via::AgentsDir],
             None => &[Via::Search, Via::ExtraDir],
@@ -97,7 +102,11 @@ impl<'a> Resolver<'a> {
             let mut findings = Vec::from_iter(host.clone().err());
             (intent::resolve(&self.rules, record, agent.speller(), &mut findings), findings)
         };
-        let (mut intent, mut findings) = expand(&agent);
+        let shared = if host.is_ok() { self.shared_intent(record, agent.speller()) } else { None };
+        let (mut intent, mut findings) = match shared {
+            Some(intent) => (Some(intent), Vec::new()),
+            None => expand(&agent),
+        };
         // Only a file that differs could have been spelled in another folder.
         if intent.as_ref().map(|intent| &intent.tools) != agent.tools() {
             agent.bound_servers = self.snapshot.bound_servers(&agent);
@@ -105,16 +114,24 @@ impl<'a> Resolver<'a> {
                 (intent, findings) = expand(&agent);
             }
         }
-        // In a healthy fleet the two are equal, and sharing them saves their memory.
-        if let (Some(intent), Some(tools)) = (&mut intent, agent.tools())
-            && intent.tools == *tools
-        {
-            intent.tools = tools.clone();
-        }
         let about = |it: Finding| if it.subject.is_none() { it.about(&agent.id) } else { it };
         agent.record_findings = findings.into_iter().map(about).collect();
         agent.intent = intent.filter(|_| agent.identity_faults.is_empty());
         agent
+    }
+
+    /// Most agents have the same groups as many others, and then share the work and the memory.
+    fn shared_intent(&self, record: &Assignment, speller: Speller<'_>) -> Option<Intent> {
+        let Assignment { groups, except, keep, unrestricted, findings, .. } = record;
+        if *unrestricted || !except.is_empty() || !keep.is_empty() || !findings.is_empty() {
+            return None;
+        }
+        let groups = groups.iter().map(|entry| entry.text.clone()).collect();
+        self.intents.get_or((speller.viewpoint(), groups), || {
+            let mut findings = Vec::new();
+            intent::resolve(&self.rules, record, speller, &mut findings)
+                .filter(|_| findings.is_empty())
+        })
     }
 
     fn locate(&self, record: &Assignment, host: Option<&dyn Host>) -> Agent {

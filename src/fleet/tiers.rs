@@ -16,6 +16,13 @@ pub struct Held {
     pub tier: Option<Tier>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct IdTier {
+    tier: Option<Tier>,
+    /// Several known tools are spelled so.
+    is_shared: bool,
+}
+
 impl Fleet {
     /// From the tiered groups that hold it, else from its roster or the catalogue of built-ins.
     pub fn tier_of_leaf(&self, leaf: &Leaf) -> Option<Tier> {
@@ -34,22 +41,32 @@ impl Fleet {
     /// The tier of a tool as `agent`'s file spells it, if anything says. Of several tools that the
     /// host spells alike, the highest counts.
     pub fn tier_of(&self, agent: &Agent, id: &ToolId) -> Option<Tier> {
+        self.id_tier(agent, id).tier
+    }
+
+    /// `agent` must be one of this fleet, whose addresses outlive the cache.
+    fn id_tier(&self, agent: &Agent, id: &ToolId) -> IdTier {
         let speller = agent.speller();
-        let by_leaf = || self.tier_of_leaf(&speller.to_leaf(id)?);
-        let own = self
-            .store
-            .groups()
-            .tier_of(&id.verbatim())
-            .or_else(by_leaf)
-            .or_else(|| speller.tier(id));
-        self.known_through(speller, id).map(|held| held.tier).fold(own, Option::max)
+        self.id_tiers.get_or((speller.viewpoint(), id.clone()), || {
+            let by_leaf = || self.tier_of_leaf(&speller.to_leaf(id)?);
+            let own = self
+                .store
+                .groups()
+                .tier_of(&id.verbatim())
+                .or_else(by_leaf)
+                .or_else(|| speller.tier(id));
+            let known: Vec<_> = self.known_through(speller, id).map(|held| held.tier).collect();
+            let is_one_tool = matches!(agent.host.interpret(speller, id), Meaning::McpTool { .. });
+            IdTier {
+                is_shared: is_one_tool && known.len() > 1,
+                tier: known.into_iter().fold(own, Option::max),
+            }
+        })
     }
 
     /// The tools outside the intent of `agent` that come with `id` because its host spells them alike.
     pub fn spelled_alike(&self, agent: &Agent, id: &ToolId) -> Vec<Held> {
-        let is_one_tool =
-            matches!(agent.host.interpret(agent.speller(), id), Meaning::McpTool { .. });
-        if !is_one_tool {
+        if !self.id_tier(agent, id).is_shared {
             return Vec::new();
         }
         let (intended, others): (Vec<Held>, _) = (self.known_through(agent.speller(), id))

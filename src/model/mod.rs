@@ -6,6 +6,7 @@ mod delta;
 mod failure;
 mod finding;
 mod group;
+mod memo;
 mod roster;
 mod set;
 mod source;
@@ -19,6 +20,7 @@ pub use delta::Delta;
 pub use failure::{Failure, FailureKind};
 pub use finding::{Code, Finding, Severity, Snippet, Subject};
 pub use group::{Group, Groups};
+pub use memo::Memo;
 pub use roster::{Hints, Roster, RosterTool};
 #[cfg(test)]
 pub use set::Set;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{self, BASELINES, Layout};
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{AgentId, Finding, Tools, codes};
+use crate::model::{AgentId, Finding, Memo, Tools, codes};
 use crate::syntax::{Encoding, jsonc};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,9 +105,15 @@ impl Baselines {
             Ok(paths) => paths,
             Err(fault) => return Self { fault: Some(fault), ..Self::default() },
         };
+        // Agents with the same groups have the same list, which is then held once.
+        let lists = Memo::default();
+        let share = |baseline: Baseline| {
+            let tools = lists.get_or(baseline.tools.clone(), || baseline.tools.clone());
+            Arc::new(Baseline { tools, ..baseline })
+        };
         let load = |path: PathBuf| {
             let baseline = match read::bytes(&path, Limit::DOCUMENT) {
-                Ok(bytes) => Baseline::parse(&path, &bytes).map(Arc::new),
+                Ok(bytes) => Baseline::parse(&path, &bytes).map(share),
                 Err(ReadError::Missing) => return None,
                 Err(error) => Err(error.finding(&path)),
             };

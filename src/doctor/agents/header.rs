@@ -1,5 +1,6 @@
 //! Whether each host that reads a file gets as far as its `tools:` entry.
 
+use super::Loading;
 use super::linted::{LintedFile, Reader};
 use crate::frontmatter::{ParseError, Parser};
 use crate::model::codes::header;
@@ -13,6 +14,21 @@ pub fn check(linted: &LintedFile<'_>, least: Severity) -> Vec<Finding> {
     let matters =
         |reader: &&Reader| least == Severity::Info || reader.is_owner || reader.fails_open();
     linted.readers().filter(matters).filter_map(first_fault).chain(blank_tools(linted)).collect()
+}
+
+/// What the file's own host makes of the header.
+pub fn loading(linted: &LintedFile<'_>) -> Loading {
+    let owner = &linted.owner;
+    if let Some(fault) = utf16(linted, owner).or_else(|| syntax(linted, owner)) {
+        return if owner.fails_open() {
+            Loading::Unrestricted(fault)
+        } else {
+            Loading::Failed(fault)
+        };
+    }
+    let fault =
+        missing_keys(linted, owner).or_else(|| blank_tools(linted).filter(Finding::is_error));
+    fault.map_or(Loading::AsWritten, Loading::Failed)
 }
 
 /// Whether `reader` makes an agent of the file.

@@ -95,7 +95,7 @@ impl Reader {
         if self.is_owner { finding } else { finding.with_severity(Severity::Info) }
     }
 
-    /// The host as the linted of a sentence.
+    /// The host as the subject of a sentence.
     pub fn title(&self) -> String {
         let aside = if self.is_owner { "" } else { ", which also reads this file," };
         format!("{}{aside}", self.host.title())

@@ -4,7 +4,6 @@ use super::linted::{LintedFile, Reader};
 use super::{header, shadow, unreadable};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::codes::agent::{MISPLACED_HEADER, TOOLS_UNSPACED};
-use crate::model::codes::header::{BLANK_TOOLS, BOM, TOOLS_LOST};
 use crate::model::{Finding, Severity};
 
 pub enum Loading {
@@ -24,16 +23,10 @@ impl Loading {
         }
         let Some(linted) = LintedFile::now(agent) else { return Self::AsWritten };
         let files = [LintedFile { guests: Vec::new(), ..linted }];
-        let mut faults = shadow::check(context, fleet, &files);
-        faults.extend(header::check(&files[0], Severity::Warning));
-        let is_harmless = |it: &Finding| {
-            it.severity == Severity::Info
-                || ([BOM, BLANK_TOOLS].contains(&it.code) && !it.is_error())
-        };
-        match faults.into_iter().find(|it| !is_harmless(it)) {
-            None => Self::AsWritten,
-            Some(fault) if fault.code == TOOLS_LOST => Self::Unrestricted(fault),
-            Some(fault) => Self::Failed(fault),
+        let mut shadows = shadow::check(context, fleet, &files).into_iter();
+        match shadows.find(|shadow| shadow.severity < Severity::Info) {
+            Some(shadow) => Self::Failed(shadow),
+            None => header::loading(&files[0]),
         }
     }
 }

@@ -96,13 +96,15 @@ pub struct Speller<'a> {
     pub own_plugin: Option<&'a str>,
 }
 
-/// All that the meaning of an id depends on, as a key for caches. Agents of one project share their
-/// list of servers, so its address stands for it.
-pub type Viewpoint<'a> = (HostId, Option<&'a str>, usize);
+/// All that the meaning of an id depends on, as a key for caches. The agents of one project share
+/// their list of servers, and those of one plugin its name, so addresses stand for both.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Viewpoint(HostId, Option<usize>, usize);
 
 impl<'a> Speller<'a> {
-    pub fn viewpoint(&self) -> Viewpoint<'a> {
-        (self.host.id(), self.own_plugin, self.servers.as_ptr().addr())
+    pub fn viewpoint(&self) -> Viewpoint {
+        let plugin = self.own_plugin.map(|name| name.as_ptr().addr());
+        Viewpoint(self.host.id(), plugin, self.servers.as_ptr().addr())
     }
 
     /// The store entry that translates to exactly `id`. Sets, legacy names, wildcards and ids that

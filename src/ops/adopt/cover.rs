@@ -11,7 +11,7 @@ use crate::store::assignments::{Assignment, Lists};
 pub struct Cover<'a> {
     fleet: &'a Fleet,
     rules: EntryRules<'a>,
-    offers: HashMap<Viewpoint<'a>, Vec<Offer<'a>>>,
+    offers: HashMap<Viewpoint, Vec<Offer<'a>>>,
 }
 
 /// A group, and its tools as a file would spell them.

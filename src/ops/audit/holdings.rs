@@ -35,7 +35,7 @@ impl Holdings<'_> {
 }
 
 /// With an entry of `tools:` or, for every tool, none.
-type Key<'a> = (Viewpoint<'a>, Option<&'a ToolId>);
+type Key<'a> = (Viewpoint, Option<&'a ToolId>);
 
 /// What each distinct entry covers. Agents mostly list the same ones.
 pub struct Ledger<'a> {

@@ -55,7 +55,7 @@ pub(super) struct Renaming<'a> {
     fleet: &'a Fleet,
     scope: Scope<'a>,
     in_store: Substitution<Leaf>,
-    in_files: HashMap<Viewpoint<'a>, Substitution>,
+    in_files: HashMap<Viewpoint, Substitution>,
 }
 
 #[derive(Clone, Copy)]
