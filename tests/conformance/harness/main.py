@@ -11,6 +11,7 @@ from types import ModuleType
 import suites
 
 from . import installs, isolation
+from .options import Options
 
 
 def main() -> int:
@@ -47,7 +48,9 @@ def arguments() -> argparse.Namespace:
         help="only the tests whose full name contains TEXT",
     )
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
+    Options.declare(parser)
     args = parser.parse_args()
+    Options.adopt(args)
     if unknown := [name for name in args.suites if name not in known]:
         parser.error(f"no suite {', '.join(unknown)}; choose from {', '.join(known)}")
     args.suites = args.suites or known

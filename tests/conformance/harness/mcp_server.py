@@ -1,4 +1,7 @@
-"""A stdio MCP server whose tools, named on the command line, echo their arguments."""
+"""A stdio MCP server whose tools echo their arguments.
+
+Its arguments are the names of its tools, or `@FILE` for a JSON list of whole definitions.
+"""
 
 import json
 import sys
@@ -12,7 +15,7 @@ def definition(*tools: str) -> dict[str, Any]:
     return {"type": "stdio", "command": sys.executable, "args": ["-I", __file__, *tools]}
 
 
-def answer(method: str, params: dict[str, Any], tools: list[str]) -> dict[str, Any]:
+def answer(method: str, params: dict[str, Any], tools: list[Any]) -> dict[str, Any]:
     result: dict[str, Any]
     match method:
         case "initialize":
@@ -22,8 +25,7 @@ def answer(method: str, params: dict[str, Any], tools: list[str]) -> dict[str, A
                 "serverInfo": {"name": "echo", "version": "1.0.0"},
             }
         case "tools/list":
-            shape = {"description": "Echo the arguments", "inputSchema": {"type": "object"}}
-            result = {"tools": [{"name": name, **shape} for name in tools]}
+            result = {"tools": tools}
         case "tools/call":
             result = {"content": [{"type": "text", "text": json.dumps(params.get("arguments"))}]}
         case "ping":
@@ -33,7 +35,15 @@ def answer(method: str, params: dict[str, Any], tools: list[str]) -> dict[str, A
     return {"result": result}
 
 
-def main(tools: list[str]) -> None:
+def definitions(args: list[str]) -> list[Any]:
+    if args and args[0].startswith("@"):
+        with open(args[0][1:], encoding="utf-8") as file:
+            return list(json.load(file))
+    shape = {"description": "Echo the arguments", "inputSchema": {"type": "object"}}
+    return [{"name": name, **shape} for name in args]
+
+
+def main(tools: list[Any]) -> None:
     for line in sys.stdin:
         request = json.loads(line)
         if "id" in request and "method" in request:
@@ -42,4 +52,4 @@ def main(tools: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(definitions(sys.argv[1:]))

@@ -6,7 +6,8 @@ import shlex
 import subprocess
 import tempfile
 import unittest
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from .wire import Json
@@ -20,6 +21,7 @@ class World:
         self.root = root
         self.home = root / "home"
         self.workspace = root / "workspace"
+        self.folder = self.workspace  # Where programs are started.
         self.store = self.home / ".copilot/agent-doctor"
         self.environment = {
             "PATH": os.environ["PATH"],
@@ -36,9 +38,7 @@ class World:
     @classmethod
     def of(cls, test: unittest.TestCase) -> "World":
         """A new world that is removed when `test` ends."""
-        folder = tempfile.TemporaryDirectory(prefix="conformance-")
-        test.addCleanup(folder.cleanup)
-        return cls(Path(folder.name).resolve())
+        return test.enterContext(scratch())
 
     def run(
         self, *command: str | Path, status: int = 0, settings: Mapping[str, str] | None = None
@@ -46,7 +46,7 @@ class World:
         """The output of `command`, which must exit with `status`."""
         done = subprocess.run(
             command,
-            cwd=self.workspace,
+            cwd=self.folder,
             env={**self.environment, **(settings or {})},
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -67,6 +67,12 @@ class World:
             self.run(os.environ["AGENT_DOCTOR"], "--json", *args, status=status)
         )
         return report
+
+
+@contextmanager
+def scratch() -> Iterator[World]:
+    with tempfile.TemporaryDirectory(prefix="conformance-", ignore_cleanup_errors=True) as folder:
+        yield World(Path(folder).resolve())
 
 
 def write(path: Path, content: str | Json) -> Path:

@@ -1,0 +1,91 @@
+"""The test that is the same for every host."""
+
+import json
+import sys
+import unittest
+from collections.abc import Iterable, Iterator
+from random import Random
+from typing import ClassVar
+
+from harness.installs import CACHE
+from harness.options import Options
+
+from . import corpus
+from .compare import Outcome, compare, observe
+from .scene import Scene
+from .shrink import shrink
+from .subject import Subject
+
+LEAST_EXACT, MOST_UNKNOWN = 0.99, 0.02
+SHRINK_TRIES = 40
+
+
+class Differential(unittest.TestCase):
+    subject: ClassVar[Subject]
+
+    def setUp(self) -> None:
+        self.options = Options.current()
+
+    def test_generated_agents(self) -> None:
+        self.judge(self.generated())
+
+    def test_real_agents(self) -> None:
+        if not self.options.corpus:
+            self.skipTest("no --corpus was given")
+        self.judge([("corpus", self.subject.housing(corpus.headers(self.options.corpus)))])
+
+    def generated(self) -> Iterator[tuple[str, Scene]]:
+        seed, count = self.options.seed, 0
+        while count < self.options.agents:
+            scene = self.subject.generate(Random(seed))
+            yield f"seed-{seed}", scene
+            seed, count = seed + 1, count + len(scene.agents)
+
+    def judge(self, scenes: Iterable[tuple[str, Scene]]) -> None:
+        agents, wrong, denied, unknown = set(), set(), set(), set()
+        to_shrink = self.options.shrink
+        for label, scene in scenes:
+            memory = CACHE / "offers" / self.subject.name / f"{label}.json"
+            offers = observe(self.subject, scene, memory if self.options.remember else None)
+            for outcome in compare(self.subject, scene, offers):
+                agent = (label, outcome.run.path)
+                agents.add(agent)
+                if outcome.is_unknown:
+                    unknown.add(agent)
+                if outcome.denied:
+                    denied.add(agent)
+                if outcome.is_wrong:
+                    wrong.add(agent)
+                    print(f"\n{label}: {outcome}", end="", file=sys.stderr)
+                    if to_shrink > 0:
+                        to_shrink -= 1
+                        self.save_find(f"{label}-{to_shrink}", scene, outcome)
+        print(
+            f"\n{self.subject.name}: {len(agents)} agents, {len(agents - wrong)} exact, "
+            f"{len(denied)} offered a tool that we deny, {len(unknown)} with an unknown",
+            file=sys.stderr,
+        )
+        self.assertEqual(len(denied), 0, "agents that were offered a tool that we deny")
+        self.assertGreaterEqual(1 - len(wrong) / len(agents), LEAST_EXACT, "share that is exact")
+        self.assertLessEqual(len(unknown) / len(agents), MOST_UNKNOWN, "share with an unknown")
+
+    def save_find(self, label: str, scene: Scene, outcome: Outcome) -> None:
+        """Writes the smallest scene found, in the form of `fixtures/offers`."""
+        last = outcome
+
+        def still_wrong(smaller: Scene) -> bool:
+            nonlocal last
+            for it in compare(self.subject, smaller, observe(self.subject, smaller)):
+                if it.run == outcome.run and it.is_wrong:
+                    last = it
+                    return True
+            return False
+
+        small = shrink(scene, outcome.run.path, still_wrong, SHRINK_TRIES)
+        tools = None if last.offered is None else sorted(last.offered)
+        offer = {"path": last.run.path, "role": last.run.role, "tools": tools}
+        find = {"host": self.subject.name, "unseen": sorted(self.subject.unseen), "offers": [offer]}
+        path = CACHE / "finds" / f"{self.subject.name}-{label}.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(find | small.saved(), indent=1))
+        print(f"\n  shrunk to {path}", end="", file=sys.stderr)

@@ -1,0 +1,26 @@
+"""The headers of real agents, from a folder outside the repository."""
+
+import re
+from pathlib import Path
+
+from .scene import Agent
+
+# These keys name programs and addresses, which no host may start or contact here.
+ACTIVE_KEYS = ("mcp-servers:", "mcpServers:", "hooks:")
+SUFFIX = re.compile(r"(\.agent|\.chatmode)?\.md$")
+
+
+def headers(folder: Path) -> list[Agent]:
+    """Each path is a bare file name without a suffix, and unique. So is each `name:`."""
+    agents = []
+    for path in sorted(folder.rglob("*.md")):
+        text = path.read_bytes().decode("utf-8")
+        found = re.match(r"(---\r?\n)(.*?\n)(---[ \t]*\r?\n)", text, re.DOTALL)
+        if not found:
+            continue
+        stem = f"{SUFFIX.sub('', path.name)}-{len(agents)}"
+        keys = re.split(r"\n(?=[^\s#-])", found[2].replace("\r\n", "\n").removesuffix("\n"))
+        kept = [key for key in keys if not key.startswith(ACTIVE_KEYS)]
+        header = tuple(f"name: {stem}" if key.startswith("name:") else key for key in kept)
+        agents.append(Agent(stem, header, newline="\r\n" if "\r" in found[1] else "\n"))
+    return agents
