@@ -1,0 +1,38 @@
+"""Claude Code, with each agent as the main agent and as a subagent."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from harness.world import World
+
+from .. import case
+from ..scene import Agent, Scene
+from ..subject import Offers, Subject
+from . import offers, worlds
+
+
+class Claude(Subject):
+    name = "claude"
+    # Tool search is off, since it keeps granted tools out of the request.
+    unseen = frozenset({"ToolSearch"})
+
+    def generate(self, dice: Random) -> Scene:
+        return worlds.generate(dice)
+
+    def housing(self, headers: Sequence[Agent]) -> Scene:
+        return Scene(tuple(map(housed, headers)))
+
+    def observe(self, world: World, scene: Scene) -> Offers:
+        return offers.observe(world, scene)
+
+
+def housed(agent: Agent) -> Agent:
+    """Claude Code skips a file without a `name:`, which other hosts do not need."""
+    is_named = any(key.startswith("name:") for key in agent.header)
+    header = agent.header if is_named else (*agent.header, f"name: {agent.path}")
+    return replace(agent, path=f"workspace/.claude/agents/{agent.path}.md", header=header)
+
+
+class ClaudeDifferential(case.Differential):
+    subject = Claude()
