@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import venv
 from abc import ABC, abstractmethod
@@ -54,6 +55,34 @@ class PyPI(Package):
         venv.create(self.folder, clear=True, symlinks=True, with_pip=True)
         pinned = f"{self.package}=={self.version}"
         subprocess.run([self.program("pip"), "install", "--quiet", pinned], check=True)
+
+
+class Conda(Package):
+    def program(self, name: str) -> Path:
+        return self.folder / "bin" / name
+
+    def download(self) -> None:
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        options = ["--yes", "--quiet", "--prefix", str(self.folder), *channel]
+        pinned = f"{self.package}={self.version}"
+        subprocess.run([on_path("micromamba"), "create", *options, pinned], check=True)
+
+
+@dataclass(frozen=True)
+class Chromium:
+    """The system's own browser."""
+
+    def __str__(self) -> str:
+        return on_path("chromium")
+
+    def install(self) -> None:
+        str(self)
+
+
+def on_path(program: str) -> str:
+    if found := shutil.which(program):
+        return found
+    raise FileNotFoundError(f"{program} is not on PATH")
 
 
 def build() -> Path:
