@@ -6,6 +6,7 @@ use clap::{Args, Parser};
 
 use super::commands::Command;
 use crate::fleet::Context;
+use crate::hosts;
 use crate::machine::Machine;
 use crate::model::{Failure, Finding, codes};
 use crate::store::Layout;
@@ -29,7 +30,7 @@ pub struct Globals {
     /// The store [default: $AGENT_DOCTOR_STORE, else ~/.copilot/agent-doctor]
     #[arg(long, global = true, value_name = "DIR")]
     store: Option<PathBuf>,
-    /// The workspace [default: the current folder]
+    /// The workspace [default: the current folder, or the project that it is in]
     #[arg(long, global = true, value_name = "DIR")]
     root: Option<PathBuf>,
     /// Work only on the agents in this folder
@@ -54,8 +55,8 @@ impl Globals {
         let cwd = std::env::current_dir().unwrap_or_default();
         let home = directories::BaseDirs::new()
             .map_or_else(|| cwd.clone(), |dirs| dirs.home_dir().to_owned());
-        let mut machine =
-            Machine { home, root: cwd.clone(), cwd, vars: std::env::vars_os().collect() };
+        let vars = std::env::vars_os().collect();
+        let machine = Machine { home, root: cwd.clone(), cwd, vars, ..Machine::default() };
         let mut scope_flags = Vec::new();
         let mut given = |flag, path: &Option<PathBuf>| {
             let path = machine.absolute(path.as_ref()?);
@@ -67,7 +68,10 @@ impl Globals {
         let agents_dir = given("--agents-dir", &self.agents_dir);
         let toolsets = given("--toolsets", &self.toolsets);
         let assignments = given("--assignments", &self.assignments);
-        machine.root = root.unwrap_or(machine.root);
+        let machine = match root {
+            Some(root) => Machine { root_is_given: true, ..machine.at(&root) },
+            None => machine.at(hosts::workspace_above(&machine)),
+        };
 
         let usual = || {
             machine

@@ -4,6 +4,7 @@ mod menu;
 
 use std::io;
 
+use crate::hosts::runtime::ToolName;
 use crate::model::codes::onboard::NOT_REVIEWED;
 use crate::model::{Failure, Finding, ToolSet, words};
 use crate::ops::onboard::{Choice, Choices, Onboarding, Placement, Standing, TierGroup};

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Agent, Command, Context, EntryRules, Fleet};
+use crate::hosts::runtime::{self, Known};
 use crate::hosts::spelling::{Access, Builtin, Catalogue, Kind, Meaning, store_catalogue};
 use crate::hosts::{self, Scope};
-use crate::mcp::runtime::{self, Known};
 use crate::model::{Leaf, LeafSet, ServerTool, Source, Tools, Word};
 
 /// What a name stands for, in the store's spelling.
@@ -42,7 +42,7 @@ impl Fleet {
             leaves = runtime::leaves(name, &servers);
         }
         let foreign = || {
-            let name = runtime::vscode_builtin(name).unwrap_or(name);
+            let name = runtime::builtin(name).unwrap_or(name);
             hosts::ALL.iter().find_map(|host| builtins(host.catalogue(), name))
         };
         match leaves.is_empty().then(foreign).flatten() {

@@ -169,7 +169,7 @@ impl Snapshot {
             if *root == machine.root {
                 return Arc::clone(&self.workspace);
             }
-            let machine = crate::machine::Machine { root: root.clone(), ..machine.clone() };
+            let machine = machine.at(root);
             let plugins = hosts::plugins(&machine);
             Arc::new(Project::load(machine, &plugins))
         };

@@ -1,9 +1,9 @@
 //! The tier of a tool, and every tool that an entry of `tools:` covers.
 
 use super::{Agent, Fleet};
+use crate::hosts::runtime::Known;
 use crate::hosts::spelling::{Meaning, Speller, ToolIndex, Void, store_catalogue};
 use crate::mcp::classify::classify;
-use crate::mcp::runtime::Known;
 use crate::model::{Leaf, ServerTool, Tier, ToolId, Tools};
 
 /// One tool that an agent has.
@@ -115,7 +115,9 @@ impl Fleet {
                 if known.is_empty() { vec![self.hold(&speller.leaf_or_same(id))] } else { known }
             }
             // A name that no catalogue has may be newer than ours.
-            Meaning::Nothing(Void::Unknown | Void::OnlyInVsCode) => vec![self.hold(&id.verbatim())],
+            Meaning::Nothing(Void::Unknown | Void::ForAnotherReader) => {
+                vec![self.hold(&id.verbatim())]
+            }
             Meaning::Nothing(_) => Vec::new(),
         }
     }

@@ -9,10 +9,12 @@ use crate::model::{ToolId, ToolSet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Dialect {
-    /// VS Code and Copilot CLI: `tools: [a, b]`.
-    Copilot,
-    /// Claude Code: `tools: A, B`.
-    Claude,
+    /// `tools: [a, b]`. The second names are those of stored undo records.
+    #[serde(rename = "copilot")]
+    List,
+    /// `tools: A, B`, where a blank separates too.
+    #[serde(rename = "claude")]
+    Words,
 }
 
 impl Dialect {
@@ -20,12 +22,12 @@ impl Dialect {
     pub(super) fn split(self, names: &str) -> impl Iterator<Item = &str> {
         let mut depth = 0_usize;
         let separates = move |character: char| match (self, character) {
-            (Self::Copilot, _) => character == ',',
-            (Self::Claude, '(' | ')') => {
+            (Self::List, _) => character == ',',
+            (Self::Words, '(' | ')') => {
                 depth = if character == '(' { depth + 1 } else { depth.saturating_sub(1) };
                 false
             }
-            (Self::Claude, _) => depth == 0 && (character == ',' || character.is_whitespace()),
+            (Self::Words, _) => depth == 0 && (character == ',' || character.is_whitespace()),
         };
         names.split(separates).map(str::trim).filter(|name| !name.is_empty())
     }
@@ -33,7 +35,7 @@ impl Dialect {
     /// The entry that grants `tools`, on one line and without its ending.
     pub(super) fn entry(self, tools: &ToolSet) -> String {
         let ids = || tools.iter().map(ToolId::as_str);
-        if self == Self::Claude {
+        if self == Self::Words {
             let names = ids().collect::<Vec<_>>().join(", ");
             let has_indicator = names.contains(": ") || names.ends_with(':');
             if is_plain(&names, ",:") && !has_indicator && self.split(&names).eq(ids()) {

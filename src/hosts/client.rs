@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::registry::{self, Registry};
 use super::{Scope, Server, document};
 use crate::machine::Machine;
+use crate::model::Finding;
 
 pub trait Client {
     /// The command that starts it.
@@ -23,9 +24,9 @@ pub trait Client {
         Vec::new()
     }
 
-    /// Whether its settings hold `permissions` with rules such as `Bash(git:*)`.
-    fn has_permission_rules(&self) -> bool {
-        false
+    /// What is wrong in its settings, beyond their syntax and their hooks.
+    fn check_settings(&self, _machine: &Machine) -> Vec<Finding> {
+        Vec::new()
     }
 
     /// What stands for `server` in the names of its tools.

@@ -143,7 +143,7 @@ fn opens_with_header(path: &Path) -> bool {
 /// Plain markdown may be notes or a page of docs, so its header has to speak for it.
 fn has_agent_header(path: &Path) -> bool {
     let Ok(bytes) = read::bytes(path, Limit::AGENT) else { return false };
-    match Header::read(path, &bytes, Dialect::Copilot) {
+    match Header::read(path, &bytes, Dialect::List) {
         Ok(header) => header.name().is_some() || header.tools_span().is_some(),
         Err(_) => path.parent().is_some_and(|folder| folder.ends_with("agents")),
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::folder::Folder;
 use super::plugin::Listing;
-use super::{ALL, Host, Plugin, vscode};
+use super::{ALL, DEFAULT, Host, Plugin};
 use crate::machine::Machine;
 use crate::model::Finding;
 
@@ -21,8 +21,19 @@ pub trait Locations {
     /// The folders whose files it owns, at any depth. A relative one counts wherever it is. No I/O.
     fn territory(&self, machine: &Machine) -> Vec<PathBuf>;
 
+    /// Whether `folder` holds agents, servers or settings for it.
+    fn is_workspace(&self, folder: &Path) -> bool;
+
     /// What its registries say is installed.
     fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing>;
+
+    /// The files in which it would note a newly installed plugin. They need not exist.
+    fn registries(&self, machine: &Machine) -> Vec<PathBuf>;
+
+    /// The folders from which it loads toolsets files.
+    fn toolset_folders(&self, _machine: &Machine) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// Where in a plugin it looks for the manifest, best first.
     fn manifests(&self, root: &Path) -> &'static [&'static str];
@@ -94,7 +105,7 @@ impl Owners {
 
     pub fn owner(&self, path: &Path) -> &'static dyn Host {
         let claim = |folder: &Path| self.0.iter().find(|(_, own)| folder.ends_with(own));
-        path.ancestors().skip(1).find_map(claim).map_or(&vscode::VsCode, |&(host, _)| host)
+        path.ancestors().skip(1).find_map(claim).map_or(DEFAULT, |&(host, _)| host)
     }
 }
 
@@ -134,6 +145,25 @@ impl KnownFolders {
         let scope = self.scope(&path).unwrap_or(Scope::Elsewhere);
         Found { host: self.owners.owner(&path), scope, plugin: None, path }
     }
+}
+
+/// The nearest folder from the current one upward in which a host has files of its own, within the
+/// repository. Failing that, the current folder.
+pub fn workspace_above(machine: &Machine) -> &Path {
+    let below_home = |folder: &&Path| !machine.home.starts_with(folder);
+    for folder in machine.cwd.ancestors().take_while(below_home) {
+        if ALL.iter().any(|host| host.is_workspace(folder)) {
+            return folder;
+        }
+        if folder.join(".git").exists() {
+            break;
+        }
+    }
+    &machine.cwd
+}
+
+pub fn toolset_folders(machine: &Machine) -> Vec<PathBuf> {
+    ALL.iter().flat_map(|host| host.toolset_folders(machine)).collect()
 }
 
 /// The folder that an environment variable names.

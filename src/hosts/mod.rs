@@ -1,30 +1,35 @@
 //! The programs that run agents, each behind [`Host`].
 
 pub mod assets;
-pub mod claude;
+mod claude;
 pub mod client;
-pub mod copilot;
+mod copilot;
 pub mod document;
+mod dsh;
 pub mod folder;
 pub mod hooks;
 mod locations;
+pub mod logs;
 mod manifest;
 mod marketplace;
 mod plugin;
 mod quirks;
-pub mod registries;
 mod registry;
+pub mod runtime;
 pub mod secrets;
 pub mod servers;
 pub mod spelling;
 mod survey;
-pub mod vscode;
+mod vscode;
 
 use std::fmt;
 
 use serde::Serialize;
 
-pub use locations::{Found, KnownFolders, Locations, Rank, Scope, folder_in, owner};
+use crate::sessions::Format;
+pub use locations::{
+    Found, KnownFolders, Locations, Rank, Scope, folder_in, owner, toolset_folders, workspace_above,
+};
 pub use manifest::Manifest;
 pub use plugin::Plugin;
 pub use quirks::{Identity, Quirks};
@@ -37,6 +42,7 @@ pub trait Host:
     + hooks::HookConfigs
     + assets::AssetLocations
     + Locations
+    + runtime::RuntimeNames
     + ServerConfigs
     + Spelling
     + Sync
@@ -47,32 +53,23 @@ pub trait Host:
     fn title(&self) -> &'static str;
 
     fn quirks(&self) -> &'static Quirks;
+
+    fn logs(&self) -> Option<&'static Format>;
 }
 
 pub const ALL: &[&dyn Host] = &[&vscode::VsCode, &copilot::Copilot, &claude::Claude];
 
+/// The host whose spelling the store has, and which owns a file that no other host claims.
+pub const DEFAULT: &dyn Host = &vscode::VsCode;
+
+/// As `host:` and JSON spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(into = "&str")]
-pub enum HostId {
-    VsCode,
-    Copilot,
-    Claude,
-}
+#[serde(transparent)]
+pub struct HostId(&'static str);
 
 impl HostId {
-    /// As `host:` and JSON spell it.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::VsCode => "vscode",
-            Self::Copilot => "copilot",
-            Self::Claude => "claude",
-        }
-    }
-}
-
-impl From<HostId> for &str {
-    fn from(id: HostId) -> Self {
-        id.name()
+        self.0
     }
 }
 

@@ -11,7 +11,7 @@ pub use redact::Redactor;
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Everything ambient, resolved once by the caller so that nothing below asks the process.
 #[derive(Clone, Debug, Default)]
@@ -19,11 +19,27 @@ pub struct Machine {
     pub home: PathBuf,
     /// The workspace.
     pub root: PathBuf,
+    /// The user named the workspace, which means that the hosts are started exactly there.
+    pub root_is_given: bool,
+    /// The top of the git checkout that holds the workspace.
+    pub repository: Option<PathBuf>,
     pub cwd: PathBuf,
     pub vars: HashMap<OsString, OsString>,
 }
 
 impl Machine {
+    /// The same machine with another workspace.
+    pub fn at(&self, root: &Path) -> Self {
+        let repository = root.ancestors().find(|folder| folder.join(".git").exists());
+        Self { root: root.to_owned(), repository: repository.map(Path::to_owned), ..self.clone() }
+    }
+
+    /// The workspace and, in a repository, the folders above it up to the repository's own.
+    pub fn up_to_repository(&self) -> impl Iterator<Item = &Path> {
+        let top = self.repository.as_ref().unwrap_or(&self.root);
+        self.root.ancestors().take_while(move |folder| folder.starts_with(top))
+    }
+
     /// An environment variable, unless it is unset or empty.
     pub fn var(&self, name: &str) -> Option<&OsStr> {
         self.vars.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())

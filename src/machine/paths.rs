@@ -16,9 +16,20 @@ impl Machine {
                 Some(b'\\') => rest.replace('\\', "/"),
                 Some(_) => return None,
             };
-            Some(folder.join(rest.trim_start_matches('/')))
+            let rest = rest.trim_start_matches('/');
+            let nearer = (anchor == "{root}").then(|| self.in_subfolder(rest)).flatten();
+            Some(nearer.unwrap_or_else(|| folder.join(rest)))
         });
         normalize(&anchored.unwrap_or_else(|| base.join(text)))
+    }
+
+    /// A record may take the current folder for the workspace, where we have found one above it.
+    fn in_subfolder(&self, relative: &str) -> Option<PathBuf> {
+        let is_below =
+            !self.root_is_given && self.cwd != self.root && self.cwd.starts_with(&self.root);
+        let is_only_there =
+            || !self.root.join(relative).exists() && self.cwd.join(relative).exists();
+        (is_below && is_only_there()).then(|| self.cwd.join(relative))
     }
 
     /// The absolute path for one given on the command line.

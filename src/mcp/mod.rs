@@ -5,5 +5,4 @@ pub mod compare;
 pub mod pasted;
 pub mod probe;
 pub mod renames;
-pub mod runtime;
 pub mod saved;

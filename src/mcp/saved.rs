@@ -47,11 +47,7 @@ pub fn read(
         return Err(refuse(NOT_A_LIST, "no entry of the list is a tool with a usable `name`"));
     }
     let title = root.text("title").or_else(|| root.get("serverInfo")?.text("name"));
-    let roster = Roster {
-        server: server.to_owned(),
-        title: title.map(|it| bounded(&redactor.evident(it))),
-        tools: tools.into(),
-    };
+    let roster = Roster::listed(server, title.map(|it| bounded(&redactor.evident(it))), tools);
     Ok((roster, warnings.into_iter().map(|it| it.named(server).in_file(path)).collect()))
 }
 
@@ -115,7 +111,7 @@ fn name_fault(name: &str) -> Option<&'static str> {
     } else if name.len() > LONGEST_NAME {
         Some("its name is too long")
     } else if !is_leaf() || name.contains(char::is_control) {
-        Some("`/`, `*`, control codes and outer spaces cannot be part of a tool's id")
+        Some("`*`, control codes and outer spaces cannot be part of a tool's id")
     } else {
         None
     }
@@ -128,8 +124,18 @@ fn tool(mut value: Value) -> RosterTool {
         schema.is_object().then_some(schema)
     });
     let annotations = &value["annotations"];
+    // `listedAs` and `appOnly` are the keys of a recorded roster.
+    let name = value["listedAs"]
+        .as_str()
+        .or(value["name"].as_str())
+        .or(value.as_str())
+        .unwrap_or_default();
+    let audience = value["_meta"]["ui"]["visibility"].as_array();
     RosterTool {
-        name: value["name"].as_str().or(value.as_str()).unwrap_or_default().to_owned(),
+        name: name.replace('/', "_"),
+        listed_as: name.contains('/').then(|| name.to_owned()),
+        app_only: audience.is_some_and(|it| !it.contains(&"model".into()))
+            || value["appOnly"] == true,
         tier: None,
         title: value["title"].as_str().or(annotations["title"].as_str()).map(bounded),
         description: value["description"].as_str().map(bounded).unwrap_or_default(),

@@ -21,7 +21,7 @@ pub use failure::{Failure, FailureKind};
 pub use finding::{Code, Finding, Severity, Snippet, Subject};
 pub use group::{Group, Groups};
 pub use memo::Memo;
-pub use roster::{Hints, Roster, RosterTool};
+pub use roster::{Hints, Roster, RosterSource, RosterTool};
 #[cfg(test)]
 pub use set::Set;
 pub use source::{Source, Span, Word};

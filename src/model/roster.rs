@@ -1,5 +1,6 @@
 //! The tools that an MCP server lists.
 
+use std::collections::HashSet;
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
@@ -14,7 +15,23 @@ pub struct Roster {
     /// What the server calls itself, from which VS Code derives runtime names.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// `None` unless the server itself was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<RosterSource>,
+    /// The names in the server's own order. Kept only where a host may take two for one, since the
+    /// order then decides which tools it loses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub order: Vec<String>,
     pub tools: RosterTools,
+}
+
+/// Tells the server that a roster came from apart from its namesakes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RosterSource {
+    /// The config file, or the plugin, that defined it.
+    pub place: String,
+    /// A hash of its command line or address, without their secrets.
+    pub fingerprint: String,
 }
 
 /// Always sorted by name, so that one is quick to find and a roster's history reads well.
@@ -27,6 +44,12 @@ pub struct RosterTools(Vec<RosterTool>);
 #[serde(rename_all = "camelCase")]
 pub struct RosterTool {
     pub name: String,
+    /// The server's own name for it, if that has a slash, which no leaf can hold.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listed_as: Option<String>,
+    /// The server marks it as meant for its user interface, and not for a model.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub app_only: bool,
     /// The tier that onboarding gave it. With one, a tool in no group was taken out on purpose.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tier: Option<Tier>,
@@ -59,9 +82,22 @@ impl Roster {
         let tool = |name: &str| RosterTool { name: name.to_owned(), ..RosterTool::default() };
         Self {
             server: server.to_owned(),
-            title: None,
             tools: tools.into_iter().map(tool).collect(),
+            ..Self::default()
         }
+    }
+
+    /// Of tools in the order in which the server listed them.
+    pub fn listed(server: &str, title: Option<String>, tools: Vec<RosterTool>) -> Self {
+        /// Hosts cut names, but none keeps fewer characters of a tool's own than this.
+        const ALWAYS_KEPT: usize = 40;
+        let folded = |tool: &RosterTool| -> String {
+            let kept = tool.name.chars().take(ALWAYS_KEPT);
+            kept.map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
+        };
+        let are_distinct = tools.iter().map(folded).collect::<HashSet<_>>().len() == tools.len();
+        let order = tools.iter().filter(|_| !are_distinct).map(|tool| tool.name.clone()).collect();
+        Self { server: server.to_owned(), title, source: None, order, tools: tools.into() }
     }
 
     pub fn tool(&self, name: &str) -> Option<&RosterTool> {
@@ -71,6 +107,13 @@ impl Roster {
 
     pub fn leaf(&self, tool: &RosterTool) -> Leaf {
         ServerTool { server: &self.server, tool: &tool.name }.leaf()
+    }
+}
+
+impl RosterTool {
+    /// The name that the server gives it.
+    pub fn own_name(&self) -> &str {
+        self.listed_as.as_ref().unwrap_or(&self.name)
     }
 }
 

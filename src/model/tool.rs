@@ -27,11 +27,6 @@ macro_rules! tool_name {
             pub fn server_tool(&self) -> Option<ServerTool<'_>> {
                 ServerTool::parse(self)
             }
-
-            /// For showing tools by server. A bare built-in has no server.
-            pub fn server_and_name(&self) -> (Option<&str>, &str) {
-                server_and_name(self)
-            }
         }
 
         impl Deref for $name {
@@ -103,14 +98,6 @@ impl ToolId {
     /// Whether it holds free text, as `Bash(git commit:*)` does.
     pub fn has_pattern(&self) -> bool {
         super::words::has_pattern(self)
-    }
-}
-
-fn server_and_name(text: &str) -> (Option<&str>, &str) {
-    let claude = || text.strip_prefix("mcp__")?.split_once("__");
-    match text.rsplit_once('/').or_else(claude) {
-        Some((server, name)) if !server.is_empty() && !name.is_empty() => (Some(server), name),
-        _ => (None, text),
     }
 }
 

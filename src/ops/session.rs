@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::doctor::sessions::{Evidence, Reading};
 use crate::fleet::{Context, Fleet};
+use crate::hosts;
 use crate::machine::Machine;
 use crate::model::{Finding, State, codes, words};
-use crate::sessions::{self, Digest, Extent};
+use crate::sessions::{Digest, Extent};
 
 /// Where Claude Code keeps the logs of a session's subagents, in a folder named after its own log.
 const SUBAGENTS: &str = "subagents";
@@ -44,7 +45,7 @@ pub fn run(context: &Context, choice: &Choice) -> Sessions {
     let paths: Vec<PathBuf> = match choice {
         Choice::Named(_) => asked.iter().cloned().flat_map(with_subagents).collect(),
         Choice::Newest => newest(machine).into_iter().flat_map(with_subagents).collect(),
-        Choice::All => sessions::find(machine).into_iter().map(|log| log.path).collect(),
+        Choice::All => hosts::logs::find(machine).into_iter().map(|log| log.path).collect(),
     };
     let fleet = Fleet::load(context);
     let reading = Reading::of(&fleet, paths.iter().map(|path| (&**path, Extent::Whole)).collect());
@@ -62,7 +63,7 @@ pub fn run(context: &Context, choice: &Choice) -> Sessions {
 /// The main log of the session that was last written to.
 fn newest(machine: &Machine) -> Option<PathBuf> {
     // Asking for several makes the search look into more folders.
-    let path = sessions::newest(machine, 32).into_iter().next()?.path;
+    let path = hosts::logs::newest(machine, 32).into_iter().next()?.path;
     let session =
         path.ancestors().find(|folder| folder.ends_with(SUBAGENTS)).and_then(Path::parent);
     let main = session.map(|folder| folder.with_extension("jsonl"));
@@ -75,7 +76,7 @@ fn named(machine: &Machine, name: &Path) -> Result<Vec<PathBuf>, Finding> {
     if path.symlink_metadata().is_ok() || name.components().count() > 1 {
         return Ok(vec![path]);
     }
-    let (name, mut logs) = (name.to_string_lossy(), sessions::find(machine));
+    let (name, mut logs) = (name.to_string_lossy(), hosts::logs::find(machine));
     let is_exact = logs.iter().any(|log| log.id == name);
     logs.retain(|log| if is_exact { log.id == name } else { log.id.starts_with(&*name) });
     let ids: BTreeSet<&str> = logs.iter().map(|log| &*log.id).collect();

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use crate::fleet::{Agent, Status};
+use crate::hosts::runtime::ToolName;
 use crate::model::{AgentId, Delta, Tier, ToolId, Tools};
 
 pub struct Row {

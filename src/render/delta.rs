@@ -6,6 +6,7 @@ use similar::{ChangeTag, TextDiff};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use crate::fleet::Context;
+use crate::hosts::runtime::{self, ToolName};
 use crate::model::{Delta, Tier, ToolId, ToolSet};
 use crate::ops::diff::TextChange;
 use crate::plan::Row;
@@ -52,7 +53,8 @@ pub fn by_server(page: &mut Page, delta: &Delta) {
     };
     // `db/query` for `mcp__db__query` would otherwise read as "+ query, - query".
     let has_slash = |tools: &ToolSet| tools.iter().any(|tool| tool.contains('/'));
-    let has_prefix = |tools: &ToolSet| tools.iter().any(|tool| tool.starts_with("mcp__"));
+    let has_prefix =
+        |tools: &ToolSet| tools.iter().any(|tool| runtime::spelled_out(tool).is_some());
     let is_respelling = (has_prefix(&delta.added) && has_slash(&delta.removed))
         || (has_prefix(&delta.removed) && has_slash(&delta.added));
     for (sign, tools) in signed {

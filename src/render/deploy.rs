@@ -9,7 +9,10 @@ use crate::ops::deploy::Deployment;
 
 impl Detail for Deployment {
     fn text(&self, page: &mut Page, _: &View<'_>) {
-        if !self.copies.is_empty() {
+        if self.is_removal {
+            let folders = words::count(self.copies.len(), "folder");
+            page.plain(format_args!("A deployed copy is in {folders}.")).end();
+        } else if !self.copies.is_empty() {
             let toolsets = words::count(self.toolsets.len(), "toolset");
             let folders = words::count(self.copies.len(), "folder");
             page.plain(format_args!("{toolsets} for VS Code, in {folders}.")).end();

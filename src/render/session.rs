@@ -9,6 +9,7 @@ use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use super::{Exit, Report, View};
 use crate::doctor::StageResult;
 use crate::fleet::Context;
+use crate::hosts;
 use crate::model::{Finding, Stage, State, words};
 use crate::ops::session::Sessions;
 use crate::sessions::{Digest, Signal};
@@ -33,10 +34,8 @@ impl Report for Sessions {
             page.gap().styled(BOLD, format_args!("Read {logs}. "));
             page.styled(DIM, "That something is not in a log proves nothing.").end();
         } else if self.findings.is_empty() {
-            page.plain(
-                "Not checked: found no session log of Claude Code, Copilot CLI, VS Code or ",
-            );
-            page.plain("DeepSeek Harness.").end();
+            let writers = words::join(hosts::logs::FORMATS.iter().map(|format| format.writer));
+            page.plain(format_args!("Not checked: found no session log of {writers}.")).end();
             page.next_step(
                 "To read one from elsewhere",
                 context.command("doctor session", ["LOG"]),

@@ -10,7 +10,7 @@ use crate::model::Finding;
 #[derive(Clone, Debug)]
 pub struct Digest {
     pub path: PathBuf,
-    pub format: Format,
+    pub format: &'static Format,
     pub id: Option<String>,
     pub cwd: Option<PathBuf>,
     /// The agents that ran, as the log names them.

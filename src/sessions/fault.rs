@@ -84,7 +84,7 @@ impl Faults {
         self.0.keys().any(|fault| fault.hides_rows())
     }
 
-    pub fn findings(mut self, format: Format) -> impl Iterator<Item = Finding> {
+    pub fn findings(mut self, format: &'static Format) -> impl Iterator<Item = Finding> {
         if self.0.contains_key(&Fault::LineTooLong) {
             // The other half of each pair may be on a line that is sound and was skipped.
             use Fault::{BrokenChain, BrokenReference, OrphanCall, OrphanResult};
@@ -98,11 +98,10 @@ impl Faults {
                 message = format!("{message}, the first on line {line}");
             }
             let finding = Finding { line: first_line, ..Finding::new(code, message) };
-            match (fault, format) {
-                (Fault::UnknownType, Format::VsCode | Format::Dsh) => {
-                    finding.with_severity(Severity::Warning)
-                }
-                _ => finding,
+            if fault == Fault::UnknownType && format.has_fixed_types {
+                finding.with_severity(Severity::Warning)
+            } else {
+                finding
             }
         })
     }

@@ -2,58 +2,66 @@
 
 use std::fmt;
 
-use serde::Serialize;
 use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::{Serialize, Serializer};
 
 use super::json::Field;
-use crate::hosts::{self, Host};
+use super::lines::Lines;
+use super::tally::Tally;
+use super::{Class, Search};
+use crate::machine::Machine;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Format {
-    ClaudeCode,
-    /// VS Code's transcripts have this format too.
-    CopilotCli,
-    #[serde(rename = "vscode")]
-    VsCode,
-    Dsh,
+/// How one program logs its sessions.
+#[derive(Debug)]
+pub struct Format {
+    /// As JSON spells it.
+    pub name: &'static str,
+    /// The program, as people call it.
+    pub writer: &'static str,
+    pub detect: fn(&Shape) -> bool,
+    pub search: fn(&mut Search, &Machine),
+    pub read: fn(&mut Lines, &mut Tally<'_>),
+    pub never_shows: &'static [Class],
+    /// Whether a row means something without those before it.
+    pub has_independent_rows: bool,
+    /// Whether a row of an unknown type is a fault, rather than a sign of a newer release.
+    pub has_fixed_types: bool,
+    /// Whether every call of a built-in is there, under the tool's own name.
+    pub shows_builtins: bool,
 }
 
 impl Format {
-    /// The host that writes it, unless that is one whose agents we do not keep.
-    pub fn host(self) -> Option<&'static dyn Host> {
-        match self {
-            Self::ClaudeCode => Some(&hosts::claude::Claude),
-            Self::CopilotCli => Some(&hosts::copilot::Copilot),
-            Self::VsCode => Some(&hosts::vscode::VsCode),
-            Self::Dsh => None,
-        }
-    }
-
     /// The format of the first row in `head` that gives one away. The last row may be cut short.
-    pub(super) fn of(head: &[u8]) -> Option<Self> {
+    pub(super) fn of(head: &[u8], formats: &[&'static Self]) -> Option<&'static Self> {
         // The whole comes first, for one object that is spread over many lines.
         let rows = std::iter::once(head).chain(head.split(|&byte| byte == b'\n'));
-        rows.map(Shape::of).find_map(|shape| shape.format())
+        rows.map(Shape::of).find_map(|row| formats.iter().copied().find(|it| (it.detect)(&row)))
     }
+}
 
-    /// Whether a row means something without those before it.
-    pub(super) fn has_independent_rows(self) -> bool {
-        self != Self::VsCode
+impl PartialEq for Format {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+        f.pad(self.name)
+    }
+}
+
+impl Serialize for Format {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
     }
 }
 
 /// The keys and the `type` of an object, as far as it parses.
 #[derive(Default)]
-struct Shape {
+pub struct Shape {
     keys: Vec<String>,
-    kind: String,
+    pub kind: String,
 }
 
 impl Shape {
@@ -64,27 +72,8 @@ impl Shape {
         shape
     }
 
-    fn format(&self) -> Option<Format> {
-        let has = |key: &str| self.keys.iter().any(|own| own == key);
-        let kind = self.kind.as_str();
-        let is_chat = ["requests", "responderUsername", "requesterUsername"].into_iter().any(has);
-        if kind.is_empty() && (is_chat || (has("kind") && (has("v") || has("k")))) {
-            Some(Format::VsCode)
-        } else if (kind == "session" && has("createdAt")) || (kind.contains('/') && has("seq")) {
-            Some(Format::Dsh)
-        } else if super::copilot::knows(kind) && has("data") {
-            Some(Format::CopilotCli)
-        } else if has("parentUuid") || (super::claude::knows(kind) && self.has_claude_key()) {
-            Some(Format::ClaudeCode)
-        } else {
-            None
-        }
-    }
-
-    fn has_claude_key(&self) -> bool {
-        const KEYS: [&str; 6] =
-            ["uuid", "sessionId", "message", "messageId", "leafUuid", "operation"];
-        self.keys.iter().any(|key| KEYS.contains(&key.as_str()))
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.iter().any(|own| own == key)
     }
 }
 

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use serde::de::IgnoredAny;
 
-use super::dsh::frames::Progress;
 use super::fault::Fault;
+use super::frames::Progress;
 use super::tally::Tally;
 
 /// In bytes. A longer line is skipped without being held.

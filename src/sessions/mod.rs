@@ -1,35 +1,30 @@
 //! Reads the logs that hosts keep of their sessions.
 //!
-//! A reader turns one format's rows into [`event::Event`]s, and a [`tally::Tally`] folds those into
+//! A host's reader turns its format's rows into [`event::Event`]s, and a [`tally::Tally`] folds those into
 //! a [`Digest`]. Logs hold prompts, files and secrets: only names, counts and line numbers leave.
 
-mod chain;
-mod claude;
-mod copilot;
+pub mod chain;
 mod digest;
-mod dsh;
-mod event;
-mod fault;
+pub mod event;
+pub mod fault;
 mod find;
 mod format;
-mod ids;
-mod json;
-mod lines;
+mod frames;
+pub mod ids;
+pub mod json;
+pub mod lines;
 mod names;
 mod pairing;
 mod signal;
 mod source;
-mod tally;
-#[cfg(test)]
-mod tests;
+pub mod tally;
 mod utf16;
-mod vscode;
 
 use std::path::Path;
 
 pub use digest::{Calls, Digest, ServerStatus};
-pub use find::{Log, find, newest};
-pub use format::Format;
+pub use find::{Log, Search, entries, newest};
+pub use format::{Format, Shape};
 pub use signal::{Class, Signal};
 
 use crate::machine::Redactor;
@@ -46,15 +41,15 @@ pub enum Extent {
 }
 
 /// What the log at `path` shows. It fails only if nothing of the log can be read.
-pub fn read(path: &Path, extent: Extent, redactor: &Redactor) -> Result<Digest, Finding> {
-    let (format, mut lines) = source::open(path, extent)?;
+pub fn read(
+    path: &Path,
+    formats: &[&'static Format],
+    extent: Extent,
+    redactor: &Redactor,
+) -> Result<Digest, Finding> {
+    let (format, mut lines) = source::open(path, formats, extent)?;
     let mut tally = Tally::new(path, format, extent, redactor);
-    match format {
-        Format::ClaudeCode => claude::read(&mut lines, &mut tally),
-        Format::CopilotCli => copilot::read(&mut lines, &mut tally),
-        Format::VsCode => vscode::read(&mut lines, &mut tally),
-        Format::Dsh => dsh::read(&mut lines, &mut tally),
-    }
+    (format.read)(&mut lines, &mut tally);
     lines.finish(&mut tally);
     Ok(tally.finish())
 }

@@ -72,13 +72,9 @@ impl fmt::Display for Class {
 }
 
 impl Class {
-    fn is_never_in(self, format: Format) -> bool {
-        match self {
-            Self::TokenLogprobs | Self::InternalModelSignals => true,
-            Self::McpStatus => matches!(format, Format::VsCode | Format::Dsh),
-            Self::ToolsOffered | Self::RawReasoning => format == Format::VsCode,
-            _ => false,
-        }
+    fn is_never_in(self, format: &Format) -> bool {
+        matches!(self, Self::TokenLogprobs | Self::InternalModelSignals)
+            || format.never_shows.contains(&self)
     }
 }
 
@@ -106,7 +102,7 @@ impl Observed {
         self.withheld[class as usize] = true;
     }
 
-    pub fn signals(&self, format: Format, coverage: Coverage) -> Vec<Signal> {
+    pub fn signals(&self, format: &Format, coverage: Coverage) -> Vec<Signal> {
         let signal = |(class, shown): (Class, &'static str)| {
             let (state, detail) = match coverage {
                 _ if class.is_never_in(format) => (State::Unsupported, "never in this format"),

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::rc::Rc;
 
-use super::dsh::frames::{self, Frames};
+use super::frames::{self, Frames};
 use super::lines::{Lines, Text};
 use super::utf16::Utf16;
 use super::{Extent, Format};
@@ -16,8 +16,12 @@ use crate::syntax::Encoding;
 /// How many bytes are searched for a row that gives the format away: few, and failing that, more.
 const HEADS: [u64; 2] = [4 << 10, 1 << 20];
 
-pub fn open(path: &Path, extent: Extent) -> Result<(Format, Lines), Finding> {
-    match try_open(path, extent) {
+pub fn open(
+    path: &Path,
+    formats: &[&'static Format],
+    extent: Extent,
+) -> Result<(&'static Format, Lines), Finding> {
+    match try_open(path, formats, extent) {
         Ok(opened) => opened.ok_or_else(|| unknown_format(path)),
         Err(error) => Err(unreadable(path, error)),
     }
@@ -32,7 +36,11 @@ fn unreadable(path: &Path, cause: impl Display) -> Finding {
     Finding::new(codes::session::UNREADABLE, format!("cannot read the log: {cause}")).in_file(path)
 }
 
-fn try_open(path: &Path, extent: Extent) -> Result<Option<(Format, Lines)>, ReadError> {
+fn try_open(
+    path: &Path,
+    formats: &[&'static Format],
+    extent: Extent,
+) -> Result<Option<(&'static Format, Lines)>, ReadError> {
     let (mut file, metadata) = read::open(path)?;
     let mut start = Vec::new();
     file.by_ref().take(4).read_to_end(&mut start)?;
@@ -45,8 +53,8 @@ fn try_open(path: &Path, extent: Extent) -> Result<Option<(Format, Lines)>, Read
     } else {
         decode(file, encoding)
     };
-    let Some((format, text)) = detect(text)? else { return Ok(None) };
-    let can_skip = !is_compressed && format.has_independent_rows();
+    let Some((format, text)) = detect(text, formats)? else { return Ok(None) };
+    let can_skip = !is_compressed && format.has_independent_rows;
     let mut lines = match extent {
         Extent::Bounded(most) if metadata.len() > most && can_skip => {
             let head = most / 4;
@@ -70,11 +78,14 @@ fn decode(bytes: impl Read + 'static, encoding: Encoding) -> Text {
 }
 
 /// The format of `text`, and all of `text` again.
-fn detect(mut text: Text) -> io::Result<Option<(Format, Text)>> {
+fn detect(
+    mut text: Text,
+    formats: &[&'static Format],
+) -> io::Result<Option<(&'static Format, Text)>> {
     let mut head = Vec::new();
     for more in HEADS {
         let result = text.by_ref().take(more).read_to_end(&mut head);
-        match (Format::of(&head), result) {
+        match (Format::of(&head, formats), result) {
             (Some(format), result) => {
                 // The rows before a damaged part are still worth reading.
                 let rest = if result.is_ok() { text } else { Box::new(Damaged) };

@@ -20,7 +20,7 @@ pub struct Tally<'a> {
     pub line: Option<usize>,
     /// Whether a bounded read left something out.
     pub is_partial: bool,
-    format: Format,
+    format: &'static Format,
     extent: Extent,
     redactor: &'a Redactor,
     id: Option<String>,
@@ -35,7 +35,12 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(path: &'a Path, format: Format, extent: Extent, redactor: &'a Redactor) -> Self {
+    pub fn new(
+        path: &'a Path,
+        format: &'static Format,
+        extent: Extent,
+        redactor: &'a Redactor,
+    ) -> Self {
         Self {
             path,
             line: None,

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 
 use super::{Layout, Store, local};
-use crate::hosts::spelling::{Meaning, ServerName, Speller, Spelling, Void};
-use crate::hosts::vscode::{self, VsCode};
+use crate::hosts;
+use crate::hosts::spelling::{Meaning, ServerName, Speller, Void};
 use crate::machine::Machine;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::codes::deploy::{BUILT_IN_NAME, NOT_REFRESHED};
@@ -31,10 +31,10 @@ pub struct Rendering {
 impl Rendering {
     pub fn of(machine: &Machine, layout: &Layout, groups: &Groups) -> Self {
         let servers = servers_in(groups);
-        let speller = speller(&servers);
+        let speller = Speller::of_store(&servers);
         let (mut toolsets, mut notes) = (Map::new(), Vec::new());
         let (namesakes, others): (Vec<_>, Vec<_>) =
-            groups.assignable().partition(|group| VsCode.knows(&group.name));
+            groups.assignable().partition(|group| speller.host.knows(&group.name));
         if !namesakes.is_empty() {
             let names = words::join(namesakes.iter().map(|group| &group.name));
             notes.push(Finding::new(
@@ -59,17 +59,13 @@ impl Rendering {
     }
 }
 
-fn speller(servers: &[ServerName]) -> Speller<'_> {
-    Speller { host: &VsCode, servers, own_plugin: None }
-}
-
 /// The groups' servers stand in for the configured ones, so that the copy is the same in every
 /// workspace.
 fn servers_in(groups: &Groups) -> Vec<ServerName> {
     let members = groups.assignable().flat_map(|group| &group.members);
     let leaves = members.filter(|id| {
         matches!(
-            speller(&[]).meaning(id),
+            Speller::of_store(&[]).meaning(id),
             Meaning::McpTool { .. } | Meaning::Nothing(Void::ToolSpelling { .. })
         )
     });
@@ -108,6 +104,11 @@ pub fn listed_folders(layout: &Layout) -> BTreeSet<PathBuf> {
     serde_json::from_slice(&bytes).unwrap_or_default()
 }
 
+/// Every folder that may hold a copy.
+pub fn folders(machine: &Machine, layout: &Layout) -> BTreeSet<PathBuf> {
+    listed_folders(layout).into_iter().chain(hosts::toolset_folders(machine)).collect()
+}
+
 /// A copy that differs from what the store would deploy now.
 pub struct Outdated {
     pub path: PathBuf,
@@ -124,8 +125,6 @@ pub fn outdated(
     if !store.has_sound_groups() {
         return Vec::new();
     }
-    let mut folders = listed_folders(layout);
-    folders.extend(vscode::prompt_folders(machine));
     let wanted = LazyCell::new(|| Rendering::of(machine, layout, store.groups()).text);
     let look_at = |path: PathBuf| match read::bytes(&path, Limit::DOCUMENT) {
         Ok(present) => (is_own(machine, layout, &present) && present != wanted.as_bytes())
@@ -136,7 +135,11 @@ pub fn outdated(
             Some(Err(Finding::new(NOT_REFRESHED, message).in_file(path)))
         }
     };
-    folders.iter().map(|folder| folder.join(FILE_NAME)).filter_map(look_at).collect()
+    folders(machine, layout)
+        .iter()
+        .map(|folder| folder.join(FILE_NAME))
+        .filter_map(look_at)
+        .collect()
 }
 
 /// Whether a new file can take the place of the one at `path`.

@@ -15,6 +15,9 @@ pub struct Deploy {
     /// This folder instead of the prompts folder of every profile
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
+    /// Delete the copies instead, so that VS Code's tool picker saves again
+    #[arg(long)]
+    remove: bool,
     #[command(flatten)]
     consent: Consent,
 }
@@ -22,6 +25,7 @@ pub struct Deploy {
 impl Deploy {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let dir = self.dir.map(|dir| terminal.context.machine.absolute(&dir));
-        self.consent.run(terminal, &[], |fleet| ops::deploy::edit(fleet, dir.as_deref()))
+        let edit = if self.remove { ops::deploy::removal } else { ops::deploy::edit };
+        self.consent.run(terminal, &[], |fleet| edit(fleet, dir.as_deref()))
     }
 }

@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 
 use super::problem::{Cure, IdProblem};
 use crate::fleet::{Context, Fleet};
+use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller, Void};
-use crate::hosts::{document, vscode};
+use crate::hosts::{self, document};
 use crate::model::codes::tools;
 use crate::model::{Leaf, ServerTool, Severity, ToolId};
 
@@ -58,7 +59,7 @@ impl<'a> Judge<'a> {
 
     fn void(&self, speller: Speller<'_>, id: &str, void: Void) -> Option<IdProblem> {
         Some(match void {
-            Void::OnlyInVsCode => return None,
+            Void::ForAnotherReader => return None,
             Void::Removed(name) if name.current.is_empty() => {
                 IdProblem::new(tools::REMOVED).harmless()
             }
@@ -143,7 +144,7 @@ impl<'a> Judge<'a> {
 
     fn toolsets(&self) -> &HashSet<String> {
         self.toolsets.get_or_init(|| {
-            let folders = vscode::prompt_folders(&self.context.machine);
+            let folders = hosts::toolset_folders(&self.context.machine);
             let files =
                 folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
             let files =

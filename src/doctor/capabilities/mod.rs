@@ -2,12 +2,12 @@
 
 mod environment;
 mod hooks;
-mod permissions;
 mod plugins;
 mod skills;
 
 use super::StageOutcome;
 use crate::fleet::{Context, Fleet};
+use crate::hosts;
 use crate::hosts::assets::Assets;
 use crate::hosts::hooks::Hooks;
 use crate::model::{Finding, State};
@@ -30,7 +30,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Capabilities)
             let hooks = Hooks::load(machine, plugins);
             let findings = [
                 hooks::check(context, &hooks),
-                permissions::check(context),
+                hosts::ALL.iter().flat_map(|host| host.check_settings(machine)).collect(),
                 plugins::check(context, fleet),
                 environment::check(context, fleet),
             ];

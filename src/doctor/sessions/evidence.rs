@@ -10,7 +10,7 @@ use super::reading::Reading;
 use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts;
 use crate::model::{Leaf, ServerTool};
-use crate::sessions::{self, Calls, Digest, Extent, ServerStatus};
+use crate::sessions::{Calls, Digest, Extent, ServerStatus};
 
 pub struct Evidence<'a> {
     pub(super) fleet: &'a Fleet,
@@ -65,7 +65,7 @@ impl<'a> Evidence<'a> {
 
     /// From every log that can be read, to its end.
     pub fn all(context: &Context, fleet: &'a Fleet) -> Self {
-        let logs = sessions::find(&context.machine);
+        let logs = hosts::logs::find(&context.machine);
         let whole = logs.iter().map(|log| (&*log.path, Extent::Whole));
         Self::of(context, fleet, Reading::of(fleet, whole.collect()).digests)
     }
@@ -75,7 +75,9 @@ impl<'a> Evidence<'a> {
         let mut names = HashMap::new();
         let witness = |digest: Digest| {
             let mut agents = HashMap::new();
-            if let Some(host) = digest.format.host().filter(|_| !digest.agents.is_empty()) {
+            if let Some(host) =
+                hosts::logs::host_of(digest.format).filter(|_| !digest.agents.is_empty())
+            {
                 let names = names
                     .entry(host.id())
                     .or_insert_with(|| Names::of(&context.machine, fleet, host));
@@ -115,7 +117,7 @@ impl<'a> Evidence<'a> {
         let is_it = |leaves: Vec<Leaf>| matches!(&leaves[..], [only] if only == leaf);
         for witness @ Witness { digest, .. } in &self.witnesses {
             let mut add = |seen, agent, line| {
-                let (host, log) = (digest.format.host(), digest.path.clone());
+                let (host, log) = (hosts::logs::host_of(digest.format), digest.path.clone());
                 sightings.push(Sighting { seen, agent, host, log, line });
             };
             for calls in digest.calls.iter().filter(|calls| is_it(self.leaves(witness, calls))) {

@@ -8,8 +8,8 @@ use super::evidence::Witness;
 use super::names::names;
 use crate::fleet::{Agent, Held};
 use crate::hosts::Host;
+use crate::hosts::logs;
 use crate::hosts::spelling::{Meaning, Speller};
-use crate::hosts::vscode::VsCode;
 use crate::model::{Leaf, ServerTool, State};
 use crate::sessions::Calls;
 
@@ -29,9 +29,10 @@ impl<'a> Evidence<'a> {
     /// `None` unless some log shows the calls of this very agent.
     pub fn history(&self, agent: &'a Agent) -> Option<History<'a>> {
         let telling = self.witnesses.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
-        let hosts: Vec<_> = telling.filter_map(|it| it.digest.format.host()).collect();
-        // VS Code logs some built-ins under other names, and others not at all.
-        let is_own = |host: &&dyn Host| host.id() == agent.host.id() && host.id() != VsCode.id();
+        let hosts: Vec<_> = telling.filter_map(|it| logs::host_of(it.digest.format)).collect();
+        let is_own = |host: &&dyn Host| {
+            host.id() == agent.host.id() && host.logs().is_some_and(|it| it.shows_builtins)
+        };
         let mut history = History {
             logs: hosts.first().map(|_| hosts.len())?,
             called: BTreeSet::new(),
@@ -99,7 +100,7 @@ impl Witness<'_> {
 
     /// Its own calls, and those that the log gives to nobody else for sure.
     fn possible_calls_of<'w>(&'w self, agent: &'w Agent) -> impl Iterator<Item = &'w Calls> {
-        let host = self.digest.format.host().filter(|_| !self.digest.agents.is_empty());
+        let host = logs::host_of(self.digest.format).filter(|_| !self.digest.agents.is_empty());
         let names = host.map(|host| names(agent, host.quirks().identity)).unwrap_or_default();
         let is_unattributed = self.saw(agent) && !self.shows_calls_of(agent);
         self.digest.calls.iter().filter(move |calls| match (self.caller(calls), &calls.agent) {

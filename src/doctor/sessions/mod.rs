@@ -14,9 +14,10 @@ pub use reading::Reading;
 
 use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Context, Fleet};
+use crate::hosts;
 use crate::hosts::Access;
 use crate::model::{Finding, Leaf, Tools, codes, words};
-use crate::sessions::{self, Extent, Log};
+use crate::sessions::{Extent, Log};
 
 /// How many logs `doctor` reads, and how many bytes of each.
 const MOST_LOGS: usize = 8;
@@ -24,7 +25,7 @@ const MOST_BYTES: u64 = 4 << 20;
 
 /// The newest logs, for `doctor`.
 pub(super) fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
-    let mut logs = sessions::newest(&context.machine, MOST_LOGS + 1);
+    let mut logs = hosts::logs::newest(&context.machine, MOST_LOGS + 1);
     let has_older = logs.len() > MOST_LOGS;
     logs.truncate(MOST_LOGS);
     let is_large = |log: &Log| log.size > MOST_BYTES;
@@ -47,7 +48,7 @@ pub(super) fn before_write(
 ) -> StageOutcome {
     let losers: Vec<_> = targets.iter().filter(|target| loses(target)).collect();
     if losers.is_empty() {
-        return StageOutcome::over(sessions::newest(&context.machine, 1).len(), Vec::new());
+        return StageOutcome::over(hosts::logs::newest(&context.machine, 1).len(), Vec::new());
     }
     let reading = Reading::recent(context, fleet);
     let state = reading.state();

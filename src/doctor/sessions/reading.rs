@@ -6,8 +6,9 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::fleet::{Context, Fleet};
+use crate::hosts;
 use crate::model::{Finding, State};
-use crate::sessions::{self, Digest, Extent, Log};
+use crate::sessions::{Digest, Extent, Log};
 
 /// How many logs count as recent, and how many bytes are read of them in all.
 const RECENT_LOGS: usize = 24;
@@ -29,13 +30,13 @@ impl Reading {
         let redactor = fleet.redactor();
         let (digests, failures) = logs
             .into_par_iter()
-            .map(|(path, extent)| sessions::read(path, extent, &redactor))
+            .map(|(path, extent)| hosts::logs::read(path, extent, &redactor))
             .partition_map(|read| read.map_or_else(Either::Right, Either::Left));
         Self { digests, failures }
     }
 
     pub(super) fn recent(context: &Context, fleet: &Fleet) -> Self {
-        let logs = sessions::newest(&context.machine, RECENT_LOGS);
+        let logs = hosts::logs::newest(&context.machine, RECENT_LOGS);
         let sizes = logs.iter().map(|log| log.size).collect();
         let share = share(sizes, RECENT_BYTES);
         let bounded = logs.iter().map(|Log { path, .. }| (&**path, Extent::Bounded(share)));

@@ -1,7 +1,7 @@
 use super::*;
 
 fn edited(before: &str, tools: &Tools) -> String {
-    String::from_utf8(edit(before.as_bytes(), tools, Copilot)).unwrap()
+    String::from_utf8(edit(before.as_bytes(), tools, List)).unwrap()
 }
 
 #[test]
@@ -45,21 +45,21 @@ fn all_tools_removes_the_key_and_no_comment() {
 #[test]
 fn a_removal_that_would_lengthen_a_block_scalar_is_refused() {
     let before = file("a: |\n  text\ntools: [a]\n  # comment");
-    let patch = read(&before, Copilot).unwrap().patch(&Tools::All);
+    let patch = read(&before, List).unwrap().patch(&Tools::All);
     assert_eq!(patch.apply(before.as_bytes()).unwrap_err().line, Some(4));
 }
 
 #[test]
 fn ids_are_quoted_only_where_needed() {
     let cases: [(Dialect, &[&str], &str); 8] = [
-        (Copilot, &["1p/get", "db/*", "io.x/y-z/a_b"], "[1p/get, db/*, io.x/y-z/a_b]"),
-        (Copilot, &["*", "1.10", "@x", "a: b", "on"], "['*', '1.10', '@x', 'a: b', 'on']"),
-        (Copilot, &["it's\t"], r#"["it's\u0009"]"#),
-        (Claude, &["Agent(a, b)", "Bash(git:*)", "Read"], "Agent(a, b), Bash(git:*), Read"),
-        (Claude, &["Read", "a b"], "[Read, a b]"),
-        (Claude, &["Bash(a", "Read"], "[Bash(a, Read]"),
-        (Claude, &["null"], "['null']"),
-        (Claude, &[], "[]"),
+        (List, &["1p/get", "db/*", "io.x/y-z/a_b"], "[1p/get, db/*, io.x/y-z/a_b]"),
+        (List, &["*", "1.10", "@x", "a: b", "on"], "['*', '1.10', '@x', 'a: b', 'on']"),
+        (List, &["it's\t"], r#"["it's\u0009"]"#),
+        (Words, &["Agent(a, b)", "Bash(git:*)", "Read"], "Agent(a, b), Bash(git:*), Read"),
+        (Words, &["Read", "a b"], "[Read, a b]"),
+        (Words, &["Bash(a", "Read"], "[Bash(a, Read]"),
+        (Words, &["null"], "['null']"),
+        (Words, &[], "[]"),
     ];
     for (dialect, ids, written) in cases {
         let after = edit(file("tools: x").as_bytes(), &only(ids), dialect);
@@ -75,7 +75,7 @@ fn undo_keeps_later_edits() {
         (file("tools: a # why\nc: d"), Tools::All, "x: y", "x: y\ntools: a"),
         ("Body".into(), only(&["z"]), "tools: [z]\nx: y", "x: y"),
     ] {
-        let undo = read(before, Copilot).unwrap().patch(&tools).reversed();
+        let undo = read(before, List).unwrap().patch(&tools).reversed();
         assert_eq!(
             String::from_utf8(undo.apply(file(later).as_bytes()).unwrap()).unwrap(),
             file(undone)
@@ -85,7 +85,7 @@ fn undo_keeps_later_edits() {
 
 #[test]
 fn a_changed_entry_is_a_conflict() {
-    let patch = read(file("tools: [a]"), Copilot).unwrap().patch(&only(&["z"]));
+    let patch = read(file("tools: [a]"), List).unwrap().patch(&only(&["z"]));
     for (later, line) in [("x: y\ntools: ['a']", Some(3)), ("x: y", None), ("tools: [a", Some(2))] {
         assert_eq!(patch.apply(file(later).as_bytes()).unwrap_err().line, line);
         assert!(!patch.is_applied(file(later).as_bytes()));
@@ -98,7 +98,7 @@ fn verify_sees_any_other_change() {
         let after = edited(&before, &only(&["z"]));
         let wrong = [after.replace("[z]", "[m]"), format!("{after}\n"), format!("\u{feff}{after}")];
         for wrong in wrong.into_iter().chain([after.replacen("---\n", "---\n# new\n", 1)]) {
-            assert!(verify(before.as_bytes(), wrong.as_bytes(), &only(&["z"]), Copilot).is_err());
+            assert!(verify(before.as_bytes(), wrong.as_bytes(), &only(&["z"]), List).is_err());
         }
     }
 }
@@ -107,7 +107,7 @@ fn verify_sees_any_other_change() {
 fn undecodable_bytes_survive() {
     let before = b"---\na: caf\xE9\ntools: # \xFF\n- a # \xE2\x82\n---\n\xC0";
     let after = b"---\na: caf\xE9\ntools: [z] # \xE2\x82\n---\n\xC0";
-    assert_eq!(edit(before, &only(&["z"]), Copilot), after);
+    assert_eq!(edit(before, &only(&["z"]), List), after);
 
     let with_lone_surrogate = |text: &str| -> Vec<u8> {
         let units = text.encode_utf16().map(|unit| if unit == 0x25 { 0xD800 } else { unit });
@@ -115,7 +115,7 @@ fn undecodable_bytes_survive() {
     };
     let before = with_lone_surrogate("---\na: %\ntools: # %\n- a\n---\n%");
     let after = with_lone_surrogate("---\na: %\ntools: [z]\n---\n%");
-    assert_eq!(edit(&before, &only(&["z"]), Copilot), after);
+    assert_eq!(edit(&before, &only(&["z"]), List), after);
 }
 
 #[test]
@@ -128,7 +128,7 @@ fn a_broken_entry_is_replaced_if_its_extent_is_certain() {
         ("tools: [a] b", "tools: [z]"),
         ("name: x\ntools:[a]", "name: x\ntools: [z]"),
     ] {
-        assert!(read(file(before), Copilot).is_err(), "{before}");
+        assert!(read(file(before), List).is_err(), "{before}");
         assert_eq!(edited(&file(before), &only(&["z"])), file(after));
     }
 }
@@ -145,6 +145,6 @@ fn a_broken_entry_of_doubtful_extent_is_left_alone() {
         "tools: &mine [a",
         "tools: {read: true}",
     ] {
-        assert!(read_for_edit(file(header), Copilot).is_err(), "{header}");
+        assert!(read_for_edit(file(header), List).is_err(), "{header}");
     }
 }

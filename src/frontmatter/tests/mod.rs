@@ -4,7 +4,7 @@ mod reading;
 
 use std::path::Path;
 
-use super::Dialect::{self, Claude, Copilot};
+use super::Dialect::{self, List, Words};
 use super::{Header, Patch, verify};
 use crate::model::{Finding, Tools};
 

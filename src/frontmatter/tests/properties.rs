@@ -35,7 +35,7 @@ const SCRAPS: &[&str] = &[
 ];
 
 fn dialect() -> impl Strategy<Value = Dialect> {
-    select(&[Copilot, Claude])
+    select(&[List, Words])
 }
 
 fn fields() -> impl Strategy<Value = String> {
@@ -75,7 +75,7 @@ proptest! {
             let text = format!("---\n{above}{entry}\n{}---\nBody", below.concat());
             encoding.encode(&text.replace('\n', newline))
         };
-        prop_assert_eq!(edit(&with(&broken), &only(&["z"]), Copilot), with("tools: [z]"));
+        prop_assert_eq!(edit(&with(&broken), &only(&["z"]), List), with("tools: [z]"));
     }
 
     #[test]
@@ -109,8 +109,8 @@ proptest! {
         let end = encoding.encode("\n---\n").split_off(encoding.bom().len());
         let bytes = [encoding.encode(start), noise, end].concat();
         let tools = only(&["a"]);
-        if let Ok(Ok(after)) = read(&bytes, Copilot).map(|it| it.patch(&tools).apply(&bytes)) {
-            prop_assert_eq!(verify(&bytes, &after, &tools, Copilot), Ok(()));
+        if let Ok(Ok(after)) = read(&bytes, List).map(|it| it.patch(&tools).apply(&bytes)) {
+            prop_assert_eq!(verify(&bytes, &after, &tools, List), Ok(()));
         }
     }
 

@@ -24,7 +24,7 @@ fn every_form_of_a_list_is_read() {
         "tools: [a, b]\ndescription: 'never closed",
         "base: &base\n  tools: [c]\n<<: *base\ntools: [a, b]",
     ] {
-        for dialect in [Copilot, Claude] {
+        for dialect in [List, Words] {
             assert_eq!(
                 read(file(header), dialect).unwrap().tools(),
                 &only(&["a", "b"]),
@@ -45,21 +45,21 @@ fn decoys_are_not_the_entry() {
         "description: \"one\ntools: [a]\ntwo\"",
         "handoffs:\n  - prompt: 'one\ntools: [a]\n'",
     ] {
-        assert_eq!(read(file(header), Copilot).unwrap().tools(), &Tools::All, "{header}");
+        assert_eq!(read(file(header), List).unwrap().tools(), &Tools::All, "{header}");
     }
 }
 
 #[test]
 fn a_string_is_split_as_its_host_does() {
     let text = file("tools: Read Grep, Agent(a, b)");
-    assert_eq!(read(&text, Claude).unwrap().tools(), &only(&["Read", "Grep", "Agent(a, b)"]));
-    assert_eq!(read(&text, Copilot).unwrap().tools(), &only(&["Read Grep", "Agent(a", "b)"]));
+    assert_eq!(read(&text, Words).unwrap().tools(), &only(&["Read", "Grep", "Agent(a, b)"]));
+    assert_eq!(read(&text, List).unwrap().tools(), &only(&["Read Grep", "Agent(a", "b)"]));
 }
 
 #[test]
 fn only_brackets_settle_on_no_tools() {
     for value in ["", " # none", " null", " ~", " ''", " []"] {
-        let header = read(file(&format!("tools:{value}")), Copilot).unwrap();
+        let header = read(file(&format!("tools:{value}")), List).unwrap();
         assert_eq!(header.tools(), &only(&[]));
         assert_eq!(header.is_settled_on(&only(&[])), value == " []");
     }
@@ -73,7 +73,7 @@ fn the_name_is_read() {
         ("name: >\n  Two\n  lines", Some("Two lines")),
         ("name:\nother:\n  name: x", None),
     ] {
-        assert_eq!(read(file(header), Copilot).unwrap().name().as_deref(), name);
+        assert_eq!(read(file(header), List).unwrap().name().as_deref(), name);
     }
 }
 
@@ -104,7 +104,7 @@ fn doubt_is_refused_with_its_line() {
     ];
     for (bytes, code, line) in cases {
         let text = String::from_utf8_lossy(bytes);
-        let finding = read(bytes, Copilot).expect_err(&text);
+        let finding = read(bytes, List).expect_err(&text);
         assert_eq!((finding.code.id, finding.line), (*code, Some(*line)), "{text}");
     }
 }
@@ -112,7 +112,7 @@ fn doubt_is_refused_with_its_line() {
 #[test]
 fn ids_and_disallowed_tools_are_read_with_their_places() {
     let text = file("tools: Read, Agent(a, b) Re\ndisallowedTools: x\ndisallowedTools:\n- 'Bash'");
-    let header = read(&text, Claude).unwrap();
+    let header = read(&text, Words).unwrap();
     let places: Vec<_> = header.ids().into_iter().map(|id| id.span).collect();
     assert_eq!(places, [11..15, 17..28, 29..31]);
     assert_eq!(header.disallowed(), [crate::model::ToolId::from("Bash")]);
@@ -129,7 +129,7 @@ fn mentions_are_found_outside_code() {
         let text = format!("---\ndescription: '#tool:header'\n---\n{body}\n");
         let utf16 = crate::syntax::Encoding::Utf16 { big_endian: false, bom: true };
         for bytes in [utf16.encode(&text), text.into_bytes()] {
-            let found = crate::frontmatter::mentions(&bytes, &read(&bytes, Copilot).unwrap());
+            let found = crate::frontmatter::mentions(&bytes, &read(&bytes, List).unwrap());
             let found: Vec<_> = found.iter().map(|it| (it.tool.as_str(), it.line)).collect();
             assert_eq!(found, expected, "{body}");
         }
@@ -163,11 +163,11 @@ fn parsers_stumble_where_their_hosts_do() {
         ("description: \"a\nb\"", false, false, true),
         ("x1: a: b", false, true, true),
     ] {
-        let header = read(file(&format!("{lines}\ntools: a")), Copilot).unwrap();
+        let header = read(file(&format!("{lines}\ntools: a")), List).unwrap();
         let stumbles =
             [Lenient, Strict, Mending].map(|parser| header.parse_error(parser).is_some());
         assert_eq!(stumbles, [lenient, strict, mending], "{lines}");
     }
-    let below = read(file("tools: a\nargument-hint: [a] [b]"), Copilot).unwrap();
+    let below = read(file("tools: a\nargument-hint: [a] [b]"), List).unwrap();
     assert_eq!(below.parse_error(Lenient), None);
 }

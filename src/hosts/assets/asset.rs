@@ -84,7 +84,7 @@ impl Asset {
 fn header(path: &Path) -> Result<Header, Finding> {
     let bytes = read::bytes(path, Limit::AGENT).map_err(|error| error.finding(path))?;
     // Every host splits `allowed-tools` as Claude Code does.
-    Header::read(path, &bytes, Dialect::Claude).map_err(|fault| {
+    Header::read(path, &bytes, Dialect::Words).map_err(|fault| {
         if fault.code == codes::agent::UNCLOSED_HEADER { fault } else { fault.demoted() }
     })
 }

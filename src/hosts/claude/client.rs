@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::{Claude, locations};
+use super::{Claude, locations, permissions};
 use crate::hosts::client::Client;
 use crate::hosts::{Scope, Server, ServerName, Speller, Spelling};
 use crate::machine::Machine;
+use crate::model::Finding;
 
 impl Client for Claude {
     fn program(&self) -> &'static str {
@@ -21,8 +22,8 @@ impl Client for Claude {
         scopes.into_iter().zip(locations::settings_files(machine)).collect()
     }
 
-    fn has_permission_rules(&self) -> bool {
-        true
+    fn check_settings(&self, machine: &Machine) -> Vec<Finding> {
+        permissions::check(machine)
     }
 
     fn server_prefix(&self, server: &Server) -> String {

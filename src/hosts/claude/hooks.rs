@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::spelling::MCP;
 use super::{Claude, servers};
 use crate::hosts::document;
 use crate::hosts::hooks::{Grammar, HookConfigs, Matching};
@@ -14,6 +15,14 @@ const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatch No
     ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged \
     FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand";
 
+pub(in crate::hosts) const NEVER_SET: &[&str] = &[
+    "CLAUDE_TOOL_NAME",
+    "CLAUDE_TOOL_INPUT",
+    "CLAUDE_TOOL_OUTPUT",
+    "CLAUDE_FILE_PATH",
+    "CLAUDE_FILE_PATHS",
+];
+
 impl HookConfigs for Claude {
     fn hook_grammar(&self) -> &'static Grammar {
         &Grammar {
@@ -23,6 +32,10 @@ impl HookConfigs for Claude {
             needs_groups: true,
             commands_by_platform: false,
             plugin_files: &["hooks/hooks.json"],
+            server_matcher,
+            plugin_variables: &["CLAUDE_PLUGIN_ROOT"],
+            workspace_variables: &["CLAUDE_PROJECT_DIR"],
+            never_set: NEVER_SET,
         }
     }
 
@@ -36,4 +49,8 @@ impl HookConfigs for Claude {
         });
         answers.max()
     }
+}
+
+fn server_matcher(name: &str) -> Option<String> {
+    name.strip_prefix(MCP).filter(|rest| !rest.contains("__")).map(|_| format!("{name}__.*"))
 }

@@ -28,6 +28,12 @@ impl Locations for Claude {
         vec![WORKSPACE_AGENTS.into(), config_dir(machine), plugins_dir(machine)]
     }
 
+    fn is_workspace(&self, folder: &Path) -> bool {
+        let marks =
+            [WORKSPACE_AGENTS, ".claude/settings.json", ".claude/settings.local.json", ".mcp.json"];
+        marks.iter().any(|mark| folder.join(mark).exists())
+    }
+
     fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
         let path = plugins_dir(machine).join("installed_plugins.json");
         let Some(installed) = Registry::read_installed(&path, findings) else { return Vec::new() };
@@ -68,6 +74,12 @@ impl Locations for Claude {
             });
         }
         listings
+    }
+
+    fn registries(&self, machine: &Machine) -> Vec<PathBuf> {
+        let own = ["installed_plugins.json", "known_marketplaces.json"]
+            .map(|it| plugins_dir(machine).join(it));
+        own.into_iter().chain([config_dir(machine).join("settings.json")]).collect()
     }
 
     fn manifests(&self, _root: &Path) -> &'static [&'static str] {

@@ -2,25 +2,31 @@
 
 mod assets;
 mod client;
-mod hooks;
+pub(super) mod hooks;
 mod locations;
+mod logs;
+mod permissions;
+mod runtime;
 mod servers;
 mod spelling;
 
-pub use locations::config_dir;
-
 use super::{Host, HostId, Identity, Quirks};
 use crate::frontmatter::Parser;
+use crate::sessions::Format;
 
 pub struct Claude;
 
 impl Host for Claude {
     fn id(&self) -> HostId {
-        HostId::Claude
+        HostId("claude")
     }
 
     fn title(&self) -> &'static str {
         "Claude Code"
+    }
+
+    fn logs(&self) -> Option<&'static Format> {
+        Some(&logs::FORMAT)
     }
 
     fn quirks(&self) -> &'static Quirks {

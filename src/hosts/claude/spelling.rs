@@ -9,14 +9,14 @@ use crate::hosts::spelling::{
 };
 use crate::model::{Leaf, ServerTool, ToolId};
 
-const MCP: &str = "mcp__";
+pub(super) const MCP: &str = "mcp__";
 
 static CATALOGUE: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::embedded(include_str!("builtins.json")));
 
 impl Spelling for Claude {
     fn dialect(&self) -> Dialect {
-        Dialect::Claude
+        Dialect::Words
     }
 
     fn catalogue(&self) -> &'static Catalogue {

@@ -1,7 +1,7 @@
 //! Where Copilot CLI finds instructions, skills and commands.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Copilot;
 use super::locations::home;
@@ -18,7 +18,7 @@ impl AssetLocations for Copilot {
             Root::instruction_file(Scope::User, home.join("copilot-instructions.md")),
             Root::instructions(Scope::User, home.join("instructions"), INSTRUCTIONS),
         ];
-        for folder in up_to_repository(&machine.root) {
+        for folder in machine.up_to_repository() {
             let scope = if folder == machine.root { Scope::Workspace } else { Scope::Elsewhere };
             let files = [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"];
             roots.extend(files.map(|name| Root::instruction_file(scope, folder.join(name))));
@@ -64,12 +64,6 @@ impl AssetLocations for Copilot {
     fn asset_name(&self, root: &Root, by_path: String, declared: Option<String>) -> String {
         declared.filter(|_| root.kind == Kind::Skill).unwrap_or(by_path)
     }
-}
-
-/// The workspace and, in a repository, the folders above it up to the repository's own.
-fn up_to_repository(root: &Path) -> impl Iterator<Item = &Path> {
-    let above = root.ancestors().position(|folder| folder.join(".git").exists());
-    root.ancestors().take(above.unwrap_or(0) + 1)
 }
 
 /// The folders that a variable lists, between commas.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::{Copilot, locations};
 use crate::hosts::hooks::{Grammar, HookConfigs, Matching};
 use crate::hosts::servers::texts;
-use crate::hosts::{Scope, document};
+use crate::hosts::{Scope, claude, document};
 use crate::machine::Machine;
 
 pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
@@ -19,6 +19,11 @@ pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
     needs_groups: false,
     commands_by_platform: true,
     plugin_files: &["hooks.json", "hooks/hooks.json", "com.github.copilot/hooks/hooks.json"],
+    server_matcher: |_| None,
+    plugin_variables: &["CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "PLUGIN_ROOT"],
+    workspace_variables: &["CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR"],
+    // Hooks are often copied from Claude Code.
+    never_set: claude::hooks::NEVER_SET,
 };
 
 impl HookConfigs for Copilot {

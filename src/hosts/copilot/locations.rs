@@ -36,6 +36,11 @@ impl Locations for Copilot {
         vec![home(machine)]
     }
 
+    fn is_workspace(&self, folder: &Path) -> bool {
+        let marks = [".github/agents", ".github/mcp.json", ".github/copilot"];
+        marks.iter().any(|mark| folder.join(mark).exists())
+    }
+
     fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
         let files = [
             home(machine).join("settings.json"),
@@ -55,6 +60,10 @@ impl Locations for Copilot {
             }
         }
         listings
+    }
+
+    fn registries(&self, machine: &Machine) -> Vec<PathBuf> {
+        ["config.json", "settings.json"].map(|name| home(machine).join(name)).into()
     }
 
     fn manifests(&self, _root: &Path) -> &'static [&'static str] {

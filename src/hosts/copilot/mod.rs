@@ -4,22 +4,27 @@ mod assets;
 mod client;
 pub(super) mod hooks;
 mod locations;
+mod logs;
+mod runtime;
 mod servers;
 mod spelling;
 
-pub use locations::home;
-
 use super::{Host, HostId, Identity, Quirks};
+use crate::sessions::Format;
 
 pub struct Copilot;
 
 impl Host for Copilot {
     fn id(&self) -> HostId {
-        HostId::Copilot
+        HostId("copilot")
     }
 
     fn title(&self) -> &'static str {
         "Copilot CLI"
+    }
+
+    fn logs(&self) -> Option<&'static Format> {
+        Some(&logs::FORMAT)
     }
 
     fn quirks(&self) -> &'static Quirks {

@@ -15,7 +15,7 @@ static CATALOGUE: LazyLock<Catalogue> =
 
 impl Spelling for Copilot {
     fn dialect(&self) -> Dialect {
-        Dialect::Copilot
+        Dialect::List
     }
 
     fn catalogue(&self) -> &'static Catalogue {
@@ -48,7 +48,11 @@ impl Spelling for Copilot {
         }
         if let Some(name) = store_catalogue().get(id) {
             let works = name.members().next().is_some();
-            return Meaning::Nothing(if works { Void::OnlyInVsCode } else { Void::Removed(name) });
+            return Meaning::Nothing(if works {
+                Void::ForAnotherReader
+            } else {
+                Void::Removed(name)
+            });
         }
         let find = |written: &'a str| {
             let configured = speller.servers.iter().find(|it| it.key.eq_ignore_ascii_case(written));
@@ -64,7 +68,9 @@ impl Spelling for Copilot {
         }
         match ServerTool::parse(id) {
             Some(leaf) if speller.is_under_set(leaf) => Meaning::Nothing(Void::Unknown),
-            Some(leaf) if speller.is_from_extension(leaf) => Meaning::Nothing(Void::OnlyInVsCode),
+            Some(leaf) if speller.is_from_extension(leaf) => {
+                Meaning::Nothing(Void::ForAnotherReader)
+            }
             Some(leaf) => Meaning::McpTool { server: find(leaf.server), tool: leaf.tool },
             None if id.contains('/') && id.contains('*') => Meaning::Nothing(Void::Wildcard),
             None => by_runtime_name(speller, id).unwrap_or(Meaning::Nothing(Void::Unknown)),

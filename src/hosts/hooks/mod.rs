@@ -44,6 +44,13 @@ pub struct Grammar {
     pub commands_by_platform: bool,
     /// Where a plugin keeps hooks without saying so; the first that exists counts.
     pub plugin_files: &'static [&'static str],
+    /// If a plain name is a server's, the matcher for all of its tools.
+    pub server_matcher: fn(&str) -> Option<String>,
+    /// The variables that hold a plugin's folder, and those that hold the workspace.
+    pub plugin_variables: &'static [&'static str],
+    pub workspace_variables: &'static [&'static str],
+    /// Often taken for variables, though the event comes on standard input.
+    pub never_set: &'static [&'static str],
 }
 
 /// What a host does with a `matcher`.

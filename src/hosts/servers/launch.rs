@@ -92,20 +92,6 @@ impl Server {
         Some(finding.named(&self.name).in_file(&self.path).on_line(self.line))
     }
 
-    /// Whether both entries lead to one server, whichever hosts read them.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        // A filter changes what a host takes from a server, and not what the server lists.
-        let unfiltered = |it: &Self| Definition { tools: None, ..it.definition.clone() };
-        let folder = |it: &Self| {
-            let is_local = it.definition.transport == Transport::Stdio;
-            it.plugin.as_ref().filter(|_| is_local).map(|plugin| plugin.root.clone())
-        };
-        self.name == other.name
-            && folder(self) == folder(other)
-            && self.workspace.as_ref().zip(other.workspace.as_ref()).is_none_or(|(a, b)| a == b)
-            && unfiltered(self) == unfiltered(other)
-    }
-
     fn announce(&self, launch: &Launch, redactor: &Redactor) -> String {
         match launch {
             Launch::Stdio { args, .. } => {

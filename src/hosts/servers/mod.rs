@@ -8,6 +8,7 @@ mod dotenv;
 mod faults;
 mod files;
 mod header;
+mod identity;
 mod launch;
 mod reader;
 mod secrets;

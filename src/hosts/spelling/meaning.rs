@@ -50,7 +50,7 @@ pub enum Void {
         here: ToolSet,
     },
     /// Right for VS Code, which reads the same file.
-    OnlyInVsCode,
+    ForAnotherReader,
     /// A wildcard of a form that the host does not have.
     Wildcard,
     Unknown,

@@ -15,8 +15,7 @@ pub use index::ToolIndex;
 pub use meaning::{Meaning, Presence, ServerRef, Void};
 pub use translate::Spelled;
 
-use super::vscode::VsCode;
-use super::{Host, HostId};
+use super::{DEFAULT, Host, HostId};
 use crate::frontmatter::Dialect;
 use crate::model::{Leaf, LeafSet, ServerTool, Tier, ToolId, ToolSet, Tools};
 
@@ -78,7 +77,7 @@ pub trait Spelling {
 
 /// The built-ins in the store's spelling.
 pub fn store_catalogue() -> &'static Catalogue {
-    VsCode.catalogue()
+    DEFAULT.catalogue()
 }
 
 /// A configured MCP server, as far as spelling cares.
@@ -102,6 +101,11 @@ pub struct Speller<'a> {
 pub struct Viewpoint(HostId, Option<usize>, usize);
 
 impl<'a> Speller<'a> {
+    /// In the store's own spelling.
+    pub fn of_store(servers: &'a [ServerName]) -> Self {
+        Self { host: DEFAULT, servers, own_plugin: None }
+    }
+
     pub fn viewpoint(&self) -> Viewpoint {
         let plugin = self.own_plugin.map(|name| name.as_ptr().addr());
         Viewpoint(self.host.id(), plugin, self.servers.as_ptr().addr())
@@ -115,7 +119,7 @@ impl<'a> Speller<'a> {
             Meaning::Builtin(name) if name.kind == Kind::Tool && name.text == id.as_str() => {
                 name.members().map(Builtin::entry).chain([name.text]).map(Leaf::from).collect()
             }
-            Meaning::Builtin(_) | Meaning::Nothing(Void::OnlyInVsCode) => {
+            Meaning::Builtin(_) | Meaning::Nothing(Void::ForAnotherReader) => {
                 let is_plain = in_store.map_or(id.contains('/'), |kind| kind == Kind::Tool);
                 Vec::from_iter(is_plain.then(|| id.verbatim()))
             }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::VsCode;
+use super::installs::prompt_folders;
 use super::locations::setting;
-use super::{VsCode, prompt_folders};
 use crate::hosts::assets::{AssetLocations, Root};
 use crate::hosts::{Host, Plugin, Scope};
 use crate::machine::Machine;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::VsCode;
 use super::installs::{self, Platform};
+use super::{VsCode, workspace};
 use crate::hosts::folder::{Depth, Folder};
 use crate::hosts::locations::KnownFolders;
 use crate::hosts::manifest::COPILOT_NAMESPACE;
@@ -55,6 +55,11 @@ impl Locations for VsCode {
         vec![WORKSPACE_AGENTS.into()]
     }
 
+    fn is_workspace(&self, folder: &Path) -> bool {
+        let marks = [WORKSPACE_AGENTS, ".vscode/mcp.json"];
+        marks.iter().any(|mark| folder.join(mark).exists()) || !workspace::files(folder).is_empty()
+    }
+
     fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
         let mut listings = Vec::new();
         for folder in installs::plugin_folders(machine) {
@@ -65,6 +70,16 @@ impl Locations for VsCode {
         }
         listings.extend(setting(machine, "chat.pluginLocations", findings));
         listings
+    }
+
+    fn registries(&self, machine: &Machine) -> Vec<PathBuf> {
+        let indexes =
+            installs::plugin_folders(machine).into_iter().map(|it| it.join("installed.json"));
+        indexes.chain(installs::settings_files(machine)).collect()
+    }
+
+    fn toolset_folders(&self, machine: &Machine) -> Vec<PathBuf> {
+        installs::prompt_folders(machine)
     }
 
     fn manifests(&self, root: &Path) -> &'static [&'static str] {

@@ -5,24 +5,29 @@ mod client;
 mod hooks;
 mod installs;
 mod locations;
-pub(super) mod registries;
+mod logs;
+mod runtime;
 mod servers;
 mod spelling;
-
-pub use installs::{profiles, prompt_folders};
+mod workspace;
 
 use super::{Host, HostId, Quirks};
 use crate::frontmatter::Parser;
+use crate::sessions::Format;
 
 pub struct VsCode;
 
 impl Host for VsCode {
     fn id(&self) -> HostId {
-        HostId::VsCode
+        HostId("vscode")
     }
 
     fn title(&self) -> &'static str {
         "VS Code"
+    }
+
+    fn logs(&self) -> Option<&'static Format> {
+        Some(&logs::FORMAT)
     }
 
     fn quirks(&self) -> &'static Quirks {

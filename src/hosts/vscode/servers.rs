@@ -1,10 +1,9 @@
 //! Where VS Code finds MCP servers: the workspace, then the profile, then plugins.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{VsCode, installs};
+use super::{VsCode, installs, workspace};
 use crate::hosts::copilot::Copilot;
 use crate::hosts::servers::{Reader, ServerConfigs, Shape};
 use crate::hosts::{Host, Plugin, Scope};
@@ -15,7 +14,7 @@ impl ServerConfigs for VsCode {
         let root = &machine.root;
         reader.files(&[root.join(".vscode/mcp.json")], Scope::Workspace, Shape::Servers);
         reader.files(&[root.join(".mcp.json")], Scope::Workspace, Shape::McpServersOrBare);
-        for path in workspace_files(root) {
+        for path in workspace::files(root) {
             let Some(document) = reader.document(&path) else { continue };
             let (source, file) = &*document;
             if let Some(section) = file.get("settings").and_then(|settings| settings.get("mcp")) {
@@ -35,12 +34,4 @@ impl ServerConfigs for VsCode {
         };
         plugins.iter().filter(is_loaded).for_each(|plugin| reader.plugin(machine, plugin));
     }
-}
-
-fn workspace_files(root: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<PathBuf> =
-        paths.filter(|path| path.extension().is_some_and(|it| it == "code-workspace")).collect();
-    files.sort();
-    files
 }

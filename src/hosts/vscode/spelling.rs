@@ -15,7 +15,7 @@ static CATALOGUE: LazyLock<Catalogue> =
 
 impl Spelling for VsCode {
     fn dialect(&self) -> Dialect {
-        Dialect::Copilot
+        Dialect::List
     }
 
     fn catalogue(&self) -> &'static Catalogue {

@@ -43,7 +43,7 @@ impl Listing {
         }));
         let notes = notes.into_iter().map(|note| about(server, note)).collect();
         let title = title.map(|title| redactor.evident(&title).into_owned());
-        let roster = Roster { server: server.name.clone(), title, tools: tools.into() };
+        let roster = Roster::listed(&server.name, title, tools);
         Ok(Self { roster, has_tools_capability, elapsed, notes })
     }
 }

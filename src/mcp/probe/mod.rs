@@ -69,8 +69,14 @@ impl Prober {
         if !ready.is_empty() {
             results.extend(self.run_apart(machine, &ready));
         }
-        let result_of = |server: &&Server| results.iter().find(|(seen, _)| seen.is_same_as(server));
-        servers.iter().filter_map(result_of).map(|(_, probed)| probed.clone()).collect()
+        let result_of = |server: &&Server| {
+            let mut probed = results.iter().find(|(seen, _)| seen.is_same_as(server))?.1.clone();
+            if let Ok(listing) = &mut probed {
+                listing.roster.source = Some(server.source(machine));
+            }
+            Some(probed)
+        };
+        servers.iter().filter_map(result_of).collect()
     }
 
     /// Runs on a thread of its own, since the caller's may belong to a pool or another runtime.

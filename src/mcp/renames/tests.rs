@@ -16,7 +16,11 @@ fn roster(tools: &str) -> Roster {
         let input_schema = json!({"properties": properties});
         RosterTool { name, description, input_schema, ..RosterTool::default() }
     };
-    Roster { server: "workiq".into(), title: None, tools: tools.split(';').map(tool).collect() }
+    Roster {
+        server: "workiq".into(),
+        tools: tools.split(';').map(tool).collect(),
+        ..Roster::default()
+    }
 }
 
 /// A match that is not sure ends in `?`.

@@ -12,6 +12,11 @@ codes! {
     NOT_REFRESHED: Info "deploy.not_refreshed",
         "check the permissions of the file and its folder, then run `agent-doctor deploy --write`";
 
+    /// VS Code keeps a tool ticked only if every place where the picker shows it is ticked. A tool
+    /// that is also in a toolset shows twice, so ticking it or its toolset no longer changes a custom
+    /// agent. Agent files do not depend on the copy.
+    BLOCKS_PICKER: Info "deploy.blocks_picker", "`deploy --remove` takes the copy away";
+
     /// No profile of VS Code was found on this machine, so there is nowhere to deploy to.
     NO_FOLDER: Info "deploy.no_folder", "name the `prompts` folder of your profile with --dir";
 

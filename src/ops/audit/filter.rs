@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::holdings::{Holdings, is_withheld, listed};
 use crate::fleet::{Agent, Fleet, Held};
+use crate::hosts::runtime::ToolName;
 use crate::model::codes::why::UNKNOWN_TOOL;
 use crate::model::{Finding, Leaf, LeafSet, ServerTool, Tier, ToolId};
 

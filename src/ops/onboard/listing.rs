@@ -44,7 +44,7 @@ impl Listed {
             let message = "no entry of the list is a tool with a usable `name`";
             return Err(Finding::new(NOT_A_LIST, message).named(server).into());
         }
-        let roster = Roster { server: server.to_owned(), title: None, tools: tools.into() };
+        let roster = Roster::listed(server, None, tools);
         Ok(Self { roster, notes, origin: Origin::Server(None) })
     }
 

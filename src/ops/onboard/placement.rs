@@ -6,7 +6,7 @@ use super::groups::TierGroups;
 use super::{Choice, Choices, listing};
 use crate::mcp::classify::{Judgement, classify};
 use crate::mcp::renames::{self, Changed, Match};
-use crate::model::{Leaf, Roster, RosterTool, ServerTool, Tier};
+use crate::model::{Leaf, Roster, RosterSource, RosterTool, ServerTool, Tier};
 use crate::store::Store;
 
 #[derive(Clone)]
@@ -106,6 +106,14 @@ impl<'a> Sorter<'a> {
         tools
     }
 
+    /// The same server from another checkout or machine is no change.
+    fn source(&self) -> Option<RosterSource> {
+        match (&self.known.source, &self.listed.source) {
+            (Some(old), Some(new)) if old.fingerprint == new.fingerprint => Some(old.clone()),
+            (old, new) => new.clone().or_else(|| old.clone()),
+        }
+    }
+
     pub fn gone(&self) -> Vec<Gone> {
         let listed: HashSet<_> = self.listed.tools.iter().map(|tool| &tool.name).collect();
         let gone = |RosterTool { name, .. }: &RosterTool| Gone {
@@ -135,6 +143,8 @@ impl<'a> Sorter<'a> {
         Roster {
             server: self.listed.server.clone(),
             title: self.listed.title.clone().or_else(|| self.known.title.clone()),
+            source: self.source(),
+            order: self.listed.order.clone(),
             tools: listed.chain(pending.map(|&tool| tool.clone())).collect(),
         }
     }

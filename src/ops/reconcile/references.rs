@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::fleet::Fleet;
 use crate::hosts::spelling::{Meaning, Speller, store_catalogue};
-use crate::hosts::vscode::VsCode;
 use crate::model::{Finding, Leaf, ServerTool, Source, Word};
 use crate::ops::edit_intent::Expander;
 
@@ -63,8 +62,7 @@ impl<'a> References<'a> {
 
     /// Whether `leaf` is a tool of VS Code or of an extension, which no server lists.
     pub fn is_builtin(&self, leaf: ServerTool<'_>) -> bool {
-        let (id, speller) =
-            (leaf.leaf(), Speller { host: &VsCode, servers: &[], own_plugin: None });
+        let (id, speller) = (leaf.leaf(), Speller::of_store(&[]));
         let looks_so = store_catalogue().has_set(leaf.server)
             || speller.host.interpret(speller, &id) == Meaning::Extension;
         store_catalogue().get(&id).is_some() || (looks_so && !self.is_server(leaf.server))

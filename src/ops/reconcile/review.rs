@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use super::report::{Altered, Hold, ServerReport, StaleMention, Succession};
 use super::{Evidence, References, Source};
 use crate::fleet::{Agent, Fleet};
+use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::{Access, store_catalogue};
 use crate::mcp::classify::{by_name, classify};
 use crate::mcp::compare::{self, Diff, Pair};
@@ -205,7 +206,14 @@ impl Review<'_> {
         tools.sort_by(|a, b| a.name.cmp(&b.name));
         tools.dedup_by(|a, b| a.name == b.name);
         let title = self.live.title.clone().or_else(|| self.recorded?.title.clone());
-        Roster { server: self.live.server.clone(), title, tools: tools.into() }
+        let source = self.recorded.and_then(|it| it.source.clone());
+        let (server, order) = (self.live.server.clone(), self.live.order.clone());
+        let roster = Roster { server, title, source, order, tools: tools.into() };
+        // The same list from another source is no change.
+        if Some(&roster) == self.recorded || self.live.source.is_none() {
+            return roster;
+        }
+        Roster { source: self.live.source.clone(), ..roster }
     }
 
     /// In an onboarded roster, a tool that the user has put into a group since has that tier.

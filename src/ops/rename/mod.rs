@@ -16,7 +16,6 @@ use super::edit_intent::{Expander, append};
 use crate::doctor::Inputs;
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::spelling::{Speller, Viewpoint};
-use crate::hosts::vscode::VsCode;
 use crate::model::codes::grant::GRANTS_MORE;
 use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Word, words};
 use crate::plan::{Asked, Edit, Mapping};
@@ -181,8 +180,7 @@ impl<'a> Renaming<'a> {
     /// For groups, which may have no agent yet to be reviewed through.
     fn expect_no_overreach(&self) -> Result<(), Finding> {
         let (groups, entries) = (self.fleet.store.groups(), &self.in_store);
-        let expander =
-            Expander { groups, speller: Speller { host: &VsCode, servers: &[], own_plugin: None } };
+        let expander = Expander { groups, speller: Speller::of_store(&[]) };
         for group in groups.iter() {
             let overreach = |old: &Word| {
                 let new: Vec<_> = entries.of(old)?.iter().map(Leaf::verbatim).collect();

@@ -3,6 +3,7 @@
 use super::Scope;
 use super::rule::{Rename, Substitution, spellers, works};
 use crate::fleet::{Agent, Fleet};
+use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::{Meaning, Void, store_catalogue};
 use crate::model::codes::grant::{BAD_NAME, NOT_FOUND, STILL_INTENDED};
 use crate::model::{Finding, ServerTool, ToolId, ToolSet, Tools};

@@ -169,7 +169,7 @@ fn as_typed(expander: Expander<'_>, old: &ToolId, new: &[ToolId]) -> Option<(Too
 /// Whether `id` is known to give something in a file of this host.
 pub fn works(expander: Expander<'_>, id: &str) -> bool {
     match expander.meaning(id) {
-        Meaning::Nothing(why) => why == Void::OnlyInVsCode,
+        Meaning::Nothing(why) => why == Void::ForAnotherReader,
         meaning => meaning != Meaning::Bare,
     }
 }

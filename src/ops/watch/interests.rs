@@ -31,7 +31,7 @@ impl Interests {
         let mut files = vec![layout.toolsets.clone(), layout.assignments.clone(), layout.checks()];
         let stored = layout.folders().into_iter().chain([local::folder(layout)]);
         files.extend(stored.map(|folder| folder.join("*.json")));
-        files.extend(hosts::registries::all(machine));
+        files.extend(hosts::ALL.iter().flat_map(|host| host.registries(machine)));
         files.extend(heal::managed(fleet).filter_map(|agent| agent.path.clone()));
         files.extend(fleet.plugins().iter().map(|plugin| plugin.registry.clone()));
         if heal::managed(fleet).any(|agent| agent.path.is_none()) {

@@ -6,7 +6,6 @@ use super::Half::Live;
 use super::{Inquiry, MOST_EXPLAINED, Reason, logs};
 use crate::doctor::sessions::Evidence;
 use crate::fleet::Named;
-use crate::hosts::copilot::Copilot;
 use crate::hosts::spelling::{Meaning, Presence, Void, store_catalogue};
 use crate::hosts::{Host, Server};
 use crate::model::{Leaf, Roster, ServerTool, State, Tools, words};
@@ -101,7 +100,8 @@ impl Check<'_> {
         if let Some(fault) = server.faults.first() {
             return self.conclude(State::Unavailable, self.inquiry.reason_from(Live, fault));
         }
-        let filter = server.definition.tools.as_ref().filter(|_| agent.host.id() == Copilot.id());
+        let filter =
+            server.definition.tools.as_ref().filter(|_| agent.host.id().name() == "copilot");
         if filter.is_some_and(|tools| !tools.iter().any(|tool| tool == leaf.tool)) {
             let message = format!("the `tools` of the entry for `{name}` leave it out ({place})");
             let step = format!("add `{}` to them", leaf.tool);

@@ -1,6 +1,7 @@
 //! An entry of the file that was meant to give the tool, and does not.
 
 use super::{Half, Inquiry, Reason};
+use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::{Meaning, Presence, Void};
 use crate::model::{Leaf, ToolId, Tools, words};
 
@@ -57,7 +58,7 @@ fn judge(inquiry: &Inquiry, id: &ToolId, right: &ToolId) -> Option<bool> {
             let is_grouped = speller.to_leaf(id).is_some_and(|it| store.groups().mentions(&it));
             match (server.presence, server.key().and_then(|key| store.rosters.get(key))) {
                 (_, Some(roster)) => {
-                    let is_it = |name: &str| crate::mcp::runtime::is_spelling_of(tool, name);
+                    let is_it = |name: &str| crate::hosts::runtime::is_spelling_of(tool, name);
                     (!roster.tools.iter().any(|it| is_it(&it.name))).then_some(true)
                 }
                 (Presence::Shipped, None) => None,

@@ -9,9 +9,9 @@ mod misspelling;
 use serde::Serialize;
 
 use crate::fleet::{Agent, Command, Context, Fleet, Named};
+use crate::hosts::runtime::Known;
 use crate::hosts::spelling::{Access, Speller};
 use crate::hosts::{Host, Server};
-use crate::mcp::runtime::Known;
 use crate::model::codes::why::{AMBIGUOUS_TOOL, UNKNOWN_TOOL};
 use crate::model::{AgentId, Failure, Finding, Leaf, ServerTool, State, Tools, words};
 use crate::store::Store;

@@ -19,16 +19,6 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\$(?:\{([A-Za-z_]+)\}|([A-Za-z0-9_]+))").expect("the pattern is valid")
 });
 
-const PLUGIN_ROOTS: [&str; 3] = ["CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "PLUGIN_ROOT"];
-/// Often taken for variables, though the event comes on standard input.
-const NEVER_SET: [&str; 5] = [
-    "CLAUDE_TOOL_NAME",
-    "CLAUDE_TOOL_INPUT",
-    "CLAUDE_TOOL_OUTPUT",
-    "CLAUDE_FILE_PATH",
-    "CLAUDE_FILE_PATHS",
-];
-
 /// The first thing that keeps the hook from working.
 pub fn check(machine: &Machine, file: &HookFile, handler: &Handler) -> Option<Finding> {
     let (types, kind) = (file.host.hook_grammar().types, handler.kind());
@@ -86,14 +76,15 @@ impl Hook<'_> {
         };
         let used: Vec<_> = VARIABLE.captures_iter(command).collect();
         let is_unset = |name: &&str| used.iter().any(|it| name_in(it) == *name) && !is_given(name);
-        if let Some(name) = PLUGIN_ROOTS.into_iter().find(is_unset)
+        let grammar = self.file.host.hook_grammar();
+        if let Some(name) = grammar.plugin_variables.iter().copied().find(is_unset)
             && self.file.plugin.is_none()
         {
             let message = format!("`{name}` is set only for the hooks of a plugin");
             let remedy = "write the script's own path";
             return Some(Finding::new(UNDEFINED_PAYLOAD_VAR, message).with_remedy(remedy));
         }
-        let name = NEVER_SET.into_iter().find(is_unset)?;
+        let name = grammar.never_set.iter().copied().find(is_unset)?;
         let message = format!("{} does not set `{name}`", self.file.host.title());
         Some(Finding::new(UNDEFINED_PAYLOAD_VAR, message))
     }
@@ -123,11 +114,12 @@ impl Hook<'_> {
     }
 
     fn expand(&self, written: &str) -> Option<String> {
+        let grammar = self.file.host.hook_grammar();
         let text = VARIABLE.replace_all(written, |found: &Captures<'_>| {
             let folder = match name_in(found) {
-                "CLAUDE_PROJECT_DIR" => Some(&self.machine.root),
+                name if grammar.workspace_variables.contains(&name) => Some(&self.machine.root),
                 "HOME" => Some(&self.machine.home),
-                name if PLUGIN_ROOTS.contains(&name) => {
+                name if grammar.plugin_variables.contains(&name) => {
                     self.file.plugin.as_ref().map(|it| &it.root)
                 }
                 _ => None,

@@ -45,9 +45,9 @@ fn names(host: &dyn Host, matcher: &str) -> Option<Finding> {
         return Some(never(format!("{title} no longer has `{matcher}`")));
     }
     names().filter(|name| catalogue.get(name).is_none()).find_map(|name| {
-        if name.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__")) {
+        if let Some(pattern) = (host.hook_grammar().server_matcher)(name) {
             let finding = never(format!("`{name}` is a server, and a plain name matches exactly"));
-            return Some(finding.with_remedy(format!("write `{name}__.*`")));
+            return Some(finding.with_remedy(format!("write `{pattern}`")));
         }
         let meant = words::closest(name, tools(catalogue))?;
         Some(never(format!("{title} has no tool `{name}`")).suggesting(name, [meant]))

@@ -4,6 +4,7 @@ use globset::{Glob, GlobMatcher};
 
 use crate::fleet::Fleet;
 use crate::hosts::assets::Asset;
+use crate::hosts::runtime;
 use crate::hosts::spelling::{Meaning, Presence, Speller, Void};
 use crate::model::codes::skill;
 use crate::model::words::{join, some_of};
@@ -131,6 +132,5 @@ fn matcher(glob: &str) -> Option<GlobMatcher> {
 
 /// `mcp__server` lacks nothing: it stands for the whole server.
 fn lacks_a_part(name: &str) -> bool {
-    let is_partial = |rest: &str| rest.is_empty() || rest.starts_with("__") || rest.ends_with("__");
-    name.strip_prefix("mcp__").is_some_and(is_partial)
+    runtime::spelled_out(name).is_some_and(|it| it.server.is_empty() || it.tool.is_empty())
 }

@@ -34,7 +34,7 @@ impl Setup {
         }
         let vars = [("VSCODE_PORTABLE".into(), folder.path().join("code").into())].into();
         Self {
-            machine: Machine { home, cwd: root.clone(), root, vars },
+            machine: Machine { home, cwd: root.clone(), root, vars, ..Machine::default() },
             folder,
             plugins: Vec::new(),
         }

@@ -49,7 +49,7 @@ fn a_meaning_says_why_an_id_gives_nothing() {
         ("copilot", "READ", "built-in read"),
         ("copilot", "DB/query", "query of db"),
         ("copilot", "db", "vscode db/*"),
-        ("copilot", "read/problems", "OnlyInVsCode"),
+        ("copilot", "read/problems", "ForAnotherReader"),
         ("copilot", "mcp__db__query", "claude db/query"),
         ("claude", "Task", "legacy Agent"),
         ("claude", "Agent(a, b)", "built-in Agent"),

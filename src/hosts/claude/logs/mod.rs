@@ -2,27 +2,46 @@
 
 mod attachments;
 mod rows;
+mod search;
 mod threads;
 
 use std::path::Path;
 
-use super::Class;
-use super::chain::Chain;
-use super::event::{Call, Event, Outcome};
-use super::fault::Fault;
-use super::ids::Id;
-use super::json::{Field, Object};
-use super::lines::Lines;
-use super::tally::Tally;
 use crate::machine::read::{self, Limit};
+use crate::sessions::Class;
+use crate::sessions::chain::Chain;
+use crate::sessions::event::{Call, Event, Outcome};
+use crate::sessions::fault::Fault;
+use crate::sessions::ids::Id;
+use crate::sessions::json::{Field, Object};
+use crate::sessions::lines::Lines;
+use crate::sessions::tally::Tally;
+use crate::sessions::{Format, Shape};
 use attachments::Attachments;
 use rows::{Block, Row, outcome_of};
 use threads::{Place, Role, Threads};
 
+pub const FORMAT: Format = Format {
+    name: "claude-code",
+    writer: "Claude Code",
+    detect,
+    search: search::search,
+    read,
+    never_shows: &[],
+    has_independent_rows: true,
+    has_fixed_types: false,
+    shows_builtins: true,
+};
+
+fn detect(row: &Shape) -> bool {
+    const KEYS: [&str; 6] = ["uuid", "sessionId", "message", "messageId", "leafUuid", "operation"];
+    row.has("parentUuid") || (knows(&row.kind) && KEYS.iter().any(|key| row.has(key)))
+}
+
 /// How many subagents that are starting or running are followed at once.
 const MOST_SPAWNS: usize = 256;
 
-pub fn read(lines: &mut Lines, tally: &mut Tally) {
+fn read(lines: &mut Lines, tally: &mut Tally) {
     let mut reader = Reader { own_agent: agent_beside(tally.path), ..Reader::default() };
     lines.rows(tally, |row, tally| {
         serde_json::from_str(row).map(|Object(row)| reader.row(&row, tally))
@@ -31,7 +50,7 @@ pub fn read(lines: &mut Lines, tally: &mut Tally) {
 }
 
 /// Whether Claude Code is known to write rows of this type.
-pub fn knows(kind: &str) -> bool {
+fn knows(kind: &str) -> bool {
     const KINDS: &str = "user assistant system attachment progress summary agent-setting \
         agent-name agent-color ai-title custom-title tag last-prompt mode permission-mode \
         queue-operation file-history-snapshot attribution-snapshot content-replacement pr-link \

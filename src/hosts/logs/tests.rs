@@ -6,10 +6,12 @@ use std::time::{Duration, SystemTime};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use super::dsh::tests::HEADER as DSH_HEADER;
 use super::*;
+use super::{newest, read};
+use crate::hosts::dsh::tests::HEADER as DSH_HEADER;
 use crate::machine::Machine;
 use crate::model::State;
+use crate::sessions::*;
 use crate::syntax::{Encoding, fuzz};
 
 fn try_read(bytes: &[u8], extent: Extent) -> Result<Digest, Finding> {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-use crate::sessions::fault::Fault;
+use super::fault::Fault;
 
 /// The most that zstd's ordinary levels, up to 19, ask a reader to hold.
 const WINDOW: u64 = 8 << 20;

@@ -1,11 +1,14 @@
-//! The `allow`, `ask` and `deny` rules of a host's settings. A specifier is never quoted: those
-//! that a host saved for its user hold whole commands, with their tokens.
+//! The `allow`, `ask` and `deny` rules of Claude Code's settings. A specifier is never quoted: those
+//! that it saved for its user hold whole commands, with their tokens.
 
 use std::collections::HashSet;
 
-use crate::fleet::Context;
+use super::Claude;
+use super::spelling::MCP;
+use crate::hosts::client::Client;
 use crate::hosts::spelling::Kind;
-use crate::hosts::{self, Host, Scope, document};
+use crate::hosts::{Scope, Spelling, document};
+use crate::machine::Machine;
 use crate::model::codes::permission::{
     EMPTY_SPECIFIER, INVALID_RULE, MALFORMED_SPECIFIER, OUTSIDE_WORKSPACE, PADDED_SPECIFIER,
     UNKNOWN_TOOL,
@@ -13,23 +16,21 @@ use crate::model::codes::permission::{
 use crate::model::{Finding, Severity, Source};
 use crate::syntax::Node;
 
-pub fn check(context: &Context) -> Vec<Finding> {
+pub fn check(machine: &Machine) -> Vec<Finding> {
     let (mut findings, mut seen) = (Vec::new(), HashSet::new());
-    for &host in hosts::ALL.iter().filter(|host| host.has_permission_rules()) {
-        for (scope, path) in host.settings(&context.machine) {
-            // A file that does not parse is reported with the hooks.
-            if let Ok(Some((source, root))) = document::read(&path)
-                && let Some(permissions) = root.get("permissions")
-                && seen.insert(path)
-            {
-                findings.extend(of_file(host, scope, &source, permissions));
-            }
+    for (scope, path) in Claude.settings(machine) {
+        // A file that does not parse is reported with the hooks.
+        if let Ok(Some((source, root))) = document::read(&path)
+            && let Some(permissions) = root.get("permissions")
+            && seen.insert(path)
+        {
+            findings.extend(of_file(scope, &source, permissions));
         }
     }
     findings
 }
 
-fn of_file(host: &dyn Host, scope: Scope, source: &Source, permissions: &Node) -> Vec<Finding> {
+fn of_file(scope: Scope, source: &Source, permissions: &Node) -> Vec<Finding> {
     let is_shared = scope == Scope::Workspace && !source.path.ends_with("settings.local.json");
     let mut findings = Vec::new();
     for key in ["allow", "ask", "deny"] {
@@ -48,7 +49,7 @@ fn of_file(host: &dyn Host, scope: Scope, source: &Source, permissions: &Node) -
         for node in rules {
             let fault = Rule::parse(node).map_or_else(Some, |rule| {
                 let outside = || rule.outside().filter(|_| is_shared && key == "allow");
-                rule.unknown_tool(host).or_else(|| rule.padded()).or_else(outside)
+                rule.unknown_tool().or_else(|| rule.padded()).or_else(outside)
             });
             if let Some(fault) = fault {
                 report(node, fault);
@@ -86,12 +87,12 @@ impl<'a> Rule<'a> {
         }
     }
 
-    fn unknown_tool(&self, host: &dyn Host) -> Option<Finding> {
-        let (tool, catalogue) = (self.tool, host.catalogue());
-        if tool.starts_with("mcp__") || tool.contains('*') || catalogue.working(tool).is_some() {
+    fn unknown_tool(&self) -> Option<Finding> {
+        let (tool, catalogue) = (self.tool, Claude.catalogue());
+        if tool.starts_with(MCP) || tool.contains('*') || catalogue.working(tool).is_some() {
             return None;
         }
-        let finding = Finding::new(UNKNOWN_TOOL, format!("{} has no tool `{tool}`", host.title()));
+        let finding = Finding::new(UNKNOWN_TOOL, format!("Claude Code has no tool `{tool}`"));
         // A rule for a tool that is gone does no harm.
         if catalogue.get(tool).is_some() {
             return Some(finding.with_severity(Severity::Info));

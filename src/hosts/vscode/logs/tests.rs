@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
 use super::replay::HELD;
+use crate::hosts::dsh::tests::{codes, digest};
 use crate::model::State;
-use crate::sessions::dsh::tests::{codes, digest};
 use crate::sessions::{Class, Digest, Extent};
 
 fn call(tool: &str) -> Value {

@@ -1,6 +1,5 @@
 //! DeepSeek Harness's logs: a header, then events that are numbered from 0.
 
-pub mod frames;
 mod order;
 #[cfg(test)]
 pub(super) mod tests;
@@ -10,19 +9,45 @@ use std::borrow::Cow;
 
 use serde::Deserialize;
 
-use super::Class;
-use super::event::{Call, Event, Outcome};
-use super::fault::Fault;
-use super::json::{Field, List, Object};
-use super::lines::Lines;
-use super::tally::Tally;
+use super::folder_in;
+use crate::machine::Machine;
+use crate::sessions::Class;
+use crate::sessions::event::{Call, Event, Outcome};
+use crate::sessions::fault::Fault;
+use crate::sessions::json::{Field, List, Object};
+use crate::sessions::lines::Lines;
+use crate::sessions::tally::Tally;
+use crate::sessions::{Format, Search, Shape, entries};
 use order::Order;
+
+pub const FORMAT: Format = Format {
+    name: "dsh",
+    writer: "DeepSeek Harness",
+    detect,
+    search,
+    read,
+    never_shows: &[Class::McpStatus],
+    has_independent_rows: true,
+    has_fixed_types: true,
+    shows_builtins: true,
+};
+
+fn detect(row: &Shape) -> bool {
+    (row.kind == "session" && row.has("createdAt")) || (row.kind.contains('/') && row.has("seq"))
+}
+
+fn search(search: &mut Search, machine: &Machine) {
+    let home = folder_in(machine, "DSH_HOME").unwrap_or_else(|| machine.home.join(".dsh"));
+    let projects = search.recent_in(&home.join("sessions"));
+    let sessions = projects.iter().flat_map(|project| entries(project)).collect();
+    search.named_by_folder(sessions, &["session.jsonl", "session.jsonl.zstd"]);
+}
 
 /// The harness holds a whole session in memory, and slows down beyond this much text or frames.
 const MANY_BYTES: usize = 10 << 20;
 const MANY_FRAMES: u64 = 10_000;
 
-pub fn read(lines: &mut Lines, tally: &mut Tally) {
+fn read(lines: &mut Lines, tally: &mut Tally) {
     let mut reader = Reader::default();
     let (mut rows, mut bytes) = (0_u64, 0_usize);
     lines.rows(tally, |text, tally| {

@@ -4,20 +4,45 @@ mod rows;
 
 use foldhash::HashMap;
 
-use super::chain::Chain;
-use super::event::{Call, Event, Outcome};
-use super::fault::Fault;
-use super::ids::{Id, Ids};
-use super::json::{Field, Object};
-use super::lines::Lines;
-use super::tally::Tally;
-use super::{Class, ServerStatus};
+use super::locations::home;
+use crate::machine::Machine;
+use crate::sessions::chain::Chain;
+use crate::sessions::event::{Call, Event, Outcome};
+use crate::sessions::fault::Fault;
+use crate::sessions::ids::{Id, Ids};
+use crate::sessions::json::{Field, Object};
+use crate::sessions::lines::Lines;
+use crate::sessions::tally::Tally;
+use crate::sessions::{Class, ServerStatus};
+use crate::sessions::{Format, Search, Shape};
 use rows::{Data, Row};
+
+/// VS Code's transcripts have this format too.
+pub const FORMAT: Format = Format {
+    name: "copilot-cli",
+    writer: "Copilot CLI",
+    detect,
+    search,
+    read,
+    never_shows: &[],
+    has_independent_rows: true,
+    has_fixed_types: false,
+    shows_builtins: true,
+};
+
+fn detect(row: &Shape) -> bool {
+    knows(&row.kind) && row.has("data")
+}
+
+fn search(search: &mut Search, machine: &Machine) {
+    let sessions = search.files_in(&home(machine).join("session-state"), &["jsonl"]);
+    search.named_by_folder(sessions, &["events.jsonl"]);
+}
 
 /// How many subagents, open turns and requested calls are followed at once.
 const MOST: usize = 2000;
 
-pub fn read(lines: &mut Lines, tally: &mut Tally) {
+fn read(lines: &mut Lines, tally: &mut Tally) {
     let mut reader = Reader::default();
     lines.rows(tally, |row, tally| {
         serde_json::from_str(row).map(|Object(row)| reader.row(&row, tally))
@@ -26,7 +51,7 @@ pub fn read(lines: &mut Lines, tally: &mut Tally) {
 }
 
 /// Whether Copilot CLI is known to write events of this type's family.
-pub fn knows(kind: &str) -> bool {
+fn knows(kind: &str) -> bool {
     const FAMILIES: &str = "assistant tool session user system subagent permission hook abort \
         skill tool_search external_tool user_input elicitation sampling command commands mcp \
         model capabilities pending_messages exit_plan_mode auto_mode_switch";

@@ -1,9 +1,10 @@
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use serde_json::{Value, json};
 
+use crate::hosts::logs;
 use crate::machine::{Machine, Redactor};
 use crate::model::Finding;
-use crate::sessions::{self, Digest, Extent};
+use crate::sessions::{Digest, Extent};
 
 pub const HEADER: &str =
     "{\"type\":\"session\",\"id\":\"s\",\"createdAt\":1,\"agentPreset\":\"coder\"}\n";
@@ -12,7 +13,7 @@ pub fn digest(bytes: &[u8], extent: Extent) -> Result<Digest, Finding> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     let machine = Machine::default();
-    sessions::read(file.path(), extent, &Redactor::new(&machine, []))
+    logs::read(file.path(), extent, &Redactor::new(&machine, []))
 }
 
 pub fn codes(digest: &Digest) -> String {

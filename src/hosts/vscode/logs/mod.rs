@@ -15,16 +15,52 @@ use std::io::{self, BufRead, BufReader, Read};
 use foldhash::HashMap;
 use serde::de::DeserializeSeed;
 
-use super::Class;
-use super::event::{Call, Event, Outcome};
-use super::fault::Fault;
-use super::lines::Lines;
-use super::tally::Tally;
+use super::installs::profiles;
+use crate::machine::Machine;
+use crate::sessions::Class;
+use crate::sessions::event::{Call, Event, Outcome};
+use crate::sessions::fault::Fault;
+use crate::sessions::lines::Lines;
+use crate::sessions::tally::Tally;
+use crate::sessions::{Format, Search, Shape};
 use replay::OneLine;
 use slot::Fill;
 use state::{Chat, Invocation, Request};
 
-pub fn read(lines: &mut Lines, tally: &mut Tally) {
+pub const FORMAT: Format = Format {
+    name: "vscode",
+    writer: "VS Code",
+    detect,
+    search,
+    read,
+    never_shows: &[Class::McpStatus, Class::ToolsOffered, Class::RawReasoning],
+    has_independent_rows: false,
+    has_fixed_types: true,
+    // It logs some built-ins under other names, and others not at all.
+    shows_builtins: false,
+};
+
+fn detect(row: &Shape) -> bool {
+    let is_chat =
+        ["requests", "responderUsername", "requesterUsername"].iter().any(|it| row.has(it));
+    let is_edit = row.has("kind") && (row.has("v") || row.has("k"));
+    row.kind.is_empty() && (is_chat || is_edit)
+}
+
+fn search(search: &mut Search, machine: &Machine) {
+    for profile in profiles(machine) {
+        let mut folders = vec![profile.join("globalStorage/emptyWindowChatSessions")];
+        for workspace in search.recent_in(&profile.join("workspaceStorage")) {
+            folders.push(workspace.join("chatSessions"));
+            folders.push(workspace.join("GitHub.copilot-chat/transcripts"));
+        }
+        for folder in folders {
+            search.files_in(&folder, &["json", "jsonl"]);
+        }
+    }
+}
+
+fn read(lines: &mut Lines, tally: &mut Tally) {
     let mut chat = Chat::default();
     let text = lines.stream();
     if !text.fill_buf().is_ok_and(is_mutation_log) {

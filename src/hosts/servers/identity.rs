@@ -1,0 +1,54 @@
+//! Whether two entries, or an entry and a roster, are of one server.
+
+use super::secrets::Secrets;
+use super::{Definition, Server, Transport};
+use crate::machine::Machine;
+use crate::model::RosterSource;
+
+impl Server {
+    /// Whether both entries lead to one server, whichever hosts read them.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        // A filter changes what a host takes from a server, and not what the server lists.
+        let unfiltered = |it: &Self| Definition { tools: None, ..it.definition.clone() };
+        let folder = |it: &Self| {
+            let is_local = it.definition.transport == Transport::Stdio;
+            it.plugin.as_ref().filter(|_| is_local).map(|plugin| plugin.root.clone())
+        };
+        self.name == other.name
+            && folder(self) == folder(other)
+            && self.workspace.as_ref().zip(other.workspace.as_ref()).is_none_or(|(a, b)| a == b)
+            && unfiltered(self) == unfiltered(other)
+    }
+
+    pub fn source(&self, machine: &Machine) -> RosterSource {
+        RosterSource { place: self.place(machine), fingerprint: self.fingerprint() }
+    }
+
+    /// An entry that was edited where it stands is still the same server, as after an upgrade.
+    pub fn is_source(&self, source: &RosterSource, machine: &Machine) -> bool {
+        source.place == self.place(machine) || source.fingerprint == self.fingerprint()
+    }
+
+    fn place(&self, machine: &Machine) -> String {
+        match &self.plugin {
+            Some(plugin) => format!("plugin {}", plugin.name),
+            None => machine.portable(&self.path),
+        }
+    }
+
+    /// The store is shared, and even the hash of a password would give a weak one away.
+    fn fingerprint(&self) -> String {
+        let Definition { command, args, url, .. } = &self.definition;
+        let words: Vec<String> = command.iter().chain(args).cloned().collect();
+        let mut secrets = Secrets::default();
+        secrets.arguments(&words);
+        url.iter().for_each(|url| secrets.url(url));
+        let mut text = [words, Vec::from_iter(url.clone())].concat().join("\n");
+        let mut secrets = secrets.besides("");
+        secrets.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
+        for secret in secrets {
+            text = text.replace(&secret, "");
+        }
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+    }
+}
