@@ -52,8 +52,8 @@ def generate(servers: Servers, path: str, name: str) -> Agent:
     dice = servers.dice
     odd_names = (f"name: The {name}", f"name: team:{name}", f"title: {name}")
     header = [
-        mostly(dice, f"name: {name}", odd_names, 0.06),
-        mostly(dice, "description: A test agent", ODD_DESCRIPTIONS, 0.15),
+        mostly(dice, f"name: {name}", odd_names, 0.04),
+        mostly(dice, "description: A test agent", ODD_DESCRIPTIONS, 0.1),
     ]
     keys = some(dice, OTHER_KEYS, 0, mostly(dice, 0, (1, 2), 0.5))
     own_entries: list[str] = []

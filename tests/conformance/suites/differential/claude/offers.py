@@ -30,6 +30,7 @@ class Recorder(Model):
         super().__init__(calls)
         self.tools_by_path: dict[str, frozenset[str]] = {}
         self.agent_names: list[str] = []
+        self.refused_names: list[str] = []
 
     def answer(self, request: Json) -> ToolCall | None:
         # A file in UTF-16 arrives with a zero after each letter.
@@ -54,7 +55,7 @@ def observe(world: World, scene: Scene) -> Offers:
         for path, tools in seen.tools_by_path.items():
             offers[Run(path, Role.SUBAGENT)] = tools
         # The host has loaded such an agent, and says itself that it would get nothing.
-        for name in NO_TOOLS.findall("\n".join(seen.results)):
+        for name in seen.refused_names:
             offers[Run(paths[name], Role.SUBAGENT)] = frozenset()
     return offers
 
@@ -75,5 +76,6 @@ def record(host: ClaudeCode, *args: str, calls: Sequence[ToolCall] = ()) -> Reco
         start = next(event for event in events if event.get("subtype") == "init")
         if all(server["status"] != "pending" for server in start["mcp_servers"]):
             model.agent_names = start["agents"]
+            model.refused_names = NO_TOOLS.findall(output)
             return model
     raise AssertionError(f"Claude Code did not wait for its servers: {start['mcp_servers']}")

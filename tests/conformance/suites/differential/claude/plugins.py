@@ -36,8 +36,12 @@ class Plugin:
 
 
 INSTALLED = Plugin("dev-kit", "shop", f"{FOLDER}/cache/shop/dev-kit/1.0.0")
-AMONG_USER_SKILLS = Plugin("notes", "skills-dir", "home/.claude/skills/my-notes")
-AMONG_PROJECT_SKILLS = Plugin("ops", "skills-dir", "workspace/.claude/skills/ops")
+# Each plugin, and the share of worlds that have it.
+SHARES = {
+    INSTALLED: 1.0,
+    Plugin("notes", "skills-dir", "home/.claude/skills/my-notes"): 0.7,
+    Plugin("ops", "skills-dir", "workspace/.claude/skills/ops"): 0.3,
+}
 
 
 def registry() -> Iterator[File]:

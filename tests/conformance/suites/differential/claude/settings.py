@@ -11,7 +11,7 @@ from .servers import Servers
 
 # Each file, and the share of worlds that have it. Not all of them are read.
 FILES = {
-    "home/.claude/settings.json": 0.9,
+    "home/.claude/settings.json": 1.0,
     "home/.claude/settings.local.json": 0.1,
     "workspace/.claude/settings.json": 0.7,
     "workspace/.claude/settings.local.json": 0.5,

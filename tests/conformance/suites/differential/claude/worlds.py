@@ -22,8 +22,7 @@ ODD_SERVER_FILES = (
 
 def generate(dice: Random) -> Scene:
     servers = Servers(dice)
-    present = [plugins.INSTALLED]
-    present += some(dice, (plugins.AMONG_USER_SKILLS, plugins.AMONG_PROJECT_SKILLS), 0, 2)
+    present = [plugin for plugin, share in plugins.SHARES.items() if dice.random() < share]
     names = [f"agent-{number}" for number in range(AGENTS)]
     files: list[File] = [*server_files(servers), *plugins.registry()]
     files += [file for plugin in present for file in plugin.files(servers)]
@@ -49,9 +48,9 @@ def agent_files(
     dice = servers.dice
     shipped = [f"{plugin.root}/agents" for plugin in present]
     for name in names:
-        folder = mostly(dice, dice.choice((PROJECT_AGENTS, USER_AGENTS)), shipped, 0.25)
-        folder = mostly(dice, folder, ODD_AGENT_FOLDERS, 0.06)
-        namesake = mostly(dice, folder, (PROJECT_AGENTS, USER_AGENTS), 0.1)
+        folder = mostly(dice, dice.choice((PROJECT_AGENTS, USER_AGENTS)), shipped, 0.2)
+        folder = mostly(dice, folder, ODD_AGENT_FOLDERS, 0.04)
+        namesake = mostly(dice, folder, (PROJECT_AGENTS, USER_AGENTS), 0.06)
         for place in dict.fromkeys((folder, namesake)):
             odd_files = (f"team/{name}.md", f"{name}.agent.md", f"old-{name}.md")
             file = mostly(dice, f"{name}.md", odd_files, 0.15)
