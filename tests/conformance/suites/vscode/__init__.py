@@ -1,0 +1,13 @@
+"""VS Code enables exactly the tools that an agent's intent predicts, and its logs can be read."""
+
+from harness.hosts import COPILOT_CLI
+from harness.vscode.install import VS_CODE
+
+from .deploy import VsCodeDeploy
+from .intent import VsCodeIntent
+from .logs import VsCodeLogs
+from .plugins import VsCodePlugins
+
+__all__ = ["VsCodeDeploy", "VsCodeIntent", "VsCodeLogs", "VsCodePlugins"]
+
+NEEDS = (*VS_CODE, COPILOT_CLI)
