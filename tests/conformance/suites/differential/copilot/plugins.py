@@ -19,6 +19,7 @@ class Plugin:
     id: str
     record: Json  # Its item of `installedPlugins`.
     files: list[File]
+    has_servers: bool
 
 
 def plugin(dice: Random, servers: Servers, name: str) -> Plugin:
@@ -46,4 +47,5 @@ def plugin(dice: Random, servers: Servers, name: str) -> Plugin:
         "enabled": dice.random() < 0.9,
         "cache_path": f"{WORLD}/{root}",
     }
-    return Plugin(f"{name}@{MARKETPLACE}", record, files)
+    has_servers = "mcpServers" in manifest or any(it.path.endswith("/.mcp.json") for it in files)
+    return Plugin(f"{name}@{MARKETPLACE}", record, files, has_servers)

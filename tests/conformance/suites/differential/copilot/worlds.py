@@ -77,10 +77,14 @@ def settings(
         names = [f"agent-{number}" for number in some(dice, range(len(agents)), 1, 4)]
         user["subagents"] = {"disabledSubagents": names}
     files = [hand_written(dice, "home/.copilot/settings.json", user)]
+    # Unlike a prompt, an editor session keeps the servers of a plugin that a project turns off,
+    # and ranks those of one that it turns on last.
+    serverless = {it.id for it in plugins if not it.has_servers}
     for path, share in SETTINGS.items():
         if dice.random() < share:
-            value = disabled() | {"enabledPlugins": switches(0.3, 0.5)}
-            files.append(hand_written(dice, path, value))
+            value = disabled()
+            chosen = {key: on for key, on in switches(0.3, 0.5).items() if key in serverless}
+            files.append(hand_written(dice, path, value | {"enabledPlugins": chosen}))
     if dice.random() < 0.2:
         rules = disabled() | {"permissions": {"deny": ["Bash", "Edit"]}}
         files.append(Config("workspace/.claude/settings.json", rules))
