@@ -30,7 +30,7 @@ pub struct Globals {
     /// The store [default: $AGENT_DOCTOR_STORE, else ~/.copilot/agent-doctor]
     #[arg(long, global = true, value_name = "DIR")]
     store: Option<PathBuf>,
-    /// The workspace [default: the current folder, or the project that it is in]
+    /// The workspace, or its .code-workspace file [default: the current folder, or the project that it is in]
     #[arg(long, global = true, value_name = "DIR")]
     root: Option<PathBuf>,
     /// Work only on the agents in this folder
@@ -69,6 +69,11 @@ impl Globals {
         let toolsets = given("--toolsets", &self.toolsets);
         let assignments = given("--assignments", &self.assignments);
         let machine = match root {
+            Some(file) if is_workspace_file(&file) => Machine {
+                root_is_given: true,
+                workspace_file: Some(file.clone()),
+                ..machine.at(file.parent().unwrap_or(&file))
+            },
             Some(root) => Machine { root_is_given: true, ..machine.at(&root) },
             None => machine.at(hosts::workspace_above(&machine)),
         };
@@ -93,9 +98,15 @@ impl Globals {
 
     /// A mistyped folder must not pass for an empty one.
     pub fn check(&self, context: &Context) -> Result<(), Failure> {
-        existing_folders(context, "--root", self.root.as_slice())?;
+        if context.machine.workspace_file.is_none() {
+            existing_folders(context, "--root", self.root.as_slice())?;
+        }
         existing_folders(context, "--agents-dir", self.agents_dir.as_slice()).map(drop)
     }
+}
+
+fn is_workspace_file(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it == "code-workspace") && path.is_file()
 }
 
 /// The absolute paths of folders given with `flag`.

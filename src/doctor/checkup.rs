@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::capabilities::{self, Capabilities};
 use super::{Drift, StageOutcome, WriteTarget, agents, catalog, intent, mcp, sessions, store};
-use crate::fleet::{Context, Fleet};
+use crate::fleet::{Context, Fleet, Probes};
 use crate::hosts::Server;
 use crate::model::{Finding, Severity, Stage, State, codes};
 
@@ -36,7 +36,7 @@ pub struct StageResult {
 pub struct Inventory {
     pub capabilities: Capabilities,
     pub servers: Vec<Server>,
-    pub probes: mcp::Probes,
+    pub probes: Probes,
 }
 
 impl Checkup {

@@ -43,7 +43,7 @@ impl<'a> Grant<'a> {
                 || matches!(agent.host.interpret(speller, id), Meaning::McpTool { .. })
         };
         let wide: ToolSet = lists().flatten().filter(|id| !is_one_tool(id)).cloned().collect();
-        let had = speller.access(&wide);
+        let had = speller.coverage(&wide);
         let is_new = |id: &&ToolId| wide.is_empty() || !had.covers(id);
         Some(Self {
             agent,

@@ -12,7 +12,6 @@ mod preflight;
 pub mod sessions;
 mod store;
 
-pub use agents::Loading;
 pub use checkup::{Checkup, Inventory, StageResult};
 pub use drift::{Cause, Drift};
 pub use intent::absence;

@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::intent::Intent;
 use super::{AgentFile, FileState, Project, Snapshot};
-use crate::hosts::{Access, Found, Host, Plugin, Scope, Server, ServerName, Servers, Speller};
-use crate::model::{AgentId, Code, Finding, LeafSet, Tools, codes};
+use crate::frontmatter::Header;
+use crate::hosts::{Coverage, Found, Host, Plugin, Scope, Server, ServerName, Servers, Speller};
+use crate::model::{AgentId, Code, Finding, LeafSet, ToolId, Tools, codes};
 use crate::store::assignments::Assignment;
 use crate::store::baseline::{Baseline, Origin};
 
@@ -22,6 +23,8 @@ pub struct Agent {
     pub origin: Option<Origin>,
     /// The one that holds its file, or else the workspace.
     pub project: Arc<Project>,
+    /// Where its hosts are taken to run. That is its project, unless the workspace takes it in.
+    pub opened_in: Arc<Project>,
     /// `--agents-dir` does not leave it out.
     pub in_view: bool,
     pub file: Arc<FileState>,
@@ -161,8 +164,10 @@ impl Agent {
     }
 
     pub fn speller(&self) -> Speller<'_> {
-        let speller = self.local_speller();
-        Speller { servers: self.bound_servers.as_deref().unwrap_or(speller.servers), ..speller }
+        Speller {
+            servers: self.bound_servers.as_deref().unwrap_or(self.project.spelled_for(self.host)),
+            ..self.local_speller()
+        }
     }
 
     /// By the servers that its project has now, for the checks that ask what is configured.
@@ -170,10 +175,25 @@ impl Agent {
         self.project.speller(self.host, self.plugin.as_deref())
     }
 
-    /// What it can use as its file stands, if that can be read.
-    pub fn access(&self) -> Option<Access<'_>> {
-        let header = &self.readable()?.header;
-        Some(Access::new(self.speller(), header.tools(), &header.disallowed()))
+    /// What its file lists, if that can be read.
+    pub fn coverage(&self) -> Option<Coverage<'_>> {
+        Some(Coverage::new(self.speller(), self.tools()?))
+    }
+
+    /// The ids under its host's key for denials.
+    pub fn denials(&self) -> Vec<ToolId> {
+        let names = self
+            .readable()
+            .zip(self.host.quirks().denial_key)
+            .map(|(file, key)| file.header.names_under(key));
+        names.into_iter().flatten().map(|name| ToolId::from(&*name)).collect()
+    }
+
+    /// Its header once it says `tools`.
+    pub fn header_with(&self, tools: &Tools) -> Option<Header> {
+        let now = &self.file.editable()?.header;
+        let bytes = now.encoding().encode(&now.patch(tools).preview(now));
+        Header::read(&now.source().path, &bytes, self.host.dialect()).ok()
     }
 
     /// The servers that its header defines.

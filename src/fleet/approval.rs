@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Agent, Snapshot};
+use super::{Agent, Snapshot, project};
 use crate::hosts::{Scope, ServerName};
 use crate::model::{ToolSet, Tools};
 use crate::store::baseline::Origin;
@@ -65,9 +65,12 @@ impl Snapshot {
         }
         let is_free = |server: &&ServerName| bindings.iter().all(|it| it.key != server.key);
         let mut servers: Vec<_> =
-            agent.local_speller().servers.iter().filter(is_free).cloned().collect();
-        servers
-            .extend(bindings.into_iter().map(|it| ServerName { key: it.key, plugin: it.plugin }));
+            agent.project.spelled_for(agent.host).iter().filter(is_free).cloned().collect();
+        servers.extend(bindings.into_iter().map(|it| ServerName {
+            key: it.key,
+            plugin: it.plugin,
+            is_shared: it.is_shared,
+        }));
         Some(servers)
     }
 
@@ -106,10 +109,12 @@ impl Snapshot {
 
     /// The servers that the current folder shows to an agent without a project of its own.
     fn visible(&self, agent: &Agent) -> Vec<Binding> {
-        let servers = self.workspace.servers.of(agent.host).filter(|_| !self.has_project(agent));
-        let bindings = servers.map(|server| Binding {
-            key: server.name.clone(),
-            plugin: server.plugin.as_ref().map(|plugin| plugin.name.clone()),
+        let servers = project::spelled_for(&self.workspace.servers, agent.host)
+            .filter(|_| !self.has_project(agent));
+        let bindings = servers.map(|(server, ServerName { key, plugin, is_shared })| Binding {
+            key,
+            plugin,
+            is_shared,
             in_workspace: server.scope == Scope::Workspace,
         });
         bindings.collect()

@@ -19,12 +19,11 @@ fn breaches(fleet: &Fleet, agent: &Agent) -> Vec<Finding> {
         return Vec::new();
     };
     let Some((ceiling, span)) = &record.max_tier else { return Vec::new() };
-    let speller = agent.speller();
     let of_leaf = |leaf: &Leaf| match fleet.tier_of_leaf(leaf) {
-        None if leaf.server_tool().is_none() => fleet.covered_by(speller, &leaf.verbatim()),
+        None if leaf.server_tool().is_none() => fleet.covered_by(agent, &leaf.verbatim()),
         tier => vec![Held { server: None, tool: leaf.clone(), tier }],
     };
-    let kept = record.keep.iter().flat_map(|id| fleet.covered_by(speller, &ToolId::from(&**id)));
+    let kept = record.keep.iter().flat_map(|id| fleet.covered_by(agent, &ToolId::from(&**id)));
     let written = agent.intent().and_then(|tools| tools.listed()).into_iter().flatten();
     let spelled_alike = written.flat_map(|id| fleet.spelled_alike(agent, id));
     let findings = if record.unrestricted {

@@ -6,17 +6,26 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::frontmatter::{self, Dialect, Header, Mention};
+use crate::frontmatter::{self, AgentText, Dialect, Header, Mention};
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
-use crate::model::Finding;
+use crate::model::{Finding, Source};
+use crate::syntax::Encoding;
 
 #[expect(clippy::large_enum_variant, reason = "nearly every file is of the large kind")]
 pub enum FileState {
     Read(AgentFile),
     Missing,
-    /// Unreadable, or its `tools:` entry cannot be told for sure. An entry that is merely broken
-    /// can still be replaced, and then the file comes along.
-    Faulty(Finding, Option<Box<AgentFile>>),
+    /// Unreadable, or its `tools:` entry cannot be told for sure.
+    Faulty(Finding, Remains),
+}
+
+/// What there is of a faulty file.
+pub enum Remains {
+    Nothing,
+    /// Hosts still make something of it.
+    Text(Source, Encoding),
+    /// Its entry is merely broken, and can be replaced.
+    Editable(Box<AgentFile>),
 }
 
 #[derive(Clone)]
@@ -43,9 +52,9 @@ impl FileState {
         let (bytes, metadata) = match read::bytes_and_metadata(path, Limit::AGENT) {
             Ok(read) => read,
             Err(ReadError::Missing) => return Self::Missing,
-            Err(error) => return Self::Faulty(error.finding(path), None),
+            Err(error) => return Self::Faulty(error.finding(path), Remains::Nothing),
         };
-        Self::of(Header::read_for_edit(path, &bytes, dialect).map(|header| AgentFile {
+        let file = Header::read_for_edit(path, &bytes, dialect).map(|header| AgentFile {
             mentions: frontmatter::mentions(&bytes, &header),
             header,
             fingerprint: Fingerprint::of(&bytes),
@@ -53,23 +62,28 @@ impl FileState {
             is_hard_linked: read::is_hard_linked(&metadata),
             modified: metadata.modified().ok(),
             identity: FileIdentity::of(path, &metadata),
-        }))
+        });
+        Self::of(file, || AgentText::decode(path, &bytes))
     }
 
     /// The file as a host of another dialect reads it; `None` if nothing differs.
     pub(super) fn in_dialect(&self, dialect: Dialect) -> Option<Self> {
         let file = self.editable().filter(|file| file.header.dialect() != dialect)?;
         let header = file.header.in_dialect(dialect);
-        Some(Self::of(header.map(|header| AgentFile { header, ..file.clone() })))
+        let text = || (file.header.source().clone(), file.header.encoding());
+        Some(Self::of(header.map(|header| AgentFile { header, ..file.clone() }), text))
     }
 
-    fn of(file: Result<AgentFile, Finding>) -> Self {
+    fn of(file: Result<AgentFile, Finding>, text: impl FnOnce() -> (Source, Encoding)) -> Self {
         match file {
             Ok(file) => match file.header.damage() {
-                Some(damage) => Self::Faulty(damage.clone(), Some(file.into())),
+                Some(damage) => Self::Faulty(damage.clone(), Remains::Editable(file.into())),
                 None => Self::Read(file),
             },
-            Err(finding) => Self::Faulty(finding, None),
+            Err(finding) => {
+                let (source, encoding) = text();
+                Self::Faulty(finding, Remains::Text(source, encoding))
+            }
         }
     }
 
@@ -77,8 +91,18 @@ impl FileState {
     pub fn editable(&self) -> Option<&AgentFile> {
         match self {
             Self::Read(file) => Some(file),
-            Self::Faulty(_, file) => file.as_deref(),
-            Self::Missing => None,
+            Self::Faulty(_, Remains::Editable(file)) => Some(file),
+            Self::Faulty(..) | Self::Missing => None,
+        }
+    }
+
+    /// What a host is given to read.
+    pub fn text(&self) -> Option<AgentText<'_>> {
+        match self {
+            Self::Faulty(_, Remains::Text(source, encoding)) => {
+                Some(AgentText { source, encoding: *encoding })
+            }
+            _ => self.editable().map(|file| file.header.text()),
         }
     }
 

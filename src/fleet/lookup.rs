@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Agent, Command, Context, EntryRules, Fleet};
+use crate::hosts::access::Permit;
 use crate::hosts::runtime::{self, Known};
-use crate::hosts::spelling::{Access, Builtin, Catalogue, Kind, Meaning, store_catalogue};
+use crate::hosts::spelling::{Builtin, Catalogue, Coverage, Kind, Meaning, store_catalogue};
 use crate::hosts::{self, Scope};
 use crate::model::{Leaf, LeafSet, ServerTool, Source, Tools, Word};
 
@@ -92,11 +93,13 @@ impl Fleet {
         agent: &Agent,
         leaf: &Leaf,
     ) -> Option<Command> {
-        let (access, speller) = (agent.access()?, agent.speller());
-        if access.allows(leaf) || access.denied_by(leaf).is_some() {
+        let speller = agent.speller();
+        if agent.readable().is_none()
+            || !matches!(self.own_access(agent).permit_of(leaf), Permit::Unlisted)
+        {
             return None;
         }
-        let gives = |tools: &Tools| Access::new(speller, tools, &[]).allows(leaf);
+        let gives = |tools: &Tools| Coverage::new(speller, tools).allows(leaf);
         let name = self.name_of(agent);
         if agent.intent().is_some_and(gives) {
             return Some(context.command("assign", [name]).write());

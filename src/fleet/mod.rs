@@ -3,6 +3,7 @@
 //! A [`Snapshot`] reads the disk once. A [`Fleet`] is a store resolved against it, which takes no
 //! I/O, so an edited store resolves in the same way as the one on disk.
 
+mod access;
 mod agent;
 mod approval;
 mod ceiling;
@@ -10,11 +11,14 @@ mod clash;
 mod context;
 mod entries;
 mod file;
+mod held;
 mod intent;
 mod lookup;
 mod project;
 mod record;
 mod resolve;
+mod rivals;
+mod rosters;
 mod secrets;
 mod select;
 mod servers;
@@ -30,12 +34,13 @@ pub use agent::{Agent, AgentKey, BaselineState, Status};
 pub use context::{Command, Context};
 pub use entries::EntryRules;
 pub use file::{AgentFile, FileState};
+pub use held::Held;
 pub use lookup::Named;
 pub use project::Project;
+pub use rosters::Probes;
 pub use secrets::redactor_for;
 pub use select::{NotFound, Selection};
 pub use snapshot::Snapshot;
-pub use tiers::Held;
 
 use crate::hosts::Plugin;
 use crate::hosts::servers::Servers;
@@ -54,6 +59,11 @@ pub struct Fleet {
     by_key: OnceLock<HashMap<AgentKey, usize>>,
     known_leaves: OnceLock<ToolIndex<Leaf>>,
     id_tiers: Memo<(Viewpoint, ToolId), tiers::IdTier>,
+    given: Memo<(Viewpoint, ToolId), Arc<[Held]>>,
+    /// What came of starting servers, if the command line asked for that.
+    probes: Probes,
+    dropped: rosters::DroppedTools,
+    rivals: rivals::Rivals,
 }
 
 impl Fleet {
@@ -88,7 +98,19 @@ impl Fleet {
     fn resolve(snapshot: Arc<Snapshot>, store: Arc<Store>) -> Self {
         let agents = resolve::agents(&snapshot, &store);
         let (by_key, known_leaves, id_tiers) = Default::default();
-        let mut fleet = Self { snapshot, store, agents, by_key, known_leaves, id_tiers };
+        let (given, probes, dropped, rivals) = Default::default();
+        let mut fleet = Self {
+            snapshot,
+            store,
+            agents,
+            by_key,
+            known_leaves,
+            id_tiers,
+            given,
+            probes,
+            dropped,
+            rivals,
+        };
         ceiling::enforce(&mut fleet);
         fleet
     }

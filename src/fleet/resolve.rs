@@ -179,13 +179,20 @@ impl<'a> Resolver<'a> {
             let folder = context.agents_dir.as_ref().unwrap_or(&context.machine.root);
             hosts::owner(&context.machine, &folder.join(&*id))
         };
+        let project = file.and_then(|file| file.project.as_ref()).unwrap_or(workspace);
+        // The agent of a parent folder is judged there, unless the user says that hosts start here.
+        let is_above = context.machine.root.starts_with(&project.machine.root)
+            && !context.machine.root_is_given;
+        let is_opened_here =
+            found.is_some_and(|found| found.scope == Scope::Workspace) && !is_above;
         Agent {
             path: found.map(|found| found.path.clone()),
             host: found.map_or_else(nowhere, |found| found.host),
             scope: found.map_or(Scope::Elsewhere, |found| found.scope),
             plugin: found.and_then(|found| found.plugin.clone()),
             origin: found.map(|found| self.origin(found)),
-            project: Arc::clone(file.and_then(|file| file.project.as_ref()).unwrap_or(workspace)),
+            project: Arc::clone(project),
+            opened_in: Arc::clone(if is_opened_here { workspace } else { project }),
             in_view: file.map_or(context.agents_dir.is_none(), |file| file.in_view),
             file: file.map_or_else(|| Arc::new(FileState::Missing), |file| Arc::clone(&file.state)),
             baseline: BaselineState::Absent,
@@ -252,8 +259,7 @@ impl<'a> Resolver<'a> {
         if fitting.iter().any(|file| file.found.host.id() == host.id()) {
             fitting.retain(|file| file.found.host.id() == host.id());
         } else {
-            fitting
-                .retain(|file| host.loads(&self.snapshot.context.machine, &file.found).is_some());
+            fitting.retain(|file| self.snapshot.workspace.setup(host).loads(&file.found).is_some());
         }
         fitting
     }

@@ -25,11 +25,11 @@ impl Fleet {
 
 /// For when no fleet is at hand. Of the agents, it reads only those among `paths`.
 pub fn redactor_for<'a>(machine: &Machine, paths: impl IntoIterator<Item = &'a Path>) -> Redactor {
-    let plugins = hosts::plugins(machine);
+    let setups = hosts::setups(machine);
     let paths: BTreeSet<&Path> = paths.into_iter().collect();
     let own = paths.into_iter().filter_map(header_with_servers).flat_map(|it| servers_in(&it));
-    let servers: Vec<_> = Servers::load(machine, &plugins).all.into_iter().chain(own).collect();
-    knowing(machine, &plugins, servers.iter())
+    let servers: Vec<_> = Servers::load(machine, &setups).all.into_iter().chain(own).collect();
+    knowing(machine, &hosts::plugins(&setups), servers.iter())
 }
 
 fn knowing<'a>(
@@ -53,6 +53,6 @@ fn header_with_servers(path: &Path) -> Option<Header> {
     path.extension().filter(|extension| *extension == "md")?;
     let bytes = read::bytes(path, Limit::AGENT).ok()?;
     let holds = |key: &str| memchr::memmem::find(&bytes, key.as_bytes()).is_some();
-    let host = hosts::ALL.iter().find(|host| host.agent_servers_key().is_some_and(holds))?;
+    let host = hosts::ALL.iter().find(|host| host.quirks().servers_key.is_some_and(holds))?;
     Header::read_for_edit(path, &bytes, host.dialect()).ok()
 }

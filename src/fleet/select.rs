@@ -55,7 +55,7 @@ impl Fleet {
         selection
     }
 
-    /// The one agent with this id, path, id within its plugin, or `name:`.
+    /// The one agent with this id, path, id within its plugin, `name:`, or name in a host.
     pub fn find(&self, name: &str) -> Result<&Agent, NotFound> {
         Index::new(self).find(name)
     }
@@ -127,8 +127,15 @@ impl<'a> Index<'a> {
             Some(Key::HeaderName(name.to_owned())),
         ];
         let fitting = surest_first.iter().flatten().find_map(|key| self.positions.get(key));
-        let agents: Vec<_> =
-            fitting.into_iter().flatten().map(|&at| &self.fleet.agents[at]).collect();
+        let agents: Vec<_> = match fitting {
+            Some(fitting) => fitting.iter().map(|&at| &self.fleet.agents[at]).collect(),
+            // This reads every header as each host does, so it comes last.
+            None => self
+                .fleet
+                .in_view()
+                .filter(|it| it.host_names().iter().any(|own| own == name))
+                .collect(),
+        };
         match agents[..] {
             [] => Err(NotFound::Unknown(self.unknown(context, name))),
             [agent] => Ok(agent),

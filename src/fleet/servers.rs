@@ -72,13 +72,13 @@ impl Fleet {
     }
 }
 
-/// Of the entries for one server, keeps one whose host expands all of its variables.
+/// Of the entries for one server, keeps one whose host makes the most of it.
 fn distinct<'a>(entries: impl Iterator<Item = &'a Server>) -> Vec<&'a Server> {
     let mut by_name: BTreeMap<&str, Vec<&Server>> = BTreeMap::new();
     for entry in entries {
         let kept = by_name.entry(&entry.name).or_default();
         match kept.iter_mut().find(|it| it.is_same_as(entry)) {
-            Some(same) if same.leaves_variables() && !entry.leaves_variables() => *same = entry,
+            Some(same) if entry.parts_ignored() < same.parts_ignored() => *same = entry,
             Some(_) => {}
             None => kept.push(entry),
         }

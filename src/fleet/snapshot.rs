@@ -63,9 +63,8 @@ impl Snapshot {
         let ((store, baselines), (installed, workspace)) = rayon::join(
             || rayon::join(|| Store::load(layout), || Baselines::load(layout)),
             || {
-                let installed = hosts::survey(machine);
-                let workspace = Project::load(machine.clone(), &installed.plugins);
-                (installed, workspace)
+                let workspace = Project::load(machine.clone());
+                (hosts::survey(machine, &workspace.setups), workspace)
             },
         );
         let mut snapshot = Self {
@@ -162,16 +161,15 @@ impl Snapshot {
         let root_of = |found: &Found| {
             let root = known.project_of(machine, found)?;
             // A setting of this workspace may name a folder that lies deeper.
-            Some(if found.scope == Scope::Workspace { &machine.root } else { root }.to_owned())
+            let is_inside = found.scope == Scope::Workspace && root.starts_with(&machine.root);
+            Some(if is_inside { &machine.root } else { root }.to_owned())
         };
         let roots: Vec<Option<PathBuf>> = found.par_iter().map(|(it, _)| root_of(it)).collect();
         let load = |root: &PathBuf| {
             if *root == machine.root {
                 return Arc::clone(&self.workspace);
             }
-            let machine = machine.at(root);
-            let plugins = hosts::plugins(&machine);
-            Arc::new(Project::load(machine, &plugins))
+            Arc::new(Project::load(machine.at(root)))
         };
         let distinct: HashSet<&PathBuf> = roots.iter().flatten().collect();
         let projects: HashMap<_, _> = distinct.into_par_iter().map(|it| (it, load(it))).collect();

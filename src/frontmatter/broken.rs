@@ -53,7 +53,6 @@ pub(super) fn salvage(text: &str, inner: &Span) -> Option<Salvage> {
         key: Some(start..colon),
         value: colon + 1..last.end,
         unclosed: None,
-        overrun: None,
     };
     let names = lines.join(",").replace(['[', ']', '"', '\''], "");
     Some(Salvage { entry: Entry::new(text, start..colon, field, end), others, names })

@@ -16,8 +16,6 @@ pub struct Field {
     pub value: Span,
     /// The reach of a quote or bracket in it that is not closed at the end of a value.
     pub unclosed: Option<Span>,
-    /// Where the first quote or bracket in it opens that has more text after its end.
-    pub overrun: Option<usize>,
 }
 
 impl Field {
@@ -33,19 +31,17 @@ impl Field {
 /// The fields in the lines `inner` of `text`.
 pub fn scan(text: &str, inner: &Span) -> Vec<Field> {
     let text = &text[..inner.end];
-    let mut scanner = Scanner { text, in_doubt_until: 0, overrun: None };
+    let mut scanner = Scanner { text, in_doubt_until: 0 };
     let mut fields: Vec<Field> = Vec::new();
     let (mut at, mut field_indent) = (inner.start, 0);
     while let Some(line) = scan::lines(text, at).find(Line::is_data) {
         let is_nested = line.indent > field_indent || scan::continues_a_key(line.content);
         let parent = fields.last_mut().filter(|_| is_nested);
         let (end, unclosed) = scanner.node(&line, parent.is_some().then_some(field_indent));
-        let overrun = scanner.overrun.take();
         at = end;
         if let Some(field) = parent {
             (field.lines.end, field.value.end) = (end, end);
             field.unclosed = unclosed.or(field.unclosed.take());
-            field.overrun = field.overrun.or(overrun);
             continue;
         }
         let start = line.span().start;
@@ -55,7 +51,6 @@ pub fn scan(text: &str, inner: &Span) -> Vec<Field> {
             key: key.map(|(key, _)| start..start + key.len()),
             value: start + key.map_or(0, |(_, value)| value)..end,
             unclosed,
-            overrun,
         });
         field_indent = line.indent;
     }
@@ -67,8 +62,6 @@ struct Scanner<'a> {
     /// Up to here an earlier quote or bracket is open. No other is followed, which keeps the scan
     /// linear.
     in_doubt_until: usize,
-    /// [`Field::overrun`], for the line that was scanned last.
-    overrun: Option<usize>,
 }
 
 impl Scanner<'_> {
@@ -100,10 +93,7 @@ impl Scanner<'_> {
             return (line.end, None);
         }
         match find_end(self.text, open) {
-            Some(end) if end < line.end => {
-                self.overrun = (!scan::ends_line(self.text, end)).then_some(open);
-                (line.end, None)
-            }
+            Some(end) if end < line.end => (line.end, None),
             Some(end) if scan::ends_line(self.text, end) => (scan::line(self.text, end).end, None),
             end => {
                 self.in_doubt_until = end.unwrap_or(self.text.len());

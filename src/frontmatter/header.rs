@@ -7,10 +7,10 @@ use super::fields::{self, Field};
 use super::head::Head;
 use super::refusal::Refusal;
 use super::value::{self, Form, Scalar};
-use super::{Dialect, Patch, scan};
+use super::{AgentText, Dialect, Patch, scan};
 use crate::model::codes::{agent, file};
 use crate::model::{Finding, Source, Span, ToolSet, Tools};
-use crate::syntax::{Encoding, Node, SyntaxError, yaml};
+use crate::syntax::Encoding;
 
 pub(super) const TOOLS: &str = "tools";
 
@@ -114,30 +114,8 @@ impl Header {
         self.entry.as_ref().map(|entry| entry.key.clone())
     }
 
-    /// The header as a host with a YAML parser reads it. Spans are those of [`Self::source`].
-    /// A `tools:` list of plain names, which is most of the text and surely valid, reads as empty.
-    pub fn yaml(&self) -> Result<Node, SyntaxError> {
-        let mut text = self.head.text()[..self.head.inner.end].to_owned();
-        if let Some(items) = self.plain_items() {
-            text.replace_range(items.clone(), &" ".repeat(items.len()));
-        }
-        yaml::parse(&text)
-    }
-
-    /// What stands between the brackets of a one-line list that needs no quotes.
-    fn plain_items(&self) -> Option<Span> {
-        let value = &self.entry.as_ref()?.field.value;
-        let rest = self.head.text()[value.clone()].trim_start_matches(' ').strip_prefix('[')?;
-        let (start, items) =
-            (value.end - rest.len(), rest.trim_end_matches(['\r', '\n']).strip_suffix(']')?);
-        let is_plain = |item: &str| {
-            item.starts_with(|c: char| c.is_ascii_alphabetic())
-                && item.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
-        };
-        items
-            .split(',')
-            .all(|item| is_plain(item.trim_matches(' ')))
-            .then(|| start..start + items.len())
+    pub fn text(&self) -> AgentText<'_> {
+        AgentText { source: self.source(), encoding: self.head.encoding }
     }
 
     pub fn encoding(&self) -> Encoding {

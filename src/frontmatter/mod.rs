@@ -3,6 +3,8 @@
 //! Hosts load many headers that are not valid YAML, so no YAML parser is used. [`head`] cuts the
 //! header from the file, [`fields`] divides it into top-level fields, and [`value`] reads one of
 //! them. A [`Patch`] replaces the entry, and [`verify`] checks the result.
+//!
+//! What a host makes of a header is another question, which each host answers with [`Keys`].
 
 mod anchor;
 mod broken;
@@ -10,11 +12,11 @@ mod dialect;
 mod fields;
 mod head;
 mod header;
+mod keys;
 mod mentions;
-mod parser;
 mod patch;
 mod refusal;
-mod scan;
+pub mod scan;
 mod setting;
 #[cfg(test)]
 mod tests;
@@ -23,8 +25,8 @@ mod verify;
 
 pub use dialect::Dialect;
 pub use header::Header;
+pub use keys::{AgentText, Keys, enclosed_lines};
 pub use mentions::{Mention, mentions};
-pub use parser::{ParseError, Parser};
 pub use patch::Patch;
 pub use refusal::Conflict;
 pub use verify::verify;

@@ -3,7 +3,7 @@
 use super::fields::Field;
 use super::value::{self, Form, Scalar};
 use super::{Dialect, Header, scan};
-use crate::model::{Span, ToolId, Word};
+use crate::model::{Span, Word};
 
 /// A key of the header with its value.
 #[derive(Clone, Copy)]
@@ -27,10 +27,13 @@ impl Header {
         self.field("name")?.scalar()
     }
 
-    /// What `disallowedTools` lists. Of two such keys Claude Code obeys the last.
-    pub fn disallowed(&self) -> Vec<ToolId> {
-        let setting = self.fields().rfind(|setting| setting.is("disallowedTools"));
-        setting.iter().flat_map(Setting::list).map(|name| ToolId::from(&*name)).collect()
+    /// The names under `key`. Of two such keys the last counts.
+    pub fn names_under(&self, key: &str) -> Vec<Word> {
+        self.fields()
+            .rfind(|setting| setting.is(key))
+            .as_ref()
+            .map(Setting::list)
+            .unwrap_or_default()
     }
 
     /// The ids of the entry in the file's order, each with its place.

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::registry::{self, Registry};
-use super::{Scope, Server, document};
+use super::{Scope, Server, Settings, Setup, document, registry};
 use crate::machine::Machine;
 use crate::model::Finding;
 
@@ -24,6 +23,9 @@ pub trait Client {
         Vec::new()
     }
 
+    /// Those of its settings that it obeys in this workspace.
+    fn read_settings(&self, machine: &Machine) -> Settings;
+
     /// What is wrong in its settings, beyond their syntax and their hooks.
     fn check_settings(&self, _machine: &Machine) -> Vec<Finding> {
         Vec::new()
@@ -42,10 +44,8 @@ pub struct Wanted {
 }
 
 /// Faults of the files are left to the survey of plugins.
-pub fn wanted_plugins(client: &dyn Client, machine: &Machine) -> Vec<Wanted> {
-    let read = |(_, path): (Scope, PathBuf)| Registry::read(&path, &mut Vec::new());
-    let settings: Vec<_> = client.settings(machine).into_iter().filter_map(read).collect();
-    let switches = registry::switches(&settings, &mut Vec::new());
+pub fn wanted_plugins(setup: &Setup) -> Vec<Wanted> {
+    let switches = registry::switches(&setup.settings, &mut Vec::new());
     let wanted = switches.into_iter().filter(|(_, switch)| switch.on).map(|(key, switch)| {
         let (name, marketplace) = registry::split_key(key);
         Wanted {

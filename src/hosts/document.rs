@@ -2,41 +2,108 @@
 
 use std::path::Path;
 
+use super::Host;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Code, Finding, Source, Span, codes};
-use crate::syntax::{Node, jsonc};
+use crate::syntax::{Encoding, Node, jsonc};
 
-/// The file at `path`, with comments and trailing commas allowed, or `None` if there is none.
-pub fn read(path: &Path) -> Result<Option<(Source, Node)>, Finding> {
-    let source = match read::text(path, Limit::DOCUMENT) {
-        Ok((source, _)) => source,
-        Err(ReadError::Missing) => return Ok(None),
-        Err(error) => return Err(error.finding(path)),
-    };
-    match jsonc::parse(source.text()) {
-        Ok(root) => Ok(Some((source, root))),
-        Err(error) => {
-            let finding = Finding::new(codes::file::SYNTAX, format!("not valid JSON: {error}"));
-            Err(place(finding, &source, &error.span))
-        }
-    }
+/// A file as we read it: with comments and trailing commas, and in any encoding.
+pub struct Document {
+    pub source: Source,
+    pub node: Node,
+    encoding: Encoding,
 }
 
-/// As [`read`], for a file that holds one object or nothing. Any fault of it gets `code`.
-pub(super) fn read_map(
-    path: &Path,
-    code: &'static Code,
-) -> Result<Option<(Source, Node)>, Finding> {
-    let recode = |fault: Finding| Finding {
-        line: fault.line,
-        ..Finding::new(code, fault.message).in_file(path)
-    };
-    match read(path).map_err(recode)? {
-        Some((_, root)) if root.as_map().is_none() && !root.is_null() => {
-            Err(Finding::new(code, format!("the file holds {}, not an object", root.kind()))
-                .in_file(path))
+/// What a host puts up with in one kind of file. It ignores a file that has anything else.
+#[derive(Clone, Copy)]
+pub struct Tolerance {
+    /// Trailing commas too.
+    pub comments: bool,
+    pub bom: bool,
+    pub utf16: bool,
+    /// It goes on with what it can make out of broken syntax.
+    pub damage: bool,
+}
+
+impl Tolerance {
+    pub const NONE: Self = Self { comments: false, bom: false, utf16: false, damage: false };
+    pub const BOM: Self = Self { bom: true, ..Self::NONE };
+    pub const JSONC: Self = Self { comments: true, ..Self::BOM };
+}
+
+/// `None` if there is no file.
+pub fn read(path: &Path) -> Result<Option<(Source, Node)>, Finding> {
+    Ok(Document::read(path)?.map(|it| (it.source, it.node)))
+}
+
+impl Document {
+    fn read(path: &Path) -> Result<Option<Self>, Finding> {
+        let (source, encoding) = match read::text(path, Limit::DOCUMENT) {
+            Ok(text) => text,
+            Err(ReadError::Missing) => return Ok(None),
+            Err(error) => return Err(error.finding(path)),
+        };
+        match jsonc::parse(source.text()) {
+            Ok(node) => Ok(Some(Self { source, node, encoding })),
+            Err(error) => {
+                let finding = Finding::new(codes::file::SYNTAX, format!("not valid JSON: {error}"));
+                Err(place(finding, &source, &error.span))
+            }
         }
-        document => Ok(document),
+    }
+
+    /// For a file that holds one object or nothing. Any fault of it gets `code`.
+    pub(super) fn read_map(path: &Path, code: &'static Code) -> Result<Option<Self>, Finding> {
+        let recode = |fault: Finding| Finding {
+            line: fault.line,
+            ..Finding::new(code, fault.message).in_file(path)
+        };
+        match Self::read(path).map_err(recode)? {
+            Some(Self { node, .. }) if node.as_map().is_none() && !node.is_null() => {
+                Err(Finding::new(code, format!("the file holds {}, not an object", node.kind()))
+                    .in_file(path))
+            }
+            document => Ok(document),
+        }
+    }
+
+    /// What can be made out of a file with broken syntax.
+    pub(super) fn salvage(path: &Path) -> Option<Self> {
+        let (source, encoding) = read::text(path, Limit::DOCUMENT).ok()?;
+        Some(Self { node: jsonc::parse_partial(source.text())?, source, encoding })
+    }
+
+    /// The part under `key`, as if it were a file.
+    pub(super) fn section(&self, key: &str) -> Option<Self> {
+        Some(Self { source: self.source.clone(), node: self.node.get(key)?.clone(), ..*self })
+    }
+
+    /// Why `host` ignores the whole file, if it does.
+    pub(super) fn refusal(&self, host: &dyn Host, tolerance: Tolerance) -> Option<Finding> {
+        let saving = "save the file as UTF-8 without a BOM";
+        let (span, cause, remedy) = match self.encoding {
+            Encoding::Utf8Bom if !tolerance.bom => {
+                (0..0, "it starts with a byte order mark".to_owned(), saving)
+            }
+            Encoding::Utf16 { big_endian, bom } if !tolerance.utf16 || big_endian || !bom => {
+                (0..0, "it is UTF-16".to_owned(), saving)
+            }
+            _ if tolerance.comments => return None,
+            _ => {
+                let (span, what) = jsonc::first_extension(self.source.text())?;
+                (span, format!("it has {what}"), "delete every comment and trailing comma")
+            }
+        };
+        Some(self.ignored_by(host, &span, &cause).with_remedy(remedy))
+    }
+
+    pub(super) fn ignored_by(&self, host: &dyn Host, span: &Span, cause: &str) -> Finding {
+        let message = format!("{} ignores the whole file, since {cause}", host.title());
+        place(Finding::new(codes::config::IGNORED, message), &self.source, span)
+    }
+
+    pub(super) fn line(&self, span: &Span) -> usize {
+        self.source.line_at(span.start).0
     }
 }
 

@@ -16,10 +16,14 @@ const OTHER_NAMES: [&str; 2] = ["README.md", "SKILL.md"];
 const OTHER_SUFFIXES: [&str; 2] = [".instructions.md", ".prompt.md"];
 
 /// A place where a host looks, and what counts as an agent there. A manifest may name a single file.
+#[derive(Clone)]
 pub struct Folder {
     pub path: PathBuf,
     depth: Depth,
-    loosest: Naming,
+    /// By a file's path below the folder, or its name.
+    takes: fn(&Path) -> bool,
+    /// Why the host does not look here, though a setting asks it to.
+    pub refusal: Option<Finding>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,40 +52,58 @@ impl Naming {
 }
 
 impl Folder {
-    /// Any `*.md` counts.
-    pub fn markdown(path: PathBuf, depth: Depth) -> Self {
-        Self { path, depth, loosest: Naming::Markdown }
+    pub fn new(path: PathBuf, depth: Depth, takes: fn(&Path) -> bool) -> Self {
+        Self { path, depth, takes, refusal: None }
     }
 
-    /// Only `*.agent.md` and `*.chatmode.md` count, and only at the top.
-    pub fn suffixed(path: PathBuf) -> Self {
-        Self { path, depth: Depth::TopLevel, loosest: Naming::Suffixed }
+    pub fn refused(self, refusal: Option<Finding>) -> Self {
+        Self { refusal, ..self }
     }
 
-    pub fn holds(&self, file: &Path) -> bool {
-        let Ok(inside) = file.strip_prefix(&self.path) else { return false };
-        Naming::of(file).is_some_and(|naming| self.takes(naming, inside.components().count()))
-    }
-
-    fn takes(&self, naming: Naming, level: usize) -> bool {
-        naming <= self.loosest && (level <= 1 || self.depth == Depth::Recursive)
+    /// The path of `file` below this folder, if it counts as an agent here.
+    pub fn holds<'a>(&self, file: &'a Path) -> Option<&'a Path> {
+        let inside = file.strip_prefix(&self.path).ok()?;
+        let inside = if inside == "" { Path::new(file.file_name()?) } else { inside };
+        let is_reached = self.depth == Depth::Recursive || inside.components().nth(1).is_none();
+        (is_reached && (self.takes)(inside)).then_some(inside)
     }
 }
 
+pub fn is_markdown(path: &Path) -> bool {
+    path.as_os_str().as_encoded_bytes().ends_with(b".md")
+}
+
+/// As [`is_markdown`], in any letter case.
+pub fn is_any_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"))
+}
+
+/// `*.agent.md` or `*.chatmode.md`.
+pub fn is_suffixed(path: &Path) -> bool {
+    Naming::of(path) == Some(Naming::Suffixed)
+}
+
+/// Any `*.md` whose name does not say that it is something else.
+pub fn is_named_like_an_agent(path: &Path) -> bool {
+    Naming::of(path).is_some()
+}
+
 /// The agents of one folder by any of these rules for it, in order of path. It need not exist.
-pub(super) fn list(rules: &[Folder], findings: &mut Vec<Finding>) -> Vec<PathBuf> {
+pub(super) fn list(rules: &[&Folder], findings: &mut Vec<Finding>) -> Vec<PathBuf> {
     let Some(deepest) = rules.iter().max_by_key(|rule| rule.depth) else { return Vec::new() };
     let absent = |error: io::Error| matches!(error.into(), read::ReadError::Missing);
     if deepest.path.symlink_metadata().is_err_and(absent) {
         return Vec::new();
     }
     let is_agent = |entry: &DirEntry| {
-        Naming::of(entry.path()).is_some_and(|naming| {
-            // Subfolders often hold the notes that agents refer to.
-            let name_decides = naming == Naming::Suffixed || entry.depth() <= 1;
-            rules.iter().any(|rule| rule.takes(naming, entry.depth()))
-                && (name_decides || opens_with_header(entry.path()))
-        })
+        let path = entry.path();
+        rules.iter().any(|rule| rule.holds(path).is_some())
+            && match Naming::of(path) {
+                Some(Naming::Suffixed) => true,
+                // Subfolders often hold the notes that agents refer to.
+                Some(Naming::Markdown) => entry.depth() <= 1 || opens_with_header(path),
+                None => is_described(path),
+            }
     };
     let files = walk(&deepest.path, deepest.depth, &[], findings);
     files.filter(is_agent).map(DirEntry::into_path).collect()
@@ -140,6 +162,13 @@ fn opens_with_header(path: &Path) -> bool {
     read.is_err() || start.iter().filter(|byte| byte.is_ascii_graphic()).take(3).eq(b"---")
 }
 
+/// Some hosts take even a `README.md` for an agent, if its header has what they ask of one.
+fn is_described(path: &Path) -> bool {
+    let Ok(bytes) = read::bytes(path, Limit::AGENT) else { return false };
+    Header::read_for_edit(path, &bytes, Dialect::List)
+        .is_ok_and(|it| it.field("description").is_some())
+}
+
 /// Plain markdown may be notes or a page of docs, so its header has to speak for it.
 fn has_agent_header(path: &Path) -> bool {
     let Ok(bytes) = read::bytes(path, Limit::AGENT) else { return false };
@@ -147,4 +176,12 @@ fn has_agent_header(path: &Path) -> bool {
         Ok(header) => header.name().is_some() || header.tools_span().is_some(),
         Err(_) => path.parent().is_some_and(|folder| folder.ends_with("agents")),
     }
+}
+
+/// In order of name. The folder need not exist.
+pub(super) fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut folders: Vec<_> = entries.filter(|path| path.is_dir()).collect();
+    folders.sort();
+    folders
 }

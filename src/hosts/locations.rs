@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::folder::Folder;
 use super::plugin::Listing;
-use super::{ALL, DEFAULT, Host, Plugin};
+use super::{ALL, DEFAULT, Host, Manifest, Plugin, Settings};
 use crate::machine::Machine;
 use crate::model::Finding;
 
@@ -13,9 +13,14 @@ pub trait Locations {
     /// The folders that it reads without being told to, best first. No I/O.
     fn folders(&self, machine: &Machine) -> Vec<(Scope, Folder)>;
 
-    /// The folders that only its settings and profiles reveal.
-    fn configured_folders(&self, _: &Machine, _: &mut Vec<Finding>) -> Vec<(Scope, Folder)> {
-        Vec::new()
+    /// Those that it reads with these settings, best first.
+    fn configured_folders(
+        &self,
+        machine: &Machine,
+        _: &Settings,
+        _: &mut Vec<Finding>,
+    ) -> Vec<(Scope, Folder)> {
+        self.folders(machine)
     }
 
     /// The folders whose files it owns, at any depth. A relative one counts wherever it is. No I/O.
@@ -25,7 +30,12 @@ pub trait Locations {
     fn is_workspace(&self, folder: &Path) -> bool;
 
     /// What its registries say is installed.
-    fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing>;
+    fn plugins(
+        &self,
+        machine: &Machine,
+        settings: &Settings,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Listing>;
 
     /// The files in which it would note a newly installed plugin. They need not exist.
     fn registries(&self, machine: &Machine) -> Vec<PathBuf>;
@@ -46,8 +56,10 @@ pub trait Locations {
         listed
     }
 
-    /// Whether it loads this agent in this workspace, be it the owner or not. No I/O.
-    fn loads(&self, machine: &Machine, agent: &Found) -> Option<Rank>;
+    /// Why it does not load a plugin with this manifest, if it does not.
+    fn manifest_refusal(&self, _manifest: &Manifest, _root: &Path) -> Option<Finding> {
+        None
+    }
 }
 
 /// An agent file that discovery came across.
@@ -68,24 +80,6 @@ pub enum Scope {
     Plugin,
     /// In no place where a host looks from this workspace.
     Elsewhere,
-}
-
-/// Among agents of one name, a host takes the lowest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
-    /// By its place in [`Locations::folders`].
-    Usual(usize),
-    Configured,
-    Plugin,
-}
-
-impl Rank {
-    /// The rank of an agent in one of the usual folders of `host`, or in one of its own plugins.
-    pub(super) fn of(host: &dyn Host, machine: &Machine, agent: &Found) -> Option<Self> {
-        let usual = host.folders(machine).iter().position(|(_, folder)| folder.holds(&agent.path));
-        let plugin = agent.plugin.as_ref().filter(|p| p.enabled && p.host.id() == host.id());
-        usual.map(Self::Usual).or(plugin.map(|_| Self::Plugin))
-    }
 }
 
 /// The host that decides how the file at `path` is spelled: the one with the nearest territory.
@@ -124,7 +118,11 @@ impl KnownFolders {
     /// The scope of the usual folder that holds `path`. When the workspace is the home folder, the
     /// user's agents are still the user's.
     pub fn scope(&self, path: &Path) -> Option<Scope> {
-        self.folders.iter().filter(|(_, folder)| folder.holds(path)).map(|(scope, _)| *scope).max()
+        self.folders
+            .iter()
+            .filter(|(_, folder)| folder.holds(path).is_some())
+            .map(|(scope, _)| *scope)
+            .max()
     }
 
     /// The project whose `.github/agents` or the like holds the agent, unless that is the user's.
@@ -174,7 +172,6 @@ pub fn folder_in(machine: &Machine, variable: &str) -> Option<PathBuf> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::hosts::by_name;
 
     fn machine() -> Machine {
         Machine { home: "/u".into(), root: "/ws".into(), ..Machine::default() }
@@ -215,29 +212,6 @@ mod tests {
         ] {
             let found = at(&machine(), path.into());
             assert_eq!((found.host.id().name(), found.scope), (host, scope), "{path}");
-        }
-    }
-
-    #[test]
-    fn each_host_loads_its_folders_in_its_own_order() {
-        let paths = [
-            "/ws/.github/agents/a.md",
-            "/ws/.github/agents/sub/a.md",
-            "/ws/.claude/agents/a.md",
-            "/u/.copilot/agents/a.md",
-            "/u/.claude/agents/a.md",
-            "/elsewhere/a.agent.md",
-        ];
-        for (host, order) in
-            [("vscode", &[0, 2, 3, 4][..]), ("copilot", &[3, 0, 1, 2]), ("claude", &[2, 4])]
-        {
-            let rank = |index: &usize| {
-                by_name(host)?.loads(&machine(), &at(&machine(), paths[*index].into()))
-            };
-            let mut loaded: Vec<usize> =
-                (0..paths.len()).filter(|index| rank(index).is_some()).collect();
-            loaded.sort_by_key(rank);
-            assert_eq!(loaded, order, "{host}");
         }
     }
 }

@@ -1,8 +1,9 @@
 //! A plugin's `plugin.json`.
 
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::document;
+use super::document::{self, Document};
 use crate::machine::normalize;
 use crate::model::{Finding, Source, codes};
 use crate::syntax::{Node, Value};
@@ -10,9 +11,14 @@ use crate::syntax::{Node, Value};
 /// The folder, and the key under `extensions`, for what a portable plugin gives to Copilot alone.
 pub const COPILOT_NAMESPACE: &str = "com.github.copilot";
 
-pub struct Manifest {
-    pub source: Source,
-    pub node: Node,
+pub struct Manifest(pub Document);
+
+impl Deref for Manifest {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        &self.0
+    }
 }
 
 impl Manifest {
@@ -23,8 +29,7 @@ impl Manifest {
     }
 
     fn read(path: &Path) -> Result<Option<Self>, Finding> {
-        let document = document::read_map(path, codes::plugin::INVALID_MANIFEST)?;
-        Ok(document.map(|(source, node)| Self { source, node }))
+        Ok(Document::read_map(path, codes::plugin::INVALID_MANIFEST)?.map(Self))
     }
 
     /// Whether it follows the schema that hosts share, which has default folders of its own.

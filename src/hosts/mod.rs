@@ -1,5 +1,6 @@
 //! The programs that run agents, each behind [`Host`].
 
+pub mod access;
 pub mod assets;
 mod claude;
 pub mod client;
@@ -18,6 +19,8 @@ mod registry;
 pub mod runtime;
 pub mod secrets;
 pub mod servers;
+mod settings;
+mod setup;
 pub mod spelling;
 mod survey;
 mod vscode;
@@ -28,17 +31,20 @@ use serde::Serialize;
 
 use crate::sessions::Format;
 pub use locations::{
-    Found, KnownFolders, Locations, Rank, Scope, folder_in, owner, toolset_folders, workspace_above,
+    Found, KnownFolders, Locations, Scope, folder_in, owner, toolset_folders, workspace_above,
 };
 pub use manifest::Manifest;
 pub use plugin::Plugin;
-pub use quirks::{Identity, Quirks};
+pub use quirks::{BrokenManifest, Quirks};
 pub use servers::{Server, ServerConfigs, Servers};
-pub use spelling::{Access, ServerName, Speller, Spelling};
-pub use survey::{Installed, plugins, survey};
+pub use settings::{Setting, Settings};
+pub use setup::{Place, Setup};
+pub use spelling::{Coverage, ServerName, Speller, Spelling};
+pub use survey::{Installed, plugins, setups, survey};
 
 pub trait Host:
-    client::Client
+    access::AccessRules
+    + client::Client
     + hooks::HookConfigs
     + assets::AssetLocations
     + Locations

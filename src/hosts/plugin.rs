@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::access::Cause;
+use super::document::Document;
 use super::folder::Folder;
-use super::{Host, Manifest};
+use super::{BrokenManifest, Host, Manifest};
 use crate::machine::Machine;
 use crate::model::{Finding, codes};
 
@@ -18,6 +20,10 @@ pub struct Plugin {
     /// The host's file that lists it.
     pub registry: PathBuf,
     pub manifest: Option<Manifest>,
+    /// Why its host does not load it, whatever the switch says.
+    pub refusal: Option<Finding>,
+    /// Another host installed it, and this one finds it there.
+    pub is_borrowed: bool,
 }
 
 /// A plugin as a registry has it, before its folder is opened.
@@ -32,6 +38,8 @@ pub struct Listing {
     pub line: usize,
     /// Agents that its marketplace declares beside those of the manifest.
     pub extra: Vec<Folder>,
+    pub refusal: Option<Finding>,
+    pub is_borrowed: bool,
 }
 
 impl Listing {
@@ -42,12 +50,29 @@ impl Listing {
         machine: &Machine,
         findings: &mut Vec<Finding>,
     ) -> (Plugin, Vec<Folder>) {
-        let Self { name, marketplace, version, root, enabled, registry, line, extra } = self;
+        let Self {
+            name,
+            marketplace,
+            version,
+            root,
+            enabled,
+            registry,
+            line,
+            extra,
+            refusal,
+            is_borrowed,
+        } = self;
         let mut faults = Vec::new();
         let manifest = Manifest::find(&root, host.manifests(&root)).unwrap_or_else(|fault| {
+            let is_read = host.quirks().broken_manifest == BrokenManifest::IsReadInPart;
+            let part = fault.path.as_deref().filter(|_| is_read).and_then(Document::salvage);
             faults.push(fault);
-            None
+            part.map(Manifest)
         });
+        let broken = faults
+            .first()
+            .filter(|_| host.quirks().broken_manifest == BrokenManifest::FailsPlugin)
+            .cloned();
         let declared = |key| manifest.as_ref().and_then(|manifest| manifest.node.text(key));
         let name = match (name.as_deref(), declared("name")) {
             (Some(listed), Some(declared)) => host.plugin_name(listed, declared).to_owned(),
@@ -63,7 +88,22 @@ impl Listing {
                 Finding::new(codes::plugin::MISSING_ROOT, message).in_file(&registry).on_line(line),
             );
         }
-        let plugin = Plugin { host, name, marketplace, version, root, enabled, registry, manifest };
+        let refusal = refusal.or_else(|| host.manifest_refusal(manifest.as_ref()?, &root));
+        faults.extend(refusal.clone());
+        let refusal = refusal.or(broken);
+        let enabled = enabled && refusal.is_none();
+        let plugin = Plugin {
+            host,
+            name,
+            marketplace,
+            version,
+            root,
+            enabled,
+            registry,
+            manifest,
+            refusal,
+            is_borrowed,
+        };
         let mut folders = host.plugin_folders(&plugin, &mut faults);
         folders.extend(extra);
         findings.extend(faults.into_iter().map(|fault| fault.named(&plugin.name)));
@@ -72,6 +112,17 @@ impl Listing {
 }
 
 impl Plugin {
+    /// Why its agents and servers are not there, if they are not.
+    pub fn obstacle(&self) -> Option<Cause> {
+        if let Some(refusal) = &self.refusal {
+            return Some(refusal.into());
+        }
+        (!self.enabled).then(|| {
+            Cause::new("plugin_disabled", format!("its plugin `{}` is switched off", self.name))
+                .then(format!("enable the plugin in {}", self.host.title()))
+        })
+    }
+
     /// Where its agents are for a host that lets the manifest's `agents` replace the usual folder.
     pub(super) fn declared_or_usual(&self, findings: &mut Vec<Finding>) -> Vec<PathBuf> {
         let declared = self.manifest.as_ref().and_then(|manifest| {

@@ -1,48 +1,45 @@
-//! What each host does with an agent file, apart from the names of tools.
-
-use crate::frontmatter::Parser;
+//! Plain facts about how a host treats agent files and plugins.
 
 pub struct Quirks {
-    pub parser: Parser,
-    /// The keys without which it skips an agent.
-    pub required: &'static [&'static str],
-    /// Whether a plugin's agent loads whatever its header is.
-    pub trusts_plugins: bool,
-    pub rejects_blank_tools: bool,
     /// Whether some releases skip a file that starts with a UTF-8 byte order mark.
     pub minds_bom: bool,
-    pub has_disallowed_tools: bool,
+    /// The key of a header that takes tools away.
+    pub denial_key: Option<&'static str>,
+    /// The key of a header that holds servers of the agent's own.
+    pub servers_key: Option<&'static str>,
+    /// The keys that count, but not in a plugin's agent.
+    pub ignored_in_plugins: &'static [&'static str],
     /// Whether `agents:` and `#tool:` mean anything.
     pub has_references: bool,
     pub most_tools: Option<usize>,
-    pub identity: Identity,
+    pub broken_manifest: BrokenManifest,
+    /// Whether it offers only one of several agents with one name.
+    pub hides_namesakes: bool,
+    /// Whether an agent with a `name:` still answers to the name of its file.
+    pub answers_to_file_name: bool,
+    /// Whether the path decides between namesakes of one folder, rather than chance.
+    pub orders_namesakes: bool,
 }
 
-/// What makes two agents namesakes, of which one is loaded.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Identity {
-    /// Nothing: all are offered.
-    Path,
-    FileName,
-    NameKey,
+/// What a host does with a plugin whose manifest has broken syntax.
+#[derive(PartialEq, Eq)]
+pub enum BrokenManifest {
+    CountsAsNone,
+    IsReadInPart,
+    FailsPlugin,
 }
 
 impl Quirks {
-    /// Whether the host loads an agent, with every tool, when it cannot read its header.
-    pub fn fails_open(&self, in_plugin: bool) -> bool {
-        self.parser == Parser::Lenient || (in_plugin && self.trusts_plugins)
-    }
-
-    /// A host that expects only valid YAML.
-    pub(super) const PLAIN: Self = Self {
-        parser: Parser::Strict,
-        required: &[],
-        trusts_plugins: false,
-        rejects_blank_tools: false,
+    pub(super) const NONE: Self = Self {
         minds_bom: false,
-        has_disallowed_tools: false,
+        denial_key: None,
+        servers_key: None,
+        ignored_in_plugins: &[],
         has_references: false,
         most_tools: None,
-        identity: Identity::Path,
+        broken_manifest: BrokenManifest::CountsAsNone,
+        hides_namesakes: true,
+        answers_to_file_name: true,
+        orders_namesakes: true,
     };
 }

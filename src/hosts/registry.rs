@@ -1,24 +1,30 @@
 //! The files in which hosts note what is installed and what is switched on.
 
 use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::document;
+use super::Settings;
+use super::document::{self, Document};
 use super::plugin::Listing;
-use crate::model::{Finding, Source, Span, Word, codes};
+use crate::model::{Finding, Span, Word, codes};
 use crate::syntax::Node;
 
-pub struct Registry {
-    pub source: Source,
-    pub node: Node,
+pub struct Registry(pub Document);
+
+impl Deref for Registry {
+    type Target = Document;
+
+    fn deref(&self) -> &Document {
+        &self.0
+    }
 }
 
 impl Registry {
     /// `None` if the file is absent, or broken, which goes to `findings`.
     pub fn read(path: &Path, findings: &mut Vec<Finding>) -> Option<Self> {
-        let document = document::read_map(path, codes::plugin::STATE_READ_FAILED);
-        let (source, node) = document.map_err(|fault| findings.push(fault)).ok()??;
-        Some(Self { source, node })
+        let document = Document::read_map(path, codes::plugin::STATE_READ_FAILED);
+        document.map_err(|fault| findings.push(fault)).ok()?.map(Self)
     }
 
     /// As [`Self::read`], for a list of what is installed. If that is empty, it was cut short.
@@ -86,11 +92,11 @@ pub struct Switch<'a> {
 
 /// `enabledPlugins` across settings files, of which a later one overrides an earlier.
 pub fn switches<'a>(
-    settings: &'a [Registry],
+    settings: &'a Settings,
     findings: &mut Vec<Finding>,
 ) -> BTreeMap<&'a str, Switch<'a>> {
     let mut switches = BTreeMap::new();
-    for file in settings {
+    for (_, file) in settings.files() {
         for (key, value) in file.map("enabledPlugins", findings) {
             // A list of version constraints also means on.
             let on = value.as_bool().unwrap_or(!value.is_null());

@@ -1,12 +1,12 @@
 //! Every plugin and agent that the hosts on this machine would find.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::{self, Folder};
 use super::locations::Owners;
-use super::{ALL, Found, Plugin, Scope};
+use super::{ALL, Found, Plugin, Scope, Setup};
 use crate::machine::Machine;
 use crate::model::Finding;
 
@@ -18,24 +18,31 @@ pub struct Installed {
     pub agents: Vec<Found>,
     /// The registries and folders that could not be read, so that agents may have been missed.
     pub unread: Vec<Finding>,
-    /// What is wrong with the plugins that were found.
+    /// What is wrong with the plugins and settings that were found.
     pub findings: Vec<Finding>,
 }
 
-pub fn survey(machine: &Machine) -> Installed {
-    let mut installed = Installed::default();
-    for (plugin, folders) in installed.add_plugins(machine) {
-        for folder in folders {
-            let paths = folder::list(&[folder], &mut installed.unread);
-            installed.agents.extend(paths.into_iter().map(|path| Found {
-                path,
-                host: plugin.host,
-                scope: Scope::Plugin,
-                plugin: Some(Arc::clone(&plugin)),
-            }));
-        }
+/// Each host's, in the order of [`ALL`].
+pub fn setups(machine: &Machine) -> Vec<Setup> {
+    ALL.iter().map(|&host| Setup::load(host, machine)).collect()
+}
+
+/// Hosts may load one folder in place. It goes to the later host, since the earlier ones understand
+/// some of its spelling, and not the other way round.
+pub fn plugins(setups: &[Setup]) -> Vec<Arc<Plugin>> {
+    let mut roots = HashSet::new();
+    let all = setups.iter().rev().flat_map(Setup::plugins);
+    all.filter(|plugin| roots.insert(&plugin.root) || !plugin.is_borrowed).cloned().collect()
+}
+
+pub fn survey(machine: &Machine, setups: &[Setup]) -> Installed {
+    let mut installed = Installed { plugins: plugins(setups), ..Installed::default() };
+    for setup in setups.iter().rev() {
+        installed.unread.extend(setup.unread.iter().cloned());
+        installed.findings.extend(setup.findings.iter().cloned());
+        installed.add_plugins(setup);
     }
-    installed.add_folders(machine);
+    installed.add_folders(machine, setups);
     let mut seen = HashSet::with_capacity(installed.agents.len());
     installed.agents.retain(|agent| seen.insert(agent.path.clone().into_os_string()));
     Finding::sort(&mut installed.unread);
@@ -43,44 +50,34 @@ pub fn survey(machine: &Machine) -> Installed {
     installed
 }
 
-/// The plugins alone, without a search for agents.
-pub fn plugins(machine: &Machine) -> Vec<Arc<Plugin>> {
-    let mut installed = Installed::default();
-    installed.add_plugins(machine);
-    installed.plugins
-}
-
 impl Installed {
-    /// Also gives the folders that hold each plugin's agents.
-    fn add_plugins(&mut self, machine: &Machine) -> Vec<(Arc<Plugin>, Vec<Folder>)> {
-        let mut opened = Vec::new();
-        // Hosts may load one folder in place. It goes to the later host, since the earlier ones
-        // understand some of its spelling, and not the other way round.
-        for &host in ALL.iter().rev() {
-            let mut seen = HashSet::new();
-            for listing in host.plugins(machine, &mut self.unread) {
-                if seen.insert((listing.root.clone(), listing.name.clone())) {
-                    let (plugin, folders) = listing.open(host, machine, &mut self.findings);
-                    opened.push((Arc::new(plugin), folders));
-                }
+    fn add_plugins(&mut self, setup: &Setup) {
+        for (plugin, folders) in &setup.plugins {
+            // The agents of a borrowed plugin are its installer's, even those that only the borrower sees.
+            let installer =
+                self.plugins.iter().find(|it| plugin.is_borrowed && it.root == plugin.root);
+            let plugin = installer.unwrap_or(plugin);
+            for folder in folders {
+                let paths = folder::list(&[folder], &mut self.unread);
+                self.agents.extend(paths.into_iter().map(|path| Found {
+                    path,
+                    host: plugin.host,
+                    scope: Scope::Plugin,
+                    plugin: Some(Arc::clone(plugin)),
+                }));
             }
         }
-        self.plugins = opened.iter().map(|(plugin, _)| Arc::clone(plugin)).collect();
-        opened
     }
 
-    fn add_folders(&mut self, machine: &Machine) {
+    fn add_folders(&mut self, machine: &Machine, setups: &[Setup]) {
         // A folder is listed once, however many hosts read it. Links come last, so that a file is
         // first met where it really is.
-        let mut readers: BTreeMap<(bool, PathBuf), (Scope, Vec<Folder>)> = BTreeMap::new();
-        for host in ALL {
-            let configured = host.configured_folders(machine, &mut self.unread);
-            for (scope, folder) in host.folders(machine).into_iter().chain(configured) {
-                let key = (folder.path.is_symlink(), folder.path.clone());
-                let (widest, rules) = readers.entry(key).or_insert((scope, Vec::new()));
-                *widest = scope.max(*widest);
-                rules.push(folder);
-            }
+        let mut readers: BTreeMap<(bool, &Path), (Scope, Vec<&Folder>)> = BTreeMap::new();
+        for (scope, folder) in setups.iter().flat_map(|setup| &setup.folders) {
+            let key = (folder.path.is_symlink(), &*folder.path);
+            let (widest, rules) = readers.entry(key).or_insert((*scope, Vec::new()));
+            *widest = (*scope).max(*widest);
+            rules.push(folder);
         }
         let owners = Owners::of(machine);
         for (scope, rules) in readers.into_values() {

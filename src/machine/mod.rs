@@ -21,9 +21,13 @@ pub struct Machine {
     pub root: PathBuf,
     /// The user named the workspace, which means that the hosts are started exactly there.
     pub root_is_given: bool,
+    /// The file by which an editor opens the workspace, if the user named that.
+    pub workspace_file: Option<PathBuf>,
     /// The top of the git checkout that holds the workspace.
     pub repository: Option<PathBuf>,
     pub cwd: PathBuf,
+    /// The hosts are taken to run with nobody there to trust a folder, as with `-p`.
+    pub is_unattended: bool,
     pub vars: HashMap<OsString, OsString>,
 }
 
@@ -31,7 +35,12 @@ impl Machine {
     /// The same machine with another workspace.
     pub fn at(&self, root: &Path) -> Self {
         let repository = root.ancestors().find(|folder| folder.join(".git").exists());
-        Self { root: root.to_owned(), repository: repository.map(Path::to_owned), ..self.clone() }
+        Self {
+            workspace_file: None,
+            root: root.to_owned(),
+            repository: repository.map(Path::to_owned),
+            ..self.clone()
+        }
     }
 
     /// The workspace and, in a repository, the folders above it up to the repository's own.

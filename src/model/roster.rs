@@ -1,6 +1,5 @@
 //! The tools that an MCP server lists.
 
-use std::collections::HashSet;
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
@@ -18,10 +17,6 @@ pub struct Roster {
     /// `None` unless the server itself was asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<RosterSource>,
-    /// The names in the server's own order. Kept only where a host may take two for one, since the
-    /// order then decides which tools it loses.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub order: Vec<String>,
     pub tools: RosterTools,
 }
 
@@ -87,17 +82,8 @@ impl Roster {
         }
     }
 
-    /// Of tools in the order in which the server listed them.
     pub fn listed(server: &str, title: Option<String>, tools: Vec<RosterTool>) -> Self {
-        /// Hosts cut names, but none keeps fewer characters of a tool's own than this.
-        const ALWAYS_KEPT: usize = 40;
-        let folded = |tool: &RosterTool| -> String {
-            let kept = tool.name.chars().take(ALWAYS_KEPT);
-            kept.map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
-        };
-        let are_distinct = tools.iter().map(folded).collect::<HashSet<_>>().len() == tools.len();
-        let order = tools.iter().filter(|_| !are_distinct).map(|tool| tool.name.clone()).collect();
-        Self { server: server.to_owned(), title, source: None, order, tools: tools.into() }
+        Self { server: server.to_owned(), title, source: None, tools: tools.into() }
     }
 
     pub fn tool(&self, name: &str) -> Option<&RosterTool> {

@@ -26,6 +26,12 @@ impl Source {
         &self.text
     }
 
+    /// The line of this number, without its ending. Empty if there is none.
+    pub fn line(&self, number: usize) -> Span {
+        let before = self.text.split_inclusive('\n').take(number.saturating_sub(1));
+        self.line_at(before.map(str::len).sum()).1
+    }
+
     /// The number, from 1, of the line that holds `offset`, and that line without its ending.
     pub fn line_at(&self, offset: usize) -> (usize, Span) {
         let starts = self.line_starts.get_or_init(|| {

@@ -52,6 +52,7 @@ pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
 
     let rows: Vec<_> =
         agents.par_iter().map(|agent| (row(fleet, agent), Drift::of(fleet, agent))).collect();
+    faults.par_extend(agents.par_iter().filter_map(|agent| unseen_list(agent)));
     let fixable: HashSet<_> = fixable.iter().map(|agent| &agent.id).collect();
     let mut differences = Vec::new();
     for (agent, (row, drift)) in agents.iter().zip(&rows) {
@@ -91,6 +92,22 @@ fn fixable<'a>(fleet: &Fleet, drifted: &[&'a Agent]) -> (Vec<&'a Agent>, Vec<Fin
     let others: Vec<_> = drifted.iter().copied().filter(|it| !blamed.contains(&it.id)).collect();
     let accepted = errors.is_empty() || errors_of(&others).is_empty();
     (if accepted { others } else { Vec::new() }, errors)
+}
+
+/// A file can say just what is intended to a host that never sees it.
+fn unseen_list(agent: &Agent) -> Option<Finding> {
+    let file = agent.readable().filter(|_| agent.status() == Status::InSync)?;
+    let loading = agent.reading(agent.host, file.header.text()).loading;
+    let (flaw, message) = loading.told(agent.host.title())?;
+    let finding = Finding::new(flaw.code, format!("`{}` is in sync, but {message}", agent.id));
+    let source = file.header.source();
+    Some(
+        finding
+            .at(source, &source.line(flaw.line))
+            .about(&agent.id)
+            .with_remedy(&flaw.remedy)
+            .demoted(),
+    )
 }
 
 fn unassigned(context: &Context, agent: &Agent) -> Finding {

@@ -2,26 +2,29 @@
 
 use super::edit_intent::{EditedLists, Expander, IntentEditor, append, drift_applied};
 use crate::fleet::Fleet;
-use crate::hosts::spelling::{Access, Meaning};
-use crate::model::codes::grant::{
-    ALREADY_HELD, DISALLOWED, LIKELY_TYPO, REMOVES_LIST, UNPROVEN, UNREACHABLE,
-};
+use crate::hosts::spelling::{Coverage, Meaning};
+use crate::model::codes::grant::{ALREADY_HELD, LIKELY_TYPO, REMOVES_LIST, UNPROVEN, UNREACHABLE};
 use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, words};
-use crate::plan::{Action, Asked, Edit};
+use crate::plan::{Action, Asked, Edit, proof};
 use crate::store::assignments::Lists;
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
     let completed = fleet.completed();
     let editor = IntentEditor::find(completed.as_ref().unwrap_or(fleet), name)?;
-    let (EditedLists { lists, notes }, given) =
+    let (EditedLists { lists, mut notes }, given) =
         editor.for_each_entry(entries, |it, entry| grant(&editor, it, entry))?;
     let granted: ToolSet = given.iter().flatten().cloned().collect();
     let lacking = |tools: &Tools| {
-        let access = Access::new(editor.expander.speller, tools, &[]);
+        let access = Coverage::new(editor.expander.speller, tools);
         granted.iter().find(|id| !access.covers(id))
     };
     let in_file = editor.agent.tools();
-    if lists == *editor.lists() && in_file.is_some_and(|tools| lacking(tools).is_none()) {
+    let leaves: LeafSet =
+        granted.iter().map(|id| editor.expander.speller.leaf_or_same(id)).collect();
+    if let Some(tools) =
+        in_file.filter(|tools| lists == *editor.lists() && lacking(tools).is_none())
+    {
+        notes.extend(proof::granted(editor.fleet, editor.agent, tools, &leaves));
         return Ok(editor.left_alone(fleet, notes));
     }
 
@@ -35,6 +38,11 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
             .finding(UNPROVEN, format!("`{}` would lack `{id}`", editor.agent.id))
             .into());
     }
+    notes.extend(
+        intent
+            .into_iter()
+            .flat_map(|tools| proof::granted(editor.fleet, editor.agent, tools, &leaves)),
+    );
     edit.report(notes.into_iter().chain(drift_applied(editor.context, editor.agent, name)));
     edit.push(editor.agent, Action::Assign, Asked { granted, ..Asked::default() });
     Ok(edit)
@@ -54,10 +62,9 @@ fn grant(
     if ids.is_empty() {
         return Err(unreachable(editor, name, &leaves));
     }
-    edited.notes.extend(disallowed(editor, &leaves));
 
     let lists = &mut edited.lists;
-    let held = expander.speller.access(&expander.written(lists));
+    let held = expander.speller.coverage(&expander.written(lists));
     let is_excepted = expander.expand(&lists.except).iter().any(|leaf| {
         let spelled = expander.speller.spell(leaf);
         !spelled.is_empty() && spelled.iter().all(|id| ids.contains(id))
@@ -105,7 +112,7 @@ fn removes_list(IntentEditor { context, agent, name, .. }: &IntentEditor<'_>) ->
 
 /// Stops `except` from withholding `leaves`, which the host spells `ids`, and nothing else.
 fn lift_exceptions(expander: Expander<'_>, lists: &mut Lists, leaves: &LeafSet, ids: &ToolSet) {
-    let given = expander.speller.access(ids);
+    let given = expander.speller.coverage(ids);
     let is_lifted = |leaf: &&Leaf| {
         let spelled = expander.speller.spell(leaf);
         leaves.contains(leaf) || (!spelled.is_empty() && spelled.iter().all(|id| given.covers(id)))
@@ -157,16 +164,4 @@ fn likely_typo(editor: &IntentEditor<'_>, entry: &Leaf) -> Option<Finding> {
 fn known_names(expander: Expander<'_>) -> impl Iterator<Item = &str> {
     let members = expander.groups.iter().flat_map(|group| &group.members).map(|member| &**member);
     members.chain(expander.speller.host.catalogue().names().map(|name| name.text))
-}
-
-fn disallowed(editor: &IntentEditor<'_>, leaves: &LeafSet) -> Option<Finding> {
-    let agent = editor.agent;
-    let denials = agent.readable()?.header.disallowed();
-    let access = Access::new(editor.expander.speller, &Tools::All, &denials);
-    let denying: ToolSet =
-        leaves.iter().filter_map(|leaf| access.denied_by(leaf)).cloned().collect();
-    (!denying.is_empty()).then(|| {
-        let message = format!("`disallowedTools` still withholds {}", words::join(&denying));
-        agent.finding(DISALLOWED, message)
-    })
 }

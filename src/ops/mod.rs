@@ -1,5 +1,6 @@
 //! One use case a file. Operations return values and never print.
 
+pub mod access;
 pub mod adopt;
 pub mod assign;
 pub mod audit;

@@ -29,7 +29,7 @@ fn new_intent<'a>(target: &Target<'a>) -> Option<&'a Tools> {
 
 /// The ids of `new` that give something which `old` does not.
 pub fn beyond(agent: &Agent, old: &ToolSet, new: &ToolSet) -> ToolSet {
-    let access = agent.speller().access(old);
+    let access = agent.speller().coverage(old);
     new.without(old).iter().filter(|id| !access.covers(id)).cloned().collect()
 }
 
@@ -44,7 +44,7 @@ fn unasked(agent: &Agent, old: &Tools, new: &Tools, asked: &Asked) -> Option<Str
 fn unrevoked(agent: &Agent, tools: &Tools, Asked { revoked, .. }: &Asked) -> Option<String> {
     let first = revoked.first()?;
     let Tools::Only(ids) = tools else { return Some(format!("still have `{first}`")) };
-    let (speller, access) = (agent.speller(), agent.speller().access(ids));
+    let (speller, access) = (agent.speller(), agent.speller().coverage(ids));
     revoked.iter().find_map(|leaf| {
         let id = access.candidates(leaf).find(|id| speller.touches(id, leaf))?;
         Some(format!("still have `{leaf}`, through `{id}`"))

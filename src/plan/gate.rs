@@ -6,7 +6,9 @@ use rayon::prelude::*;
 
 use super::edit::AgentEdit;
 use super::target::{NewTools, Target};
-use super::{Action, Asked, Edit, FileChange, Row, Writes, gains, max_tier, secrets, watcher};
+use super::{
+    Action, Asked, Edit, FileChange, Row, Writes, gains, max_tier, proof, secrets, watcher,
+};
 use crate::doctor::{self, Verdict, Write};
 use crate::fleet::{Agent, Command, Context, Status};
 use crate::machine::read;
@@ -114,6 +116,8 @@ fn preflight_input<'a, T: Sync>(
         if !edit.history.is_undo() {
             findings.extend(new_errors(target));
             findings.extend(gains::check(before, after, target));
+            let tools = target.new.file.as_ref().or(target.after.tools());
+            findings.extend(proof::revoked(after, target.after, tools, &target.asked.revoked));
         }
         findings.extend(hard_link(target, actor).into_iter().chain(not_carried(target)));
         findings

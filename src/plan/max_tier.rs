@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::target::Target;
-use super::{Action, Actor, Edit, gains};
-use crate::fleet::{Agent, Fleet};
+use super::{Action, Actor, Edit, gains, proof};
+use crate::fleet::{Agent, Fleet, Held};
+use crate::hosts::Host;
 use crate::hosts::spelling::Meaning;
 use crate::mcp::classify::classify;
 use crate::model::codes::serve::{ABOVE_CEILING, LOWERS_TIER};
@@ -23,10 +24,11 @@ pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Fi
         let intended =
             agent.intent().and_then(Tools::listed).filter(|_| is_intent_within_ceiling(agent));
         let others = intended.map_or(ids.clone(), |intended| ids.without(intended));
-        let held = others.iter().flat_map(|id| after.covered_by(agent.speller(), id));
+        let held = others.iter().flat_map(|id| after.covered_by(agent, id));
         breaches.extend(agent.breaches_in(ceiling, held));
         breaches.extend(new_wildcard(agent, ceiling, &ids).filter(|_| actor == Actor::Agent));
     }
+    breaches.extend(in_other_hosts(after, target, ceiling));
     match (actor, config_error(after, agent)) {
         (Actor::Person, _) if target.goes_back() || edit.history.is_undo() => {
             breaches.into_iter().map(Finding::demoted).collect()
@@ -39,6 +41,23 @@ pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Fi
             breaches.into_iter().map(refuse).collect()
         }
     }
+}
+
+/// An entry may give more in another host that loads the file. Only what is new counts, since a
+/// refusal would not take the rest away.
+fn in_other_hosts(
+    fleet: &Fleet,
+    Target { after: agent, new, .. }: &Target<'_>,
+    ceiling: Tier,
+) -> Vec<Finding> {
+    let Some(tools) = &new.file else { return Vec::new() };
+    let breach = |(host, mut gains): (&dyn Host, Vec<Held>)| {
+        gains.retain(|held| held.tier > Some(ceiling));
+        let tools = words::some_of(gains.iter().map(|held| format!("`{}`", held.tool)), 6);
+        let fault = format!("would get {tools} from {}, which also loads the file", host.title());
+        (!gains.is_empty()).then(|| agent.breach(ceiling, &fault))
+    };
+    proof::wider_elsewhere(fleet, agent, tools).into_iter().filter_map(breach).collect()
 }
 
 /// A record with an error may hold a misspelled ceiling. Where no person decides, that is the lowest.

@@ -9,6 +9,7 @@ mod edit;
 mod gains;
 mod gate;
 mod max_tier;
+pub mod proof;
 mod row;
 mod secrets;
 mod target;

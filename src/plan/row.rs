@@ -62,7 +62,7 @@ impl Row {
             *highest = tier_of(id).max(*highest);
         }
         // A tool that the file gave through a set or a legacy name is no step up when spelled out.
-        let access = agent.speller().access(before);
+        let access = agent.speller().coverage(before);
         for (id, tier) in gained {
             let highest = held.get(&id.server_and_name().0).copied().flatten();
             if Some(tier) > highest && !access.covers(id) {

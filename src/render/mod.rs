@@ -1,5 +1,6 @@
 //! Results as text for people and as JSON for scripts.
 
+mod access;
 mod adopt;
 mod audit;
 mod change;

@@ -1,12 +1,13 @@
 //! The result of `why`.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use super::{Exit, Report, View};
 use crate::fleet::Context;
+use crate::hosts::access::Usable;
 use crate::model::{Finding, State};
-use crate::ops::why::{Answer, Half};
+use crate::ops::why::{self, Answer, Half};
 
 impl Report for Answer {
     fn problems(&self) -> Vec<Finding> {
@@ -14,17 +15,28 @@ impl Report for Answer {
     }
 
     fn text(&self, page: &mut Page, _: &View<'_>) {
-        let (style, verb) = match (self.is_usable(), self.live) {
-            (true, State::Available) => (GOOD, "can use"),
-            (true, _) => (CAUTION, "is allowed to use"),
-            (false, _) => (BAD, "cannot use"),
+        let (style, verb) = match self.usable {
+            Usable::Yes => (GOOD, "can use"),
+            Usable::Unknown => (CAUTION, "is allowed to use"),
+            Usable::No => (BAD, "cannot use"),
         };
-        page.styled(BOLD, &self.agent).plain(format_args!(" ({}) ", self.host.title()));
-        page.styled(style, verb).plain(" ").styled(BOLD, &self.tool).end().gap();
+        let role = self.role.map(|role| format!(", as {role}")).unwrap_or_default();
+        page.styled(BOLD, &self.agent).plain(format_args!(" ({}{role}) ", self.host.title()));
+        page.styled(style, verb).plain(" ").styled(BOLD, &self.tool);
+        if let Some(cause) = &self.cause {
+            page.plain(": ").plain(&cause.message);
+        }
+        page.end();
+        other_answers(page, self);
+        page.gap();
 
         let (style, word) = if self.listed { (GOOD, "yes") } else { (BAD, "no") };
         page.plain("Listed: ").styled(style, word).end();
         reasons(page, self, Half::Listed);
+        if self.reasons.iter().any(|reason| reason.half == Half::Offered) {
+            page.plain("Beyond the list:").end();
+            reasons(page, self, Half::Offered);
+        }
         let (style, word) = match self.live {
             State::Available => (GOOD, "yes"),
             State::Unavailable => (BAD, "no"),
@@ -54,6 +66,10 @@ impl Report for Answer {
             "host": self.host.id(),
             "tool": self.tool,
             "leaves": self.leaves,
+            "usable": self.usable,
+            "role": self.role,
+            "cause": self.cause,
+            "hosts": by_host(self).map(host_fields).collect::<Value>(),
             "listed": self.listed,
             "via": self.via,
             "live": self.live,
@@ -63,7 +79,36 @@ impl Report for Answer {
     }
 
     fn exit(&self, _: &Context) -> Exit {
-        if self.is_usable() { Exit::Fine } else { Exit::Attention }
+        if self.usable == Usable::No { Exit::Attention } else { Exit::Fine }
+    }
+}
+
+fn by_host(answer: &Answer) -> impl Iterator<Item = &[why::View]> {
+    answer.views.chunk_by(|a, b| a.host.id() == b.host.id())
+}
+
+fn host_fields(views: &[why::View]) -> Value {
+    let roles: Map<_, _> =
+        views.iter().map(|it| (it.role.name().to_owned(), json!(it.usable))).collect();
+    json!({"host": views[0].host.id(), "usable": views.iter().map(|it| it.usable).max(), "roles": roles})
+}
+
+/// One line for each host that has another answer, in any role.
+fn other_answers(page: &mut Page, answer: &Answer) {
+    for views in by_host(answer) {
+        let differing: Vec<_> = views.iter().filter(|it| it.differs_from(answer.usable)).collect();
+        let Some(view) = differing.first() else { continue };
+        let is_own = view.host.id() == answer.host.id();
+        let lead = match (is_own, differing.len() == views.len()) {
+            (true, _) => format!("As {}", view.role),
+            (false, true) => format!("In {}", view.host.title()),
+            (false, false) => format!("In {}, as {},", view.host.title(), view.role),
+        };
+        let verb = if view.usable == Usable::No { "cannot" } else { "can" };
+        page.styled(CAUTION, format_args!("{lead} it {verb}"))
+            .plain(": ")
+            .plain(&view.reason.message)
+            .end();
     }
 }
 

@@ -23,7 +23,7 @@ use plans::Plans;
 use tools::Entry;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
+pub enum Coverage {
     ReadOnly,
     Write,
 }
@@ -32,12 +32,12 @@ pub enum Access {
 struct Session {
     context: Context,
     progress: &'static dyn Progress,
-    access: Access,
+    access: Coverage,
     plans: Plans,
 }
 
 struct Server {
-    access: Access,
+    access: Coverage,
     tools: Vec<Entry>,
     /// Calls take turns, in the order of their arrival.
     session: Arc<Mutex<Session>>,
@@ -46,7 +46,7 @@ struct Server {
 /// Answers until standard input closes.
 pub fn serve(
     context: &Context,
-    access: Access,
+    access: Coverage,
     progress: &'static dyn Progress,
 ) -> Result<(), Box<dyn Error>> {
     let context = Context { prober: None, ..context.clone() };
@@ -72,8 +72,10 @@ pub fn serve(
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let writing = match self.access {
-            Access::ReadOnly => "This server cannot write: give the user the command to run.",
-            Access::Write => "Show the user a preview, and `apply` it only when they ask for that.",
+            Coverage::ReadOnly => "This server cannot write: give the user the command to run.",
+            Coverage::Write => {
+                "Show the user a preview, and `apply` it only when they ask for that."
+            }
         };
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("agent-doctor", env!("CARGO_PKG_VERSION")))

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::slice;
 
 use super::answer::Answer;
-use super::{Access, Session};
+use super::{Coverage, Session};
 use crate::change::{self, Change, Mode};
 use crate::fleet::Fleet;
 use crate::model::codes::serve::{STALE_PLAN, UNKNOWN_PLAN};
@@ -38,7 +38,7 @@ struct Previewed {
 impl Session {
     pub fn preview(&mut self, request: Request) -> Result<Answer, Failure> {
         let (mut answer, writes) = self.carry_out(&request, None)?;
-        if self.access == Access::Write && !answer.is_error {
+        if self.access == Coverage::Write && !answer.is_error {
             answer.json["plan_id"] = self.plans.remember(request, writes).into();
         }
         Ok(answer)

@@ -7,10 +7,13 @@ use super::Session;
 use super::answer::Answer;
 use super::tools::Call;
 use crate::change::Mode;
-use crate::model::{Failure, Tier};
+use crate::hosts;
+use crate::hosts::access::Role;
+use crate::model::{Failure, Finding, Tier, codes};
 use crate::ops;
 use crate::ops::doctor::Coverage;
 use crate::ops::reconcile::Evidence;
+use crate::ops::why::Question;
 use crate::render::{Audience, DoctorReport, Extent, Reconciled};
 
 /// Compare the `tools:` of agent files with what the store intends for them. Use it when an agent
@@ -39,11 +42,31 @@ pub struct Why {
     agent: String,
     /// `server/tool`, a built-in, or the name that a host shows to its model.
     tool: String,
+    /// The host to answer for. Leave out for the agent's own.
+    #[serde(default)]
+    #[schemars(schema_with = "host_schema", skip_serializing_if = "Option::is_none")]
+    host: Option<String>,
+    /// Leave out for the role in which the agent can do most.
+    #[serde(default)]
+    #[schemars(schema_with = "role_schema", skip_serializing_if = "Option::is_none")]
+    role: Option<Role>,
+}
+
+fn host_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"type": "string", "enum": hosts::names().collect::<Vec<_>>()})
+}
+
+fn role_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"type": "string", "enum": Role::ALL})
 }
 
 impl Call for Why {
     fn call(self, Session { context, .. }: &mut Session) -> Result<Answer, Failure> {
-        Ok(Answer::of(&ops::why::run(context, &self.agent, &self.tool)?, context))
+        let unknown = |name| Finding::new(codes::usage::INVALID, format!("`{name}` is not a host"));
+        let host =
+            self.host.map(|name| hosts::by_name(&name).ok_or_else(|| unknown(name))).transpose()?;
+        let question = Question { host, role: self.role };
+        Ok(Answer::of(&ops::why::run(context, &self.agent, &self.tool, question)?, context))
     }
 }
 

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::answer::Answer;
 use super::changes::{Apply, Assign, Grant, Onboard, Restore, Revoke};
 use super::questions::{Audit, Check, Doctor, Groups, Reconcile, Why};
-use super::{Access, Session};
+use super::{Coverage, Session};
 use crate::model::{Failure, Finding, codes};
 
-pub fn offered(access: Access) -> Vec<Entry> {
+pub fn offered(access: Coverage) -> Vec<Entry> {
     let mut tools = vec![
         Entry::of::<Check>("check", "Check agents for drift"),
         Entry::of::<Why>("why", "Explain whether an agent can use a tool"),
@@ -26,7 +26,7 @@ pub fn offered(access: Access) -> Vec<Entry> {
         Entry::of::<Revoke>("revoke", "Preview taking tools away"),
         Entry::of::<Onboard>("onboard", "Preview onboarding a server"),
     ];
-    if access == Access::Write {
+    if access == Coverage::Write {
         tools.push(Entry::of::<Apply>("apply", "Apply a previewed change"));
     }
     tools

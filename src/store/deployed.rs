@@ -70,7 +70,7 @@ fn servers_in(groups: &Groups) -> Vec<ServerName> {
         )
     });
     let keys: BTreeSet<&str> = leaves.filter_map(|id| Some(id.rsplit_once('/')?.0)).collect();
-    keys.into_iter().map(|key| ServerName { key: key.to_owned(), plugin: None }).collect()
+    keys.into_iter().map(ServerName::of).collect()
 }
 
 fn toolset(group: &Group, tools: &ToolSet) -> Value {

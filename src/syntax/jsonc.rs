@@ -32,6 +32,51 @@ pub fn parse_loose(text: &str) -> Result<Node, SyntaxError> {
     parse_with(text, &ParseOptions { allow_missing_commas: false, ..ParseOptions::default() })
 }
 
+/// As much of damaged text as can be made out: commas may be missing, and so may the end.
+pub fn parse_partial(text: &str) -> Option<Node> {
+    let (mut open, mut whole) = (Vec::new(), None);
+    let mut is_value = false;
+    for (token, span) in tokens(text) {
+        let ends_value = match token {
+            Token::OpenBrace | Token::OpenBracket => {
+                open.push(if token == Token::OpenBrace { '}' } else { ']' });
+                open.len() <= MAX_DEPTH
+            }
+            Token::CloseBrace | Token::CloseBracket => open.pop().is_some(),
+            Token::Colon | Token::Comma => false,
+            Token::CommentLine(_) | Token::CommentBlock(_) => continue,
+            _ => is_value || open.last() == Some(&']'),
+        };
+        is_value = token == Token::Colon;
+        if ends_value {
+            whole = Some((span.end, open.iter().rev().collect::<String>()));
+        }
+        if open.is_empty() || open.len() > MAX_DEPTH {
+            break;
+        }
+    }
+    let (end, closers) = whole?;
+    parse_with(&[&text[..end], &closers].concat(), &ParseOptions::default()).ok()
+}
+
+/// Where `text` first has a comment or a trailing comma, which plain JSON forbids, and which it is.
+pub fn first_extension(text: &str) -> Option<(Span, &'static str)> {
+    let mut comma = None;
+    for (token, span) in tokens(text) {
+        match (token, comma.take()) {
+            (Token::CommentLine(_) | Token::CommentBlock(_), _) => {
+                return Some((span, "a comment"));
+            }
+            (Token::CloseBrace | Token::CloseBracket, Some(comma)) => {
+                return Some((comma, "a trailing comma"));
+            }
+            (Token::Comma, _) => comma = Some(span),
+            _ => {}
+        }
+    }
+    None
+}
+
 /// Reads a file that the program writes as JSON, and that somebody may have annotated since.
 pub fn deserialize<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
     expect_bounded(text).map_err(serde_json::Error::custom)?;
@@ -164,6 +209,18 @@ mod tests {
         assert_eq!(read("// é\r\n[\"a//b,]\", /* c */ ] // end"), Ok(vec!["a//b,]".to_owned()]));
         for (text, line) in [("/*\n*/ [\n1,]", 3), ("[,]", 1), ("[\"a\",,]", 1), ("[] /*", 1)] {
             assert_eq!(read(text), Err(line), "{text}");
+        }
+    }
+
+    #[test]
+    fn damaged_text_keeps_its_whole_values() {
+        for (text, tree) in [
+            (r#"{"a": 1 "b": [2, 3"#, "{a: 1, b: [2, 3]}"),
+            (r#"{"a": {"b": true}, "c""#, "{a: {b: true}}"),
+            (r#"{"a": 1, "b": "#, "{a: 1}"),
+            ("{} x", "{}"),
+        ] {
+            assert_eq!(parse_partial(text).unwrap().outline(), tree);
         }
     }
 

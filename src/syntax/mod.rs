@@ -10,4 +10,4 @@ pub mod yaml;
 pub mod yaml_edit;
 
 pub use encoding::{Encoding, Undecodable};
-pub use tree::{Node, SyntaxError, Value};
+pub use tree::{MAX_DEPTH, Node, SyntaxError, Value};

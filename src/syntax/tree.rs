@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 use crate::model::{Span, Word};
 
 /// How deep lists and maps may nest, so that code which walks a tree can recurse.
-pub(super) const MAX_DEPTH: usize = 64;
+pub const MAX_DEPTH: usize = 64;
 /// How many keys and values a document may hold. Each takes far more memory than its text.
 pub(super) const MAX_VALUES: usize = 1_000_000;
 
@@ -57,6 +57,20 @@ impl Node {
 
     pub fn as_map(&self) -> Option<&[(Word, Self)]> {
         if let Value::Map(entries) = &self.value { Some(entries) } else { None }
+    }
+
+    /// Whether it is a list of strings alone.
+    pub fn is_texts(&self) -> bool {
+        self.as_list().is_some_and(|items| items.iter().all(|item| item.as_str().is_some()))
+    }
+
+    /// Whether it is a map to strings alone.
+    pub fn is_text_map(&self) -> bool {
+        self.as_map().is_some_and(|map| map.iter().all(|(_, value)| value.as_str().is_some()))
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.value, Value::Number(_))
     }
 
     /// A string, or a number as it was written: `1.10` is a fine name.

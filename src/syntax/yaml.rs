@@ -16,6 +16,11 @@ pub fn parse(text: &str) -> Result<Node, SyntaxError> {
     build(text, Builder::for_text(text))
 }
 
+/// As [`parse`], but `<<` is a key like any other, as in YAML 1.2.
+pub fn parse_unmerged(text: &str) -> Result<Node, SyntaxError> {
+    build(text, Builder { keeps_merge_keys: true, ..Builder::for_text(text) })
+}
+
 /// Reads one document as it stands, for an edit: a span covers all of its node, an alias is a null
 /// in the alias's place, and `<<` is a key like any other.
 pub(super) fn parse_as_written(text: &str) -> Result<Node, SyntaxError> {
@@ -48,6 +53,7 @@ struct Builder {
     values: usize,
     copies: Copies,
     as_written: bool,
+    keeps_merge_keys: bool,
 }
 
 /// The nodes that anchors and aliases have copied.
@@ -136,7 +142,9 @@ impl Builder {
 
     fn end(&mut self) -> Result<(), SyntaxError> {
         let Some(Open { mut node, anchor, .. }) = self.open.pop() else { return Ok(()) };
-        if let Value::Map(entries) = &mut node.value {
+        if let Value::Map(entries) = &mut node.value
+            && !self.keeps_merge_keys
+        {
             merge(entries)?;
         }
         self.add(node, anchor)

@@ -58,6 +58,8 @@ pub enum Command {
     Doctor(doctor::Doctor),
     /// Say whether an agent can use a tool, and what would fix it
     Why(why::Why),
+    /// List what each host really offers an agent, and what it withholds
+    Access(why::Access),
     /// Show who may do what, by tier, and which grants go unused
     Audit(audit::Audit),
     /// Show the tier, tools and users of each group
@@ -105,6 +107,7 @@ impl Command {
             Self::Doctor(command) => command.run(terminal),
             Self::Audit(command) => command.run(terminal),
             Self::Why(command) => command.run(terminal),
+            Self::Access(command) => command.run(terminal),
             Self::Groups(command) => command.run(terminal),
             Self::Explain(command) => command.run(terminal),
             Self::Log(command) => command.run(terminal),

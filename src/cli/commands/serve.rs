@@ -6,7 +6,7 @@ use crate::cli::terminal::{Terminal, Tty};
 use crate::machine::Progress;
 use crate::model::Failure;
 use crate::render::Exit;
-use crate::server::{self, Access};
+use crate::server::{self, Coverage};
 
 #[derive(Args)]
 pub struct Serve {
@@ -17,7 +17,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let access = if self.allow_write { Access::Write } else { Access::ReadOnly };
+        let access = if self.allow_write { Coverage::Write } else { Coverage::ReadOnly };
         let Err(error) = server::serve(&terminal.context, access, &Tty) else {
             return Ok(Exit::Fine);
         };

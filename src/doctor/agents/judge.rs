@@ -42,10 +42,10 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// For an entry of `disallowedTools`.
+    /// For an entry under the host's key for denials.
     pub fn denied(&self, speller: Speller<'_>, id: &str) -> Option<IdProblem> {
         // A wildcard that grants nothing may still deny.
-        if speller.host.denies(speller, &id.into(), &"any-server/any-tool".into()) {
+        if speller.denies(id, &"any-server/any-tool".into()) {
             return None;
         }
         let problem = self.granted(speller, id)?;

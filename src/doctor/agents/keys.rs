@@ -3,14 +3,17 @@
 use super::linted::LintedFile;
 use crate::model::{Finding, Severity, Word, codes};
 
-const DISALLOWED: &str = "disallowedTools";
-
 pub fn check(linted: &LintedFile<'_>) -> Vec<Finding> {
     linted.header.fields().filter_map(|field| ignored(linted, &field.key())).collect()
 }
 
 fn ignored(linted: &LintedFile<'_>, key: &Word) -> Option<Finding> {
-    let can_deny = linted.owner.quirks.has_disallowed_tools;
+    let quirks = linted.owner.quirks;
+    if linted.agent.plugin.is_some() && quirks.ignored_in_plugins.contains(&&**key) {
+        let message = format!("{} ignores `{key}` in a plugin's agent", linted.owner.title());
+        let finding = linted.finding(codes::header::IGNORED_KEY, Some(key.span.clone()), message);
+        return Some(finding.with_severity(Severity::Info).with_remedy(format!("delete `{key}`")));
+    }
     let remedy = match &*key.to_lowercase().replace(['-', '_', ' '], "") {
         "allowedtools" | "allowtools" | "tools" | "tool" | "toolsets" | "toosl" | "tols"
         | "toools" => {
@@ -20,11 +23,13 @@ fn ignored(linted: &LintedFile<'_>, key: &Word) -> Option<Finding> {
                 format!("rename `{key}` to `tools`")
             }
         }
-        "disallowedtools" | "deniedtools" | "excludedtools" | "excludetools" => match can_deny {
-            true if key.text == DISALLOWED => return None,
-            true => format!("rename `{key}` to `{DISALLOWED}`"),
-            false => format!("delete `{key}`, and list under `tools:` what the agent may use"),
-        },
+        "disallowedtools" | "deniedtools" | "excludedtools" | "excludetools" => {
+            match quirks.denial_key {
+                Some(right) if key.text == right => return None,
+                Some(right) => format!("rename `{key}` to `{right}`"),
+                None => format!("delete `{key}`, and list under `tools:` what the agent may use"),
+            }
+        }
         _ => return None,
     };
     let (severity, effect) = if linted.is_restricted() {

@@ -4,16 +4,14 @@ use std::borrow::Cow;
 
 use crate::fleet::Agent;
 use crate::frontmatter::{Header, Mention};
+use crate::hosts::Host;
 use crate::hosts::Quirks;
 use crate::hosts::spelling::Speller;
-use crate::hosts::{self, Host};
 use crate::model::{Code, Finding, Severity, Span, ToolSet, Tools};
-use crate::syntax::Encoding;
 
 pub struct LintedFile<'a> {
     pub agent: &'a Agent,
     pub header: Cow<'a, Header>,
-    pub encoding: Encoding,
     pub mentions: &'a [Mention],
     pub speller: Speller<'a>,
     pub owner: Reader,
@@ -26,34 +24,25 @@ pub struct Reader {
     pub host: &'static dyn Host,
     pub quirks: &'static Quirks,
     pub is_owner: bool,
-    in_plugin: bool,
 }
 
 impl<'a> LintedFile<'a> {
     pub fn now(agent: &'a Agent) -> Option<Self> {
-        let (file, found) = (agent.readable()?, agent.found()?);
-        let is_guest = |host: &&dyn Host| {
-            host.id() != agent.host.id() && host.loads(&agent.project.machine, &found).is_some()
-        };
-        let guests = hosts::ALL.iter().copied().filter(is_guest);
+        let file = agent.readable().filter(|_| agent.path.is_some())?;
         Some(Self {
             agent,
             header: Cow::Borrowed(&file.header),
-            encoding: file.header.encoding(),
             mentions: &file.mentions,
             speller: agent.local_speller(),
             owner: Reader::of(agent, agent.host),
-            guests: guests.map(|host| Reader::of(agent, host)).collect(),
+            guests: agent.guests().map(|host| Reader::of(agent, host)).collect(),
         })
     }
 
     /// The file once it says `tools`, unless it does already.
     pub fn after(agent: &'a Agent, tools: &Tools) -> Option<Self> {
-        let now = &agent.readable().filter(|file| !file.header.is_settled_on(tools))?.header;
-        let text = now.patch(tools).preview(now);
-        let header =
-            Header::read(&now.source().path, text.as_bytes(), agent.host.dialect()).ok()?;
-        Some(Self { header: Cow::Owned(header), ..Self::now(agent)? })
+        agent.readable().filter(|file| !file.header.is_settled_on(tools))?;
+        Some(Self { header: Cow::Owned(agent.header_with(tools)?), ..Self::now(agent)? })
     }
 
     pub fn readers(&self) -> impl Iterator<Item = &Reader> {
@@ -82,12 +71,7 @@ impl<'a> LintedFile<'a> {
 impl Reader {
     pub fn of(agent: &Agent, host: &'static dyn Host) -> Self {
         let is_owner = host.id() == agent.host.id();
-        Self { host, quirks: host.quirks(), is_owner, in_plugin: agent.plugin.is_some() }
-    }
-
-    /// Whether it loads the agent, with every tool, when it cannot read the header.
-    pub fn fails_open(&self) -> bool {
-        self.quirks.fails_open(self.in_plugin)
+        Self { host, quirks: host.quirks(), is_owner }
     }
 
     /// What only a guest gets wrong is info.

@@ -1,10 +1,10 @@
 //! The `agents` stage: each file can be read and edited safely, and means to its host what it says.
 
+mod ceiling;
 mod header;
 mod judge;
 mod keys;
 mod linted;
-mod loading;
 mod names;
 mod problem;
 mod reach;
@@ -17,7 +17,6 @@ use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Severity, codes};
 use linted::LintedFile;
-pub use loading::Loading;
 
 /// What stands in the way of editing the files.
 pub fn check(context: &Context, targets: &[WriteTarget<'_>]) -> StageOutcome {
@@ -33,7 +32,8 @@ pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let agents: Vec<_> = fleet.in_view().filter(has_file).collect();
     let files: Vec<_> = agents.par_iter().filter_map(|it| LintedFile::now(it)).collect();
     let mut findings = lint(context, fleet, &files, Severity::Info);
-    findings.extend(agents.iter().copied().filter_map(|it| unreadable::check(context, it)));
+    findings.par_extend(files.par_iter().flat_map_iter(|it| ceiling::check(fleet, it)));
+    findings.extend(agents.iter().copied().filter_map(|it| unreadable::check(fleet, it)));
     StageOutcome::over(agents.len(), findings)
 }
 
@@ -56,10 +56,10 @@ fn lint(
     if files.is_empty() {
         return Vec::new();
     }
-    let of_file = |it| [header::check(it, least), keys::check(it), reach::check(it)];
+    let of_file =
+        |it| [header::check(it), keys::check(it), reach::check(it), shadow::check(fleet, it)];
     let mut findings: Vec<_> = files.par_iter().flat_map_iter(of_file).flatten_iter().collect();
     findings.extend(names::check(context, fleet, files, least));
-    findings.extend(shadow::check(context, fleet, files));
     findings.retain(|finding| finding.severity <= least);
     findings
 }

@@ -8,7 +8,7 @@ use super::linted::LintedFile;
 use super::problem::{self, IdProblem};
 use crate::fleet::{Context, Fleet};
 use crate::hosts::servers::Servers;
-use crate::hosts::spelling::{Access, Meaning, Speller, Viewpoint};
+use crate::hosts::spelling::{Coverage, Meaning, Speller, Viewpoint};
 use crate::model::codes::tools;
 use crate::model::{Finding, Severity, ToolId, ToolSet};
 
@@ -72,8 +72,8 @@ fn in_file(
         });
         problems.extend(judged);
     }
-    if linted.owner.quirks.has_disallowed_tools {
-        let denied = linted.header.field("disallowedTools").into_iter().flat_map(|it| it.list());
+    if let Some(key) = linted.owner.quirks.denial_key {
+        let denied = linted.header.names_under(key).into_iter();
         problems
             .extend(denied.filter_map(|id| judge.denied(linted.speller, &id).map(|it| (id, it))));
     }
@@ -83,7 +83,7 @@ fn in_file(
 /// What else a file says that bears on a problem in it.
 struct Setting<'a> {
     linted: &'a LintedFile<'a>,
-    access: Access<'a>,
+    access: Coverage<'a>,
     /// The servers that its header defines.
     own_servers: HashSet<String>,
     /// It says that it is meant for Copilot's own agents rather than for the editor.
@@ -98,7 +98,7 @@ impl<'a> Setting<'a> {
         Self {
             linted,
 
-            access: Access::new(linted.speller, header.tools(), &[]),
+            access: Coverage::new(linted.speller, header.tools()),
             own_servers: own.map(|server| server.name.to_lowercase()).collect(),
             is_for_guests: target.is_some_and(|target| target == "github-copilot"),
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::linted::{LintedFile, Reader};
-use crate::hosts::spelling::{Access, Meaning, Speller};
+use crate::hosts::spelling::{Coverage, Meaning, Speller};
 use crate::model::{Finding, ToolId, ToolSet, codes, words};
 
 pub fn check(linted: &LintedFile<'_>) -> Vec<Finding> {
@@ -102,7 +102,7 @@ impl List<'_> {
         })
     }
 
-    fn access(&self) -> Access<'_> {
-        Access::new(self.speller, self.linted.header.tools(), &[])
+    fn access(&self) -> Coverage<'_> {
+        Coverage::new(self.speller, self.linted.header.tools())
     }
 }

@@ -1,22 +1,31 @@
 //! A file whose entry cannot be told for sure, with what its host makes of it.
 
-use super::linted::Reader;
-use crate::fleet::{Agent, Context};
-use crate::frontmatter::Parser::{Lenient, Mending, Strict};
-use crate::model::Finding;
-use crate::model::codes::agent::{
-    DUPLICATE_TOOLS, MISPLACED_HEADER, TOOLS_FORM, TOOLS_INDIRECT, TOOLS_UNSPACED, UNCLOSED_HEADER,
-    UNCLOSED_VALUE,
-};
+use crate::fleet::{Agent, Context, Fleet};
+use crate::model::codes::agent::TOOLS_INDIRECT;
+use crate::model::{Finding, words};
 
-pub fn check(context: &Context, agent: &Agent) -> Option<Finding> {
-    let mut finding = with_fix(context, agent, agent.file.fault()?.clone());
-    let owner = Reader::of(agent, agent.host);
-    if let Some(effect) = effect(&finding, &owner) {
-        finding.message += &format!("; {} {effect}", owner.title());
-    }
-    // The file works, and nothing is to be written to it.
-    let works = finding.code == TOOLS_INDIRECT && owner.quirks.parser != Lenient;
+pub fn check(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
+    let mut finding = with_fix(fleet.context(), agent, agent.file.fault()?.clone());
+    let Some(text) = agent.file.text() else { return Some(finding) };
+    let (access, is_loaded) =
+        (fleet.own_access(agent), agent.reading(agent.host, text).is_loaded());
+    let entries = access.list().map(|list| list.entries());
+    let effect = match entries {
+        _ if !is_loaded => "does not load the agent".to_owned(),
+        None => "gives the agent every tool".to_owned(),
+        Some([]) => "gives the agent no tools".to_owned(),
+        Some(entries) => {
+            format!(
+                "reads the list as {}",
+                words::some_of(entries.iter().map(|it| format!("`{}`", it.written)), 4)
+            )
+        }
+    };
+    finding.message += &format!("; {} {effect}", agent.host.title());
+    // The host resolves the anchor or the tag, and nothing is to be written to the file.
+    let is_resolved =
+        entries.is_some_and(|all| all.iter().all(|it| !it.written.starts_with(['&', '*', '!'])));
+    let works = finding.code == TOOLS_INDIRECT && is_loaded && is_resolved;
     Some(if works && agent.assignment.is_none() { finding.demoted() } else { finding })
 }
 
@@ -31,28 +40,4 @@ pub fn with_fix(context: &Context, agent: &Agent, fault: Finding) -> Finding {
     let mend = context.command(verb, [&agent.id]).write();
     let remedy = format!("{}, or run `{mend}`", fault.remedy);
     fault.with_remedy(remedy)
-}
-
-fn effect(finding: &Finding, owner: &Reader) -> Option<&'static str> {
-    let without_header =
-        if owner.fails_open() { "gives the agent every tool" } else { "does not load the agent" };
-    let effects = [
-        (MISPLACED_HEADER, None, without_header),
-        (TOOLS_UNSPACED, None, without_header),
-        (UNCLOSED_HEADER, Some(Lenient), "takes the whole file for the header"),
-        (UNCLOSED_HEADER, None, without_header),
-        (DUPLICATE_TOOLS, Some(Lenient), "obeys the first"),
-        (DUPLICATE_TOOLS, Some(Mending), "obeys the last"),
-        (DUPLICATE_TOOLS, Some(Strict), without_header),
-        (UNCLOSED_VALUE, Some(Lenient), "reads the next lines as part of the value"),
-        (UNCLOSED_VALUE, Some(Strict), without_header),
-        (TOOLS_FORM, Some(Lenient), "grants every tool if the whole value is a mapping"),
-        (TOOLS_FORM, Some(Mending), "grants no tool if the whole value is a mapping"),
-        (TOOLS_INDIRECT, Some(Lenient), "takes that for literal text"),
-        (TOOLS_INDIRECT, None, "resolves that, but the result is not checked"),
-    ];
-    let applies = |(code, parser, _): &(_, Option<_>, _)| {
-        *code == finding.code && parser.is_none_or(|parser| parser == owner.quirks.parser)
-    };
-    effects.into_iter().find(applies).map(|(.., effect)| effect)
 }

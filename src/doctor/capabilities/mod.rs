@@ -31,7 +31,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Capabilities)
             let findings = [
                 hooks::check(context, &hooks),
                 hosts::ALL.iter().flat_map(|host| host.check_settings(machine)).collect(),
-                plugins::check(context, fleet),
+                plugins::check(fleet),
                 environment::check(context, fleet),
             ];
             (hooks, findings.concat())

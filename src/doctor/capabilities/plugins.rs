@@ -2,22 +2,20 @@
 
 use std::collections::HashMap;
 
-use crate::fleet::{Agent, Context, Fleet};
+use crate::fleet::{Agent, Fleet};
 use crate::hosts::client::{self, Wanted};
 use crate::hosts::{self, Host, Manifest, Plugin, Scope};
-use crate::machine::Machine;
 use crate::model::codes::plugin::{COMPATIBILITY, DUPLICATE_AGENT, MISSING_FILE, NOT_INSTALLED};
 use crate::model::{AgentId, Finding};
 
 const PARTS: [&str; 4] = ["agents", "skills", "commands", "hooks"];
 const FURTHER_PATHS: [&str; 3] = ["mcpServers", "lspServers", "outputStyles"];
 
-pub fn check(context: &Context, fleet: &Fleet) -> Vec<Finding> {
-    let machine = &context.machine;
-    let mut findings = duplicate_agents(machine, fleet);
+pub fn check(fleet: &Fleet) -> Vec<Finding> {
+    let mut findings = duplicate_agents(fleet);
     // With a registry unread, nobody can say what is installed.
     if !fleet.snapshot.installed.unread.iter().any(Finding::is_error) {
-        findings.extend(hosts::ALL.iter().flat_map(|&host| not_installed(machine, fleet, host)));
+        findings.extend(hosts::ALL.iter().flat_map(|&host| not_installed(fleet, host)));
     }
     for plugin in fleet.plugins().iter().filter(|plugin| plugin.enabled) {
         let found = match &plugin.manifest {
@@ -31,7 +29,7 @@ pub fn check(context: &Context, fleet: &Fleet) -> Vec<Finding> {
     findings
 }
 
-fn not_installed(machine: &Machine, fleet: &Fleet, host: &dyn Host) -> Vec<Finding> {
+fn not_installed(fleet: &Fleet, host: &dyn Host) -> Vec<Finding> {
     let is_installed = |wanted: &Wanted| {
         fleet.plugins().iter().filter(|it| it.host.id() == host.id()).any(|plugin| {
             // A manifest may give the plugin another name than its folder and the settings have.
@@ -40,7 +38,9 @@ fn not_installed(machine: &Machine, fleet: &Fleet, host: &dyn Host) -> Vec<Findi
             is_named && (wanted.marketplace.is_none() || plugin.marketplace == wanted.marketplace)
         })
     };
-    let absent = client::wanted_plugins(host, machine).into_iter().filter(|it| !is_installed(it));
+    let absent = client::wanted_plugins(fleet.snapshot.workspace.setup(host))
+        .into_iter()
+        .filter(|it| !is_installed(it));
     let findings = absent.map(|Wanted { name, path, line, .. }| {
         let message = format!("`{name}` is enabled, but {} has not installed it", host.title());
         Finding::new(NOT_INSTALLED, message).named(name).in_file(path).on_line(line)
@@ -96,14 +96,14 @@ fn foreign_manifest(plugin: &Plugin) -> Option<Finding> {
     present(plugin.host).is_none().then(|| Finding::new(COMPATIBILITY, message).in_file(path))
 }
 
-fn duplicate_agents(machine: &Machine, fleet: &Fleet) -> Vec<Finding> {
+fn duplicate_agents(fleet: &Fleet) -> Vec<Finding> {
     let name = |agent: &Agent| agent.readable().and(agent.path.as_deref()).map(AgentId::of_file);
     let in_workspace = fleet.agents.iter().filter(|agent| agent.scope == Scope::Workspace);
     let own: HashMap<_, _> = in_workspace.filter_map(|it| Some((name(it)?, it))).collect();
     let findings = fleet.agents.iter().filter_map(|agent| {
         let plugin = agent.plugin.as_ref().filter(|plugin| plugin.enabled)?;
         let twin = own.get(&name(agent)?).filter(|twin| twin.path != agent.path)?;
-        plugin.host.loads(machine, &twin.found()?)?;
+        twin.place(plugin.host)?;
         let message = format!("the plugin `{}` has an agent of the same name", plugin.name);
         Some(Finding::new(DUPLICATE_AGENT, message).about(&twin.id).in_file(twin.path.as_ref()?))
     });

@@ -3,18 +3,15 @@
 mod tier_mismatch;
 mod uses;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::grants::Grant;
 use super::{StageOutcome, WriteTarget};
-use crate::fleet::{Agent, Context, Fleet};
+use crate::fleet::{Agent, Context, Fleet, Probes};
 use crate::hosts::Server;
 use crate::mcp::probe::Probed;
 use crate::model::{Finding, Roster, Severity, State, codes, words};
 use uses::{Use, Uses};
-
-/// A server, and what came of starting it.
-pub type Probes = Vec<(Server, Probed)>;
 
 /// Every entry of every host, and then those of the agents' own headers.
 pub fn entries(fleet: &Fleet) -> Vec<Server> {
@@ -30,14 +27,16 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Probes) {
         let faults = server.faults.iter().cloned();
         findings.extend(faults.map(|fault| if server.shadowed { fault.demoted() } else { fault }));
         findings.extend(server.command_finding(&context.machine).filter(|_| !server.shadowed));
+        findings.extend(server.notes.iter().filter(|_| !server.shadowed).cloned());
     }
     let probes = probe(context, || fleet.distinct_servers());
     findings.extend(probes.iter().flat_map(probe_findings));
+    findings.extend(servers.iter().filter_map(|server| dropped_tools(server, &probes)));
 
     let rosters = rosters(fleet, &probes);
     if !rosters.is_empty() {
         let listed = fleet.in_view().filter_map(|agent| Some((agent, agent.tools()?.listed()?)));
-        findings.extend(Uses::of(listed).unknown_tools(context, &rosters));
+        findings.extend(Uses::of(listed).unknown_tools(fleet, &rosters));
     }
     findings.extend(tier_mismatch::check(context, fleet).into_iter().map(|(_, finding)| finding));
     (
@@ -65,8 +64,8 @@ pub fn before_write(
     });
     findings.extend(probes.iter().flat_map(probe_findings).map(Finding::demoted));
     let rosters = rosters(fleet, &probes);
-    findings.extend(written.unknown_tools(context, &rosters));
-    let unknown = new.unknown_tools(context, &rosters);
+    findings.extend(written.unknown_tools(fleet, &rosters));
+    let unknown = new.unknown_tools(fleet, &rosters);
     findings.extend(unknown.into_iter().map(|finding| finding.with_severity(Severity::Error)));
 
     let entries =
@@ -131,6 +130,20 @@ fn probe_findings((server, probed): &(Server, Probed)) -> Vec<Finding> {
         findings.push(finding.named(&server.name).in_file(&server.path).on_line(server.line));
     }
     findings
+}
+
+fn dropped_tools(server: &Server, probes: &Probes) -> Option<Finding> {
+    let (_, probed) = probes.iter().find(|(it, _)| !server.shadowed && it.is_same_as(server))?;
+    let dropped: BTreeMap<_, _> =
+        server.host.drops(server, &probed.as_ref().ok()?.roster).into_iter().collect();
+    let tools =
+        words::some_of(dropped.iter().map(|(name, reason)| format!("`{name}` ({reason})")), 3);
+    let finding = Finding::new(
+        codes::roster::DROPPED_TOOL,
+        format!("{} leaves out {tools}", server.host.title()),
+    );
+    (!dropped.is_empty())
+        .then(|| finding.named(&server.name).in_file(&server.path).on_line(server.line))
 }
 
 /// What servers list now, and the recorded rosters of the others.

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::fleet::{Agent, Context};
+use crate::fleet::{Agent, Fleet};
 use crate::hosts::Server;
 use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller, ToolIndex};
 use crate::model::{Finding, Leaf, Roster, ServerTool, ToolId, ToolSet, codes, words};
@@ -49,7 +49,7 @@ impl<'a> Uses<'a> {
     }
 
     /// A finding for each agent and each of its tools that the server's roster lacks.
-    pub fn unknown_tools(&self, context: &Context, rosters: &[&Roster]) -> Vec<Finding> {
+    pub fn unknown_tools(&self, fleet: &Fleet, rosters: &[&Roster]) -> Vec<Finding> {
         /// Each suggestion takes a search of the whole roster.
         const MOST_SUGGESTIONS: usize = 20;
         if self.0.is_empty() {
@@ -58,9 +58,10 @@ impl<'a> Uses<'a> {
         let leaves =
             rosters.iter().flat_map(|roster| roster.tools.iter().map(|it| roster.leaf(it)));
         let listed = ToolIndex::of_leaves(leaves.collect());
-        let reconcile = context.verb("reconcile").flag("--live").write();
-        let unknown =
-            self.iter().filter_map(|it| Some((it, it.tool?, it.lacking_roster(rosters, &listed)?)));
+        let reconcile = fleet.context().verb("reconcile").flag("--live").write();
+        let unknown = self
+            .iter()
+            .filter_map(|it| Some((it, it.tool?, it.lacking_roster(fleet, rosters, &listed)?)));
         let mut findings = Vec::new();
         for (number, (Use { id, agents, .. }, tool, roster)) in unknown.enumerate() {
             let names = roster.tools.iter().map(|it| it.name.as_str());
@@ -73,7 +74,7 @@ impl<'a> Uses<'a> {
             let finding = |agent: &&Agent| {
                 agent.finding(codes::roster::UNKNOWN_TOOL, &message).with_remedy(&remedy)
             };
-            findings.extend(agents.iter().map(finding));
+            findings.extend(agents.iter().filter(|it| fleet.speaks_for(roster, it)).map(finding));
         }
         findings
     }
@@ -130,6 +131,7 @@ impl<'a> Use<'a> {
     /// The roster that should have the tool, if there is one and it does not.
     fn lacking_roster<'r>(
         &self,
+        fleet: &Fleet,
         rosters: &[&'r Roster],
         listed: &ToolIndex<Leaf>,
     ) -> Option<&'r Roster> {
@@ -139,6 +141,8 @@ impl<'a> Use<'a> {
         if candidates.filter_map(Leaf::server_tool).any(is_named) {
             return None;
         }
-        rosters.iter().copied().find(|roster| is_named(ServerTool { server: &roster.server, tool }))
+        let mut named =
+            rosters.iter().copied().filter(|it| is_named(ServerTool { server: &it.server, tool }));
+        named.find(|roster| self.agents.iter().any(|agent| fleet.speaks_for(roster, agent)))
     }
 }

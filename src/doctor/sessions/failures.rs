@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::evidence::{Evidence, Witness};
 use crate::fleet::{Agent, Context};
+use crate::hosts::access::{Effect, Permit};
 use crate::model::codes::session::{SERVER_FAILED, TOOL_DENIED, TOOL_FAILED, TOOL_UNAVAILABLE};
 use crate::model::{Code, Finding, Leaf, ServerTool, Severity, words};
 use crate::sessions::{Calls, Digest, ServerStatus};
@@ -68,7 +69,7 @@ impl<'a> Evidence<'a> {
             let probe = context.verb("doctor").flag("--live");
             format!("the server `{server}` {state} in that session; `{probe}` tries it now")
         });
-        let Some((agent, access)) = agent.and_then(|it| Some((it, it.access()?))) else {
+        let Some(agent) = agent.filter(|it| it.readable().is_some()) else {
             let grant = context.command("grant", ["AGENT", leaf]);
             return finding.with_remedy(outage.unwrap_or_else(|| {
                 format!(
@@ -77,12 +78,20 @@ impl<'a> Evidence<'a> {
             }));
         };
         let why = context.command("why", [&*self.fleet.name_of(agent), leaf]);
+        let access = self.fleet.own_access(agent);
         if let Some(grant) = self.fleet.narrowest_grant(context, agent, leaf) {
             let besides = outage.map(|outage| format!("; besides, {outage}")).unwrap_or_default();
             finding.with_remedy(format!("if it should have the tool, run `{grant}`{besides}"))
-        } else if let Some(entry) = access.denied_by(leaf) {
-            finding.with_remedy(format!("`{entry}` in its `disallowedTools` takes the tool away"))
-        } else if !access.allows(leaf) {
+        } else if let permit @ Permit::Rule(rule) = access.permit_of(leaf)
+            && !permit.is_held()
+        {
+            let finding = finding.with_remedy(format!("{}; see `{why}`", rule.cause.message));
+            if rule.effect == Effect::Replace {
+                finding.with_severity(Severity::Info)
+            } else {
+                finding
+            }
+        } else if !access.permits(leaf) {
             finding.with_remedy(format!("its file does not give the tool; see `{why}`"))
         } else if let Some(outage) = outage {
             finding.with_remedy(format!("its file gives the tool, but {outage}"))

@@ -101,7 +101,7 @@ impl Witness<'_> {
     /// Its own calls, and those that the log gives to nobody else for sure.
     fn possible_calls_of<'w>(&'w self, agent: &'w Agent) -> impl Iterator<Item = &'w Calls> {
         let host = logs::host_of(self.digest.format).filter(|_| !self.digest.agents.is_empty());
-        let names = host.map(|host| names(agent, host.quirks().identity)).unwrap_or_default();
+        let names = host.map(|host| names(agent, host)).unwrap_or_default();
         let is_unattributed = self.saw(agent) && !self.shows_calls_of(agent);
         self.digest.calls.iter().filter(move |calls| match (self.caller(calls), &calls.agent) {
             (Some(caller), _) => ptr::eq(caller, agent),

@@ -15,7 +15,7 @@ pub use reading::Reading;
 use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Context, Fleet};
 use crate::hosts;
-use crate::hosts::Access;
+use crate::hosts::Coverage;
 use crate::model::{Finding, Leaf, Tools, codes, words};
 use crate::sessions::{Extent, Log};
 
@@ -68,10 +68,10 @@ fn loses(WriteTarget { agent, after, .. }: &WriteTarget<'_>) -> bool {
 fn in_use(context: &Context, evidence: &Evidence<'_>, target: &WriteTarget<'_>) -> Option<Finding> {
     let WriteTarget { agent, after, .. } = target;
     let (fleet, mut usage) = (evidence.fleet, evidence.usage(agent));
-    let before = agent.access()?;
-    let after = Access::new(agent.speller(), after.as_ref()?, &[]);
+    let before = fleet.own_access(agent);
+    let after = Coverage::new(agent.speller(), after.as_ref()?);
     usage.retain_mut(|used| {
-        used.leaves.retain(|leaf| before.allows(leaf));
+        used.leaves.retain(|leaf| before.permits(leaf));
         let ran = used.calls.count > used.calls.unavailable + used.calls.denied;
         ran && !used.leaves.is_empty() && !used.leaves.iter().any(|leaf| after.allows(leaf))
     });

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use crate::fleet::{Agent, Fleet};
-use crate::hosts::{Host, Identity, Rank, Scope};
+use crate::hosts::{Host, Scope};
 use crate::machine::Machine;
 use crate::model::AgentId;
 
@@ -18,7 +18,7 @@ impl<'a, 'm> Names<'a, 'm> {
     pub fn of(machine: &'m Machine, fleet: &'a Fleet, host: &'static dyn Host) -> Self {
         let mut agents: HashMap<_, Vec<_>> = HashMap::new();
         for agent in &fleet.agents {
-            for name in names(agent, host.quirks().identity) {
+            for name in names(agent, host) {
                 agents.entry(name).or_default().push(agent);
             }
         }
@@ -32,8 +32,8 @@ impl<'a, 'm> Names<'a, 'm> {
             namesakes.filter_map(|&agent| Some((self.rank(agent, cwd)?, agent))).collect();
         loaded.sort_by_key(|&(rank, _)| rank);
         // Precedence decides only on a host that has one, and in a workspace that we see whole.
-        let has_precedence = self.host.quirks().identity != Identity::Path
-            && cwd.is_some_and(|cwd| self.is_here(cwd));
+        let has_precedence =
+            self.host.quirks().hides_namesakes && cwd.is_some_and(|cwd| self.is_here(cwd));
         match loaded[..] {
             [(_, only)] => Some(only),
             [(best, winner), (next, _), ..] if has_precedence && best < next => Some(winner),
@@ -41,17 +41,15 @@ impl<'a, 'm> Names<'a, 'm> {
         }
     }
 
-    fn rank(&self, agent: &Agent, cwd: Option<&Path>) -> Option<Rank> {
-        let found = agent.found()?;
-        match (agent.scope, cwd) {
-            (Scope::Workspace, Some(cwd)) if !self.is_here(cwd) => None,
-            (Scope::Elsewhere, Some(cwd)) => {
-                cwd.ancestors().filter(|root| found.path.starts_with(root)).find_map(|root| {
-                    self.host.loads(&Machine { root: root.into(), ..self.machine.clone() }, &found)
-                })
+    fn rank(&self, agent: &Agent, cwd: Option<&Path>) -> Option<usize> {
+        let is_in_reach = match (agent.scope, cwd) {
+            (Scope::Workspace, Some(cwd)) => {
+                self.is_here(cwd) || cwd.starts_with(&agent.project.machine.root)
             }
-            _ => self.host.loads(self.machine, &found),
-        }
+            (Scope::Elsewhere, Some(cwd)) => cwd.starts_with(&agent.project.machine.root),
+            (scope, _) => scope != Scope::Elsewhere,
+        };
+        Some(agent.place(self.host).filter(|place| is_in_reach && place.obstacle.is_none())?.rank)
     }
 
     /// Hosts log the folder with its links resolved.
@@ -61,17 +59,23 @@ impl<'a, 'm> Names<'a, 'm> {
     }
 }
 
-/// What a host that tells agents apart by `identity` may call `agent`.
-pub fn names(agent: &Agent, identity: Identity) -> Vec<String> {
+/// What the logs of `host` may call `agent`: its name there or, in other releases, its file's.
+pub fn names(agent: &Agent, host: &dyn Host) -> Vec<String> {
     let file = agent.path.as_deref().map(|path| AgentId::of_file(path).to_string());
     let declared = agent.readable().and_then(|file| file.header.name());
-    let mut names: Vec<String> = match identity {
-        Identity::NameKey => declared.or(file).into_iter().collect(),
-        Identity::FileName | Identity::Path => declared.into_iter().chain(file).collect(),
+    let plain = declared
+        .clone()
+        .into_iter()
+        .chain(file.filter(|_| declared.is_none() || host.quirks().answers_to_file_name));
+    let mut names: Vec<String> = match &agent.plugin {
+        Some(plugin) => {
+            let bare = plain.clone().filter(|_| !host.quirks().hides_namesakes);
+            let qualified = plain.map(|name| AgentId::in_plugin(&plugin.name, &name).to_string());
+            qualified.chain(bare).chain(agent.name_in(host)).collect()
+        }
+        None => plain.collect(),
     };
+    names.sort();
     names.dedup();
-    let Some(plugin) = &agent.plugin else { return names };
-    let qualified = names.iter().map(|name| AgentId::in_plugin(&plugin.name, name).to_string());
-    let bare = names.iter().filter(|_| identity == Identity::Path).cloned();
-    qualified.chain(bare).collect()
+    names
 }

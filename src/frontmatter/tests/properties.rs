@@ -3,7 +3,6 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::frontmatter::parser::Parser;
 use crate::syntax::{Encoding, fuzz};
 
 const FIELDS: &[&str] = &[
@@ -122,11 +121,6 @@ proptest! {
         dialect in dialect(),
     ) {
         let Ok(header) = read(&bytes, dialect) else { return Ok(()) };
-        for parser in [Parser::Lenient, Parser::Strict, Parser::Mending] {
-            if let Some(parse_error) = header.parse_error(parser) {
-                prop_assert!(header.source().text().get(parse_error.span).is_some());
-            }
-        }
         let tools = only(&["a", "b"]);
         if header.patch(&tools).apply(&bytes).is_ok() {
             edit(&bytes, &tools, dialect);

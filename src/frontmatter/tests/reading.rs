@@ -115,7 +115,10 @@ fn ids_and_disallowed_tools_are_read_with_their_places() {
     let header = read(&text, Words).unwrap();
     let places: Vec<_> = header.ids().into_iter().map(|id| id.span).collect();
     assert_eq!(places, [11..15, 17..28, 29..31]);
-    assert_eq!(header.disallowed(), [crate::model::ToolId::from("Bash")]);
+    assert_eq!(
+        header.names_under("disallowedTools").iter().map(|it| &**it).collect::<Vec<_>>(),
+        ["Bash"]
+    );
 }
 
 #[test]
@@ -134,40 +137,4 @@ fn mentions_are_found_outside_code() {
             assert_eq!(found, expected, "{body}");
         }
     }
-}
-
-/// The columns for the YAML parsers are what Copilot CLI 1.0.102 and Claude Code 2.1.358 did.
-#[test]
-fn parsers_stumble_where_their_hosts_do() {
-    use crate::frontmatter::Parser::{Lenient, Mending, Strict};
-    for (lines, lenient, strict, mending) in [
-        ("description: d", false, false, false),
-        ("description: \"a\n  b\" # c\nx:\n- 'y': [z]", false, false, false),
-        ("description: a: b c", false, true, false),
-        ("description: @x", false, true, false),
-        ("description: *a b*", false, true, false),
-        ("description: a\ndescription: b", false, true, false),
-        ("skills:\n\t- a", false, true, false),
-        ("argument-hint: [a] [b]", true, true, false),
-        ("description: 'it's'", true, true, true),
-        ("description: \"a\" b", true, true, true),
-        ("description: 'a' or: 'b'", true, true, true),
-        ("description: d\nstray line", true, true, true),
-        ("description: \"a \\d b\"", false, true, true),
-        ("description: a: b\n  more", false, true, true),
-        ("description: a:", false, true, true),
-        ("x:\n  y: a: b", false, true, true),
-        ("description: |\n  text\nx: @y", false, true, true),
-        ("x: [\n  a,\n  b\n]", false, false, false),
-        ("x: [\na,\nb\n]", false, false, true),
-        ("description: \"a\nb\"", false, false, true),
-        ("x1: a: b", false, true, true),
-    ] {
-        let header = read(file(&format!("{lines}\ntools: a")), List).unwrap();
-        let stumbles =
-            [Lenient, Strict, Mending].map(|parser| header.parse_error(parser).is_some());
-        assert_eq!(stumbles, [lenient, strict, mending], "{lines}");
-    }
-    let below = read(file("tools: a\nargument-hint: [a] [b]"), List).unwrap();
-    assert_eq!(below.parse_error(Lenient), None);
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Claude;
-use super::locations::{config_dir, settings_files};
+use super::locations::{config_dir, project_folders};
+use super::{Claude, settings};
 use crate::hosts::assets::{AssetLocations, Kind, Root};
-use crate::hosts::{Host, Plugin, Scope, document};
+use crate::hosts::{Host, Plugin, Scope};
 use crate::machine::Machine;
 
 impl AssetLocations for Claude {
@@ -24,8 +24,9 @@ impl AssetLocations for Claude {
             roots.push(file("CLAUDE.local.md"));
         }
         // Unlike agents, the user's skills win over the project's.
-        for (scope, base) in [(Scope::User, user), (Scope::Workspace, machine.root.join(".claude"))]
-        {
+        let projects =
+            project_folders(machine).map(|folder| (Scope::Workspace, folder.join(".claude")));
+        for (scope, base) in [(Scope::User, user)].into_iter().chain(projects) {
             roots.push(Root::skills(scope, base.join("skills")));
             roots.push(Root::commands(scope, base.join("commands"), ".md"));
         }
@@ -46,9 +47,8 @@ impl AssetLocations for Claude {
 
     fn disabled_skills(&self, machine: &Machine) -> HashSet<String> {
         let mut off = HashSet::new();
-        for (_, root) in settings_files(machine).iter().filter_map(|it| document::read(it).ok()?) {
-            let overrides = root.get("skillOverrides").and_then(|it| it.as_map());
-            for (name, value) in overrides.unwrap_or_default() {
+        for overrides in settings::read(machine).all(&["skillOverrides"]) {
+            for (name, value) in overrides.value.as_map().unwrap_or_default() {
                 if value.as_str() == Some("off") {
                     off.insert(name.to_string());
                 } else {

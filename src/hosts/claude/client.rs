@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Claude, locations, permissions};
+use super::{Claude, permissions, settings};
 use crate::hosts::client::Client;
-use crate::hosts::{Scope, Server, ServerName, Speller, Spelling};
+use crate::hosts::{Scope, Server, Settings, Speller, Spelling};
 use crate::machine::Machine;
 use crate::model::Finding;
 
@@ -18,8 +18,11 @@ impl Client for Claude {
     }
 
     fn settings(&self, machine: &Machine) -> Vec<(Scope, PathBuf)> {
-        let scopes = [Scope::User, Scope::Workspace, Scope::Workspace];
-        scopes.into_iter().zip(locations::settings_files(machine)).collect()
+        settings::files(machine)
+    }
+
+    fn read_settings(&self, machine: &Machine) -> Settings {
+        settings::read(machine)
     }
 
     fn check_settings(&self, machine: &Machine) -> Vec<Finding> {
@@ -27,9 +30,8 @@ impl Client for Claude {
     }
 
     fn server_prefix(&self, server: &Server) -> String {
-        let plugin = server.plugin.as_ref().map(|plugin| plugin.name.clone());
-        let servers = &[ServerName { key: server.name.clone(), plugin }];
+        let servers = &[server.server_name()];
         let speller = Speller { host: &Claude, servers, own_plugin: None };
-        self.whole_server(speller, &server.name).to_string()
+        self.whole_server(speller, &server.name).trim_end_matches("__*").to_owned()
     }
 }

@@ -1,10 +1,7 @@
 //! Claude Code's hooks.
 
-use std::path::Path;
-
 use super::spelling::MCP;
-use super::{Claude, servers};
-use crate::hosts::document;
+use super::{Claude, settings};
 use crate::hosts::hooks::{Grammar, HookConfigs, Matching};
 use crate::machine::Machine;
 
@@ -40,14 +37,7 @@ impl HookConfigs for Claude {
     }
 
     fn trusts_workspace(&self, machine: &Machine) -> Option<bool> {
-        let (_, state) = document::read(&servers::state_file(machine)).ok()??;
-        let real = machine.root.canonicalize().ok()?;
-        let answers = state.get("projects")?.as_map()?.iter().filter_map(|(path, project)| {
-            let path = Path::new(&**path);
-            let applies = machine.root.starts_with(path) || real.starts_with(path);
-            project.get("hasTrustDialogAccepted")?.as_bool().filter(|_| applies)
-        });
-        answers.max()
+        settings::trust(machine)
     }
 }
 

@@ -1,17 +1,21 @@
 //! Anthropic's Claude Code.
 
+mod access;
 mod assets;
 mod client;
+mod header;
 pub(super) mod hooks;
 mod locations;
 mod logs;
 mod permissions;
+mod plugins;
 mod runtime;
 mod servers;
+mod settings;
 mod spelling;
+mod tools;
 
-use super::{Host, HostId, Identity, Quirks};
-use crate::frontmatter::Parser;
+use super::{BrokenManifest, Host, HostId, Quirks};
 use crate::sessions::Format;
 
 pub struct Claude;
@@ -31,13 +35,14 @@ impl Host for Claude {
 
     fn quirks(&self) -> &'static Quirks {
         &Quirks {
-            parser: Parser::Mending,
-            required: &["name", "description"],
-            trusts_plugins: true,
             minds_bom: true,
-            has_disallowed_tools: true,
-            identity: Identity::NameKey,
-            ..Quirks::PLAIN
+            denial_key: Some(access::DENIALS),
+            servers_key: Some(access::SERVERS),
+            ignored_in_plugins: &[access::SERVERS, "permissionMode"],
+            broken_manifest: BrokenManifest::FailsPlugin,
+            answers_to_file_name: false,
+            orders_namesakes: false,
+            ..Quirks::NONE
         }
     }
 }

@@ -1,11 +1,13 @@
 //! How Claude Code names tools: `Read`, and `mcp__server__tool`, compared exactly.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use super::Claude;
 use crate::frontmatter::Dialect;
 use crate::hosts::spelling::{
-    Catalogue, Meaning, ServerName, ServerRef, Spelled, Speller, Spelling, Void, store_catalogue,
+    Catalogue, Meaning, ServerName, ServerRef, Spelled, Speller, Spelling, Void, sanitized,
+    store_catalogue,
 };
 use crate::model::{Leaf, ServerTool, ToolId};
 
@@ -31,7 +33,9 @@ impl Spelling for Claude {
             (None, Some(leaf)) if speller.is_under_set(leaf) || speller.is_from_extension(leaf) => {
                 Spelled::LeftOut
             }
-            (None, Some(leaf)) => Spelled::As(tool_id(speller, leaf).into()),
+            (None, Some(leaf)) => Spelled::As(
+                self.full_name(&self.server_meant(speller, leaf.server), leaf.tool).into(),
+            ),
         }
     }
 
@@ -39,35 +43,75 @@ impl Spelling for Claude {
         if id == "*" {
             return Meaning::Everything;
         }
-        if let Some(rest) = id.strip_prefix(MCP) {
+        let bare = without_pattern(id);
+        if let Some(rest) = bare.strip_prefix(MCP) {
             return interpret_mcp(speller, rest);
         }
-        let call = id.strip_suffix(')').and_then(|call| call.split_once('('));
-        let Some(name) = CATALOGUE.get(call.map_or(id, |(tool, _)| tool)) else {
+        let Some(name) = CATALOGUE.get(bare) else {
             return Meaning::Nothing(Void::Unknown);
         };
         match name.into() {
             // What `Agent(a, b)` encloses is a list of subagents, not a pattern.
-            Meaning::Builtin(name) if call.is_some() && name.text != "Agent" => {
-                Meaning::Pattern(name)
-            }
+            Meaning::Builtin(name) if bare != id && name.text != "Agent" => Meaning::Pattern(name),
             meaning => meaning,
         }
     }
 
-    fn grants_mcp(&self, speller: Speller, id: &ToolId, leaf: ServerTool) -> bool {
-        let rest = id.strip_prefix(&server_id(speller, leaf.server));
-        id == "*" || matches!(rest, Some("" | "__*")) || **id == tool_id(speller, leaf)
+    fn full_name(&self, server: &ServerName, tool: &str) -> String {
+        [MCP, &runtime_name(server), "__", &plain(tool)].concat()
+    }
+
+    fn ids_for(&self, server: &ServerName, tool: &str) -> Vec<String> {
+        let name = runtime_name(server);
+        let mut ids =
+            vec![format!("{MCP}{name}__{}", plain(tool)), format!("{MCP}{name}__*"), "*".into()];
+        ids.extend(stands_alone(&name).then(|| format!("{MCP}{name}")));
+        ids
+    }
+
+    /// What stands in parentheses restricts nothing.
+    fn lookup_form<'a>(&self, id: &'a str) -> Cow<'a, str> {
+        without_pattern(id).into()
+    }
+
+    fn server_meant(&self, speller: Speller, key: &str) -> ServerName {
+        choose_server(speller, key).cloned().unwrap_or_else(|| ServerName::of(key))
+    }
+
+    fn is_server(&self, meant: &ServerName, other: &ServerName) -> bool {
+        runtime_name(meant) == runtime_name(other)
     }
 
     fn whole_server(&self, speller: Speller, server: &str) -> ToolId {
-        server_id(speller, server).into()
+        let name = runtime_name(&self.server_meant(speller, server));
+        [MCP, &name, if stands_alone(&name) { "" } else { "__*" }].concat().into()
     }
 
-    fn denies(&self, speller: Speller, id: &ToolId, leaf: &Leaf) -> bool {
-        let is_mcp = || ServerTool::parse(leaf).is_some_and(|leaf| !speller.is_under_set(leaf));
-        speller.grants(id, leaf) || (id == "mcp__*" && is_mcp())
+    fn denial_patterns(&self, id: &str) -> Vec<String> {
+        match without_pattern(id) {
+            "mcp__*" | "mcp__*__*" => vec![format!("{MCP}*")],
+            name if name.trim_end_matches("__*").contains('*') => Vec::new(),
+            name => patterns_of(name),
+        }
     }
+}
+
+/// What a name in a denial stands for: a built-in by any of its names, a tool, or a whole server.
+pub(super) fn patterns_of(name: &str) -> Vec<String> {
+    match CATALOGUE.get(name) {
+        Some(builtin) => builtin.tools().map(|tool| tool.name.clone()).collect(),
+        None if name.starts_with(MCP) => vec![name.to_owned(), format!("{name}__*")],
+        None => vec![name.to_owned()],
+    }
+}
+
+fn without_pattern(id: &str) -> &str {
+    id.strip_suffix(')').and_then(|call| call.split_once('(')).map_or(id, |(tool, _)| tool)
+}
+
+/// Whether `mcp__NAME` reads as a server, rather than as a server and a tool.
+fn stands_alone(name: &str) -> bool {
+    !name.contains("__") && !name.ends_with('_')
 }
 
 /// `rest` is what follows `mcp__`.
@@ -89,17 +133,23 @@ fn interpret_mcp<'a>(speller: Speller<'a>, rest: &'a str) -> Meaning<'a> {
     if written.is_empty() || tool == Some("") {
         return Meaning::Nothing(Void::Unknown);
     }
+    // A wildcard is no character that would be replaced.
+    let spelled_tail = if tail == "__*" { tail.into() } else { plain(tail) };
     if server.key().is_none()
         && let Some(name) = meant_server(speller, written)
     {
-        let right = format!("{MCP}{name}{}", plain(tail)).into();
+        let right = format!("{MCP}{name}{spelled_tail}").into();
         return Meaning::Nothing(Void::ServerSpelling { right });
     }
+    if plain(written) != written || spelled_tail != tail {
+        let right = format!("{MCP}{}{spelled_tail}", plain(written)).into();
+        return Meaning::Nothing(Void::ToolSpelling { right });
+    }
     match tool {
-        _ if rest.contains(is_replaced) => {
-            Meaning::Nothing(Void::ToolSpelling { right: format!("{MCP}{}", plain(rest)).into() })
-        }
         Some(tool) => Meaning::McpTool { server, tool },
+        None if tail.is_empty() && !stands_alone(written) => {
+            Meaning::Nothing(Void::ToolSpelling { right: format!("{MCP}{written}__*").into() })
+        }
         None => Meaning::Server(server),
     }
 }
@@ -121,25 +171,13 @@ fn choose_server<'a>(speller: Speller<'a>, key: &str) -> Option<&'a ServerName> 
     of(speller.own_plugin).or_else(|| of(None)).or_else(only)
 }
 
-fn tool_id(speller: Speller, leaf: ServerTool) -> String {
-    server_id(speller, leaf.server) + "__" + &plain(leaf.tool)
-}
-
-fn server_id(speller: Speller, key: &str) -> String {
-    [MCP, &choose_server(speller, key).map_or_else(|| plain(key), runtime_name)].concat()
-}
-
 fn runtime_name(server: &ServerName) -> String {
     match &server.plugin {
-        Some(plugin) => plain(&format!("plugin_{plugin}_{}", server.key)),
-        None => plain(&server.key),
+        Some(plugin) => plain(&format!("plugin_{plugin}_{}", server.key)).into_owned(),
+        None => plain(&server.key).into_owned(),
     }
 }
 
-fn plain(name: &str) -> String {
-    name.replace(is_replaced, "_")
-}
-
-fn is_replaced(c: char) -> bool {
-    matches!(c, '.' | '/' | ' ')
+fn plain(name: &str) -> Cow<'_, str> {
+    sanitized(name, '_')
 }

@@ -1,7 +1,7 @@
 //! Where Copilot CLI finds instructions, skills and commands.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Copilot;
 use super::locations::home;
@@ -18,8 +18,11 @@ impl AssetLocations for Copilot {
             Root::instruction_file(Scope::User, home.join("copilot-instructions.md")),
             Root::instructions(Scope::User, home.join("instructions"), INSTRUCTIONS),
         ];
+        let scope_of = |folder: &Path| {
+            if folder == machine.root { Scope::Workspace } else { Scope::Elsewhere }
+        };
         for folder in machine.up_to_repository() {
-            let scope = if folder == machine.root { Scope::Workspace } else { Scope::Elsewhere };
+            let scope = scope_of(folder);
             let files = [".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"];
             roots.extend(files.map(|name| Root::instruction_file(scope, folder.join(name))));
             roots.push(Root::instructions(
@@ -27,8 +30,11 @@ impl AssetLocations for Copilot {
                 folder.join(".github/instructions"),
                 INSTRUCTIONS,
             ));
-            let skills = [".github/skills", ".agents/skills", ".claude/skills"];
-            roots.extend(skills.map(|name| Root::skills(scope, folder.join(name))));
+        }
+        for name in [".github/skills", ".agents/skills", ".claude/skills"] {
+            for folder in machine.up_to_repository() {
+                roots.push(Root::skills(scope_of(folder), folder.join(name)));
+            }
         }
         roots.push(Root::skills(Scope::User, home.join("skills")));
         if machine.var("COPILOT_HOME").is_none() {

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Copilot, locations};
+use super::{Copilot, settings, spelling};
 use crate::hosts::client::Client;
-use crate::hosts::{Scope, Server};
+use crate::hosts::{Scope, Server, Settings};
 use crate::machine::Machine;
 
 impl Client for Copilot {
@@ -17,14 +17,14 @@ impl Client for Copilot {
     }
 
     fn settings(&self, machine: &Machine) -> Vec<(Scope, PathBuf)> {
-        vec![
-            (Scope::User, locations::home(machine).join("settings.json")),
-            (Scope::Workspace, machine.root.join(".github/copilot/settings.json")),
-            (Scope::Workspace, machine.root.join(".github/copilot/settings.local.json")),
-        ]
+        settings::files(machine)
+    }
+
+    fn read_settings(&self, machine: &Machine) -> Settings {
+        settings::read(machine)
     }
 
     fn server_prefix(&self, server: &Server) -> String {
-        server.name.replace(['.', '/'], "-")
+        spelling::plain(&server.name).into_owned()
     }
 }

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::{Copilot, locations};
+use super::{Copilot, locations, settings};
 use crate::hosts::hooks::{Grammar, HookConfigs, Matching};
-use crate::hosts::servers::texts;
-use crate::hosts::{Scope, claude, document};
+use crate::hosts::{Scope, claude};
 use crate::machine::Machine;
 
 pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
@@ -39,12 +38,6 @@ impl HookConfigs for Copilot {
     }
 
     fn trusts_workspace(&self, machine: &Machine) -> Option<bool> {
-        let home = locations::home(machine);
-        let answers = ["config.json", "settings.json"].into_iter().filter_map(|name| {
-            let (_, file) = document::read(&home.join(name)).ok()??;
-            let mut trusted = texts(Some(file.get("trustedFolders")?));
-            Some(trusted.any(|folder| machine.root.starts_with(machine.expand(&folder, &home))))
-        });
-        answers.max()
+        settings::trust(machine, &machine.root)
     }
 }

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Copilot;
-use crate::hosts::folder::{Depth, Folder};
+use crate::hosts::folder::{Depth, Folder, is_markdown};
 use crate::hosts::locations::folder_in;
 use crate::hosts::manifest::COPILOT_NAMESPACE;
 use crate::hosts::marketplace::{self, Marketplace};
 use crate::hosts::plugin::Listing;
 use crate::hosts::registry::{self, Registry, Switch};
-use crate::hosts::{Found, Locations, Manifest, Plugin, Rank, Scope};
+use crate::hosts::{Locations, Manifest, Plugin, Scope, Settings};
 use crate::machine::Machine;
 use crate::model::Finding;
 use crate::syntax::Node;
@@ -24,12 +24,17 @@ const MARKETPLACE_FILES: [&str; 4] = [
 
 impl Locations for Copilot {
     fn folders(&self, machine: &Machine) -> Vec<(Scope, Folder)> {
-        let folders = [
-            (Scope::User, home(machine).join("agents")),
-            (Scope::Workspace, machine.root.join(".github/agents")),
-            (Scope::Workspace, machine.root.join(".claude/agents")),
-        ];
-        folders.map(|(scope, path)| (scope, Folder::markdown(path, Depth::Recursive))).into()
+        // Without a repository it searches on upward.
+        let is_searched = |folder: &&Path| match &machine.repository {
+            Some(top) => folder.starts_with(top),
+            None => *folder == machine.root || !machine.home.starts_with(folder),
+        };
+        let parents = || machine.root.ancestors().take_while(is_searched);
+        let of_projects = [".github/agents", ".claude/agents"]
+            .into_iter()
+            .flat_map(|name| parents().map(move |folder| (Scope::Workspace, folder.join(name))));
+        let all = [(Scope::User, home(machine).join("agents"))].into_iter().chain(of_projects);
+        all.map(|(scope, path)| (scope, Folder::new(path, Depth::Recursive, is_agent))).collect()
     }
 
     fn territory(&self, machine: &Machine) -> Vec<PathBuf> {
@@ -41,21 +46,23 @@ impl Locations for Copilot {
         marks.iter().any(|mark| folder.join(mark).exists())
     }
 
-    fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
-        let files = [
-            home(machine).join("settings.json"),
-            machine.root.join(".github/copilot/settings.json"),
-            machine.root.join(".github/copilot/settings.local.json"),
-        ];
-        let settings: Vec<_> =
-            files.iter().filter_map(|path| Registry::read(path, findings)).collect();
-        let switches = registry::switches(&settings, findings);
-        let mut listings = in_place(machine, &settings, &switches, findings);
+    fn plugins(
+        &self,
+        machine: &Machine,
+        settings: &Settings,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Listing> {
+        let switches = registry::switches(settings, findings);
+        let mut listings = in_place(machine, settings, &switches, findings);
         let live: HashSet<String> = listings.iter().map(key_of).collect();
+        // Earlier releases kept the switch in the plugin's own record.
+        let has_switches =
+            settings.all(&["enabledPlugins"]).iter().any(|it| it.scope == Scope::User);
         for mut listing in copied(machine, findings) {
             let key = key_of(&listing);
             if !live.contains(&key) {
-                listing.enabled = switches.get(&*key).map_or(listing.enabled, |switch| switch.on);
+                let by_record = listing.enabled && (!has_switches || listing.marketplace.is_none());
+                listing.enabled = switches.get(&*key).map_or(by_record, |switch| switch.on);
                 listings.push(listing);
             }
         }
@@ -81,12 +88,12 @@ impl Locations for Copilot {
         } else {
             plugin.declared_or_usual(findings)
         };
-        paths.into_iter().map(|path| Folder::markdown(path, Depth::TopLevel)).collect()
+        paths.into_iter().map(|path| Folder::new(path, Depth::TopLevel, is_agent)).collect()
     }
+}
 
-    fn loads(&self, machine: &Machine, agent: &Found) -> Option<Rank> {
-        Rank::of(self, machine, agent)
-    }
+fn is_agent(path: &Path) -> bool {
+    is_markdown(path) && !path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
 }
 
 pub fn home(machine: &Machine) -> PathBuf {
@@ -132,12 +139,12 @@ fn copied(machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
 /// The plugins of marketplaces that are local folders. Only the settings list them.
 fn in_place(
     machine: &Machine,
-    settings: &[Registry],
+    settings: &Settings,
     switches: &BTreeMap<&str, Switch<'_>>,
     findings: &mut Vec<Finding>,
 ) -> Vec<Listing> {
     let mut marketplaces = HashMap::new();
-    for file in settings {
+    for (_, file) in settings.files() {
         for (name, entry) in file.map("extraKnownMarketplaces", findings) {
             let Some(text) = marketplace::local_folder(entry) else { continue };
             let folder = machine.expand(text, &machine.root);

@@ -1,15 +1,18 @@
 //! GitHub's Copilot CLI.
 
+mod access;
 mod assets;
 mod client;
+mod header;
 pub(super) mod hooks;
 mod locations;
 mod logs;
 mod runtime;
 mod servers;
+mod settings;
 mod spelling;
 
-use super::{Host, HostId, Identity, Quirks};
+use super::{Host, HostId, Quirks};
 use crate::sessions::Format;
 
 pub struct Copilot;
@@ -28,11 +31,6 @@ impl Host for Copilot {
     }
 
     fn quirks(&self) -> &'static Quirks {
-        &Quirks {
-            required: &["description"],
-            rejects_blank_tools: true,
-            identity: Identity::FileName,
-            ..Quirks::PLAIN
-        }
+        &Quirks { servers_key: Some(header::SERVERS), ..Quirks::NONE }
     }
 }

@@ -1,51 +1,145 @@
 //! Where Copilot CLI finds MCP servers: plugins, then the workspace, then its home folder.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Copilot, locations};
-use crate::hosts::servers::{Reader, ServerConfigs, Shape, texts};
-use crate::hosts::{Host, Plugin, Scope};
+use super::{Copilot, locations, settings};
+use crate::hosts::access::Cause;
+use crate::hosts::document::Tolerance;
+use crate::hosts::servers::{Filter, Launching, Reader, Server, ServerConfigs, Shape, texts};
+use crate::hosts::{Plugin, Scope, Setup};
 use crate::machine::Machine;
+use crate::syntax::Node;
 
 impl ServerConfigs for Copilot {
-    fn read_servers(&self, machine: &Machine, plugins: &[Arc<Plugin>], reader: &mut Reader<'_>) {
-        let (root, home) = (&machine.root, locations::home(machine));
+    fn read_servers(&self, machine: &Machine, setup: &Setup, reader: &mut Reader<'_>) {
         // Among plugins the one installed last wins.
-        for plugin in plugins.iter().rev().filter(|plugin| plugin.host.id() == self.id()) {
-            reader.plugin(machine, plugin);
+        setup.plugins().rev().for_each(|plugin| read_plugin(plugin, reader));
+        for folder in machine.up_to_repository() {
+            let (first, [usual, other]) =
+                (reader.servers.len(), [".mcp.json", ".github/mcp.json"].map(|it| folder.join(it)));
+            let has_usual = usual.exists();
+            reader.files(
+                &[if has_usual { &usual } else { &other }],
+                Scope::Workspace,
+                Shape::McpServersOrBare,
+                Tolerance::NONE,
+            );
+            if reader.servers.len() > first && settings::trust(machine, folder) != Some(true) {
+                reader.servers[first..].iter_mut().for_each(|server| distrust(machine, server));
+            }
+            if has_usual {
+                reader.never_read(
+                    &other,
+                    Scope::Workspace,
+                    "move them to the `.mcp.json` that it reads instead",
+                );
+            }
         }
-        for file in [".mcp.json", ".github/mcp.json"] {
-            reader.files(&[root.join(file)], Scope::Workspace, Shape::McpServersOrBare);
-        }
-        reader.files(&[home.join("mcp-config.json")], Scope::User, Shape::McpServers);
-        if reader.servers.is_empty() {
-            return;
-        }
+        let home = locations::home(machine);
+        reader.files(
+            &[home.join("mcp-config.json")],
+            Scope::User,
+            Shape::McpServers,
+            Tolerance::JSONC,
+        );
+        reader.never_read(
+            &home.join("mcp.json"),
+            Scope::User,
+            "rename the file to `mcp-config.json`",
+        );
+    }
 
-        let own = ["config.json", "settings.json"].map(|name| reader.document(&home.join(name)));
-        let shared = ["settings.json", "settings.local.json"]
-            .map(|name| reader.document(&root.join(".github/copilot").join(name)));
-        let settings = own.iter().chain(&shared).flatten();
-        let disabled: HashSet<String> =
-            settings.flat_map(|file| texts(file.1.get("disabledMcpServers"))).collect();
-        let mut trusted = own.iter().flatten().flat_map(|file| texts(file.1.get("trustedFolders")));
-        let is_trusted = trusted.any(|folder| root.starts_with(machine.expand(&folder, &home)));
-        for server in &mut reader.servers {
-            server.enabled &= !disabled.contains(&server.name);
-            server.awaits_approval = server.scope == Scope::Workspace && !is_trusted;
+    fn review_entry(&self, entry: &Node, shape: Shape, server: &mut Server) {
+        server.launching = Launching {
+            shell_variables: true,
+            bare_variables: true,
+            cloud_variables: true,
+            plugin_variables: &["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT"],
+            ..Launching::LITERAL
+        };
+        let list = |key| Some((key, texts(Some(entry.get(key)?)).collect::<Vec<_>>()));
+        let only = list("tools").filter(|(_, names)| names.iter().all(|name| name != "*"));
+        server.filter = Filter { only, except: list("excludeTools") };
+        server.says_disabled = entry.get("disabled").and_then(Node::as_bool) == Some(true);
+        if let Some(fault) = entry_fault(&server.name, entry, shape == Shape::Header) {
+            server.refuse(fault);
+        }
+    }
+
+    fn switch_servers(&self, _: &Machine, setup: &Setup, servers: &mut [Server]) {
+        let disabled = setup.settings.items(&["disabledMcpServers"]);
+        for server in servers {
+            let cause = Cause::new("server_disabled", format!("`{}` is switched off", server.name));
+            if let Some(item) = disabled.iter().find(|item| item.is(&server.name)) {
+                server.switch_off(item.place(cause).then("take it out of `disabledMcpServers`"));
+            } else if server.says_disabled {
+                server.switch_off(
+                    cause.at(&server.path, server.line).then("delete `disabled` from the entry"),
+                );
+            }
         }
     }
 
     fn own_server_types(&self) -> &'static [&'static str] {
         &["local"]
     }
+}
 
-    fn expands_bare_variables(&self) -> bool {
-        true
+/// A person is asked, and a run without one goes without the server.
+fn distrust(machine: &Machine, server: &mut Server) {
+    let is_lifted = |name| machine.var(name).is_some_and(|value| value == "true");
+    if !machine.is_unattended {
+        server.awaits_approval = true;
+    } else if !is_lifted("GITHUB_COPILOT_PROMPT_MODE_WORKSPACE_MCP")
+        && !is_lifted("COPILOT_ALLOW_ALL")
+    {
+        let cause =
+            Cause::new("untrusted", "the folder is not trusted, so its servers do not start");
+        server.switch_off(
+            cause.at(&server.path, server.line).then("add the folder to `trustedFolders`"),
+        );
     }
+}
 
-    fn agent_servers_key(&self) -> Option<&'static str> {
-        Some("mcp-servers")
+fn read_plugin(plugin: &Arc<Plugin>, reader: &mut Reader<'_>) {
+    let first = reader.servers.len();
+    if plugin.root.join(".mcp.json").exists() {
+        reader.plugin(plugin, None, &[".mcp.json"], Tolerance::NONE);
+    } else {
+        reader.plugin(plugin, plugin.manifest.as_ref(), &[".github/mcp.json"], Tolerance::NONE);
     }
+    let own = &mut reader.servers[first..];
+    if let Some(broken) = own.iter().find(|server| !server.faults.is_empty()) {
+        let message = format!(
+            "Copilot CLI drops all of the plugin's servers, since `{}` is invalid",
+            broken.name
+        );
+        let cause = Cause::new("server_disabled", message)
+            .at(&broken.path, broken.line)
+            .then("correct that entry");
+        own.iter_mut()
+            .filter(|it| it.faults.is_empty())
+            .for_each(|it| it.switch_off(cause.clone()));
+    }
+}
+
+pub fn entry_fault(name: &str, entry: &Node, in_header: bool) -> Option<&'static str> {
+    let is_wrong =
+        |key, is_right: fn(&Node) -> bool| entry.get(key).is_some_and(|it| !is_right(it));
+    let lacks = |key| entry.get(key).is_none();
+    let is_remote = matches!(entry.text("type"), Some("http" | "sse" | "streamable-http"));
+    let is_local = matches!(entry.text("type"), None | Some("local" | "stdio"));
+    let faults = [
+        (name.split('/').any(str::is_empty) || name.contains('}'), "its name is not allowed"),
+        (!is_remote && !is_local && in_header, "its `type` is unknown"),
+        (lacks("url") && (is_remote || lacks("command")), "it has neither `command` nor `url`"),
+        (is_wrong("args", |it| it.as_list().is_some()), "`args` is not a list"),
+        (is_wrong("env", Node::is_text_map), "a value under `env` is not a string"),
+        (is_wrong("tools", Node::is_texts), "`tools` is not a list"),
+        (is_wrong("timeout", Node::is_number), "`timeout` is not a number"),
+        (is_wrong("disabled", |it| it.as_bool().is_some()), "`disabled` is not true or false"),
+        (in_header && lacks("tools"), "`tools` is missing"),
+        (in_header && !lacks("command") && lacks("args"), "`args` is missing"),
+    ];
+    faults.into_iter().find_map(|(applies, fault)| applies.then_some(fault))
 }

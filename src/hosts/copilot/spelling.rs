@@ -1,14 +1,18 @@
 //! How Copilot CLI names tools: its own aliases, some of VS Code's ids and `server/tool`, in any case.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use super::Copilot;
+use super::runtime::LONGEST_NAME;
 use crate::frontmatter::Dialect;
 use crate::hosts::spelling::{
     Catalogue, Meaning, Name, Power, ServerName, ServerRef, Spelled, Speller, Spelling, Void,
-    store_catalogue,
+    sanitized, store_catalogue,
 };
-use crate::model::{Leaf, ServerTool, ToolId};
+use crate::model::{Leaf, ServerTool};
+
+const GITHUB: &str = "github-mcp-server";
 
 static CATALOGUE: LazyLock<Catalogue> =
     LazyLock::new(|| Catalogue::embedded(include_str!("builtins.json")));
@@ -26,9 +30,9 @@ impl Spelling for Copilot {
         true
     }
 
-    fn spell(&self, _speller: Speller, entry: &Leaf) -> Spelled {
+    fn spell(&self, speller: Speller, entry: &Leaf) -> Spelled {
         if store_catalogue().get(entry).is_none() {
-            return ServerTool::parse(entry).map_or(Spelled::Same, spell_mcp);
+            return ServerTool::parse(entry).map_or(Spelled::Same, |leaf| spell_mcp(speller, leaf));
         }
         match CATALOGUE.wider(entry) {
             Some(tool) => Spelled::Widened(tool),
@@ -55,7 +59,8 @@ impl Spelling for Copilot {
             });
         }
         let find = |written: &'a str| {
-            let configured = speller.servers.iter().find(|it| it.key.eq_ignore_ascii_case(written));
+            let configured =
+                speller.servers.iter().find(|it| it.key.eq_ignore_ascii_case(present_key(written)));
             ServerRef::new(&CATALOGUE, written, configured)
         };
         if let Some(server) = id.strip_suffix("/*").filter(|server| !server.contains('*')) {
@@ -82,30 +87,68 @@ impl Spelling for Copilot {
         store_catalogue().get(id).is_none().then_some(fallback)
     }
 
-    fn grants_mcp(&self, _speller: Speller, id: &ToolId, leaf: ServerTool) -> bool {
-        let is_pair = |(server, tool): (&str, &str)| {
-            server.eq_ignore_ascii_case(leaf.server)
-                && (tool == "*" || tool.eq_ignore_ascii_case(leaf.tool))
-        };
-        id == "*"
-            || id
-                .rsplit_once('/')
-                .map_or_else(|| id.eq_ignore_ascii_case(&runtime_name(leaf)), is_pair)
+    fn full_name(&self, server: &ServerName, tool: &str) -> String {
+        let mut name = format!("{}-{}", plain(&server.key), plain(tool));
+        name.truncate(LONGEST_NAME);
+        name
     }
+
+    fn ids_for(&self, server: &ServerName, tool: &str) -> Vec<String> {
+        let whole = format!("{}/{tool}", server.key).to_ascii_lowercase();
+        let wildcards = whole.match_indices('/').map(|(at, _)| format!("{}/*", &whole[..at]));
+        let others = [self.full_name(server, tool).to_ascii_lowercase(), "*".into()];
+        std::iter::once(whole.clone()).chain(wildcards).chain(others).collect()
+    }
+
+    fn lookup_form<'a>(&self, id: &'a str) -> Cow<'a, str> {
+        match id.split_once('/') {
+            Some((key, rest)) if present_key(key) != key => {
+                format!("{GITHUB}/{rest}").to_ascii_lowercase().into()
+            }
+            _ if id.bytes().any(|byte| byte.is_ascii_uppercase()) => id.to_ascii_lowercase().into(),
+            _ => id.into(),
+        }
+    }
+
+    fn server_meant(&self, _speller: Speller, key: &str) -> ServerName {
+        match key.split_once('/') {
+            Some((first, rest)) => ServerName::of(&format!("{}/{rest}", present_key(first))),
+            None => ServerName::of(present_key(key)),
+        }
+    }
+
+    fn is_server(&self, meant: &ServerName, other: &ServerName) -> bool {
+        meant.key.eq_ignore_ascii_case(&other.key)
+    }
+}
+
+/// `github/` always means the built-in server, even where another is configured under that key.
+fn present_key(key: &str) -> &str {
+    if key.eq_ignore_ascii_case("github") { GITHUB } else { key }
 }
 
 /// When no running server offers `server/tool`, the host takes `tool` for a built-in, so that
 /// `db/execute` is a shell while `db` is down. The runtime name has no such fallback, but VS Code
 /// cannot read it, so it is written only to keep a shell or delegation out.
-fn spell_mcp(leaf: ServerTool) -> Spelled {
-    let Some(fallback) = CATALOGUE.get(leaf.tool) else {
-        return Spelled::Same;
-    };
-    if is_grave(fallback) {
-        Spelled::As(runtime_name(leaf).into())
-    } else {
-        Spelled::Ambiguous(fallback)
+fn spell_mcp(speller: Speller, leaf: ServerTool) -> Spelled {
+    let fallback = CATALOGUE.get(leaf.tool).filter(|name| !name.is_hidden());
+    if fallback.is_some_and(is_grave) {
+        let server = Copilot.server_meant(speller, leaf.server);
+        return Spelled::As(Copilot.full_name(&server, leaf.tool).into());
     }
+    // VS Code needs its servers in lower case, and to this host the case is all one.
+    let is_shared = || speller.servers.iter().any(|it| it.is_shared && it.key == leaf.server);
+    if leaf.server.contains(|c: char| c.is_ascii_uppercase())
+        && !leaf.server.contains(' ')
+        && is_shared()
+    {
+        let id = format!("{}/{}", leaf.server.to_ascii_lowercase(), leaf.tool);
+        // A server called `Execute` must not turn into the built-in set.
+        if store_catalogue().get(&id).is_none() {
+            return Spelled::As(id.into());
+        }
+    }
+    fallback.map_or(Spelled::Same, Spelled::Ambiguous)
 }
 
 fn is_grave(name: &Name) -> bool {
@@ -116,20 +159,21 @@ fn is_grave(name: &Name) -> bool {
 
 fn by_runtime_name<'a>(speller: Speller<'a>, id: &'a str) -> Option<Meaning<'a>> {
     let split = |server: &'a ServerName| {
-        let (written, rest) = id.split_at_checked(server.key.len())?;
+        let prefix = plain(&server.key);
+        let (written, rest) = id.split_at_checked(prefix.len())?;
         let tool = rest.strip_prefix('-').filter(|tool| !tool.is_empty())?;
-        written.eq_ignore_ascii_case(&plain(&server.key)).then_some((server, tool))
+        written.eq_ignore_ascii_case(&prefix).then_some((server, tool))
     };
     let (server, tool) =
         speller.servers.iter().filter_map(split).min_by_key(|(_, tool)| tool.len())?;
     Some(Meaning::McpTool { server: ServerRef::new(&CATALOGUE, &server.key, Some(server)), tool })
 }
 
-/// The name that the model sees, which `tools:` accepts too.
-fn runtime_name(leaf: ServerTool) -> String {
-    plain(&leaf.leaf())
-}
-
-fn plain(name: &str) -> String {
-    name.replace(['.', '/', ' '], "-")
+/// One half of the name that the model sees, which `tools:` accepts too.
+pub(super) fn plain(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() {
+        return sanitized(name, '-');
+    }
+    let encoded = idna::punycode::encode_str(name).unwrap_or_default();
+    format!("xn--{}", sanitized(&encoded, '-')).into()
 }

@@ -1,7 +1,7 @@
 //! From JSON to events, groups and handlers. A part of the wrong shape does not hide the others.
 
 use super::{Event, Group, Handler, HookFile};
-use crate::hosts::document;
+use crate::hosts::document::{self, Document};
 use crate::model::codes::hook::MALFORMED_SETTINGS;
 use crate::model::{Finding, Source, Span};
 use crate::syntax::Node;
@@ -9,9 +9,9 @@ use crate::syntax::Node;
 impl HookFile {
     /// `None` if the file is absent, or sound and without hooks.
     pub(super) fn read(mut self) -> Option<Self> {
-        match document::read_map(&self.path, MALFORMED_SETTINGS) {
+        match Document::read_map(&self.path, MALFORMED_SETTINGS) {
             Ok(document) => {
-                let (source, root) = document?;
+                let Document { source, node: root, .. } = document?;
                 Some(self.with(&source, root.get("hooks").filter(|it| !it.is_null())?))
             }
             Err(fault) => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::syntax::{Node, Value};
+use crate::syntax::Node;
 
 /// An entry with its variables unexpanded. Equal definitions under one name are one server.
 ///
@@ -18,8 +18,6 @@ pub struct Definition {
     pub cwd: Option<String>,
     pub url: Option<String>,
     pub headers: BTreeMap<String, String>,
-    /// The only tools that Copilot takes from the server; `None` for all of them.
-    pub tools: Option<Vec<String>>,
     /// Those of the file's `inputs` that the entry uses, by id.
     pub inputs: BTreeMap<String, Input>,
 }
@@ -58,7 +56,6 @@ impl Definition {
             cwd: filled(entry, "cwd"),
             url: filled(entry, "url"),
             headers: pairs("headers").filter_map(|(name, value)| Some((name, value?))).collect(),
-            tools: tool_filter(entry),
             inputs: BTreeMap::new(),
         };
         let used = definition.input_ids().filter_map(|id| inputs.get_key_value(id));
@@ -112,17 +109,6 @@ impl Input {
 /// The entry's `type`, trimmed and in lower case.
 pub(super) fn declared_type(entry: &Node) -> Option<String> {
     filled(entry, "type").map(|name| name.trim().to_lowercase())
-}
-
-fn tool_filter(entry: &Node) -> Option<Vec<String>> {
-    let filter = entry.get("tools")?;
-    let mut names: Vec<String> = match &filter.value {
-        Value::String(names) => names.split(',').map(|name| name.trim().to_owned()).collect(),
-        Value::List(_) => texts(Some(filter)).collect(),
-        _ => return None,
-    };
-    names.sort();
-    names.iter().all(|name| name != "*").then_some(names)
 }
 
 fn filled(map: &Node, key: &str) -> Option<String> {

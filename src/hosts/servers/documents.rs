@@ -4,23 +4,21 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use crate::hosts::document;
+use crate::hosts::document::{self, Document};
 use crate::model::codes::config::LOAD_FAILED;
 use crate::model::{Finding, Source};
 use crate::syntax::Node;
 
-pub type Document = Rc<(Source, Node)>;
-
 #[derive(Default)]
 pub struct Documents {
-    read: HashMap<PathBuf, Option<Document>>,
+    read: HashMap<PathBuf, Option<Rc<Document>>>,
     pub findings: Vec<Finding>,
 }
 
 impl Documents {
     /// `None` for a file that is absent, or that is broken and has been reported.
-    pub fn get(&mut self, path: &Path) -> Option<Document> {
-        let read = || match document::read_map(path, LOAD_FAILED) {
+    pub fn get(&mut self, path: &Path) -> Option<Rc<Document>> {
+        let read = || match Document::read_map(path, LOAD_FAILED) {
             Ok(document) => document.map(Rc::new),
             Err(cause) => {
                 self.findings.push(cause);

@@ -7,7 +7,8 @@ use crate::syntax::{Node, yaml};
 /// The value of `key`, and the text that its spans refer to.
 pub fn value_of(header: &Header, key: &str) -> Option<(Source, Node)> {
     let start = header.field(key)?.span().start;
-    let (source, root) = match header.yaml() {
+    let (source, root) = match yaml::parse(header.source().text().trim_end().trim_end_matches('-'))
+    {
         Ok(root) => (header.source().clone(), root),
         Err(_) => {
             // Hosts put up with faults in other fields, such as `description: Use when: x`.

@@ -8,8 +8,6 @@ use crate::model::RosterSource;
 impl Server {
     /// Whether both entries lead to one server, whichever hosts read them.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        // A filter changes what a host takes from a server, and not what the server lists.
-        let unfiltered = |it: &Self| Definition { tools: None, ..it.definition.clone() };
         let folder = |it: &Self| {
             let is_local = it.definition.transport == Transport::Stdio;
             it.plugin.as_ref().filter(|_| is_local).map(|plugin| plugin.root.clone())
@@ -17,7 +15,24 @@ impl Server {
         self.name == other.name
             && folder(self) == folder(other)
             && self.workspace.as_ref().zip(other.workspace.as_ref()).is_none_or(|(a, b)| a == b)
-            && unfiltered(self) == unfiltered(other)
+            && self.definition == other.definition
+    }
+
+    /// Whether their hosts also start them alike, so that one probe speaks for both.
+    pub fn starts_like(&self, other: &Self) -> bool {
+        let is_literal = || {
+            self.definition.cwd.is_none()
+                && !self.definition.values().any(|it| it.contains('$') || it.starts_with('~'))
+        };
+        self.is_same_as(other)
+            && ((self.launching == other.launching && self.host_env == other.host_env)
+                || is_literal())
+    }
+
+    /// Whether both have the same command line or address, whatever else their entries say.
+    pub fn runs_the_same_as(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.definition, &other.definition);
+        (&ours.command, &ours.args, &ours.url) == (&theirs.command, &theirs.args, &theirs.url)
     }
 
     pub fn source(&self, machine: &Machine) -> RosterSource {

@@ -148,7 +148,9 @@ impl<'a> Entry<'a> {
     }
 
     fn cwd(&mut self) -> Result<PathBuf, String> {
-        let Some(written) = &self.server.definition.cwd else { return Ok(self.base().to_owned()) };
+        let written =
+            self.server.definition.cwd.as_ref().filter(|_| self.server.launching.obeys_cwd);
+        let Some(written) = written else { return Ok(self.base().to_owned()) };
         let cwd = self.machine.expand(&self.variables.expand(written)?, self.base());
         if cwd.is_dir() { Ok(cwd) } else { Err(format!("`cwd` is no folder: {}", cwd.display())) }
     }
@@ -191,7 +193,10 @@ impl<'a> Entry<'a> {
     /// Expands variables, and a leading `~/`.
     fn expand_path(&mut self, written: &str) -> Result<String, String> {
         let text = self.variables.expand(written)?;
-        let in_home = text.strip_prefix("~/").map(|rest| self.machine.home.join(rest));
+        let in_home = text
+            .strip_prefix("~/")
+            .filter(|_| self.server.launching.expands_home)
+            .map(|rest| self.machine.home.join(rest));
         Ok(in_home.map_or(text, |path| path.to_string_lossy().into_owned()))
     }
 

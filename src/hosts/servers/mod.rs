@@ -7,10 +7,12 @@ mod documents;
 mod dotenv;
 mod faults;
 mod files;
+mod filter;
 mod header;
 mod identity;
 mod launch;
 mod reader;
+pub(super) mod schema;
 mod secrets;
 #[cfg(test)]
 mod tests;
@@ -23,22 +25,37 @@ use std::sync::Arc;
 pub(super) use definition::texts;
 pub use definition::{Definition, Input, Transport};
 use documents::Documents;
+pub use filter::Filter;
 pub use launch::{Console, Launch, Prepared};
 pub(super) use reader::{Reader, Shape};
 pub(super) use secrets::Secrets;
+pub(super) use variables::Launching;
 
-use super::{Host, Plugin, Scope};
+use super::access::Cause;
+use super::{Host, Plugin, Scope, ServerName, Setup};
 use crate::frontmatter::Header;
 use crate::machine::Machine;
-use crate::model::Finding;
+use crate::model::codes::mcp::INVALID_ENTRY;
+use crate::model::{Finding, Source};
 use crate::syntax::Node;
 
 /// Where a host finds its servers, and what it makes of an entry.
 pub trait ServerConfigs {
-    /// Reads the host's configs, those that win first. `plugins` are those of every host.
-    fn read_servers(&self, machine: &Machine, plugins: &[Arc<Plugin>], reader: &mut Reader<'_>);
+    /// Reads the host's configs, those that win first.
+    fn read_servers(&self, machine: &Machine, setup: &Setup, reader: &mut Reader<'_>);
 
-    /// The name under which a server competes with others.
+    /// Adds what this host alone makes of an entry: how it starts it, and what it refuses.
+    fn review_entry(&self, entry: &Node, shape: Shape, server: &mut Server);
+
+    /// Switches servers off in ways that do not leave their names to others.
+    fn switch_servers(&self, _machine: &Machine, _setup: &Setup, _servers: &mut [Server]) {}
+
+    /// Of entries for which this is equal, only the strongest counts.
+    fn rivalry(&self, _setup: &Setup, server: &Server) -> String {
+        self.server_key(server)
+    }
+
+    /// The name by which the host's settings and commands know a server.
     fn server_key(&self, server: &Server) -> String {
         server.name.clone()
     }
@@ -53,19 +70,9 @@ pub trait ServerConfigs {
         true
     }
 
-    /// Whether `$NAME` is a variable even without braces.
-    fn expands_bare_variables(&self) -> bool {
-        false
-    }
-
     /// Whether a plugin's server starts in the plugin's folder rather than in the workspace.
     fn starts_servers_in_plugin(&self) -> bool {
         true
-    }
-
-    /// The key of an agent's header that holds servers of its own.
-    fn agent_servers_key(&self) -> Option<&'static str> {
-        None
     }
 }
 
@@ -81,6 +88,9 @@ pub struct Server {
     pub line: usize,
     /// Neither it nor its plugin is switched off.
     pub enabled: bool,
+    why_off: Option<Cause>,
+    /// It is off only because the host does not read its file.
+    pub is_ignored: bool,
     /// The host will ask its user before it first starts this server of the workspace.
     pub awaits_approval: bool,
     /// The host prefers another entry of this name.
@@ -88,8 +98,16 @@ pub struct Server {
     pub definition: Definition,
     /// Why this host cannot use the entry.
     pub faults: Vec<Finding>,
+    /// What is odd about the entry, though the host uses it.
+    pub notes: Vec<Finding>,
+    pub filter: Filter,
+    /// The entry switches itself off, in a way that its host obeys.
+    pub(super) says_disabled: bool,
+    pub(super) launching: Launching,
+    /// What the host's settings add to its own environment.
+    pub(super) host_env: Vec<(String, String)>,
     /// The workspace that configures it, which need not be the current one.
-    workspace: Option<PathBuf>,
+    pub(super) workspace: Option<PathBuf>,
     /// Its place in the host's precedence: the lower wins, and equals do not compete.
     layer: usize,
 }
@@ -101,8 +119,69 @@ impl Server {
     }
 
     /// An agent's own server, given the plugin that the agent is part of.
-    pub fn within(self, plugin: Option<Arc<Plugin>>) -> Self {
-        Self { enabled: plugin.as_ref().is_none_or(|plugin| plugin.enabled), plugin, ..self }
+    pub fn within(mut self, plugin: Option<Arc<Plugin>>) -> Self {
+        let quirks = self.host.quirks();
+        if let Some(key) = quirks.servers_key.filter(|key| quirks.ignored_in_plugins.contains(key))
+            && plugin.is_some()
+        {
+            let message = format!("{} ignores `{key}` in a plugin's agent", self.host.title());
+            let cause = Cause::new("ignored_key", message).at(&self.path, self.line);
+            self.switch_off(cause.then("move the server to the plugin's `.mcp.json`"));
+        }
+        Self {
+            enabled: self.enabled && plugin.as_ref().is_none_or(|it| it.enabled),
+            plugin,
+            ..self
+        }
+    }
+
+    pub fn server_name(&self) -> ServerName {
+        ServerName {
+            plugin: self.plugin.as_ref().map(|it| it.name.clone()),
+            ..ServerName::of(&self.name)
+        }
+    }
+
+    /// Whether its host would try to start it.
+    pub fn works(&self) -> bool {
+        self.enabled && self.faults.is_empty()
+    }
+
+    /// Why its host does not start it.
+    pub fn obstacle(&self) -> Option<Cause> {
+        if self.enabled {
+            return self.faults.first().map(Cause::from);
+        }
+        Some(self.why_off.clone().unwrap_or_else(|| {
+            Cause::new("server_disabled", format!("the plugin of `{}` is switched off", self.name))
+                .at(&self.path, self.line)
+                .then(format!("enable it in {}", self.host.title()))
+        }))
+    }
+
+    pub(super) fn switch_off(&mut self, cause: Cause) {
+        if self.enabled {
+            (self.enabled, self.why_off) = (false, Some(cause));
+        }
+    }
+
+    /// Undoes [`Self::switch_off`] for a cause of this kind.
+    pub(super) fn switch_on(&mut self, kind: &str) {
+        if self.why_off.take_if(|cause| cause.kind == kind).is_some() {
+            self.enabled = true;
+        }
+    }
+
+    /// The host drops the entry, for a `reason` that quotes no value.
+    pub(super) fn refuse(&mut self, reason: &str) {
+        if self.faults.is_empty() {
+            let message = format!("{} drops the entry, since {reason}", self.host.title());
+            self.faults.push(self.about(Finding::new(INVALID_ENTRY, message)));
+        }
+    }
+
+    fn about(&self, finding: Finding) -> Finding {
+        finding.named(&self.name).in_file(&self.path).on_line(self.line)
     }
 }
 
@@ -115,17 +194,18 @@ pub struct Servers {
 }
 
 impl Servers {
-    pub fn load(machine: &Machine, plugins: &[Arc<Plugin>]) -> Self {
+    pub fn load(machine: &Machine, setups: &[Setup]) -> Self {
         let mut documents = Documents::default();
         let mut all = Vec::new();
-        for &host in super::ALL {
-            let mut reader = Reader::new(host, &mut documents);
-            host.read_servers(machine, plugins, &mut reader);
-            mark_shadowed(&mut reader.servers);
+        for setup in setups {
+            let mut reader = Reader::new(setup.host, &mut documents);
+            setup.host.read_servers(machine, setup, &mut reader);
+            mark_shadowed(setup, &mut reader.servers);
+            setup.host.switch_servers(machine, setup, &mut reader.servers);
             all.append(&mut reader.servers);
         }
         for server in all.iter_mut().filter(|server| server.scope == Scope::Workspace) {
-            server.workspace = Some(machine.root.clone());
+            server.workspace.get_or_insert_with(|| machine.root.clone());
         }
         Finding::sort(&mut documents.findings);
         Self { all, findings: documents.findings }
@@ -140,25 +220,29 @@ impl Servers {
 
     /// The servers that an agent's header defines for that agent alone.
     pub fn of_agent(host: &'static dyn Host, header: &Header) -> Vec<Server> {
-        let own = host.agent_servers_key().and_then(|key| header::value_of(header, key));
-        let Some((source, own)) = own else {
-            return Vec::new();
-        };
+        let own = host.quirks().servers_key.and_then(|key| header::value_of(header, key));
+        // Claude Code takes a list of maps, among which a bare name refers to a configured server.
+        own.map_or_else(Vec::new, |(source, own)| Self::inline(host, &source, one_or_many(&own)))
+    }
+
+    /// Those of some maps in an agent's header.
+    pub(super) fn inline(host: &'static dyn Host, source: &Source, maps: &[Node]) -> Vec<Server> {
         let mut documents = Documents::default();
         let mut reader = Reader::new(host, &mut documents);
-        // Claude Code takes a list of maps, among which a bare name refers to a configured server.
-        for map in one_or_many(&own) {
-            reader.inline(&source, map, Scope::Elsewhere);
-        }
+        maps.iter().for_each(|map| reader.inline(source, map));
         reader.servers
     }
 }
 
-fn mark_shadowed(servers: &mut [Server]) {
+/// An entry that its host drops leaves the name to the next.
+fn mark_shadowed(setup: &Setup, servers: &mut [Server]) {
     let mut winners = HashMap::new();
     for server in servers.iter_mut().filter(|server| server.enabled) {
-        let key = server.host.server_key(server);
-        server.shadowed = *winners.entry(key).or_insert(server.layer) < server.layer;
+        let key = setup.host.rivalry(setup, server);
+        server.shadowed = winners.get(&key).is_some_and(|layer| *layer < server.layer);
+        if server.faults.is_empty() {
+            winners.entry(key).or_insert(server.layer);
+        }
     }
 }
 

@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::definition::Input;
-use super::documents::{Document, Documents};
-use super::{Definition, Server, faults, one_or_many};
-use crate::hosts::{Host, Manifest, Plugin, Scope, document};
-use crate::machine::Machine;
+use super::documents::Documents;
+use super::{Definition, Filter, Launching, Server, faults, one_or_many};
+use crate::hosts::document::{self, Document, Tolerance};
+use crate::hosts::{Host, Manifest, Plugin, Scope};
+use crate::machine::normalize;
+use crate::model::codes::config::NEVER_READ;
 use crate::model::codes::mcp::WRONG_KEY;
 use crate::model::{Finding, Severity, Source, Word};
 use crate::syntax::Node;
@@ -23,6 +26,8 @@ pub enum Shape {
     McpServers,
     /// Under `mcpServers`, or else the file itself.
     McpServersOrBare,
+    /// In the header of an agent.
+    Header,
 }
 
 /// Gathers one host's servers. What one call reads wins over what later calls read.
@@ -37,6 +42,7 @@ struct Origin<'a> {
     source: &'a Source,
     scope: Scope,
     plugin: Option<&'a Arc<Plugin>>,
+    shape: Shape,
     layer: usize,
 }
 
@@ -45,46 +51,92 @@ impl<'a> Reader<'a> {
         Self { host, documents, servers: Vec::new() }
     }
 
-    /// A file that holds more than servers, such as the host's settings.
-    pub fn document(&mut self, path: &Path) -> Option<Document> {
+    /// A file that holds more than servers.
+    pub fn document(&mut self, path: &Path) -> Option<Rc<Document>> {
         self.documents.get(path)
     }
 
     /// Reads files of which none wins over another.
-    pub fn files(&mut self, paths: &[impl AsRef<Path>], scope: Scope, shape: Shape) {
+    pub fn files(
+        &mut self,
+        paths: &[impl AsRef<Path>],
+        scope: Scope,
+        shape: Shape,
+        tolerance: Tolerance,
+    ) {
         let layer = self.servers.len();
         for path in paths {
-            if let Some((source, root)) = self.document(path.as_ref()).as_deref() {
-                self.take_file(&Origin { source, scope, plugin: None, layer }, root, shape);
+            if let Some(file) = self.document(path.as_ref()) {
+                let origin = Origin { source: &file.source, scope, plugin: None, shape, layer };
+                self.take_unless(file.refusal(self.host, tolerance), &origin, &file.node);
             }
         }
     }
 
     /// Reads a part of a document as if it were a file.
-    pub fn section(&mut self, source: &Source, section: &Node, scope: Scope, shape: Shape) {
-        let origin = Origin { source, scope, plugin: None, layer: self.servers.len() };
-        self.take_file(&origin, section, shape);
+    pub fn section(
+        &mut self,
+        file: &Document,
+        section: &Node,
+        scope: Scope,
+        shape: Shape,
+        tolerance: Tolerance,
+    ) {
+        let origin =
+            Origin { source: &file.source, scope, plugin: None, shape, layer: self.servers.len() };
+        self.take_unless(file.refusal(self.host, tolerance), &origin, section);
     }
 
-    pub(super) fn inline(&mut self, source: &Source, map: &Node, scope: Scope) {
-        let origin = Origin { source, scope, plugin: None, layer: self.servers.len() };
+    /// Notes the servers that people put in a file where the host does not look for them.
+    pub fn never_read(&mut self, path: &Path, scope: Scope, remedy: &str) {
+        // Whatever else is wrong with such a file is of no concern here.
+        let Ok(Some((source, root))) = document::read(path) else { return };
+        let Some(map) = root.get(MCP_SERVERS).filter(|map| holds_entries(map)) else { return };
+        let message = format!("{} never reads MCP servers from this file", self.host.title());
+        let finding = document::place(Finding::new(NEVER_READ, message), &source, &map.span);
+        let (shape, layer) = (Shape::McpServers, self.servers.len());
+        let origin = Origin { source: &source, scope, plugin: None, shape, layer };
+        self.take_unless(Some(finding.with_remedy(remedy)), &origin, &root);
+    }
+
+    pub(super) fn inline(&mut self, source: &Source, map: &Node) {
+        let (scope, shape) = (Scope::Elsewhere, Shape::Header);
+        let origin = Origin { source, scope, plugin: None, shape, layer: self.servers.len() };
         self.take(&origin, map.as_map().unwrap_or_default().iter(), &BTreeMap::new());
     }
 
-    /// Reads what a plugin's manifest holds or names, and then its default file.
-    pub fn plugin(&mut self, machine: &Machine, plugin: &Arc<Plugin>) {
-        let first = self.servers.len();
-        let origin =
-            |source| Origin { source, scope: Scope::Plugin, plugin: Some(plugin), layer: first };
-        if let Some(manifest) = &plugin.manifest {
+    /// Reads what a plugin's manifest holds or names, if that counts, and then `files` of the plugin.
+    pub fn plugin(
+        &mut self,
+        plugin: &Arc<Plugin>,
+        manifest: Option<&Manifest>,
+        files: &[&str],
+        tolerance: Tolerance,
+    ) {
+        let (first, shape) = (self.servers.len(), Shape::McpServersOrBare);
+        let origin = |source| Origin {
+            source,
+            scope: Scope::Plugin,
+            plugin: Some(plugin),
+            shape,
+            layer: first,
+        };
+        if let Some(manifest) = manifest {
             for map in declared(manifest).iter().filter(|item| item.as_str().is_none()) {
-                self.take_file(&origin(&manifest.source), map, Shape::McpServersOrBare);
+                self.take_file(&origin(&manifest.source), map);
             }
         }
-        let paths = files_of(plugin).map(|path| machine.expand(path, &plugin.root));
-        let documents: Vec<Document> = paths.filter_map(|path| self.document(&path)).collect();
-        for (source, root) in documents.iter().map(|document| &**document) {
-            self.take_file(&origin(source), root, Shape::McpServersOrBare);
+        let portable =
+            plugin.manifest.as_ref().is_some_and(Manifest::is_portable).then_some("mcp.json");
+        let names =
+            manifest.into_iter().flat_map(named_files).chain(portable).chain(files.iter().copied());
+        let paths = names.map(|name| normalize(&plugin.root.join(name)));
+        let salvaged =
+            |path: &Path| tolerance.damage.then(|| Document::salvage(path)).flatten().map(Rc::new);
+        let documents: Vec<_> =
+            paths.filter_map(|path| self.document(&path).or_else(|| salvaged(&path))).collect();
+        for file in &documents {
+            self.take_unless(file.refusal(self.host, tolerance), &origin(&file.source), &file.node);
         }
         let mut own = self.servers.split_off(first);
         let mut names = HashSet::new();
@@ -92,7 +144,22 @@ impl<'a> Reader<'a> {
         self.servers.append(&mut own);
     }
 
-    fn take_file(&mut self, origin: &Origin<'_>, root: &Node, shape: Shape) {
+    /// The servers of a file that the host ignores are kept, switched off, so that they can be named.
+    fn take_unless(&mut self, refusal: Option<Finding>, origin: &Origin<'_>, root: &Node) {
+        let first = self.servers.len();
+        self.take_file(origin, root);
+        let Some(refusal) = refusal.filter(|_| self.servers.len() > first) else { return };
+        for server in &mut self.servers[first..] {
+            server.is_ignored = server.enabled;
+            server.switch_off((&refusal).into());
+        }
+        if origin.plugin.is_none_or(|plugin| plugin.enabled) {
+            self.documents.findings.push(refusal);
+        }
+    }
+
+    fn take_file(&mut self, origin: &Origin<'_>, root: &Node) {
+        let shape = origin.shape;
         if !self.documents.expect_map(origin.source, root) {
             return;
         }
@@ -138,30 +205,39 @@ impl<'a> Reader<'a> {
         entry: &Node,
         inputs: &BTreeMap<String, Input>,
     ) -> Server {
-        let Origin { source, scope, plugin, layer } = *origin;
-        let definition = Definition::read(entry, inputs);
-        let line = source.line_at(name.span.start).0;
-        // A plugin need only work in the host that installed it.
-        let is_borrowed = plugin.is_some_and(|plugin| plugin.host.id() != self.host.id());
-        let fault = faults::of(self.host, entry, &definition).map(|fault| {
-            let fault = fault.named(name).in_file(&source.path).on_line(line);
-            if is_borrowed { fault.with_severity(Severity::Info) } else { fault }
-        });
-        Server {
+        let Origin { source, scope, plugin, shape, layer } = *origin;
+        let mut server = Server {
             name: name.to_string(),
             host: self.host,
             scope,
             plugin: plugin.cloned(),
             path: source.path.clone(),
-            line,
+            line: source.line_at(name.span.start).0,
             enabled: plugin.is_none_or(|plugin| plugin.enabled),
+            why_off: None,
+            is_ignored: false,
             awaits_approval: false,
             shadowed: false,
             workspace: None,
-            definition,
-            faults: fault.into_iter().collect(),
+            definition: Definition::read(entry, inputs),
+            faults: Vec::new(),
+            notes: Vec::new(),
+            filter: Filter::default(),
+            says_disabled: false,
+            launching: Launching::LITERAL,
+            host_env: Vec::new(),
             layer,
+        };
+        let fault = faults::of(self.host, entry, &server.definition);
+        server.faults.extend(fault.map(|fault| server.about(fault)));
+        self.host.review_entry(entry, shape, &mut server);
+        server.notes.extend(server.unexpanded().map(|note| server.about(note)));
+        // A plugin need only work in the host that installed it.
+        if plugin.is_some_and(|plugin| plugin.is_borrowed) {
+            let all = server.faults.iter_mut().chain(&mut server.notes);
+            all.for_each(|finding| finding.severity = Severity::Info);
         }
+        server
     }
 }
 
@@ -177,14 +253,10 @@ fn declared(manifest: &Manifest) -> &[Node] {
     one_or_many(node.get("paths").filter(|paths| paths.as_list().is_some()).unwrap_or(node))
 }
 
-/// The files in which a plugin may have servers, relative to its root.
-fn files_of(plugin: &Plugin) -> impl Iterator<Item = &str> {
-    let named = plugin.manifest.iter().flat_map(declared).filter_map(Node::as_str);
-    let portable = plugin.manifest.as_ref().is_some_and(Manifest::is_portable);
-    named
+/// The files that a manifest names for its servers, relative to the plugin's root.
+fn named_files(manifest: &Manifest) -> impl Iterator<Item = &str> {
+    (declared(manifest).iter().filter_map(Node::as_str))
         // A bundle is an archive, which the host unpacks for itself.
         .filter(|path| !path.ends_with(".mcpb") && !path.ends_with(".dxt"))
         .map(|path| path.split_once("PLUGIN_ROOT}/").map_or(path, |(_, below)| below))
-        .chain(portable.then_some("mcp.json"))
-        .chain([".mcp.json"])
 }

@@ -1,20 +1,76 @@
-//! The variables in an entry's values.
-//!
-//! Hosts share files, so every form in braces works for all of them. A bare `$NAME` is as often
-//! part of a password or a script, and is expanded only for a host that does so itself.
+//! The variables in an entry's values. A form that the entry's host does not know stays as text.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{MAIN_SEPARATOR_STR, Path};
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::launch::same_name;
 use super::secrets::Secrets;
 use super::{Console, Server};
 use crate::machine::Machine;
+use crate::model::Finding;
+use crate::model::codes::mcp::UNEXPANDED;
 
-const PLUGIN_ROOTS: [&str; 3] = ["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT"];
+/// What a host does with an entry's values when it starts the server.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Launching {
+    /// `${env:NAME}`, `${input:id}`, `${workspaceFolder}` and their kin.
+    pub editor_variables: bool,
+    /// `${NAME}` and `${NAME:-default}`.
+    pub shell_variables: bool,
+    /// `$NAME`.
+    pub bare_variables: bool,
+    /// `${{ secrets.NAME }}`, which we fill from the environment.
+    pub cloud_variables: bool,
+    /// The names for a plugin's folder, and for the workspace.
+    pub plugin_variables: &'static [&'static str],
+    pub workspace_variables: &'static [&'static str],
+    /// A leading `~/`.
+    pub expands_home: bool,
+    pub obeys_cwd: bool,
+}
+
+impl Launching {
+    pub const LITERAL: Self = Self {
+        editor_variables: false,
+        shell_variables: false,
+        bare_variables: false,
+        cloud_variables: false,
+        plugin_variables: &[],
+        workspace_variables: &[],
+        expands_home: false,
+        obeys_cwd: true,
+    };
+
+    fn knows(self, variable: &Captures<'_>) -> bool {
+        let Some(inner) = variable.name("braced").map(|it| it.as_str()) else {
+            return if variable.name("cloud").is_some() {
+                self.cloud_variables
+            } else {
+                self.bare_variables
+            };
+        };
+        let name = inner.split_once(":-").map_or(inner, |(name, _)| name);
+        if name.contains(':') || EDITOR_NAMES.contains(&name) {
+            self.editor_variables
+        } else {
+            self.shell_variables
+        }
+    }
+}
+
+const EDITOR_NAMES: [&str; 7] = [
+    "workspaceFolder",
+    "workspaceRoot",
+    "workspaceFolderBasename",
+    "cwd",
+    "userHome",
+    "pathSeparator",
+    "/",
+];
 
 /// `${{ secrets.NAME }}`, `${...}` with at most one more inside, or `$NAME`.
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -50,11 +106,12 @@ impl<'a> Variables<'a> {
         for found in VARIABLE.captures_iter(text) {
             let part = |name| found.name(name).map(|part| part.as_str());
             let value = match (part("cloud"), part("braced"), part("bare")) {
+                _ if !self.server.launching.knows(&found) => None,
                 (Some(name), ..) => Some(self.environment(name).ok_or_else(|| {
                     format!("`{}` exists only in the cloud: set `{name}` here", &found[0])
                 })?),
                 (_, Some(inner), _) => self.braced(inner)?,
-                (.., Some(name)) if self.server.host.expands_bare_variables() => self.value(name),
+                (.., Some(name)) => self.value(name),
                 _ => None,
             };
             let whole = found.get_match();
@@ -71,15 +128,15 @@ impl<'a> Variables<'a> {
 
     /// The names under which a plugin's server is told the plugin's folder.
     pub fn of_plugin(&self) -> impl Iterator<Item = (&'static str, &'a Path)> + use<'a> {
-        let plugin = self.server.plugin.iter();
-        plugin.flat_map(|plugin| PLUGIN_ROOTS.map(|name| (name, plugin.root.as_path())))
+        let (plugin, names) = (self.server.plugin.iter(), self.server.launching.plugin_variables);
+        plugin.flat_map(move |plugin| names.iter().map(|&name| (name, plugin.root.as_path())))
     }
 
     /// `None` leaves the variable as it is written.
     fn braced(&mut self, inner: &str) -> Result<Option<String>, String> {
         let hosts_own = || format!("only the host knows the value of `${{{inner}}}`");
         if let Some((name, default)) = inner.split_once(":-") {
-            let value = self.value(name.trim_start_matches("env:")).filter(|it| !it.is_empty());
+            let value = self.value(name.trim_start_matches("env:"));
             return value.map_or_else(|| self.expand(default), Ok).map(Some);
         }
         match inner.split_once(':') {
@@ -107,7 +164,8 @@ impl<'a> Variables<'a> {
     fn value(&mut self, name: &str) -> Option<String> {
         let (root, home) = (self.server.root(self.machine), &self.machine.home);
         let known = match name {
-            "workspaceFolder" | "workspaceRoot" | "cwd" | "CLAUDE_PROJECT_DIR" => Some(root),
+            "workspaceFolder" | "workspaceRoot" | "cwd" => Some(root),
+            _ if self.server.launching.workspace_variables.contains(&name) => Some(root),
             "workspaceFolderBasename" => root.file_name().map(Path::new),
             "userHome" => Some(&**home),
             "pathSeparator" | "/" => Some(Path::new(MAIN_SEPARATOR_STR)),
@@ -117,9 +175,18 @@ impl<'a> Variables<'a> {
     }
 
     fn environment(&mut self, name: &str) -> Option<String> {
-        let mut vars = self.machine.vars.iter();
-        let (_, value) = vars.find(|(other, _)| same_name(&other.to_string_lossy(), name))?;
-        let value = value.to_string_lossy().into_owned();
+        let of_host =
+            self.server.host_env.iter().rev().map(|(name, value)| (name.into(), value.into()));
+        let ours = self
+            .machine
+            .vars
+            .iter()
+            .map(|(name, value)| (name.to_string_lossy(), value.to_string_lossy()));
+        let value = of_host
+            .chain(ours)
+            .find(|(other, _): &(Cow<'_, str>, Cow<'_, str>)| same_name(other, name))?
+            .1
+            .into_owned();
         self.secrets.setting(name, &value);
         Some(value)
     }
@@ -143,11 +210,29 @@ impl<'a> Variables<'a> {
 }
 
 impl Server {
-    /// Whether the entry holds a `$NAME` that its host passes on as it is.
-    pub fn leaves_variables(&self) -> bool {
-        let has_bare =
-            |text: &String| VARIABLE.captures_iter(text).any(|it| it.name("bare").is_some());
-        let mut values = self.definition.values().filter(|text| text.contains('$'));
-        !self.host.expands_bare_variables() && values.any(has_bare)
+    /// How many parts of the entry its host passes over or leaves as text.
+    pub fn parts_ignored(&self) -> usize {
+        let cwd = self.definition.cwd.is_some() && !self.launching.obeys_cwd;
+        let homes = self
+            .definition
+            .values()
+            .filter(|it| it.starts_with("~/") && !self.launching.expands_home);
+        self.unknown_variables().count() + homes.count() + usize::from(cwd)
+    }
+
+    /// A note for the first variable in braces that the host leaves as text. A bare `$NAME` is as
+    /// often part of a password or a script, and so may be a default.
+    pub(super) fn unexpanded(&self) -> Option<Finding> {
+        let inner = self.unknown_variables().find_map(|it| it.name("braced"))?.as_str();
+        let name = inner.split_once(":-").map_or(inner, |(name, _)| name);
+        let is_name = name.len() < 64
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || "_:.-".contains(c));
+        let message = format!("{} does not expand `${{{name}}}` in this file", self.host.title());
+        is_name.then(|| Finding::new(UNEXPANDED, message))
+    }
+
+    fn unknown_variables(&self) -> impl Iterator<Item = Captures<'_>> {
+        let values = self.definition.values().filter(|text| text.contains('$'));
+        values.flat_map(|text| VARIABLE.captures_iter(text)).filter(|it| !self.launching.knows(it))
     }
 }

@@ -18,6 +18,8 @@ pub struct Catalogue {
     pub shipped_servers: &'static [String],
     /// Publishers of extensions that bring tools.
     pub publishers: &'static [String],
+    pub setting_defaults: &'static BTreeMap<String, bool>,
+    tools: &'static BTreeMap<String, Builtin>,
     ignores_case: bool,
     names: HashMap<String, Name>,
     /// What comes before the slash in any name.
@@ -41,6 +43,16 @@ pub struct Builtin {
     /// The store's leaves whose work it does, along with more.
     #[serde(default)]
     covers: Vec<String>,
+    /// What switches on a tool that is off by default. It follows "only" in a sentence.
+    pub off: Option<String>,
+    /// Likewise, a condition that no file tells.
+    pub only: Option<String>,
+    /// Only its exact name gives it, and no wildcard or missing list does.
+    #[serde(default)]
+    pub hidden: bool,
+    /// The value that each of these settings must have.
+    #[serde(default)]
+    pub settings: BTreeMap<String, bool>,
 }
 
 /// What a tier does not capture, and translation must never add.
@@ -92,6 +104,7 @@ struct Data {
     renamed_servers: BTreeMap<String, String>,
     shipped_servers: Vec<String>,
     publishers: Vec<String>,
+    setting_defaults: BTreeMap<String, bool>,
 }
 
 impl Catalogue {
@@ -107,6 +120,8 @@ impl Catalogue {
             renamed_servers: &data.renamed_servers,
             shipped_servers: &data.shipped_servers,
             publishers: &data.publishers,
+            setting_defaults: &data.setting_defaults,
+            tools: &data.tools,
             ignores_case: data.ignores_case,
             names: HashMap::default(),
             prefixes: HashSet::default(),
@@ -150,6 +165,11 @@ impl Catalogue {
     /// Like [`Self::get`], but not a removed name.
     pub fn working(&self, id: &str) -> Option<&Name> {
         self.get(id).filter(|name| name.kind != Kind::Removed)
+    }
+
+    /// By name.
+    pub fn tools(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
+        self.tools.values()
     }
 
     /// Every name that still resolves, in no particular order.
@@ -224,6 +244,10 @@ impl Name {
     /// The tools that it really gives.
     pub fn tools(&self) -> impl Iterator<Item = &'static Builtin> {
         self.members().chain(self.extras.iter().copied())
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.tools().any(|tool| tool.hidden)
     }
 
     pub fn gives(&self, tool: &Builtin) -> bool {

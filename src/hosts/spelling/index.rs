@@ -48,10 +48,6 @@ impl ToolIndex<Leaf> {
             None => &self.others,
         }
     }
-
-    pub fn leaves(&self) -> &[Leaf] {
-        &self.others
-    }
 }
 
 /// `None` unless `id` names one tool, and it is certain where that name starts.

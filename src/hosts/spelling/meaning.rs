@@ -82,7 +82,7 @@ impl Meaning<'_> {
         }
     }
 
-    pub(super) fn gives(&self, tool: &Builtin) -> bool {
+    pub fn gives(&self, tool: &Builtin) -> bool {
         *self == Self::Everything || self.name().is_some_and(|name| name.gives(tool))
     }
 }

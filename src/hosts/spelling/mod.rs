@@ -1,7 +1,7 @@
 //! One intent, each host's spelling. The store spells built-ins as VS Code does.
 
-mod access;
 mod catalogue;
+mod coverage;
 mod index;
 mod meaning;
 mod suggest;
@@ -9,12 +9,15 @@ mod suggest;
 mod tests;
 mod translate;
 
-pub use access::Access;
 pub use catalogue::{Builtin, Catalogue, Kind, Name, Power};
+pub use coverage::Coverage;
 pub use index::ToolIndex;
 pub use meaning::{Meaning, Presence, ServerRef, Void};
 pub use translate::Spelled;
 
+use std::borrow::Cow;
+
+use super::access::fits;
 use super::{DEFAULT, Host, HostId};
 use crate::frontmatter::Dialect;
 use crate::model::{Leaf, LeafSet, ServerTool, Tier, ToolId, ToolSet, Tools};
@@ -31,17 +34,39 @@ pub trait Spelling {
     /// What the host makes of `id`, by its own rules alone.
     fn interpret<'a>(&self, speller: Speller<'a>, id: &'a str) -> Meaning<'a>;
 
+    /// What it calls one tool of a server in full. `tool` is the server's own name for it.
+    fn full_name(&self, server: &ServerName, tool: &str) -> String;
+
+    /// Every id that gives that tool, in its [lookup form](Self::lookup_form).
+    fn ids_for(&self, server: &ServerName, tool: &str) -> Vec<String>;
+
+    /// `id` without what makes no difference to the host.
+    fn lookup_form<'a>(&self, id: &'a str) -> Cow<'a, str> {
+        id.into()
+    }
+
+    /// The server that a leaf means by `key`.
+    fn server_meant(&self, _speller: Speller, key: &str) -> ServerName {
+        ServerName::of(key)
+    }
+
+    /// Whether its lists cannot tell the two apart.
+    fn is_server(&self, meant: &ServerName, other: &ServerName) -> bool;
+
     /// Whether `id` gives `leaf`, which is not a built-in.
-    fn grants_mcp(&self, speller: Speller, id: &ToolId, leaf: ServerTool) -> bool;
+    fn grants_mcp(&self, speller: Speller, id: &ToolId, leaf: ServerTool) -> bool {
+        let (id, server) = (self.lookup_form(id), self.server_meant(speller, leaf.server));
+        self.ids_for(&server, leaf.tool).iter().any(|own| *own == id)
+    }
 
     /// The id that gives every tool of `server`.
     fn whole_server(&self, _speller: Speller, server: &str) -> ToolId {
         format!("{server}/*").into()
     }
 
-    /// Whether `id`, in `disallowedTools`, takes `leaf` away. Most hosts ignore that key.
-    fn denies(&self, _speller: Speller, _id: &ToolId, _leaf: &Leaf) -> bool {
-        false
+    /// The full names that `id` takes away under its key for denials, with `*` for any text.
+    fn denial_patterns(&self, _id: &str) -> Vec<String> {
+        Vec::new()
     }
 
     /// The dangerous built-in that the host gives for `id` if no running server has that tool.
@@ -49,7 +74,7 @@ pub trait Spelling {
         None
     }
 
-    /// Whether VS Code reads this host's files in its own spelling.
+    /// Whether the [`DEFAULT`] host reads this host's files in its own spelling.
     fn shares_files(&self) -> bool {
         false
     }
@@ -85,6 +110,14 @@ pub fn store_catalogue() -> &'static Catalogue {
 pub struct ServerName {
     pub key: String,
     pub plugin: Option<String>,
+    /// Another host that reads this host's files has it.
+    pub is_shared: bool,
+}
+
+impl ServerName {
+    pub fn of(key: &str) -> Self {
+        Self { key: key.to_owned(), plugin: None, is_shared: false }
+    }
 }
 
 /// Reads and writes tool ids for one agent.
@@ -163,6 +196,12 @@ impl<'a> Speller<'a> {
         }
     }
 
+    /// Whether `id`, under the host's key for denials, takes any part of `leaf` away.
+    pub fn denies(&self, id: &str, leaf: &Leaf) -> bool {
+        let (patterns, written) = (self.host.denial_patterns(id), self.spell(leaf));
+        written.iter().any(|name| patterns.iter().any(|pattern| fits(pattern, name)))
+    }
+
     /// The store entries that a set, an alias or a legacy name stands for.
     pub fn unfold(&self, id: &ToolId) -> Option<LeafSet> {
         let meaning = self.host.interpret(*self, id);
@@ -188,9 +227,8 @@ impl<'a> Speller<'a> {
         self.unfold(id).is_some_and(|leaves| leaves.contains(leaf))
     }
 
-    /// What `ids` give, as if no other key took anything away.
-    pub fn access(&self, ids: &ToolSet) -> Access<'a> {
-        Access::new(*self, &Tools::Only(ids.clone()), &[])
+    pub fn coverage(&self, ids: &ToolSet) -> Coverage<'a> {
+        Coverage::new(*self, &Tools::Only(ids.clone()))
     }
 
     /// Of a built-in, in the host's spelling or the store's. A set has its highest.
@@ -199,7 +237,7 @@ impl<'a> Speller<'a> {
     }
 
     /// The host's built-ins that together are `leaf`.
-    fn parts_of(&self, leaf: &Leaf) -> Vec<&'static Builtin> {
+    pub(super) fn parts_of(&self, leaf: &Leaf) -> Vec<&'static Builtin> {
         let own = self.host.catalogue();
         match store_catalogue().get(leaf) {
             Some(name) => {
@@ -237,4 +275,21 @@ pub(super) fn publisher(server: &str) -> Option<&str> {
     };
     let (publisher, name) = server.split_once('.')?;
     (is_word(publisher) && is_word(name)).then_some(publisher)
+}
+
+/// `name` with `stand_in` for each UTF-16 unit that is no letter, digit, `_` or `-`, as a script
+/// with a regular expression replaces them.
+pub(super) fn sanitized(name: &str, stand_in: char) -> Cow<'_, str> {
+    let is_kept = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    if name.chars().all(is_kept) {
+        return name.into();
+    }
+    let replaced = |c: char| {
+        if is_kept(c) {
+            std::iter::repeat_n(c, 1)
+        } else {
+            std::iter::repeat_n(stand_in, c.len_utf16())
+        }
+    };
+    name.chars().flat_map(replaced).collect()
 }

@@ -70,7 +70,7 @@ impl<'a> Speller<'a> {
                     let is_native = name.members().any(|tool| tool.name == id);
                     is_native || (name.kind != Kind::Alias && id.starts_with(name.text))
                 };
-                let name = meaning.name().filter(is_own)?;
+                let name = meaning.name().filter(is_own).filter(|name| !name.is_hidden())?;
                 let entries = name.members().map(Builtin::entry);
                 let known = entries.filter(|entry| entry.contains('/') || self.host.knows(entry));
                 self.translate(&known.collect()).tools

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::VsCode;
 use super::installs::prompt_folders;
-use super::locations::setting;
-use crate::hosts::assets::{AssetLocations, Root};
-use crate::hosts::{Host, Plugin, Scope};
+use super::settings;
+use crate::hosts::assets::{AssetLocations, Kind, Root};
+use crate::hosts::{Host, Plugin, Scope, Settings};
 use crate::machine::Machine;
 
 const INSTRUCTIONS: &str = ".instructions.md";
@@ -14,7 +14,8 @@ const PROMPT: &str = ".prompt.md";
 
 impl AssetLocations for VsCode {
     fn asset_roots(&self, machine: &Machine) -> Vec<Root> {
-        let places = |key, usual: &[&str]| places(machine, key, usual);
+        let settings = settings::read(machine);
+        let places = |key, usual: &[&str]| places(machine, &settings, key, usual);
         let files = [
             "~/.claude/CLAUDE.md",
             ".github/copilot-instructions.md",
@@ -66,7 +67,8 @@ impl AssetLocations for VsCode {
     }
 
     fn asset_name(&self, root: &Root, by_path: String, declared: Option<String>) -> String {
-        root.namespaced(declared.unwrap_or(by_path))
+        // A skill goes by its folder, whatever its `name:` says.
+        root.namespaced(declared.filter(|_| root.kind != Kind::Skill).unwrap_or(by_path))
     }
 
     fn commands_are_skills(&self) -> bool {
@@ -75,14 +77,20 @@ impl AssetLocations for VsCode {
 }
 
 /// The usual folders that the setting `key` leaves on, and those that it adds. Best first.
-fn places(machine: &Machine, key: &str, usual: &[&str]) -> Vec<(Scope, PathBuf)> {
+fn places(
+    machine: &Machine,
+    settings: &Settings,
+    key: &str,
+    usual: &[&str],
+) -> Vec<(Scope, PathBuf)> {
     let mut paths: Vec<_> = usual.iter().map(|text| machine.expand(text, &machine.root)).collect();
     // The search for agents reports settings that cannot be read.
-    for entry in setting(machine, key, &mut Vec::new()) {
-        if !entry.enabled {
-            paths.retain(|path| *path != entry.root);
-        } else if !paths.contains(&entry.root) {
-            paths.push(entry.root);
+    for entry in settings::locations(settings.files(), key, &mut Vec::new()) {
+        let own = entry.path(machine, &machine.root);
+        if !entry.is_on {
+            paths.retain(|path| *path != own);
+        } else if !paths.contains(&own) {
+            paths.push(own);
         }
     }
     let mut places: Vec<_> = paths.into_iter().map(|path| scoped(machine, path)).collect();

@@ -1,8 +1,9 @@
 //! VS Code as an installed program.
 
-use super::VsCode;
-use crate::hosts::Server;
+use super::{VsCode, settings, spelling};
 use crate::hosts::client::Client;
+use crate::hosts::{Server, Settings};
+use crate::machine::Machine;
 
 impl Client for VsCode {
     fn program(&self) -> &'static str {
@@ -17,7 +18,11 @@ impl Client for VsCode {
         true
     }
 
+    fn read_settings(&self, machine: &Machine) -> Settings {
+        settings::read(machine)
+    }
+
     fn server_prefix(&self, server: &Server) -> String {
-        server.name.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-")
+        spelling::derive(&server.name).into_owned()
     }
 }

@@ -9,7 +9,11 @@ use crate::machine::Machine;
 
 impl HookConfigs for VsCode {
     fn hook_grammar(&self) -> &'static Grammar {
-        &Grammar { matching: Matching::Ignored, ..copilot::hooks::GRAMMAR }
+        &Grammar {
+            matching: Matching::Ignored,
+            plugin_variables: &["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],
+            ..copilot::hooks::GRAMMAR
+        }
     }
 
     fn hook_folders(&self, machine: &Machine) -> Vec<(Scope, PathBuf)> {

@@ -35,24 +35,48 @@ pub fn profiles(machine: &Machine) -> Vec<PathBuf> {
     local.into_iter().chain(servers).chain(windows).flat_map(profiles_of).collect()
 }
 
-/// Weakest first. Those of the Windows side are left out, since their paths are for Windows.
-pub(super) fn settings_files(machine: &Machine) -> Vec<PathBuf> {
-    let local = Platform::CURRENT.user_folders(machine).into_iter().flat_map(profiles_of);
+/// Weakest first.
+pub(super) fn user_settings(machine: &Machine) -> Vec<PathBuf> {
+    let local = Platform::CURRENT.user_folders(machine).into_iter();
+    let windows = windows_side(machine).into_iter().flat_map(|data| users_under(&data));
     let servers = server_data(machine).map(|data| data.join("Machine"));
-    let folders = local.chain(servers).chain([machine.root.join(".vscode")]);
+    let folders = local.chain(windows).flat_map(profiles_of).chain(servers);
     folders.map(|folder| folder.join("settings.json")).collect()
 }
 
 /// The folders that may hold an `installed.json`.
 pub(super) fn plugin_folders(machine: &Machine) -> Vec<PathBuf> {
     let portable = || Some(folder_in(machine, "VSCODE_PORTABLE")?.join("agent-plugins"));
-    let usual = |edition: Edition| machine.home.join(edition.dot_folder).join("agent-plugins");
-    let moved = folder_in(machine, "VSCODE_AGENT_PLUGINS").or_else(portable);
-    moved.map_or_else(|| EDITIONS.map(usual).into(), |folder| vec![folder])
+    if let Some(moved) = folder_in(machine, "VSCODE_AGENT_PLUGINS").or_else(portable) {
+        return vec![moved];
+    }
+    let windows = windows_side(machine);
+    let homes =
+        std::iter::once(&*machine.home).chain(windows.iter().filter_map(|it| windows_home(it)));
+    homes
+        .flat_map(|home| EDITIONS.map(|it| home.join(it.dot_folder).join("agent-plugins")))
+        .collect()
+}
+
+/// The path of a `file:` URI, which under WSL may be one of the Windows side.
+pub(super) fn path_of_uri(machine: &Machine, uri: &str) -> Option<PathBuf> {
+    let path = Platform::CURRENT.path_of_uri(uri)?;
+    local_path(machine, path.to_str()?.trim_start_matches('/')).or(Some(path))
+}
+
+/// Under WSL, where a path that starts with a drive is mounted.
+pub(super) fn local_path(machine: &Machine, text: &str) -> Option<PathBuf> {
+    let (drive, rest) = text.split_once(':').filter(|(drive, _)| drive.len() == 1)?;
+    let side = windows_side(machine).pop()?;
+    let drives =
+        windows_home(&side).and_then(|home| home.ancestors().nth(3)).unwrap_or(Path::new("/mnt"));
+    Some(normalize(
+        &drives.join(drive.to_lowercase()).join(rest.replace('\\', "/").trim_start_matches('/')),
+    ))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Platform {
+enum Platform {
     Linux,
     MacOs,
     Windows,

@@ -1,53 +1,56 @@
-//! Where VS Code keeps agents and plugins.
+//! Where VS Code keeps agents.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::installs::{self, Platform};
-use super::{VsCode, workspace};
-use crate::hosts::folder::{Depth, Folder};
-use crate::hosts::locations::KnownFolders;
-use crate::hosts::manifest::COPILOT_NAMESPACE;
+use super::settings::{self, Location};
+use super::{VsCode, installs, plugins, workspace};
+use crate::hosts::folder::{Depth, Folder, is_named_like_an_agent, is_suffixed};
 use crate::hosts::plugin::Listing;
-use crate::hosts::registry::Registry;
-use crate::hosts::{Found, Locations, Manifest, Plugin, Rank, Scope};
+use crate::hosts::{Locations, Plugin, Scope, Settings};
 use crate::machine::Machine;
-use crate::model::Finding;
+use crate::model::codes::config::NEVER_READ;
+use crate::model::{Finding, Severity};
 
 const WORKSPACE_AGENTS: &str = ".github/agents";
+pub(super) const CLAUDES_AGENTS: &str = ".claude/agents";
+/// It does not follow the variables that move the other hosts' folders.
+const USUAL: [&str; 4] =
+    ["~/.copilot/agents", "~/.claude/agents", WORKSPACE_AGENTS, CLAUDES_AGENTS];
+const SETTING: &str = "chat.agentFilesLocations";
 
 impl Locations for VsCode {
     fn folders(&self, machine: &Machine) -> Vec<(Scope, Folder)> {
-        // It does not follow the variables that move the other hosts' folders.
-        let shared = [
-            (Scope::Workspace, machine.root.join(WORKSPACE_AGENTS)),
-            (Scope::Workspace, machine.root.join(".claude/agents")),
-            (Scope::User, machine.home.join(".copilot/agents")),
-            (Scope::User, machine.home.join(".claude/agents")),
-        ];
-        shared.map(|(scope, path)| (scope, Folder::markdown(path, Depth::TopLevel))).into()
+        USUAL
+            .iter()
+            .map(|text| folder(machine, text, machine.expand(text, &machine.root)))
+            .collect()
     }
 
     fn configured_folders(
         &self,
         machine: &Machine,
+        settings: &Settings,
         findings: &mut Vec<Finding>,
     ) -> Vec<(Scope, Folder)> {
-        let prompts = installs::prompt_folders(machine).into_iter();
-        let mut folders: Vec<_> =
-            prompts.map(|path| (Scope::User, Folder::suffixed(path))).collect();
-        let listed = setting(machine, "chat.agentFilesLocations", findings);
-        for Listing { root: path, .. } in listed.into_iter().filter(|entry| entry.enabled) {
-            let in_workspace =
-                path.starts_with(&machine.root) && !machine.home.starts_with(&machine.root);
-            let scope = if in_workspace { Scope::Workspace } else { Scope::User };
-            let folder = if path.ends_with(WORKSPACE_AGENTS) || path.ends_with(".claude/agents") {
-                Folder::markdown(path, Depth::TopLevel)
-            } else {
-                Folder::suffixed(path)
-            };
-            folders.push((scope, folder));
+        let (listed, roots) =
+            (settings::locations(settings.files(), SETTING, findings), roots(machine, settings));
+        let mut folders = Vec::new();
+        let added =
+            listed.iter().filter(|it| it.is_on && !USUAL.contains(&it.text)).map(|it| it.text);
+        for text in USUAL.into_iter().chain(added) {
+            let location = listed.iter().find(|it| it.text == text);
+            for root in if text.starts_with('~') { &roots[..1] } else { &roots[..] } {
+                let path = location
+                    .map_or_else(|| machine.expand(text, root), |it| it.path(machine, root));
+                let (scope, folder) = folder(machine, text, path);
+                folders.push((scope, folder.refused(location.and_then(refusal))));
+            }
         }
+        let prompts = installs::prompt_folders(machine).into_iter();
+        folders.extend(
+            prompts.map(|path| (Scope::User, Folder::new(path, Depth::TopLevel, is_suffixed))),
+        );
+        folders.sort_by_key(|(scope, _)| *scope != Scope::User);
         folders
     }
 
@@ -60,22 +63,22 @@ impl Locations for VsCode {
         marks.iter().any(|mark| folder.join(mark).exists()) || !workspace::files(folder).is_empty()
     }
 
-    fn plugins(&self, machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
-        let mut listings = Vec::new();
-        for folder in installs::plugin_folders(machine) {
-            if let Some(index) = Registry::read_installed(&folder.join("installed.json"), findings)
-            {
-                listings.extend(installed(&index, findings));
-            }
-        }
-        listings.extend(setting(machine, "chat.pluginLocations", findings));
-        listings
+    fn plugins(
+        &self,
+        machine: &Machine,
+        settings: &Settings,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<Listing> {
+        plugins::list(machine, settings, findings)
     }
 
     fn registries(&self, machine: &Machine) -> Vec<PathBuf> {
         let indexes =
             installs::plugin_folders(machine).into_iter().map(|it| it.join("installed.json"));
-        indexes.chain(installs::settings_files(machine)).collect()
+        indexes
+            .chain(installs::user_settings(machine))
+            .chain([machine.root.join(".vscode/settings.json")])
+            .collect()
     }
 
     fn toolset_folders(&self, machine: &Machine) -> Vec<PathBuf> {
@@ -83,88 +86,49 @@ impl Locations for VsCode {
     }
 
     fn manifests(&self, root: &Path) -> &'static [&'static str] {
-        const ORDER: &[&str] = &[
-            ".plugin/plugin.json",
-            ".claude-plugin/plugin.json",
-            "plugin.json",
-            ".github/plugin/plugin.json",
-        ];
-        const AT_ROOT: &[&str] = &["plugin.json"];
-        let portable =
-            matches!(Manifest::find(root, AT_ROOT), Ok(Some(found)) if found.is_portable());
-        if portable { AT_ROOT } else { ORDER }
+        plugins::manifests(root)
     }
 
     fn plugin_folders(&self, plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<Folder> {
-        let (base, section) = match &plugin.manifest {
-            Some(manifest) if manifest.is_portable() => {
-                let section =
-                    manifest.node.get("extensions").and_then(|all| all.get(COPILOT_NAMESPACE));
-                (plugin.root.join(COPILOT_NAMESPACE), section)
-            }
-            manifest => (plugin.root.clone(), manifest.as_ref().map(|manifest| &manifest.node)),
-        };
-        let declared = section.and_then(|section| section.get("agents"));
-        let exclusive = declared.and_then(|value| value.get("exclusive")?.as_bool()) == Some(true);
-        let mut paths = if exclusive { Vec::new() } else { vec![base.join("agents")] };
-        if let Some((manifest, value)) = plugin.manifest.as_ref().zip(declared) {
-            paths.extend(manifest.paths(value.get("paths").unwrap_or(value), &base, findings));
-        }
-        paths.into_iter().map(|path| Folder::markdown(path, Depth::TopLevel)).collect()
-    }
-
-    fn loads(&self, machine: &Machine, agent: &Found) -> Option<Rank> {
-        Rank::of(self, machine, agent).or_else(|| match (&agent.plugin, agent.scope) {
-            (Some(plugin), _) => {
-                let from_cli =
-                    plugin.root.starts_with(machine.home.join(".copilot/installed-plugins"));
-                (from_cli && plugin.enabled).then_some(Rank::Plugin)
-            }
-            // Found in no host's usual folder, so through a profile or a setting of this one.
-            (None, Scope::Workspace | Scope::User) => {
-                KnownFolders::of(machine).scope(&agent.path).is_none().then_some(Rank::Configured)
-            }
-            (None, _) => None,
-        })
+        plugins::agent_folders(plugin, findings)
     }
 }
 
-fn installed(index: &Registry, findings: &mut Vec<Finding>) -> Vec<Listing> {
-    let mut listings = Vec::new();
-    for entry in index.list("installed", findings) {
-        let root = entry.text("pluginUri").and_then(|uri| Platform::CURRENT.path_of_uri(uri));
-        let Some(root) = root else {
-            findings
-                .push(index.fault(&entry.span, "a plugin has no `pluginUri` that is a file: URI"));
-            continue;
-        };
-        listings.push(Listing {
-            name: entry.text("name").map(str::to_owned),
-            marketplace: entry.text("marketplace").map(str::to_owned),
-            ..index.listing(&entry.span, root)
-        });
+/// It searches parents only when it is told to.
+fn roots(machine: &Machine, settings: &Settings) -> Vec<PathBuf> {
+    let mut roots = workspace::roots(machine);
+    if settings.flag(&["chat.useCustomizationsInParentRepositories"], true).is_some() {
+        let parents = machine.up_to_repository().skip(1).filter(|it| *it != machine.home);
+        roots.extend(parents.map(Path::to_owned));
     }
-    listings
+    roots
 }
 
-/// A setting that maps paths to on or off, across every profile and then the workspace.
-pub(super) fn setting(machine: &Machine, key: &str, findings: &mut Vec<Finding>) -> Vec<Listing> {
-    let mut entries = BTreeMap::new();
-    let mut faults = Vec::new();
-    for path in installs::settings_files(machine) {
-        let Some(file) = Registry::read(&path, &mut faults) else { continue };
-        for (text, value) in file.map(key, &mut faults) {
-            let root = machine.expand(text.trim(), &machine.root);
-            let enabled = value.as_bool() != Some(false);
-            entries.insert(root.clone(), Listing { enabled, ..file.listing(&text.span, root) });
-        }
+/// Outside folders that are named like the usual ones, only a suffix makes an agent.
+fn folder(machine: &Machine, text: &str, path: PathBuf) -> (Scope, Folder) {
+    let is_usual =
+        [WORKSPACE_AGENTS, CLAUDES_AGENTS, ".copilot/agents"].iter().any(|it| path.ends_with(it));
+    let is_users = text.starts_with('~') || (is_absolute(text) && !path.starts_with(&machine.root));
+    let takes = if is_usual { is_named_like_an_agent } else { is_suffixed };
+    (
+        if is_users { Scope::User } else { Scope::Workspace },
+        Folder::new(path, Depth::TopLevel, takes),
+    )
+}
+
+fn refusal(location: &Location<'_>) -> Option<Finding> {
+    let Location { text, is_on, setting } = location;
+    let finding = |message: String| setting.finding(NEVER_READ, message);
+    if !is_on {
+        let finding = finding(format!("`{SETTING}` switches `{text}` off for VS Code"));
+        return Some(finding.with_severity(Severity::Info).with_remedy("set it to `true`"));
     }
-    // VS Code itself carries on with what it can read of broken settings.
-    let soften = |fault: Finding| {
-        fault
-            .demoted()
-            .with_remedy("repair the file: agents and plugins that it lists are not seen")
-    };
-    findings.extend(faults.into_iter().map(soften));
-    entries.into_values().collect()
+    (is_absolute(text) || text.contains(['\\', '*', '?', '[', ']', '{', '}'])).then(|| {
+        finding(format!("VS Code skips an absolute path, a backslash or a pattern in `{SETTING}`"))
+            .with_remedy("write the path from the workspace, or from `~/`")
+    })
+}
+
+fn is_absolute(text: &str) -> bool {
+    text.starts_with('/') || text.get(1..2) == Some(":")
 }

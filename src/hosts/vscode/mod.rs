@@ -1,18 +1,23 @@
 //! VS Code with Copilot Chat.
 
+mod access;
 mod assets;
 mod client;
+mod header;
 mod hooks;
 mod installs;
 mod locations;
 mod logs;
+mod parser;
+mod plugins;
 mod runtime;
 mod servers;
+mod settings;
 mod spelling;
+mod tools;
 mod workspace;
 
-use super::{Host, HostId, Quirks};
-use crate::frontmatter::Parser;
+use super::{BrokenManifest, Host, HostId, Quirks};
 use crate::sessions::Format;
 
 pub struct VsCode;
@@ -32,10 +37,11 @@ impl Host for VsCode {
 
     fn quirks(&self) -> &'static Quirks {
         &Quirks {
-            parser: Parser::Lenient,
             has_references: true,
+            broken_manifest: BrokenManifest::IsReadInPart,
+            hides_namesakes: false,
             most_tools: Some(128),
-            ..Quirks::PLAIN
+            ..Quirks::NONE
         }
     }
 }

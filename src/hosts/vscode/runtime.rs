@@ -6,7 +6,7 @@ use crate::hosts::spelling::{Kind, Spelling};
 use crate::model::ServerTool;
 
 /// VS Code cuts a runtime name to this length, and a server's title to `LONGEST_STEM`.
-const LONGEST_NAME: usize = 64;
+pub(super) const LONGEST_NAME: usize = 64;
 const LONGEST_STEM: usize = 13;
 
 /// What servers commonly add to their key to make a title.
@@ -94,7 +94,7 @@ fn splits(name: &str) -> impl Iterator<Item = (&str, &str)> {
 }
 
 /// What VS Code makes of a server's title.
-fn stem_of(title: &str) -> String {
+pub(super) fn stem_of(title: &str) -> String {
     let is_kept = |c: &char| c.is_ascii_alphanumeric() || "_.-".contains(*c);
     let mut letters: Vec<_> =
         title.to_lowercase().chars().map(|c| Some(c).filter(is_kept)).collect();

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use super::VsCode;
 use crate::frontmatter::Dialect;
 use crate::hosts::spelling::{
-    Catalogue, Meaning, Presence, ServerRef, Spelled, Speller, Spelling, Void, publisher,
+    Catalogue, Kind, Meaning, Name, Presence, ServerName, ServerRef, Spelled, Speller, Spelling,
+    Void, publisher, sanitized,
 };
 use crate::model::{Leaf, ServerTool, ToolId};
 
@@ -25,10 +26,10 @@ impl Spelling for VsCode {
     fn spell(&self, speller: Speller, entry: &Leaf) -> Spelled {
         let Some((key, tool)) = entry.rsplit_once('/') else { return Spelled::Same };
         let server = server_name(speller, key);
-        if server == key && !tool.contains('.') {
+        if server == key && plain(tool) == tool {
             return Spelled::Same;
         }
-        let id = ToolId::from(format!("{server}/{}", tool.replace('.', "_")));
+        let id = ToolId::from(format!("{server}/{}", plain(tool)));
         // A server called `Execute` must not turn into the built-in set.
         if CATALOGUE.get(&id).is_some() { Spelled::LeftOut } else { Spelled::As(id) }
     }
@@ -38,7 +39,10 @@ impl Spelling for VsCode {
             return name.into();
         }
         let whole = find_server(speller, id);
-        if whole.presence != Presence::Absent || whole.renamed_to.is_some() {
+        if let Some(present) = whole.renamed_to {
+            return Meaning::Nothing(Void::ServerSpelling { right: format!("{present}/*").into() });
+        }
+        if whole.presence != Presence::Absent {
             return Meaning::Server(whole);
         }
         match id.rsplit_once('/') {
@@ -55,22 +59,41 @@ impl Spelling for VsCode {
         }
     }
 
+    fn full_name(&self, server: &ServerName, tool: &str) -> String {
+        format!("{}/{}", present_name(&derive(&server.key)), plain(tool))
+    }
+
+    fn ids_for(&self, server: &ServerName, tool: &str) -> Vec<String> {
+        let (derived, tool) = (derive(&server.key), plain(tool));
+        let present = present_name(&derived);
+        let old = CATALOGUE.renamed_servers.iter().filter(|(_, new)| *new == present);
+        let prefixes = std::iter::once(present).chain(old.map(|(old, _)| old.as_str()));
+        let mut ids: Vec<String> =
+            prefixes.flat_map(|it| [format!("{it}/{tool}"), format!("{it}/*")]).collect();
+        ids.extend([present.to_owned(), tool.into_owned()]);
+        // A server that is named like a set answers to the old names of that set too.
+        if CATALOGUE.has_set(present) {
+            let is_old_name = |name: &&Name| {
+                name.kind == Kind::Legacy && *name.current == [ToolId::from(present)]
+            };
+            ids.extend(CATALOGUE.names().filter(is_old_name).map(|name| name.text.to_owned()));
+        }
+        ids
+    }
+
+    fn is_server(&self, meant: &ServerName, other: &ServerName) -> bool {
+        present_name(&derive(&meant.key)) == present_name(&derive(&other.key))
+    }
+
     fn grants_mcp(&self, speller: Speller, id: &ToolId, leaf: ServerTool) -> bool {
-        let derived = derive(leaf.server);
-        let is_server = |written: &str| {
-            present_name(written) == present_name(&derived)
-                || (written == leaf.server && !speller.has_server(written))
-        };
-        let is_tool = |written: &str| {
-            let plain = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
-            written.chars().eq(leaf.tool.chars().map(plain))
-                || written == leaf.tool.replace('.', "_")
-        };
-        let is_pair = |(server, tool)| {
-            is_server(server)
-                && (is_tool(tool) || (tool == "*" && !speller.is_from_extension(leaf)))
-        };
-        is_server(id) || is_tool(id) || id.rsplit_once('/').is_some_and(is_pair)
+        let (server, tool) = id.rsplit_once('/').unwrap_or((id, "*"));
+        if id.ends_with("/*") && speller.is_from_extension(leaf) {
+            return false;
+        }
+        // What is not configured is written as it stands, since it may be an extension.
+        let is_as_written = server == leaf.server && (tool == "*" || tool == plain(leaf.tool));
+        (is_as_written && !speller.has_server(server))
+            || self.ids_for(&ServerName::of(leaf.server), leaf.tool).iter().any(|own| own == &**id)
     }
 
     fn whole_server(&self, speller: Speller, server: &str) -> ToolId {
@@ -101,8 +124,8 @@ fn interpret_pair<'a>(speller: Speller<'a>, written: &'a str, tool: &'a str) -> 
         Meaning::Server(server)
     } else if written.is_empty() || tool.is_empty() {
         Meaning::Nothing(Void::Unknown)
-    } else if tool.contains('.') {
-        let right = format!("{written}/{}", tool.replace('.', "_")).into();
+    } else if plain(tool) != tool {
+        let right = format!("{written}/{}", plain(tool)).into();
         Meaning::Nothing(Void::ToolSpelling { right })
     } else {
         Meaning::McpTool { server, tool }
@@ -129,9 +152,13 @@ fn is_derived(key: &str) -> bool {
 }
 
 /// The name that VS Code gives to the server configured under `key`.
-fn derive(key: &str) -> Cow<'_, str> {
+pub(super) fn derive(key: &str) -> Cow<'_, str> {
     if is_derived(key) {
         return key.into();
     }
     key.to_lowercase().split_whitespace().collect::<Vec<_>>().join("-").into()
+}
+
+pub(super) fn plain(tool: &str) -> Cow<'_, str> {
+    sanitized(tool, '_')
 }

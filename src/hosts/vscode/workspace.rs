@@ -3,10 +3,34 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::installs;
+use crate::hosts::document;
+use crate::machine::{Machine, normalize};
+use crate::syntax::Node;
+
 pub fn files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<PathBuf> =
         paths.filter(|path| path.extension().is_some_and(|it| it == "code-workspace")).collect();
     files.sort();
     files
+}
+
+/// Those that the workspace may be opened by.
+pub fn opened(machine: &Machine) -> Vec<PathBuf> {
+    machine.workspace_file.clone().map_or_else(|| files(&machine.root), |file| vec![file])
+}
+
+/// The folders of the window, of which there is at least one: the workspace itself, and those that its
+/// `.code-workspace` files list.
+pub fn roots(machine: &Machine) -> Vec<PathBuf> {
+    let mut roots = Vec::from_iter(machine.workspace_file.is_none().then(|| machine.root.clone()));
+    for (_, file) in opened(machine).iter().filter_map(|path| document::read(path).ok()?) {
+        for folder in file.get("folders").and_then(Node::as_list).unwrap_or_default() {
+            let path = folder.text("path").map(|path| normalize(&machine.root.join(path)));
+            let path = path.or_else(|| installs::path_of_uri(machine, folder.text("uri")?));
+            roots.extend(path.filter(|path| !roots.contains(path)));
+        }
+    }
+    if roots.is_empty() { vec![machine.root.clone()] } else { roots }
 }

@@ -58,7 +58,7 @@ impl Prober {
         // Every question is asked before anything starts, so that typing costs no server its time.
         for &server in servers {
             let mut seen = results.iter().map(|(seen, _)| seen).chain(ready.iter().map(|it| it.0));
-            if seen.any(|seen| seen.is_same_as(server)) {
+            if seen.any(|seen| seen.starts_like(server)) {
                 continue;
             }
             match server.prepare(machine, &*self.console) {
@@ -70,7 +70,7 @@ impl Prober {
             results.extend(self.run_apart(machine, &ready));
         }
         let result_of = |server: &&Server| {
-            let mut probed = results.iter().find(|(seen, _)| seen.is_same_as(server))?.1.clone();
+            let mut probed = results.iter().find(|(seen, _)| seen.starts_like(server))?.1.clone();
             if let Ok(listing) = &mut probed {
                 listing.roster.source = Some(server.source(machine));
             }

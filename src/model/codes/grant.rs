@@ -18,6 +18,14 @@ codes! {
     /// is ever edited.
     DISALLOWED: Warning "grant.disallowed", "take it out of `disallowedTools` by hand";
 
+    /// The file will list the tool, but a setting, a filter or the host itself withholds it. It is
+    /// info unless a rule in the settings does.
+    WITHHELD: Warning "grant.withheld", "`why` says what would change that";
+
+    /// Another host loads the same file and reads an entry otherwise. In VS Code, `Bash` gives all
+    /// of `execute`. In Copilot CLI, `db/execute` is a shell while there is no such tool.
+    WIDER_ELSEWHERE: Info "grant.wider_elsewhere", "`access AGENT` shows each host's reading; `max_tier` makes this an error";
+
     /// The agent had no assignment, so the tools in its file became its intent first.
     ADOPTED: Info "grant.adopted", "its record is in assignments.yaml; `forget` drops it again";
 
@@ -39,6 +47,15 @@ codes! {
 
     /// The agent's intent does not give what was to be revoked, so it stays as it is.
     NOT_HELD: Info "revoke.not_held", "nothing needs to be done";
+
+    /// Another key of the header gives the tool whatever `tools:` says, and only `tools:` is ever
+    /// edited. Claude Code's `memory:` adds Read, Write and Edit, and its `mcpServers:` gives a
+    /// subagent whole servers.
+    OUT_OF_REACH: Error "revoke.out_of_reach", "change the line that is named";
+
+    /// The list no longer gives the tool, but a host still offers it: another host that reads the
+    /// file in its own way, or one that gives the tool to every agent.
+    STAYS_ELSEWHERE: Info "revoke.stays_elsewhere", "`access AGENT` shows each host's reading";
 
     /// The agent has no `tools:` list, so it has every tool, present and future. No list can say
     /// "all but one", and to write any list would take away much more.

@@ -59,4 +59,9 @@ codes! {
 
     /// The agent has no entry in `assignments.yaml`, so there is no intent to write.
     UNASSIGNED: Error "intent.unassigned", "`adopt` records its present tools as its intent";
+
+    /// The agent gets tools above its `max_tier` from outside its list: from `memory:` or
+    /// `mcpServers:`, or because its host does not see the list. No write can change that, so it
+    /// blocks none.
+    BEYOND_LIST: Error "intent.above_ceiling_beyond_list", "change the line that is named";
 }

@@ -30,4 +30,13 @@ codes! {
 
     /// One name stands for servers that are started differently, and they may list different tools.
     AMBIGUOUS_SERVER: Error "mcp.ambiguous_server", "choose one with `--host`";
+
+    /// The host checks the form of each entry, and drops one that fails without a word. Both CLIs
+    /// want strings under `env`, for example, where VS Code also takes a number.
+    INVALID_ENTRY: Error "mcp.invalid_entry", "correct the entry";
+
+    /// Each host knows its own forms of variables, and passes any other on as text. VS Code has
+    /// `${env:NAME}` and `${workspaceFolder}` in its own files and none in `.mcp.json`. The two CLIs
+    /// have `${NAME}`.
+    UNEXPANDED: Info "mcp.unexpanded_variable", "use a form that this host knows, or give it an entry of its own";
 }

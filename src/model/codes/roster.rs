@@ -37,4 +37,8 @@ codes! {
     /// configuration. The roster has `[redacted]` in its place, since the store may be shared.
     SECRET_REMOVED: Info "roster.secret_removed",
         "the server shows it to every agent that has the tool, so consider changing it";
+
+    /// The server lists the tool, but this host offers it to no agent. Claude Code and VS Code
+    /// check each input schema, and every host loses tools whose names it makes alike.
+    DROPPED_TOOL: Info "mcp.dropped_tool", "ask the server's authors to correct it";
 }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::holdings::{Holdings, is_withheld, listed};
+use super::holdings::Holdings;
 use crate::fleet::{Agent, Fleet, Held};
 use crate::hosts::runtime::ToolName;
 use crate::model::codes::why::UNKNOWN_TOOL;
-use crate::model::{Finding, Leaf, LeafSet, ServerTool, Tier, ToolId};
+use crate::model::{Finding, Leaf, LeafSet, ServerTool, Tier, ToolId, Tools};
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -50,7 +50,8 @@ impl<'a> Sieve<'a> {
         }
         if leaves.is_empty() {
             let in_file = |agent: &Agent| {
-                let own = listed(agent).filter(|id| id.as_str() == name).map(ToolId::verbatim);
+                let listed = agent.tools().and_then(Tools::listed).into_iter().flatten();
+                let own = listed.filter(|id| id.as_str() == name).map(ToolId::verbatim);
                 [fleet.leaves_named(Some(agent), name), own.collect()].concat()
             };
             leaves = fleet.agents.par_iter().flat_map_iter(in_file).collect();
@@ -67,7 +68,7 @@ impl<'a> Sieve<'a> {
         if self.filter.is_empty() {
             return (Match::Yes, Vec::new());
         }
-        if holdings.access.is_none() {
+        if holdings.accesses.is_empty() {
             return (Match::Perhaps, Vec::new());
         }
         let asked = match &self.filter.tool {
@@ -98,10 +99,7 @@ impl<'a> Sieve<'a> {
             if let Some(&held) = by_leaf.get(leaf) {
                 return Some(held.clone());
             }
-            let access = holdings.access.as_ref()?;
-            let is_given = holdings.is_unrestricted
-                || access.candidates(leaf).any(|id| speller.grants(id, leaf));
-            (is_given && !is_withheld(agent, access, leaf)).then(|| {
+            holdings.accesses.iter().any(|access| self.fleet.holds(access, leaf)).then(|| {
                 let held = self.fleet.hold(leaf);
                 Held { tier: held.tier.or_else(|| speller.tier(leaf)), ..held }
             })

@@ -12,14 +12,14 @@ use rayon::prelude::*;
 
 pub use filter::Filter;
 use filter::{Match, Sieve};
-use holdings::{Holdings, Ledger};
+use holdings::Holdings;
 pub use reach::Reach;
 pub use unused::Unused;
 
 use crate::doctor::Drift;
 use crate::doctor::sessions::Evidence;
 use crate::fleet::{Agent, Context, Fleet, Held, Status};
-use crate::hosts::HostId;
+use crate::hosts::{Host, HostId};
 use crate::model::{AgentId, Delta, Failure, Finding, Tier};
 
 /// The column of the tools that belong to no server.
@@ -45,6 +45,8 @@ pub struct AuditedAgent {
     pub host: HostId,
     pub status: Status,
     pub unrestricted: bool,
+    /// The other hosts that load the file and give a higher tier.
+    pub elsewhere: Vec<(&'static dyn Host, Tier)>,
     pub groups: Vec<String>,
     pub max_tier: Option<Tier>,
     /// From the file to intent.
@@ -66,9 +68,9 @@ pub fn run(context: &Context, filter: &Filter) -> Result<Audit, Failure> {
 
 pub fn of(context: &Context, fleet: &Fleet, filter: &Filter) -> Result<Audit, Failure> {
     let sieve = Sieve::new(fleet, filter)?;
-    let (ledger, evidence) = rayon::join(|| Ledger::new(fleet), || Evidence::all(context, fleet));
+    let evidence = Evidence::all(context, fleet);
     let examine = |agent| {
-        let holdings = ledger.holdings(context, agent);
+        let holdings = Holdings::of(fleet, agent);
         let (verdict, matches) = sieve.judge(agent, &holdings);
         let unused = (verdict == Match::Yes)
             .then(|| Unused::of(context, fleet, &evidence, agent, &holdings))
@@ -120,6 +122,7 @@ fn describe(fleet: &Fleet, agent: &Agent, holdings: Holdings) -> AuditedAgent {
         cells: Reach::by_column(&holdings.held),
         reach: holdings.reach(),
         held: holdings.held,
+        elsewhere: holdings.elsewhere,
         matches: Vec::new(),
         unused: None,
     }

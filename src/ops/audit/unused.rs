@@ -3,7 +3,7 @@
 use super::holdings::Holdings;
 use crate::doctor::sessions::{Evidence, History};
 use crate::fleet::{Agent, Context, Fleet, Held};
-use crate::hosts::spelling::Access;
+use crate::hosts::spelling::Coverage;
 use crate::model::Leaf;
 use crate::ops::revoke;
 use crate::plan::{self, Actor};
@@ -24,11 +24,15 @@ impl Unused {
         agent: &'a Agent,
         holdings: &Holdings,
     ) -> Option<Self> {
-        if holdings.is_unrestricted || holdings.access.is_none() {
+        if holdings.is_unrestricted || holdings.accesses.is_empty() {
             return None;
         }
         let history = evidence.history(agent)?;
-        let is_unused = |held: &&Held| history.rules_out(held);
+        // `revoke` could not take what comes from outside the list.
+        let added: Vec<_> =
+            holdings.accesses.iter().flat_map(|it| fleet.additions(agent, it)).collect();
+        let is_unused =
+            |held: &&Held| history.rules_out(held) && added.iter().all(|(it, _)| it != *held);
         let leaves: Vec<_> =
             holdings.held.iter().filter(is_unused).map(|held| held.tool.clone()).collect();
         let revoke = revocation(context, fleet, agent, &leaves, &history);
@@ -44,14 +48,14 @@ fn revocation(
     leaves: &[Leaf],
     history: &History,
 ) -> Option<String> {
-    let before = agent.access().filter(|_| !leaves.is_empty())?;
+    let before = agent.coverage().filter(|_| !leaves.is_empty())?;
     let name = fleet.name_of(agent);
     let entries: Vec<String> = leaves.iter().map(ToString::to_string).collect();
     let as_pasted = Context { strict: false, prober: None, ..context.clone() };
     let edit = revoke::edit(fleet, &name, &entries).ok()?;
     let plan = plan::validate(&as_pasted, edit, Actor::Person);
     let is_harmless = |after| {
-        let after = Access::new(agent.speller(), after, &[]);
+        let after = Coverage::new(agent.speller(), after);
         history.called.iter().all(|leaf| after.allows(leaf) || !before.allows(leaf))
     };
     let mut results = plan.rows.iter().filter_map(|row| row.tools.as_ref());

@@ -8,6 +8,7 @@ use crate::hosts::Host;
 use crate::hosts::spelling::store_catalogue;
 use crate::mcp::probe::Prober;
 use crate::mcp::saved;
+use crate::model::codes::config::IGNORED;
 use crate::model::codes::onboard::BAD_NAME;
 use crate::model::codes::roster::NOT_A_LIST;
 use crate::model::{Failure, Finding, Leaf, Roster, ServerTool};
@@ -62,7 +63,10 @@ impl Listed {
         let probed = prober.probe(&context.machine, &[&server]).pop();
         let listing =
             probed.expect("each server has a result").map_err(|it| it.finding(&server))?;
-        Ok(Self { roster: listing.roster, notes: listing.notes, origin: Origin::Server(host) })
+        let ignored =
+            server.obstacle().filter(|_| server.is_ignored).map(|it| it.finding(IGNORED, ""));
+        let notes = listing.notes.into_iter().chain(ignored).collect();
+        Ok(Self { roster: listing.roster, notes, origin: Origin::Server(host) })
     }
 
     /// The command that lists the same tools again, and makes these choices.

@@ -144,7 +144,6 @@ impl<'a> Sorter<'a> {
             server: self.listed.server.clone(),
             title: self.listed.title.clone().or_else(|| self.known.title.clone()),
             source: self.source(),
-            order: self.listed.order.clone(),
             tools: listed.chain(pending.map(|&tool| tool.clone())).collect(),
         }
     }

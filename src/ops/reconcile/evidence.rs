@@ -41,8 +41,9 @@ impl Evidence {
         super::expect_comparable(&fleet)?;
         let references = References::of(&fleet);
         let own: Vec<_> = fleet.agents.iter().flat_map(Agent::own_servers).collect();
-        let usable = (fleet.servers().all.iter().chain(&own))
-            .filter(|it| it.enabled && host.is_none_or(|host| host.id() == it.host.id()));
+        let usable = (fleet.servers().all.iter().chain(&own)).filter(|it| {
+            (it.enabled || it.is_ignored) && host.is_none_or(|host| host.id() == it.host.id())
+        });
         let configured: BTreeSet<&str> = usable.map(|server| &*server.name).collect();
 
         let (mut evidence, mut wanted) = (Self::empty(Source::Listed), BTreeSet::new());

@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 use super::report::{Altered, Hold, ServerReport, StaleMention, Succession};
 use super::{Evidence, References, Source};
 use crate::fleet::{Agent, Fleet};
+use crate::hosts::access::Access;
 use crate::hosts::runtime::ToolName;
-use crate::hosts::spelling::{Access, store_catalogue};
+use crate::hosts::spelling::store_catalogue;
 use crate::mcp::classify::{by_name, classify};
 use crate::mcp::compare::{self, Diff, Pair};
 use crate::mcp::renames::{self, RenameKind};
@@ -28,8 +29,12 @@ pub fn servers(fleet: &Fleet, references: &References, evidence: &Evidence) -> V
     {
         named.entry(key(leaf.server)).or_default().push(leaf);
     }
-    let accesses: &Vec<_> =
-        &fleet.agents.iter().filter_map(|it| Some((it, it.access()?))).collect();
+    let accesses: &Vec<_> = &fleet
+        .agents
+        .iter()
+        .filter(|it| it.readable().is_some())
+        .map(|it| (it, fleet.own_access(it)))
+        .collect();
     let report = |(name, named): (&str, Vec<ServerTool>)| match evidence.servers.get(name) {
         Some(Ok(live)) => {
             let recorded = fleet.store.rosters.get(name);
@@ -177,7 +182,7 @@ impl Review<'_> {
         let [before, now] = [old, new].map(|tool| classify(&self.live.server, tool).tier);
         let leaf = self.live.leaf(old);
         let given = self.given_tier(&leaf).unwrap_or(before);
-        let holders = self.accesses.iter().filter(|(_, access)| access.allows(&leaf));
+        let holders = self.accesses.iter().filter(|(_, access)| access.permits(&leaf));
         Some(Altered {
             tool: self.live.leaf(new),
             parts,
@@ -207,8 +212,8 @@ impl Review<'_> {
         tools.dedup_by(|a, b| a.name == b.name);
         let title = self.live.title.clone().or_else(|| self.recorded?.title.clone());
         let source = self.recorded.and_then(|it| it.source.clone());
-        let (server, order) = (self.live.server.clone(), self.live.order.clone());
-        let roster = Roster { server, title, source, order, tools: tools.into() };
+        let roster =
+            Roster { server: self.live.server.clone(), title, source, tools: tools.into() };
         // The same list from another source is no change.
         if Some(&roster) == self.recorded || self.live.source.is_none() {
             return roster;
@@ -268,9 +273,7 @@ impl Review<'_> {
     }
 
     fn denies(&self, agent: &Agent, leaf: &Leaf) -> bool {
-        let denials = agent.readable().map(|file| file.header.disallowed()).unwrap_or_default();
-        let speller = agent.speller();
-        denials.iter().any(|id| agent.host.denies(speller, id, leaf))
+        agent.denials().iter().any(|id| agent.speller().denies(id, leaf))
     }
 
     fn expander<'t>(&'t self, agent: &'t Agent) -> Expander<'t> {

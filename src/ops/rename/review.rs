@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::rule::{Substitution, works};
 use crate::fleet::{Agent, Fleet};
-use crate::hosts::spelling::{Access, Meaning};
+use crate::hosts::spelling::Meaning;
 use crate::model::codes::grant::{DENIAL_LOST, GRANTS_MORE, HIGHER_TIER, MERGES, STILL_INTENDED};
 use crate::model::{AgentId, Code, Finding, Tier, ToolId, ToolSet, Tools, words};
 use crate::ops::edit_intent::Expander;
@@ -42,7 +42,7 @@ impl<'a> Review<'a> {
         let expander = Expander::of(self.fleet, agent);
         let step = &Renamed { agent, expander, substitution };
         for ids in agent.tools().into_iter().chain(agent.intent()).filter_map(Tools::listed) {
-            let held = expander.speller.access(ids);
+            let held = expander.speller.coverage(ids);
             for (old, new) in ids.iter().filter_map(|id| Some((id, substitution.of(id)?))) {
                 if let Some(message) = overreach(expander, old, &new) {
                     self.remark(step, GRANTS_MORE, message);
@@ -107,7 +107,7 @@ impl<'a> Review<'a> {
                 format!("`{id}` stays, since intent still gives it to"),
             );
         }
-        let [given, foreseen] = [new, &expected].map(|ids| expander.speller.access(ids));
+        let [given, foreseen] = [new, &expected].map(|ids| expander.speller.coverage(ids));
         for id in expected.iter().filter(|id| !given.covers(id)) {
             let message =
                 format!("an `except`, or the lack of an equivalent, now withholds `{id}` from");
@@ -120,15 +120,16 @@ impl<'a> Review<'a> {
 
     fn check_denials(&mut self, step: &Renamed<'a>) {
         let Renamed { agent, expander, substitution } = step;
-        let Some(file) = agent.readable() else { return };
-        let denials = file.header.disallowed();
-        let access = Access::new(expander.speller, &Tools::All, &denials);
-        let is_denied =
-            |id: &ToolId| denials.contains(id) || access.denied_by(&expander.entry(id)).is_some();
+        let Some(key) = agent.host.quirks().denial_key else { return };
+        let denials = agent.denials();
+        let is_denied = |id: &ToolId| {
+            denials.contains(id)
+                || denials.iter().any(|it| expander.speller.denies(it, &expander.entry(id)))
+        };
         let listed = agent.tools().and_then(Tools::listed).into_iter().flatten();
         for old in denials.iter().chain(listed).filter(|id| works(*expander, id) && is_denied(id)) {
             for new in substitution.apply(old).iter().filter(|new| !is_denied(new)) {
-                let message = format!("`disallowedTools` withholds `{old}` but not `{new}` from");
+                let message = format!("`{key}` withholds `{old}` but not `{new}` from");
                 self.remark(step, DENIAL_LOST, message);
             }
         }
@@ -157,7 +158,7 @@ pub fn overreach(expander: Expander<'_>, old: &str, new: &[ToolId]) -> Option<St
         [new] => (is_server(old) && is_server(new)) || !(is_several(old) || is_several(new)),
         _ => false,
     };
-    let held = expander.speller.access(&held);
+    let held = expander.speller.coverage(&held);
     let beyond = new.iter().find(|id| !is_one_for_one && !held.covers(id))?;
     Some(format!("`{beyond}` is more than `{old}` gave to"))
 }

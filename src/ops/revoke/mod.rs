@@ -5,12 +5,10 @@ mod removal;
 use removal::Removal;
 
 use super::edit_intent::{EditedLists, IntentEditor, drift_applied, shells};
-use crate::fleet::{Agent, Fleet, Status};
-use crate::frontmatter::Parser;
+use crate::fleet::{Fleet, Status};
 use crate::model::codes::grant::{DRIFT_STAYS, NOT_HELD, UNRESTRICTED};
-use crate::model::codes::header::TOOLS_LOST;
 use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools};
-use crate::plan::{Action, Asked, Edit, Mapping};
+use crate::plan::{Action, Asked, Edit, Mapping, proof};
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
     let completed = fleet.completed();
@@ -19,7 +17,6 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
     if editor.lists().unrestricted {
         return Err(unrestricted(&editor).into());
     }
-    expect_list_read(agent)?;
     let written = fleet.snapshot.ids_of(agent);
     let mut taken = Vec::new();
     let (EditedLists { lists, mut notes }, removals) = editor
@@ -49,6 +46,7 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
         let key = agent.key();
         edit.carry(|it, _| (it.key() == key).then(|| Mapping { asked: asked(), map: narrow }));
         if !edit.changes_lists() {
+            notes.extend(proof::revoked(editor.fleet, agent, agent.tools(), &revoked));
             return Ok(editor.left_alone(fleet, notes));
         }
         edit.report(breaches.into_iter().map(|breach| breach.unplaced().demoted()));
@@ -120,22 +118,6 @@ fn drift_stays(IntentEditor { context, agent, name, .. }: &IntentEditor<'_>) -> 
     let message = format!("`{}` still differs from its intent in other tools", agent.id);
     let remedy = format!("`{}` shows them", context.command("assign", [name]));
     agent.finding(DRIFT_STAYS, message).with_remedy(remedy)
-}
-
-/// No edit of `tools:` takes anything from an agent whose host does not get as far as that entry.
-fn expect_list_read(agent: &Agent) -> Result<(), Finding> {
-    let quirks = agent.host.quirks();
-    let fails_open =
-        quirks.parser == Parser::Lenient || (agent.plugin.is_some() && quirks.trusts_plugins);
-    let Some(file) = agent.readable().filter(|_| fails_open) else { return Ok(()) };
-    let Some(parse_error) = file.header.parse_error(quirks.parser) else { return Ok(()) };
-    let (host, id, cause) = (agent.host.title(), &agent.id, parse_error.cause);
-    let message = format!("{host} gives `{id}` every tool, whatever is revoked: {cause}");
-    let remedy = "mend the header first, mostly by putting the value in double quotes";
-    Err(agent
-        .finding(TOOLS_LOST, message)
-        .at(file.header.source(), &parse_error.span)
-        .with_remedy(remedy))
 }
 
 fn unrestricted(editor: &IntentEditor<'_>) -> Finding {

@@ -177,7 +177,7 @@ impl<'a> Removal<'a> {
 
     fn roster_of(&self, wildcard: &str) -> Option<&'a Roster> {
         let Meaning::Server(server) = self.expander.meaning(wildcard) else { return None };
-        self.editor.fleet.store.rosters.get(server.key().unwrap_or(server.written))
+        self.editor.fleet.roster_for(self.editor.agent, server.key().unwrap_or(server.written))
     }
 
     /// A note, if `id` is a wildcard that gives way to a list of tools.

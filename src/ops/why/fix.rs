@@ -3,7 +3,7 @@
 use super::misspelling::Misspelling;
 use super::{Half, Inquiry, Reason};
 use crate::fleet::{Command, Context, Fleet};
-use crate::hosts::spelling::Access;
+use crate::hosts::spelling::Coverage;
 use crate::model::{Failure, Finding, Leaf};
 use crate::ops::edit_intent::drift_applied;
 use crate::ops::{assign, grant, rename};
@@ -71,7 +71,7 @@ fn rehearse(
     }
     let mut results = plan.rows.iter().filter_map(|row| row.tools.as_ref());
     let gives_all = results.any(|(_, after)| {
-        let access = Access::new(inquiry.speller, after, &[]);
+        let access = Coverage::new(inquiry.speller, after);
         leaves.iter().all(|leaf| access.allows(leaf))
     });
     if gives_all { Ok(()) } else { Err(None) }

@@ -1,76 +1,79 @@
 //! The first half: does the agent's file, as its host reads it, give the tool?
 
+use std::collections::BTreeSet;
+
 use super::Half::Listed;
 use super::misspelling::Misspelling;
 use super::{Inquiry, MOST_EXPLAINED, Reason};
-use crate::doctor::{Drift, Loading};
-use crate::hosts::spelling::{Access, Meaning};
-use crate::model::{Leaf, ToolId, ToolSet, Word, words};
+use crate::doctor::Drift;
+use crate::hosts::access::{Access, Entry, Permit, Tool, Usable};
+use crate::hosts::spelling::Meaning;
+use crate::model::{Leaf, Word, words};
 
 #[derive(Default)]
 pub struct Listing {
     pub listed: bool,
     pub via: Vec<String>,
     pub reasons: Vec<Reason>,
+    /// The first of `reasons` that says why the list lacks the tool.
+    pub absence: Option<Reason>,
     /// The leaves that a change to `tools:` would give.
     pub mendable: Vec<Leaf>,
 }
 
 pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Listing {
-    let Inquiry { context, fleet, agent, .. } = inquiry;
+    let Inquiry { agent, access, .. } = inquiry;
     let intended: Vec<_> = leaves.iter().filter(|leaf| inquiry.intends(leaf)).collect();
-    let via = groups_giving(inquiry, &intended);
-    let settled = |listed, reason| Listing {
-        listed,
-        via: via.clone(),
-        reasons: vec![reason],
-        mendable: Vec::new(),
-    };
-    if let Some(plugin) = agent.plugin.as_ref().filter(|plugin| !plugin.enabled) {
-        let message = format!("its plugin `{}` is switched off", plugin.name);
-        let step = format!("enable the plugin in {}", agent.host.title());
-        return settled(false, Listed.says("plugin_disabled", message).then(step));
+    let mut listing = Listing { via: groups_giving(inquiry, &intended), ..Listing::default() };
+    let obstacle = access.obstacle.as_ref().filter(|_| access.runs == Usable::No);
+    if let Some(cause) = obstacle.or(access.loss.as_ref()) {
+        listing.reasons.push(inquiry.reason(Listed, cause));
+        return Listing { listed: obstacle.is_none(), ..listing };
     }
-    let access = match (Loading::of(context, fleet, agent), agent.access()) {
-        (Loading::Failed(fault), _) => return settled(false, inquiry.reason_from(Listed, &fault)),
-        (Loading::Unrestricted(fault), _) => {
-            return settled(true, inquiry.reason_from(Listed, &fault));
-        }
-        (Loading::AsWritten, None) => {
-            let reason = Listed.says("file_missing", "the agent's file is missing");
-            return settled(
-                false,
-                reason.then("bring the file back, or correct its record in assignments.yaml"),
-            );
-        }
-        (Loading::AsWritten, Some(access)) => access,
-    };
+    listing.reasons.extend(access.obstacle.iter().map(|doubt| inquiry.reason(Listed, doubt)));
 
-    let (held, lacking): (Vec<_>, Vec<_>) = leaves.iter().partition(|leaf| access.allows(leaf));
-    let mut listing = Listing { listed: lacking.is_empty(), via, ..Listing::default() };
+    let denial = |leaf: &Leaf| access.tools(leaf).into_iter().find_map(|tool| access.denial(tool));
+    let (held, lacking): (Vec<_>, Vec<_>) =
+        leaves.iter().partition(|leaf| is_listed(access, leaf) && denial(leaf).is_none());
+    listing.listed = lacking.is_empty();
     if listing.listed {
-        listing.reasons.push(in_file(inquiry, &access, leaves));
+        listing.reasons.push(in_file(access, leaves));
         listing.reasons.extend(in_intent(inquiry, &listing.via, intended.len() == leaves.len()));
     } else if !held.is_empty() {
         let message = format!("it has a part, and lacks {}", words::some_of(&lacking, 6));
         listing.reasons.push(Listed.says("partial", message));
     }
+    // Intent and its fixes are spelled for the agent's own host.
+    let is_own_host = access.host.id() == agent.host.id();
     for (number, leaf) in lacking.into_iter().enumerate() {
-        let denial = access.denied_by(leaf).map(|id| {
-            let reason =
-                Listed.says("disallowed", format!("`disallowedTools` withholds it, with `{id}`"));
-            reason.then(format!("take `{id}` out of `disallowedTools` in the agent's file"))
-        });
-        if denial.is_none() {
+        if is_own_host && matches!(access.permit_of(leaf), Permit::Unlisted) {
             listing.mendable.push(leaf.clone());
         }
-        listing.reasons.extend(denial);
-        if number < MOST_EXPLAINED && !agent.tools().is_some_and(|tools| inquiry.gives(tools, leaf))
-        {
-            listing.reasons.extend(absence(inquiry, leaf, &listing.via));
+        listing.reasons.extend(denial(leaf).map(|rule| inquiry.reason(Listed, &rule.cause)));
+        if number < MOST_EXPLAINED && !is_listed(access, leaf) {
+            let reasons = if is_own_host {
+                absence(inquiry, leaf, &listing.via)
+            } else {
+                vec![Listed.says(
+                    "absent",
+                    format!("no entry of the file gives it in {}", access.host.title()),
+                )]
+            };
+            listing.absence = listing.absence.or_else(|| reasons.first().cloned());
+            listing.reasons.extend(reasons);
         }
     }
     listing
+}
+
+fn is_listed(access: &Access<'_>, leaf: &Leaf) -> bool {
+    let tools = access.tools(leaf);
+    let mut permits = tools.iter().map(|&tool| access.listed(tool));
+    if matches!(tools[..], [Tool::Builtin(_), ..]) {
+        permits.all(Permit::is_held)
+    } else {
+        permits.any(Permit::is_held)
+    }
 }
 
 /// The groups of the assignment that lead to any of `leaves`, the outer ones first.
@@ -84,24 +87,29 @@ fn groups_giving(inquiry: &Inquiry, leaves: &[&Leaf]) -> Vec<String> {
 /// Whether an entry of a record stands for any of `leaves`, under whichever name.
 fn holds_any(inquiry: &Inquiry, entry: &str, leaves: &[&Leaf]) -> bool {
     let tools = inquiry.fleet.store.groups().expand([entry]);
-    let access = inquiry.speller.access(&inquiry.speller.translate(&tools).tools);
+    let access = inquiry.speller.coverage(&inquiry.speller.translate(&tools).tools);
     leaves.iter().any(|leaf| tools.contains(leaf) || access.allows(leaf))
 }
 
-fn in_file(inquiry: &Inquiry, access: &Access, leaves: &[Leaf]) -> Reason {
-    let ids: ToolSet = leaves.iter().flat_map(|leaf| access.via(leaf)).cloned().collect();
-    if ids.is_empty() {
-        return Listed.says("no_key", "the file has no `tools:` entry, so it gives every tool");
-    }
-    let describe = |id: &ToolId| match inquiry.speller.meaning(id) {
-        Meaning::Everything => format!("`{id}` (every tool)"),
+fn in_file(access: &Access<'_>, leaves: &[Leaf]) -> Reason {
+    let permits = leaves.iter().flat_map(|leaf| access.tools(leaf)).map(|tool| access.listed(tool));
+    let describe = |Entry { id, written, .. }: &Entry| match access.speller.meaning(id) {
+        _ if id != written => {
+            format!("`{written}` (which {} takes for `{id}`)", access.host.title())
+        }
         Meaning::Server(_) => format!("`{id}` (the whole server)"),
         Meaning::Legacy(_) => format!("`{id}` (a legacy name)"),
         Meaning::Builtin(name) if name.tools().count() > 1 => format!("`{id}` (a set)"),
         _ => format!("`{id}`"),
     };
-    Listed
-        .says("in_file", format!("the file lists {}", words::some_of(ids.iter().map(describe), 6)))
+    let entries: BTreeSet<_> = permits
+        .filter_map(|it| if let Permit::Listed(entry) = it { Some(describe(entry)) } else { None })
+        .collect();
+    if entries.is_empty() {
+        let cause = access.cause(Permit::Unrestricted);
+        return Listed.says(cause.kind, cause.message);
+    }
+    Listed.says("in_file", format!("the file lists {}", words::some_of(entries, 6)))
 }
 
 fn in_intent(inquiry: &Inquiry, via: &[String], is_intended: bool) -> Option<Reason> {

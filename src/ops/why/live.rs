@@ -1,38 +1,54 @@
-//! The second half: is there such a tool for the agent's host to offer?
+//! The last part: is there such a tool for the agent's host to offer?
 
 use std::cell::OnceCell;
 
 use super::Half::Live;
-use super::{Inquiry, MOST_EXPLAINED, Reason, logs};
+use super::{Inquiry, MOST_EXPLAINED, Question, Reason, logs};
 use crate::doctor::sessions::Evidence;
-use crate::fleet::Named;
-use crate::hosts::spelling::{Meaning, Presence, Void, store_catalogue};
-use crate::hosts::{Host, Server};
-use crate::model::{Leaf, Roster, ServerTool, State, Tools, words};
+use crate::fleet::{Agent, Context, Fleet, Named};
+use crate::hosts::access::{Role, Supply, Tool};
+use crate::hosts::{Server, runtime};
+use crate::model::{Leaf, State, words};
 
 #[derive(Default)]
 pub struct Liveness {
     pub state: State,
     pub reasons: Vec<Reason>,
+    /// Those of `reasons` that say first that there is no such tool, and what the logs show.
+    pub lack: Option<Reason>,
+    pub by_logs: Option<Reason>,
     /// The leaves that are known not to exist, so that granting them would be no help.
     pub nonexistent: Vec<Leaf>,
 }
 
-/// With `--live`, what the servers list that `name` could be a tool of.
-pub fn rosters_for(inquiry: &Inquiry, name: &str) -> Vec<Roster> {
-    let Some(prober) = &inquiry.context.prober else { return Vec::new() };
-    let Named::OneOf(leaves) = inquiry.fleet.look_up(Some(inquiry.agent), name) else {
-        return Vec::new();
-    };
-    let mut servers: Vec<&Server> = if name.contains('/') || name.starts_with("mcp__") {
-        leaves.iter().filter_map(|leaf| inquiry.server_of(leaf.server_tool()?)).collect()
-    } else {
-        let first = |it: &Server| inquiry.servers.iter().find(|other| other.name == it.name);
-        inquiry.servers.iter().filter_map(first).collect()
-    };
-    servers.retain(|it| it.enabled && it.faults.is_empty());
-    let listings = prober.probe(&inquiry.context.machine, &servers).into_iter().flatten();
-    listings.map(|listing| listing.roster).collect()
+/// With `--live`, the fleet with the lists of the servers that `name` could be a tool of.
+pub fn probed(
+    context: &Context,
+    fleet: &Fleet,
+    agent: &Agent,
+    name: &str,
+    question: Question,
+) -> Option<Fleet> {
+    context.prober.as_ref()?;
+    let Named::OneOf(leaves) = fleet.look_up(Some(agent), name) else { return None };
+    let hosts: Vec<_> = question.host.map_or_else(|| agent.readers().collect(), |host| vec![host]);
+    let accesses: Vec<_> = hosts
+        .iter()
+        .flat_map(|&host| Role::ALL.map(|role| fleet.access(agent, host, role)))
+        .collect();
+    if !name.contains('/') && runtime::spelled_out(name).is_none() {
+        // Any server may have it, so only those of the host in question are asked.
+        return fleet
+            .probed(context, accesses.iter().take(Role::ALL.len()).flat_map(|it| it.servers()));
+    }
+    let tools =
+        accesses.iter().flat_map(|access| leaves.iter().flat_map(|leaf| access.tools(leaf)));
+    fleet.probed(
+        context,
+        tools.filter_map(
+            |tool| if let Tool::Served(server, _) = tool { Some(server) } else { None },
+        ),
+    )
 }
 
 pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Liveness {
@@ -52,111 +68,55 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn tool(&mut self, id: &Leaf) -> State {
-        let inquiry = self.inquiry;
-        let host = inquiry.agent.host.title();
-        if inquiry.has_builtin(id) {
-            return self.conclude(
-                State::Available,
-                Live.says("builtin", format!("it is built into {host}")),
-            );
+        let inquiry @ Inquiry { access, fleet, .. } = self.inquiry;
+        let tools = access.tools(id);
+        let supplies = tools.iter().rev().map(|&tool| (tool, access.supply(tool, *fleet)));
+        let Some((tool, supply)) = supplies.max_by_key(|(_, supply)| supply.usable()) else {
+            return State::Unknown;
+        };
+        if let Tool::Served(server, _) = tool
+            && server.works()
+        {
+            self.configured(server);
         }
-        let is_builtin = store_catalogue().get(id).is_some();
-        let leaf = id.server_tool().filter(|_| !is_builtin);
-        if let Some((leaf, server)) = leaf.and_then(|leaf| Some((leaf, inquiry.server_of(leaf)?))) {
-            return self.of_server(id, leaf, server);
-        }
-        let written = inquiry.written(id);
-        let spelled = if let Tools::Only(ids) = &written { ids.first() } else { None };
-        match spelled.map(|id| inquiry.speller.meaning(id)) {
-            Some(Meaning::McpTool { server, .. }) if server.presence == Presence::Shipped => {
-                self.unseen(id, format!("its server comes with {host}, and cannot be probed"))
-            }
-            Some(Meaning::McpTool { server, .. }) => {
-                self.unconfigured(id, leaf.map_or(server.written, |leaf| leaf.server))
-            }
-            Some(Meaning::Extension) => {
-                self.unseen(id, "it would come from an extension, which cannot be probed")
-            }
-            Some(Meaning::Bare | Meaning::Nothing(Void::Unknown))
-                if inquiry.fleet.store.groups().allows(id) =>
-            {
-                self.unseen(id, "only an allow-list of the store vouches for it")
-            }
-            _ => self.lacking(id, Live.says("not_in_host", format!("{host} has no such tool"))),
-        }
-    }
-
-    fn of_server(&mut self, id: &Leaf, leaf: ServerTool, server: &Server) -> State {
-        let Inquiry { context, fleet, agent, .. } = self.inquiry;
-        let (name, host) = (&server.name, agent.host.title());
-        let place = format!("{}:{}", context.machine.redact(&server.path), server.line);
-        if !server.enabled {
-            let reason = Live.says(
-                "server_disabled",
-                format!("`{name}` or its plugin is switched off ({place})"),
-            );
-            return self.conclude(State::Unavailable, reason.then(format!("enable it in {host}")));
-        }
-        if let Some(fault) = server.faults.first() {
-            return self.conclude(State::Unavailable, self.inquiry.reason_from(Live, fault));
-        }
-        let filter =
-            server.definition.tools.as_ref().filter(|_| agent.host.id().name() == "copilot");
-        if filter.is_some_and(|tools| !tools.iter().any(|tool| tool == leaf.tool)) {
-            let message = format!("the `tools` of the entry for `{name}` leave it out ({place})");
-            let step = format!("add `{}` to them", leaf.tool);
-            return self.conclude(State::Unavailable, Live.says("filtered", message).then(step));
-        }
-        self.found
-            .reasons
-            .push(Live.says("configured", format!("`{name}` is configured ({place})")));
-        if server.awaits_approval {
-            let reason =
-                Live.says("awaits_approval", format!("{host} asks before it first starts it"));
-            self.found.reasons.push(reason);
-        }
-        let probed =
-            context.prober.as_ref().and_then(|it| it.probe(&context.machine, &[server]).pop());
-        match (probed, fleet.store.rosters.get(name)) {
-            (Some(Err(failure)), _) => {
-                let reason = self.inquiry.reason_from(Live, &failure.finding(server));
-                self.conclude(State::CollectionFailed, reason)
-            }
-            (Some(Ok(listing)), _) if listing.roster.tool(leaf.tool).is_some() => {
-                self.conclude(State::Available, Live.says("probed", "the server lists it now"))
-            }
-            (Some(Ok(_)), _) => {
-                self.lacking(id, Live.says("not_offered", "the server does not list it"))
-            }
-            (None, Some(roster)) if roster.tool(leaf.tool).is_none() => {
-                let reason = Live.says("not_in_roster", "its recorded roster lacks the tool");
-                self.lacking(id, reason.then("if the server has changed, ask it with `--live`"))
-            }
-            (None, roster) => {
-                let recorded =
-                    roster.map(|_| Live.says("in_roster", "its recorded roster has the tool"));
-                self.found.reasons.extend(recorded.or_else(|| self.doubt(id)));
+        let reason = inquiry.reason(Live, &supply.cause(access.host));
+        match supply {
+            Supply::Builtin | Supply::Live => self.conclude(State::Available, reason),
+            Supply::Withheld(_) => self.conclude(State::Unavailable, reason),
+            Supply::Failed(_) => self.conclude(State::CollectionFailed, reason),
+            Supply::Lacking { .. } | Supply::Nonexistent => self.lacking(id, reason),
+            Supply::Unconfigured(name) => self.unconfigured(id, &name, reason),
+            Supply::Unseen(cause) => self.unseen(id, cause.message),
+            Supply::Recorded | Supply::Unlisted => {
+                let note =
+                    if matches!(supply, Supply::Recorded) { Some(reason) } else { self.doubt(id) };
+                self.found.reasons.extend(note);
                 self.unseen(id, "no recent log shows it; `--live` asks the server")
             }
         }
     }
 
-    fn unconfigured(&mut self, id: &Leaf, name: &str) -> State {
-        let Inquiry { fleet, agent, .. } = self.inquiry;
-        let (host, servers) = (agent.host.title(), fleet.servers());
+    fn configured(&mut self, server: &Server) {
+        let place =
+            format!("{}:{}", self.inquiry.context.machine.redact(&server.path), server.line);
+        self.found
+            .reasons
+            .push(Live.says("configured", format!("`{}` is configured ({place})", server.name)));
+        if server.awaits_approval {
+            let message = format!("{} asks before it first starts it", server.host.title());
+            self.found.reasons.push(Live.says("awaits_approval", message));
+        }
+    }
+
+    fn unconfigured(&mut self, id: &Leaf, name: &str, mut reason: Reason) -> State {
+        let servers = &self.inquiry.agent.opened_in.servers;
         let mut others: Vec<_> =
             servers.all.iter().filter(|it| it.name == name).map(|it| it.host.title()).collect();
         others.dedup();
-        let aside = if others.is_empty() {
-            String::new()
-        } else {
-            format!(", only for {}", words::join(others))
-        };
-        let reason = Live
-            .says("not_configured", format!("no server `{name}` is configured for {host}{aside}"));
-        self.found
-            .reasons
-            .push(reason.then(format!("add `{name}` to the MCP configuration of {host}")));
+        if !others.is_empty() {
+            reason.message += &format!(", only for {}", words::join(others));
+        }
+        self.found.reasons.push(reason);
         // The entry may well be in a file that could not be read.
         let unread = servers.findings.iter().find(|it| it.is_error());
         self.found.reasons.extend(unread.map(|fault| self.inquiry.reason_from(Live, fault)));
@@ -178,8 +138,12 @@ impl Check<'_> {
         let inquiry = self.inquiry;
         let evidence =
             self.evidence.get_or_init(|| Evidence::recent(inquiry.context, inquiry.fleet));
-        let (state, reason) = logs::verdict(inquiry, evidence, id)
-            .unwrap_or_else(|| (State::Unknown, Live.says("not_checked", otherwise)));
+        let Some((state, reason)) = logs::verdict(inquiry, evidence, id) else {
+            return self.conclude(State::Unknown, Live.says("not_checked", otherwise));
+        };
+        if state == State::Unavailable || self.found.by_logs.is_none() {
+            self.found.by_logs = Some(reason.clone());
+        }
         self.conclude(state, reason)
     }
 
@@ -189,6 +153,7 @@ impl Check<'_> {
         {
             reason.message += &format!("; did you mean `{meant}`?");
         }
+        self.found.lack.get_or_insert_with(|| reason.clone());
         self.found.nonexistent.push(id.clone());
         self.conclude(State::Unavailable, reason)
     }

@@ -10,11 +10,11 @@ use crate::sessions::ServerStatus;
 
 /// The state that the newest sighting of `leaf` supports.
 pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &Leaf) -> Option<(State, Reason)> {
-    let Inquiry { context, agent, .. } = inquiry;
+    let Inquiry { context, agent, access, .. } = inquiry;
     let is_relevant = |it: &&Sighting| {
         // Another agent may simply not list it.
         let is_own = it.agent.is_some_and(|caller| std::ptr::eq(caller, *agent));
-        it.host.is_some_and(|host| host.id() == agent.host.id())
+        it.host.is_some_and(|host| host.id() == access.host.id())
             && (it.seen != Seen::Refused || is_own)
     };
     let sightings = evidence.sightings(leaf);
@@ -49,9 +49,8 @@ pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &Leaf) -> Option<(S
 }
 
 /// Whether the agent's file gives `leaf`, and has not changed since `log` was written.
-fn was_listed(Inquiry { agent, .. }: &Inquiry, leaf: &Leaf, log: &Path) -> bool {
+fn was_listed(Inquiry { agent, access, .. }: &Inquiry, leaf: &Leaf, log: &Path) -> bool {
     let modified = |path: &Path| path.metadata().and_then(|it| it.modified()).ok();
     let times = agent.path.as_deref().and_then(modified).zip(modified(log));
-    times.is_some_and(|(file, log)| file <= log)
-        && agent.access().is_some_and(|access| access.allows(leaf))
+    times.is_some_and(|(file, log)| file <= log) && access.permits(leaf)
 }

@@ -56,7 +56,10 @@ fn judge(inquiry: &Inquiry, id: &ToolId, right: &ToolId) -> Option<bool> {
         }
         Meaning::McpTool { server, tool } if is_near => {
             let is_grouped = speller.to_leaf(id).is_some_and(|it| store.groups().mentions(&it));
-            match (server.presence, server.key().and_then(|key| store.rosters.get(key))) {
+            match (
+                server.presence,
+                server.key().and_then(|key| inquiry.fleet.roster_for(inquiry.agent, key)),
+            ) {
                 (_, Some(roster)) => {
                     let is_it = |name: &str| crate::hosts::runtime::is_spelling_of(tool, name);
                     (!roster.tools.iter().any(|it| is_it(&it.name))).then_some(true)

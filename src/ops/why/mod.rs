@@ -1,20 +1,22 @@
-//! `why`: whether an agent can use a tool. Is it listed, is it live, and what would fix it?
+//! `why`: whether an agent can use a tool. Is it listed, is it offered, is it live?
 
 mod fix;
 mod listed;
 mod live;
 mod logs;
 mod misspelling;
+mod views;
 
 use serde::Serialize;
 
 use crate::fleet::{Agent, Command, Context, Fleet, Named};
+use crate::hosts::Host;
+use crate::hosts::access::{Access, Cause, Origin, Permit, Role, Tool, Usable};
 use crate::hosts::runtime::Known;
-use crate::hosts::spelling::{Access, Speller};
-use crate::hosts::{Host, Server};
+use crate::hosts::spelling::{Coverage, Speller};
 use crate::model::codes::why::{AMBIGUOUS_TOOL, UNKNOWN_TOOL};
-use crate::model::{AgentId, Failure, Finding, Leaf, ServerTool, State, Tools, words};
-use crate::store::Store;
+use crate::model::{AgentId, Failure, Finding, Leaf, State, Tools, words};
+pub use views::View;
 
 /// Of the members of a set, so many are searched for misspellings, each of which reads every tool.
 const MOST_EXPLAINED: usize = 20;
@@ -25,6 +27,13 @@ pub struct Answer {
     /// The leaf or, for a set, the name that was asked about.
     pub tool: String,
     pub leaves: Vec<Leaf>,
+    pub usable: Usable,
+    /// The role that the answer is for, if the other has another answer or was not asked about.
+    pub role: Option<Role>,
+    /// What decides, unless that is just the list.
+    pub cause: Option<Reason>,
+    /// Each host that loads the file, in each role. That of the answer is among them.
+    pub views: Vec<View>,
     pub listed: bool,
     /// Every group on the way from the agent's assignment to the tool.
     pub via: Vec<String>,
@@ -43,39 +52,62 @@ pub struct Reason {
     pub message: String,
     /// What to do, where no command does it.
     pub remediation: Option<String>,
+    pub source: Option<String>,
+    pub line: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Half {
     Listed,
+    /// What other keys, settings and the host itself make of the list.
+    Offered,
     Live,
     Fix,
 }
 
-pub fn run(context: &Context, name: &str, tool: &str) -> Result<Answer, Failure> {
+/// Without a host it is the agent's own, and without a role the one in which the agent can do most.
+#[derive(Clone, Copy, Default)]
+pub struct Question {
+    pub host: Option<&'static dyn Host>,
+    pub role: Option<Role>,
+}
+
+pub fn run(
+    context: &Context,
+    name: &str,
+    tool: &str,
+    question: Question,
+) -> Result<Answer, Failure> {
     let on_disk = Fleet::load_with(context, &[name.to_owned()]);
     let tool = tool.trim();
-    let rosters = live::rosters_for(&Inquiry::new(context, &on_disk, name)?, tool);
-    let probed = (!rosters.is_empty()).then(|| {
-        let mut store = Store::clone(&on_disk.store);
-        rosters.into_iter().for_each(|roster| store.rosters.set(roster));
-        on_disk.with_store(store)
-    });
-
-    let inquiry = Inquiry::new(context, probed.as_ref().unwrap_or(&on_disk), name)?;
+    let probed = live::probed(context, &on_disk, on_disk.find(name)?, tool, question);
+    let mut inquiry = Inquiry::new(context, probed.as_ref().unwrap_or(&on_disk), name, question)?;
     let leaves = inquiry.leaves(tool)?;
+    let mut views = views::all(&inquiry, &leaves, question);
+    let chosen = views::chosen(&views, inquiry.access.host);
+    inquiry.access = inquiry.fleet.access(inquiry.agent, views[chosen].host, views[chosen].role);
+
     let listing = listed::examine(&inquiry, &leaves);
     let liveness = live::examine(&inquiry, &leaves);
-    let mut reasons = [listing.reasons, liveness.reasons].concat();
+    views::settle_by_logs(&mut views, chosen, &liveness);
+    let cause = views[chosen].deciding(&listing, &liveness);
+    let mut reasons = [listing.reasons, inquiry.rules_on(&leaves), liveness.reasons].concat();
     let wanted: Vec<_> =
         listing.mendable.into_iter().filter(|leaf| !liveness.nonexistent.contains(leaf)).collect();
     let fix = fix::find(&inquiry, &on_disk, &wanted, &mut reasons);
+    let View { host, role, usable, .. } = views[chosen];
+    let is_alone = question.role.is_some()
+        || views.iter().any(|it| it.host.id() == host.id() && it.differs_from(usable));
     Ok(Answer {
         agent: inquiry.agent.id.clone(),
-        host: inquiry.agent.host,
+        host,
         tool: if let [leaf] = &leaves[..] { leaf.to_string() } else { tool.to_owned() },
         leaves,
+        usable,
+        role: is_alone.then_some(role),
+        cause,
+        views,
         listed: listing.listed,
         via: listing.via,
         live: liveness.state,
@@ -85,12 +117,6 @@ pub fn run(context: &Context, name: &str, tool: &str) -> Result<Answer, Failure>
     })
 }
 
-impl Answer {
-    pub fn is_usable(&self) -> bool {
-        self.listed && matches!(self.live, State::Available | State::Unknown)
-    }
-}
-
 /// The agent in question.
 struct Inquiry<'a> {
     context: &'a Context,
@@ -98,26 +124,49 @@ struct Inquiry<'a> {
     agent: &'a Agent,
     /// The agent as the command line named it, which may be the only way to.
     name: &'a str,
+    /// That of the agent's own host, in whose spelling a fix is written.
     speller: Speller<'a>,
-    intent: Option<Access<'a>>,
-    /// The entries that its host reads for it, the one that counts first among namesakes.
-    servers: Vec<Server>,
+    intent: Option<Coverage<'a>>,
+    access: Access<'a>,
 }
 
 impl<'a> Inquiry<'a> {
-    fn new(context: &'a Context, fleet: &'a Fleet, name: &'a str) -> Result<Self, Finding> {
+    fn new(
+        context: &'a Context,
+        fleet: &'a Fleet,
+        name: &'a str,
+        question: Question,
+    ) -> Result<Self, Finding> {
         let agent = fleet.find(name)?;
-        let configured =
-            agent.project.servers.all.iter().filter(|it| it.host.id() == agent.host.id());
-        let mut servers: Vec<_> =
-            agent.own_servers().into_iter().chain(configured.cloned()).collect();
+        let access = fleet.access(
+            agent,
+            question.host.unwrap_or(agent.host),
+            question.role.unwrap_or(Role::Main),
+        );
         let speller = agent.speller();
-        servers.sort_by_key(|it| {
-            let plugin = it.plugin.as_ref().map(|plugin| &*plugin.name);
-            (!it.enabled, it.shadowed, plugin != speller.own_plugin, plugin.is_some())
+        let intent = agent.intent().map(|tools| Coverage::new(speller, tools));
+        Ok(Self { context, fleet, agent, name, speller, intent, access })
+    }
+
+    /// The rules that have the last word on any of `leaves`.
+    fn rules_on(&self, leaves: &[Leaf]) -> Vec<Reason> {
+        let rules = leaves.iter().filter_map(|leaf| match self.access.permit_of(leaf) {
+            Permit::Rule(rule) => Some(self.reason(Half::Offered, &rule.cause)),
+            _ => None,
         });
-        let intent = agent.intent().map(|tools| Access::new(speller, tools, &[]));
-        Ok(Self { context, fleet, agent, name, speller, intent, servers })
+        rules.collect()
+    }
+
+    /// Of several tools, those that the host can give at all, if there are any.
+    fn within_reach(&self, mut leaves: Vec<Leaf>) -> Vec<Leaf> {
+        let is_in_reach = |leaf: &Leaf| {
+            let permit = self.access.permit_of(leaf);
+            permit.is_held() || !matches!(permit, Permit::Rule(rule) if rule.origin == Origin::Host)
+        };
+        if leaves.iter().any(is_in_reach) {
+            leaves.retain(is_in_reach);
+        }
+        leaves
     }
 
     /// The one tool that `name` is, or the members of a set or a group.
@@ -129,14 +178,14 @@ impl<'a> Inquiry<'a> {
                 if leaves.iter().any(|leaf| self.has_builtin(leaf)) {
                     leaves.retain(|leaf| self.has_builtin(leaf));
                 }
-                return Ok(leaves);
+                return Ok(self.within_reach(leaves));
             }
         };
         let is_in_file =
             || self.agent.tools().and_then(Tools::listed).is_some_and(|it| it.contains_word(name));
         match (&candidates[..], groups.tools_of(name).filter(|tools| !tools.is_empty())) {
             ([_], _) => Ok(candidates),
-            ([], Some(tools)) => Ok(tools.to_vec()),
+            ([], Some(tools)) => Ok(self.within_reach(tools.to_vec())),
             ([], None) if groups.allows(name) => Ok(vec![name.into()]),
             ([], None) => Err(self.unknown(name, is_in_file())),
             (several, _) => {
@@ -179,25 +228,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn has_builtin(&self, leaf: &Leaf) -> bool {
-        let catalogue = self.agent.host.catalogue();
-        let is_own = catalogue.working(leaf).is_some() && self.gives(&self.written(leaf), leaf);
-        is_own || !catalogue.equivalents(leaf).is_empty()
-    }
-
-    /// The entry that the agent's host would start for `leaf`.
-    fn server_of(&self, leaf: ServerTool) -> Option<&Server> {
-        let exact = self.servers.iter().find(|it| it.name == leaf.server);
-        exact.or_else(|| {
-            let whole = self.agent.host.whole_server(self.speller, leaf.server);
-            let serves = |it: &&Server| {
-                self.agent.host.grants_mcp(
-                    self.speller,
-                    &whole,
-                    ServerTool { server: &it.name, ..leaf },
-                )
-            };
-            self.servers.iter().find(serves)
-        })
+        matches!(self.access.tools(leaf)[..], [Tool::Builtin(_), ..])
     }
 
     /// What a file of this host lists for `leaf`.
@@ -206,7 +237,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn gives(&self, tools: &Tools, leaf: &Leaf) -> bool {
-        Access::new(self.speller, tools, &[]).allows(leaf)
+        Coverage::new(self.speller, tools).allows(leaf)
     }
 
     fn intends(&self, leaf: &Leaf) -> bool {
@@ -214,19 +245,31 @@ impl<'a> Inquiry<'a> {
     }
 
     fn reason_from(&self, half: Half, finding: &Finding) -> Reason {
-        let path = finding.path.as_ref().map(|path| self.context.machine.redact(path));
-        let place = match (path, finding.line) {
+        self.reason(half, &finding.into())
+    }
+
+    fn reason(&self, half: Half, cause: &Cause) -> Reason {
+        let source = cause.path.as_ref().map(|path| self.context.machine.redact(path));
+        let place = match (&source, cause.line) {
             (Some(path), Some(line)) => format!(" ({path}:{line})"),
             (Some(path), None) => format!(" ({path})"),
             (None, _) => String::new(),
         };
-        half.says(finding.code.id, format!("{}{place}", finding.message)).then(&finding.remedy)
+        let reason = half.says(cause.kind, format!("{}{place}", cause.message));
+        Reason { remediation: cause.remedy.clone(), source, line: cause.line, ..reason }
     }
 }
 
 impl Half {
     fn says(self, kind: &'static str, message: impl Into<String>) -> Reason {
-        Reason { half: self, kind, message: message.into(), remediation: None }
+        Reason {
+            half: self,
+            kind,
+            message: message.into(),
+            remediation: None,
+            source: None,
+            line: None,
+        }
     }
 }
 

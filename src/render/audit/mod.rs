@@ -50,6 +50,7 @@ fn agent_fields(agent: &AuditedAgent) -> Value {
         "host": agent.host,
         "status": agent.status,
         "unrestricted": agent.unrestricted,
+        "elsewhere": agent.elsewhere.iter().map(|(host, tier)| json!({"host": host.id(), "tier": tier})).collect::<Value>(),
         "groups": agent.groups,
         "max_tier": agent.max_tier,
         "drift": agent.cause.map(|cause| {

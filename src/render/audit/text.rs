@@ -167,7 +167,7 @@ fn line(page: &mut Page, (style, label): (Style, String), items: Vec<&str>) {
     page.styled(style, format_args!("  {label:14}")).list(items).end();
 }
 
-fn notes(agent: &AuditedAgent) -> Vec<&'static str> {
+fn notes(agent: &AuditedAgent) -> Vec<String> {
     let status = match agent.status {
         Status::Missing => Some("missing"),
         _ if is_untold(agent) => Some("unreadable"),
@@ -176,7 +176,11 @@ fn notes(agent: &AuditedAgent) -> Vec<&'static str> {
         Status::Unassigned => Some("unassigned"),
         Status::Invalid => Some("invalid"),
     };
-    agent.unrestricted.then_some("unrestricted").into_iter().chain(status).collect()
+    let words =
+        agent.unrestricted.then_some("unrestricted").into_iter().chain(status).map(str::to_owned);
+    words
+        .chain(agent.elsewhere.iter().map(|(host, tier)| format!("{tier} in {}", host.title())))
+        .collect()
 }
 
 fn is_untold(agent: &AuditedAgent) -> bool {

@@ -33,6 +33,9 @@ pub struct Approval {
 pub struct Binding {
     pub key: String,
     pub plugin: Option<String>,
+    /// It is a server of another host that reads the file.
+    #[serde(default)]
+    pub is_shared: bool,
     pub in_workspace: bool,
 }
 

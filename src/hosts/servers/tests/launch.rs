@@ -23,15 +23,20 @@ impl Console for User {
     }
 }
 
-/// A workspace whose `.mcp.json` has `entry`, which by default runs a program that exists.
+/// A workspace whose files for all hosts have `entry`, which by default runs a program that exists.
 fn with_entry(mut entry: Value) -> Setup {
     if entry.get("url").is_none() && entry.get("command").is_none() {
         entry["command"] = json!(std::env::current_exe().unwrap());
     }
     let inputs = json!([{"id": "key", "password": true}, {"id": "region", "default": "north"}]);
-    let config = json!({"inputs": inputs, "mcpServers": {"postgres": entry}}).to_string();
+    let own = json!({"inputs": inputs, "servers": {"postgres": entry}}).to_string();
+    let shared = json!({"mcpServers": {"postgres": entry}}).to_string();
     let dotenv = "FILED=from-the-file\nBOTH=file";
-    let mut setup = Setup::with(&[("ws/.mcp.json", &config), ("ws/sub/.env", dotenv)]);
+    let mut setup = Setup::with(&[
+        ("ws/.vscode/mcp.json", &own),
+        ("ws/.mcp.json", &shared),
+        ("ws/sub/.env", dotenv),
+    ]);
     let vars = [("V", "value-1"), ("EMPTY", ""), ("NESTED", "${V}"), ("GH_TOKEN", "inherited-1")];
     setup.machine.vars.extend(vars.map(|(name, value)| (name.into(), value.into())));
     setup
@@ -55,27 +60,37 @@ fn expanded(host: &dyn Host, text: &str) -> Result<String, String> {
 }
 
 #[test]
-fn variables_expand_once() {
-    for (text, expected) in [
-        ("${env:V} ${V} ${{ secrets.V }} ${V:-d}", "value-1 value-1 value-1 value-1"),
-        ("${NO:-a:b} ${EMPTY:-d} ${NO:-${V}} [${env:NO}]", "a:b d value-1 []"),
-        ("${NESTED} ${NO} ${1} ${V $V $", "${V} ${NO} ${1} ${V $V $"),
-        ("${workspaceFolderBasename} ${input:key} ${input:region}", "ws typed north"),
+fn each_host_expands_its_own_variables_once() {
+    for (host, text, expected) in [
+        (
+            &VsCode as &dyn Host,
+            "${env:V} [${env:NO}] ${env:NESTED} ${V} $V",
+            "value-1 [] ${V} ${V} $V",
+        ),
+        (&VsCode, "${workspaceFolderBasename} ${input:key} ${input:region}", "ws typed north"),
+        (
+            &Claude,
+            "${V} ${V:-d} ${NO:-a:b} [${EMPTY:-d}] ${NO:-${V}}",
+            "value-1 value-1 a:b [] value-1",
+        ),
+        (&Claude, "${NESTED} ${NO} ${1} ${V $V $", "${V} ${NO} ${1} ${V $V $"),
+        (&Claude, "~/${env:V}/${workspaceFolder}", "~/${env:V}/${workspaceFolder}"),
+        (&Copilot, "$V/$NO ${{ secrets.V }} ${input:key}", "value-1/$NO value-1 ${input:key}"),
     ] {
-        assert_eq!(expanded(&VsCode, text).unwrap(), expected);
+        assert_eq!(expanded(host, text).unwrap(), expected);
     }
-    assert_eq!(expanded(&Copilot, "$V/$NO").unwrap(), "value-1/$NO");
-    for text in ["${input:other}", "${command:pick}", "${config:a.b}", "${{ secrets.NO }}"] {
+    for text in ["${input:other}", "${command:pick}", "${config:a.b}"] {
         assert!(expanded(&VsCode, text).unwrap_err().contains(text), "{text}");
     }
+    assert!(expanded(&Copilot, "${{ secrets.NO }}").unwrap_err().contains("only in the cloud"));
 }
 
 #[test]
 fn an_input_is_asked_for_once_and_an_unset_variable_is_noted() {
     let setup =
-        with_entry(json!({"args": ["${input:key}", "${NO}"], "env": {"A": "${input:key}"}}));
+        with_entry(json!({"args": ["${input:key}", "${env:NO}"], "env": {"A": "${input:key}"}}));
     let user = User::default();
-    assert!(setup.first(&Claude).prepare(&setup.machine, &user).is_ok());
+    assert!(setup.first(&VsCode).prepare(&setup.machine, &user).is_ok());
     assert_eq!(*user.0.lock().unwrap(), ["key", "postgres: the variable `NO` is not set"]);
 }
 
@@ -136,7 +151,7 @@ fn every_secret_is_known_and_no_ordinary_word() {
         "envFile": "sub/.env",
         "env": {"ANY": "in-env", "DB_PASS": "swordfish", "MODE": "production", "PORT": 5432,
             "PGPASSWORD": "postgres", "DB": "Host=db;Password=in-string"},
-        "args": ["@scope/server-db", "--api-key", "after-flag", "--token=in-flag", "${V}",
+        "args": ["@scope/server-db", "--api-key", "after-flag", "--token=in-flag", "${env:V}",
             "db://app:in-url@host/orders", "--header", "Authorization: Bearer in-header",
             "${input:key}", "f00d1234f00d1234", "--schema", "public-data"],
     });

@@ -8,17 +8,18 @@ use tempfile::TempDir;
 
 use super::definition::Transport;
 use super::*;
+use crate::hosts;
 use crate::hosts::claude::Claude;
 use crate::hosts::copilot::Copilot;
+use crate::hosts::plugin::Listing;
 use crate::hosts::vscode::VsCode;
-use crate::hosts::{Manifest, document};
 
 const RUN: &str = r#"{"command": "run"}"#;
 
 struct Setup {
     folder: TempDir,
     machine: Machine,
-    plugins: Vec<Arc<Plugin>>,
+    plugins: Vec<(&'static dyn Host, String, PathBuf, bool)>,
 }
 
 impl Setup {
@@ -42,22 +43,24 @@ impl Setup {
 
     fn install(mut self, host: &'static dyn Host, name: &str, enabled: bool) -> Self {
         let root = self.folder.path().join(name);
-        let manifest = document::read(&root.join("plugin.json")).unwrap();
-        self.plugins.push(Arc::new(Plugin {
-            host,
-            name: name.to_owned(),
-            marketplace: None,
-            version: None,
-            registry: root.clone(),
-            root,
-            enabled,
-            manifest: manifest.map(|(source, node)| Manifest { source, node }),
-        }));
+        self.plugins.push((host, name.to_owned(), root, enabled));
         self
     }
 
     fn load(&self) -> Servers {
-        Servers::load(&self.machine, &self.plugins)
+        let mut setups = hosts::setups(&self.machine);
+        for (host, name, root, enabled) in &self.plugins {
+            let listing = Listing {
+                name: Some(name.clone()),
+                root: root.clone(),
+                enabled: *enabled,
+                ..Listing::default()
+            };
+            let (plugin, folders) = listing.open(*host, &self.machine, &mut Vec::new());
+            let setup = setups.iter_mut().find(|it| it.host.id() == host.id()).unwrap();
+            setup.plugins.push((Arc::new(plugin), folders));
+        }
+        Servers::load(&self.machine, &setups)
     }
 
     fn winners(&self, host: &dyn Host) -> Vec<String> {
@@ -100,7 +103,7 @@ fn each_host_has_its_own_files_and_precedence() {
         [
             "a? ws/.mcp.json",
             "b? ws/.mcp.json",
-            "c? ws/.github/mcp.json",
+            "c home/.copilot/mcp-config.json",
             "u home/.copilot/mcp-config.json"
         ]
     );
@@ -126,7 +129,7 @@ fn plugins_hold_or_name_their_servers() {
     let setup = Setup::with(&[
         ("ws/.mcp.json", r#"{"mcpServers": {"a": RUN}}"#),
         (
-            "one/plugin.json",
+            "one/.claude-plugin/plugin.json",
             r#"{"mcpServers": ["./.mcp.json", "${PLUGIN_ROOT}/more.json", {"c": RUN}]}"#,
         ),
         ("one/.mcp.json", r#"{"a": RUN}"#),
@@ -140,7 +143,12 @@ fn plugins_hold_or_name_their_servers() {
         .install(&Claude, "off", false);
     assert_eq!(
         setup.winners(&Claude),
-        ["a? ws/.mcp.json", "c one/plugin.json", "a one/.mcp.json", "b one/more.json"]
+        [
+            "a? ws/.mcp.json",
+            "c one/.claude-plugin/plugin.json",
+            "a one/.mcp.json",
+            "b one/more.json"
+        ]
     );
     assert_eq!(setup.winners(&Copilot), ["a two/plugin.json"]);
 }
@@ -152,6 +160,7 @@ fn faults_follow_the_host_and_quote_nothing() {
         (r#"{"type": " HTTP ", "url": "hunter2"}"#, ["", "", ""]),
         (r#"{"type": "hunter2", "url": "x"}"#, [transport; 3]),
         (r#"{"type": "local", "command": "x"}"#, [transport, "", transport]),
+        (r#"{"command": "x", "env": {"A": 1}}"#, ["", "invalid_entry", "invalid_entry"]),
         (r#"{"type": "ws", "url": "x"}"#, [transport, transport, ""]),
         (r#"{"url": "hunter2"}"#, ["", "", transport]),
         (r#"{"command": " ", "env": {"A": "hunter2"}}"#, [command; 3]),
@@ -174,7 +183,7 @@ fn a_bad_file_is_reported_once_and_hides_no_other() {
     let servers = Setup::with(&[
         ("ws/.mcp.json", "{\n\"token\": hunter2}"),
         ("ws/.vscode/mcp.json", r#"{"mcpServers": {"a": RUN}}"#),
-        ("ws/.github/mcp.json", r#"{"mcpServers": ["hunter2"]}"#),
+        ("home/.copilot/mcp-config.json", r#"{"mcpServers": ["hunter2"]}"#),
         ("home/.claude.json", "\u{feff}{\"mcpServers\": {\"b\": RUN}}"),
     ])
     .load();
@@ -214,7 +223,7 @@ fn an_agent_has_servers_of_its_own() {
         let servers = Servers::of_agent(host, &header);
         servers.iter().map(|it| format!("{}:{} {}", it.name, it.line, it.faults.len())).collect()
     };
-    let map = "mcp-servers:\n  db: {type: local, command: x}\n  web: {type: http}\ntools: [db/a]";
+    let map = "mcp-servers:\n  db: {command: x, args: [], tools: [a]}\n  web: {type: http}\ntools: [db/a]";
     assert_eq!(own(&Copilot, map), ["db:3 0", "web:4 1"]);
     assert!(own(&VsCode, map).is_empty());
     let list = "description: Use when: x\nmcpServers:\n- github\n- db:\n    command: x";

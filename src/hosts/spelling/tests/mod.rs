@@ -14,7 +14,7 @@ static SERVERS: LazyLock<Vec<ServerName>> = LazyLock::new(|| {
         [("docs", "kit"), ("both", "kit"), ("both", "own"), ("twice", "kit"), ("twice", "box")];
     let of_plugins = of_plugins.map(|(key, plugin)| (key, Some(plugin)));
     (plain.map(|key| (key, None)).into_iter().chain(of_plugins))
-        .map(|(key, plugin)| ServerName { key: key.into(), plugin: plugin.map(Into::into) })
+        .map(|(key, plugin)| ServerName { plugin: plugin.map(Into::into), ..ServerName::of(key) })
         .collect()
 });
 

@@ -1,7 +1,7 @@
 //! What hosts make of the ids in a file.
 
 use super::{set, speller};
-use crate::hosts::spelling::{Access, Meaning, Void};
+use crate::hosts::spelling::{Coverage, Meaning, Void};
 use crate::model::{Tier, Tools, words};
 
 fn describe(meaning: Meaning) -> String {
@@ -137,18 +137,16 @@ fn a_set_unfolds_and_has_its_highest_tier() {
 
 #[test]
 fn only_claude_code_subtracts_disallowed_tools() {
-    let disallowed = set("Bash(rm *), mcp__*");
-    let access = Access::new(speller("claude"), &Tools::All, &disallowed);
-    assert!(access.allows(&"read/readFile".into()) && !access.allows(&"db/query".into()));
-    assert_eq!(access.denied_by(&"execute/runInTerminal".into()), Some(&"Bash(rm *)".into()));
-    assert!(Access::new(speller("vscode"), &Tools::All, &disallowed).allows(&"db/query".into()));
+    let denies = |host, id, leaf: &str| speller(host).denies(id, &leaf.into());
+    assert!(denies("claude", "mcp__*", "db/query") && !denies("claude", "mcp__*", "read/readFile"));
+    assert!(denies("claude", "Bash(rm *)", "execute/runInTerminal"));
+    assert!(!denies("claude", "mcp__db__q*", "db/query") && !denies("vscode", "db/*", "db/query"));
 }
 
 #[test]
 fn a_leaf_of_several_tools_needs_them_all() {
     let allows = |ids| {
-        Access::new(speller("claude"), &Tools::Only(set(ids)), &[])
-            .allows(&"search/codebase".into())
+        Coverage::new(speller("claude"), &Tools::Only(set(ids))).allows(&"search/codebase".into())
     };
     assert!(allows("Glob, Grep") && !allows("Grep"));
 }

@@ -73,19 +73,21 @@ def compare(subject: Subject, scene: Scene, offers: Offers) -> list[Outcome]:
     # A world of its own, so that nothing that the host wrote can inform the prediction.
     with scratch() as world:
         scene.build(world)
-        predictions = predict(subject, world)
+        predictions = predict(subject, world, scene)
     return [
         Outcome(run, None if tools is None else tools - subject.unseen, predictions.get(run))
         for run, tools in offers.items()
     ]
 
 
-def predict(subject: Subject, world: World) -> dict[Run, Prediction]:
+def predict(subject: Subject, world: World, scene: Scene) -> dict[Run, Prediction]:
     def names(view: Json, usable: bool | None) -> frozenset[str]:
-        tools = (tool["runtime_name"] for tool in view["tools"] if tool["usable"] is usable)
+        tools = (it["name"] for it in view["tools"] if it["known"] and it["usable"] is usable)
         return frozenset(tools) - subject.unseen
 
-    report = world.agent_doctor("access", "--host", subject.name, "--live")
+    root = world.root / subject.root(scene)
+    flags = ("--host", subject.name, "--root", root, "--unattended", "--live")
+    report = world.agent_doctor("access", *flags)
     return {
         Run(str(Path(agent["path"]).relative_to(world.root)), Role(view["role"])): Prediction(
             names(view, True), names(view, None)

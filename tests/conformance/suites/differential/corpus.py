@@ -12,7 +12,7 @@ SUFFIX = re.compile(r"(\.agent|\.chatmode)?\.md$")
 
 def headers(folder: Path) -> list[Agent]:
     """Each path is a bare file name without a suffix, and unique. So is each `name:`."""
-    agents = []
+    agents: list[Agent] = []
     for path in sorted(folder.rglob("*.md")):
         text = path.read_bytes().decode("utf-8")
         found = re.match(r"(---\r?\n)(.*?\n)(---[ \t]*\r?\n)", text, re.DOTALL)

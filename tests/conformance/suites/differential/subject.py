@@ -32,6 +32,10 @@ class Subject(ABC):
     # Tools that this set-up never shows, whatever the agent has. They are not compared.
     unseen: ClassVar[frozenset[str]]
 
+    def root(self, scene: Scene) -> str:
+        """The folder in which the host is started, or the file that it opens."""
+        return scene.folder
+
     @abstractmethod
     def generate(self, dice: Random) -> Scene:
         """A world with many agents. It may not depend on the program under test."""
@@ -42,7 +46,7 @@ class Subject(ABC):
 
     @abstractmethod
     def observe(self, world: World, scene: Scene) -> Offers:
-        """What the real host offers, by `runtime_name`. `world` has been built from `scene`.
+        """What the real host offers, by the names that `access` prints. `world` has been built from `scene`.
 
         A run that the host cannot show is left out.
         """

@@ -14,8 +14,14 @@ from . import offers, worlds
 
 class Claude(Subject):
     name = "claude"
-    # Tool search is off, since it keeps granted tools out of the request.
-    unseen = frozenset({"ToolSearch"})
+    unseen = frozenset(
+        {
+            "ToolSearch",  # Switched off, since it keeps granted tools out of the request.
+            "TodoWrite",  # Never offered in this release.
+            "LSP",  # Needs a language server.
+            *("ListMcpResourcesTool", "ReadMcpResourceTool", "ReadMcpResourceDirTool"),
+        }
+    )
 
     def generate(self, dice: Random) -> Scene:
         return worlds.generate(dice)

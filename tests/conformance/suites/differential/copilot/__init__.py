@@ -17,7 +17,7 @@ FLAG_SAMPLE = 8
 
 class Copilot(Subject):
     name = "copilot"
-    unseen = offers.NOT_OFFLINE | offers.NOT_IN_EDITORS
+    unseen = offers.NOT_OFFLINE | offers.NOT_IN_EDITORS | {"lsp"}  # It needs a language server.
 
     def generate(self, dice: Random) -> Scene:
         return worlds.generate(dice)

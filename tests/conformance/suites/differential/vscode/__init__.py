@@ -26,6 +26,10 @@ class VsCodeSubject(Subject):
     name = "vscode"
     unseen = UNSEEN
 
+    def root(self, scene: Scene) -> str:
+        has_file = any(file.path == WORKSPACE_FILE for file in scene.files)
+        return WORKSPACE_FILE if has_file else "workspace"
+
     def generate(self, dice: Random) -> Scene:
         return generate(dice)
 

@@ -1,4 +1,6 @@
-//! What an agent can really use: its `tools:`, less its `disallowedTools`.
+//! What a list of ids names, as arithmetic on lists.
+//!
+//! What a host then offers an agent is the question of [`crate::hosts::access`].
 
 use std::sync::OnceLock;
 
@@ -8,22 +10,19 @@ use crate::model::{Leaf, ToolId, Tools};
 /// A shorter list is quicker to search than to index.
 const SHORTEST_INDEXED: usize = 64;
 
-pub struct Access<'a> {
+pub struct Coverage<'a> {
     speller: Speller<'a>,
     tools: Tools,
-    disallowed: Vec<ToolId>,
     index: OnceLock<ToolIndex<ToolId>>,
 }
 
-impl<'a> Access<'a> {
-    pub fn new(speller: Speller<'a>, tools: &Tools, disallowed: &[ToolId]) -> Self {
-        let (tools, disallowed) = (tools.clone(), disallowed.to_vec());
-        Self { speller, tools, disallowed, index: OnceLock::new() }
+impl<'a> Coverage<'a> {
+    pub fn new(speller: Speller<'a>, tools: &Tools) -> Self {
+        Self { speller, tools: tools.clone(), index: OnceLock::new() }
     }
 
     pub fn allows(&self, leaf: &Leaf) -> bool {
-        let is_given = self.tools == Tools::All || !self.via(leaf).is_empty();
-        is_given && self.denied_by(leaf).is_none()
+        self.tools == Tools::All || !self.via(leaf).is_empty()
     }
 
     /// Whether the list gives everything that `id` does.
@@ -41,18 +40,13 @@ impl<'a> Access<'a> {
         }
     }
 
-    /// The entries of `tools:` that give `leaf`, even if it is then denied. There are none if they
-    /// give only a part of it, or if there is no key.
+    /// The entries of `tools:` that give `leaf`. There are none if they give only a part of it, or
+    /// if there is no key.
     pub fn via(&self, leaf: &Leaf) -> Vec<&ToolId> {
         let speller = self.speller;
         let via: Vec<_> = self.candidates(leaf).filter(|id| speller.grants(id, leaf)).collect();
         let is_given = |part| via.iter().any(|id| speller.host.interpret(speller, id).gives(part));
         if speller.parts_of(leaf).into_iter().all(is_given) { via } else { Vec::new() }
-    }
-
-    /// The entry of `disallowedTools` that takes `leaf` away, on a host that honours the key.
-    pub fn denied_by(&self, leaf: &Leaf) -> Option<&ToolId> {
-        self.disallowed.iter().find(|id| self.speller.host.denies(self.speller, id, leaf))
     }
 
     /// The entries of `tools:` that may have to do with `leaf`.

@@ -1,0 +1,127 @@
+//! An agent's access: its file, its place and its namesakes, put to a host.
+
+use std::path::Path;
+
+use super::{Agent, Fleet};
+use crate::frontmatter::{AgentText, Keys};
+use crate::hosts::access::{Access, Case, Cause, Reading, Role, Usable};
+use crate::hosts::{self, Host, Place};
+use crate::model::Source;
+
+impl Fleet {
+    /// What `host` offers `agent` in `role`, as its file stands.
+    pub fn access<'a>(
+        &'a self,
+        agent: &'a Agent,
+        host: &'static dyn Host,
+        role: Role,
+    ) -> Access<'a> {
+        if let Some(text) = agent.file.text() {
+            return self.access_with(agent, text, host, role);
+        }
+        let text = AgentText { source: &Source::default(), encoding: Default::default() };
+        let mut access = self.access_with(agent, text, host, role);
+        access.runs = Usable::No;
+        access.obstacle = Some(agent.file.fault().map(Cause::from).unwrap_or_else(|| {
+            Cause::new("file_missing", "the agent's file is missing")
+                .then("bring the file back, or correct its record in assignments.yaml")
+        }));
+        access
+    }
+
+    /// In its own host, as the main agent.
+    pub fn own_access<'a>(&'a self, agent: &'a Agent) -> Access<'a> {
+        self.access(agent, agent.host, Role::Main)
+    }
+
+    /// The same, if its file had this `text`.
+    pub fn access_with<'a>(
+        &'a self,
+        agent: &'a Agent,
+        text: AgentText<'_>,
+        host: &'static dyn Host,
+        role: Role,
+    ) -> Access<'a> {
+        let (project, place) = (&*agent.opened_in, agent.judged_place(host));
+        let mut reading = host.read(text, place.plugin.is_some());
+        // An agent that does not load still counts by its list, since the header is soon mended.
+        if let Some(file) =
+            agent.readable().filter(|_| !reading.is_loaded() && reading.keys.root().is_null())
+        {
+            reading.keys = Keys::lists_of(&file.header, host.quirks().denial_key);
+        }
+        let case = Case {
+            machine: &project.machine,
+            setup: project.setup(host),
+            servers: &project.servers,
+            speller: project.speller(host, place.plugin.map(|plugin| &**plugin)),
+            knowledge: self,
+            place: &place,
+            role,
+        };
+        let access = Access::of(&case, &reading);
+        match self.rival(agent, host, role) {
+            Some(rival) if rival.is_sure => access.hindered(Usable::No, rival.cause(host.title())),
+            Some(rival) => access.hindered(Usable::Unknown, rival.cause(host.title())),
+            None => access,
+        }
+    }
+}
+
+impl Agent {
+    /// Where `host` finds its file, if it looks there at all.
+    pub fn place(&self, host: &dyn Host) -> Option<Place<'_>> {
+        self.opened_in.setup(host).place(self.path.as_deref()?, self.plugin.as_deref())
+    }
+
+    /// The hosts besides its own that load its file.
+    pub fn guests(&self) -> impl Iterator<Item = &'static dyn Host> {
+        let others = hosts::ALL.iter().copied().filter(|host| host.id() != self.host.id());
+        others.filter(|&host| self.place(host).is_some_and(|place| place.obstacle.is_none()))
+    }
+
+    /// Its own host, and then its guests.
+    pub fn readers(&self) -> impl Iterator<Item = &'static dyn Host> {
+        std::iter::once(self.host).chain(self.guests())
+    }
+
+    /// What `host` makes of `text` as this agent's file.
+    pub fn reading<'t>(&self, host: &dyn Host, text: AgentText<'t>) -> Reading<'t> {
+        host.read(text, self.plugin.is_some())
+    }
+
+    /// What the hosts that find it call it.
+    pub fn host_names(&self) -> Vec<String> {
+        hosts::ALL
+            .iter()
+            .filter(|&&host| self.place(host).is_some())
+            .filter_map(|&it| self.name_in(it))
+            .collect()
+    }
+
+    pub fn name_in(&self, host: &dyn Host) -> Option<String> {
+        Some(host.agent_name(&self.judged_place(host), &self.reading(host, self.file.text()?).keys))
+    }
+
+    /// A file that no host finds is judged as if it were installed, and so is one whose record names its host.
+    fn judged_place(&self, host: &dyn Host) -> Place<'_> {
+        if let Some(place) = self.place(host) {
+            return place;
+        }
+        let path = self.path.as_deref().unwrap_or(Path::new(&*self.id));
+        let is_chosen = host.id() == self.host.id()
+            && self.assignment.as_ref().is_some_and(|it| it.host.is_some());
+        let finder = hosts::ALL.iter().find(|&&other| !is_chosen && self.place(other).is_some());
+        let obstacle = finder.map(|other| {
+            let message = format!(
+                "{} does not load an agent from there; {} does",
+                host.title(),
+                other.title()
+            );
+            Cause::new("not_loaded", message)
+                .at(path, 1)
+                .then(format!("move it to where {} looks", host.title()))
+        });
+        Place { obstacle, ..Place::assumed(path, self.plugin.as_ref()) }
+    }
+}

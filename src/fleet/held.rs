@@ -1,0 +1,221 @@
+//! The tools that an agent holds, in the store's spelling and each with its tier.
+
+use std::sync::Arc;
+
+use super::{Agent, Fleet, Project, rosters};
+use crate::hosts::Server;
+use crate::hosts::access::{Access, Knowledge, Listing, Permit, Rule, Selector, Supply, Tool};
+use crate::hosts::spelling::{Meaning, Speller, Void, store_catalogue};
+use crate::model::{Leaf, Tier, ToolId};
+
+/// One tool that an agent has.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Held {
+    /// `None` for a built-in, or where nothing tells.
+    pub server: Option<Arc<str>>,
+    /// In the store's spelling. A wildcard stands for those of its tools that nobody has listed.
+    pub tool: Leaf,
+    pub tier: Option<Tier>,
+}
+
+impl Fleet {
+    /// All that `access` permits, less what its host is known to withhold, in no order and perhaps
+    /// twice. A tool whose server is missing counts, since another machine may have it. One that
+    /// the host forces on every agent does not.
+    pub fn held(&self, agent: &Agent, access: &Access<'_>) -> Vec<Held> {
+        let (mut held, is_in_doubt) = (self.by_list(agent, access), self.doubts(access));
+        held.retain(|it| {
+            !is_in_doubt(it)
+                || access
+                    .tools(&it.tool)
+                    .into_iter()
+                    .any(|tool| self.is_kept(access, tool, Permit::Unrestricted))
+        });
+        held.extend(self.additions(agent, access).into_iter().map(|(held, _)| held));
+        held
+    }
+
+    /// What the list and the header's other keys name, withheld or not.
+    pub fn named(&self, agent: &Agent, access: &Access<'_>) -> Vec<Held> {
+        let added = self.additions(agent, access).into_iter().map(|(held, _)| held);
+        self.by_list(agent, access).into_iter().chain(added).collect()
+    }
+
+    fn by_list(&self, agent: &Agent, access: &Access<'_>) -> Vec<Held> {
+        let given = |id: &ToolId| self.given_by(&agent.opened_in, access.speller, id);
+        let mut held = Vec::new();
+        match access.list() {
+            Some(list) => {
+                list.entries().iter().for_each(|entry| held.extend_from_slice(&given(&entry.id)))
+            }
+            None => {
+                held.extend(
+                    access
+                        .host
+                        .catalogue()
+                        .tools()
+                        .map(|it| self.hold_builtin(access.speller, &it.leaf())),
+                );
+                for server in access.servers().filter(|it| it.works()) {
+                    held.extend_from_slice(&given(
+                        &access.host.whole_server(access.speller, &server.name),
+                    ));
+                }
+            }
+        }
+        held
+    }
+
+    /// What the header gives besides the list, each with its rule.
+    pub fn additions<'r>(&self, agent: &Agent, access: &'r Access<'_>) -> Vec<(Held, &'r Rule)> {
+        let mut additions = Vec::new();
+        for (tool, rule) in access.additions() {
+            let held = match tool {
+                Tool::Builtin(tool) => vec![self.hold_builtin(access.speller, &tool.leaf())],
+                Tool::Served(server, _) => {
+                    let whole = access.host.whole_server(access.speller, &server.name);
+                    self.given_by(&agent.opened_in, access.speller, &whole).to_vec()
+                }
+                Tool::Other(leaf) => vec![self.hold(leaf)],
+            };
+            additions.extend(
+                held.into_iter().filter(|it| self.holds(access, &it.tool)).map(|it| (it, rule)),
+            );
+        }
+        additions
+    }
+
+    /// Whether any part of `leaf` would be among [`Self::held`].
+    pub fn holds(&self, access: &Access<'_>, leaf: &Leaf) -> bool {
+        access.tools(leaf).into_iter().any(|tool| self.is_kept(access, tool, access.listed(tool)))
+    }
+
+    fn is_kept<'r>(&self, access: &'r Access<'_>, tool: Tool<'_>, by_list: Permit<'r>) -> bool {
+        let is_withheld = || {
+            matches!(tool, Tool::Served(..))
+                && matches!(access.supply(tool, self), Supply::Withheld(_))
+        };
+        access.overrule(tool, by_list).is_held() && !is_withheld()
+    }
+
+    /// Tells the few listed tools that anything could take away from the many that need no check.
+    fn doubts<'r>(&self, access: &'r Access<'_>) -> impl Fn(&Held) -> bool + use<'r> {
+        let has_patterns =
+            access.rules().iter().any(|rule| matches!(rule.selector, Selector::Pattern(_)));
+        let is_troubled = |server: &&Server| {
+            let drops = || matches!(self.listing(server), Listing::Known { dropped, .. } if !dropped.is_empty());
+            !server.works()
+                || server.filter.only.is_some()
+                || server.filter.except.is_some()
+                || drops()
+        };
+        let troubled: Vec<&str> =
+            access.servers().filter(is_troubled).map(|it| &*it.name).collect();
+        move |held| {
+            has_patterns
+                || held
+                    .server
+                    .as_deref()
+                    .is_none_or(|own| troubled.iter().any(|it| it.eq_ignore_ascii_case(own)))
+        }
+    }
+
+    /// What one entry of `agent`'s list may give in any host that the file is spelled for.
+    pub fn covered_by(&self, agent: &Agent, id: &ToolId) -> Vec<Held> {
+        let speller = agent.speller();
+        if let Some(entries) = speller.unfold(id) {
+            let builtins = entries.iter().map(|entry| self.hold_builtin(speller, entry));
+            return builtins.chain(self.known_through(speller, id)).collect();
+        }
+        match speller.host.interpret(speller, id) {
+            // It is nothing to VS Code, but every tool to Copilot CLI, which reads the same folders.
+            _ if id.as_str() == "*" => {
+                let builtins = speller
+                    .host
+                    .catalogue()
+                    .tools()
+                    .map(|it| self.hold_builtin(speller, &it.leaf()));
+                let whole =
+                    speller.servers.iter().map(|it| speller.host.whole_server(speller, &it.key));
+                builtins
+                    .chain(
+                        whole.flat_map(|id| self.given_by(&agent.project, speller, &id).to_vec()),
+                    )
+                    .collect()
+            }
+            Meaning::Nothing(Void::ForAnotherReader) => vec![self.hold(&id.verbatim())],
+            _ => self.given_by(&agent.project, speller, id).to_vec(),
+        }
+    }
+
+    /// The tools that one entry gives in one host, as far as the store and the catalogues know them.
+    fn given_by(&self, project: &Project, speller: Speller<'_>, id: &ToolId) -> Arc<[Held]> {
+        self.given.get_or((speller.viewpoint(), id.clone()), || {
+            let mut given: Vec<Held> = self.known_through(speller, id).collect();
+            match speller.host.interpret(speller, id) {
+                Meaning::Builtin(name) | Meaning::Legacy(name) | Meaning::Pattern(name) => {
+                    given.extend(name.tools().map(|tool| self.hold_builtin(speller, &tool.leaf())));
+                }
+                Meaning::Server(server) => {
+                    // Without a roster, a server may have any tool besides those that groups name.
+                    let key = server.key().unwrap_or(server.written);
+                    if !self
+                        .store
+                        .rosters
+                        .get(key)
+                        .is_some_and(|it| rosters::speaks_in(it, project, speller.host))
+                    {
+                        given.push(Held {
+                            server: Some(key.into()),
+                            tool: format!("{key}/*").into(),
+                            tier: None,
+                        });
+                    }
+                }
+                Meaning::McpTool { .. } | Meaning::Bare | Meaning::Extension
+                    if given.is_empty() =>
+                {
+                    given.push(self.hold(&speller.leaf_or_same(id)));
+                }
+                // A name that no catalogue has may be newer than ours.
+                Meaning::Nothing(Void::Unknown) => given.push(self.hold(&id.verbatim())),
+                _ => {}
+            }
+            given.into()
+        })
+    }
+
+    /// The MCP tools that groups name or rosters list, and that `id` gives.
+    pub(super) fn known_through(
+        &self,
+        speller: Speller<'_>,
+        id: &ToolId,
+    ) -> impl Iterator<Item = Held> {
+        // A bare name may be a built-in and the tool of a server at once.
+        let is_builtin = id.contains('/') && speller.host.interpret(speller, id).name().is_some();
+        let leaves = if is_builtin { &[] } else { self.known_leaves().for_id(speller, id) };
+        let is_served = |leaf: &&Leaf| store_catalogue().get(leaf).is_none();
+        leaves
+            .iter()
+            .filter(is_served)
+            .filter(move |leaf| speller.grants(id, leaf))
+            .map(|leaf| self.hold(leaf))
+    }
+
+    pub fn hold(&self, leaf: &Leaf) -> Held {
+        let server = leaf.server_tool().filter(|_| store_catalogue().get(leaf).is_none());
+        Held {
+            server: server.map(|leaf| leaf.server.into()),
+            tool: leaf.clone(),
+            tier: self.tier_of_leaf(leaf),
+        }
+    }
+
+    fn hold_builtin(&self, speller: Speller<'_>, leaf: &Leaf) -> Held {
+        Held {
+            server: None,
+            tool: leaf.clone(),
+            tier: self.tier_of_leaf(leaf).or_else(|| speller.tier(leaf)),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Agents that a host passes over for another of the same name.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use super::{Agent, Fleet, Project};
+use crate::hosts::access::{Cause, Role};
+use crate::hosts::{Host, HostId};
+use crate::model::codes::header::SHADOWED;
+use crate::model::{AgentId, Memo};
+
+/// Worked out on first use, and only for agents that could be namesakes.
+#[derive(Default)]
+pub struct Rivals {
+    suspects: OnceLock<Vec<usize>>,
+    /// By the address of the project.
+    contests: Memo<(usize, HostId, Role), Arc<Contests>>,
+}
+
+/// For the place of an agent in the fleet, that of its rival, and whether their ranks are equal.
+type Contests = HashMap<usize, (usize, bool)>;
+
+pub struct Rival<'a> {
+    agent: &'a Agent,
+    other: &'a Agent,
+    /// The other wins, rather than chance.
+    pub is_sure: bool,
+    /// Of two that chance decides between, this is the first, of which nothing more need be said.
+    pub is_first: bool,
+}
+
+impl Fleet {
+    pub fn rival<'a>(
+        &'a self,
+        agent: &'a Agent,
+        host: &'static dyn Host,
+        role: Role,
+    ) -> Option<Rival<'a>> {
+        let suspects = self.rivals.suspects.get_or_init(|| suspects(&self.agents));
+        let at =
+            self.agents.element_offset(agent).filter(|at| suspects.binary_search(at).is_ok())?;
+        let key = (Arc::as_ptr(&agent.opened_in).addr(), host.id(), role);
+        let contests = self
+            .rivals
+            .contests
+            .get_or(key, || Arc::new(self.contests(suspects, &agent.opened_in, host, role)));
+        let &(other, is_tie) = contests.get(&at)?;
+        let other = &self.agents[other];
+        Some(Rival { agent, other, is_sure: !is_tie, is_first: is_tie && agent.path < other.path })
+    }
+
+    fn contests(
+        &self,
+        suspects: &[usize],
+        project: &Project,
+        host: &'static dyn Host,
+        role: Role,
+    ) -> Contests {
+        let mut claimants: HashMap<String, Vec<_>> = HashMap::new();
+        for (at, agent) in suspects.iter().map(|&at| (at, &self.agents[at])) {
+            let place = agent
+                .path
+                .as_deref()
+                .and_then(|it| project.setup(host).place(it, agent.plugin.as_deref()));
+            let Some((place, text)) =
+                place.filter(|it| it.obstacle.is_none()).zip(agent.file.text())
+            else {
+                continue;
+            };
+            let reading = agent.reading(host, text);
+            for claim in
+                host.claims(&place, &reading.keys, role).into_iter().filter(|_| reading.is_loaded())
+            {
+                claimants.entry(claim).or_default().push((place.rank, place.path.as_os_str(), at));
+            }
+        }
+        let mut contests = Contests::new();
+        for mut ranked in claimants.into_values() {
+            ranked.sort_unstable();
+            // Two records may lead to one file.
+            ranked.dedup_by_key(|(_, path, _)| *path);
+            let (best, _, winner) = ranked[0];
+            for &(rank, _, at) in &ranked[1..] {
+                let is_tie = rank == best && !host.quirks().orders_namesakes;
+                contests.insert(at, (winner, is_tie));
+                contests.extend(is_tie.then_some((winner, (at, true))));
+            }
+        }
+        contests
+    }
+}
+
+impl Rival<'_> {
+    /// `host` is the subject of the sentence.
+    pub fn cause(&self, host: &str) -> Cause {
+        let machine = &self.agent.opened_in.machine;
+        let other = self.other.path.as_deref().map(|path| machine.redact(path)).unwrap_or_default();
+        let message = if self.is_sure {
+            format!("{host} loads {other} instead, which has the same name")
+        } else {
+            format!("{host} loads only one of this agent and {other}, which has the same name")
+        };
+        let line = self.agent.readable().and_then(|file| {
+            Some(file.header.source().line_at(file.header.field("name")?.span().start).0)
+        });
+        Cause {
+            path: self.agent.path.clone(),
+            line: line.or(Some(1)),
+            ..Cause::new(SHADOWED.id, message).then(SHADOWED.remedy)
+        }
+    }
+}
+
+/// The agents that share a file name or a `name:` with another, in order.
+fn suspects(agents: &[Agent]) -> Vec<usize> {
+    let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+    for (at, agent) in agents.iter().enumerate() {
+        let stem = agent.path.as_deref().map(|path| AgentId::of_file(path).to_string());
+        let declared = declared_name(agent).filter(|name| Some(name) != stem.as_ref());
+        for name in stem.into_iter().chain(declared) {
+            by_name.entry(name).or_default().push(at);
+        }
+    }
+    let mut suspects: Vec<_> = by_name.into_values().filter(|it| it.len() > 1).flatten().collect();
+    suspects.sort_unstable();
+    suspects.dedup();
+    suspects
+}
+
+fn declared_name(agent: &Agent) -> Option<String> {
+    if let Some(file) = agent.file.editable() {
+        return file.header.name();
+    }
+    let line =
+        agent.file.text()?.source.text().lines().find_map(|line| line.strip_prefix("name:"))?;
+    Some(line.trim().trim_matches(['"', '\'']).to_owned())
+}

@@ -1,0 +1,185 @@
+//! Whether the list and the rules permit a tool.
+
+use std::ptr;
+
+use super::{Access, Cause, Effect, Entry, Origin, Rule, Selector, Usable, fits};
+use crate::hosts::spelling::{Builtin, store_catalogue};
+use crate::hosts::{Server, ServerName};
+use crate::model::Leaf;
+
+/// One tool as a host knows it.
+#[derive(Clone, Copy)]
+pub enum Tool<'t> {
+    Builtin(&'static Builtin),
+    /// By the name that its server gives it.
+    Served(&'t Server, &'t str),
+    /// Of a server that is not configured, of an extension, or of nothing.
+    Other(&'t Leaf),
+}
+
+/// What has the last word on a tool.
+#[derive(Clone, Copy)]
+pub enum Permit<'r> {
+    /// There is no list.
+    Unrestricted,
+    Listed(&'r Entry),
+    Unlisted,
+    Rule(&'r Rule),
+}
+
+impl Permit<'_> {
+    pub fn usable(self) -> Usable {
+        match self {
+            Self::Unrestricted | Self::Listed(_) => Usable::Yes,
+            Self::Unlisted => Usable::No,
+            Self::Rule(rule) => match rule.effect {
+                Effect::Allow => Usable::Yes,
+                Effect::Doubt => Usable::Unknown,
+                Effect::Deny | Effect::Replace => Usable::No,
+            },
+        }
+    }
+
+    /// In doubt, a tool counts as held.
+    pub fn is_held(self) -> bool {
+        self.usable() != Usable::No
+    }
+}
+
+impl Access<'_> {
+    /// The host's tools behind `leaf`: all the built-ins that together are it, or that tool of each
+    /// server that its name may mean.
+    pub fn tools<'t>(&'t self, leaf: &'t Leaf) -> Vec<Tool<'t>> {
+        let parts = self.speller.parts_of(leaf);
+        if !parts.is_empty() {
+            return parts.into_iter().map(Tool::Builtin).collect();
+        }
+        let halves = leaf.rsplit_once('/').filter(|_| store_catalogue().get(leaf).is_none());
+        let Some((key, name)) = halves else { return vec![Tool::Other(leaf)] };
+        let meant = self.host.server_meant(self.speller, key);
+        let named = self.servers().filter(|it| {
+            self.host.is_server(&meant, &it.server_name()) || (!it.enabled && it.name == key)
+        });
+        // An entry that is off or broken is of interest only where no other serves.
+        let best = named.clone().map(Server::works).max();
+        let served = named.filter(|it| Some(it.works()) == best).map(|it| Tool::Served(it, name));
+        let served: Vec<_> = served.collect();
+        if served.is_empty() { vec![Tool::Other(leaf)] } else { served }
+    }
+
+    /// By the list alone.
+    pub fn listed(&self, tool: Tool<'_>) -> Permit<'_> {
+        let Some(list) = self.list() else { return Permit::Unrestricted };
+        let (host, speller, mut entries) = (self.host, self.speller, list.entries().iter());
+        let entry = match tool {
+            Tool::Builtin(tool) => entries.find(|it| host.interpret(speller, &it.id).gives(tool)),
+            Tool::Served(server, name) => {
+                host.ids_for(&server.server_name(), name).iter().find_map(|id| list.get(id))
+            }
+            Tool::Other(leaf) => entries.find(|it| speller.grants(&it.id, leaf)),
+        };
+        entry.map_or(Permit::Unlisted, Permit::Listed)
+    }
+
+    pub fn permit(&self, tool: Tool<'_>) -> Permit<'_> {
+        self.overrule(tool, self.listed(tool))
+    }
+
+    /// What the rules make of the list's answer.
+    pub fn overrule<'r>(&'r self, tool: Tool<'_>, by_list: Permit<'r>) -> Permit<'r> {
+        self.matching(tool).fold(by_list, |so_far, rule| match rule.effect {
+            // That the host always gives a tool, or might not, is no news beside the list's answer.
+            Effect::Allow if rule.origin == Origin::Host && so_far.is_held() => so_far,
+            Effect::Doubt if !so_far.is_held() => so_far,
+            _ => Permit::Rule(rule),
+        })
+    }
+
+    /// What the agent's header gives besides its list, each with its rule. A server comes whole, as `*`.
+    pub fn additions(&self) -> Vec<(Tool<'_>, &Rule)> {
+        let mut additions = Vec::new();
+        for rule in self
+            .rules()
+            .iter()
+            .filter(|it| it.effect == Effect::Allow && it.origin == Origin::Header)
+        {
+            match &rule.selector {
+                Selector::Builtins(names) => {
+                    let tools =
+                        self.host.catalogue().tools().filter(|it| names.contains(&&*it.name));
+                    additions.extend(tools.map(|tool| (Tool::Builtin(tool), rule)));
+                }
+                Selector::Server(at) => {
+                    additions.push((Tool::Served(&self.terms.servers[*at], "*"), rule))
+                }
+                Selector::Pattern(_) => {}
+            }
+        }
+        additions.retain(|(tool, _)| self.permit(*tool).is_held());
+        additions
+    }
+
+    /// The rule of the agent's own header that takes `tool` away, whatever else decides.
+    pub fn denial(&self, tool: Tool<'_>) -> Option<&Rule> {
+        self.matching(tool).find(|it| it.origin == Origin::Header && it.effect == Effect::Deny)
+    }
+
+    /// Whether the agent is permitted all that `leaf` stands for, or may be.
+    pub fn permits(&self, leaf: &Leaf) -> bool {
+        self.permit_of(leaf).is_held()
+    }
+
+    /// For a leaf of several built-ins the least that is permitted, and of several servers the most.
+    pub fn permit_of(&self, leaf: &Leaf) -> Permit<'_> {
+        let tools = self.tools(leaf);
+        let permits = tools.iter().map(|&tool| self.permit(tool));
+        let decisive = match tools[..] {
+            [Tool::Builtin(_), ..] => permits.min_by_key(|it| it.usable()),
+            _ => permits.max_by_key(|it| it.usable()),
+        };
+        decisive.unwrap_or(Permit::Unlisted)
+    }
+
+    pub fn cause(&self, permit: Permit<'_>) -> Cause {
+        let at_list = |kind, message: &str| Cause::new(kind, message).at(self.path, self.line);
+        match permit {
+            Permit::Unrestricted => self.loss.clone().unwrap_or_else(|| match self.line {
+                1 => at_list("no_key", "the file has no `tools:` entry, so it gives every tool"),
+                _ => at_list("in_file", "the file's `tools:` entry gives every tool"),
+            }),
+            Permit::Listed(entry) => {
+                Cause::new("in_file", format!("the file lists `{}`", entry.written))
+                    .at(self.path, entry.line)
+            }
+            Permit::Unlisted => at_list("absent", "the file does not list it"),
+            Permit::Rule(rule) => rule.cause.clone(),
+        }
+    }
+
+    /// What the host calls `tool` in full. `None` where nothing says which tool it is.
+    pub fn full_name(&self, tool: Tool<'_>) -> Option<String> {
+        match tool {
+            Tool::Builtin(tool) => Some(tool.name.clone()),
+            Tool::Served(server, name) => Some(self.host.full_name(&server.server_name(), name)),
+            Tool::Other(_) => None,
+        }
+    }
+
+    fn matching<'r>(&'r self, tool: Tool<'_>) -> impl Iterator<Item = &'r Rule> {
+        let name = std::cell::LazyCell::new(move || match tool {
+            Tool::Other(leaf) => match leaf.rsplit_once('/') {
+                Some((key, name)) => self.host.full_name(&ServerName::of(key), name),
+                None => leaf.to_string(),
+            },
+            _ => self.full_name(tool).unwrap_or_default(),
+        });
+        self.rules().iter().filter(move |rule| match (&rule.selector, tool) {
+            (Selector::Builtins(names), Tool::Builtin(tool)) => names.contains(&tool.name.as_str()),
+            (Selector::Server(at), Tool::Served(server, _)) => {
+                ptr::eq(&*self.terms.servers[*at], server)
+            }
+            (Selector::Pattern(pattern), _) => fits(pattern, &name),
+            _ => false,
+        })
+    }
+}

@@ -1,0 +1,224 @@
+//! What Copilot CLI offers an agent.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::header::{self, SERVERS};
+use super::runtime::LONGEST_NAME;
+use super::{Copilot, locations};
+use crate::frontmatter::{AgentText, Keys};
+use crate::hosts::access::{
+    AccessRules, Case, Cause, Dropped, Effect, Entry, List, Listing, Origin, Reading, Role,
+    Selector, Supply, Terms, Usable,
+};
+use crate::hosts::{Place, Scope, Server, ServerConfigs, Servers, Spelling};
+use crate::model::{Roster, words};
+use crate::syntax::Node;
+
+/// Its own agents, which keep their names as subagents.
+const BUILT_IN_AGENTS: [&str; 5] =
+    ["explore", "task", "code-review", "research", "security-review"];
+
+impl AccessRules for Copilot {
+    fn read<'a>(&self, text: AgentText<'a>, _in_plugin: bool) -> Reading<'a> {
+        header::read(text)
+    }
+
+    fn agent_name(&self, place: &Place<'_>, keys: &Keys<'_>) -> String {
+        let declared = keys.root().text("name").filter(|_| place.plugin.is_none());
+        declared.map_or_else(|| id(place), str::to_owned)
+    }
+
+    /// A main agent can still be called by its id when another has its name.
+    fn claims(&self, place: &Place<'_>, keys: &Keys<'_>, role: Role) -> Vec<String> {
+        let name =
+            (role == Role::Subagent).then(|| format!("name {}", self.agent_name(place, keys)));
+        [format!("id {}", id(place))].into_iter().chain(name).collect()
+    }
+
+    fn terms<'a>(&self, case: &Case<'a, '_>, keys: &Keys<'_>) -> Terms<'a> {
+        let servers = servers(case, keys);
+        let value = keys.tools();
+        let written = value.as_deref().map(|value| header::entries(keys, value));
+        let list = written.as_ref().and_then(|written| list(case, &servers, written));
+        let mut terms = Terms { list, servers, bar: bar(case, keys), rules: Vec::new() };
+        terms.add_defaults(self, &[]);
+        let is_named = |name: &str| written.iter().flatten().any(|(id, _)| *id == name);
+        let unnamed = self.catalogue().tools().filter(|tool| tool.hidden && !is_named(&tool.name));
+        let cause = Cause::new(
+            "off_by_default",
+            "Copilot CLI offers it only where a list has its exact name",
+        );
+        terms.add(
+            Effect::Deny,
+            Selector::Builtins(unnamed.map(|it| &*it.name).collect()),
+            Origin::Host,
+            cause,
+        );
+        if case.role == Role::Subagent {
+            swap_for_model(&mut terms, case, keys);
+        } else {
+            let cause = Cause::new("always", "Copilot CLI gives it to every main agent");
+            terms.add(Effect::Allow, Selector::builtins(&["skill", "sql"]), Origin::Host, cause);
+        }
+        terms
+    }
+
+    /// Of tools whose names differ only in replaced characters, the last one stays.
+    fn drops(&self, server: &Server, roster: &Roster) -> Dropped {
+        let mut tools: Vec<_> = roster.tools.iter().collect();
+        tools.retain(|tool| server.filter.withholding(tool.own_name()).is_none());
+        tools.sort_by_key(|tool| tool.own_name());
+        let (server, mut taken, mut dropped) =
+            (server.server_name(), HashMap::new(), Dropped::new());
+        for tool in tools {
+            let name = self.full_name(&server, tool.own_name());
+            if let Some(earlier) =
+                (name.len() < LONGEST_NAME).then(|| taken.insert(name, tool)).flatten()
+            {
+                dropped.insert(
+                    earlier.name.clone(),
+                    format!("`{}` gets the same name", tool.own_name()),
+                );
+            }
+        }
+        dropped
+    }
+}
+
+/// Most of OpenAI's models get other tools for the same work.
+fn swap_for_model(terms: &mut Terms<'_>, case: &Case<'_, '_>, keys: &Keys<'_>) {
+    const USUAL_TOOLS: [&str; 5] = ["gpt-4.1", "gpt-5", "gpt-5-mini", "gpt-5.1", "gpt-5.2"];
+    let model =
+        keys.get("model").and_then(|it| it.as_list().map_or(Some(it), <[_]>::first)?.as_str());
+    let Some(model) = model.filter(|it| it.starts_with("gpt-") && !USUAL_TOOLS.contains(it)) else {
+        return;
+    };
+    for (usual, other) in [(&["create", "edit"][..], "apply_patch"), (&["grep"], "rg")] {
+        let gives = |entry: &Entry| {
+            let name = Copilot.interpret(case.speller, &entry.id).name();
+            name.is_some_and(|name| name.tools().any(|tool| usual.contains(&&*tool.name)))
+        };
+        if terms.list.as_ref().is_none_or(|list| list.entries().iter().any(gives)) {
+            let message =
+                format!("with `{model}`, `{other}` takes the place of {}", words::join(usual));
+            let cause = Cause::new("replaced", message).at(case.place.path, keys.line_of("model"));
+            terms.add(Effect::Replace, Selector::builtins(usual), Origin::Host, cause.clone());
+            terms.add(Effect::Allow, Selector::builtins(&[other]), Origin::Host, cause);
+        }
+    }
+}
+
+fn id(place: &Place<'_>) -> String {
+    let parts: Vec<_> = place.relative.iter().map(|part| part.to_string_lossy()).collect();
+    let path = parts.join("--");
+    let stem = path.strip_suffix(".agent.md").or(path.strip_suffix(".md")).unwrap_or(&path);
+    place.plugin.map_or_else(|| stem.to_owned(), |plugin| format!("{}:{stem}", plugin.name))
+}
+
+fn bar(case: &Case<'_, '_>, keys: &Keys<'_>) -> Option<Cause> {
+    let name = Copilot.agent_name(case.place, keys);
+    let at_key = |key: &str, message: String| {
+        Cause::new("role", message).at(case.place.path, keys.line_of(key))
+    };
+    if name == "general-purpose"
+        || (case.role == Role::Subagent && BUILT_IN_AGENTS.contains(&&*name))
+    {
+        return Some(
+            at_key("name", format!("Copilot CLI has an agent `{name}` of its own"))
+                .then("rename the agent"),
+        );
+    }
+    if case.role == Role::Main {
+        return None;
+    }
+    let flag = |key| keys.get(key).and_then(Node::as_bool);
+    let key = match (flag("disable-model-invocation"), flag("infer")) {
+        (Some(true), _) => Some("disable-model-invocation"),
+        (None, Some(false)) => Some("infer"),
+        _ => None,
+    };
+    let by_settings = || {
+        let items = case.setup.settings.items(&["subagents", "disabledSubagents"]);
+        let item = items.iter().find(|item| item.scope == Scope::User && item.is(&name))?;
+        Some(item.cause("role", "`disabledSubagents` keeps it from running as a subagent"))
+    };
+    key.map(|key| at_key(key, format!("`{key}` keeps it from running as a subagent")))
+        .or_else(by_settings)
+}
+
+/// Where one of its own has the name of a configured server, a main agent gets that one, unless the
+/// user's config cannot be read.
+fn servers<'a>(case: &Case<'a, '_>, keys: &Keys<'_>) -> Vec<Cow<'a, Server>> {
+    let mut servers: Vec<_> = case.configured().map(Cow::Borrowed).collect();
+    let Some(map) = keys.get(SERVERS) else { return servers };
+    let own = Servers::inline(&Copilot, keys.source(), std::slice::from_ref(map)).into_iter();
+    let mut own: Vec<_> = own.map(|server| server.within(case.place.plugin.cloned())).collect();
+    Copilot.switch_servers(case.machine, case.setup, &mut own);
+    let users_file = Some(locations::home(case.machine).join("mcp-config.json"));
+    let is_void = case.servers.findings.iter().any(|finding| finding.path == users_file);
+    match case.role {
+        Role::Main if !is_void => own.retain(|own| {
+            !servers.iter().any(|it| it.name == own.name && (it.works() || it.says_disabled))
+        }),
+        _ => servers.retain(|it| own.iter().all(|own| own.name != it.name)),
+    }
+    servers.extend(own.into_iter().map(Cow::Owned));
+    servers
+}
+
+/// `None` if it gives every tool.
+fn list(
+    case: &Case<'_, '_>,
+    servers: &[Cow<'_, Server>],
+    written: &[(&str, usize)],
+) -> Option<List> {
+    let mut entries = Vec::new();
+    for &(id, line) in written {
+        if id == "*" {
+            return None;
+        }
+        entries.extend(counts(id).then(|| Entry::plain(id, line)));
+        if let Some(other) = fallback(id).filter(|_| !is_served(case, servers, id)) {
+            entries.push(Entry::meaning(id, other, line));
+        }
+    }
+    Some(List::new(&Copilot, entries))
+}
+
+/// The two names of the catalogue that do not always work.
+fn counts(id: &str) -> bool {
+    let is = |name: &str| id.eq_ignore_ascii_case(name);
+    !id.is_empty()
+        && (cfg!(windows) || !is("powershell"))
+        && (!is("update_todo") || id == "update_todo")
+}
+
+/// What it takes `server/tool` for when no running server has that tool.
+fn fallback(id: &str) -> Option<&str> {
+    let (_, tool) = id.rsplit_once('/').filter(|(server, _)| !server.is_empty())?;
+    let is = |name: &str| tool.eq_ignore_ascii_case(name);
+    let may_be_known =
+        Copilot.catalogue().get(tool).is_some_and(|it| !it.is_hidden()) || tool.contains('-');
+    let is_reached = may_be_known && counts(tool) && !is("update_todo") && !is("tool_search_tool");
+    is_reached.then_some(if is("edit") { "editFiles" } else { tool })
+}
+
+/// A server that is configured is taken to run.
+fn is_served(case: &Case<'_, '_>, servers: &[Cow<'_, Server>], id: &str) -> bool {
+    let id = Copilot.lookup_form(id);
+    servers.iter().filter(|server| server.works()).any(|server| {
+        let rest =
+            id.strip_prefix(&server.name.to_ascii_lowercase()).and_then(|it| it.strip_prefix('/'));
+        let Some(written) = rest else { return false };
+        let name = match case.knowledge.listing(server) {
+            Listing::Known { roster, .. } => roster
+                .tools
+                .iter()
+                .map(|tool| tool.own_name())
+                .find(|name| name.eq_ignore_ascii_case(written)),
+            Listing::Failed(_) | Listing::Unknown => None,
+        };
+        Supply::of_server(server, name.unwrap_or(written), case.knowledge).usable() != Usable::No
+    })
+}

@@ -1,0 +1,43 @@
+//! Copilot CLI's settings, and the folders that its user trusts.
+
+use std::path::{Path, PathBuf};
+
+use super::Copilot;
+use super::locations::home;
+use crate::hosts::document::{self, Tolerance};
+use crate::hosts::servers::texts;
+use crate::hosts::{Scope, Settings};
+use crate::machine::Machine;
+
+/// Weakest first. Those of a repository are at its top.
+pub fn files(machine: &Machine) -> Vec<(Scope, PathBuf)> {
+    vec![
+        (Scope::User, home(machine).join("settings.json")),
+        (Scope::Workspace, project_root(machine).join(".github/copilot/settings.json")),
+        (Scope::Workspace, project_root(machine).join(".github/copilot/settings.local.json")),
+    ]
+}
+
+pub fn read(machine: &Machine) -> Settings {
+    let mut settings = Settings::default();
+    for (scope, path) in files(machine) {
+        if scope == Scope::User {
+            settings.read(&Copilot, scope, &path, Tolerance::JSONC);
+        } else if !machine.is_unattended || trust(machine, project_root(machine)) == Some(true) {
+            settings.read(&Copilot, scope, &path, Tolerance::NONE);
+        }
+    }
+    settings
+}
+
+/// Whether the user has trusted `folder`, if any folder at all.
+pub fn trust(machine: &Machine, folder: &Path) -> Option<bool> {
+    let home = home(machine);
+    let (_, config) = document::read(&home.join("config.json")).ok()??;
+    let mut trusted = texts(Some(config.get("trustedFolders").or(config.get("trusted_folders"))?));
+    Some(trusted.any(|own| folder.starts_with(machine.expand(&own, &home))))
+}
+
+fn project_root(machine: &Machine) -> &Path {
+    machine.repository.as_ref().unwrap_or(&machine.root)
+}

@@ -1,0 +1,17 @@
+//! The tools that an entry lets its host take from a server.
+
+/// Each list comes with the key that holds it.
+#[derive(Clone, Default)]
+pub struct Filter {
+    pub only: Option<(&'static str, Vec<String>)>,
+    pub except: Option<(&'static str, Vec<String>)>,
+}
+
+impl Filter {
+    /// The key that keeps `tool` out.
+    pub fn withholding(&self, tool: &str) -> Option<&'static str> {
+        let has = |names: &[String]| names.iter().any(|name| name == tool);
+        let left_out = self.only.as_ref().filter(|(_, names)| !has(names));
+        left_out.or(self.except.as_ref().filter(|(_, names)| has(names))).map(|(key, _)| *key)
+    }
+}

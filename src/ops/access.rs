@@ -1,0 +1,140 @@
+//! `access`: every tool that each host offers an agent, and each listed one that it does not.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::why::Question;
+use crate::fleet::{Agent, Context, Fleet};
+use crate::hosts::Host;
+use crate::hosts::access::{Access, Cause, Knowledge, Listing, Permit, Role, Tool, Usable};
+use crate::model::{AgentId, Failure, Finding, Leaf};
+
+pub struct Offers {
+    pub agents: Vec<AgentOffers>,
+    /// What limits the answer.
+    pub findings: Vec<Finding>,
+}
+
+pub struct AgentOffers {
+    pub id: AgentId,
+    pub path: Option<PathBuf>,
+    pub views: Vec<Offer>,
+}
+
+/// What one host offers in one role.
+pub struct Offer {
+    pub host: &'static dyn Host,
+    pub role: Role,
+    pub name: String,
+    pub runs: Usable,
+    pub obstacle: Option<Cause>,
+    pub tools: Vec<OfferedTool>,
+}
+
+#[derive(PartialEq)]
+pub struct OfferedTool {
+    /// What the host calls it, or else the leaf.
+    pub name: String,
+    /// The host is known to have a tool of this name.
+    pub is_known: bool,
+    pub usable: Usable,
+    pub cause: Cause,
+    /// The list gives it and nothing else has a say, so the cause is no news.
+    pub is_plain: bool,
+}
+
+pub fn run(context: &Context, names: &[String], question: Question) -> Result<Offers, Failure> {
+    let on_disk = Fleet::load_with(context, names);
+    let all = accesses_of(&on_disk, names, question)?;
+    let running = all.iter().flat_map(|(_, accesses)| accesses).filter(|it| it.runs != Usable::No);
+    let probed = on_disk.probed(context, running.flat_map(Access::servers));
+    let fleet = probed.as_ref().unwrap_or(&on_disk);
+    let of_agent = |(agent, accesses): (&Agent, Vec<Access<'_>>)| AgentOffers {
+        id: agent.id.clone(),
+        path: agent.path.clone(),
+        views: accesses.iter().map(|access| offer(fleet, agent, access)).collect(),
+    };
+    let agents = accesses_of(fleet, names, question)?.into_par_iter().map(of_agent).collect();
+    Ok(Offers {
+        agents,
+        findings: fleet.all_unchecked().into_iter().map(Finding::demoted).collect(),
+    })
+}
+
+fn accesses_of<'a>(
+    fleet: &'a Fleet,
+    names: &[String],
+    question: Question,
+) -> Result<Vec<(&'a Agent, Vec<Access<'a>>)>, Failure> {
+    let selection = fleet.select(names, |agent| {
+        question.host.is_none_or(|host| agent.readers().any(|it| it.id() == host.id()))
+    });
+    if !selection.findings.is_empty() {
+        return Err(selection.findings.into());
+    }
+    let of_agent = |agent: &'a Agent| {
+        let hosts: Vec<_> =
+            question.host.map_or_else(|| agent.readers().collect(), |host| vec![host]);
+        let roles =
+            || Role::ALL.into_iter().filter(|role| question.role.is_none_or(|it| it == *role));
+        (
+            agent,
+            hosts
+                .into_iter()
+                .flat_map(|host| roles().map(move |role| fleet.access(agent, host, role)))
+                .collect(),
+        )
+    };
+    Ok(selection.agents.into_par_iter().map(of_agent).collect())
+}
+
+fn offer(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> Offer {
+    let Access { host, role, runs, .. } = *access;
+    let tools = if runs == Usable::No { Vec::new() } else { tools(fleet, agent, access) };
+    Offer { host, role, name: access.name.clone(), runs, obstacle: access.obstacle.clone(), tools }
+}
+
+fn tools(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> Vec<OfferedTool> {
+    let mut tools: Vec<Tool<'_>> = access.host.catalogue().tools().map(Tool::Builtin).collect();
+    for server in access.servers().filter(|server| server.works()) {
+        if let Listing::Known { roster, .. } = fleet.listing(server) {
+            tools.extend(roster.tools.iter().map(|tool| Tool::Served(server, tool.own_name())));
+        }
+    }
+    // Where no roster tells, the list's own entries stand for the tools.
+    let named: Vec<Leaf> = fleet.named(agent, access).into_iter().map(|held| held.tool).collect();
+    let is_told = |tool: &Tool<'_>| match tool {
+        Tool::Builtin(_) => true,
+        Tool::Served(server, name) => {
+            server.works()
+                && matches!(fleet.listing(server), Listing::Known { roster, .. } if *name == "*" || roster.tool(name).is_some())
+        }
+        Tool::Other(_) => false,
+    };
+    let untold = named
+        .iter()
+        .flat_map(|leaf| access.tools(leaf).into_iter().map(move |tool| (tool, Some(leaf))));
+    let all =
+        tools.into_iter().map(|tool| (tool, None)).chain(untold.filter(|(tool, _)| !is_told(tool)));
+
+    let mut by_name: BTreeMap<String, OfferedTool> = BTreeMap::new();
+    for (tool, leaf) in all {
+        let permit = access.permit(tool);
+        if !permit.is_held() && !access.listed(tool).is_held() {
+            continue;
+        }
+        let (usable, cause) = access.judge(tool, fleet);
+        let name = leaf.map(Leaf::to_string).or_else(|| access.full_name(tool)).unwrap_or_default();
+        let is_plain =
+            usable == Usable::Yes && !matches!(permit, Permit::Rule(_)) && access.loss.is_none();
+        let row =
+            OfferedTool { name: name.clone(), is_known: leaf.is_none(), usable, cause, is_plain };
+        // A host may have one name for several tools.
+        if by_name.get(&name).is_none_or(|other| other.usable < usable) {
+            by_name.insert(name, row);
+        }
+    }
+    by_name.into_values().collect()
+}

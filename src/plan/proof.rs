@@ -1,0 +1,184 @@
+//! What the hosts will really offer once a file has its new list.
+
+use std::collections::BTreeMap;
+
+use crate::fleet::{Agent, Fleet, Held};
+use crate::hosts::Host;
+use crate::hosts::access::{Access, Cause, Effect, Origin, Permit, Role, Supply, Tool};
+use crate::model::codes::grant::{
+    DISALLOWED, OUT_OF_REACH, STAYS_ELSEWHERE, WIDER_ELSEWHERE, WITHHELD,
+};
+use crate::model::codes::header::TOOLS_LOST;
+use crate::model::{Finding, Leaf, LeafSet, Severity, Tier, Tools, words};
+
+/// Errors where the agent's own host would still offer a revoked tool, and notes where another would.
+pub fn revoked(
+    fleet: &Fleet,
+    agent: &Agent,
+    tools: Option<&Tools>,
+    revoked: &LeafSet,
+) -> Vec<Finding> {
+    let Some(header) = tools.filter(|_| !revoked.is_empty()).and_then(|it| agent.header_with(it))
+    else {
+        return Vec::new();
+    };
+    let mut findings = Vec::new();
+    for host in agent.readers() {
+        let accesses = Role::ALL.map(|role| fleet.access_with(agent, header.text(), host, role));
+        let is_owner = host.id() == agent.host.id();
+        if let Some(loss) = accesses[0].loss.as_ref().filter(|_| is_owner) {
+            findings.push(loss.finding(TOOLS_LOST, "whatever is revoked, "));
+            continue;
+        }
+        let running = accesses.iter().filter(|access| is_owner || access.obstacle.is_none());
+        let mut kept = Causes::default();
+        running.for_each(|access| kept.add_kept(access, revoked, is_owner));
+        findings.extend(kept.each().map(|(tools, cause, can_be_changed)| {
+            if is_owner && can_be_changed {
+                cause.finding(
+                    OUT_OF_REACH,
+                    &format!("`tools:` cannot take {tools} from `{}`: ", agent.id),
+                )
+            } else {
+                let finding = cause.finding(
+                    STAYS_ELSEWHERE,
+                    &format!("in {}, `{}` keeps {tools}: ", host.title(), agent.id),
+                );
+                if can_be_changed { finding } else { finding.with_remedy(STAYS_ELSEWHERE.remedy) }
+            }
+        }));
+    }
+    findings.into_iter().map(|finding| finding.about(&agent.id)).collect()
+}
+
+/// Notes on granted tools that the agent's own host will withhold, or that give more in another.
+pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -> Vec<Finding> {
+    let Some(header) = agent.header_with(tools) else { return Vec::new() };
+    let access = fleet.access_with(agent, header.text(), agent.host, Role::Main);
+    let mut findings = Vec::new();
+    let (mut by_header, mut by_others) = (Causes::default(), Causes::default());
+    for leaf in granted {
+        for tool in access.tools(leaf) {
+            match (access.permit(tool), access.supply(tool, fleet)) {
+                (Permit::Rule(rule), _) if rule.effect == Effect::Deny => {
+                    let causes =
+                        if rule.origin == Origin::Header { &mut by_header } else { &mut by_others };
+                    causes.add(leaf, &rule.cause, rule.origin != Origin::Host);
+                }
+                // The `mcp` stage tells of a broken entry.
+                (_, Supply::Withheld(cause)) if matches!(tool, Tool::Served(server, _) if server.faults.is_empty()) =>
+                {
+                    by_others.add(leaf, &cause, false);
+                }
+                _ => {}
+            }
+        }
+    }
+    for (code, causes) in [(DISALLOWED, by_header), (WITHHELD, by_others)] {
+        findings.extend(causes.each().map(|(tools, cause, is_chosen)| {
+            let finding =
+                cause.finding(code, &format!("{} will not offer {tools}: ", agent.host.title()));
+            if is_chosen { finding } else { finding.with_severity(Severity::Info) }
+        }));
+    }
+    for (host, mut gains) in wider_elsewhere(fleet, agent, tools) {
+        gains.retain(|held| held.tier > Some(Tier::Read));
+        let named =
+            gains.iter().filter_map(|held| Some(format!("`{}` ({})", held.tool, held.tier?)));
+        let message = format!(
+            "{}, which also loads the file, gives more: {}",
+            host.title(),
+            words::some_of(named, 4)
+        );
+        findings.extend((!gains.is_empty()).then(|| agent.finding(WIDER_ELSEWHERE, message)));
+    }
+    findings.into_iter().map(|finding| finding.about(&agent.id)).collect()
+}
+
+/// For each other host that loads the file, what `tools` give there that its own host does not get,
+/// and that neither the file nor the baseline gave. The highest tier comes first.
+pub fn wider_elsewhere(
+    fleet: &Fleet,
+    agent: &Agent,
+    tools: &Tools,
+) -> Vec<(&'static dyn Host, Vec<Held>)> {
+    let earlier = || [agent.tools(), agent.saved()].into_iter().flatten();
+    if earlier().any(|old| old == tools || *old == Tools::All) {
+        return Vec::new();
+    }
+    let held = |host, tools: &Tools| {
+        let Some(header) = agent.header_with(tools) else { return Vec::new() };
+        let access = fleet.access_with(agent, header.text(), host, Role::Main);
+        if access.obstacle.is_some() && host.id() != agent.host.id() {
+            Vec::new()
+        } else {
+            fleet.held(agent, &access)
+        }
+    };
+    let gains = |host| {
+        // Its own host's reading is what was asked for, whether or not a setting withholds it.
+        let asked = tools.listed().into_iter().flatten().flat_map(|id| fleet.covered_by(agent, id));
+        let had: LeafSet =
+            earlier().flat_map(|old| held(host, old)).chain(asked).map(|it| it.tool).collect();
+        let mut gains = held(host, tools);
+        gains.retain(|held| !had.contains(&held.tool));
+        gains.sort_by(|a, b| b.tier.cmp(&a.tier).then_with(|| a.cmp(b)));
+        gains.dedup();
+        (host, gains)
+    };
+    agent.guests().filter(|_| *tools != Tools::All).map(gains).collect()
+}
+
+/// Leaves by their cause, so that one cause is told once.
+#[derive(Default)]
+struct Causes(BTreeMap<String, (Cause, bool, Vec<Leaf>)>);
+
+impl Causes {
+    /// `can_be_changed` says that a line of the user's is behind it.
+    fn add(&mut self, leaf: &Leaf, cause: &Cause, can_be_changed: bool) {
+        let entry = self.0.entry(cause.message.clone());
+        let (.., leaves) = entry.or_insert_with(|| (cause.clone(), can_be_changed, Vec::new()));
+        if !leaves.contains(leaf) {
+            leaves.push(leaf.clone());
+        }
+    }
+
+    /// What its own host's list still gives is a matter of the lists, and is refused there.
+    fn add_kept(&mut self, access: &Access<'_>, revoked: &LeafSet, is_owner: bool) {
+        for leaf in revoked {
+            for permit in access
+                .tools(leaf)
+                .into_iter()
+                .map(|tool| access.permit(tool))
+                .filter(|it| it.is_held())
+            {
+                match permit {
+                    Permit::Rule(rule) if rule.effect == Effect::Allow => {
+                        self.add(leaf, &rule.cause, rule.origin != Origin::Host)
+                    }
+                    Permit::Listed(_) | Permit::Unrestricted if !is_owner => {
+                        self.add(leaf, &access.cause(permit), false)
+                    }
+                    _ => {}
+                }
+            }
+        }
+        for (tool, rule) in access.additions() {
+            let Tool::Served(server, _) = tool else { continue };
+            let whole = access.host.whole_server(access.speller, &server.name).verbatim();
+            if revoked.contains(&whole) {
+                self.add(&whole, &rule.cause, true);
+            }
+        }
+    }
+
+    fn each(self) -> impl Iterator<Item = (String, Cause, bool)> {
+        self.0.into_values().map(|(cause, can_be_changed, leaves)| {
+            (
+                words::some_of(leaves.iter().map(|leaf| format!("`{leaf}`")), 4),
+                cause,
+                can_be_changed,
+            )
+        })
+    }
+}
