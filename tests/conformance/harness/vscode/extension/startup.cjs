@@ -3,6 +3,7 @@ const { setTimeout: pause } = require("node:timers/promises");
 const vscode = require("vscode");
 
 const QUIET_MS = 1500;
+const SERVER_START_MS = 15_000;
 
 const copilot = () => vscode.extensions.getExtension("GitHub.copilot-chat");
 const agents = () => vscode.chat.getCustomAgents(new vscode.CancellationTokenSource().token);
@@ -22,10 +23,16 @@ async function enableCopilot() {
   }
 }
 
-// Starts every server, and returns all that has loaded in a form that can be compared.
-async function inventory() {
+// The command never returns if a server's program is missing.
+function startServers() {
   const options = { autoTrustChanges: true, waitForLiveTools: true };
-  await vscode.commands.executeCommand("workbench.mcp.startServer", "*", options);
+  const started = vscode.commands.executeCommand("workbench.mcp.startServer", "*", options);
+  return Promise.race([started, pause(SERVER_START_MS)]);
+}
+
+// All that has loaded, in a form that can be compared.
+async function inventory() {
+  await startServers();
   const tools = vscode.lm.tools.map((tool) => `${tool.name} ${tool.fullReferenceName}`);
   const files = (await agents()).filter((it) => it.source !== "extension").map((it) => it.uri.path);
   return [...tools, ...files].sort().join("\n");
