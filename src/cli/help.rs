@@ -13,7 +13,7 @@ const JOBS: [(&str, &[&str]); 6] = [
         &["check", "assign", "grant", "revoke", "save", "restore", "forget", "watch"],
     ),
     ("Follow MCP servers", &["onboard", "reconcile", "rename"]),
-    ("Find out what is wrong", &["doctor", "why", "audit", "explain", "serve"]),
+    ("Find out what is wrong", &["doctor", "why", "access", "audit", "explain", "serve"]),
     ("Look after the store", &["groups", "log", "undo", "fmt", "deploy"]),
     ("Set up a shell or an editor", &["completions", "man", "schema"]),
 ];

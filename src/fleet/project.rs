@@ -63,13 +63,14 @@ pub(super) fn spelled_for<'a>(
     own.chain(shared.map(|server| (server, ServerName { is_shared: true, ..server.server_name() })))
 }
 
-/// With those of ignored files, so that a stray comment respells no agent.
+/// With those that the host passes over, so that a stray comment or a deny rule respells no agent.
 fn known_to<'a>(
     servers: &'a Servers,
     host: &dyn Host,
 ) -> impl Iterator<Item = &'a Server> + use<'a> {
     let id = host.id();
-    servers.of(host).chain(servers.all.iter().filter(move |it| it.is_ignored && it.host.id() == id))
+    let passed_over = servers.all.iter().filter(move |it| it.is_passed_over && it.host.id() == id);
+    servers.of(host).chain(passed_over)
 }
 
 fn position(host: &dyn Host) -> usize {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::{Agent, Fleet, Project};
-use crate::hosts::access::{Cause, Role};
+use crate::hosts::access::{Cause, Claim, Role};
 use crate::hosts::{Host, HostId};
 use crate::model::codes::header::SHADOWED;
 use crate::model::{AgentId, Memo};
@@ -56,34 +56,35 @@ impl Fleet {
         host: &'static dyn Host,
         role: Role,
     ) -> Contests {
-        let mut claimants: HashMap<String, Vec<_>> = HashMap::new();
+        let mut claimants = Vec::new();
         for (at, agent) in suspects.iter().map(|&at| (at, &self.agents[at])) {
-            let place = agent
-                .path
-                .as_deref()
-                .and_then(|it| project.setup(host).place(it, agent.plugin.as_deref()));
-            let Some((place, text)) =
-                place.filter(|it| it.obstacle.is_none()).zip(agent.file.text())
-            else {
+            let (Some(path), Some(text)) = (agent.path.as_deref(), agent.file.text()) else {
+                continue;
+            };
+            let Some(place) = project.setup(host).place(path, agent.plugin.as_deref()) else {
                 continue;
             };
             let reading = agent.reading(host, text);
-            for claim in
-                host.claims(&place, &reading.keys, role).into_iter().filter(|_| reading.is_loaded())
-            {
-                claimants.entry(claim).or_default().push((place.rank, place.path.as_os_str(), at));
+            if place.obstacle.is_none() && reading.is_loaded() {
+                let claims = host.claims(&place, &reading.keys, role);
+                claimants.push((place.rank, path.as_os_str(), at, claims));
             }
         }
-        let mut contests = Contests::new();
-        for mut ranked in claimants.into_values() {
-            ranked.sort_unstable();
-            // Two records may lead to one file.
-            ranked.dedup_by_key(|(_, path, _)| *path);
-            let (best, _, winner) = ranked[0];
-            for &(rank, _, at) in &ranked[1..] {
-                let is_tie = rank == best && !host.quirks().orders_namesakes;
-                contests.insert(at, (winner, is_tie));
-                contests.extend(is_tie.then_some((winner, (at, true))));
+        claimants.sort_unstable_by_key(|&(rank, path, at, _)| (rank, path, at));
+
+        let (mut holders, mut contests) = (HashMap::new(), Contests::new());
+        for (rank, path, at, claims) in claimants {
+            for claim in claims {
+                let is_needed = matches!(claim, Claim::Needs(_));
+                let (Claim::Needs(name) | Claim::Takes(name)) = claim;
+                let (best, first_path, winner) = *holders.entry(name).or_insert((rank, path, at));
+                // Two records may lead to one file.
+                if is_needed && first_path != path {
+                    let is_tie = rank == best && !host.quirks().orders_namesakes;
+                    contests.insert(at, (winner, is_tie));
+                    contests.extend(is_tie.then_some((winner, (at, true))));
+                    break;
+                }
             }
         }
         contests

@@ -16,6 +16,8 @@ pub struct Check {
     pub faults: Vec<Finding>,
     /// The agents that have a baseline, and no file at present.
     pub absences: Vec<Finding>,
+    /// The agents that are in sync, and whose host does not see their list.
+    pub unseen: Vec<Finding>,
     /// What the rows say, as findings.
     pub differences: Vec<Finding>,
     /// The write that would bring files into sync, if one would be accepted.
@@ -52,7 +54,7 @@ pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
 
     let rows: Vec<_> =
         agents.par_iter().map(|agent| (row(fleet, agent), Drift::of(fleet, agent))).collect();
-    faults.par_extend(agents.par_iter().filter_map(|agent| unseen_list(agent)));
+    let unseen = agents.par_iter().filter_map(|agent| unseen_list(agent)).collect();
     let fixable: HashSet<_> = fixable.iter().map(|agent| &agent.id).collect();
     let mut differences = Vec::new();
     for (agent, (row, drift)) in agents.iter().zip(&rows) {
@@ -69,7 +71,7 @@ pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
             _ => {}
         }
     }
-    Check { agents: rows, faults, absences, differences, fix }
+    Check { agents: rows, faults, absences, unseen, differences, fix }
 }
 
 /// A broken entry has no tools to compare, though a write could replace it.

@@ -63,12 +63,16 @@ pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -
                 (Permit::Rule(rule), _) if rule.effect == Effect::Deny => {
                     let causes =
                         if rule.origin == Origin::Header { &mut by_header } else { &mut by_others };
-                    causes.add(leaf, &rule.cause, rule.origin != Origin::Host);
+                    causes.add(
+                        name_of(&access, tool, leaf),
+                        &rule.cause,
+                        rule.origin != Origin::Host,
+                    );
                 }
                 // The `mcp` stage tells of a broken entry.
                 (_, Supply::Withheld(cause)) if matches!(tool, Tool::Served(server, _) if server.faults.is_empty()) =>
                 {
-                    by_others.add(leaf, &cause, false);
+                    by_others.add(name_of(&access, tool, leaf), &cause, false);
                 }
                 _ => {}
             }
@@ -129,35 +133,39 @@ pub fn wider_elsewhere(
     agent.guests().filter(|_| *tools != Tools::All).map(gains).collect()
 }
 
-/// Leaves by their cause, so that one cause is told once.
+/// A built-in goes by the host's name for it, which is the one in the line to change.
+fn name_of(access: &Access<'_>, tool: Tool<'_>, leaf: &Leaf) -> String {
+    match tool {
+        Tool::Builtin(_) => access.full_name(tool).unwrap_or_default(),
+        Tool::Served(..) | Tool::Other(_) => leaf.to_string(),
+    }
+}
+
+/// Tools by their cause, so that one cause is told once.
 #[derive(Default)]
-struct Causes(BTreeMap<String, (Cause, bool, Vec<Leaf>)>);
+struct Causes(BTreeMap<String, (Cause, bool, Vec<String>)>);
 
 impl Causes {
     /// `can_be_changed` says that a line of the user's is behind it.
-    fn add(&mut self, leaf: &Leaf, cause: &Cause, can_be_changed: bool) {
+    fn add(&mut self, tool: String, cause: &Cause, can_be_changed: bool) {
         let entry = self.0.entry(cause.message.clone());
-        let (.., leaves) = entry.or_insert_with(|| (cause.clone(), can_be_changed, Vec::new()));
-        if !leaves.contains(leaf) {
-            leaves.push(leaf.clone());
+        let (.., tools) = entry.or_insert_with(|| (cause.clone(), can_be_changed, Vec::new()));
+        if !tools.contains(&tool) {
+            tools.push(tool);
         }
     }
 
     /// What its own host's list still gives is a matter of the lists, and is refused there.
     fn add_kept(&mut self, access: &Access<'_>, revoked: &LeafSet, is_owner: bool) {
         for leaf in revoked {
-            for permit in access
-                .tools(leaf)
-                .into_iter()
-                .map(|tool| access.permit(tool))
-                .filter(|it| it.is_held())
-            {
+            for tool in access.tools(leaf) {
+                let (name, permit) = (name_of(access, tool, leaf), access.permit(tool));
                 match permit {
                     Permit::Rule(rule) if rule.effect == Effect::Allow => {
-                        self.add(leaf, &rule.cause, rule.origin != Origin::Host)
+                        self.add(name, &rule.cause, rule.origin != Origin::Host)
                     }
                     Permit::Listed(_) | Permit::Unrestricted if !is_owner => {
-                        self.add(leaf, &access.cause(permit), false)
+                        self.add(name, &access.cause(permit), false)
                     }
                     _ => {}
                 }
@@ -167,18 +175,14 @@ impl Causes {
             let Tool::Served(server, _) = tool else { continue };
             let whole = access.host.whole_server(access.speller, &server.name).verbatim();
             if revoked.contains(&whole) {
-                self.add(&whole, &rule.cause, true);
+                self.add(whole.to_string(), &rule.cause, true);
             }
         }
     }
 
     fn each(self) -> impl Iterator<Item = (String, Cause, bool)> {
-        self.0.into_values().map(|(cause, can_be_changed, leaves)| {
-            (
-                words::some_of(leaves.iter().map(|leaf| format!("`{leaf}`")), 4),
-                cause,
-                can_be_changed,
-            )
+        self.0.into_values().map(|(cause, can_be_changed, tools)| {
+            (words::some_of(tools.iter().map(|tool| format!("`{tool}`")), 4), cause, can_be_changed)
         })
     }
 }

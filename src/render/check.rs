@@ -11,7 +11,7 @@ use crate::ops::check::Check;
 
 impl Report for Check {
     fn problems(&self) -> Vec<Finding> {
-        [&self.faults[..], &self.absences].concat()
+        [&self.faults[..], &self.absences, &self.unseen].concat()
     }
 
     fn told(&self) -> Vec<Finding> {
@@ -73,7 +73,8 @@ impl Report for Check {
 
     fn exit(&self, context: &Context) -> Exit {
         let drifted = self.differences.iter().any(|finding| finding.severity != Severity::Info)
-            || !self.absences.is_empty();
+            || !self.absences.is_empty()
+            || (context.strict && !self.unseen.is_empty());
         let refused = Exit::Refused.if_any_fails(&self.faults, context);
         refused.max(if drifted { Exit::Attention } else { Exit::Fine })
     }

@@ -30,6 +30,18 @@ fn every_folder_is_a_layer() {
     assert_eq!(folders, layers);
 }
 
+#[test]
+fn only_its_own_folder_has_a_hosts_id() {
+    let ids = ["\"vscode\"", "\"copilot\"", "\"claude\""];
+    // Baselines record a dialect under these names, so they are part of the store's format.
+    let exempt = [src().join("hosts"), src().join("frontmatter/dialect.rs")];
+    for file in product_files(&src()) {
+        let text = fs::read_to_string(&file).unwrap();
+        let has_id = ids.iter().any(|id| product(&text).contains(id));
+        assert!(!has_id || exempt.iter().any(|it| file.starts_with(it)), "{}", file.display());
+    }
+}
+
 fn layers() -> Vec<&'static str> {
     ARCHITECTURE
         .lines()
@@ -39,9 +51,12 @@ fn layers() -> Vec<&'static str> {
 
 /// What follows each `crate::` above the unit tests. A `{` list there matches no layer.
 fn imports(text: &str) -> Vec<&str> {
-    let product = text.split("\nmod tests {").next().unwrap();
-    let paths = product.split("crate::").skip(1);
+    let paths = product(text).split("crate::").skip(1);
     paths.map(|path| path.split([':', ';', ')']).next().unwrap()).collect()
+}
+
+fn product(text: &str) -> &str {
+    text.split("\nmod tests {").next().unwrap()
 }
 
 fn product_files(folder: &Path) -> Vec<PathBuf> {

@@ -34,15 +34,22 @@ pub trait AccessRules {
     /// What it calls an agent.
     fn agent_name(&self, place: &Place<'_>, keys: &Keys<'_>) -> String;
 
-    /// The names of which it runs only one agent in this role.
-    fn claims(&self, place: &Place<'_>, keys: &Keys<'_>, _role: Role) -> Vec<String> {
-        vec![self.agent_name(place, keys)]
+    /// The names that only one agent can have in this role, in the order in which it takes them.
+    fn claims(&self, place: &Place<'_>, keys: &Keys<'_>, _role: Role) -> Vec<Claim> {
+        vec![Claim::Needs(self.agent_name(place, keys))]
     }
 
     fn terms<'a>(&self, case: &Case<'a, '_>, keys: &Keys<'_>) -> Terms<'a>;
 
     /// The tools of a server's list that it leaves out.
     fn drops(&self, server: &Server, roster: &Roster) -> Dropped;
+}
+
+pub enum Claim {
+    /// The agent does not run if a stronger one has this name.
+    Needs(String),
+    /// It answers to this name too, if that is free.
+    Takes(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -30,6 +30,7 @@ impl HookConfigs for Claude {
             commands_by_platform: false,
             plugin_files: &["hooks/hooks.json"],
             server_matcher,
+            may_be_called: |_, name| name.starts_with(MCP) || !name.starts_with(char::is_lowercase),
             plugin_variables: &["CLAUDE_PLUGIN_ROOT"],
             workspace_variables: &["CLAUDE_PROJECT_DIR"],
             never_set: NEVER_SET,

@@ -62,7 +62,7 @@ impl ServerConfigs for Claude {
                     server.enabled && !is_approved(&setup.settings, project, server);
             }
             if let Some(cause) = policy(&setup.settings, server) {
-                server.switch_off(cause);
+                server.pass_over(cause);
             }
             if let Some(line) = in_state("disabledMcpServers", server) {
                 server
@@ -111,7 +111,7 @@ impl ServerConfigs for Claude {
                     server.name, twin.name
                 );
                 let cause = Cause::new("server_duplicate", message).at(&twin.path, twin.line);
-                server.switch_off(cause.then(format!("use the tools of `{}`", twin.name)));
+                server.pass_over(cause.then(format!("use the tools of `{}`", twin.name)));
             }
         }
     }

@@ -8,7 +8,7 @@ use super::runtime::LONGEST_NAME;
 use super::{Copilot, locations};
 use crate::frontmatter::{AgentText, Keys};
 use crate::hosts::access::{
-    AccessRules, Case, Cause, Dropped, Effect, Entry, List, Listing, Origin, Reading, Role,
+    AccessRules, Case, Cause, Claim, Dropped, Effect, Entry, List, Listing, Origin, Reading, Role,
     Selector, Supply, Terms, Usable,
 };
 use crate::hosts::{Place, Scope, Server, ServerConfigs, Servers, Spelling};
@@ -16,8 +16,11 @@ use crate::model::{Roster, words};
 use crate::syntax::Node;
 
 /// Its own agents, which keep their names as subagents.
-const BUILT_IN_AGENTS: [&str; 5] =
-    ["explore", "task", "code-review", "research", "security-review"];
+const BUILT_IN_AGENTS: [&str; 6] =
+    ["explore", "task", "code-review", "research", "security-review", "rubber-duck"];
+
+/// Only their very names give these tools.
+const EXACT_NAMES: [&str; 2] = ["update_todo", "tool_search_tool"];
 
 impl AccessRules for Copilot {
     fn read<'a>(&self, text: AgentText<'a>, _in_plugin: bool) -> Reading<'a> {
@@ -29,11 +32,15 @@ impl AccessRules for Copilot {
         declared.map_or_else(|| id(place), str::to_owned)
     }
 
-    /// A main agent can still be called by its id when another has its name.
-    fn claims(&self, place: &Place<'_>, keys: &Keys<'_>, role: Role) -> Vec<String> {
-        let name =
-            (role == Role::Subagent).then(|| format!("name {}", self.agent_name(place, keys)));
-        [format!("id {}", id(place))].into_iter().chain(name).collect()
+    /// A main agent can still be called by its id when another has its name. A subagent is called
+    /// by its name, and the first with that name or id runs.
+    fn claims(&self, place: &Place<'_>, keys: &Keys<'_>, role: Role) -> Vec<Claim> {
+        let mut claims = vec![Claim::Needs(format!("id {}", id(place)))];
+        if role == Role::Subagent && key_against_delegation(keys).is_none() {
+            claims.push(Claim::Takes(format!("name {}", id(place))));
+            claims.push(Claim::Needs(format!("name {}", self.agent_name(place, keys))));
+        }
+        claims
     }
 
     fn terms<'a>(&self, case: &Case<'a, '_>, keys: &Keys<'_>) -> Terms<'a> {
@@ -132,19 +139,23 @@ fn bar(case: &Case<'_, '_>, keys: &Keys<'_>) -> Option<Cause> {
     if case.role == Role::Main {
         return None;
     }
-    let flag = |key| keys.get(key).and_then(Node::as_bool);
-    let key = match (flag("disable-model-invocation"), flag("infer")) {
-        (Some(true), _) => Some("disable-model-invocation"),
-        (None, Some(false)) => Some("infer"),
-        _ => None,
-    };
     let by_settings = || {
         let items = case.setup.settings.items(&["subagents", "disabledSubagents"]);
         let item = items.iter().find(|item| item.scope == Scope::User && item.is(&name))?;
         Some(item.cause("role", "`disabledSubagents` keeps it from running as a subagent"))
     };
-    key.map(|key| at_key(key, format!("`{key}` keeps it from running as a subagent")))
+    key_against_delegation(keys)
+        .map(|key| at_key(key, format!("`{key}` keeps it from running as a subagent")))
         .or_else(by_settings)
+}
+
+fn key_against_delegation(keys: &Keys<'_>) -> Option<&'static str> {
+    let flag = |key| keys.get(key).and_then(Node::as_bool);
+    match (flag("disable-model-invocation"), flag("infer")) {
+        (Some(true), _) => Some("disable-model-invocation"),
+        (None, Some(false)) => Some("infer"),
+        _ => None,
+    }
 }
 
 /// Where one of its own has the name of a configured server, a main agent gets that one, unless the
@@ -186,12 +197,12 @@ fn list(
     Some(List::new(&Copilot, entries))
 }
 
-/// The two names of the catalogue that do not always work.
+/// Some names of the catalogue do not always work.
 fn counts(id: &str) -> bool {
     let is = |name: &str| id.eq_ignore_ascii_case(name);
     !id.is_empty()
         && (cfg!(windows) || !is("powershell"))
-        && (!is("update_todo") || id == "update_todo")
+        && EXACT_NAMES.iter().all(|name| !is(name) || id == *name)
 }
 
 /// What it takes `server/tool` for when no running server has that tool.
@@ -200,7 +211,7 @@ fn fallback(id: &str) -> Option<&str> {
     let is = |name: &str| tool.eq_ignore_ascii_case(name);
     let may_be_known =
         Copilot.catalogue().get(tool).is_some_and(|it| !it.is_hidden()) || tool.contains('-');
-    let is_reached = may_be_known && counts(tool) && !is("update_todo") && !is("tool_search_tool");
+    let is_reached = may_be_known && counts(tool) && !EXACT_NAMES.into_iter().any(is);
     is_reached.then_some(if is("edit") { "editFiles" } else { tool })
 }
 

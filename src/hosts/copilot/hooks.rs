@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Copilot, locations, settings};
 use crate::hosts::hooks::{Grammar, HookConfigs, Matching};
-use crate::hosts::{Scope, claude};
+use crate::hosts::{Scope, Spelling, claude};
 use crate::machine::Machine;
 
 pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
@@ -19,6 +19,7 @@ pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
     commands_by_platform: true,
     plugin_files: &["hooks.json", "hooks/hooks.json", "com.github.copilot/hooks/hooks.json"],
     server_matcher: |_| None,
+    may_be_called,
     plugin_variables: &["CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "PLUGIN_ROOT"],
     workspace_variables: &["CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR"],
     // Hooks are often copied from Claude Code.
@@ -40,4 +41,12 @@ impl HookConfigs for Copilot {
     fn trusts_workspace(&self, machine: &Machine) -> Option<bool> {
         settings::trust(machine, &machine.root)
     }
+}
+
+/// Only events that are spelled as in Claude Code also take its names for tools.
+fn may_be_called(event: &str, name: &str) -> bool {
+    let catalogue = Copilot.catalogue();
+    event.starts_with(char::is_uppercase)
+        || catalogue.get(name).is_none()
+        || catalogue.tools().any(|tool| tool.name == name)
 }

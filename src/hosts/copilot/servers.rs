@@ -95,7 +95,7 @@ fn distrust(machine: &Machine, server: &mut Server) {
     {
         let cause =
             Cause::new("untrusted", "the folder is not trusted, so its servers do not start");
-        server.switch_off(
+        server.pass_over(
             cause.at(&server.path, server.line).then("add the folder to `trustedFolders`"),
         );
     }
@@ -114,12 +114,10 @@ fn read_plugin(plugin: &Arc<Plugin>, reader: &mut Reader<'_>) {
             "Copilot CLI drops all of the plugin's servers, since `{}` is invalid",
             broken.name
         );
-        let cause = Cause::new("server_disabled", message)
+        let cause = Cause::new("server_dropped", message)
             .at(&broken.path, broken.line)
             .then("correct that entry");
-        own.iter_mut()
-            .filter(|it| it.faults.is_empty())
-            .for_each(|it| it.switch_off(cause.clone()));
+        own.iter_mut().filter(|it| it.faults.is_empty()).for_each(|it| it.pass_over(cause.clone()));
     }
 }
 

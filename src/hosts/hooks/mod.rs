@@ -46,6 +46,8 @@ pub struct Grammar {
     pub plugin_files: &'static [&'static str],
     /// If a plain name is a server's, the matcher for all of its tools.
     pub server_matcher: fn(&str) -> Option<String>,
+    /// Whether an event of the first name can come with a tool of the second.
+    pub may_be_called: fn(&str, &str) -> bool,
     /// The variables that hold a plugin's folder, and those that hold the workspace.
     pub plugin_variables: &'static [&'static str],
     pub workspace_variables: &'static [&'static str],

@@ -89,8 +89,8 @@ pub struct Server {
     /// Neither it nor its plugin is switched off.
     pub enabled: bool,
     why_off: Option<Cause>,
-    /// It is off only because the host does not read its file.
-    pub is_ignored: bool,
+    /// It is off, though nobody switched it off: the host ignores its file, or keeps it out.
+    pub is_passed_over: bool,
     /// The host will ask its user before it first starts this server of the workspace.
     pub awaits_approval: bool,
     /// The host prefers another entry of this name.
@@ -163,6 +163,11 @@ impl Server {
         if self.enabled {
             (self.enabled, self.why_off) = (false, Some(cause));
         }
+    }
+
+    pub(super) fn pass_over(&mut self, cause: Cause) {
+        self.is_passed_over |= self.enabled && !self.shadowed;
+        self.switch_off(cause);
     }
 
     /// Undoes [`Self::switch_off`] for a cause of this kind.

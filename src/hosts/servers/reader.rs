@@ -150,8 +150,7 @@ impl<'a> Reader<'a> {
         self.take_file(origin, root);
         let Some(refusal) = refusal.filter(|_| self.servers.len() > first) else { return };
         for server in &mut self.servers[first..] {
-            server.is_ignored = server.enabled;
-            server.switch_off((&refusal).into());
+            server.pass_over((&refusal).into());
         }
         if origin.plugin.is_none_or(|plugin| plugin.enabled) {
             self.documents.findings.push(refusal);
@@ -215,7 +214,7 @@ impl<'a> Reader<'a> {
             line: source.line_at(name.span.start).0,
             enabled: plugin.is_none_or(|plugin| plugin.enabled),
             why_off: None,
-            is_ignored: false,
+            is_passed_over: false,
             awaits_approval: false,
             shadowed: false,
             workspace: None,

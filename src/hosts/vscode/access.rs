@@ -6,7 +6,8 @@ use super::locations::CLAUDES_AGENTS;
 use super::{VsCode, header, tools};
 use crate::frontmatter::{AgentText, Keys};
 use crate::hosts::access::{
-    AccessRules, Case, Cause, Dropped, Effect, Entry, List, Origin, Reading, Role, Selector, Terms,
+    AccessRules, Case, Cause, Claim, Dropped, Effect, Entry, List, Origin, Reading, Role, Selector,
+    Terms,
 };
 use crate::hosts::{Place, Server, Settings, Spelling};
 use crate::model::{AgentId, Roster};
@@ -50,8 +51,8 @@ impl AccessRules for VsCode {
     }
 
     /// Its picker shows every file, and only a subagent is called by name.
-    fn claims(&self, place: &Place<'_>, keys: &Keys<'_>, role: Role) -> Vec<String> {
-        Vec::from_iter((role == Role::Subagent).then(|| self.agent_name(place, keys)))
+    fn claims(&self, place: &Place<'_>, keys: &Keys<'_>, role: Role) -> Vec<Claim> {
+        Vec::from_iter((role == Role::Subagent).then(|| Claim::Needs(self.agent_name(place, keys))))
     }
 
     fn terms<'a>(&self, case: &Case<'a, '_>, keys: &Keys<'_>) -> Terms<'a> {

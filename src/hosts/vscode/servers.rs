@@ -108,7 +108,7 @@ impl ServerConfigs for VsCode {
     fn switch_servers(&self, _: &Machine, setup: &Setup, servers: &mut [Server]) {
         for server in servers {
             if let Some(cause) = policy(&setup.settings, server) {
-                server.switch_off(cause);
+                server.pass_over(cause);
             }
         }
     }

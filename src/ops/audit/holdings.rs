@@ -4,6 +4,7 @@ use super::Reach;
 use crate::fleet::{Agent, Fleet, Held};
 use crate::hosts::access::{Access, Role, Usable};
 use crate::hosts::{self, Host};
+use crate::model::codes::file::ENCODING;
 use crate::model::codes::header::TOOLS_LOST;
 use crate::model::{Finding, Tier};
 
@@ -22,9 +23,9 @@ pub struct Holdings<'a> {
 impl<'a> Holdings<'a> {
     pub fn of(fleet: &'a Fleet, agent: &'a Agent) -> Self {
         let mut holdings = Self { fault: agent.file.fault().cloned(), ..Self::default() };
-        let is_told = agent.readable().is_some()
-            || agent.file.text().is_some_and(|it| agent.reading(agent.host, it).is_loaded());
-        if !is_told {
+        let is_loaded = |text| agent.reading(agent.host, text).is_loaded();
+        let is_text = agent.file.fault().is_none_or(|fault| fault.code != ENCODING);
+        if agent.readable().is_none() && !(is_text && agent.file.text().is_some_and(is_loaded)) {
             return holdings;
         }
         holdings.count(fleet, agent, agent.host);

@@ -9,6 +9,7 @@ use crate::hosts::spelling::store_catalogue;
 use crate::mcp::probe::Prober;
 use crate::mcp::saved;
 use crate::model::codes::config::IGNORED;
+use crate::model::codes::grant::WITHHELD;
 use crate::model::codes::onboard::BAD_NAME;
 use crate::model::codes::roster::NOT_A_LIST;
 use crate::model::{Failure, Finding, Leaf, Roster, ServerTool};
@@ -63,8 +64,9 @@ impl Listed {
         let probed = prober.probe(&context.machine, &[&server]).pop();
         let listing =
             probed.expect("each server has a result").map_err(|it| it.finding(&server))?;
-        let ignored =
-            server.obstacle().filter(|_| server.is_ignored).map(|it| it.finding(IGNORED, ""));
+        let ignored = server.obstacle().filter(|_| server.is_passed_over).map(|cause| {
+            cause.finding(if cause.kind == IGNORED.id { IGNORED } else { WITHHELD }, "")
+        });
         let notes = listing.notes.into_iter().chain(ignored).collect();
         Ok(Self { roster: listing.roster, notes, origin: Origin::Server(host) })
     }

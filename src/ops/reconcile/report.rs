@@ -108,7 +108,7 @@ impl fmt::Display for Hold {
             Self::HigherTier { old, new } => write!(f, "its tier would rise from {old} to {new}"),
             Self::Existed => write!(f, "the store already knew the new name as another tool"),
             Self::Denied(agent) => {
-                write!(f, "`disallowedTools` of `{agent}` has only the old name")
+                write!(f, "`{agent}` is denied only the old name")
             }
         }
     }

@@ -17,7 +17,7 @@ pub fn check(host: &dyn Host, event: &Event, matcher: &str) -> Option<Finding> {
         return None;
     }
     if matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c)) {
-        return event.is_about_tools().then(|| names(host, matcher))?;
+        return event.is_about_tools().then(|| names(host, event, matcher))?;
     }
     // The matchers of this event are file names.
     if event.name == "FileChanged" {
@@ -33,7 +33,7 @@ pub fn check(host: &dyn Host, event: &Event, matcher: &str) -> Option<Finding> {
 }
 
 /// A name that is like no tool's may be newer than the catalogue, and passes.
-fn names(host: &dyn Host, matcher: &str) -> Option<Finding> {
+fn names(host: &dyn Host, event: &Event, matcher: &str) -> Option<Finding> {
     let (catalogue, title) = (host.catalogue(), host.title());
     let never = |message: String| Finding::new(MATCHER_NEVER_FIRES, message);
     if host.hook_grammar().matching == Matching::Whole && matcher.contains(',') {
@@ -44,14 +44,21 @@ fn names(host: &dyn Host, matcher: &str) -> Option<Finding> {
     if names().all(|name| catalogue.get(name).is_some_and(|it| it.kind == Kind::Removed)) {
         return Some(never(format!("{title} no longer has `{matcher}`")));
     }
-    names().filter(|name| catalogue.get(name).is_none()).find_map(|name| {
+    let misspelled = names().filter(|name| catalogue.get(name).is_none()).find_map(|name| {
         if let Some(pattern) = (host.hook_grammar().server_matcher)(name) {
             let finding = never(format!("`{name}` is a server, and a plain name matches exactly"));
             return Some(finding.with_remedy(format!("write `{pattern}`")));
         }
         let meant = words::closest(name, tools(catalogue))?;
         Some(never(format!("{title} has no tool `{name}`")).suggesting(name, [meant]))
-    })
+    });
+    if misspelled.is_some()
+        || names().any(|it| (host.hook_grammar().may_be_called)(&event.name, it))
+    {
+        return misspelled;
+    }
+    let finding = never(format!("in `{}`, {title} calls no tool `{matcher}`", event.name));
+    Some(finding.with_remedy("use the name that `agent-doctor access` shows for the tool"))
 }
 
 /// The form of a permission rule, `Bash(git *)`, which as a regex fits no tool.

@@ -71,7 +71,7 @@ fn read(lines: &mut Lines, tally: &mut Tally) {
     if let Some(id) = &chat.id {
         tally.record(Event::Id(id));
     }
-    let mut report = Report { tally, calls: 0 };
+    let mut report = Report { tally, calls: 0, servers: servers_by_prefix(&chat) };
     for (index, request) in chat.requests.iter().enumerate() {
         if request.is_pending() && index + 1 < chat.requests.len() {
             report.tally.fault_on(Some(request.progress.line), Fault::UnclosedTurn);
@@ -117,9 +117,10 @@ impl<R: BufRead> Read for Numbered<'_, R> {
 struct Report<'a, 't> {
     tally: &'a mut Tally<'t>,
     calls: u64,
+    servers: HashMap<&'a str, Option<&'a str>>,
 }
 
-impl Report<'_, '_> {
+impl<'a> Report<'a, '_> {
     fn request(&mut self, request: &Request) {
         let agent = request.custom_agent();
         let invocations = || request.invocations().map(|placed| &placed.value);
@@ -140,11 +141,18 @@ impl Report<'_, '_> {
             self.call(Call { agent, tool, mcp, ..Call::default() }, outcome(made), placed.line);
         }
         for (tool, line) in request.refusals() {
-            self.call(Call { agent, tool, ..Call::default() }, Outcome::Unavailable, line);
+            let mcp = self.served_by(tool);
+            self.call(Call { agent, tool, mcp, ..Call::default() }, Outcome::Unavailable, line);
         }
         for class in classes(request) {
             self.tally.record(Event::Saw(class));
         }
+    }
+
+    /// A refusal does not name its server, but another call with the same prefix may.
+    fn served_by<'n>(&self, tool: &'n str) -> Option<(&'a str, &'n str)> {
+        let mut splits = tool.rmatch_indices('_').map(|(at, _)| tool.split_at(at + 1));
+        splits.find_map(|(prefix, name)| Some(((*self.servers.get(prefix)?)?, name)))
     }
 
     /// A call and its result are one record here, so any id that is new pairs them.
@@ -155,6 +163,17 @@ impl Report<'_, '_> {
         self.tally.record(Event::Call(Call { id: Some(&id), ..call }));
         self.tally.record(Event::Result(&id, outcome));
     }
+}
+
+/// `None` for a prefix that several servers have had.
+fn servers_by_prefix(chat: &Chat) -> HashMap<&str, Option<&str>> {
+    let mut servers = HashMap::default();
+    for call in chat.requests.iter().flat_map(Request::invocations).map(|placed| &placed.value) {
+        let (Some(tool), Some(server)) = (call.tool.as_deref(), call.server()) else { continue };
+        let prefix = tool.strip_suffix(name_on_server(tool, call)).unwrap_or_default();
+        servers.entry(prefix).or_insert(Some(server)).take_if(|known| *known != server);
+    }
+    servers
 }
 
 fn outcome(call: &Invocation) -> Outcome {
