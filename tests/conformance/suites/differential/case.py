@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from harness.installs import CACHE
 from harness.options import Options
+from harness.wire import Json
 
 from . import corpus
 from .compare import Outcome, compare, observe
@@ -82,10 +83,17 @@ class Differential(unittest.TestCase):
             return False
 
         small = shrink(scene, outcome.run.path, still_wrong, SHRINK_TRIES)
-        tools = None if last.offered is None else sorted(last.offered)
-        offer = {"path": last.run.path, "role": last.run.role, "tools": tools}
-        find = {"host": self.subject.name, "unseen": sorted(self.subject.unseen), "offers": [offer]}
         path = CACHE / "finds" / f"{self.subject.name}-{label}.json"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(find | small.saved(), indent=1))
+        path.write_text(json.dumps(find(self.subject, small, [last]), indent=1) + "\n")
         print(f"\n  shrunk to {path}", end="", file=sys.stderr)
+
+
+def find(subject: Subject, scene: Scene, outcomes: Iterable[Outcome]) -> Json:
+    """A file of `fixtures/offers`, but for `about`: the host's rule, in one sentence."""
+    offers = [
+        {**it.run._asdict(), "tools": None if it.offered is None else sorted(it.offered)}
+        for it in outcomes
+    ]
+    start = {"host": subject.name, "root": subject.root(scene), "unseen": sorted(subject.unseen)}
+    return start | {"offers": offers} | scene.saved()
