@@ -4,8 +4,8 @@ import json
 from dataclasses import replace
 from random import Random
 
+from ..chance import mostly, some
 from ..scene import Agent, Encoding
-from .chance import mostly, some
 from .servers import KEYS, Servers, spelled
 
 COMMON = ("Read", "Grep", "Glob", "Bash", "Edit", "Write", "WebFetch", "WebSearch")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from harness.wire import Json
 
+from ..chance import hand_written, mostly
 from ..scene import WORLD, Config, File
-from .chance import hand_written, mostly
 from .servers import Servers
 
 FOLDER = "home/.claude/plugins"

@@ -6,8 +6,8 @@ from random import Random
 
 from harness.wire import Json
 
+from ..chance import mostly, some
 from ..scene import SERVERS, server, tool
-from .chance import mostly, some
 
 KEYS = ("db", "github", "docs", "jira", "My Wiki", "team.mail", "@acme/search", "Linear", "file-io")
 TOOLS = ("query", "search", "list_items", "create_issue", "drop_table", "send", "Read", "execute")

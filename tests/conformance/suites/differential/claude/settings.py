@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from harness.wire import Json
 
+from ..chance import hand_written, mostly, some
 from ..scene import WORLD, Config, Encoding
 from .agents import COMMON
-from .chance import hand_written, mostly, some
 from .servers import Servers
 
 # Each file, and the share of worlds that have it. Not all of them are read.

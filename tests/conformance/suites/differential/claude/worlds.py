@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from ..chance import hand_written, mostly, some
 from ..scene import Agent, Config, File, Scene
 from . import agents, plugins, settings
-from .chance import hand_written, mostly, some
 from .plugins import Plugin
 from .servers import VARIABLES, Servers
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from ..chance import mostly
 from ..scene import Agent, Encoding
-from .chance import mostly
 from .entries import entries
 from .servers import Servers
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from .chance import mostly
+from ..chance import mostly
 from .servers import BUILT_IN_NAMES, Servers
 
 ALIASES = "read edit search execute agent todo web shell custom-agent".split()

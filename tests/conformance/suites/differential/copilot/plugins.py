@@ -5,9 +5,9 @@ from random import Random
 
 from harness.wire import Json
 
+from ..chance import hand_written, mostly
 from ..scene import WORLD, Config, File
 from .agents import agent
-from .chance import hand_written, mostly
 from .servers import Servers
 
 MARKETPLACE = "shop"

@@ -5,8 +5,8 @@ from random import Random
 
 from harness.wire import Json
 
+from ..chance import hand_written, mostly, some
 from ..scene import SERVERS, Config, server, tool
-from .chance import hand_written, mostly, some
 
 VARIABLES = {"TEST_SERVERS": SERVERS}
 KEYS = ("db", "jira", "notes", "Docs", "My Wiki", "io.github.acme/files", "team_mail", "github")

@@ -5,9 +5,9 @@ from random import Random
 
 from harness.wire import Json
 
+from ..chance import hand_written, mostly, some
 from ..scene import WORLD, Agent, Config, File, Scene
 from .agents import agent
-from .chance import hand_written, mostly, some
 from .plugins import Plugin, plugin
 from .servers import VARIABLES, Servers
 

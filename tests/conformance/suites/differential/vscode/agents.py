@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from ..chance import happens, pick
 from ..scene import Agent, Encoding
-from .chance import happens, pick
 from .entries import McpTool, entry
 
 DESCRIPTIONS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-from .chance import pick
+from ..chance import pick
 
 SETS = "read search edit execute web agent vscode browser todo".split()
 LEAVES = """agent/runSubagent browser/readPage edit/createDirectory edit/createFile

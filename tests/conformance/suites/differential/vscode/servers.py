@@ -5,8 +5,8 @@ from random import Random
 
 from harness.wire import Json
 
+from ..chance import happens, pick
 from ..scene import SERVERS, server, tool
-from .chance import happens, pick
 from .entries import McpTool
 
 KEYS = (

@@ -4,9 +4,9 @@ from random import Random
 
 from harness.wire import Json
 
+from ..chance import happens, pick
 from ..scene import WORLD, Config, Encoding, File, Scene, Syntax
 from .agents import agent
-from .chance import happens, pick
 from .servers import VARIABLES, Servers
 
 USER = "home/.config/Code/User"
