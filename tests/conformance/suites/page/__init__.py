@@ -3,25 +3,10 @@
 import os
 import shutil
 import unittest
-from dataclasses import dataclass
 from pathlib import Path
 
-from harness.installs import REPOSITORY, Npm
+from harness.installs import REPOSITORY, Chromium, Npm
 from harness.world import World, write
-
-
-@dataclass(frozen=True)
-class Chromium:
-    """The system's own browser."""
-
-    def __str__(self) -> str:
-        if found := shutil.which("chromium"):
-            return found
-        raise FileNotFoundError("chromium is not on PATH")
-
-    def install(self) -> None:
-        str(self)
-
 
 PLAYWRIGHT = Npm("playwright-core", "1.64.1")
 NEEDS = (Chromium(), PLAYWRIGHT)
