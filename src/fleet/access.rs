@@ -34,7 +34,23 @@ impl Fleet {
         self.access(agent, agent.host, Role::Main)
     }
 
-    /// The same, if its file had this `text`.
+    /// What counts as held in `host`: its access in each role in which the host may run it. An agent
+    /// that its own host runs in neither still counts there, since that is soon mended.
+    pub fn counted_accesses<'a>(
+        &'a self,
+        agent: &'a Agent,
+        text: AgentText<'_>,
+        host: &'static dyn Host,
+    ) -> Vec<Access<'a>> {
+        let mut accesses =
+            Vec::from(Role::ALL.map(|role| self.access_with(agent, text, host, role)));
+        if host != agent.host || accesses.iter().any(|it| it.runs != Usable::No) {
+            accesses.retain(|it| it.runs != Usable::No);
+        }
+        accesses
+    }
+
+    /// What `host` offers `agent` in `role`, if its file had this `text`.
     pub fn access_with<'a>(
         &'a self,
         agent: &'a Agent,
@@ -76,7 +92,7 @@ impl Agent {
 
     /// The hosts besides its own that load its file.
     pub fn guests(&self) -> impl Iterator<Item = &'static dyn Host> {
-        let others = hosts::ALL.iter().copied().filter(|host| host.id() != self.host.id());
+        let others = hosts::ALL.iter().copied().filter(|&host| host != self.host);
         others.filter(|&host| self.place(host).is_some_and(|place| place.obstacle.is_none()))
     }
 
@@ -109,8 +125,8 @@ impl Agent {
             return place;
         }
         let path = self.path.as_deref().unwrap_or(Path::new(&*self.id));
-        let is_chosen = host.id() == self.host.id()
-            && self.assignment.as_ref().is_some_and(|it| it.host.is_some());
+        let is_chosen =
+            host == self.host && self.assignment.as_ref().is_some_and(|it| it.host.is_some());
         let finder = hosts::ALL.iter().find(|&&other| !is_chosen && self.place(other).is_some());
         let obstacle = finder.map(|other| {
             let message = format!(

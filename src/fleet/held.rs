@@ -6,7 +6,7 @@ use super::{Agent, Fleet, Project, rosters};
 use crate::hosts::Server;
 use crate::hosts::access::{Access, Knowledge, Listing, Permit, Rule, Selector, Supply, Tool};
 use crate::hosts::spelling::{Meaning, Speller, Void, store_catalogue};
-use crate::model::{Leaf, Tier, ToolId};
+use crate::model::{Leaf, LeafSet, Tier, ToolId, Tools};
 
 /// One tool that an agent has.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +32,24 @@ impl Fleet {
                     .any(|tool| self.is_kept(access, tool, Permit::Unrestricted))
         });
         held.extend(self.additions(agent, access).into_iter().map(|(held, _)| held));
+        held
+    }
+
+    /// Sorted, and each once.
+    pub fn held_in_any(&self, agent: &Agent, accesses: &[Access<'_>]) -> Vec<Held> {
+        let mut held: Vec<_> = accesses.iter().flat_map(|it| self.held(agent, it)).collect();
+        held.sort();
+        held.dedup();
+        held
+    }
+
+    /// Those of `held` that `tools` do not name in the agent's own host, the highest tier first.
+    pub fn beyond_list(&self, agent: &Agent, tools: &Tools, mut held: Vec<Held>) -> Vec<Held> {
+        let ids = tools.listed().into_iter().flatten();
+        let named: LeafSet =
+            ids.flat_map(|id| self.covered_by(agent, id)).map(|it| it.tool).collect();
+        held.retain(|it| !named.contains(&it.tool));
+        held.sort_by_key(|it| std::cmp::Reverse(it.tier));
         held
     }
 

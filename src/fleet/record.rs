@@ -51,8 +51,7 @@ impl Fleet {
         stem: &AgentId,
     ) -> Option<(&'a Plugin, Address)> {
         let plugin = agent.plugin.as_deref()?;
-        let is_rival =
-            |other: &Plugin| other.name == plugin.name && other.host.id() == plugin.host.id();
+        let is_rival = |other: &Plugin| other.name == plugin.name && other.host == plugin.host;
         let is_shared = self.plugins().iter().filter(|other| is_rival(other)).count() > 1;
         let marketplace = plugin.marketplace.clone().filter(|_| is_shared);
         let has_duplicate_name = self.snapshot.file(agent.path.as_ref()?)?.has_duplicate_name;

@@ -256,8 +256,8 @@ impl<'a> Resolver<'a> {
         }
         let Some(host) = host else { return fitting };
         // A host may also be named because it reads another's plugin, never to reach a namesake.
-        if fitting.iter().any(|file| file.found.host.id() == host.id()) {
-            fitting.retain(|file| file.found.host.id() == host.id());
+        if fitting.iter().any(|file| file.found.host == host) {
+            fitting.retain(|file| file.found.host == host);
         } else {
             fitting.retain(|file| self.snapshot.workspace.setup(host).loads(&file.found).is_some());
         }

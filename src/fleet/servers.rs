@@ -19,7 +19,7 @@ impl Fleet {
         let all = self.entries();
         let is_meant = |it: &&Server| {
             (it.name == name || it.host.server_key(it) == name)
-                && host.is_none_or(|host| host.id() == it.host.id())
+                && host.is_none_or(|host| host == it.host)
         };
         let mut entries: Vec<&Server> = all.iter().filter(is_meant).collect();
         // An agent's own server gives way, since no flag could choose between it and its host's.

@@ -63,6 +63,12 @@ pub trait Host:
     fn logs(&self) -> Option<&'static Format>;
 }
 
+impl PartialEq for dyn Host + '_ {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
 pub const ALL: &[&dyn Host] = &[&vscode::VsCode, &copilot::Copilot, &claude::Claude];
 
 /// The host whose spelling the store has, and which owns a file that no other host claims.

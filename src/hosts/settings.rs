@@ -1,6 +1,6 @@
 //! The settings files that one host obeys in one workspace.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::access::Cause;
 use super::document::{self, Tolerance};
@@ -13,6 +13,8 @@ use crate::syntax::Node;
 pub struct Settings {
     /// Weakest first.
     files: Vec<(Scope, Registry)>,
+    /// Where no file tells which of them a session obeys, the paths of each set that it may.
+    alternatives: Vec<Vec<PathBuf>>,
     /// The files that cannot be read, so that agents or plugins may have been missed.
     pub unread: Vec<Finding>,
     /// The files that we can read and the host cannot.
@@ -48,13 +50,30 @@ impl Settings {
         self.files.iter().map(|(scope, file)| (*scope, file))
     }
 
+    pub fn set_alternatives(&mut self, alternatives: Vec<Vec<PathBuf>>) {
+        self.alternatives = alternatives;
+    }
+
+    /// Each set of files that one session may obey, weakest first. There is at least one.
+    pub fn stacks(&self) -> Vec<Vec<(Scope, &Registry)>> {
+        if self.alternatives.is_empty() {
+            return vec![self.files().collect()];
+        }
+        let stack = |paths: &Vec<PathBuf>| {
+            self.files().filter(|(_, file)| paths.contains(&file.source.path)).collect()
+        };
+        self.alternatives.iter().map(stack).collect()
+    }
+
+    /// The value that wins in each of [`Self::stacks`].
+    pub fn possible(&self, keys: &[&str]) -> Vec<Option<Setting<'_>>> {
+        let winner = |stack: Vec<_>| stack.into_iter().rev().find_map(|it| Setting::of(it, keys));
+        self.stacks().into_iter().map(winner).collect()
+    }
+
     /// The value of each file that has one under these nested keys, weakest first.
     pub fn all<'a>(&'a self, keys: &[&str]) -> Vec<Setting<'a>> {
-        let of_file = |(scope, file): (Scope, &'a Registry)| {
-            let value = keys.iter().try_fold(&file.node, |node, key| node.get(key))?;
-            Some(Setting { value, scope, file })
-        };
-        self.files().filter_map(of_file).collect()
+        self.files().filter_map(|file| Setting::of(file, keys)).collect()
     }
 
     /// The value that wins.
@@ -74,6 +93,11 @@ impl Settings {
 }
 
 impl<'a> Setting<'a> {
+    fn of((scope, file): (Scope, &'a Registry), keys: &[&str]) -> Option<Self> {
+        let value = keys.iter().try_fold(&file.node, |node, key| node.get(key))?;
+        Some(Self { value, scope, file })
+    }
+
     pub fn items(self) -> impl Iterator<Item = Self> + use<'a> {
         self.value.as_list().unwrap_or_default().iter().map(move |value| Self { value, ..self })
     }

@@ -228,7 +228,7 @@ mod tests {
     fn a_name_that_cannot_be_a_leaf_is_skipped() {
         let names = ["a.b", "", "a/b", "a*", "a\u{9b}", " a", "a.b", &"a".repeat(300)];
         let (tools, warnings) = tools(names.map(|name| json!({"name": name})).into(), &redactor());
-        assert_eq!((tools.len(), warnings.len()), (1, 7));
+        assert_eq!((tools.len(), warnings.len()), (2, 6), "a slash is replaced");
     }
 
     #[test]

@@ -15,8 +15,8 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
         editor.for_each_entry(entries, |it, entry| grant(&editor, it, entry))?;
     let granted: ToolSet = given.iter().flatten().cloned().collect();
     let lacking = |tools: &Tools| {
-        let access = Coverage::new(editor.expander.speller, tools);
-        granted.iter().find(|id| !access.covers(id))
+        let coverage = Coverage::new(editor.expander.speller, tools);
+        granted.iter().find(|id| !coverage.covers(id))
     };
     let in_file = editor.agent.tools();
     let leaves: LeafSet =

@@ -24,15 +24,14 @@ pub fn revoked(
     };
     let mut findings = Vec::new();
     for host in agent.readers() {
-        let accesses = Role::ALL.map(|role| fleet.access_with(agent, header.text(), host, role));
-        let is_owner = host.id() == agent.host.id();
-        if let Some(loss) = accesses[0].loss.as_ref().filter(|_| is_owner) {
+        let accesses = fleet.counted_accesses(agent, header.text(), host);
+        let is_owner = host == agent.host;
+        if let Some(loss) = accesses.first().and_then(|it| it.loss.as_ref()).filter(|_| is_owner) {
             findings.push(loss.finding(TOOLS_LOST, "whatever is revoked, "));
             continue;
         }
-        let running = accesses.iter().filter(|access| is_owner || access.obstacle.is_none());
         let mut kept = Causes::default();
-        running.for_each(|access| kept.add_kept(access, revoked, is_owner));
+        accesses.iter().for_each(|access| kept.add_kept(access, revoked, is_owner));
         findings.extend(kept.each().map(|(tools, cause, can_be_changed)| {
             if is_owner && can_be_changed {
                 cause.finding(
@@ -56,7 +55,7 @@ pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -
     let Some(header) = agent.header_with(tools) else { return Vec::new() };
     let access = fleet.access_with(agent, header.text(), agent.host, Role::Main);
     let mut findings = Vec::new();
-    let (mut by_header, mut by_others) = (Causes::default(), Causes::default());
+    let [mut by_header, mut by_others, mut in_doubt] = <[Causes; 3]>::default();
     for leaf in granted {
         for tool in access.tools(leaf) {
             match (access.permit(tool), access.supply(tool, fleet)) {
@@ -69,6 +68,9 @@ pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -
                         rule.origin != Origin::Host,
                     );
                 }
+                (Permit::Rule(rule), _) if rule.effect == Effect::Doubt => {
+                    in_doubt.add(name_of(&access, tool, leaf), &rule.cause, false);
+                }
                 // The `mcp` stage tells of a broken entry.
                 (_, Supply::Withheld(cause)) if matches!(tool, Tool::Served(server, _) if server.faults.is_empty()) =>
                 {
@@ -78,10 +80,15 @@ pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -
             }
         }
     }
-    for (code, causes) in [(DISALLOWED, by_header), (WITHHELD, by_others)] {
+    let notes = [
+        (DISALLOWED, "will", by_header),
+        (WITHHELD, "will", by_others),
+        (WITHHELD, "may", in_doubt),
+    ];
+    for (code, verb, causes) in notes {
         findings.extend(causes.each().map(|(tools, cause, is_chosen)| {
             let finding =
-                cause.finding(code, &format!("{} will not offer {tools}: ", agent.host.title()));
+                cause.finding(code, &format!("{} {verb} not offer {tools}: ", agent.host.title()));
             if is_chosen { finding } else { finding.with_severity(Severity::Info) }
         }));
     }
@@ -112,22 +119,12 @@ pub fn wider_elsewhere(
     }
     let held = |host, tools: &Tools| {
         let Some(header) = agent.header_with(tools) else { return Vec::new() };
-        let access = fleet.access_with(agent, header.text(), host, Role::Main);
-        if access.obstacle.is_some() && host.id() != agent.host.id() {
-            Vec::new()
-        } else {
-            fleet.held(agent, &access)
-        }
+        fleet.held_in_any(agent, &fleet.counted_accesses(agent, header.text(), host))
     };
     let gains = |host| {
-        // Its own host's reading is what was asked for, whether or not a setting withholds it.
-        let asked = tools.listed().into_iter().flatten().flat_map(|id| fleet.covered_by(agent, id));
-        let had: LeafSet =
-            earlier().flat_map(|old| held(host, old)).chain(asked).map(|it| it.tool).collect();
-        let mut gains = held(host, tools);
+        let had: LeafSet = earlier().flat_map(|old| held(host, old)).map(|it| it.tool).collect();
+        let mut gains = fleet.beyond_list(agent, tools, held(host, tools));
         gains.retain(|held| !had.contains(&held.tool));
-        gains.sort_by(|a, b| b.tier.cmp(&a.tier).then_with(|| a.cmp(b)));
-        gains.dedup();
         (host, gains)
     };
     agent.guests().filter(|_| *tools != Tools::All).map(gains).collect()

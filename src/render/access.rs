@@ -20,7 +20,7 @@ impl Report for Offers {
         }
         for agent in &self.agents {
             let is_same = |a: &Offer, b: &Offer| {
-                a.host.id() == b.host.id() && a.obstacle == b.obstacle && a.tools == b.tools
+                a.host == b.host && a.obstacle == b.obstacle && a.tools == b.tools
             };
             for alike in agent.views.chunk_by(is_same) {
                 let offer = &alike[0];

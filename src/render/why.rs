@@ -84,7 +84,7 @@ impl Report for Answer {
 }
 
 fn by_host(answer: &Answer) -> impl Iterator<Item = &[why::View]> {
-    answer.views.chunk_by(|a, b| a.host.id() == b.host.id())
+    answer.views.chunk_by(|a, b| a.host == b.host)
 }
 
 fn host_fields(views: &[why::View]) -> Value {
@@ -98,13 +98,17 @@ fn other_answers(page: &mut Page, answer: &Answer) {
     for views in by_host(answer) {
         let differing: Vec<_> = views.iter().filter(|it| it.differs_from(answer.usable)).collect();
         let Some(view) = differing.first() else { continue };
-        let is_own = view.host.id() == answer.host.id();
+        let is_own = view.host == answer.host;
         let lead = match (is_own, differing.len() == views.len()) {
             (true, _) => format!("As {}", view.role),
             (false, true) => format!("In {}", view.host.title()),
             (false, false) => format!("In {}, as {},", view.host.title(), view.role),
         };
-        let verb = if view.usable == Usable::No { "cannot" } else { "can" };
+        let verb = match view.usable {
+            Usable::No => "cannot",
+            Usable::Unknown => "may",
+            Usable::Yes => "can",
+        };
         page.styled(CAUTION, format_args!("{lead} it {verb}"))
             .plain(": ")
             .plain(&view.reason.message)

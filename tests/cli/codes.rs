@@ -55,7 +55,7 @@ const CASES: &[Case] = &[
     ("reconcile.unresolved_name", 0, "tools: [db/query]", "groups: [db/query]", &[Paste("db/query, mcp_jira_search")], "reconcile --ui list.txt"),
     ("drift.intent_changed", 1, "tools: [db/query]", "groups: [db/query]", &[Run("assign --write"), Record("groups: [read_db]")], "check"),
     ("drift.saved", 1, "tools: [db/query]", "groups: [read_db]", &[Run("assign --write"), File("tools: [todo]"), Run("save eng")], "check"),
-    ("rename.denial_lost", 2, "tools: [db/query]\ndisallowedTools: [db/insert]", "groups: [db/query]", &[], "rename db/insert db/add"),
+    ("rename.denial_lost", 2, "tools: mcp__db__query\ndisallowedTools: mcp__db__insert", "groups: [db/query], host: claude", &[], "rename db/insert db/add"),
 ];
 
 #[test]

@@ -45,7 +45,7 @@ fn the_copy_holds_only_what_vs_code_loads() {
             "empty": {"tools": []}, "_known": {"tools": ["odd"]}}"#,
     );
     let run = world.run("deploy --dir out --write --json").ok();
-    assert_eq!(run.codes(), ["deploy.built_in_name"]);
+    assert_eq!(run.codes(), ["deploy.blocks_picker", "deploy.built_in_name"]);
     let all = json!({"tools": ["db/get_item", "read/readFile"], "description": "All \"of\" it", "icon": "eye"});
     assert_eq!(content(&world, COPY), json!({"~all": all, "read_db": {"tools": ["db/get_item"]}}));
     world.run("deploy --dir out --write").ok().says("Nothing to change");
@@ -116,4 +116,21 @@ fn a_copy_that_is_gone_replaced_or_out_of_reach_is_left_alone() {
     assert!(!path.exists());
     fs::create_dir(&path).unwrap();
     assert!(assign().contains(&"deploy.not_refreshed".to_owned()));
+}
+
+#[test]
+fn a_removed_copy_stays_away_until_the_removal_is_undone() {
+    let world = deployed();
+    let copy = world.read(COPY);
+    world.run("deploy --remove").ok();
+    assert_eq!(world.read(COPY), copy);
+    world.run("deploy --remove --write").ok();
+    assert!(!world.root.join(COPY).exists());
+    world.run("undo --write").ok();
+    assert_eq!(world.read(COPY), copy);
+
+    world.run("deploy --remove --write").ok();
+    edit_groups(&world);
+    world.run("assign --write").ok();
+    assert!(!world.root.join(COPY).exists());
 }

@@ -51,11 +51,14 @@ fn each_folder_has_its_owner_and_its_rules_for_names() {
     agents(&world, &world.root, &[".claude/agents/sub/e.md", "docs/f.agent.md"]);
     agents(&world, &world.home, &[".copilot/agents/g.agent.md", ".claude/agents/h.md"]);
     world.put(".claude/agents/sub/notes.md", "# Notes\n");
+    // Copilot CLI takes any file there that has a description.
     let expected = [
         "claude home/.claude/agents/h.md",
         "claude workspace/.claude/agents/sub/e.md",
         "copilot home/.copilot/agents/g.agent.md",
+        "vscode workspace/.github/agents/README.md",
         "vscode workspace/.github/agents/a.md",
+        "vscode workspace/.github/agents/c.prompt.md",
         "vscode workspace/.github/agents/sub/b.md",
     ];
     assert_finds(&world, &discover(&world, &[]).ok(), &expected);
@@ -205,10 +208,13 @@ fn copilot_plugins_copied_direct_and_in_place() {
     assert_finds(
         &world,
         &discover(&world, &[]).ok().says("\"direct:c\""),
+        // VS Code loads every folder there, and `agents/` whatever the manifest says.
         &[
+            "copilot home/.copilot/installed-plugins/_direct/x/agents/b.md",
             "copilot home/.copilot/installed-plugins/_direct/x/own/c.md",
             "copilot home/.copilot/installed-plugins/m/off/agents/a.md",
             "copilot market/plugins/live/agents/e.md",
+            "vscode home/.copilot/installed-plugins/m/stale/agents/d.md",
         ],
     );
 }
@@ -277,6 +283,7 @@ fn what_is_broken_is_named_and_hides_nothing_else() {
     assert_eq!(
         run.codes(),
         [
+            "config.ignored",
             "plugin.invalid_manifest",
             "plugin.invalid_manifest",
             "plugin.missing_root",
@@ -310,6 +317,12 @@ fn under_wsl_the_windows_side_is_searched() {
     let world = World::new();
     let windows = world.base.join("c/Users/me");
     agents(&world, &windows, &["AppData/Roaming/Code/User/prompts/a.agent.md"]);
+    agents(&world, &world.root, &["team/b.agent.md"]);
+    put_json(
+        &world,
+        windows.join("AppData/Roaming/Code/User/settings.json"),
+        json!({"chat.agentFilesLocations": {"team": true}}),
+    );
     let run = discover(
         &world,
         &[("WSL_DISTRO_NAME", Path::new("Ubuntu")), ("PATH", &windows.join("bin"))],
@@ -317,6 +330,9 @@ fn under_wsl_the_windows_side_is_searched() {
     assert_finds(
         &world,
         &run.ok(),
-        &["vscode c/Users/me/AppData/Roaming/Code/User/prompts/a.agent.md"],
+        &[
+            "vscode c/Users/me/AppData/Roaming/Code/User/prompts/a.agent.md",
+            "vscode workspace/team/b.agent.md",
+        ],
     );
 }

@@ -216,7 +216,7 @@ fn refusals_and_no_ops_say_why_and_write_nothing() {
 fn an_unassigned_agent_is_adopted_first_even_with_no_store() {
     let world = World::new();
     let eng = world.put(CLAUDE, agent_text("eng", "tools: Grep\ndisallowedTools: Bash"));
-    world.run("grant eng Bash --write").ok().says("adopted").says("still withholds Bash");
+    world.run("grant eng Bash --write").ok().says("adopted").says("will not offer `Bash`");
     assert_eq!(world.entry(eng), "tools: Bash, Grep");
     let doc = world.agent("doc", "tools: [db/query, todo]");
     world.run("revoke doc todo --write").ok();

@@ -33,12 +33,12 @@ fn different_definitions_are_listed_and_host_chooses() {
 fn an_entry_that_hosts_share_is_one_server_with_its_variables_expanded() {
     let world = world();
     let mut db = entry(&world, "db");
-    db["env"] = json!({"BARE": "$HOME", "BRACED": "${workspaceFolder}"});
+    db["env"] = json!({"BARE": "$HOME", "BRACED": "${HOME}"});
     world.put(".mcp.json", json!({"mcpServers": {"db": db}}).to_string());
 
     world.run("onboard db").says("list_rows");
     let env = &world.start_of("db")["env"];
-    assert_eq!([&env["BARE"], &env["BRACED"]], [&json!(world.home), &json!(world.root)]);
+    assert_eq!([&env["BARE"], &env["BRACED"]], [&json!(world.home); 2]);
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn names_are_checked() {
         (COPILOT, "[mcp__db__query]", "warning tools.foreign", "`db/query`", "[Read, DB/query, read/problems]"),
         (VSCODE, "[Db/query, Db/insert]", "warning tools.server_misspelt", "rename Db/insert db/insert --agent a", "[db/query]"),
         (CLAUDE, "mcp__bd__query", "warning tools.server_misspelt", "rename bd db", "mcp__db"),
-        (VSCODE, "[gitlab/a, db2/b]", "info tools.server_absent", "`gitlab`, `db2`", "[own/a]\nmcp-servers:\n  own: {command: x}"),
+        (VSCODE, "[gitlab/a, db2/b]", "info tools.server_absent", "`gitlab`, `db2`", "[own/a]\nmcp-servers:\n  own: {command: x, args: [], tools: [a]}"),
         (CLAUDE, "list_tables", "warning tools.bare_tool", "server", "mcp__db__list_tables"),
         (VSCODE, "[list_tables]", "info tools.bare_tool", "every server", "[db/list_tables]"),
         (VSCODE, "[query, db/query]", "info tools.bare_tool", "with `db/query`", "[db/query]"),
@@ -150,11 +150,11 @@ fn headers_are_checked() {
         (COPILOT, "tools:", "error header.blank_tools", "does not load", "tools: []"),
         (CLAUDE, "allowed-tools: Grep", "error header.ignored_key", "every tool", "disallowedTools: Grep"),
         (VSCODE, "tools: [read]\ndisallowedTools: [edit]", "warning header.ignored_key", "disallowedTools", "tools: [read]"),
-        (VSCODE, "tools: [read]\ntools: [edit]", "error agent.duplicate_tools", "obeys the first", "tools: [read]"),
-        (CLAUDE, "tools: Read\ntools: Edit", "error agent.duplicate_tools", "obeys the last", "tools: Read"),
+        (VSCODE, "tools: [read]\ntools: [edit]", "error agent.duplicate_tools", "reads the list as `read`", "tools: [read]"),
+        (CLAUDE, "tools: Read\ntools: Edit", "error agent.duplicate_tools", "reads the list as `Edit`", "tools: Read"),
         (VSCODE, "tools:\n  read: true", "error agent.tools_form", "every tool", "tools:\n  - read"),
         (PLUGIN, "tools:[Read]", "error agent.tools_unspaced", "every tool", "tools: [Read]"),
-        (CLAUDE, "tools: &mine [Read]", "warning agent.tools_indirect", "resolves", "tools: [Read]"),
+        (CLAUDE, "tools: &mine [Read]", "warning agent.tools_indirect", "as `Read`", "tools: [Read]"),
         (COPILOT, "tools: [read", "error agent.unclosed_value", "does not load", "tools: [read]"),
     ];
     for (path, bad, expected, word, good) in cases {
@@ -168,12 +168,18 @@ fn whole_files_are_checked() {
     let nameless = "---\ndescription: d\n---\n";
     fires(CLAUDE, nameless, "warning header.missing_key", "`name:`", &good);
     fires(COPILOT, "---\nname: a\n---\n", "warning header.missing_key", "`description:`", nameless);
-    fires(CLAUDE, format!("\u{feff}{good}"), "warning header.bom", "BOM", &good);
+    fires(
+        CLAUDE,
+        format!("\u{feff}{good}"),
+        "error header.tools_lost, warning header.bom",
+        "byte order mark",
+        &good,
+    );
     let utf16: Vec<_> = good.encode_utf16().flat_map(u16::to_le_bytes).collect();
     fires(PLUGIN, utf16, "error header.tools_lost", "UTF-16", "No header.\n");
     let marked = format!("\u{feff}{nameless}");
     fires(VSCODE, format!("\n{good}"), "error agent.misplaced_header", "every tool", &marked);
-    fires(VSCODE, "---\nname: a\n", "error agent.unclosed_header", "whole file", nameless);
+    fires(VSCODE, "---\nname: a\n", "error agent.unclosed_header", "every tool", nameless);
     fires(VSCODE, "---\n{tools: []}\n---\n", "error agent.header_form", "bracket", nameless);
 
     let many = |count| {
@@ -268,7 +274,8 @@ fn a_write_is_judged_by_what_the_file_will_say() {
     world.agent("eng", "argument-hint: [a] [b]\ntools: [todo]");
     world.run("assign --strict --write").exits(2);
     world.run("assign --write").ok().says("warning[header.tools_lost]");
-    world.run("check --strict").ok();
+    world.run("check").ok().says("is in sync, but VS Code gives the agent every tool");
+    world.run("check --strict").exits(1);
     world.run("undo --strict --write").ok();
 }
 

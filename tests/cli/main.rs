@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary and real git, in a scratch home with a cleared environment.
 
+mod access;
 mod adopt;
 mod audit;
 mod audit_page;
@@ -25,6 +26,7 @@ mod lint;
 mod manual;
 mod mcp_stage;
 mod model;
+mod offers;
 mod onboard;
 mod plugin;
 mod probe;

@@ -118,7 +118,7 @@ fn a_refusal_says_what_stands_in_the_way() {
         {"type": "deferred_tools_delta", "failedMcpServers": [{"name": "db", "error": SECRET}]}});
     for (entry, tool, extra, advice) in [
         ("tools: Read", "Bash", None, "grant eng execute/runInTerminal --write"),
-        ("disallowedTools: Bash", "Bash", None, "`Bash` in its `disallowedTools`"),
+        ("disallowedTools: Bash", "Bash", None, "`disallowedTools` withholds it"),
         ("tools: Read", "Invented", None, "no known tool has this name"),
         ("tools: mcp__db__query", "mcp__db__query", None, "why eng db/query --live"),
         ("tools: mcp__db__query", "mcp__db__query", Some(failed), "the server `db` had failed"),

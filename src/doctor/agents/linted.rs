@@ -70,7 +70,7 @@ impl<'a> LintedFile<'a> {
 
 impl Reader {
     pub fn of(agent: &Agent, host: &'static dyn Host) -> Self {
-        let is_owner = host.id() == agent.host.id();
+        let is_owner = host == agent.host;
         Self { host, quirks: host.quirks(), is_owner }
     }
 

@@ -83,7 +83,7 @@ fn in_file(
 /// What else a file says that bears on a problem in it.
 struct Setting<'a> {
     linted: &'a LintedFile<'a>,
-    access: Coverage<'a>,
+    coverage: Coverage<'a>,
     /// The servers that its header defines.
     own_servers: HashSet<String>,
     /// It says that it is meant for Copilot's own agents rather than for the editor.
@@ -98,7 +98,7 @@ impl<'a> Setting<'a> {
         Self {
             linted,
 
-            access: Coverage::new(linted.speller, header.tools()),
+            coverage: Coverage::new(linted.speller, header.tools()),
             own_servers: own.map(|server| server.name.to_lowercase()).collect(),
             is_for_guests: target.is_some_and(|target| target == "github-copilot"),
         }
@@ -119,7 +119,10 @@ impl<'a> Setting<'a> {
         let is_listed = |id: &ToolId| self.linted.listed().is_some_and(|list| list.contains(id));
         let is_spare = [tools::REMOVED, tools::FOREIGN].contains(&problem.code)
             && !problem.instead.is_empty()
-            && problem.instead.iter().all(|id| is_listed(id) || self.access.allows(&id.verbatim()));
+            && problem
+                .instead
+                .iter()
+                .all(|id| is_listed(id) || self.coverage.allows(&id.verbatim()));
         Some(if is_spare { problem.clone().harmless() } else { problem.clone() })
     }
 

@@ -54,7 +54,7 @@ impl List<'_> {
         let mut fallbacks =
             self.tools.iter().filter_map(|id| Some((id, host.builtin_fallback(id)?)));
         let (id, name) = fallbacks
-            .find(|(_, name)| !name.tools().all(|tool| self.access().allows(&tool.leaf())))?;
+            .find(|(_, name)| !name.tools().all(|tool| self.coverage().allows(&tool.leaf())))?;
         let message = format!(
             "while its server is down, {} reads `{id}` as its own `{}`",
             host.title(),
@@ -65,7 +65,7 @@ impl List<'_> {
 
     fn no_delegation(&self) -> Option<Finding> {
         let agents = self.linted.header.field("agents").filter(|field| !field.list().is_empty())?;
-        (!self.access().allows(&"agent/runSubagent".into())).then(|| {
+        (!self.coverage().allows(&"agent/runSubagent".into())).then(|| {
             let message = "`agents:` has no effect without the `agent` tool".to_owned();
             self.linted.finding(codes::header::NO_DELEGATION, Some(agents.span()), message)
         })
@@ -86,11 +86,11 @@ impl List<'_> {
         if self.tools.contains(name) {
             return true;
         }
-        let (access, host) = (self.access(), self.speller.host);
+        let (coverage, host) = (self.coverage(), self.speller.host);
         if let Some(builtin) = host.catalogue().working(name) {
-            return builtin.members().any(|tool| access.allows(&tool.leaf()));
+            return builtin.members().any(|tool| coverage.allows(&tool.leaf()));
         }
-        if name.server_tool().is_some() && access.allows(&name.verbatim()) {
+        if name.server_tool().is_some() && coverage.allows(&name.verbatim()) {
             return true;
         }
         let whole = name.strip_suffix("/*").unwrap_or(name);
@@ -102,7 +102,7 @@ impl List<'_> {
         })
     }
 
-    fn access(&self) -> Coverage<'_> {
+    fn coverage(&self) -> Coverage<'_> {
         Coverage::new(self.speller, self.linted.header.tools())
     }
 }

@@ -31,7 +31,7 @@ pub fn check(fleet: &Fleet) -> Vec<Finding> {
 
 fn not_installed(fleet: &Fleet, host: &dyn Host) -> Vec<Finding> {
     let is_installed = |wanted: &Wanted| {
-        fleet.plugins().iter().filter(|it| it.host.id() == host.id()).any(|plugin| {
+        fleet.plugins().iter().filter(|it| it.host == host).any(|plugin| {
             // A manifest may give the plugin another name than its folder and the settings have.
             let is_named =
                 plugin.name == wanted.name || plugin.root.iter().any(|it| *it == *wanted.name);

@@ -31,7 +31,7 @@ impl<'a> Evidence<'a> {
         let telling = self.witnesses.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
         let hosts: Vec<_> = telling.filter_map(|it| logs::host_of(it.digest.format)).collect();
         let is_own = |host: &&dyn Host| {
-            host.id() == agent.host.id() && host.logs().is_some_and(|it| it.shows_builtins)
+            *host == agent.host && host.logs().is_some_and(|it| it.shows_builtins)
         };
         let mut history = History {
             logs: hosts.first().map(|_| hosts.len())?,

@@ -129,6 +129,8 @@ impl<'a> Access<'a> {
         let cause = match &self.obstacle {
             Some(obstacle) if self.runs == usable => obstacle.clone(),
             _ if permit.usable() == usable => self.cause(permit),
+            // What gives a tool against the list matters more than a server that was not asked.
+            _ if usable == Usable::Unknown && !self.listed(tool).is_held() => self.cause(permit),
             _ => supply.cause(self.host),
         };
         (usable, cause)

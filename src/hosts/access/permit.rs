@@ -76,7 +76,12 @@ impl Access<'_> {
             Tool::Served(server, name) => {
                 host.ids_for(&server.server_name(), name).iter().find_map(|id| list.get(id))
             }
-            Tool::Other(leaf) => entries.find(|it| speller.grants(&it.id, leaf)),
+            Tool::Other(leaf) => {
+                // Its usual spelling comes first, which spares a search of a long list.
+                let usual = speller.spell(leaf);
+                let usual = usual.iter().filter_map(|id| list.get(&host.lookup_form(id)));
+                usual.chain(entries).find(|it| speller.grants(&it.id, leaf))
+            }
         };
         entry.map_or(Permit::Unlisted, Permit::Listed)
     }

@@ -69,7 +69,7 @@ impl Asset {
 
     /// A host that reaches the file in two ways has one reading, the one that works.
     pub(super) fn add(&mut self, reading: Reading) {
-        match self.readings.iter_mut().find(|it| it.host.id() == reading.host.id()) {
+        match self.readings.iter_mut().find(|it| it.host == reading.host) {
             None => self.readings.push(reading),
             Some(earlier) if earlier.status != Status::Winner => {
                 if reading.status == Status::Winner {

@@ -187,7 +187,8 @@ impl Draft<'_, '_> {
                 ));
             }
             for pattern in patterns {
-                let cause = denied(rule, format!("`permissions.deny` withholds it, with `{text}`"));
+                let message = format!("`permissions.deny` withholds it, with `{text}`");
+                let cause = denied(rule, message);
                 let is_spared = |tool: &&str| {
                     fits(&pattern, tool)
                         && self.terms.list.as_ref().is_some_and(|it| it.get(tool).is_some())
@@ -324,7 +325,10 @@ impl Draft<'_, '_> {
     }
 }
 
-fn denied(rule: Setting<'_>, message: String) -> Cause {
+fn denied(rule: Setting<'_>, mut message: String) -> Cause {
+    if rule.scope == Scope::Workspace && rule.file.source.path.ends_with("settings.json") {
+        message += ", unless Claude Code starts in a subfolder";
+    }
     rule.cause("denied", message).then("take that rule out of the settings")
 }
 

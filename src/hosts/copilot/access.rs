@@ -9,7 +9,7 @@ use super::{Copilot, locations};
 use crate::frontmatter::{AgentText, Keys};
 use crate::hosts::access::{
     AccessRules, Case, Cause, Claim, Dropped, Effect, Entry, List, Listing, Origin, Reading, Role,
-    Selector, Supply, Terms, Usable,
+    Rule, Selector, Supply, Terms, Usable,
 };
 use crate::hosts::{Place, Scope, Server, ServerConfigs, Servers, Spelling};
 use crate::model::{Roster, words};
@@ -50,6 +50,7 @@ impl AccessRules for Copilot {
         let list = written.as_ref().and_then(|written| list(case, &servers, written));
         let mut terms = Terms { list, servers, bar: bar(case, keys), rules: Vec::new() };
         terms.add_defaults(self, &[]);
+        doubt_fallbacks(&mut terms, case);
         let is_named = |name: &str| written.iter().flatten().any(|(id, _)| *id == name);
         let unnamed = self.catalogue().tools().filter(|tool| tool.hidden && !is_named(&tool.name));
         let cause = Cause::new(
@@ -190,7 +191,9 @@ fn list(
             return None;
         }
         entries.extend(counts(id).then(|| Entry::plain(id, line)));
-        if let Some(other) = fallback(id).filter(|_| !is_served(case, servers, id)) {
+        if let Some(other) =
+            fallback(id).filter(|_| serving(case, servers, id).is_none_or(|it| it.awaits_approval))
+        {
             entries.push(Entry::meaning(id, other, line));
         }
     }
@@ -215,10 +218,37 @@ fn fallback(id: &str) -> Option<&str> {
     is_reached.then_some(if is("edit") { "editFiles" } else { tool })
 }
 
-/// A server that is configured is taken to run.
-fn is_served(case: &Case<'_, '_>, servers: &[Cow<'_, Server>], id: &str) -> bool {
+/// A run without a person skips the servers of a folder that is not trusted, and then falls back.
+fn doubt_fallbacks(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
+    let entries = terms.list.as_ref().map_or(&[][..], List::entries);
+    let (doubtful, sure): (Vec<_>, Vec<_>) = entries.iter().partition(|it| {
+        it.id != it.written && serving(case, &terms.servers, &it.written).is_some()
+    });
+    let gives = |entry: &Entry, tool| Copilot.interpret(case.speller, &entry.id).gives(tool);
+    for entry in doubtful {
+        let tools = Copilot.catalogue().tools();
+        let only =
+            tools.filter(|tool| gives(entry, tool) && !sure.iter().any(|it| gives(it, tool)));
+        let message = format!(
+            "the folder is not trusted, so a run without a person takes `{}` for `{}`",
+            entry.written, entry.id
+        );
+        let cause = Cause::new("untrusted", message)
+            .at(case.place.path, entry.line)
+            .then("add the folder to `trustedFolders`");
+        let selector = Selector::Builtins(only.map(|tool| &*tool.name).collect());
+        terms.rules.push(Rule { effect: Effect::Doubt, selector, origin: Origin::Host, cause });
+    }
+}
+
+/// The server that has the tool `id`. One that is configured is taken to run.
+fn serving<'s>(
+    case: &Case<'_, '_>,
+    servers: &'s [Cow<'_, Server>],
+    id: &str,
+) -> Option<&'s Server> {
     let id = Copilot.lookup_form(id);
-    servers.iter().filter(|server| server.works()).any(|server| {
+    servers.iter().map(|it| &**it).filter(|server| server.works()).find(|server| {
         let rest =
             id.strip_prefix(&server.name.to_ascii_lowercase()).and_then(|it| it.strip_prefix('/'));
         let Some(written) = rest else { return false };

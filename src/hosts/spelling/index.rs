@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 
-use super::{Meaning, Speller};
+use super::{Meaning, Speller, Void};
 use crate::model::{Leaf, ServerTool, ToolId};
 
 pub struct ToolIndex<T> {
@@ -55,20 +55,20 @@ fn key_of_id(speller: Speller<'_>, id: &str) -> Option<String> {
     let tool = match speller.host.interpret(speller, id) {
         Meaning::McpTool { tool, .. } => tool,
         Meaning::Extension => ServerTool::parse(id)?.tool,
+        // Such a word can only be the whole name of a tool or of a server.
+        Meaning::Bare | Meaning::Nothing(Void::Foreign { .. } | Void::ForAnotherReader) => {
+            return (!id.contains(['/', '*'])).then(|| key(id));
+        }
         _ => return None,
     };
     let is_delimited = id.strip_suffix(tool)?.ends_with(['/', '_']);
     (is_delimited && !tool.contains("__")).then(|| key(tool))
 }
 
+/// Of its tool and of its server, whose name may be bare or, with a slash, read like a tool.
 fn keys_of_leaf(leaf: &Leaf) -> Vec<String> {
-    let mut parts = leaf.rsplit('/');
-    let mut keys = Vec::from_iter(parts.next().map(key));
-    // A server's name that holds a slash reads like a tool, and stands for the whole server.
-    if let (Some(server_end), Some(_)) = (parts.next(), parts.next()) {
-        keys.push(key(server_end));
-        keys.dedup();
-    }
+    let mut keys: Vec<_> = leaf.rsplit('/').take(2).map(key).collect();
+    keys.dedup();
     keys
 }
 

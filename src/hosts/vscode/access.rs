@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use super::locations::CLAUDES_AGENTS;
-use super::{VsCode, header, tools};
+use super::{VsCode, header, settings, tools};
 use crate::frontmatter::{AgentText, Keys};
 use crate::hosts::access::{
     AccessRules, Case, Cause, Claim, Dropped, Effect, Entry, List, Origin, Reading, Role, Selector,
     Terms,
 };
-use crate::hosts::{Place, Server, Settings, Spelling};
+use crate::hosts::{Place, Server, Setting, Settings, Spelling};
 use crate::model::{AgentId, Roster};
 use crate::syntax::Node;
 
@@ -63,14 +63,10 @@ impl AccessRules for VsCode {
         if case.role == Role::Subagent {
             let cause = Cause::new("role", "VS Code gives it to no subagent");
             terms.add(Effect::Deny, Selector::builtins(&["todo"]), Origin::Host, cause.clone());
-            if case.setup.settings.flag(&[NESTING], true).is_none() {
+            let nesting = settings::flags(&case.setup.settings, NESTING);
+            if let Some(effect) = withholding(nesting.iter().map(|it| *it == Some(true))) {
                 let cause = cause.then(format!("set `{NESTING}` to true"));
-                terms.add(
-                    Effect::Deny,
-                    Selector::builtins(&["agent/runSubagent"]),
-                    Origin::Host,
-                    cause,
-                );
+                terms.add(effect, Selector::builtins(&["agent/runSubagent"]), Origin::Host, cause);
             }
         } else if keys.root().text("user-invocable") == Some("false") {
             let cause =
@@ -106,25 +102,38 @@ fn add_switches(terms: &mut Terms<'_>, settings: &Settings) {
     let catalogue = VsCode.catalogue();
     for tool in catalogue.tools() {
         for (key, needed) in &tool.settings {
-            let setting = settings.get(&[key]);
-            let value = setting
-                .and_then(|it| it.value.as_bool())
-                .or(catalogue.setting_defaults.get(key).copied());
-            if value == Some(*needed) {
-                continue;
-            }
-            let (origin, cause) = match setting {
-                Some(setting) => (
-                    Origin::Settings,
-                    setting.cause("switched_off", format!("`{key}` switches it off")),
-                ),
-                None => {
-                    (Origin::Host, Cause::new("off_by_default", "it is off by default in VS Code"))
-                }
+            let default = catalogue.setting_defaults.get(key).copied();
+            let is_on = |setting: &Option<Setting<'_>>| {
+                setting.and_then(|it| it.value.as_bool()).or(default) == Some(*needed)
             };
+            let possible = settings.possible(&[key]);
+            let Some(effect) = withholding(possible.iter().map(is_on)) else { continue };
+            let extent = if effect == Effect::Doubt { ", in some profiles or windows" } else { "" };
+            let (origin, cause) =
+                match possible.into_iter().filter(|it| !is_on(it)).flatten().last() {
+                    Some(setting) => (
+                        Origin::Settings,
+                        setting.cause("switched_off", format!("`{key}` switches it off{extent}")),
+                    ),
+                    None => {
+                        let message = format!("it is off by default in VS Code{extent}");
+                        (Origin::Host, Cause::new("off_by_default", message))
+                    }
+                };
             let cause = cause.then(format!("set `{key}` to {needed}"));
-            terms.add(Effect::Deny, Selector::builtins(&[&tool.name]), origin, cause);
+            terms.add(effect, Selector::builtins(&[&tool.name]), origin, cause);
         }
+    }
+}
+
+/// From whether a tool is on in each alternative of the settings.
+fn withholding(mut is_on: impl Iterator<Item = bool> + Clone) -> Option<Effect> {
+    if is_on.clone().all(|on| on) {
+        None
+    } else if is_on.any(|on| on) {
+        Some(Effect::Doubt)
+    } else {
+        Some(Effect::Deny)
     }
 }
 

@@ -85,7 +85,7 @@ fn places(
 ) -> Vec<(Scope, PathBuf)> {
     let mut paths: Vec<_> = usual.iter().map(|text| machine.expand(text, &machine.root)).collect();
     // The search for agents reports settings that cannot be read.
-    for entry in settings::locations(settings.files(), key, &mut Vec::new()) {
+    for entry in settings::locations(settings, None, key, &mut Vec::new()) {
         let own = entry.path(machine, &machine.root);
         if !entry.is_on {
             paths.retain(|path| *path != own);

@@ -35,13 +35,16 @@ pub fn profiles(machine: &Machine) -> Vec<PathBuf> {
     local.into_iter().chain(servers).chain(windows).flat_map(profiles_of).collect()
 }
 
-/// Weakest first.
-pub(super) fn user_settings(machine: &Machine) -> Vec<PathBuf> {
+/// The settings file of each profile. A window obeys one of them.
+pub(super) fn profile_settings(machine: &Machine) -> Vec<PathBuf> {
     let local = Platform::CURRENT.user_folders(machine).into_iter();
     let windows = windows_side(machine).into_iter().flat_map(|data| users_under(&data));
-    let servers = server_data(machine).map(|data| data.join("Machine"));
-    let folders = local.chain(windows).flat_map(profiles_of).chain(servers);
-    folders.map(|folder| folder.join("settings.json")).collect()
+    local.chain(windows).flat_map(profiles_of).map(|it| it.join("settings.json")).collect()
+}
+
+/// The settings file of each edition's remote server, which overrides that of the profile.
+pub(super) fn server_settings(machine: &Machine) -> Vec<PathBuf> {
+    server_data(machine).map(|data| data.join("Machine/settings.json")).collect()
 }
 
 /// The folders that may hold an `installed.json`.

@@ -33,7 +33,7 @@ impl Locations for VsCode {
         findings: &mut Vec<Finding>,
     ) -> Vec<(Scope, Folder)> {
         let (listed, roots) =
-            (settings::locations(settings.files(), SETTING, findings), roots(machine, settings));
+            (settings::locations(settings, None, SETTING, findings), roots(machine, settings));
         let mut folders = Vec::new();
         let added =
             listed.iter().filter(|it| it.is_on && !USUAL.contains(&it.text)).map(|it| it.text);
@@ -76,7 +76,8 @@ impl Locations for VsCode {
         let indexes =
             installs::plugin_folders(machine).into_iter().map(|it| it.join("installed.json"));
         indexes
-            .chain(installs::user_settings(machine))
+            .chain(installs::profile_settings(machine))
+            .chain(installs::server_settings(machine))
             .chain([machine.root.join(".vscode/settings.json")])
             .collect()
     }
@@ -97,7 +98,8 @@ impl Locations for VsCode {
 /// It searches parents only when it is told to.
 fn roots(machine: &Machine, settings: &Settings) -> Vec<PathBuf> {
     let mut roots = workspace::roots(machine);
-    if settings.flag(&["chat.useCustomizationsInParentRepositories"], true).is_some() {
+    if settings::flags(settings, "chat.useCustomizationsInParentRepositories").contains(&Some(true))
+    {
         let parents = machine.up_to_repository().skip(1).filter(|it| *it != machine.home);
         roots.extend(parents.map(Path::to_owned));
     }

@@ -21,8 +21,7 @@ pub fn list(machine: &Machine, settings: &Settings, findings: &mut Vec<Finding>)
             listings.extend(installed(machine, &index, findings));
         }
     }
-    let mut of_scope =
-        |scope| settings::locations(settings.files().filter(|it| it.0 == scope), SETTING, findings);
+    let mut of_scope = |scope| settings::locations(settings, Some(scope), SETTING, findings);
     for location in [of_scope(Scope::User), of_scope(Scope::Workspace)].into_iter().flatten() {
         let setting = location.setting;
         let refusal = (setting.scope == Scope::Workspace).then(|| {
@@ -46,7 +45,7 @@ pub fn list(machine: &Machine, settings: &Settings, findings: &mut Vec<Finding>)
             ..Listing::default()
         });
     }
-    if settings.flag(&["chat.plugins.enabled"], false).is_some() {
+    if settings::flags(settings, "chat.plugins.enabled").iter().all(|it| *it == Some(false)) {
         listings.iter_mut().for_each(|listing| listing.enabled = false);
     }
     listings

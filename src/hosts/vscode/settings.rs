@@ -11,19 +11,43 @@ use crate::machine::Machine;
 use crate::model::Finding;
 
 /// Any profile may be the active one. Unless the user says which, the workspace may be opened as a
-/// folder or by a `.code-workspace` file in it. So all of them count.
+/// folder or by a `.code-workspace` file in it. Each combination is an alternative.
 pub fn read(machine: &Machine) -> Settings {
     let mut settings = Settings::default();
-    for path in installs::user_settings(machine) {
-        add(&mut settings, Scope::User, &path, None);
+    let (profiles, mut servers) =
+        (installs::profile_settings(machine), installs::server_settings(machine));
+    servers.retain(|path| path.exists());
+    for path in profiles.iter().chain(&servers) {
+        add(&mut settings, Scope::User, path, None);
     }
+    let mut windows = Vec::new();
     if machine.workspace_file.is_none() {
-        add(&mut settings, Scope::Workspace, &machine.root.join(".vscode/settings.json"), None);
+        windows.push(machine.root.join(".vscode/settings.json"));
+        add(&mut settings, Scope::Workspace, &windows[0], None);
     }
     for path in workspace::opened(machine) {
         add(&mut settings, Scope::Workspace, &path, Some("settings"));
+        windows.push(path);
     }
+    settings.set_alternatives(combinations(&[profiles, servers, windows]));
     settings
+}
+
+/// Every way to take one path from each list that has any.
+fn combinations(lists: &[Vec<PathBuf>]) -> Vec<Vec<PathBuf>> {
+    let mut all = vec![Vec::new()];
+    for list in lists.iter().filter(|list| !list.is_empty()) {
+        let longer = |start: &Vec<PathBuf>| -> Vec<_> {
+            list.iter().map(|path| [start, std::slice::from_ref(path)].concat()).collect()
+        };
+        all = all.iter().flat_map(longer).collect();
+    }
+    all
+}
+
+/// What `key` is set to in each alternative.
+pub fn flags(settings: &Settings, key: &str) -> Vec<Option<bool>> {
+    settings.possible(&[key]).into_iter().map(|it| it?.value.as_bool()).collect()
 }
 
 fn add(settings: &mut Settings, scope: Scope, path: &Path, section: Option<&str>) {
@@ -46,6 +70,7 @@ fn soften(fault: Finding) -> Finding {
 }
 
 /// One entry of a setting that maps paths to on or off.
+#[derive(Clone, Copy)]
 pub struct Location<'a> {
     pub text: &'a str,
     pub is_on: bool,
@@ -58,21 +83,38 @@ impl Location<'_> {
     }
 }
 
-/// The entries of `files`, of which a stronger overrides a weaker.
+/// The entries under `key`, in files of one `scope` or of all. One is off only if every alternative says so.
 pub fn locations<'a>(
-    files: impl Iterator<Item = (Scope, &'a Registry)>,
+    settings: &'a Settings,
+    scope: Option<Scope>,
     key: &str,
     findings: &mut Vec<Finding>,
 ) -> Vec<Location<'a>> {
-    let (mut entries, mut faults) = (BTreeMap::new(), Vec::new());
-    for (scope, file) in files {
-        for (text, value) in file.map(key, &mut faults) {
-            let is_on = value.as_bool() != Some(false) && value.as_str() != Some("false");
-            let location =
-                Location { text: text.trim(), is_on, setting: Setting { value, scope, file } };
-            entries.insert(location.text, location);
-        }
+    let is_in_scope = |(own, _): &(Scope, &Registry)| scope.is_none_or(|scope| scope == *own);
+    let mut faults = Vec::new();
+    for (_, file) in settings.files().filter(is_in_scope) {
+        file.map(key, &mut faults);
     }
     findings.extend(faults.into_iter().map(soften));
-    entries.into_values().collect()
+    let of_stack = |stack: Vec<_>| entries(stack.into_iter().filter(is_in_scope), key);
+    let stacks: Vec<_> = settings.stacks().into_iter().map(of_stack).collect();
+    let is_off = |text| stacks.iter().all(|it| it.get(text).is_some_and(|entry| !entry.is_on));
+    let counted = stacks.iter().flatten().filter(|(text, it)| it.is_on || is_off(**text));
+    counted.collect::<BTreeMap<_, _>>().into_values().copied().collect()
+}
+
+/// A stronger file overrides a weaker, entry by entry.
+fn entries<'a>(
+    files: impl Iterator<Item = (Scope, &'a Registry)>,
+    key: &str,
+) -> BTreeMap<&'a str, Location<'a>> {
+    let mut entries = BTreeMap::new();
+    for (scope, file) in files {
+        for (text, value) in file.map(key, &mut Vec::new()) {
+            let is_on = value.as_bool() != Some(false) && value.as_str() != Some("false");
+            let (text, setting) = (text.trim(), Setting { value, scope, file });
+            entries.insert(text, Location { text, is_on, setting });
+        }
+    }
+    entries
 }

@@ -73,7 +73,7 @@ impl<'a> Sieve<'a> {
         }
         let asked = match &self.filter.tool {
             Some(name) => self.named(agent, holdings, name),
-            None => holdings.held.clone(),
+            None => [&holdings.held[..], &holdings.held_elsewhere].concat(),
         };
         let (sure, mut others): (Vec<_>, Vec<_>) =
             asked.into_iter().partition(|held| held.tier >= self.filter.tier);
@@ -94,7 +94,7 @@ impl<'a> Sieve<'a> {
         let (own, speller) = (self.fleet.leaves_named(Some(agent), name), agent.speller());
         let leaves: &[Leaf] = if own.is_empty() { &self.leaves } else { &own };
         let by_leaf: HashMap<&Leaf, &Held> =
-            holdings.held.iter().map(|it| (&it.tool, it)).collect();
+            holdings.held.iter().chain(&holdings.held_elsewhere).map(|it| (&it.tool, it)).collect();
         let find = |leaf: &Leaf| {
             if let Some(&held) = by_leaf.get(leaf) {
                 return Some(held.clone());

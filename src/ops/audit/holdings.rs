@@ -2,7 +2,7 @@
 
 use super::Reach;
 use crate::fleet::{Agent, Fleet, Held};
-use crate::hosts::access::{Access, Role, Usable};
+use crate::hosts::access::Access;
 use crate::hosts::{self, Host};
 use crate::model::codes::file::ENCODING;
 use crate::model::codes::header::TOOLS_LOST;
@@ -16,6 +16,8 @@ pub struct Holdings<'a> {
     pub is_unrestricted: bool,
     /// The other hosts that load the file and give a higher tier.
     pub elsewhere: Vec<(&'static dyn Host, Tier)>,
+    /// The tools behind that, unless the host gives all.
+    pub held_elsewhere: Vec<Held>,
     /// Why the file cannot be read, or does not mean what it says.
     pub fault: Option<Finding>,
 }
@@ -28,47 +30,43 @@ impl<'a> Holdings<'a> {
         if agent.readable().is_none() && !(is_text && agent.file.text().is_some_and(is_loaded)) {
             return holdings;
         }
-        holdings.count(fleet, agent, agent.host);
+        let Some(text) = agent.file.text() else { return holdings };
+        holdings.count(fleet, agent, fleet.counted_accesses(agent, text, agent.host));
         let (has_list, is_absent) = (!holdings.is_unrestricted, agent.place(agent.host).is_none());
         let mut guests: Vec<_> = agent.guests().collect();
         if guests.is_empty() && is_absent && agent.host.shares_files() {
             guests.push(hosts::DEFAULT);
         }
-        let mut others = Vec::new();
+        let (mut opened, mut others) = (Vec::new(), Vec::new());
         for guest in guests {
-            let access = fleet.access(agent, guest, Role::Main);
-            let is_spelled_for = agent.host.shares_files() && guest.id() == hosts::DEFAULT.id();
-            let opens_all = has_list && access.list().is_none() && access.runs != Usable::No;
+            let accesses = fleet.counted_accesses(agent, text, guest);
+            let is_spelled_for = agent.host.shares_files() && guest == hosts::DEFAULT;
+            let opens_all = has_list && accesses.iter().any(|it| it.list().is_none());
+            opened.extend(opens_all.then_some((guest, Tier::Delete)));
             if is_spelled_for || opens_all || is_absent {
-                holdings.count(fleet, agent, guest);
-            } else if access.runs != Usable::No && has_list {
-                others.extend(
-                    fleet
-                        .held(agent, &access)
-                        .iter()
-                        .filter_map(|it| it.tier)
-                        .max()
-                        .map(|it| (guest, it)),
-                );
+                holdings.count(fleet, agent, accesses);
+            } else if has_list {
+                others.push((guest, fleet.held_in_any(agent, &accesses)));
             }
         }
         holdings.held.sort();
         holdings.held.dedup();
         let highest = holdings.reach().highest;
-        others.retain(|(_, tier)| Some(*tier) > highest);
-        Self { elsewhere: others, ..holdings }
+        holdings.elsewhere = opened;
+        for (guest, mut held) in others {
+            held.retain(|it| it.tier > highest);
+            holdings.elsewhere.extend(Reach::of(&held).highest.map(|tier| (guest, tier)));
+            holdings.held_elsewhere.append(&mut held);
+        }
+        holdings
     }
 
-    /// Takes in what `host` gives in each role in which it would run the agent.
-    fn count(&mut self, fleet: &'a Fleet, agent: &'a Agent, host: &'static dyn Host) {
-        let mut accesses = Vec::from(Role::ALL.map(|role| fleet.access(agent, host, role)));
-        let best = accesses.iter().map(|access| access.runs).max();
-        accesses.retain(|access| Some(access.runs) == best);
+    fn count(&mut self, fleet: &'a Fleet, agent: &'a Agent, accesses: Vec<Access<'a>>) {
         for access in accesses {
             let mut held = fleet.held(agent, &access);
             // A bare word that means nothing to a guest is its owner's name for something.
             held.retain(|it| {
-                host.id() == agent.host.id() || it.tier.is_some() || it.tool.contains('/')
+                access.host == agent.host || it.tier.is_some() || it.tool.contains('/')
             });
             self.held.append(&mut held);
             self.is_unrestricted |= access.list().is_none();

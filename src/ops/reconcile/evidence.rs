@@ -42,7 +42,7 @@ impl Evidence {
         let references = References::of(&fleet);
         let own: Vec<_> = fleet.agents.iter().flat_map(Agent::own_servers).collect();
         let usable = (fleet.servers().all.iter().chain(&own)).filter(|it| {
-            (it.enabled || it.is_passed_over) && host.is_none_or(|host| host.id() == it.host.id())
+            (it.enabled || it.is_passed_over) && host.is_none_or(|host| host == it.host)
         });
         let configured: BTreeSet<&str> = usable.map(|server| &*server.name).collect();
 

@@ -46,7 +46,11 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
         let key = agent.key();
         edit.carry(|it, _| (it.key() == key).then(|| Mapping { asked: asked(), map: narrow }));
         if !edit.changes_lists() {
-            notes.extend(proof::revoked(editor.fleet, agent, agent.tools(), &revoked));
+            let kept = proof::revoked(editor.fleet, agent, agent.tools(), &revoked);
+            if kept.iter().any(Finding::is_error) {
+                return Err(kept.into());
+            }
+            notes.extend(kept);
             return Ok(editor.left_alone(fleet, notes));
         }
         edit.report(breaches.into_iter().map(|breach| breach.unplaced().demoted()));

@@ -71,8 +71,8 @@ fn rehearse(
     }
     let mut results = plan.rows.iter().filter_map(|row| row.tools.as_ref());
     let gives_all = results.any(|(_, after)| {
-        let access = Coverage::new(inquiry.speller, after);
-        leaves.iter().all(|leaf| access.allows(leaf))
+        let coverage = Coverage::new(inquiry.speller, after);
+        leaves.iter().all(|leaf| coverage.allows(leaf))
     });
     if gives_all { Ok(()) } else { Err(None) }
 }

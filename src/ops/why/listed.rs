@@ -36,15 +36,16 @@ pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Listing {
     let (held, lacking): (Vec<_>, Vec<_>) =
         leaves.iter().partition(|leaf| is_listed(access, leaf) && denial(leaf).is_none());
     listing.listed = lacking.is_empty();
+    // Intent and its fixes are spelled for the agent's own host.
+    let is_own_host = access.host == agent.host;
     if listing.listed {
         listing.reasons.push(in_file(access, leaves));
-        listing.reasons.extend(in_intent(inquiry, &listing.via, intended.len() == leaves.len()));
+        let intent = in_intent(inquiry, &listing.via, intended.len() == leaves.len());
+        listing.reasons.extend(intent.filter(|_| is_own_host));
     } else if !held.is_empty() {
         let message = format!("it has a part, and lacks {}", words::some_of(&lacking, 6));
         listing.reasons.push(Listed.says("partial", message));
     }
-    // Intent and its fixes are spelled for the agent's own host.
-    let is_own_host = access.host.id() == agent.host.id();
     for (number, leaf) in lacking.into_iter().enumerate() {
         if is_own_host && matches!(access.permit_of(leaf), Permit::Unlisted) {
             listing.mendable.push(leaf.clone());
@@ -87,8 +88,8 @@ fn groups_giving(inquiry: &Inquiry, leaves: &[&Leaf]) -> Vec<String> {
 /// Whether an entry of a record stands for any of `leaves`, under whichever name.
 fn holds_any(inquiry: &Inquiry, entry: &str, leaves: &[&Leaf]) -> bool {
     let tools = inquiry.fleet.store.groups().expand([entry]);
-    let access = inquiry.speller.coverage(&inquiry.speller.translate(&tools).tools);
-    leaves.iter().any(|leaf| tools.contains(leaf) || access.allows(leaf))
+    let coverage = inquiry.speller.coverage(&inquiry.speller.translate(&tools).tools);
+    leaves.iter().any(|leaf| tools.contains(leaf) || coverage.allows(leaf))
 }
 
 fn in_file(access: &Access<'_>, leaves: &[Leaf]) -> Reason {

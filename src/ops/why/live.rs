@@ -6,7 +6,7 @@ use super::Half::Live;
 use super::{Inquiry, MOST_EXPLAINED, Question, Reason, logs};
 use crate::doctor::sessions::Evidence;
 use crate::fleet::{Agent, Context, Fleet, Named};
-use crate::hosts::access::{Role, Supply, Tool};
+use crate::hosts::access::{Cause, Role, Supply, Tool};
 use crate::hosts::{Server, runtime};
 use crate::model::{Leaf, State, words};
 
@@ -82,6 +82,11 @@ impl Check<'_> {
         let reason = inquiry.reason(Live, &supply.cause(access.host));
         match supply {
             Supply::Builtin | Supply::Live => self.conclude(State::Available, reason),
+            Supply::Withheld(Cause { kind: "dropped", .. }) => {
+                self.found.nonexistent.push(id.clone());
+                self.found.lack.get_or_insert_with(|| reason.clone());
+                self.conclude(State::Unavailable, reason)
+            }
             Supply::Withheld(_) => self.conclude(State::Unavailable, reason),
             Supply::Failed(_) => self.conclude(State::CollectionFailed, reason),
             Supply::Lacking { .. } | Supply::Nonexistent => self.lacking(id, reason),
@@ -149,7 +154,7 @@ impl Check<'_> {
 
     fn lacking(&mut self, id: &Leaf, mut reason: Reason) -> State {
         if self.found.nonexistent.len() < MOST_EXPLAINED
-            && let Some(meant) = self.inquiry.closest(id)
+            && let Some(meant) = self.inquiry.closest(id).filter(|meant| **id != **meant)
         {
             reason.message += &format!("; did you mean `{meant}`?");
         }

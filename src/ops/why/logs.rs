@@ -14,8 +14,7 @@ pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &Leaf) -> Option<(S
     let is_relevant = |it: &&Sighting| {
         // Another agent may simply not list it.
         let is_own = it.agent.is_some_and(|caller| std::ptr::eq(caller, *agent));
-        it.host.is_some_and(|host| host.id() == access.host.id())
-            && (it.seen != Seen::Refused || is_own)
+        it.host.is_some_and(|host| host == access.host) && (it.seen != Seen::Refused || is_own)
     };
     let sightings = evidence.sightings(leaf);
     let mut relevant = sightings.iter().filter(is_relevant);

@@ -98,7 +98,7 @@ pub fn run(
     let fix = fix::find(&inquiry, &on_disk, &wanted, &mut reasons);
     let View { host, role, usable, .. } = views[chosen];
     let is_alone = question.role.is_some()
-        || views.iter().any(|it| it.host.id() == host.id() && it.differs_from(usable));
+        || views.iter().any(|it| it.host == host && it.differs_from(usable));
     Ok(Answer {
         agent: inquiry.agent.id.clone(),
         host,
@@ -148,13 +148,20 @@ impl<'a> Inquiry<'a> {
         Ok(Self { context, fleet, agent, name, speller, intent, access })
     }
 
-    /// The rules that have the last word on any of `leaves`.
+    /// The rules that have the last word on any of `leaves` or would if it were listed, and the
+    /// settings that the host ignores, in which the user may expect such a rule.
     fn rules_on(&self, leaves: &[Leaf]) -> Vec<Reason> {
-        let rules = leaves.iter().filter_map(|leaf| match self.access.permit_of(leaf) {
-            Permit::Rule(rule) => Some(self.reason(Half::Offered, &rule.cause)),
-            _ => None,
+        let access = &self.access;
+        let rules = leaves.iter().filter_map(|leaf| {
+            let permit = match (access.permit_of(leaf), &access.tools(leaf)[..]) {
+                (Permit::Unlisted, &[tool]) => access.overrule(tool, Permit::Unrestricted),
+                (permit, _) => permit,
+            };
+            let Permit::Rule(rule) = permit else { return None };
+            Some(self.reason(Half::Offered, &rule.cause))
         });
-        rules.collect()
+        let ignored = &self.agent.opened_in.setup(access.host).settings.ignored;
+        rules.chain(ignored.iter().map(|it| self.reason_from(Half::Offered, it))).collect()
     }
 
     /// Of several tools, those that the host can give at all, if there are any.

@@ -10,6 +10,7 @@ use crate::model::{Leaf, State};
 pub struct View {
     pub host: &'static dyn Host,
     pub role: Role,
+    runs: Usable,
     pub usable: Usable,
     pub reason: Reason,
 }
@@ -26,7 +27,13 @@ pub fn all(inquiry: &Inquiry, leaves: &[Leaf], question: Question) -> Vec<View> 
         let access = fleet.access(agent, host, role);
         let answers = leaves.iter().map(|leaf| judge(inquiry, &access, leaf));
         let (usable, cause) = answers.min_by_key(|(usable, _)| *usable)?;
-        Some(View { host, role, usable, reason: inquiry.reason(Half::Offered, &cause) })
+        Some(View {
+            host,
+            role,
+            runs: access.runs,
+            usable,
+            reason: inquiry.reason(Half::Offered, &cause),
+        })
     };
     pairs.filter_map(view).collect()
 }
@@ -34,16 +41,26 @@ pub fn all(inquiry: &Inquiry, leaves: &[Leaf], question: Question) -> Vec<View> 
 /// A leaf needs all of its built-ins, but only one of its servers.
 fn judge(inquiry: &Inquiry, access: &Access<'_>, leaf: &Leaf) -> (Usable, Cause) {
     let tools = access.tools(leaf);
-    let mut answers: Vec<_> = tools.iter().map(|&tool| access.judge(tool, inquiry.fleet)).collect();
-    answers.sort_by_key(|(usable, _)| *usable);
-    let at = if matches!(tools[0], Tool::Builtin(_)) { 0 } else { answers.len() - 1 };
-    answers.swap_remove(at)
+    let judge = |&tool: &Tool<'_>| match access.judge(tool, inquiry.fleet) {
+        // That the server was not asked is told apart, under "Live".
+        (usable, Cause { kind: "in_roster" | "not_checked", .. }) => {
+            (usable, access.cause(access.permit(tool)))
+        }
+        answer => answer,
+    };
+    let mut answers: Vec<_> = tools.iter().map(judge).collect();
+    if matches!(tools[0], Tool::Builtin(_)) {
+        answers.sort_by_key(|(usable, _)| *usable);
+    } else {
+        answers.sort_by_key(|(usable, _)| std::cmp::Reverse(*usable));
+    }
+    answers.swap_remove(0)
 }
 
 /// The place of the view in which `host` gives the most.
 pub fn chosen(views: &[View], host: &dyn Host) -> usize {
-    let own = views.iter().enumerate().filter(|(_, view)| view.host.id() == host.id());
-    own.rev().max_by_key(|(_, view)| view.usable).map_or(0, |(at, _)| at)
+    let own = views.iter().enumerate().filter(|(_, view)| view.host == host);
+    own.rev().max_by_key(|(_, view)| (view.usable, view.runs)).map_or(0, |(at, _)| at)
 }
 
 /// The logs of a host may settle what nothing else could.
@@ -68,7 +85,7 @@ impl View {
     /// The reason for the first line. None is needed where the list simply gives the tool.
     pub(super) fn deciding(&self, listing: &Listing, liveness: &Liveness) -> Option<Reason> {
         match (self.reason.kind, &listing.absence) {
-            ("in_file" | "no_key" | "in_roster" | "not_checked", _) => None,
+            ("in_file" | "no_key", _) => None,
             ("absent", _) if liveness.lack.is_some() => liveness.lack.clone(),
             ("absent", Some(absence)) => Some(absence.clone()),
             _ => Some(self.reason.clone()),

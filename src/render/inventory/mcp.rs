@@ -124,7 +124,7 @@ impl Listed<'_> {
 fn entry(server: &Server, all: &[Server], machine: &Machine) -> Value {
     let host = server.host;
     let wins = |other: &&Server| {
-        other.host.id() == host.id()
+        other.host == host
             && is_effective(other)
             && host.server_key(other) == host.server_key(server)
     };

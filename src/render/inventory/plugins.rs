@@ -18,7 +18,7 @@ pub fn plugins(diagnosis: &Diagnosis, machine: &Machine) -> Value {
 fn package(plugin: &Plugin, diagnosis: &Diagnosis, machine: &Machine) -> Value {
     let capabilities = &diagnosis.inventory.capabilities;
     let servers = diagnosis.fleet.servers().all.iter().filter(|server| {
-        server.host.id() == plugin.host.id()
+        server.host == plugin.host
             && server.plugin.as_ref().is_some_and(|its| its.root == plugin.root)
     });
     let manifest = plugin.manifest.as_ref().map(|manifest| &manifest.source.path);

@@ -15,7 +15,7 @@ use crate::world::{Run, World, agent_text, program};
 pub const IDS: [&str; 3] = ["eng", "ops", "kit:review"];
 pub const GROUPS: [&str; 3] = ["read_Db", "write_Db", "write_Db_delete"];
 /// How each agent's host spells the server `Db`. VS Code does so only where it is configured.
-const PREFIXES: [&str; 3] = ["db/", "Db/", "mcp__Db__"];
+const PREFIXES: [&str; 3] = ["db/", "db/", "mcp__Db__"];
 
 pub struct Scene {
     pub world: World,
@@ -75,7 +75,9 @@ impl Scene {
         [0, 1, 2].map(|agent| {
             let entry = self.world.entry(&self.files[agent]);
             let ids = id.captures_iter(&entry).map(|found| {
-                assert_eq!(&found[1], PREFIXES[agent], "MISSPELT: {entry}");
+                // Copilot CLI ignores the case.
+                let is_right = &found[1] == PREFIXES[agent] || (agent, &found[1]) == (1, "Db/");
+                assert!(is_right, "MISSPELT: {entry}");
                 1 << found[2].parse::<u32>().unwrap()
             });
             ids.fold(if entry.is_empty() { EVERY_TOOL } else { 0 }, |all, tool| all | tool)

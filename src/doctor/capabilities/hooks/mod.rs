@@ -46,7 +46,7 @@ fn unknown_event(file: &HookFile, event: &Event) -> Option<Finding> {
 
 fn untrusted(machine: &Machine, hooks: &Hooks) -> Vec<Finding> {
     let findings = hosts::ALL.iter().filter_map(|host| {
-        let mut own = hooks.active().filter(|file| file.host.id() == host.id());
+        let mut own = hooks.active().filter(|file| file.host == *host);
         let file = own.find(|it| it.scope == Scope::Workspace && it.handlers().next().is_some())?;
         let message = format!("this workspace has hooks, but {} does not trust it", host.title());
         let finding = Finding::new(UNTRUSTED_PROJECT, message).in_file(&file.path);

@@ -57,7 +57,7 @@ impl Setup {
                 ..Listing::default()
             };
             let (plugin, folders) = listing.open(*host, &self.machine, &mut Vec::new());
-            let setup = setups.iter_mut().find(|it| it.host.id() == host.id()).unwrap();
+            let setup = setups.iter_mut().find(|it| it.host == *host).unwrap();
             setup.plugins.push((Arc::new(plugin), folders));
         }
         Servers::load(&self.machine, &setups)
@@ -130,10 +130,10 @@ fn plugins_hold_or_name_their_servers() {
         ("ws/.mcp.json", r#"{"mcpServers": {"a": RUN}}"#),
         (
             "one/.claude-plugin/plugin.json",
-            r#"{"mcpServers": ["./.mcp.json", "${PLUGIN_ROOT}/more.json", {"c": RUN}]}"#,
+            r#"{"mcpServers": ["./.mcp.json", "${PLUGIN_ROOT}/more.json", {"c": {"command": "c"}}]}"#,
         ),
-        ("one/.mcp.json", r#"{"a": RUN}"#),
-        ("one/more.json", r#"{"mcpServers": {"b": RUN}}"#),
+        ("one/.mcp.json", r#"{"a": {"command": "a"}, "twin_of_the_workspaces": RUN}"#),
+        ("one/more.json", r#"{"mcpServers": {"b": {"command": "b"}}}"#),
         ("two/plugin.json", r#"{"mcpServers": {"a": RUN}}"#),
         ("off/.mcp.json", r#"{"d": RUN}"#),
     ]);

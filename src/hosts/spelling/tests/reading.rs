@@ -25,7 +25,7 @@ fn describe(meaning: Meaning) -> String {
 fn a_meaning_says_why_an_id_gives_nothing() {
     let table = [
         ("vscode", "shell", "legacy execute"),
-        ("vscode", "vscodeGeneral/rename", "built-in vscodeGeneral/rename"),
+        ("vscode", "vscodeGeneral/rename", "removed edit/rename"),
         ("vscode", "findTestFiles", "removed search/fileSearch"),
         ("vscode", "read/readfile", "case read/readFile"),
         ("vscode", "Search", "case search"),
@@ -59,7 +59,8 @@ fn a_meaning_says_why_an_id_gives_nothing() {
         ("claude", "read/readFile", "vscode Read"),
         ("claude", "db/query", "vscode mcp__db__query"),
         ("claude", "db/*", "vscode mcp__db"),
-        ("claude", "mcp__a__b", "all of a__b"),
+        ("claude", "mcp__a__b__*", "all of a__b"),
+        ("claude", "mcp__a__b", "tool mcp__a__b__*"),
         ("claude", "mcp__DB__query", "server mcp__db__query"),
         ("claude", "mcp__docs__find", "server mcp__plugin_kit_docs__find"),
         ("claude", "mcp__db__get.item", "tool mcp__db__get_item"),
@@ -80,7 +81,7 @@ fn grants_follow_each_hosts_rules() {
         ("vscode", "execute/runTask", "shell, runTasks, vscodeTasks", "runCommands"),
         ("vscode", "db/get.item", "db, db/*, db/get_item, get_item", "*, Db/*, db/get.item"),
         ("vscode", "My Wiki/read", "my-wiki/read, my-wiki", "My Wiki/read"),
-        ("vscode", "github/get_me", "github/github-mcp-server/*, github-mcp-server", "git/*"),
+        ("vscode", "github/get_me", "github/github-mcp-server/*", "git/*, github-mcp-server"),
         ("vscode", "ms-python.python/run", "ms-python.python", "ms-python.python/*"),
         ("copilot", "db/get.item", "*, DB/*, db/GET.item", "db, get.item, db/get_item"),
         ("copilot", "edit/createFile", "edit, Write, Edit, edit/createDirectory", "editFiles"),

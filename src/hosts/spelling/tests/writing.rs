@@ -21,7 +21,7 @@ fn each_host_gets_its_own_spelling() {
         (
             "vscode",
             "db/get.item, My Wiki/Read, Other/a:b",
-            "db/get_item, my-wiki/Read, Other/a:b",
+            "db/get_item, my-wiki/Read, Other/a_b",
             "",
         ),
         ("vscode", "db/get.item, db/get_item", "db/get_item", "spelling.merged"),
