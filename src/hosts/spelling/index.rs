@@ -5,6 +5,7 @@
 use foldhash::HashMap;
 
 use super::{Meaning, Speller, Void};
+use crate::hosts::runtime;
 use crate::model::{Leaf, ServerTool, ToolId};
 
 pub struct ToolIndex<T> {
@@ -57,6 +58,12 @@ fn key_of_id(speller: Speller<'_>, id: &str) -> Option<String> {
         Meaning::Extension => ServerTool::parse(id)?.tool,
         // Such a word can only be the whole name of a tool or of a server.
         Meaning::Bare | Meaning::Nothing(Void::Foreign { .. } | Void::ForAnotherReader) => {
+            return (!id.contains(['/', '*'])).then(|| key(id));
+        }
+        // With a dash it may be the name that a host derives from a server and a tool.
+        Meaning::Nothing(Void::Unknown)
+            if !id.contains('-') || runtime::spelled_out(id).is_some() =>
+        {
             return (!id.contains(['/', '*'])).then(|| key(id));
         }
         _ => return None,
