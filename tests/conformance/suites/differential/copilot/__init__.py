@@ -34,9 +34,9 @@ class CopilotDifferential(case.Differential):
     subject = Copilot()
 
     def test_an_editor_session_stands_for_the_agent_flag(self) -> None:
-        """Main agents are observed in editor sessions, which cost a tenth of a process each."""
+        """At a project's root, main agents run in editor sessions, at a tenth of the cost."""
         dice = Random(self.options.seed)
-        scene = self.subject.generate(dice)
+        scene = replace(self.subject.generate(dice), folder="workspace")
         with scratch() as world:
             scene.build(world)
             host = offers.prepared(CopilotCli(world))

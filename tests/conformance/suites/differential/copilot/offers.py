@@ -36,7 +36,11 @@ def observe(world: World, scene: Scene) -> Offers:
     offers: Offers = {Run(agent.path, role): None for agent in scene.agents for role in Role}
     for path, tools in as_subagents(host):
         offers[Run(path, Role.SUBAGENT)] = tools
-    for path, tools in as_main_agents(host, scene).values():
+    seen = as_main_agents(host, scene)
+    # Only a prompt ranks the user's servers above those of the folders over the one it starts in.
+    if world.folder != world.workspace:
+        seen = {selector: by_flag(host, selector) for selector in seen}
+    for path, tools in seen.values():
         offers[Run(path, Role.MAIN)] = tools
     return offers
 
