@@ -13,7 +13,7 @@ use crate::frontmatter::Patch;
 use crate::machine::durable;
 use crate::machine::read::{self, Fingerprint, Limit};
 use crate::model::{AgentId, Finding, Tools, codes};
-use crate::plan::ApprovalChange;
+use crate::plan::{ApprovalChange, CloneChange};
 use crate::store::git::{self, Repo};
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +27,8 @@ pub struct Journal<'a> {
     pub saved: Vec<Saved>,
     #[serde(default)]
     pub approvals: Cow<'a, [ApprovalChange]>,
+    #[serde(default)]
+    pub clones: Cow<'a, [CloneChange]>,
     /// What release 0.1.0 noted in place of `approvals`.
     #[serde(default, rename = "applied")]
     pub hashes: Vec<HashChange>,

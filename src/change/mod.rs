@@ -8,7 +8,6 @@
 
 mod disk;
 mod fault;
-pub mod history;
 pub mod journal;
 mod message;
 mod outline;

@@ -77,6 +77,7 @@ pub fn journal_and_updates<'a>(
         folders: missing_folders(targets).into_iter().map(portable).collect(),
         saved: saved.collect(),
         approvals: Cow::Borrowed(&writes.approvals),
+        clones: Cow::Borrowed(&writes.clones),
         hashes: Vec::new(),
         undo: match writes.history {
             History::Undoable if !targets.is_empty() => {

@@ -13,7 +13,9 @@ use crate::machine::durable::{self, Flush};
 use crate::machine::read::ReadError;
 use crate::machine::writers::Writers;
 use crate::model::codes::change::{PARTLY_RECOVERED, RECOVERED, ROLLBACK_FAILED};
+use crate::model::codes::upstream::BLOCKS_UPDATE;
 use crate::model::{Failure, Finding};
+use crate::plan::CloneChange;
 use crate::store::git::{self, Oid};
 use crate::store::local::{ApprovalKey, Approvals, Stored};
 
@@ -43,10 +45,10 @@ impl Writer<'_> {
         self.repo.remove_partial_objects();
         let unreadable = |error| unsettled(git_failed(error).findings);
         let (fate, settled) = if self.published().map_err(unreadable)?.is_some() {
-            ("completed", self.roll_forward(&journal).map(|()| Vec::new()))
+            ("completed", self.roll_forward(&journal))
         } else if self.is_committed_by_hand(&journal).map_err(unreadable)? {
             let left = self.settle_files(&journal, Direction::Forward);
-            ("completed", left.and_then(|left| self.roll_forward(&journal).map(|()| left)))
+            ("completed", left.and_then(|left| Ok([left, self.roll_forward(&journal)?].concat())))
         } else {
             ("taken back", self.roll_back(&journal))
         };
@@ -167,7 +169,7 @@ impl Writer<'_> {
     }
 
     /// Everything that follows the commit point.
-    pub fn roll_forward(&self, journal: &Journal) -> Result<(), Vec<Finding>> {
+    pub fn roll_forward(&self, journal: &Journal) -> Settled {
         let names: HashSet<_> =
             journal.steps.iter().filter_map(|it| self.tracked_name(it)).collect();
         let align = || self.repo.align_index(&self.repo.committed()?, |name| names.contains(name));
@@ -179,10 +181,14 @@ impl Writer<'_> {
         self.context.layout.tracked_name(&step.path.expand(self.context))
     }
 
-    /// Brings the local state up to date with a finished write.
-    pub fn remember(&self, journal: &Journal) -> Result<(), Finding> {
-        let done = self.approve(journal).and_then(|()| self.close(journal.undo));
-        done.map_err(|error| write_failed(&self.local.folder, error))
+    /// Brings the local state up to date with a finished write. A clone that cannot be set up is
+    /// only a warning, since the agent's list matters more.
+    pub fn remember(&self, journal: &Journal) -> Result<Vec<Finding>, Finding> {
+        let failed = |error| write_failed(&self.local.folder, error);
+        self.approve(journal).map_err(failed)?;
+        let warnings = journal.clones.iter().filter_map(install_filter).collect();
+        self.close(journal.undo).map_err(failed)?;
+        Ok(warnings)
     }
 
     fn approve(&self, journal: &Journal) -> io::Result<()> {
@@ -226,6 +232,13 @@ impl Writer<'_> {
         }
         Ok(())
     }
+}
+
+fn install_filter(CloneChange { root, filter, touched, .. }: &CloneChange) -> Option<Finding> {
+    let error = filter.install(root, touched).err()?;
+    let message =
+        format!("cannot change the git filter of this clone, so its update may fail: {error}");
+    Some(Finding::new(BLOCKS_UPDATE, message).in_file(root))
 }
 
 /// A file that a heal displaced gets its place back if an installer has written to it since.

@@ -48,12 +48,13 @@ impl<'a> Transaction<'a> {
     pub fn run(self) -> Result<Receipt, Failure> {
         let (writer, journal) = (self.writer, &self.journal);
         if self.targets.is_empty() {
-            writer.remember(journal).map_err(rolled_back)?;
-            return Ok(Receipt::default());
+            let findings = writer.remember(journal).map_err(rolled_back)?;
+            return Ok(Receipt { findings, ..Receipt::default() });
         }
         let commit = self.commit().or_else(|failure| self.settle(failure))?;
-        let findings = writer.roll_forward(journal).err().unwrap_or_default();
-        let findings = findings.into_iter().map(unfinished).collect();
+        let findings = writer
+            .roll_forward(journal)
+            .unwrap_or_else(|faults| faults.into_iter().map(unfinished).collect());
         Ok(Receipt { commit: Some(git::short(commit)), hand_edits: None, findings })
     }
 

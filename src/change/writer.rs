@@ -5,13 +5,14 @@ use std::fs;
 
 use super::fault::Faults;
 use super::transaction::Transaction;
-use super::{Outcome, Receipt, message};
+use super::{Outcome, Receipt};
 use crate::fleet::Context;
 use crate::machine::{Progress, durable};
 use crate::model::{Failure, FailureKind, Finding, codes};
 use crate::plan::{Actor, Plan, Writes};
 use crate::store::git::{self, Listing, Oid, Repo};
 use crate::store::local::{self, LocalFiles, Lock};
+use crate::store::message;
 
 pub struct Writer<'a> {
     pub context: &'a Context,

@@ -12,7 +12,6 @@ use crate::model::{Failure, Finding, codes};
 use crate::store::Layout;
 
 const STORE_VARIABLE: &str = "AGENT_DOCTOR_STORE";
-const DEFAULT_STORE: &str = "~/.copilot/agent-doctor";
 
 /// Keeps the tools of your AI agents as you intend them.
 #[derive(Parser)]
@@ -56,7 +55,8 @@ impl Globals {
         let home = directories::BaseDirs::new()
             .map_or_else(|| cwd.clone(), |dirs| dirs.home_dir().to_owned());
         let vars = std::env::vars_os().collect();
-        let machine = Machine { home, root: cwd.clone(), cwd, vars, ..Machine::default() };
+        let program = std::env::current_exe().unwrap_or_default();
+        let machine = Machine { home, root: cwd.clone(), cwd, program, vars, ..Machine::default() };
         let mut scope_flags = Vec::new();
         let mut given = |flag, path: &Option<PathBuf>| {
             let path = machine.absolute(path.as_ref()?);
@@ -79,8 +79,9 @@ impl Globals {
         };
 
         let usual = || {
-            machine
-                .absolute(machine.var(STORE_VARIABLE).map_or(Path::new(DEFAULT_STORE), Path::new))
+            machine.absolute(
+                machine.var(STORE_VARIABLE).map_or(Path::new(Layout::USUAL_DIR), Path::new),
+            )
         };
         let mut layout = Layout::new(store.unwrap_or_else(usual));
         layout.toolsets = toolsets.unwrap_or(layout.toolsets);

@@ -6,12 +6,13 @@ use clap::{Command, CommandFactory};
 
 use super::args::Cli;
 
-const JOBS: [(&str, &[&str]); 6] = [
+const JOBS: [(&str, &[&str]); 7] = [
     ("Get started", &["discover", "adopt", "init"]),
     (
         "Keep tools as intended",
-        &["check", "assign", "grant", "revoke", "save", "restore", "forget", "watch"],
+        &["check", "assign", "grant", "revoke", "restrict", "save", "restore", "forget"],
     ),
+    ("Follow plugin updates", &["accept", "hook", "watch", "guard"]),
     ("Follow MCP servers", &["onboard", "reconcile", "rename"]),
     ("Find out what is wrong", &["doctor", "why", "access", "audit", "explain", "serve"]),
     ("Look after the store", &["groups", "log", "undo", "fmt", "deploy"]),
@@ -19,7 +20,7 @@ const JOBS: [(&str, &[&str]); 6] = [
 ];
 
 /// The arguments, and what they do. Each is shown in the help of the command that it starts with.
-const EXAMPLES: [(&str, &str); 21] = [
+const EXAMPLES: &[(&str, &str)] = &[
     ("adopt --write", "Manage every agent with the tools that it has now"),
     ("check", "See which files have drifted"),
     ("assign --write", "Put them right"),
@@ -30,6 +31,16 @@ const EXAMPLES: [(&str, &str); 21] = [
     ("check --strict --json", "For CI: fail on warnings too"),
     ("assign review --diff", "Preview the change of one file"),
     ("revoke review web/fetch --write", "Take one tool away"),
+    (
+        "restrict 'engflow:*' read_files --write",
+        "Give a plugin's agents one group, future ones too",
+    ),
+    ("restrict review --max-tier read", "Preview cutting an agent to the tools that only read"),
+    ("groups read_docs --add web/fetch --write", "Create or extend a group"),
+    ("accept --write", "Take what the plugins' updates changed, and keep your own changes"),
+    ("accept 'engflow:*' --tool web/fetch", "Preview taking one tool that an update added"),
+    ("accept review --decline --write", "Keep your list, and settle the offer"),
+    ("hook claude --write", "Heal and guard in every session of Claude Code"),
     ("restore --all --write", "Put the baselines back after a reinstall"),
     ("onboard github --write", "Review the groups, and record them"),
     ("reconcile --live", "Ask the servers what is new, gone or renamed"),
@@ -83,7 +94,7 @@ fn jobs(root: &Command) -> String {
 
 fn with_examples(command: Command) -> Command {
     let is_own = |(line, _): &(&str, &str)| line.split(' ').next() == Some(command.get_name());
-    let own: Vec<_> = EXAMPLES.into_iter().filter(is_own).collect();
+    let own: Vec<_> = EXAMPLES.iter().copied().filter(is_own).collect();
     if own.is_empty() {
         return command;
     }

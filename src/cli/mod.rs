@@ -6,6 +6,7 @@ mod commands;
 mod help;
 mod live;
 mod manual;
+mod menu;
 mod review;
 mod terminal;
 
@@ -31,6 +32,13 @@ pub fn main() -> ExitCode {
 fn run(Cli { globals, command }: Cli, name: Option<&str>) -> Exit {
     let format = if globals.json { Format::Json } else { Format::Text };
     let mut terminal = Terminal::new(globals.context(), format);
+    // A host or git runs these, and must get an answer whatever is amiss.
+    let command = match command {
+        Some(command) if command.is_called_by_a_program() => {
+            return command.run(&mut terminal).unwrap_or(Exit::Attention);
+        }
+        other => other,
+    };
     if !command.as_ref().is_some_and(commands::Command::runs_until_stopped) {
         busy::start(name.unwrap_or("check"));
     }

@@ -1,9 +1,8 @@
 //! The review of an onboarding on a terminal: menus that turn into [`Choices`].
 
-mod menu;
-
 use std::io;
 
+use super::menu::Menu;
 use crate::hosts::runtime::ToolName;
 use crate::model::codes::onboard::NOT_REVIEWED;
 use crate::model::{Failure, Finding, ToolSet, words};
@@ -11,8 +10,6 @@ use crate::ops::onboard::{Choice, Choices, Onboarding, Placement, Standing, Tier
 use crate::plan::{Plan, Row};
 use crate::render::clean;
 use crate::render::onboard::{Table, holders, name_width, reason, tier_meaning};
-use menu::Menu;
-pub use menu::is_possible;
 
 /// Lets the user add to `choices` until they consent, and gives the plan that they saw last.
 /// `replan` runs after each step, so the screen shows what a write would really do.
@@ -114,7 +111,7 @@ impl<'a> Review<'a> {
             }
             let title = format!("Add which to {}?", group.name);
             let notes = [format!("{} would gain them; the rest stay held back.", holders(group))];
-            let Some(ticked) = self.menu.many(&title, &notes, &lines(&tools))? else { break };
+            let Some(ticked) = self.menu.many(&title, &notes, &lines(&tools), &[])? else { break };
             for at in ticked {
                 self.choices.set(&tools[at].name, Choice::Tier(group.tier));
             }
@@ -153,7 +150,7 @@ impl<'a> Review<'a> {
             }
             Choice::LeaveOut => "Put which into a group?".to_owned(),
         };
-        let ticked = self.menu.many(&title, &[], &lines(&tools))?.unwrap_or_default();
+        let ticked = self.menu.many(&title, &[], &lines(&tools), &[])?.unwrap_or_default();
         let names: Vec<_> = ticked.iter().map(|&at| &tools[at].name).collect();
         if names.is_empty() {
             return Ok(());

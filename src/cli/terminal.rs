@@ -71,6 +71,16 @@ impl Terminal {
         }
     }
 
+    /// The problems and the result in one text, for a host to pass on.
+    pub fn plain_text(&self, report: &dyn Report) -> String {
+        let redaction = Redaction::new(report, &self.context, self.audience);
+        let view = View { context: &self.context, redaction, diff: false };
+        let mut page = Page::new(DEFAULT_WIDTH, false).hiding(view.redaction.redactor());
+        render::diagnostics(&mut page, &view, report);
+        report.text(&mut page, &view);
+        page.into_text()
+    }
+
     /// Prints the problems, and gives the result.
     fn text(&self, report: &dyn Report, view: &View<'_>) -> String {
         let mut problems = page(&io::stderr());

@@ -128,5 +128,8 @@ fn intent_and_drift(context: &Context, fleet: &Fleet) -> StageOutcome {
         outcome.findings.extend(drift.map(|it| it.with_remedy(context.assign_or_adopt(&agent.id))));
         outcome.findings.extend(agent.baseline.fault().cloned().map(Finding::demoted));
     }
+    let agents: Vec<_> = fleet.in_view().collect();
+    outcome.findings.extend(super::News::of(fleet, &agents).findings);
+    outcome.findings.extend(super::blocked_clones(fleet, &agents));
     outcome
 }

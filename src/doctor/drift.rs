@@ -9,6 +9,8 @@ pub struct Drift {
     pub cause: Cause,
     /// What the overwriting file lists that neither intent nor the baseline has.
     pub brought: ToolSet,
+    /// It has the list that its plugin ships.
+    pub is_shipped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -64,7 +66,9 @@ impl Drift {
             }
             _ => ToolSet::default(),
         };
-        Some(Self { cause, brought })
+        let is_shipped = cause == Cause::FileOverwritten
+            && fleet.snapshot.shipped(agent).is_some_and(|it| it.tools == *file);
+        Some(Self { cause, brought, is_shipped })
     }
 
     pub fn finding(&self, agent: &Agent) -> Finding {

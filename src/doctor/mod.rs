@@ -4,17 +4,21 @@ mod agents;
 mod capabilities;
 mod catalog;
 mod checkup;
+mod clones;
 mod drift;
 mod grants;
 mod intent;
 mod mcp;
+mod news;
 mod preflight;
 pub mod sessions;
 mod store;
 
 pub use checkup::{Checkup, Inventory, StageResult};
+pub use clones::blocked as blocked_clones;
 pub use drift::{Cause, Drift};
 pub use intent::absence;
+pub use news::{News, Story};
 pub use preflight::{Inputs, Verdict, Write, WriteTarget, before_write, blockers, faults};
 
 use crate::model::{Finding, State};

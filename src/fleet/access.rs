@@ -24,7 +24,7 @@ impl Fleet {
         access.runs = Usable::No;
         access.obstacle = Some(agent.file.fault().map(Cause::from).unwrap_or_else(|| {
             Cause::new("file_missing", "the agent's file is missing")
-                .then("bring the file back, or correct its record in assignments.yaml")
+                .then("bring the file back, or `forget` the agent")
         }));
         access
     }

@@ -6,7 +6,7 @@ use super::{Agent, Snapshot, project};
 use crate::hosts::{Scope, ServerName};
 use crate::model::{ToolSet, Tools};
 use crate::store::baseline::Origin;
-use crate::store::local::{Approval, ApprovalKey, Binding, Stored};
+use crate::store::local::{Approval, ApprovalKey, Binding, Callers, Stored};
 
 impl Snapshot {
     /// The list that the user last applied to this agent's file on this machine.
@@ -118,6 +118,19 @@ impl Snapshot {
             in_workspace: server.scope == Scope::Workspace,
         });
         bindings.collect()
+    }
+
+    /// How `guard` will know the agent.
+    pub fn callers(&self, agent: &Agent) -> Option<Callers> {
+        let hosts = agent.readers().filter(|host| host.guard().is_some());
+        let names = hosts.filter_map(|host| Some((host.id().to_string(), agent.name_in(host)?)));
+        let project = self
+            .has_project(agent)
+            .then(|| self.context.machine.portable(&agent.project.machine.root));
+        // A file that no host finds cannot be the agent that one runs.
+        let callers = Callers { id: Some(agent.id.clone()), project, names: names.collect() };
+        let is_found = agent.readers().any(|host| agent.place(host).is_some());
+        (is_found && !callers.names.is_empty()).then_some(callers)
     }
 
     fn has_project(&self, agent: &Agent) -> bool {

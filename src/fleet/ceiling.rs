@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Agent, Fleet, Held};
-use crate::model::{Finding, Leaf, Tier, ToolId, codes, words};
+use crate::model::{Finding, Leaf, LeafSet, Tier, ToolId, ToolSet, Tools, codes, words};
 
 /// Makes a breach an error of the agent's intent. The intent itself stays known, so that `revoke`
 /// can bring it under the ceiling again.
@@ -33,6 +33,24 @@ fn breaches(fleet: &Fleet, agent: &Agent) -> Vec<Finding> {
             .breaches_in(*ceiling, leaves.iter().flat_map(of_leaf).chain(kept).chain(spelled_alike))
     };
     findings.into_iter().map(|it| it.at(&fleet.store.assignments.source, span)).collect()
+}
+
+impl Fleet {
+    /// What is left of `tools` under `ceiling`. A set or a wildcard gives way to its parts that fit.
+    pub fn cut(&self, agent: &Agent, tools: &Tools, ceiling: Tier) -> ToolSet {
+        let fits = |held: &Held| held.tier.is_some_and(|tier| tier <= ceiling);
+        let is_within =
+            |id: &&ToolId| id.as_str() != "*" && self.covered_by(agent, id).iter().all(fits);
+        let everything = ToolSet::from_iter(["*"]);
+        let (whole, wide): (Vec<_>, Vec<_>) =
+            tools.listed().unwrap_or(&everything).iter().partition(is_within);
+        let hidden = agent.host.catalogue().tools().filter(|tool| tool.hidden);
+        let hidden: LeafSet = hidden.map(|tool| tool.leaf()).collect();
+        let parts = wide.into_iter().flat_map(|id| self.covered_by(agent, id)).filter(fits);
+        let parts: LeafSet = parts.map(|held| held.tool).collect();
+        let spelled = agent.speller().translate(&parts.without(&hidden)).tools;
+        spelled.iter().filter(is_within).chain(whole).cloned().collect()
+    }
 }
 
 impl Agent {

@@ -33,6 +33,8 @@ pub struct AgentFile {
     pub header: Header,
     pub mentions: Vec<Mention>,
     pub fingerprint: Fingerprint,
+    /// Of what follows the header.
+    pub prompt: Fingerprint,
     pub read_only: bool,
     pub is_hard_linked: bool,
     modified: Option<SystemTime>,
@@ -56,6 +58,7 @@ impl FileState {
         };
         let file = Header::read_for_edit(path, &bytes, dialect).map(|header| AgentFile {
             mentions: frontmatter::mentions(&bytes, &header),
+            prompt: Fingerprint::of(bytes.get(header.size()..).unwrap_or_default()),
             header,
             fingerprint: Fingerprint::of(&bytes),
             read_only: metadata.permissions().readonly(),

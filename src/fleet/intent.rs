@@ -57,7 +57,7 @@ impl Expansion<'_> {
         let granted = self.expand(&assignment.groups);
         let excepted = self.expand(&assignment.except);
         let leaves = if excepted.is_empty() { granted.clone() } else { granted.without(&excepted) };
-        let translation = speller.translate(&leaves);
+        let translation = speller.translate_with(&leaves, &self.only_from_presets(&leaves));
         findings.extend(translation.notes.into_iter().map(|note| self.at_record(note)));
         if translation.tools.is_empty() && assignment.keep.is_empty() && !leaves.is_empty() {
             let message = format!("none of its tools exists in {}", speller.host.title());
@@ -81,6 +81,15 @@ impl Expansion<'_> {
         });
         findings.extend(faults);
         Intent { leaves, tools: Tools::Only(tools) }
+    }
+
+    /// A preset is meant for every host, so it is no fault if one has only a part of it.
+    fn only_from_presets(&self, leaves: &LeafSet) -> LeafSet {
+        let groups = self.store.groups();
+        let is_preset = |entry: &&str| groups.get(entry).is_some_and(|group| group.is_preset());
+        let (presets, others): (Vec<_>, Vec<_>) =
+            self.assignment.groups.iter().map(|entry| &**entry).partition(is_preset);
+        if presets.is_empty() { LeafSet::default() } else { leaves.without(&groups.expand(others)) }
     }
 
     /// An exception whose tool still comes through a wildcard, a set or an alias.

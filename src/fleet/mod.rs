@@ -8,12 +8,16 @@ mod agent;
 mod approval;
 mod ceiling;
 mod clash;
+mod clones;
 mod context;
 mod entries;
 mod file;
 mod held;
 mod intent;
 mod lookup;
+mod newcomers;
+mod offer;
+mod policy;
 mod project;
 mod record;
 mod resolve;
@@ -26,20 +30,24 @@ mod snapshot;
 #[cfg(test)]
 pub mod tests;
 mod tiers;
+mod upstream;
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 pub use agent::{Agent, AgentKey, BaselineState, Status};
+pub use clones::CloneState;
 pub use context::{Command, Context};
 pub use entries::EntryRules;
 pub use file::{AgentFile, FileState};
 pub use held::Held;
 pub use lookup::Named;
+pub use offer::{Offer, OfferKind};
+pub use policy::Policy;
 pub use project::Project;
 pub use rosters::Probes;
 pub use secrets::redactor_for;
-pub use select::{NotFound, Selection};
+pub use select::{NotFound, Selection, fits_id};
 pub use snapshot::Snapshot;
 
 use crate::hosts::Plugin;
@@ -54,7 +62,7 @@ use crate::store::git::Repo;
 pub struct Fleet {
     pub snapshot: Arc<Snapshot>,
     pub store: Arc<Store>,
-    /// The assigned agents in the order of their records, then the unassigned ones.
+    /// Those with a record in its order, then those under a policy, then the unassigned ones.
     pub agents: Vec<Agent>,
     by_key: OnceLock<HashMap<AgentKey, usize>>,
     known_leaves: OnceLock<ToolIndex<Leaf>>,
@@ -111,6 +119,7 @@ impl Fleet {
             dropped,
             rivals,
         };
+        policy::cut_shipped_lists(&mut fleet);
         ceiling::enforce(&mut fleet);
         fleet
     }

@@ -6,7 +6,7 @@ use super::snapshot::Via;
 use super::{Agent, Fleet};
 use crate::hosts::{self, Plugin};
 use crate::model::AgentId;
-use crate::store::assignments::{Address, Lists, Record};
+use crate::store::assignments::{Address, EVERY_AGENT, Lists, Record};
 
 impl Fleet {
     /// A record that will find `agent` again, on any machine and after a reinstall.
@@ -38,6 +38,21 @@ impl Fleet {
         Record { address, id, host: host.map(|host| host.id().to_string()), lists }
     }
 
+    /// The record for every agent of `plugin` that has none of its own.
+    pub fn policy_record(&self, plugin: &Plugin, lists: Lists) -> Record {
+        let address = Address::Plugin {
+            plugin: plugin.name.clone(),
+            name: EVERY_AGENT.to_owned(),
+            marketplace: plugin.marketplace.clone().filter(|_| self.has_namesake(plugin)),
+        };
+        Record { address, id: None, host: Some(plugin.host.id().to_string()), lists }
+    }
+
+    fn has_namesake(&self, plugin: &Plugin) -> bool {
+        let is_rival = |other: &Plugin| other.name == plugin.name && other.host == plugin.host;
+        self.plugins().iter().filter(|other| is_rival(other)).count() > 1
+    }
+
     /// Whether its name would lead to `agent` in a later run, which searches no extra folder.
     pub fn is_found_by_name(&self, agent: &Agent) -> bool {
         let file = agent.path.as_deref().and_then(|path| self.snapshot.file(path));
@@ -51,8 +66,7 @@ impl Fleet {
         stem: &AgentId,
     ) -> Option<(&'a Plugin, Address)> {
         let plugin = agent.plugin.as_deref()?;
-        let is_rival = |other: &Plugin| other.name == plugin.name && other.host == plugin.host;
-        let is_shared = self.plugins().iter().filter(|other| is_rival(other)).count() > 1;
+        let is_shared = self.has_namesake(plugin);
         let marketplace = plugin.marketplace.clone().filter(|_| is_shared);
         let has_duplicate_name = self.snapshot.file(agent.path.as_ref()?)?.has_duplicate_name;
         let is_unique = !has_duplicate_name && (!is_shared || marketplace.is_some());

@@ -14,13 +14,15 @@ use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::hosts::{self, Found, Host, Scope};
 use crate::model::{AgentId, Finding, Memo, Word, codes, words};
 use crate::store::Store;
-use crate::store::assignments::{Assignment, Form, Target};
+use crate::store::assignments::{Assignment, EVERY_AGENT, Form, Target};
 use crate::store::baseline::Origin;
 
 pub fn agents(snapshot: &Snapshot, store: &Store) -> Vec<Agent> {
     let resolver = Resolver::new(snapshot, store);
-    let records = store.assignments.agents.par_iter();
-    let mut agents: Vec<Agent> = records.map(|record| resolver.assigned(record)).collect();
+    let (policies, records): (Vec<_>, Vec<_>) =
+        store.assignments.agents.iter().partition(|record| record.is_policy());
+    let mut agents: Vec<Agent> = records.par_iter().map(|it| resolver.assigned(it)).collect();
+    agents.extend(resolver.under_policies(&policies, &agents));
 
     let taken: HashSet<&Path> = agents.iter().filter_map(|agent| agent.path.as_deref()).collect();
     let is_agent = |file: &&SeenFile| match file.via {
@@ -88,11 +90,45 @@ impl<'a> Resolver<'a> {
     }
 
     fn assigned(&self, record: &Arc<Assignment>) -> Agent {
+        self.with_record(self.locate(record, self.chosen_host(record)), record)
+    }
+
+    /// The agents that `policies` cover, which are those that are not among `assigned`.
+    fn under_policies(&self, policies: &[&Arc<Assignment>], assigned: &[Agent]) -> Vec<Agent> {
+        if policies.is_empty() {
+            return Vec::new();
+        }
+        let taken: HashSet<_> = assigned.iter().filter_map(|it| it.path.as_deref()).collect();
+        let mut ids: HashSet<_> = assigned.iter().map(|agent| agent.id.folded()).collect();
+        let mut agents = Vec::new();
+        for policy in policies {
+            let Target::Plugin { plugin, marketplace, .. } = &policy.target else { continue };
+            let files = self.in_plugin(
+                plugin,
+                EVERY_AGENT,
+                marketplace.as_deref(),
+                self.chosen_host(policy),
+            );
+            for file in files.into_iter().filter(|file| !taken.contains(&*file.found.path)) {
+                let mut id = natural_id(&file.found);
+                // The same plugin may be installed in several hosts.
+                if !ids.insert(id.folded()) {
+                    id = format!("{id}-{}", file.found.host.id()).as_str().into();
+                }
+                agents.push(self.with_record(self.agent(id, Some(file)), policy));
+            }
+        }
+        agents
+    }
+
+    fn chosen_host(&self, record: &Assignment) -> Option<&'static dyn Host> {
+        hosts::by_name(record.host.as_ref()?)
+    }
+
+    fn with_record(&self, mut agent: Agent, record: &Arc<Assignment>) -> Agent {
         let host = record.host.as_ref().map(|name| self.host(name)).transpose();
-        let chosen_host = host.as_ref().ok().copied().flatten();
-        let mut agent = self.locate(record, chosen_host);
         agent.assignment = Some(Arc::clone(record));
-        if let Some(host) = chosen_host {
+        if let Some(host) = self.chosen_host(record) {
             agent.host = host;
             agent.file = agent.file.in_dialect(host.dialect()).map_or(agent.file, Arc::new);
         }
@@ -248,8 +284,9 @@ impl<'a> Resolver<'a> {
         };
         let files =
             self.by_plugin.get(plugin).into_iter().flatten().copied().filter(from_marketplace);
-        let mut fitting: Vec<&SeenFile> =
-            files.clone().filter(|file| *AgentId::of_file(&file.found.path) == *name).collect();
+        let is_named =
+            |file: &&SeenFile| name == EVERY_AGENT || *AgentId::of_file(&file.found.path) == *name;
+        let mut fitting: Vec<&SeenFile> = files.clone().filter(is_named).collect();
         if fitting.is_empty() {
             let header_name = |file: &SeenFile| file.state.editable()?.header.name();
             fitting = files.filter(|file| header_name(file).as_deref() == Some(name)).collect();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::file::FileIdentity;
 use super::resolve::natural_id;
 use super::{Agent, Context, Fleet};
+use crate::hosts::access::fits;
 use crate::model::{AgentId, Failure, Finding, codes, words};
 
 /// The agents that a command works on.
@@ -36,23 +37,43 @@ impl From<NotFound> for Failure {
 }
 
 impl Fleet {
-    /// The agents that `names` mean or, without names, all that `by_default` accepts.
+    /// The agents that `names` mean or, without names, all that `by_default` accepts. A pattern
+    /// stands for those of the latter whose id fits it.
     pub fn select(&self, names: &[String], by_default: impl Fn(&Agent) -> bool) -> Selection<'_> {
         if names.is_empty() {
             let agents = self.in_view().filter(|agent| by_default(agent)).collect();
             return Selection { agents, named: false, findings: Vec::new() };
         }
         let index = Index::new(self);
-        let mut selection = Selection { agents: Vec::new(), named: true, findings: Vec::new() };
-        let mut seen = HashSet::new();
+        let mut selection = Selection { agents: Vec::new(), named: false, findings: Vec::new() };
         for name in names {
             match index.find(name) {
-                Ok(agent) if seen.insert(std::ptr::from_ref(agent)) => selection.agents.push(agent),
-                Ok(_) => {}
-                Err(cause) => selection.findings.push(cause.into()),
+                Ok(agent) => {
+                    selection.agents.push(agent);
+                    selection.named = true;
+                }
+                Err(NotFound::Unknown(_)) if self.matching(name).next().is_some() => {
+                    selection.agents.extend(self.matching(name).filter(|agent| by_default(agent)));
+                }
+                Err(cause) => {
+                    selection.findings.push(cause.into());
+                    selection.named = true;
+                }
             }
         }
+        let mut seen = HashSet::new();
+        selection.agents.retain(|&agent| seen.insert(std::ptr::from_ref(agent)));
         selection
+    }
+
+    /// The agent that `name` means, or all that it fits as a pattern.
+    pub fn select_one(&self, name: &str) -> Result<Selection<'_>, Failure> {
+        let selection = self.select(&[name.to_owned()], |_| true);
+        if selection.findings.is_empty() { Ok(selection) } else { Err(selection.findings.into()) }
+    }
+
+    fn matching(&self, pattern: &str) -> impl Iterator<Item = &Agent> {
+        self.in_view().filter(move |agent| is_pattern(pattern) && fits_id(pattern, &agent.id))
     }
 
     /// The one agent with this id, path, id within its plugin, `name:`, or name in a host.
@@ -66,7 +87,8 @@ impl<'a> Selection<'a> {
     pub fn without(mut self, fleet: &'a Fleet, names: &[String]) -> Self {
         let is_id = |name: &&String| self.agents.iter().any(|agent| *agent.id == ***name);
         let (ids, others): (Vec<&String>, Vec<_>) = names.iter().partition(is_id);
-        let others = fleet.select(&Vec::from_iter(others.into_iter().cloned()), |_| false);
+        let others = Vec::from_iter(others.into_iter().cloned());
+        let others = fleet.select(&others, |_| !others.is_empty());
         self.findings.extend(others.findings);
         self.agents.retain(|agent| {
             !ids.iter().any(|id| *agent.id == ***id)
@@ -129,6 +151,7 @@ impl<'a> Index<'a> {
         let fitting = surest_first.iter().flatten().find_map(|key| self.positions.get(key));
         let agents: Vec<_> = match fitting {
             Some(fitting) => fitting.iter().map(|&at| &self.fleet.agents[at]).collect(),
+            None if is_pattern(name) => Vec::new(),
             // This reads every header as each host does, so it comes last.
             None => self
                 .fleet
@@ -144,8 +167,9 @@ impl<'a> Index<'a> {
     }
 
     fn unknown(&self, context: &Context, name: &str) -> Finding {
+        let verb = if is_pattern(name) { "has an id that fits" } else { "is called" };
         let finding =
-            Finding::new(codes::usage::UNKNOWN_AGENT, format!("no agent is called `{name}`"))
+            Finding::new(codes::usage::UNKNOWN_AGENT, format!("no agent {verb} `{name}`"))
                 .named(name);
         if self.fleet.store.assignments.findings.iter().any(Finding::is_error) {
             return finding.with_remedy("the assignments have errors; fix those first");
@@ -155,6 +179,15 @@ impl<'a> Index<'a> {
             .with_remedy(format!("`{}` lists the agents", context.verb("discover")))
             .suggesting(name, ids)
     }
+}
+
+pub fn is_pattern(name: &str) -> bool {
+    name.contains('*')
+}
+
+/// Ids ignore case, and only `*` is special.
+pub fn fits_id(pattern: &str, id: &AgentId) -> bool {
+    fits(&pattern.to_lowercase(), &id.folded())
 }
 
 /// The path that `name` is, if it looks like one.

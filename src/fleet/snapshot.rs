@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::{Context, FileState, Project};
+use super::{CloneState, Context, FileState, Project};
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Installed, KnownFolders, Scope};
-use crate::model::{AgentId, Finding, codes};
+use crate::model::{AgentId, Finding, Tools, codes};
 use crate::store::Store;
 use crate::store::assignments::Target;
 use crate::store::baseline::Baselines;
@@ -30,6 +30,9 @@ pub struct Snapshot {
     by_path: HashMap<PathBuf, usize>,
     /// Read on first use, like the rosters: a fleet that is in sync needs neither.
     approvals: OnceLock<Approvals>,
+    pub(super) clones: OnceLock<Vec<CloneState>>,
+    /// What history tells of the plugins' agents whose baseline has no upstream.
+    pub(super) first_lists: OnceLock<HashMap<AgentId, Tools>>,
 }
 
 pub(super) struct SeenFile {
@@ -78,6 +81,8 @@ impl Snapshot {
             absent_folders: Vec::new(),
             by_path: HashMap::new(),
             approvals: OnceLock::new(),
+            clones: OnceLock::new(),
+            first_lists: OnceLock::new(),
         };
         snapshot.unchecked.extend(local::interrupted(layout));
         let found = snapshot.search(&named);

@@ -1,6 +1,7 @@
 //! The tier of a tool.
 
 use super::{Agent, Fleet, Held};
+use crate::hosts;
 use crate::hosts::runtime::Known;
 use crate::hosts::spelling::{Meaning, ToolIndex, store_catalogue};
 use crate::mcp::classify::classify;
@@ -26,6 +27,12 @@ impl Fleet {
             .tier_of(leaf)
             .or_else(by_roster)
             .or_else(|| store_catalogue().get(leaf)?.tier())
+    }
+
+    /// Also for a built-in that only one host has.
+    pub fn tier_in_any_host(&self, leaf: &Leaf) -> Option<Tier> {
+        let builtin = || hosts::ALL.iter().filter_map(|it| it.catalogue().get(leaf)?.tier()).max();
+        self.tier_of_leaf(leaf).or_else(builtin)
     }
 
     /// The tier of a tool as `agent`'s file spells it, if anything says. Of several tools that the

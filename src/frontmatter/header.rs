@@ -109,6 +109,11 @@ impl Header {
         &self.head.source
     }
 
+    /// How many bytes of the file it takes.
+    pub fn size(&self) -> usize {
+        self.encoding().encode(self.source().text()).len()
+    }
+
     /// Where the `tools` key is.
     pub fn tools_span(&self) -> Option<Span> {
         self.entry.as_ref().map(|entry| entry.key.clone())

@@ -8,6 +8,7 @@
 
 mod anchor;
 mod broken;
+mod compare;
 mod dialect;
 mod fields;
 mod head;
@@ -23,6 +24,7 @@ mod tests;
 mod value;
 mod verify;
 
+pub use compare::same_but_for_entry;
 pub use dialect::Dialect;
 pub use header::Header;
 pub use keys::{AgentText, Keys, enclosed_lines};

@@ -8,6 +8,7 @@ mod copilot;
 pub mod document;
 mod dsh;
 pub mod folder;
+pub mod guard;
 pub mod hooks;
 mod locations;
 pub mod logs;
@@ -61,6 +62,11 @@ pub trait Host:
     fn quirks(&self) -> &'static Quirks;
 
     fn logs(&self) -> Option<&'static Format>;
+
+    /// `None` if it does not tell a hook which agent calls a tool.
+    fn guard(&self) -> Option<&'static dyn guard::Guard> {
+        None
+    }
 }
 
 impl PartialEq for dyn Host + '_ {

@@ -1,6 +1,6 @@
 //! An installed plugin, as its host's registry and its own manifest describe it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::access::Cause;
 use super::document::Document;
@@ -121,6 +121,14 @@ impl Plugin {
             Cause::new("plugin_disabled", format!("its plugin `{}` is switched off", self.name))
                 .then(format!("enable the plugin in {}", self.host.title()))
         })
+    }
+
+    /// The git clone in which its host keeps it, and which an update pulls.
+    pub fn clone_root(&self) -> Option<&Path> {
+        let home = self.registry.parent().filter(|_| self.host.quirks().pulls_plugins)?;
+        let mut folders =
+            self.root.ancestors().take_while(|it| it.starts_with(home) && *it != home);
+        folders.find(|folder| folder.join(".git").is_dir())
     }
 
     /// Where its agents are for a host that lets the manifest's `agents` replace the usual folder.

@@ -19,6 +19,8 @@ pub struct Quirks {
     pub answers_to_file_name: bool,
     /// Whether the path decides between namesakes of one folder, rather than chance.
     pub orders_namesakes: bool,
+    /// Whether it loads plugins straight from git clones, and updates them with a pull.
+    pub pulls_plugins: bool,
 }
 
 /// What a host does with a plugin whose manifest has broken syntax.
@@ -41,5 +43,6 @@ impl Quirks {
         hides_namesakes: true,
         answers_to_file_name: true,
         orders_namesakes: true,
+        pulls_plugins: false,
     };
 }

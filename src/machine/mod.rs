@@ -26,6 +26,8 @@ pub struct Machine {
     /// The top of the git checkout that holds the workspace.
     pub repository: Option<PathBuf>,
     pub cwd: PathBuf,
+    /// The file of this very program.
+    pub program: PathBuf,
     /// The hosts are taken to run with nobody there to trust a folder, as with `-p`.
     pub is_unattended: bool,
     pub vars: HashMap<OsString, OsString>,
@@ -47,6 +49,15 @@ impl Machine {
     pub fn up_to_repository(&self) -> impl Iterator<Item = &Path> {
         let top = self.repository.as_ref().unwrap_or(&self.root);
         self.root.ancestors().take_while(move |folder| folder.starts_with(top))
+    }
+
+    /// The path by which git and the hosts should start this program. One on `PATH` is preferred,
+    /// since a package manager keeps that through upgrades.
+    pub fn lasting_program(&self) -> PathBuf {
+        let paths = self.var("PATH").or(self.var("Path"));
+        let is_this = |path: &PathBuf| path.canonicalize().ok() == self.program.canonicalize().ok();
+        let on_path = which::which_in(env!("CARGO_PKG_NAME"), paths, &self.cwd).ok();
+        on_path.filter(is_this).unwrap_or_else(|| self.program.clone())
     }
 
     /// An environment variable, unless it is unset or empty.

@@ -30,6 +30,16 @@ impl Delta {
         }
     }
 
+    /// The earlier value, given the later one.
+    pub fn before(&self, after: &Tools) -> Tools {
+        match after {
+            _ if self.from_all => Tools::All,
+            Tools::All if !self.to_all => Tools::All,
+            Tools::All => Tools::Only(self.removed.clone()),
+            Tools::Only(ids) => Tools::Only(ids.without(&self.added).with(&self.removed)),
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.removed.is_empty() && !self.from_all && !self.to_all
     }

@@ -22,6 +22,10 @@ impl Group {
         self.name.starts_with('_')
     }
 
+    pub fn is_preset(&self) -> bool {
+        self.name.starts_with('~')
+    }
+
     pub fn tier(&self) -> Option<Tier> {
         Tier::of_group(&self.name)
     }

@@ -133,6 +133,11 @@ pub enum Tools {
 }
 
 impl Tools {
+    /// The list, unless it gives every tool, as one with `*` does in every host.
+    pub fn restriction(&self) -> Option<&ToolSet> {
+        self.listed().filter(|ids| !ids.contains_word("*"))
+    }
+
     pub fn listed(&self) -> Option<&ToolSet> {
         match self {
             Self::All => None,

@@ -8,6 +8,7 @@ use crate::plan::{Action, Edit};
 pub fn edit<'a>(fleet: &'a Fleet, names: &[String], skip: &[String]) -> Edit<'a> {
     let selection = fleet.select(names, |agent| agent.assignment.is_some());
     let mut edit = edit_of(fleet, selection.without(fleet, skip));
+    edit.apply_policies(|policy| names.is_empty() || names.contains(&policy.pattern()));
     edit.rerun = Some(fleet.context().command("assign", names).options("--skip", skip));
     edit
 }

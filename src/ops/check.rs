@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rayon::prelude::*;
 
 use super::assign;
-use crate::doctor::{self, Drift};
+use crate::doctor::{self, Drift, News};
 use crate::fleet::{Agent, Command, Context, Fleet, Selection, Status};
 use crate::model::{Finding, Severity, codes};
 use crate::plan::{self, Actor, Row};
@@ -16,8 +16,9 @@ pub struct Check {
     pub faults: Vec<Finding>,
     /// The agents that have a baseline, and no file at present.
     pub absences: Vec<Finding>,
-    /// The agents that are in sync, and whose host does not see their list.
-    pub unseen: Vec<Finding>,
+    /// What is amiss though a file may be in sync: its host does not see the list, or cannot update.
+    pub warnings: Vec<Finding>,
+    pub news: News,
     /// What the rows say, as findings.
     pub differences: Vec<Finding>,
     /// The write that would bring files into sync, if one would be accepted.
@@ -30,7 +31,7 @@ pub fn run(context: &Context, names: &[String]) -> Check {
 
 pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
     let context = fleet.context();
-    let Selection { agents, named, findings: mut faults } = fleet.select(names, |_| true);
+    let Selection { agents, findings: mut faults, .. } = fleet.select(names, |_| true);
     faults.extend(doctor::faults(context, fleet, agents.iter().copied()));
     let assigned = agents.iter().filter(|agent| agent.assignment.is_some());
     let absences = assigned.filter_map(|agent| doctor::absence(fleet, agent)).collect();
@@ -43,7 +44,7 @@ pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
     let drifted: Vec<&Agent> = agents.iter().copied().filter(is_due).collect();
     let (fixable, refusals) = fixable(fleet, &drifted);
     let all_at_once =
-        !named && fixable.len() == drifted.len() && !faults.iter().any(Finding::is_error);
+        names.is_empty() && fixable.len() == drifted.len() && !faults.iter().any(Finding::is_error);
     let fix = (!fixable.is_empty()).then(|| {
         context.command("assign", fixable.iter().filter(|_| !all_at_once).map(|a| &a.id)).write()
     });
@@ -54,7 +55,9 @@ pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
 
     let rows: Vec<_> =
         agents.par_iter().map(|agent| (row(fleet, agent), Drift::of(fleet, agent))).collect();
-    let unseen = agents.par_iter().filter_map(|agent| unseen_list(agent)).collect();
+    let mut warnings: Vec<_> = agents.par_iter().filter_map(|agent| unseen_list(agent)).collect();
+    warnings.extend(doctor::blocked_clones(fleet, &agents));
+    let news = News::of(fleet, &agents);
     let fixable: HashSet<_> = fixable.iter().map(|agent| &agent.id).collect();
     let mut differences = Vec::new();
     for (agent, (row, drift)) in agents.iter().zip(&rows) {
@@ -71,7 +74,7 @@ pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
             _ => {}
         }
     }
-    Check { agents: rows, faults, absences, unseen, differences, fix }
+    Check { agents: rows, faults, absences, warnings, news, differences, fix }
 }
 
 /// A broken entry has no tools to compare, though a write could replace it.

@@ -1,55 +1,85 @@
-//! `grant`: add to one agent's intent, and apply it.
+//! `grant`: add to an agent's intent, and apply it.
 
-use super::edit_intent::{EditedLists, Expander, IntentEditor, append, drift_applied};
+use super::edit_intent::{
+    self, EditedLists, Expander, IntentEditor, all_or_faults, append, drift_applied,
+};
+use crate::doctor::Inputs;
 use crate::fleet::Fleet;
 use crate::hosts::spelling::{Coverage, Meaning};
 use crate::model::codes::grant::{ALREADY_HELD, LIKELY_TYPO, REMOVES_LIST, UNPROVEN, UNREACHABLE};
-use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, words};
-use crate::plan::{Action, Asked, Edit, proof};
+use crate::model::codes::spelling::LEFT_OUT;
+use crate::model::{Failure, Finding, Leaf, LeafSet, Severity, ToolId, ToolSet, Tools, words};
+use crate::plan::{Asked, Edit, proof};
 use crate::store::assignments::Lists;
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
     let completed = fleet.completed();
-    let editor = IntentEditor::find(completed.as_ref().unwrap_or(fleet), name)?;
-    let (EditedLists { lists, mut notes }, given) =
-        editor.for_each_entry(entries, |it, entry| grant(&editor, it, entry))?;
-    let granted: ToolSet = given.iter().flatten().cloned().collect();
-    let lacking = |tools: &Tools| {
-        let coverage = Coverage::new(editor.expander.speller, tools);
-        granted.iter().find(|id| !coverage.covers(id))
+    let base = completed.as_ref().unwrap_or(fleet);
+    let editors = IntentEditor::find(base, name)?;
+    let drafts = all_or_faults(editors.iter().map(|editor| Draft::new(editor, entries)))?;
+    let changes: Vec<_> = drafts.iter().filter_map(|it| it.editor.change(&it.lists)).collect();
+    let mut edit = if drafts.iter().all(Draft::is_idle) {
+        Edit::new(fleet, "keep", Inputs::Nothing)
+    } else {
+        edit_intent::edit(fleet, base, "grant", &changes)?
     };
-    let in_file = editor.agent.tools();
-    let leaves: LeafSet =
-        granted.iter().map(|id| editor.expander.speller.leaf_or_same(id)).collect();
-    if let Some(tools) =
-        in_file.filter(|tools| lists == *editor.lists() && lacking(tools).is_none())
-    {
-        notes.extend(proof::granted(editor.fleet, editor.agent, tools, &leaves));
-        return Ok(editor.left_alone(fleet, notes));
-    }
-
-    let mut edit = editor.edit(fleet, "grant", entries, &lists)?;
-    let intent = editor.within(&edit)?.intent();
-    if intent == Some(&Tools::All) && in_file.and_then(Tools::listed).is_some() {
-        return Err(removes_list(&editor).into());
-    }
-    if let Some(id) = intent.and_then(lacking) {
-        return Err(editor
-            .finding(UNPROVEN, format!("`{}` would lack `{id}`", editor.agent.id))
-            .into());
-    }
-    notes.extend(
-        intent
-            .into_iter()
-            .flat_map(|tools| proof::granted(editor.fleet, editor.agent, tools, &leaves)),
-    );
-    edit.report(notes.into_iter().chain(drift_applied(editor.context, editor.agent, name)));
-    edit.push(editor.agent, Action::Assign, Asked { granted, ..Asked::default() });
+    all_or_faults(drafts.into_iter().map(|draft| draft.apply(&mut edit)))?;
+    edit_intent::describe(&mut edit, &editors, name, entries);
     Ok(edit)
 }
 
+/// The grant to one agent.
+struct Draft<'a> {
+    editor: &'a IntentEditor<'a>,
+    lists: Lists,
+    notes: Vec<Finding>,
+    granted: ToolSet,
+}
+
+impl<'a> Draft<'a> {
+    fn new(editor: &'a IntentEditor<'a>, entries: &[String]) -> Result<Self, Failure> {
+        let (EditedLists { lists, notes }, given) =
+            editor.for_each_entry(entries, |it, entry| grant(editor, it, entry))?;
+        Ok(Self { editor, lists, notes, granted: given.iter().flatten().cloned().collect() })
+    }
+
+    fn lacking(&self, tools: &Tools) -> Option<&ToolId> {
+        let coverage = Coverage::new(self.editor.expander.speller, tools);
+        self.granted.iter().find(|id| !coverage.covers(id))
+    }
+
+    fn is_idle(&self) -> bool {
+        self.lists == *self.editor.lists()
+            && self.editor.agent.tools().is_some_and(|tools| self.lacking(tools).is_none())
+    }
+
+    fn apply(self, edit: &mut Edit<'_>) -> Result<(), Failure> {
+        let editor @ IntentEditor { context, fleet, agent, name, .. } = self.editor;
+        let leaves: LeafSet =
+            self.granted.iter().map(|id| agent.speller().leaf_or_same(id)).collect();
+        let notes_on = |tools| proof::granted(fleet, agent, tools, &leaves);
+        edit.report(self.notes.iter().cloned());
+        if self.is_idle() {
+            edit.report(agent.tools().into_iter().flat_map(notes_on));
+            editor.leave_alone(edit);
+            return Ok(());
+        }
+        let intent = editor.within(edit)?.intent().cloned();
+        if intent == Some(Tools::All) && agent.tools().and_then(Tools::listed).is_some() {
+            return Err(removes_list(editor).into());
+        }
+        if let Some(id) = intent.as_ref().and_then(|tools| self.lacking(tools)) {
+            return Err(editor
+                .finding(UNPROVEN, format!("`{}` would lack `{id}`", agent.id))
+                .into());
+        }
+        edit.report(intent.iter().flat_map(notes_on).chain(drift_applied(context, agent, name)));
+        editor.assign(edit, Asked { granted: self.granted.clone(), ..Asked::default() })
+    }
+}
+
 /// Gives the ids that the agent must have afterwards.
-fn grant(
+pub(super) fn grant(
     editor: &IntentEditor<'_>,
     edited: &mut EditedLists,
     name: &str,
@@ -71,9 +101,8 @@ fn grant(
     });
     if lists.unrestricted {
         let message = format!("`{id}` is unrestricted, so it has `{name}` already");
-        let remedy = format!(
-            "to give it only what you grant, write `tools: []` in its file, `adopt` it, and grant `{name}` again"
-        );
+        let restrict = editor.context.command("restrict", [editor.name, name]);
+        let remedy = format!("to give it only that: `{restrict}`");
         edited.notes.push(editor.finding(ALREADY_HELD, message).with_remedy(remedy));
     } else if !is_excepted
         && !is_spelled_like_held(expander, lists, &leaves)
@@ -84,7 +113,9 @@ fn grant(
     } else {
         lift_exceptions(expander, lists, &leaves, &ids);
         if !leaves.without(&expander.expand(&lists.groups)).is_empty() {
-            edited.notes.extend(likely_typo(editor, &entry));
+            edited.notes.extend(
+                likely_typo(editor, &entry).or_else(|| partly_covered(editor, &entry, &leaves)),
+            );
             append(&mut lists.groups, &LeafSet::from_iter([entry]));
         }
     }
@@ -111,7 +142,12 @@ fn removes_list(IntentEditor { context, agent, name, .. }: &IntentEditor<'_>) ->
 }
 
 /// Stops `except` from withholding `leaves`, which the host spells `ids`, and nothing else.
-fn lift_exceptions(expander: Expander<'_>, lists: &mut Lists, leaves: &LeafSet, ids: &ToolSet) {
+pub(super) fn lift_exceptions(
+    expander: Expander<'_>,
+    lists: &mut Lists,
+    leaves: &LeafSet,
+    ids: &ToolSet,
+) {
     let given = expander.speller.coverage(ids);
     let is_lifted = |leaf: &&Leaf| {
         let spelled = expander.speller.spell(leaf);
@@ -149,6 +185,15 @@ fn unreachable(editor: &IntentEditor<'_>, name: &str, leaves: &LeafSet) -> Findi
     let (tools, command) = (words::join(&wider), context.command("grant", args));
     finding
         .with_remedy(format!("{tools} can do that and more; to grant it on purpose: `{command}`"))
+}
+
+/// Said once, since a preset is meant for every host and gets no lasting warning.
+fn partly_covered(editor: &IntentEditor<'_>, entry: &Leaf, leaves: &LeafSet) -> Option<Finding> {
+    editor.expander.groups.get(entry).filter(|group| group.is_preset())?;
+    let notes = editor.expander.speller.translate(leaves).notes;
+    let note = notes.into_iter().find(|note| note.code == LEFT_OUT)?;
+    let finding = editor.finding(LEFT_OUT, format!("of `{entry}`, {}", note.message));
+    Some(finding.with_severity(Severity::Info).with_remedy("nothing needs to be done"))
 }
 
 fn likely_typo(editor: &IntentEditor<'_>, entry: &Leaf) -> Option<Finding> {

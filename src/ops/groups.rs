@@ -82,7 +82,7 @@ fn faults(context: &Context, fleet: &Fleet) -> Result<Vec<Finding>, Failure> {
     Ok(findings)
 }
 
-fn unknown(context: &Context, fleet: &Fleet, name: &str) -> Finding {
+pub(super) fn unknown(context: &Context, fleet: &Fleet, name: &str) -> Finding {
     Finding::new(codes::usage::INVALID, format!("no group is named `{name}`"))
         .with_remedy(format!("`{}` lists the groups", context.verb("groups")))
         .suggesting(name, fleet.store.groups().iter().map(|group| &*group.name))

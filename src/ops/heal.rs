@@ -1,15 +1,15 @@
 //! One pass of `watch`: give overwritten agents back the tools that the user applied here.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::thread;
 
 use crate::change::{self, Change, Mode, Outcome};
-use crate::doctor::{self, Cause, Drift, Inputs};
+use crate::doctor::{self, Cause, Drift, Inputs, News};
 use crate::fleet::{Agent, AgentKey, Context, Fleet, Selection, Status};
 use crate::machine::Progress;
 use crate::model::{AgentId, Finding, Severity, Tools, codes};
 use crate::plan::{self, Action, Actor, Edit, Row};
-use crate::store::local::{self, Approval};
+use crate::store::local::{self, Approval, announced};
 
 #[derive(Default)]
 pub struct Pass {
@@ -18,6 +18,8 @@ pub struct Pass {
     pub drifted: Vec<(Row, Finding)>,
     /// Errors of the store and of agents, what could not be checked, and what stopped a write.
     pub faults: Vec<Finding>,
+    /// What updates have brought, and no earlier pass that may write has told.
+    pub news: News,
     /// An overwritten agent could not be healed, for a reason that may pass by itself.
     pub has_held_back: bool,
 }
@@ -61,7 +63,22 @@ pub(super) fn pass(
     let after = pass.healed.is_some().then(|| Fleet::load(context));
     let fleet = after.as_ref().unwrap_or(&fleet);
     pass.drifted = managed(fleet).filter_map(|agent| drift(fleet, agent, &held)).collect();
+    pass.news = untold_news(fleet, mode);
     pass
+}
+
+fn untold_news(fleet: &Fleet, mode: Mode) -> News {
+    let context = fleet.context();
+    let mut news = News::of(fleet, &fleet.in_view().collect::<Vec<_>>());
+    let (told, mut current) = (announced::load(&context.layout), BTreeSet::new());
+    news.retain(context, |text| current.insert(text.clone()) && !told.contains(&text));
+    // A pass over one folder has not seen whether the rest is settled.
+    current.extend(told.iter().filter(|_| context.agents_dir.is_some()).cloned());
+    if mode == Mode::Write && current != told {
+        // Failing that, the news is told again.
+        _ = announced::save(&context.layout, &current);
+    }
+    news
 }
 
 /// Settles an interrupted write first, since its files would look overwritten.
@@ -88,7 +105,10 @@ fn at_rest(mut fleet: Fleet) -> Fleet {
 
 impl Pass {
     pub fn is_quiet(&self) -> bool {
-        self.healed.is_none() && self.drifted.is_empty() && self.faults.is_empty()
+        self.healed.is_none()
+            && self.drifted.is_empty()
+            && self.faults.is_empty()
+            && self.news.is_empty()
     }
 
     /// An agent that stops the write is left out, and the others are tried again.
@@ -136,21 +156,32 @@ fn blames(error: &Finding, agent: &Agent) -> bool {
 
 fn edit<'a>(fleet: &'a Fleet, agents: Vec<&Agent>) -> Edit<'a> {
     let mut edit = Edit::new(fleet, "heal", Inputs::Records);
-    edit.select(Selection { agents, named: false, findings: Vec::new() }, |_| Action::Heal);
+    let action =
+        |agent: &Agent| if fleet.awaits_policy(agent) { Action::Assign } else { Action::Heal };
+    edit.select(Selection { agents, named: false, findings: Vec::new() }, action);
     edit
 }
 
 fn overwritten(fleet: &Fleet) -> impl Iterator<Item = &Agent> {
-    managed(fleet)
-        .filter(|agent| lost_approval(fleet, agent).is_some_and(|it| !is_undone(agent, &it)))
+    managed(fleet).filter(|agent| match lost_approval(fleet, agent) {
+        Some(approval) => !is_undone(agent, &approval),
+        // It needs a baseline and an approval, though it came with the right list.
+        None => agent.status() == Status::InSync && fleet.awaits_policy(agent),
+    })
 }
 
-/// The agent's approval, if its file has neither that list nor its intent.
+/// The agent's approval or its policy's, if its file has neither that list nor its intent.
 fn lost_approval(fleet: &Fleet, agent: &Agent) -> Option<Approval> {
     if agent.status() == Status::InSync {
         return None;
     }
-    fleet.snapshot.approval(agent).filter(|it| agent.status_against(&it.tools) == Status::OutOfSync)
+    let of_policy =
+        || agent.intent().filter(|_| fleet.awaits_policy(agent)).cloned().map(Approval::of);
+    fleet
+        .snapshot
+        .approval(agent)
+        .or_else(of_policy)
+        .filter(|it| agent.status_against(&it.tools) == Status::OutOfSync)
 }
 
 fn is_undone(agent: &Agent, approval: &Approval) -> bool {

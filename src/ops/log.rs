@@ -1,9 +1,8 @@
 //! `log`: the store's history, in tools gained and lost.
 
-use crate::change::history;
-use crate::fleet::{Context, Fleet, NotFound};
-use crate::model::{Failure, Finding, codes};
-use crate::store::local;
+use crate::fleet::{Context, Fleet, NotFound, fits_id};
+use crate::model::{AgentId, Failure, Finding, codes};
+use crate::store::{history, local};
 
 pub struct Log {
     pub entries: Vec<history::Entry>,
@@ -20,11 +19,13 @@ pub fn read(context: &Context, name: Option<&str>, most: usize) -> Result<Log, F
     let found = name.map(|name| Fleet::load(context).find(name).map(|agent| agent.id.clone()));
     let (id, unknown) = match found.transpose() {
         Ok(id) => (id, None),
-        // An agent that is gone still has a history, under the id that it had.
+        // A pattern, or an agent that is gone and still has a history under the id that it had.
         Err(NotFound::Unknown(finding)) => (name.map(Into::into), Some(finding)),
         Err(NotFound::Ambiguous(finding)) => return Err(finding.into()),
     };
-    let mut entries = history::read(&context.layout, id.as_deref(), most.saturating_add(1))?;
+    let fits = id.map(|pattern| move |id: &AgentId| fits_id(&pattern, id));
+    let concerns = fits.as_ref().map(|fits| fits as &dyn Fn(&AgentId) -> bool);
+    let mut entries = history::read(&context.layout, concerns, most.saturating_add(1))?;
     if let Some(finding) = unknown.filter(|_| entries.is_empty()) {
         return Err(finding.into());
     }

@@ -1,5 +1,6 @@
 //! One use case a file. Operations return values and never print.
 
+pub mod accept;
 pub mod access;
 pub mod adopt;
 pub mod assign;
@@ -9,14 +10,19 @@ pub mod deploy;
 pub mod diff;
 pub mod discover;
 pub mod doctor;
+pub mod edit_group;
 mod edit_intent;
 pub mod explain;
 pub mod export;
 pub mod fmt;
 pub mod forget;
+pub mod git_filter;
 pub mod grant;
 pub mod groups;
+pub mod guard;
 pub mod heal;
+mod holders;
+pub mod hook;
 pub mod init;
 pub mod log;
 pub mod observe;
@@ -26,6 +32,7 @@ pub mod reconcile;
 mod records;
 pub mod rename;
 pub mod restore;
+pub mod restrict;
 pub mod revoke;
 pub mod save;
 pub mod session;

@@ -6,7 +6,9 @@ use crate::fleet::{Agent, BaselineState, Fleet};
 use crate::model::Finding;
 use crate::model::codes::store::{ASSIGNMENTS_NOT_EDITABLE, BECOMES_RECORDS};
 use crate::store::Store;
-use crate::store::assignments::{Assignments, Form, Lists, Record, RecordEdit};
+use crate::store::assignments::{
+    Address, Assignments, EVERY_AGENT, Form, Lists, Record, RecordEdit,
+};
 
 /// The fleet's store after `edits`. A flat file stays flat where the edits allow; otherwise it
 /// becomes records, and the finding says so.
@@ -32,6 +34,11 @@ fn with_assignments(fleet: &Fleet, assignments: Assignments) -> Store {
 fn still_flat(fleet: &Fleet, edits: &[RecordEdit]) -> Option<Result<Assignments, Finding>> {
     let mut added = Vec::new();
     let flatten = |edit: &RecordEdit| match edit {
+        RecordEdit::Add(Record { address: Address::Plugin { name, .. }, .. })
+            if name == EVERY_AGENT =>
+        {
+            None
+        }
         RecordEdit::Add(record @ Record { lists, .. }) => {
             added.push(Record { lists: Lists::default(), ..record.clone() });
             let flat = || RecordEdit::AddFlat(record.agent_id().to_string(), lists.groups.clone());
@@ -77,6 +84,7 @@ fn heads(fleet: &Fleet) -> Result<Vec<Record>, Finding> {
     heads.collect()
 }
 
+/// That of its own record. A policy is not its own.
 pub fn position(agent: &Agent) -> Option<usize> {
-    agent.assignment.as_ref().map(|record| record.position)
+    agent.assignment.as_ref().filter(|record| !record.is_policy()).map(|record| record.position)
 }

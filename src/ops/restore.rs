@@ -45,7 +45,7 @@ pub fn edit<'a>(
     let mut edit = Edit::new(fleet, &verb, Inputs::Records);
     let selection = Selection { agents, named, findings };
     edit.select(selection, |agent| Action::Restore(wanted[&agent.key()].clone()));
-    let command = if named {
+    let command = if !names.is_empty() {
         context.command("restore", names)
     } else {
         context.verb("restore").flag("--all")

@@ -10,7 +10,8 @@ use crate::plan::{Action, Edit};
 /// Saves the named agents or, without names, all that are managed or in `--agents-dir`.
 pub fn edit<'a>(fleet: &'a Fleet, names: &[String]) -> Edit<'a> {
     let context = fleet.context();
-    let selection = fleet.select(names, |agent| agent.is_managed() || context.agents_dir.is_some());
+    let takes_any = context.agents_dir.is_some() || !names.is_empty();
+    let selection = fleet.select(names, |agent| agent.is_managed() || takes_any);
     let mut edit = Edit::new(fleet, "save", Inputs::Records);
     if !selection.named && selection.agents.is_empty() {
         let remedy = format!("name an agent; `{}` lists them", context.verb("discover"));

@@ -26,6 +26,8 @@ pub(super) fn changes<T>(edit: &Edit<'_, T>, targets: &[Target<'_>]) -> Vec<Appr
     let mut changes: Vec<_> =
         targets.par_iter().filter_map(|it| change(fleet, it, &heads)).collect();
     changes.extend(targets.iter().flat_map(|target| revoked_elsewhere(fleet, target)));
+    changes.extend(super::policies::changes(edit, targets));
+    changes.extend(super::upstream::passed_over(edit, targets));
     changes.extend(edit.reversal.approvals.iter().cloned());
     migrate(fleet, &mut changes);
     changes
@@ -46,14 +48,23 @@ fn change(
         }
         _ if agent.file.editable().is_none() => return None,
         _ => Some(Approval {
-            tools: tools?,
             checkout: folder_of(agent).and_then(|folder| heads.get(folder)).cloned(),
             servers: snapshot.bindings(agent),
-            undone: None,
+            ..Approval::of(tools?)
         }),
     };
+    let after = after.map(|approval| with_facts(fleet, target.before, agent, approval));
     let key = snapshot.approval_key(target.before)?;
     (before != after).then_some(ApprovalChange { key, before, after })
+}
+
+/// Notes what the file tells now, and may no longer tell once it is written.
+fn with_facts(fleet: &Fleet, before: &Agent, after: &Agent, approval: Approval) -> Approval {
+    if before.file.editable().is_none() {
+        return approval;
+    }
+    let snapshot = &fleet.snapshot;
+    Approval { shipped: snapshot.shipped(before), callers: snapshot.callers(after), ..approval }
 }
 
 /// A revoked tool must not come back by a heal in another checkout of the workspace.
@@ -95,7 +106,8 @@ fn migrate(fleet: &Fleet, changes: &mut Vec<ApprovalChange>) {
             if list.is_none() || snapshot.approvals().has(&key) {
                 continue;
             }
-            changes.push(ApprovalChange { key, before: list.clone(), after: list });
+            let after = list.clone().map(|list| with_facts(fleet, agent, agent, list));
+            changes.push(ApprovalChange { key, before: after.clone(), after });
         }
         changes.push(ApprovalChange { key: legacy, before: None, after: None });
     }

@@ -37,6 +37,25 @@ impl<T> Edit<'_, T> {
         let carried: Vec<_> = carried.collect();
         self.agents.extend(carried);
     }
+
+    /// The same for one agent. Says whether any of its lists changes.
+    pub fn carry_one<F: Fn(&ToolSet) -> ToolSet>(
+        &mut self,
+        agent: &Agent,
+        mapping: Mapping<F>,
+        named: bool,
+    ) -> bool {
+        let key = agent.key();
+        let Some((before, after)) = self.before.get(&key).zip(self.after().get(&key)) else {
+            return false;
+        };
+        let new = new_tools(self.before, before, after, &mapping);
+        let changes = !new.is_empty() || before.intent() != after.intent();
+        if changes {
+            self.add(agent, Action::Carry(new), mapping.asked, named);
+        }
+        changes
+    }
 }
 
 fn new_tools(

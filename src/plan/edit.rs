@@ -5,10 +5,12 @@ use std::fmt::Display;
 use super::target::NewTools;
 use super::{AgentChange, ApprovalChange, FileChange, History};
 use crate::doctor::Inputs;
-use crate::fleet::{Agent, AgentKey, Command, Fleet, Selection};
+use crate::fleet::{Agent, AgentKey, Command, Fleet, Policy, Selection};
 use crate::frontmatter::Patch;
 use crate::model::{Finding, LeafSet, ToolId, ToolSet, Tools};
 use crate::store::Store;
+use crate::store::baseline::Settled;
+use crate::store::local::ApprovalKey;
 use crate::store::rosters::Rosters;
 
 /// `T` is what the command has to show besides.
@@ -20,6 +22,8 @@ pub struct Edit<'a, T = ()> {
     pub(super) agents: Vec<AgentEdit>,
     pub(super) reversal: Reversal,
     pub(super) history: History,
+    /// The policies that it applies, though it may write no agent that is under them.
+    pub(super) policies: Vec<ApprovalKey>,
     pub(super) verb: String,
     /// The rest of the commit's subject. Without one, it names the agents that change.
     pub object: Option<String>,
@@ -66,6 +70,8 @@ pub struct Asked {
     pub renamed: Vec<(ToolId, ToolId)>,
     /// The leaves that no list may give afterwards.
     pub revoked: LeafSet,
+    /// What the user has now dealt with of upstream's list.
+    pub settled: Option<Settled>,
 }
 
 /// What `undo` puts back besides files.
@@ -86,6 +92,7 @@ impl<'a> Edit<'a> {
             agents: Vec::new(),
             reversal: Reversal::default(),
             history: History::Undoable,
+            policies: Vec::new(),
             verb: verb.to_owned(),
             object: None,
             inputs,
@@ -134,7 +141,7 @@ impl<'a> Edit<'a> {
     }
 
     pub fn with_detail<T>(self, detail: T) -> Edit<'a, T> {
-        let Self { before, after, files, agents, reversal, history, .. } = self;
+        let Self { before, after, files, agents, reversal, history, policies, .. } = self;
         let Self { verb, object, inputs, findings, rerun, .. } = self;
         Edit {
             before,
@@ -143,6 +150,7 @@ impl<'a> Edit<'a> {
             agents,
             reversal,
             history,
+            policies,
             verb,
             object,
             inputs,
@@ -169,7 +177,17 @@ impl<T> Edit<'_, T> {
 
     /// Does `action` to an agent that the user named.
     pub fn push(&mut self, agent: &Agent, action: Action, asked: Asked) {
-        self.agents.push(AgentEdit { key: agent.key(), action, asked, named: true });
+        self.add(agent, action, asked, true);
+    }
+
+    /// An agent that was not `named` is skipped if its file is away.
+    pub fn add(&mut self, agent: &Agent, action: Action, asked: Asked, named: bool) {
+        self.agents.push(AgentEdit { key: agent.key(), action, asked, named });
+    }
+
+    /// Approves those of the edited store's policies that `is_applied` accepts.
+    pub fn apply_policies(&mut self, is_applied: impl Fn(&Policy<'_>) -> bool) {
+        self.policies = self.after().policies().filter(is_applied).map(|it| it.key()).collect();
     }
 
     pub fn select(&mut self, selection: Selection<'_>, mut action: impl FnMut(&Agent) -> Action) {

@@ -27,18 +27,12 @@ fn new_intent<'a>(target: &Target<'a>) -> Option<&'a Tools> {
     target.after.intent().filter(|&new| Some(new) != target.before.intent())
 }
 
-/// The ids of `new` that give something which `old` does not.
-pub fn beyond(agent: &Agent, old: &ToolSet, new: &ToolSet) -> ToolSet {
-    let access = agent.speller().coverage(old);
-    new.without(old).iter().filter(|id| !access.covers(id)).cloned().collect()
-}
-
 fn unasked(agent: &Agent, old: &Tools, new: &Tools, asked: &Asked) -> Option<String> {
     let old = old.listed()?;
     let Tools::Only(new) = new else { return Some("gain every tool".to_owned()) };
     let renamed = asked.renamed.iter().filter(|(from, _)| old.contains(from)).map(|(_, to)| to);
     let allowed: ToolSet = old.iter().chain(&asked.granted).chain(renamed).cloned().collect();
-    beyond(agent, &allowed, new).first().map(|id| format!("also gain `{id}`"))
+    agent.speller().beyond(&allowed, new).first().map(|id| format!("also gain `{id}`"))
 }
 
 fn unrevoked(agent: &Agent, tools: &Tools, Asked { revoked, .. }: &Asked) -> Option<String> {

@@ -126,7 +126,10 @@ fn preflight_input<'a, T: Sync>(
     findings.par_extend(targets.par_iter().flat_map_iter(of_target));
     match actor {
         Actor::Person => {}
-        Actor::Agent => findings.extend(max_tier::lowered_tiers(before, after)),
+        Actor::Agent => {
+            findings.extend(max_tier::lowered_tiers(before, after));
+            findings.extend(max_tier::raised_ceilings(before, after));
+        }
         Actor::Watcher => findings.extend(watcher::check(context, before, targets)),
     }
     findings.extend(edit.files.iter().filter_map(linked_file));

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::target::Target;
-use super::{Action, Actor, Edit, gains, proof};
+use super::{Action, Actor, Edit, proof};
 use crate::fleet::{Agent, Fleet, Held};
 use crate::hosts::Host;
 use crate::hosts::spelling::Meaning;
 use crate::mcp::classify::classify;
 use crate::model::codes::serve::{ABOVE_CEILING, LOWERS_TIER};
-use crate::model::{Finding, Leaf, RosterTool, Tier, ToolSet, Tools, words};
+use crate::model::{Finding, Leaf, RosterTool, ServerTool, Tier, ToolSet, Tools, words};
 
 pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Finding> {
     let (before, after, agent) = (edit.before, edit.after(), target.after);
@@ -97,7 +97,7 @@ fn lists_to_judge(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Act
             let gains = |(old, new): (Option<Tools>, &Tools)| match (old?, new) {
                 (Tools::Only(old), Tools::Only(new)) => {
                     let held = old.with(&target.new_names(before, after, &old));
-                    Some(Tools::Only(gains::beyond(target.after, &held, new)))
+                    Some(Tools::Only(target.after.speller().beyond(&held, new)))
                 }
                 (Tools::Only(_), Tools::All) => Some(Tools::All),
                 (Tools::All, _) => None,
@@ -118,6 +118,23 @@ fn new_wildcard(agent: &Agent, ceiling: Tier, ids: &ToolSet) -> Option<Finding> 
     Some(agent.breach(ceiling, &format!("would get the wildcard `{wildcard}`")))
 }
 
+/// Only a person raises or removes a ceiling.
+pub fn raised_ceilings(before: &Fleet, after: &Fleet) -> Vec<Finding> {
+    let of_agents = before.agents.iter().filter_map(|old| {
+        Some((old.id.to_string(), old.max_tier()?, after.get(&old.key()).map(Agent::max_tier)?))
+    });
+    let of_policies = before.policies().filter_map(|old| {
+        let new = after.policies().find(|new| new.key() == old.key());
+        Some((old.pattern(), old.max_tier()?, new.and_then(|new| new.max_tier())))
+    });
+    let raised = of_agents.chain(of_policies).filter(|(_, was, is)| is.is_none_or(|is| is > *was));
+    let finding = |(name, was, _): (String, Tier, _)| {
+        Finding::new(ABOVE_CEILING, format!("this would lift `max_tier: {was}` of `{name}`"))
+            .named(name)
+    };
+    raised.map(finding).collect()
+}
+
 /// Calling a tool harmless is a way round a ceiling too.
 pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
     let agents = after.agents.iter();
@@ -133,6 +150,18 @@ pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
             let was = before.tier_of_leaf(&leaf).unwrap_or_else(|| presumed(&roster.server, tool));
             let is = after.tier_of_leaf(&leaf);
             tiers.entry(leaf).or_insert((was, is));
+        }
+    }
+    let members = [before, after].into_iter().flat_map(|it| it.store.groups().assignable());
+    for leaf in members.flat_map(|group| &group.members).map(|member| Leaf::from(&**member)) {
+        let by_name = || {
+            let ServerTool { server, tool } = leaf.server_tool()?;
+            Some(presumed(server, &RosterTool { name: tool.to_owned(), ..RosterTool::default() }))
+        };
+        if let Some(is) = after.tier_of_leaf(&leaf)
+            && let Some(was) = before.tier_in_any_host(&leaf).or_else(by_name)
+        {
+            tiers.entry(leaf).or_insert((was, Some(is)));
         }
     }
     tiers.retain(|_, (was, is)| *is < Some(*was));

@@ -5,21 +5,25 @@
 
 mod approvals;
 mod carry;
+mod clones;
 mod edit;
 mod gains;
 mod gate;
 mod max_tier;
+mod policies;
 pub mod proof;
 mod row;
 mod secrets;
 mod target;
 #[cfg(test)]
 mod tests;
+mod upstream;
 mod watcher;
 mod writes;
 
 pub use approvals::ApprovalChange;
 pub use carry::Mapping;
+pub use clones::{CloneChange, CloneChangeKind};
 pub use edit::{Action, Asked, Edit, Reversal};
 pub use gate::{Actor, Plan, blockers, validate};
 pub use row::Row;

@@ -1,20 +1,23 @@
 //! What a heal leaves alone, since nobody is there to judge it.
 
-use super::gains;
+use super::Action;
 use super::target::Target;
 use crate::fleet::{Agent, Context, Fleet};
 use crate::frontmatter::Header;
 use crate::machine::writers::Writers;
+use crate::model::codes::baseline::NEVER_APPLIED;
 use crate::model::codes::watch::{COMMITTED, IN_USE, INCOMPLETE};
 use crate::model::{Finding, Severity, Tools};
 use crate::store::git::Checkout;
 
 pub fn check(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Vec<Finding> {
     let writers = Writers::now();
-    let check = |Target { after: agent, new, .. }: &Target<'_>| {
+    let check = |Target { after: agent, action, new, .. }: &Target<'_>| {
         let (path, file, approved) =
             (agent.path.as_ref()?, agent.file.editable()?, new.file.as_ref()?);
-        let (code, reason) = if writers.has_open(path) {
+        let (code, reason) = if !matches!(action, Action::Heal) && !fleet.awaits_policy(agent) {
+            (NEVER_APPLIED, "its intent was never applied on this machine")
+        } else if writers.has_open(path) {
             (IN_USE, "another program has its file open for writing")
         } else if file.time_to_rest().is_some() {
             (IN_USE, "its file is still being written")
@@ -26,7 +29,7 @@ pub fn check(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Vec<Fi
             return None;
         };
         let finding = agent.finding(code, format!("`{}` is not healed: {reason}", agent.id));
-        Some(finding.with_remedy(context.assign_or_adopt(&agent.id)))
+        Some(finding.with_severity(Severity::Error).with_remedy(context.assign_or_adopt(&agent.id)))
     };
     targets.iter().filter_map(check).collect()
 }
@@ -54,7 +57,7 @@ fn widens_a_commit(fleet: &Fleet, agent: &Agent, approved: &Tools) -> bool {
     let versions = checkout.file_at("HEAD").into_iter().chain(checkout.staged());
     versions.filter_map(tools_in).any(|in_git| {
         let widens = match (in_git.listed(), approved.listed()) {
-            (Some(old), Some(new)) => !gains::beyond(agent, old, new).is_empty(),
+            (Some(old), Some(new)) => !agent.speller().beyond(old, new).is_empty(),
             (old, _) => old.is_some(),
         };
         widens && (agent.tools() == Some(&in_git) || when_approved != Some(in_git))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::target::Target;
-use super::{Action, ApprovalChange, Edit, approvals};
+use super::{Action, ApprovalChange, CloneChange, Edit, approvals, clones, policies, upstream};
 use crate::doctor::Inputs;
 use crate::fleet::{Agent, Fleet};
 use crate::frontmatter::Patch;
@@ -24,6 +24,7 @@ pub struct Writes {
     /// Whole files. Those that are the store's own are committed.
     pub files: Vec<FileChange>,
     pub approvals: Vec<ApprovalChange>,
+    pub clones: Vec<CloneChange>,
     pub history: History,
 }
 
@@ -117,8 +118,13 @@ impl Writes {
         writes.agents.extend(edit.reversal.baselines.iter().cloned());
         writes.approvals = approvals::changes(edit, targets);
         if !writes.approvals.is_empty() {
+            findings.extend(policies::notes(edit, &writes.approvals));
             findings.extend(fleet.snapshot.approvals().fault.clone().map(Finding::demoted));
         }
+
+        let (clones, warnings) = clones::changes(fleet, targets, &writes);
+        writes.clones = clones;
+        findings.extend(warnings);
 
         let layout = &fleet.context().layout;
         if edit.inputs == Inputs::Intent || edit.files.iter().any(|it| it.path == layout.toolsets) {
@@ -194,6 +200,16 @@ fn baseline(fleet: &Fleet, target: &Target<'_>) -> Result<Option<FileChange>, Fi
         (Action::Forget, _) if fleet.owns_baseline(before) => {
             return FileChange::of_path(path(before), None);
         }
+        (Action::Heal, _) => {
+            let Some(old) = agent.baseline.own() else { return Ok(None) };
+            let new =
+                Baseline { upstream: upstream::settled(fleet, target, &old.tools), ..old.clone() };
+            return if new == *old {
+                Ok(None)
+            } else {
+                FileChange::of_path(path(agent), Some(new.to_bytes()))
+            };
+        }
         (_, None) => return Ok(None),
         // In a flat store, `--agents-dir` can part a record from its file. The record speaks for both.
         _ if is_carried && agent.assignment.is_none() && !fleet.owns_baseline(before) => {
@@ -204,7 +220,7 @@ fn baseline(fleet: &Fleet, target: &Target<'_>) -> Result<Option<FileChange>, Fi
     };
     let old = agent.baseline.own();
     let groups = agent.assignment.as_ref().map(|record| &record.groups);
-    let baseline = Baseline {
+    let mut baseline = Baseline {
         name: agent.id.clone(),
         tools: tools.clone(),
         assignment: groups.map(|groups| groups.iter().map(ToString::to_string).collect()),
@@ -212,7 +228,13 @@ fn baseline(fleet: &Fleet, target: &Target<'_>) -> Result<Option<FileChange>, Fi
         differs_from_intent: agent.intent().is_some_and(|intent| intent != tools)
             && (!is_carried || old.is_some_and(|old| old.differs_from_intent)),
         origin: agent.origin.clone().or_else(|| old?.origin.clone()),
+        upstream: None,
     };
+    // A baseline of release 0.1.0 gets its upstream with the first change, and not before.
+    let is_idle = target.asked.settled.is_none() && before.tools() == Some(tools);
+    if !is_idle || old != Some(&baseline) {
+        baseline.upstream = upstream::settled(fleet, target, tools);
+    }
     if old == Some(&baseline) {
         return Ok(None);
     }

@@ -10,7 +10,7 @@ use crate::change::{Change, Outcome};
 use crate::fleet::{Command, Context};
 use crate::model::{Delta, Finding, Tools, words};
 use crate::ops::adopt::{Adoptee, Adoption, SharedGroup};
-use crate::ops::forget::Forgetting;
+use crate::ops::forget::Forgotten;
 
 /// Ids longer than this do not widen their column.
 const WIDEST_ID: usize = 36;
@@ -160,22 +160,24 @@ fn summary(Adoptee { lists, tools, .. }: &Adoptee, room: usize) -> String {
     (2..=8).rev().map(naming).find(|text| text.chars().count() <= room).unwrap_or_else(|| naming(1))
 }
 
-impl Detail for Forgetting {
+impl Detail for Vec<Forgotten> {
     fn text(&self, page: &mut Page, view: &View<'_>) {
-        let dropped = match (self.had_record, self.had_baseline) {
-            (true, true) => "record and baseline",
-            (true, false) => "record",
-            (false, true) => "baseline",
-            (false, false) => return,
-        };
-        page.styled(BOLD, &self.row.id).plain(format_args!("  loses its {dropped}"));
-        if let Some(file) = self.row.path.as_ref().filter(|_| self.has_file) {
-            page.plain(format_args!("; {} stays as it is", view.context.machine.show(file)));
+        for Forgotten { row, has_file, had_record, had_baseline } in self {
+            let dropped = match (had_record, had_baseline) {
+                (true, true) => "record and baseline",
+                (true, false) => "record",
+                (false, true) => "baseline",
+                (false, false) => continue,
+            };
+            page.styled(BOLD, &row.id).plain(format_args!("  loses its {dropped}"));
+            if let Some(file) = row.path.as_ref().filter(|_| *has_file) {
+                page.plain(format_args!("; {} stays as it is", view.context.machine.show(file)));
+            }
+            page.end();
         }
-        page.end();
     }
 
     fn fields(&self, _: &Context) -> Value {
-        json!({"agents": [AgentRow::of(&self.row)]})
+        json!({"agents": self.iter().map(|it| AgentRow::of(&it.row)).collect::<Vec<_>>()})
     }
 }

@@ -1,5 +1,7 @@
 //! A change, previewed or applied. Both show the same plan in the same way.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::json::AgentRow;
@@ -9,7 +11,8 @@ use crate::change::{Change, Mode, Outcome, Receipt};
 use crate::fleet::{Command, Context, Status};
 use crate::model::{Delta, Finding, words};
 use crate::ops::diff;
-use crate::plan::{History, Writes};
+use crate::plan::{CloneChange, CloneChangeKind, History, Writes};
+use crate::store::git::Filter;
 
 /// What one command adds to the rendering that all changes share.
 pub trait Detail {
@@ -70,6 +73,11 @@ impl<T: Detail> Report for Change<T> {
             "files": files.iter().map(|file| file.path.to_string_lossy()).collect::<Vec<_>>(),
             "stages": stages.collect::<Vec<_>>(),
         });
+        if !plan.writes().clones.is_empty() {
+            let clone =
+                |it: &CloneChange| json!({"path": it.root.to_string_lossy(), "filter": it.kind});
+            fields["clones"] = plan.writes().clones.iter().map(clone).collect();
+        }
         if let Some(command) = self.way_on() {
             fields["fix"] = command.to_string().into();
         }
@@ -129,6 +137,7 @@ impl<T: Detail> Change<T> {
                     .end();
             }
         }
+        writes.clones.iter().for_each(|change| clone_text(page, context, change));
         page.gap();
     }
 
@@ -160,6 +169,18 @@ impl<T: Detail> Change<T> {
     }
 }
 
+fn clone_text(page: &mut Page, context: &Context, change: &CloneChange) {
+    let fate = match change.kind {
+        CloneChangeKind::SetUp => "gets a git filter, so that its host can still update it",
+        CloneChangeKind::Mend => "has its git filter mended",
+        CloneChangeKind::Remove => "loses its git filter",
+        CloneChangeKind::Update => return,
+    };
+    page.gap().styled(BOLD, context.machine.show(&change.root)).plain("  ").plain(fate).end();
+    let paths = Filter::paths(Path::new("")).map(|path| path.display().to_string());
+    page.plain("  in these untracked files: ").list(paths.iter().map(String::as_str)).end();
+}
+
 /// "2 agent files, 1 store file", or `None` for a plan that changes nothing.
 fn amount(context: &Context, writes: &Writes) -> Option<String> {
     let edited = writes.agents.iter().filter(|agent| agent.splice.is_some()).count();
@@ -170,7 +191,16 @@ fn amount(context: &Context, writes: &Writes) -> Option<String> {
         .count();
     let elsewhere =
         writes.files.iter().filter(|file| !file.path.starts_with(&context.layout.dir)).count();
-    let parts = [(edited, "agent file"), (in_store, "store file"), (elsewhere, "other file")];
+    let clones =
+        writes.clones.iter().filter(|it| edited == 0 || it.kind != CloneChangeKind::Update);
+    let marks = writes.approvals.iter().filter(|it| it.key.is_passed_over() && in_store == 0);
+    let parts = [
+        (edited, "agent file"),
+        (in_store, "store file"),
+        (elsewhere, "other file"),
+        (clones.count(), "plugin clone"),
+        (marks.count(), "local note"),
+    ];
     let parts = parts.into_iter().filter(|(number, _)| *number > 0);
     Some(words::join(parts.map(|(number, noun)| words::count(number, noun))))
         .filter(|text| !text.is_empty())

@@ -1,32 +1,30 @@
 //! The result of `check`.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::json::AgentRow;
-use super::page::{CAUTION, Page};
-use super::{Exit, Report, View, delta};
-use crate::fleet::{Context, Status};
-use crate::model::{Finding, Severity, ToolId, words};
+use super::page::{BOLD, CAUTION, Page};
+use super::{Exit, Report, View, delta, news};
+use crate::doctor::Drift;
+use crate::fleet::{Context, Offer, OfferKind, Status};
+use crate::model::{Delta, Finding, Severity, ToolId, words};
 use crate::ops::check::Check;
+use crate::plan::Row;
 
 impl Report for Check {
     fn problems(&self) -> Vec<Finding> {
-        [&self.faults[..], &self.absences, &self.unseen].concat()
+        [&self.faults[..], &self.absences, &self.warnings].concat()
     }
 
     fn told(&self) -> Vec<Finding> {
-        self.differences.clone()
+        [&self.differences[..], &self.news.findings].concat()
     }
 
     fn text(&self, page: &mut Page, view: &View<'_>) {
-        for (row, drift) in &self.agents {
-            let Some(drift) = drift else { continue };
-            delta::row(page, view.context, row, drift.cause.describe());
-            if !drift.brought.is_empty() {
-                page.styled(CAUTION, "  ! the new file brought, and intent lacks: ");
-                page.list(drift.brought.iter().map(ToolId::as_str)).end();
-            }
-        }
+        news::text(page, view.context, &self.news);
+        drifts(page, view.context, self);
         page.gap();
         let statuses = [
             (Status::InSync, "in sync"),
@@ -60,8 +58,10 @@ impl Report for Check {
     }
 
     fn fields(&self, _: &Context) -> Value {
+        let offers = self.news.offers();
         let agents = self.agents.iter().map(|(row, drift)| {
             let mut agent = json!(AgentRow::of(row));
+            agent["upstream"] = news::fields(offers.get(&row.id).copied());
             if let Some(drift) = drift {
                 agent["cause"] = json!(drift.cause);
                 agent["brought"] = json!(drift.brought);
@@ -74,8 +74,61 @@ impl Report for Check {
     fn exit(&self, context: &Context) -> Exit {
         let drifted = self.differences.iter().any(|finding| finding.severity != Severity::Info)
             || !self.absences.is_empty()
-            || (context.strict && !self.unseen.is_empty());
+            || (context.strict && !self.warnings.is_empty());
         let refused = Exit::Refused.if_any_fails(&self.faults, context);
         refused.max(if drifted { Exit::Attention } else { Exit::Fine })
+    }
+}
+
+/// The agents that are out of sync. Those with the same story share one block.
+fn drifts(page: &mut Page, context: &Context, check: &Check) {
+    let offers = check.news.offers();
+    let (mut blocks, mut places) =
+        (Vec::<(Vec<&Row>, &Drift, Option<Delta>)>::new(), HashMap::new());
+    for (row, drift) in &check.agents {
+        let Some(drift) = drift else { continue };
+        let own = own_changes(row, drift, offers.get(&row.id).copied());
+        let story = (
+            drift.cause.describe(),
+            own.clone().ok_or((&row.delta, &drift.brought, &row.steps_up)),
+        );
+        let at = *places.entry(story).or_insert(blocks.len());
+        if at == blocks.len() {
+            blocks.push((Vec::new(), drift, own));
+        }
+        blocks[at].0.push(row);
+    }
+    for (rows, drift, own) in blocks {
+        match own {
+            // The news above says all there is.
+            Some(own) if own.is_empty() && offers.contains_key(&rows[0].id) => {}
+            Some(own) if !own.is_empty() => {
+                page.gap().styled(BOLD, words::some_of(rows.iter().map(|row| &row.id), 6));
+                page.plain("  an install overwrote your own changes").end();
+                delta::by_server(page, &own);
+            }
+            _ => {
+                delta::rows(page, context, &rows, drift.cause.describe());
+                if !drift.brought.is_empty() {
+                    page.styled(CAUTION, "  ! the new file brought, and intent lacks: ");
+                    page.list(drift.brought.iter().map(ToolId::as_str)).end();
+                }
+            }
+        }
+    }
+}
+
+/// Where an installer wrote the file: how intent differs from it, apart from upstream's news.
+fn own_changes(Row { delta, .. }: &Row, drift: &Drift, offer: Option<&Offer>) -> Option<Delta> {
+    match offer {
+        _ if !drift.is_shipped => None,
+        None => Some(delta.clone()),
+        Some(Offer { kind: OfferKind::Change, added, removed }) => Some(Delta {
+            added: delta.added.without(removed),
+            removed: delta.removed.without(added),
+            ..delta.clone()
+        }),
+        Some(Offer { kind: OfferKind::FirstList, .. }) => Some(Delta::default()),
+        Some(_) => None,
     }
 }

@@ -7,7 +7,7 @@ use similar::{ChangeTag, TextDiff};
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use crate::fleet::Context;
 use crate::hosts::runtime::{self, ToolName};
-use crate::model::{Delta, Tier, ToolId, ToolSet};
+use crate::model::{Delta, Tier, ToolId, ToolSet, words};
 use crate::ops::diff::TextChange;
 use crate::plan::Row;
 
@@ -23,8 +23,17 @@ pub fn change(page: &mut Page, context: &Context, changed: &Row) {
 
 /// An agent's heading, its delta, and what deserves a second look.
 pub fn row(page: &mut Page, context: &Context, row: &Row, remark: &str) {
-    page.gap().styled(BOLD, &row.id).plain("  ").plain(remark);
-    if let Some(path) = &row.path {
+    rows(page, context, &[row], remark);
+}
+
+/// The same for agents that have one delta in common.
+pub fn rows(page: &mut Page, context: &Context, rows: &[&Row], remark: &str) {
+    let Some(row) = rows.first() else { return };
+    page.gap()
+        .styled(BOLD, words::some_of(rows.iter().map(|row| &row.id), 6))
+        .plain("  ")
+        .plain(remark);
+    if let (Some(path), 1) = (&row.path, rows.len()) {
         page.plain("  ").styled(DIM, context.machine.show(path));
     }
     page.end();

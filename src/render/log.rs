@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::page::{BOLD, CAUTION, DIM, Page};
 use super::{Exit, Report, View, delta};
-use crate::change::history::Entry;
 use crate::fleet::Context;
 use crate::model::Finding;
 use crate::ops::log::Log;
+use crate::store::history::Entry;
 
 impl Report for Log {
     fn problems(&self) -> Vec<Finding> {

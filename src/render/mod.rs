@@ -1,5 +1,6 @@
 //! Results as text for people and as JSON for scripts.
 
+mod accept;
 mod access;
 mod adopt;
 mod audit;
@@ -15,10 +16,12 @@ mod findings;
 mod generated;
 mod github;
 mod groups;
+mod hook;
 mod init;
 mod inventory;
 mod json;
 mod log;
+mod news;
 mod observe;
 pub mod onboard;
 mod overview;
@@ -31,6 +34,7 @@ mod session;
 mod watch;
 mod why;
 
+pub use accept::step_label;
 pub use adopt::Adopted;
 pub use audit::html::{SavedAudit, to_html};
 pub use change::Detail;

@@ -3,8 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Exit, Page, Report, View};
+use crate::doctor::News;
 use crate::fleet::{Command, Context, Status};
-use crate::model::{Finding, words};
+use crate::model::{Finding, Tools, words};
 use crate::ops::check::Check;
 use crate::ops::overview::Overview;
 
@@ -39,6 +40,9 @@ impl Report for Overview {
             Self::Managed { check, new_servers, .. } => {
                 page.plain(format_args!("Store:  {store}")).end();
                 page.plain(format_args!("Agents: {}", tally(check))).end();
+                if !check.news.is_empty() {
+                    page.plain(format_args!("Upstream: {}", upstream(&check.news))).end();
+                }
                 if errors(check) > 0 {
                     page.plain(format_args!("Errors: {}", errors(check))).end();
                 }
@@ -85,8 +89,14 @@ fn next_steps(overview: &Overview, context: &Context) -> Vec<(&'static str, Comm
             steps.push(("To manage them as they are now", context.verb("adopt")))
         }
         Overview::Managed { check, new_servers, .. } => {
-            if errors(check) + count(check, Status::OutOfSync) + count(check, Status::Missing) > 0 {
+            if errors(check) + count(check, Status::OutOfSync) + count(check, Status::Missing) > 0
+                || !check.warnings.is_empty()
+                || !check.news.newcomers.is_empty()
+            {
                 steps.push(("To see what is wrong", context.verb("check")));
+            }
+            if !check.news.stories.is_empty() {
+                steps.push(("To decide on upstream's changes", context.verb("accept")));
             }
             steps.extend(check.fix.clone().map(|fix| ("To write intent into the files", fix)));
             // While the assignments cannot be read, every agent looks unassigned.
@@ -101,6 +111,18 @@ fn next_steps(overview: &Overview, context: &Context) -> Vec<(&'static str, Comm
     }
     steps.push(("To check hooks, skills, servers and logs", context.verb("doctor")));
     steps
+}
+
+fn upstream(news: &News) -> String {
+    let changed: Vec<_> = news.stories.iter().flat_map(|story| &story.agents).collect();
+    let (open, listed): (Vec<_>, Vec<_>) =
+        news.newcomers.iter().partition(|it| it.tools == Tools::All);
+    let [open, listed] = [open, listed].map(|all| all.into_iter().map(|it| &it.id).collect());
+    let parts = [("new, with every tool", open), ("new", listed), ("changed", changed)];
+    let parts = parts.into_iter().filter(|(_, ids)| !ids.is_empty());
+    let parts =
+        parts.map(|(label, ids)| format!("{} {label} ({})", ids.len(), words::some_of(&ids, 3)));
+    parts.collect::<Vec<_>>().join("; ")
 }
 
 fn tally(check: &Check) -> String {

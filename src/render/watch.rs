@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::json::AgentRow;
-use super::{Exit, Page, Report, View, delta};
+use super::{Exit, Page, Report, View, delta, news};
 use crate::fleet::Context;
 use crate::model::{Finding, Severity};
 use crate::ops::heal::Pass;
@@ -15,6 +15,10 @@ impl Report for Pass {
         problems.extend(of_write.filter(|finding| !self.faults.contains(finding)));
         problems.extend(self.drifted.iter().map(|(_, why)| why.clone()));
         problems
+    }
+
+    fn told(&self) -> Vec<Finding> {
+        self.news.findings.clone()
     }
 
     fn text(&self, page: &mut Page, view: &View<'_>) {
@@ -31,6 +35,7 @@ impl Report for Pass {
             };
             delta::row(page, view.context, row, remark);
         }
+        news::text(page, view.context, &self.news);
     }
 
     fn fields(&self, context: &Context) -> Value {

@@ -7,14 +7,46 @@ use super::{Exit, Report, View};
 use crate::fleet::Context;
 use crate::hosts::access::Usable;
 use crate::model::{Finding, State};
-use crate::ops::why::{self, Answer, Half};
+use crate::ops::why::{self, Answer, Answers, Half};
 
-impl Report for Answer {
+impl Report for Answers {
     fn problems(&self) -> Vec<Finding> {
-        self.findings.clone()
+        self.all().iter().flat_map(|answer| answer.findings.clone()).collect()
     }
 
     fn text(&self, page: &mut Page, _: &View<'_>) {
+        match self {
+            Self::Named(answer) => answer.text(page),
+            Self::Matching(answers) => answers.iter().for_each(|answer| answer.headline(page)),
+        }
+    }
+
+    fn fields(&self, _: &Context) -> Value {
+        match self {
+            Self::Named(answer) => answer.fields(),
+            Self::Matching(answers) => {
+                json!({"agents": answers.iter().map(Answer::fields).collect::<Value>()})
+            }
+        }
+    }
+
+    fn exit(&self, _: &Context) -> Exit {
+        let is_denied = self.all().iter().any(|answer| answer.usable == Usable::No);
+        if is_denied { Exit::Attention } else { Exit::Fine }
+    }
+}
+
+impl Answers {
+    fn all(&self) -> &[Answer] {
+        match self {
+            Self::Named(answer) => std::slice::from_ref(answer),
+            Self::Matching(answers) => answers,
+        }
+    }
+}
+
+impl Answer {
+    fn headline(&self, page: &mut Page) {
         let (style, verb) = match self.usable {
             Usable::Yes => (GOOD, "can use"),
             Usable::Unknown => (CAUTION, "is allowed to use"),
@@ -27,6 +59,10 @@ impl Report for Answer {
             page.plain(": ").plain(&cause.message);
         }
         page.end();
+    }
+
+    fn text(&self, page: &mut Page) {
+        self.headline(page);
         other_answers(page, self);
         page.gap();
 
@@ -60,7 +96,7 @@ impl Report for Answer {
         }
     }
 
-    fn fields(&self, _: &Context) -> Value {
+    fn fields(&self) -> Value {
         json!({
             "agent": self.agent,
             "host": self.host.id(),
@@ -76,10 +112,6 @@ impl Report for Answer {
             "reasons": self.reasons,
             "fix": self.fix.as_ref().map(ToString::to_string),
         })
-    }
-
-    fn exit(&self, _: &Context) -> Exit {
-        if self.usable == Usable::No { Exit::Attention } else { Exit::Fine }
     }
 }
 

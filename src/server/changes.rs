@@ -10,14 +10,15 @@ use super::Session;
 use super::answer::Answer;
 use super::plans::Request;
 use super::tools::{Call, misuse};
-use crate::model::Failure;
+use crate::model::{Failure, Tier};
+use crate::ops::accept;
 use crate::ops::onboard::{Choice, Choices, Listed};
 
 /// Preview writing what the store intends into agent files, which undoes drift. Writes nothing.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Assign {
-    /// Each an id, a path or a `name:`. Leave out for all assigned agents.
+    /// Each an id, a path, a `name:` or a pattern. Leave out for all assigned agents.
     #[serde(default)]
     agents: Vec<String>,
 }
@@ -33,7 +34,7 @@ impl Call for Assign {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Restore {
-    /// Each an id, a path or a `name:`.
+    /// Each an id, a path, a `name:` or a pattern.
     #[serde(default)]
     agents: Vec<String>,
     /// Every managed agent.
@@ -58,7 +59,7 @@ impl Call for Restore {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Grant {
-    /// An id, a path or a `name:`.
+    /// An id, a path, a `name:` or a pattern.
     agent: String,
     /// Each a group, a `server/tool`, or a tool as the agent's host spells it.
     #[schemars(length(min = 1))]
@@ -75,7 +76,7 @@ impl Call for Grant {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Revoke {
-    /// An id, a path or a `name:`.
+    /// An id, a path, a `name:` or a pattern.
     agent: String,
     /// Each a group, a `server/tool`, or a tool as the agent's host spells it.
     #[schemars(length(min = 1))]
@@ -85,6 +86,85 @@ pub struct Revoke {
 impl Call for Revoke {
     fn call(self, session: &mut Session) -> Result<Answer, Failure> {
         session.preview(Request::Revoke { agent: self.agent, entries: some(self.entries)? })
+    }
+}
+
+/// Preview replacing an agent's whole intent with `entries`, or cutting it to `max_tier`. With
+/// `PLUGIN:*` it also covers the plugin's future agents. Writes nothing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Restrict {
+    /// An id, a path, a `name:` or a pattern.
+    agent: String,
+    /// Each a group, a `server/tool`, or a tool as the agent's host spells it.
+    #[serde(default)]
+    entries: Vec<String>,
+    /// The ceiling: read, write_safe, write or delete. It cannot be raised here.
+    max_tier: Option<String>,
+}
+
+impl Call for Restrict {
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        let Self { agent, entries, max_tier } = self;
+        let tier = |name: String| {
+            Tier::from_name(&name).ok_or_else(|| misuse(format!("`{name}` is not a tier")))
+        };
+        let max_tier = max_tier.map(tier).transpose()?;
+        if entries.is_empty() && max_tier.is_none() {
+            return Err(misuse("give `entries`, `max_tier` or both"));
+        }
+        session.preview(Request::Restrict { agent, entries, max_tier })
+    }
+}
+
+/// Preview taking the tools that a plugin's update added and removed, which `check` lists under
+/// `upstream`. The user's own grants and revocations stay. Writes nothing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Accept {
+    /// Each an id, a path, a `name:` or a pattern. Leave out for all agents.
+    #[serde(default)]
+    agents: Vec<String>,
+    /// Only the changes about these tools.
+    #[serde(default)]
+    tools: Vec<String>,
+    /// Keep the intent as it is, and stop offering the changes.
+    #[serde(default)]
+    decline: bool,
+}
+
+impl Call for Accept {
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        session.preview(Request::Accept(accept::Request::new(
+            self.agents,
+            self.tools,
+            self.decline,
+        )))
+    }
+}
+
+/// Preview creating or editing a group. The agents that hold it gain and lose the same tools.
+/// Writes nothing.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EditGroup {
+    /// The name of the group, which states its tier: `read_*`, `write_*_safe`, `write_*` or `write_*_delete`.
+    name: String,
+    /// Each a `server/tool` or a group.
+    #[serde(default)]
+    add: Vec<String>,
+    /// Each a member of the group.
+    #[serde(default)]
+    remove: Vec<String>,
+}
+
+impl Call for EditGroup {
+    fn call(self, session: &mut Session) -> Result<Answer, Failure> {
+        let Self { name, add, remove } = self;
+        if add.is_empty() && remove.is_empty() {
+            return Err(misuse("give `add`, `remove` or both"));
+        }
+        session.preview(Request::EditGroup { name, add, remove })
     }
 }
 
@@ -140,7 +220,7 @@ impl Call for Onboard {
     }
 }
 
-/// Write a change that `assign`, `restore`, `grant`, `revoke` or `onboard` previewed, and commit it
+/// Write a change that another of these tools previewed, and commit it
 /// to the store. Call it only when the user has asked for that change. It refuses a plan that is
 /// out of date, or that would get round an agent's `max_tier`.
 #[derive(Deserialize, JsonSchema)]

@@ -9,7 +9,7 @@ use super::{Coverage, Session};
 use crate::change::{self, Change, Mode};
 use crate::fleet::Fleet;
 use crate::model::codes::serve::{STALE_PLAN, UNKNOWN_PLAN};
-use crate::model::{Failure, Finding};
+use crate::model::{Failure, Finding, Tier};
 use crate::ops;
 use crate::ops::onboard::{Choices, Listed};
 use crate::plan::{Actor, Edit, Writes};
@@ -22,6 +22,9 @@ pub enum Request {
     Restore { agents: Vec<String>, from: Option<String> },
     Grant { agent: String, entries: Vec<String> },
     Revoke { agent: String, entries: Vec<String> },
+    Restrict { agent: String, entries: Vec<String>, max_tier: Option<Tier> },
+    Accept(ops::accept::Request),
+    EditGroup { name: String, add: Vec<String>, remove: Vec<String> },
     Onboard { listed: Listed, choices: Choices },
 }
 
@@ -67,6 +70,19 @@ impl Session {
             }
             Request::Revoke { agent, entries } => {
                 self.run(shown, slice::from_ref(agent), |it| ops::revoke::edit(it, agent, entries))
+            }
+            Request::Restrict { agent, entries, max_tier } => {
+                self.run(shown, slice::from_ref(agent), |it| {
+                    ops::restrict::edit(it, agent, entries, *max_tier)
+                })
+            }
+            Request::EditGroup { name, add, remove } => {
+                self.run(shown, &[], |it| ops::edit_group::edit(it, name, add, remove))
+            }
+            Request::Accept(request) => {
+                let change =
+                    self.run(shown, &request.names, |it| ops::accept::edit(it, request))?;
+                return Ok((Answer::of(&change, &self.context), change.plan.into_writes()));
             }
             Request::Onboard { listed, choices } => {
                 let change = self.run(shown, &[], |it| ops::onboard::edit(it, listed, choices))?;

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::answer::Answer;
-use super::changes::{Apply, Assign, Grant, Onboard, Restore, Revoke};
+use super::changes::{Accept, Apply, Assign, EditGroup, Grant, Onboard, Restore, Restrict, Revoke};
 use super::questions::{Audit, Check, Doctor, Groups, Reconcile, Why};
 use super::{Coverage, Session};
 use crate::model::{Failure, Finding, codes};
@@ -24,6 +24,9 @@ pub fn offered(access: Coverage) -> Vec<Entry> {
         Entry::of::<Restore>("restore", "Preview restoring baselines"),
         Entry::of::<Grant>("grant", "Preview giving tools"),
         Entry::of::<Revoke>("revoke", "Preview taking tools away"),
+        Entry::of::<Restrict>("restrict", "Preview replacing or cutting an intent"),
+        Entry::of::<Accept>("accept", "Preview taking a plugin's update"),
+        Entry::of::<EditGroup>("edit_group", "Preview editing a group"),
         Entry::of::<Onboard>("onboard", "Preview onboarding a server"),
     ];
     if access == Coverage::Write {

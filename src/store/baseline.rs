@@ -27,6 +27,29 @@ pub struct Baseline {
     /// The Python tool's baselines have none, and go by id alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
+    /// Only for a plugin's agent. Release 0.1.0 did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upstream: Option<Settled>,
+}
+
+/// What the plugin shipped, as far as the user has dealt with it. A tool that the user granted is
+/// not in it, so that it stays when upstream drops it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settled {
+    #[serde(deserialize_with = "Tools::deserialize")]
+    pub tools: Tools,
+    /// Nothing told what was shipped, so the user's own list stands in for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_guess: bool,
+    /// The user knows that the plugin has since dropped its list.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub list_dropped: bool,
+}
+
+impl Settled {
+    pub fn on(tools: Tools) -> Self {
+        Self { tools, is_guess: false, list_dropped: false }
+    }
 }
 
 /// Which agent a baseline was taken from.

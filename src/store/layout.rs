@@ -25,6 +25,8 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub const USUAL_DIR: &str = "~/.copilot/agent-doctor";
+
     pub fn new(dir: PathBuf) -> Self {
         Self { toolsets: dir.join(TOOLSETS), assignments: dir.join(ASSIGNMENTS), dir }
     }

@@ -53,6 +53,15 @@ pub fn baseline() -> Value {
         "host": text("The host of that plugin"),
         "marketplace": text("The marketplace of that plugin"),
     });
+    let upstream = json!({
+        "tools": {
+            "description": "What the plugin shipped, as far as it is accepted or declined",
+            "type": ["array", "null"],
+            "items": {"type": "string"},
+        },
+        "is_guess": flag("What it shipped is not known, so the user's list stands in"),
+        "list_dropped": flag("The user knows that the plugin now ships no list"),
+    });
     let properties = json!({
         "name": text("The agent's id"),
         "tools": {
@@ -67,6 +76,7 @@ pub fn baseline() -> Value {
         },
         "differs_from_intent": flag("It was saved or restored although intent said otherwise"),
         "origin": open(origin, &[]),
+        "upstream": open(upstream, &["tools"]),
     });
     document("agent-states/AGENT.json", open(properties, &["name", "tools"]))
 }

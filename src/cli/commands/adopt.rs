@@ -13,7 +13,7 @@ use crate::render::{Adopted, Exit};
 
 #[derive(Args)]
 pub struct Adopt {
-    /// An id, a path or a `name:`; an assigned agent's file becomes its new intent [default: all that are unassigned]
+    /// An id, a path, a `name:` or a pattern; an assigned agent's file becomes its new intent [default: all that are unassigned]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
     /// Also search this folder
@@ -38,7 +38,7 @@ impl Adopt {
 
 #[derive(Args)]
 pub struct Forget {
-    /// An id, a path or a `name:`
+    /// An id, a path, a `name:` or a pattern
     agent: String,
     #[command(flatten)]
     consent: Consent,

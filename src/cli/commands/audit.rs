@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::cli::terminal::Terminal;
 use crate::model::{Failure, Tier};
@@ -18,7 +17,7 @@ pub struct Audit {
     #[arg(long, value_name = "NAME")]
     tool: Option<String>,
     /// Only the agents that have a tool of this tier or a higher one
-    #[arg(long, value_parser = tier_parser())]
+    #[arg(long, value_parser = super::tier_parser())]
     tier: Option<Tier>,
     /// Write the audit and the doctor's findings as one self-contained page
     #[arg(long, value_name = "FILE")]
@@ -39,9 +38,4 @@ impl Audit {
         export::page(context, &doctor.diagnosis.fleet, &path, &html)?;
         Ok(terminal.show(&SavedAudit { audit, path }))
     }
-}
-
-fn tier_parser() -> impl TypedValueParser<Value = Tier> {
-    PossibleValuesParser::new(Tier::ALL.map(Tier::name))
-        .try_map(|name| Tier::from_name(&name).ok_or("not a tier"))
 }

@@ -27,7 +27,7 @@ impl Discover {
 
 #[derive(Args)]
 pub struct Check {
-    /// An id, a path or a `name:` [default: all]
+    /// An id, a path, a `name:` or a pattern [default: all]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
 }
@@ -40,7 +40,7 @@ impl Check {
 
 #[derive(Args)]
 pub struct Assign {
-    /// An id, a path or a `name:` [default: all that are assigned]
+    /// An id, a path, a `name:` or a pattern [default: all that are assigned]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
     /// Leave this agent out
@@ -61,7 +61,7 @@ impl Assign {
 #[derive(Args)]
 #[group(required = true, multiple = false)]
 struct NamedOrAll {
-    /// An id, a path or a `name:`
+    /// An id, a path, a `name:` or a pattern
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
     /// Every managed agent

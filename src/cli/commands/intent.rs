@@ -6,13 +6,13 @@ use clap::Args;
 
 use super::LiveConsent;
 use crate::cli::terminal::Terminal;
-use crate::model::Failure;
+use crate::model::{Failure, Tier};
 use crate::ops;
 use crate::render::Exit;
 
 #[derive(Args)]
 pub struct Entries {
-    /// An id, a path or a `name:`
+    /// An id, a path, a `name:` or a pattern
     agent: String,
     /// A group, a server/tool leaf, or a tool as the agent's host spells it
     #[arg(value_name = "ENTRY", required = true)]
@@ -38,12 +38,35 @@ impl Entries {
 }
 
 #[derive(Args)]
+pub struct Restrict {
+    /// An id, a path, a `name:` or a pattern; 'PLUGIN:*' also covers the plugin's future agents
+    agent: String,
+    /// The groups and tools that become its whole intent [default: what it has, up to --max-tier]
+    #[arg(value_name = "ENTRY", required_unless_present = "max_tier")]
+    entries: Vec<String>,
+    /// The ceiling, which no later change may pass
+    #[arg(long, value_name = "TIER", value_parser = super::tier_parser())]
+    max_tier: Option<Tier>,
+    #[command(flatten)]
+    consent: LiveConsent,
+}
+
+impl Restrict {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        let Self { agent, entries, max_tier, consent } = self;
+        consent.run(terminal, slice::from_ref(&agent), |fleet| {
+            ops::restrict::edit(fleet, &agent, &entries, max_tier)
+        })
+    }
+}
+
+#[derive(Args)]
 pub struct Rename {
     /// A tool in any spelling, or a server
     old: String,
     /// What replaces it [default for a legacy name: its current names]
     new: Vec<String>,
-    /// Only in this agent's file, baseline and record
+    /// Only in the file, baseline and record of this agent, or of those that fit this pattern
     #[arg(long)]
     agent: Option<String>,
     #[command(flatten)]

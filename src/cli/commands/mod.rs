@@ -1,5 +1,6 @@
 //! The commands. Each turns its arguments into a call of one operation, and shows the result.
 
+mod accept;
 mod adopt;
 mod audit;
 mod deploy;
@@ -7,6 +8,7 @@ mod doctor;
 mod files;
 mod generate;
 mod groups;
+mod hooks;
 mod intent;
 mod observe;
 mod onboard;
@@ -19,13 +21,14 @@ mod why;
 
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 
 use super::live::Live;
 use super::terminal::Terminal;
 use crate::change::{self, Change, Mode};
 use crate::fleet::Fleet;
-use crate::model::Failure;
+use crate::model::{Failure, Tier};
 use crate::ops;
 use crate::plan::{Actor, Edit};
 use crate::render::{Detail, Exit};
@@ -42,10 +45,14 @@ pub enum Command {
     Check(files::Check),
     /// Write intent into the files
     Assign(files::Assign),
+    /// Take what a plugin's update added and removed, and keep your own changes
+    Accept(accept::Accept),
     /// Give an agent more tools, in its intent and its file
     Grant(intent::Entries),
     /// Take tools from an agent, however it gets them
     Revoke(intent::Entries),
+    /// Replace an agent's whole intent, or cut it to a tier
+    Restrict(intent::Restrict),
     /// Replace the name of a tool or a server in groups, intent and files
     Rename(intent::Rename),
     /// Record the files as the baseline, at once
@@ -62,7 +69,7 @@ pub enum Command {
     Access(why::Access),
     /// Show who may do what, by tier, and which grants go unused
     Audit(audit::Audit),
-    /// Show the tier, tools and users of each group
+    /// Show the tier, tools and users of each group, or edit one
     Groups(groups::Groups),
     /// Say what the code of a finding means
     Explain(doctor::Explain),
@@ -80,6 +87,13 @@ pub enum Command {
     Reconcile(reconcile::Reconcile),
     /// Report drift as it happens, and heal overwritten agents
     Watch(watch::Watch),
+    /// Have a host heal agents when a session starts, and guard each call of a tool
+    Hook(hooks::Hook),
+    /// As a host's pre-tool hook, refuse a managed agent any tool outside its approval
+    Guard(hooks::Guard),
+    /// The filter that git runs in a plugin's clone
+    #[command(hide = true)]
+    GitFilter(hooks::GitFilter),
     /// Be an MCP server on stdio, so that an agent can diagnose its own tools
     Serve(serve::Serve),
     /// Print the script that completes commands and flags in a shell
@@ -98,8 +112,10 @@ impl Command {
             Self::Adopt(command) => command.run(terminal),
             Self::Check(command) => command.run(terminal),
             Self::Assign(command) => command.run(terminal),
+            Self::Accept(command) => command.run(terminal),
             Self::Grant(command) => command.grant(terminal),
             Self::Revoke(command) => command.revoke(terminal),
+            Self::Restrict(command) => command.run(terminal),
             Self::Rename(command) => command.run(terminal),
             Self::Save(command) => command.run(terminal),
             Self::Restore(command) => command.run(terminal),
@@ -117,11 +133,18 @@ impl Command {
             Self::Onboard(command) => command.run(terminal),
             Self::Reconcile(command) => command.run(terminal),
             Self::Watch(command) => command.run(terminal),
+            Self::Hook(command) => command.run(terminal),
+            Self::Guard(command) => Ok(command.run(terminal)),
+            Self::GitFilter(command) => Ok(command.run(terminal)),
             Self::Serve(command) => command.run(terminal),
             Self::Completions(command) => command.run(terminal),
             Self::Man(command) => command.run(terminal),
             Self::Schema(command) => command.run(terminal),
         }
+    }
+
+    pub fn is_called_by_a_program(&self) -> bool {
+        matches!(self, Self::Guard(_) | Self::GitFilter(_))
     }
 
     pub fn runs_until_stopped(&self) -> bool {
@@ -182,11 +205,11 @@ struct LiveConsent {
 }
 
 impl LiveConsent {
-    fn run(
+    fn run<T: Detail + Sync>(
         &self,
         terminal: &mut Terminal,
         names: &[String],
-        edit: impl Fn(&Fleet) -> Result<Edit<'_>, Failure>,
+        edit: impl Fn(&Fleet) -> Result<Edit<'_, T>, Failure>,
     ) -> Result<Exit, Failure> {
         self.live.arm(terminal, LIVE_WRITE_TIMEOUT);
         self.consent.run(terminal, names, edit)
@@ -195,3 +218,8 @@ impl LiveConsent {
 
 /// Long enough for `npx`, and shorter than the time for which another writer waits.
 const LIVE_WRITE_TIMEOUT: Duration = Duration::from_secs(20);
+
+fn tier_parser() -> impl TypedValueParser<Value = Tier> {
+    PossibleValuesParser::new(Tier::ALL.map(Tier::name))
+        .try_map(|name| Tier::from_name(&name).ok_or("not a tier"))
+}

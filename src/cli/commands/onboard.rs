@@ -56,7 +56,7 @@ impl Onboard {
 
         // The review comes before the lock, which would keep other writers waiting on a person.
         let asks = self.consent.write && !self.yes && terminal.format == Format::Text;
-        let reviewed = (asks && review::is_possible() && !listed.roster.tools.is_empty())
+        let reviewed = (asks && crate::cli::menu::is_possible() && !listed.roster.tools.is_empty())
             .then(|| review::review(&mut choices, plan))
             .transpose()?;
         let change = change::run(context, self.consent.mode(), terminal, || match &reviewed {

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use clap::Args;
 use signal_hook::{consts, flag};
 
+use super::hooks::GuardedHost;
 use crate::change::Mode;
 use crate::cli::terminal::{Format, Terminal};
 use crate::machine::Progress;
@@ -22,6 +23,9 @@ pub struct Watch {
     /// Make one pass and exit; silent when all is well
     #[arg(long)]
     once: bool,
+    /// Answer as this host's session-start hook, and exit with 0
+    #[arg(long, value_name = "HOST", requires = "once", value_parser = GuardedHost::parser())]
+    hook: Option<GuardedHost>,
 }
 
 impl Watch {
@@ -31,7 +35,19 @@ impl Watch {
             Finding::new(codes::watch::UNAVAILABLE, format!("cannot handle signals: {error}"))
         })?;
         if self.once {
-            return Ok(terminal.show(&ops::heal::once(&terminal.context, mode, terminal)));
+            let pass = ops::heal::once(&terminal.context, mode, terminal);
+            let Some(GuardedHost { guard, .. }) = self.hook else {
+                return Ok(terminal.show(&pass));
+            };
+            let text = terminal.plain_text(&pass);
+            if !text.trim().is_empty() {
+                _ = writeln!(
+                    io::stdout(),
+                    "{}",
+                    guard.notice(&format!("agent-doctor:\n{}", text.trim_end()))
+                );
+            }
+            return Ok(Exit::Fine);
         }
         if io::stderr().is_terminal() {
             terminal.note("Watching. Ctrl-C stops.");

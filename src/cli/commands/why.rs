@@ -18,7 +18,7 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Args)]
 pub struct Why {
-    /// An id, a path, a `name:`, or what its host calls it
+    /// An id, a path, a `name:`, what its host calls it, or a pattern
     agent: String,
     /// server/tool, a bare, legacy or set name, or the name that a host shows to its model
     tool: String,
@@ -30,7 +30,7 @@ pub struct Why {
 
 #[derive(Args)]
 pub struct Access {
-    /// Ids, paths or names [default: every agent]
+    /// Ids, paths, names or patterns [default: every agent]
     agents: Vec<String>,
     #[command(flatten)]
     view: View,

@@ -3,6 +3,7 @@
 mod access;
 mod assets;
 mod client;
+mod guard;
 mod header;
 pub(super) mod hooks;
 mod locations;
@@ -15,6 +16,7 @@ mod settings;
 mod spelling;
 mod tools;
 
+use super::guard::Guard;
 use super::{BrokenManifest, Host, HostId, Quirks};
 use crate::sessions::Format;
 
@@ -31,6 +33,10 @@ impl Host for Claude {
 
     fn logs(&self) -> Option<&'static Format> {
         Some(&logs::FORMAT)
+    }
+
+    fn guard(&self) -> Option<&'static dyn Guard> {
+        Some(&Claude)
     }
 
     fn quirks(&self) -> &'static Quirks {

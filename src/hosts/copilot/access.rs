@@ -22,6 +22,10 @@ const BUILT_IN_AGENTS: [&str; 6] =
 /// Only their very names give these tools.
 const EXACT_NAMES: [&str; 2] = ["update_todo", "tool_search_tool"];
 
+/// Its usual tools, and the one that takes their place for some models.
+pub(super) const STAND_INS: [(&[&str], &str); 2] =
+    [(&["create", "edit"], "apply_patch"), (&["grep"], "rg")];
+
 impl AccessRules for Copilot {
     fn read<'a>(&self, text: AgentText<'a>, _in_plugin: bool) -> Reading<'a> {
         header::read(text)
@@ -102,7 +106,7 @@ fn swap_for_model(terms: &mut Terms<'_>, case: &Case<'_, '_>, keys: &Keys<'_>) {
     let Some(model) = model.filter(|it| it.starts_with("gpt-") && !USUAL_TOOLS.contains(it)) else {
         return;
     };
-    for (usual, other) in [(&["create", "edit"][..], "apply_patch"), (&["grep"], "rg")] {
+    for (usual, other) in STAND_INS {
         let gives = |entry: &Entry| {
             let name = Copilot.interpret(case.speller, &entry.id).name();
             name.is_some_and(|name| name.tools().any(|tool| usual.contains(&&*tool.name)))
@@ -209,7 +213,7 @@ fn counts(id: &str) -> bool {
 }
 
 /// What it takes `server/tool` for when no running server has that tool.
-fn fallback(id: &str) -> Option<&str> {
+pub(super) fn fallback(id: &str) -> Option<&str> {
     let (_, tool) = id.rsplit_once('/').filter(|(server, _)| !server.is_empty())?;
     let is = |name: &str| tool.eq_ignore_ascii_case(name);
     let may_be_known =

@@ -3,6 +3,7 @@
 mod access;
 mod assets;
 mod client;
+mod guard;
 mod header;
 pub(super) mod hooks;
 mod locations;
@@ -12,6 +13,7 @@ mod servers;
 mod settings;
 mod spelling;
 
+use super::guard::Guard;
 use super::{Host, HostId, Quirks};
 use crate::sessions::Format;
 
@@ -28,6 +30,10 @@ impl Host for Copilot {
 
     fn logs(&self) -> Option<&'static Format> {
         Some(&logs::FORMAT)
+    }
+
+    fn guard(&self) -> Option<&'static dyn Guard> {
+        Some(&Copilot)
     }
 
     fn quirks(&self) -> &'static Quirks {

@@ -5,7 +5,7 @@
 use std::sync::OnceLock;
 
 use super::{Speller, ToolIndex};
-use crate::model::{Leaf, ToolId, Tools};
+use crate::model::{Leaf, ToolId, ToolSet, Tools};
 
 /// A shorter list is quicker to search than to index.
 const SHORTEST_INDEXED: usize = 64;
@@ -14,6 +14,14 @@ pub struct Coverage<'a> {
     speller: Speller<'a>,
     tools: Tools,
     index: OnceLock<ToolIndex<ToolId>>,
+}
+
+impl Speller<'_> {
+    /// The ids of `new` that give something which `old` does not.
+    pub fn beyond(self, old: &ToolSet, new: &ToolSet) -> ToolSet {
+        let coverage = self.coverage(old);
+        new.without(old).iter().filter(|id| !coverage.covers(id)).cloned().collect()
+    }
 }
 
 impl<'a> Coverage<'a> {

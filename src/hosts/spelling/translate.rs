@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Builtin, Name, Speller};
+use super::{Builtin, Name, Power, Speller};
 use crate::model::{Finding, Leaf, LeafSet, ToolId, ToolSet, codes, words};
 
 /// The most leaves that one finding names.
@@ -31,11 +31,21 @@ pub enum Spelled {
 
 impl Speller<'_> {
     pub fn translate(&self, leaves: &LeafSet) -> Translation {
+        self.translate_with(leaves, &LeafSet::default())
+    }
+
+    /// Makes no note of leaving out any of the `optional` leaves.
+    pub fn translate_with(&self, leaves: &LeafSet, optional: &LeafSet) -> Translation {
         let mut differences = Differences::default();
         for leaf in leaves {
+            let noted = differences.left_out.len();
             differences.take(*self, leaf);
+            if optional.contains(leaf) {
+                differences.left_out.truncate(noted);
+            }
         }
         differences.settle_widened(*self, leaves);
+        differences.left_out.retain(|(leaf, _)| !optional.contains_word(leaf));
         let tools = differences.tools(leaves);
         let notes = [
             differences.left_out(*self, &tools),
@@ -111,6 +121,8 @@ impl<'a> Differences<'a> {
         for &(leaf, wider) in &self.left_out {
             match wider {
                 Some(tool) if tools.contains_word(&tool.name) => continue,
+                // A shell is so much more that it is never suggested.
+                Some(tool) if tool.powers.contains(&Power::Shell) => {}
                 Some(tool) => _ = offers.entry(&tool.name).or_default().insert(leaf),
                 None => {}
             }
@@ -131,7 +143,7 @@ impl<'a> Differences<'a> {
         let offers = words::join(offers);
         Some(finding.with_remedy(format!(
             "if the agent may do more, grant {offers} on purpose; \
-             otherwise list what is left out under the agent's `except:`"
+             otherwise `revoke` what is left out"
         )))
     }
 

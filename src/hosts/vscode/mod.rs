@@ -41,6 +41,7 @@ impl Host for VsCode {
             broken_manifest: BrokenManifest::IsReadInPart,
             hides_namesakes: false,
             most_tools: Some(128),
+            pulls_plugins: true,
             ..Quirks::NONE
         }
     }

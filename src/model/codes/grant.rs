@@ -39,11 +39,11 @@ codes! {
 
     /// The host has one id for two tools, such as `item.list` and `item_list`, and only one of them
     /// is in the agent's intent. No list can give the one without the other.
-    SPELLED_ALIKE: Error "grant.spelled_alike", "grant both tools by name, or list both under `except:`";
+    SPELLED_ALIKE: Error "grant.spelled_alike", "`grant` both tools by name, or `revoke` both";
 
     /// The change was checked, and would give an agent a tool that was not asked for, or leave it one
     /// that was revoked.
-    UNPROVEN: Error "grant.unproven", "edit the agent's entry in assignments.yaml by hand";
+    UNPROVEN: Error "grant.unproven", "`restrict AGENT ENTRY...` sets the whole intent instead";
 
     /// The agent's intent does not give what was to be revoked, so it stays as it is.
     NOT_HELD: Info "revoke.not_held", "nothing needs to be done";
@@ -59,7 +59,7 @@ codes! {
 
     /// The agent has no `tools:` list, so it has every tool, present and future. No list can say
     /// "all but one", and to write any list would take away much more.
-    UNRESTRICTED: Error "revoke.unrestricted", "give the agent a list of the tools that it should keep";
+    UNRESTRICTED: Error "revoke.unrestricted", "`restrict` gives the agent a list, or cuts it to a tier";
 
     /// The tool comes through a wildcard, and nothing records which other tools that stands for.
     THROUGH_WILDCARD: Error "revoke.through_wildcard",

@@ -9,7 +9,7 @@ codes! {
     UNKNOWN_ENTRY: Error "intent.unknown_entry", "define the group, write the tool as server/tool, or list the bare name in a group whose name starts with `_`";
 
     /// A wildcard would grant whatever the server adds tomorrow, unreviewed.
-    WILDCARD: Error "intent.wildcard", "list the tools, or put the wildcard under the agent's `keep:` to have it written as it stands";
+    WILDCARD: Error "intent.wildcard", "name the tools or their groups; `onboard` makes groups of a server's tools";
 
     /// A group whose name starts with `_` only vouches for bare tool names. It cannot be assigned,
     /// or be part of another group.
@@ -40,7 +40,7 @@ codes! {
     AMBIGUOUS_AGENT: Error "intent.ambiguous_agent", "tell plugins apart with `host:` or `marketplace:`; otherwise use `filepath:` or --agents-dir";
 
     /// An assigned agent has no file and never had a baseline, which is most likely a typo.
-    FILE_NOT_FOUND: Error "intent.file_not_found", "correct the name or the path, or remove the entry";
+    FILE_NOT_FOUND: Error "intent.file_not_found", "correct the name or the path, or `forget` the agent";
 
     /// An agent that has a baseline has no file: it is on another branch or machine, or its plugin
     /// is not installed. It blocks a write only when it is named, or under `--strict`.
@@ -48,11 +48,11 @@ codes! {
 
     /// The agent's intent holds a tool above its `max_tier`, or it is unrestricted. A wildcard or a
     /// set counts as all that it covers.
-    ABOVE_CEILING: Error "intent.above_max_tier", "take the tool away, or raise `max_tier` in assignments.yaml";
+    ABOVE_CEILING: Error "intent.above_max_tier", "`revoke` the tool, or set another ceiling with `restrict AGENT --max-tier TIER`";
 
     /// The agent has a `max_tier`, and a tool of its intent has no tier: no tiered group holds it,
     /// and no roster or catalogue lists it. It could do anything, so the ceiling refuses it.
-    UNKNOWN_TIER: Error "intent.unknown_tier", "put the tool in a tiered group, or onboard its server";
+    UNKNOWN_TIER: Error "intent.unknown_tier", "`onboard` its server, or put the tool in a tiered group with `groups NAME --add TOOL`";
 
     /// The agent's file is marked read-only. Replacing it would defeat that mark.
     READ_ONLY: Error "intent.file_read_only", "make the file writable";

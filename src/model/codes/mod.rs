@@ -32,6 +32,7 @@ pub mod environment;
 pub mod evidence;
 pub mod file;
 pub mod grant;
+pub mod guard;
 pub mod header;
 pub mod hook;
 pub mod intent;
@@ -39,6 +40,7 @@ pub mod mcp;
 pub mod onboard;
 pub mod permission;
 pub mod plugin;
+pub mod policy;
 pub mod probe;
 pub mod reconcile;
 pub mod roster;
@@ -48,6 +50,7 @@ pub mod skill;
 pub mod spelling;
 pub mod store;
 pub mod tools;
+pub mod upstream;
 pub mod usage;
 pub mod watch;
 pub mod why;
@@ -61,6 +64,7 @@ const FAMILIES: &[&[&Code]] = &[
     store::ALL,
     intent::ALL,
     grant::ALL,
+    policy::ALL,
     spelling::ALL,
     agent::ALL,
     plugin::ALL,
@@ -70,6 +74,7 @@ const FAMILIES: &[&[&Code]] = &[
     header::ALL,
     tools::ALL,
     baseline::ALL,
+    upstream::ALL,
     adopt::ALL,
     skill::ALL,
     command::ALL,
@@ -85,6 +90,7 @@ const FAMILIES: &[&[&Code]] = &[
     change::ALL,
     deploy::ALL,
     watch::ALL,
+    guard::ALL,
     serve::ALL,
 ];
 

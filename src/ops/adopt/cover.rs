@@ -27,6 +27,10 @@ impl<'a> Cover<'a> {
 
     /// Lists that resolve to `tools`, with as much of the agent's record as still fits.
     pub fn lists(&mut self, agent: &'a Agent, tools: &Tools) -> Lists {
+        Lists { max_tier: agent.max_tier(), ..self.entries(agent, tools) }
+    }
+
+    fn entries(&mut self, agent: &'a Agent, tools: &Tools) -> Lists {
         if let Some(record) = &agent.assignment
             && agent.intent() == Some(tools)
         {
@@ -96,20 +100,22 @@ impl<'a> Cover<'a> {
         }
         let first_leaf = lists.groups.len();
         for id in ids.iter().filter(|id| lacking.contains(id)) {
-            let is_usable = |leaf: &Leaf| {
-                self.fleet.store.groups().get(leaf).is_none()
-                    && self.is_valid(speller, &Word::new(leaf.as_str(), 0..0))
-            };
-            match speller
-                .to_leaf(id)
-                .filter(|leaf| is_usable(leaf) && !is_borrowed(speller, id, leaf))
-            {
+            match self.leaf_for(speller, id) {
                 Some(leaf) => lists.groups.push(leaf.to_string()),
                 None => lists.keep.push(id.to_string()),
             }
         }
         lists.groups[first_leaf..].sort();
         lists
+    }
+
+    /// The entry of `groups` that gives just `id`. Without one, it belongs under `keep`.
+    pub fn leaf_for(&self, speller: Speller, id: &ToolId) -> Option<Leaf> {
+        let is_usable = |leaf: &Leaf| {
+            self.fleet.store.groups().get(leaf).is_none()
+                && self.is_valid(speller, &Word::new(leaf.as_str(), 0..0))
+        };
+        speller.to_leaf(id).filter(|leaf| is_usable(leaf) && !is_borrowed(speller, id, leaf))
     }
 
     /// The groups that a host can be given whole.

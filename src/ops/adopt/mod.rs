@@ -4,6 +4,7 @@ mod cover;
 mod names;
 mod share;
 
+pub(super) use cover::Cover;
 pub use share::SharedGroup;
 
 use super::records;
@@ -14,7 +15,6 @@ use crate::model::codes::adopt::NOT_ADOPTED;
 use crate::model::{AgentId, Failure, Finding, Tools};
 use crate::plan::{Action, Edit};
 use crate::store::assignments::{Lists, Record, RecordEdit};
-use cover::Cover;
 
 pub struct Adoption {
     pub agents: Vec<Adoptee>,
@@ -81,11 +81,14 @@ pub fn edit<'a>(on_disk: &'a Fleet, names: &[String]) -> Result<Edit<'a, Adoptio
     }))
 }
 
-/// The record that adopts the unassigned `agent`, under an id that no other has.
-pub(super) fn record(fleet: &Fleet, agent: &Agent) -> Result<Record, Finding> {
-    let id = names::ids(fleet, &[agent]).pop().flatten();
-    let lists = Cover::new(fleet).lists(agent, present_tools(agent)?);
-    Ok(with_id(fleet.record_for(agent, lists), id))
+/// For each of the unassigned `agents`, the record that adopts it under an id that no other has.
+pub(super) fn records<'a>(fleet: &'a Fleet, agents: &[&'a Agent]) -> Vec<Result<Record, Finding>> {
+    let mut cover = Cover::new(fleet);
+    let record = |(agent, id): (&&'a Agent, _)| {
+        let lists = cover.lists(agent, present_tools(agent)?);
+        Ok(with_id(fleet.record_for(agent, lists), id))
+    };
+    agents.iter().zip(names::ids(fleet, agents)).map(record).collect()
 }
 
 fn with_id(record: Record, id: Option<String>) -> Record {

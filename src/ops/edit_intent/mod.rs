@@ -1,13 +1,15 @@
-//! What `grant` and `revoke` share: an edit of one agent's record.
+//! What `grant`, `revoke`, `restrict` and `accept` share: an edit of agents' records.
 
 mod expander;
 pub mod shells;
+
+use std::collections::HashSet;
 
 pub use expander::Expander;
 
 use super::{adopt, records};
 use crate::doctor::Inputs;
-use crate::fleet::{Agent, Context, EntryRules, Fleet, Status};
+use crate::fleet::{Agent, Context, EntryRules, Fleet, Selection, Status};
 use crate::hosts::spelling::{Meaning, Void};
 use crate::model::codes::grant::{ADOPTED, DRIFT_APPLIED, UNPROVEN};
 use crate::model::{Code, Failure, Finding, LeafSet, Source, Word, words};
@@ -23,12 +25,15 @@ pub struct IntentEditor<'a> {
     pub expander: Expander<'a>,
     /// The agent as the command line named it, which may be the only way to.
     pub name: &'a str,
+    /// The user named this very agent, and no pattern.
+    pub is_named: bool,
     start: Start,
 }
 
 /// The record that the edit starts from.
 enum Start {
     Assigned(usize, Lists),
+    /// It has no record of its own yet.
     Adopted(Record),
 }
 
@@ -39,19 +44,39 @@ pub struct EditedLists {
 }
 
 impl<'a> IntentEditor<'a> {
-    pub fn find(fleet: &'a Fleet, name: &'a str) -> Result<Self, Failure> {
+    /// For the agent that `name` means, or for each that it fits as a pattern.
+    pub fn find(fleet: &'a Fleet, name: &'a str) -> Result<Vec<Self>, Failure> {
         fleet.store.expect_sound()?;
-        let agent = fleet.find(name)?;
-        let start = match &agent.assignment {
-            // The lists of a malformed record may be incomplete.
-            Some(record) if record.findings.iter().any(Finding::is_error) => {
-                return Err(record.findings.clone().into());
-            }
-            Some(record) => Start::Assigned(record.position, Lists::of(record)),
-            None => Start::Adopted(adopt::record(fleet, agent)?),
+        let Selection { agents, named, .. } = fleet.select_one(name)?;
+        let mut editors = Self::of(fleet, &agents, named)?;
+        editors.iter_mut().filter(|_| named).for_each(|editor| editor.name = name);
+        Ok(editors)
+    }
+
+    pub fn of(
+        fleet: &'a Fleet,
+        agents: &[&'a Agent],
+        is_named: bool,
+    ) -> Result<Vec<Self>, Failure> {
+        let unassigned: Vec<_> =
+            agents.iter().copied().filter(|it| it.assignment.is_none()).collect();
+        let mut adoptions = adopt::records(fleet, &unassigned).into_iter();
+        let mut editor = |agent: &'a Agent| {
+            let start = match &agent.assignment {
+                // The lists of a malformed record may be incomplete.
+                Some(record) if record.findings.iter().any(Finding::is_error) => {
+                    return Err(record.findings.clone().into());
+                }
+                Some(record) if record.is_policy() => {
+                    Start::Adopted(fleet.record_for(agent, Lists::of(record)))
+                }
+                Some(record) => Start::Assigned(record.position, Lists::of(record)),
+                None => Start::Adopted(adoptions.next().expect("one for each unassigned agent")?),
+            };
+            let (context, expander) = (fleet.context(), Expander::of(fleet, agent));
+            Ok(Self { context, fleet, agent, expander, name: &agent.id, is_named, start })
         };
-        let expander = Expander::of(fleet, agent);
-        Ok(Self { context: fleet.context(), fleet, agent, expander, name, start })
+        all_or_faults(agents.iter().map(|agent| editor(agent)))
     }
 
     pub fn lists(&self) -> &Lists {
@@ -63,9 +88,18 @@ impl<'a> IntentEditor<'a> {
     pub fn for_each_entry<'e, T>(
         &self,
         entries: &'e [String],
+        step: impl FnMut(&mut EditedLists, &'e str) -> Result<T, Finding>,
+    ) -> Result<(EditedLists, Vec<T>), Failure> {
+        self.for_each_entry_from(self.lists().clone(), entries, step)
+    }
+
+    pub fn for_each_entry_from<'e, T>(
+        &self,
+        lists: Lists,
+        entries: &'e [String],
         mut step: impl FnMut(&mut EditedLists, &'e str) -> Result<T, Finding>,
     ) -> Result<(EditedLists, Vec<T>), Failure> {
-        let mut edited = EditedLists { lists: self.lists().clone(), notes: Vec::new() };
+        let mut edited = EditedLists { lists, notes: Vec::new() };
         let (mut results, mut refusals) = (Vec::new(), Vec::new());
         for entry in entries {
             match step(&mut edited, entry) {
@@ -77,50 +111,53 @@ impl<'a> IntentEditor<'a> {
         if refusals.is_empty() { Ok((edited, results)) } else { Err(refusals.into()) }
     }
 
-    /// The edit that gives the agent's record these `lists`, and so far does nothing to its file.
-    pub fn edit<'f>(
-        &self,
-        on_disk: &'f Fleet,
-        verb: &str,
-        entries: &[String],
-        lists: &Lists,
-    ) -> Result<Edit<'f>, Failure> {
-        let mut edit = Edit::new(on_disk, verb, Inputs::Intent);
-        if lists != self.lists() {
-            let change = match &self.start {
-                Start::Assigned(at, _) => RecordEdit::Set(*at, lists.clone()),
-                Start::Adopted(record) => {
-                    RecordEdit::Add(Record { lists: lists.clone(), ..record.clone() })
-                }
-            };
-            let (store, conversion) = records::edited(self.fleet, &[change])?;
-            edit = edit.with_store(store)?;
-            edit.report(conversion.into_iter().chain(self.adoption()));
-        }
-        let amended = self.within(&edit)?;
-        if amended.intent().is_none() && (amended.assignment.is_some() || edit.edits_store()) {
-            return Err(self.errors_of(amended).into());
-        }
-        let title = format!("{} {}", amended.id, words::some_of(entries, 3));
-        Ok(edit.titled(title))
+    /// What gives the agent's record these `lists`, unless it has them.
+    pub fn change(&self, lists: &Lists) -> Option<RecordEdit> {
+        (lists != self.lists()).then(|| self.set(lists))
     }
 
-    /// The agent as `edit` leaves its record.
-    pub fn within<'e>(&self, edit: &'e Edit<'_>) -> Result<&'e Agent, Finding> {
-        let found = edit.after().get(&self.agent.key());
-        let found = found.filter(|agent| agent.assignment.is_some() || !edit.edits_store());
-        found.ok_or_else(|| self.finding(UNPROVEN, "the edited record would not lead to the agent"))
+    pub fn set(&self, lists: &Lists) -> RecordEdit {
+        match &self.start {
+            Start::Assigned(at, _) => RecordEdit::Set(*at, lists.clone()),
+            Start::Adopted(record) => {
+                RecordEdit::Add(Record { lists: lists.clone(), ..record.clone() })
+            }
+        }
+    }
+
+    /// The `id:` of its record.
+    pub fn own_id(&self) -> Option<&str> {
+        match &self.start {
+            Start::Assigned(..) => self.agent.assignment.as_ref()?.id.as_deref(),
+            Start::Adopted(record) => record.id.as_deref(),
+        }
+    }
+
+    /// The agent as `edit` leaves its record, unless that puts its intent in doubt.
+    pub fn within<'e, T>(&self, edit: &'e Edit<'_, T>) -> Result<&'e Agent, Failure> {
+        let lost = || self.finding(UNPROVEN, "the edited record would not lead to the agent");
+        let amended = edit.after().get(&self.agent.key()).ok_or_else(lost)?;
+        match (&amended.assignment, amended.intent()) {
+            (Some(_), None) => Err(self.errors_of(amended).into()),
+            (None, _) if self.agent.assignment.is_some() => Err(lost().into()),
+            _ => Ok(amended),
+        }
+    }
+
+    /// Writes the agent's intent as `edit` leaves it.
+    pub fn assign<T>(&self, edit: &mut Edit<'_, T>, asked: Asked) -> Result<(), Failure> {
+        self.within(edit)?;
+        edit.add(self.agent, Action::Assign, asked, self.is_named);
+        Ok(())
     }
 
     /// For when all is as the user asks already.
-    pub fn left_alone<'f>(&self, on_disk: &'f Fleet, notes: Vec<Finding>) -> Edit<'f> {
-        let mut edit = Edit::new(on_disk, "keep", Inputs::Nothing);
-        edit.report(self.agent.intent_errors().cloned().chain(notes));
+    pub fn leave_alone(&self, edit: &mut Edit<'_>) {
+        edit.report(self.agent.intent_errors().cloned());
         // The row of a drifted agent would read as a change.
         if self.agent.status() != Status::OutOfSync {
-            edit.push(self.agent, Action::Show, Asked::default());
+            edit.add(self.agent, Action::Show, Asked::default(), self.is_named);
         }
-        edit
     }
 
     /// A finding about the agent that points at no file, since its cause is on the command line.
@@ -150,12 +187,65 @@ impl<'a> IntentEditor<'a> {
         };
         amended.intent_errors().map(as_on_disk).collect()
     }
+}
 
-    fn adoption(&self) -> Option<Finding> {
-        let message =
-            format!("`{}` is adopted first, with the tools that it has now", self.agent.id);
-        self.agent.assignment.is_none().then(|| self.finding(ADOPTED, message))
+/// The edit that makes `changes` to the records of `fleet`, and so far does nothing to any file.
+pub fn edit<'f>(
+    on_disk: &'f Fleet,
+    fleet: &Fleet,
+    verb: &str,
+    changes: &[RecordEdit],
+) -> Result<Edit<'f>, Failure> {
+    let edit = Edit::new(on_disk, verb, Inputs::Intent);
+    if changes.is_empty() {
+        return Ok(edit);
     }
+    let (store, conversion) = records::edited(fleet, changes)?;
+    let mut edit = edit.with_store(store)?;
+    edit.report(conversion);
+    Ok(edit)
+}
+
+/// The rest of the commit's subject, and a note for the agents that are adopted on the way.
+pub fn describe(edit: &mut Edit<'_>, editors: &[IntentEditor<'_>], name: &str, entries: &[String]) {
+    let amended = |it: &IntentEditor<'_>| edit.after().get(&it.agent.key());
+    let is_adopted = |it: &&IntentEditor<'_>| {
+        it.agent.assignment.is_none() && amended(it).is_some_and(|it| it.assignment.is_some())
+    };
+    let adopted: Vec<_> = editors.iter().filter(is_adopted).map(|it| &it.agent.id).collect();
+    let note = match adopted[..] {
+        [] => None,
+        [id] => {
+            let message = format!("`{id}` is adopted first, with the tools that it has now");
+            Some(Finding::new(ADOPTED, message).about(id))
+        }
+        _ => {
+            let ids = words::some_of(adopted, 6);
+            Some(Finding::new(ADOPTED, format!("adopted first, with their present tools: {ids}")))
+        }
+    };
+    let subject = match editors {
+        [only] if only.is_named => amended(only).map_or(name, |agent| &agent.id),
+        _ => name,
+    };
+    edit.object = Some(format!("{subject} {}", words::some_of(entries, 3)));
+    edit.report(note);
+}
+
+/// One agent's refusal does not hide another's.
+pub fn all_or_faults<T>(
+    results: impl Iterator<Item = Result<T, Failure>>,
+) -> Result<Vec<T>, Failure> {
+    let (mut values, mut faults) = (Vec::new(), Vec::<Finding>::new());
+    for result in results {
+        match result {
+            Ok(value) => values.push(value),
+            Err(failure) => faults.extend(failure.findings),
+        }
+    }
+    let mut seen = HashSet::new();
+    faults.retain(|fault| seen.insert(fault.message.clone()));
+    if faults.is_empty() { Ok(values) } else { Err(faults.into()) }
 }
 
 /// The warning for a change that writes all the intent of `agent`, which the user called `name`.

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Deref;
 
-use super::{Placement, holders, listing};
+use super::{Placement, listing};
 use crate::fleet::Fleet;
 use crate::model::{AgentId, Groups, Leaf, Source, Tier};
+use crate::ops::holders;
 use crate::store::template;
 use crate::store::toolsets::{GroupEdit, Toolsets};
 use crate::syntax::Encoding;

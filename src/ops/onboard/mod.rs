@@ -2,7 +2,6 @@
 
 mod choices;
 mod groups;
-mod holders;
 mod listing;
 mod placement;
 
@@ -63,7 +62,8 @@ pub fn edit<'a>(
     let mut edit = Edit::new(on_disk, "onboard", Inputs::Records).with_store(store)?;
     edit.report(listed.notes.iter().cloned());
     edit.report(onboarding.warnings(fleet.context(), listed, edit.after().store.groups()));
-    holders::carry(&mut edit, &onboarding);
+    let placed = onboarding.tools.iter().filter(|tool| tool.standing.is_edit() || tool.is_chosen);
+    super::holders::carry(&mut edit, &placed.map(|tool| tool.leaf.clone()).collect());
     Ok(edit.titled(onboarding.title(&roster)).with_detail(onboarding))
 }
 

@@ -31,7 +31,8 @@ pub fn edit<'a>(
     agent: Option<&str>,
 ) -> Result<Edit<'a>, Failure> {
     fleet.store.expect_sound()?;
-    let scope = agent.map(|name| fleet.find(name)).transpose()?.map_or(Scope::All, Scope::Only);
+    let only = agent.map(|name| fleet.select_one(name)).transpose()?;
+    let scope = only.as_ref().map_or(Scope::All, |it| Scope::Only(&it.agents));
     let renames = [request::interpret(fleet, scope, old, new)?];
     let renaming = Renaming::new(fleet, &renames, scope);
     let mut store = renaming.store()?;
@@ -60,8 +61,8 @@ pub(super) struct Renaming<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Scope<'a> {
     All,
-    /// One agent's file, baseline and record, and no group.
-    Only(&'a Agent),
+    /// These agents' files, baselines and records, and no group.
+    Only(&'a [&'a Agent]),
 }
 
 impl Scope<'_> {
@@ -69,7 +70,7 @@ impl Scope<'_> {
         match self {
             // A group changes for all its holders, whichever folder the command is confined to.
             Self::All => agent.in_view || agent.is_managed(),
-            Self::Only(only) => std::ptr::eq(only, agent),
+            Self::Only(only) => only.iter().any(|it| std::ptr::eq(*it, agent)),
         }
     }
 
@@ -105,7 +106,7 @@ impl<'a> Renaming<'a> {
             store.toolsets = store.toolsets.edited(&edits.collect::<Vec<_>>())?;
         }
         let edits = self.scope.agents(self.fleet).filter_map(|agent| {
-            let record = agent.assignment.as_ref()?;
+            let record = &self.fleet.store.assignments.agents[agent.assignment.as_ref()?.position];
             let lists = self.lists(&store, agent, record);
             (lists != Lists::of(record)).then_some(RecordEdit::Set(record.position, lists))
         });

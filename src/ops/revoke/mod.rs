@@ -1,68 +1,104 @@
-//! `revoke`: take tools out of one agent's intent, however they come, and apply it.
+//! `revoke`: take tools out of an agent's intent, however they come, and apply it.
 
 mod removal;
 
-use removal::Removal;
+pub(super) use removal::Removal;
 
-use super::edit_intent::{EditedLists, IntentEditor, drift_applied, shells};
+use super::edit_intent::{self, EditedLists, IntentEditor, all_or_faults, drift_applied, shells};
+use crate::doctor::Inputs;
 use crate::fleet::{Fleet, Status};
 use crate::model::codes::grant::{DRIFT_STAYS, NOT_HELD, UNRESTRICTED};
 use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools};
-use crate::plan::{Action, Asked, Edit, Mapping, proof};
+use crate::plan::{Asked, Edit, Mapping, proof};
+use crate::store::assignments::RecordEdit;
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
     let completed = fleet.completed();
-    let editor = IntentEditor::find(completed.as_ref().unwrap_or(fleet), name)?;
-    let agent = editor.agent;
-    if editor.lists().unrestricted {
-        return Err(unrestricted(&editor).into());
+    let base = completed.as_ref().unwrap_or(fleet);
+    let editors = IntentEditor::find(base, name)?;
+    let drafts = all_or_faults(editors.iter().map(|editor| Draft::new(editor, entries)))?;
+    let changes: Vec<_> = drafts.iter().filter_map(Draft::change).collect();
+    let mut edit = edit_intent::edit(fleet, base, "revoke", &changes)?;
+    let changed = all_or_faults(drafts.into_iter().map(|draft| draft.apply(&mut edit)))?;
+    if !changed.contains(&true) {
+        edit.inputs = Inputs::Nothing;
+    } else if editors.len() > 1 {
+        // A pattern need not fit only the agents that have the tool.
+        edit.findings.retain(|note| note.code != NOT_HELD);
     }
-    let written = fleet.snapshot.ids_of(agent);
-    let mut taken = Vec::new();
-    let (EditedLists { lists, mut notes }, removals) = editor
-        .for_each_entry(entries, |it, entry| revoke(&editor, it, entry, &written, &mut taken))?;
-    let revoked: LeafSet = taken.into_iter().collect();
-    let narrow = |ids: &ToolSet| removals.iter().fold(ids.clone(), |ids, it| it.left_of(&ids));
+    edit_intent::describe(&mut edit, &editors, name, entries);
+    Ok(edit)
+}
 
-    let is_settled = match agent.status() {
-        Status::InSync => true,
-        Status::Unassigned => agent.saved().is_none_or(|saved| Some(saved) == agent.tools()),
-        Status::OutOfSync | Status::Missing | Status::Invalid => false,
-    };
-    // Adopting a file that was overwritten since `save` would make the installer's list the intent.
-    let new_lists = if is_settled || agent.assignment.is_some() { &lists } else { editor.lists() };
-    let mut edit = editor.edit(fleet, "revoke", entries, new_lists)?;
-    let amended = editor.within(&edit)?;
-    let (intent, breaches) = (amended.intent().cloned(), amended.breaches.clone());
-    let drifted = agent.tools().and_then(Tools::listed).filter(|_| !is_settled).map(narrow);
-    let left = drifted.clone().unwrap_or_else(|| editor.expander.written(&lists));
-    notes.extend(shells::staying(&editor, &revoked, &left));
+/// What is taken from one agent.
+struct Draft<'a> {
+    editor: &'a IntentEditor<'a>,
+    edited: EditedLists,
+    removals: Vec<Removal<'a>>,
+    revoked: LeafSet,
+}
 
-    let asked = || Asked { revoked: revoked.clone(), ..Asked::default() };
-    if is_settled && edit.edits_store() && breaches.is_empty() {
-        edit.push(agent, Action::Assign, asked());
-    } else {
+impl<'a> Draft<'a> {
+    fn new(editor: &'a IntentEditor<'a>, entries: &'a [String]) -> Result<Self, Failure> {
+        if editor.lists().unrestricted {
+            return Err(unrestricted(editor).into());
+        }
+        let (written, mut taken) = (editor.fleet.snapshot.ids_of(editor.agent), Vec::new());
+        let (edited, removals) = editor
+            .for_each_entry(entries, |it, entry| revoke(editor, it, entry, &written, &mut taken))?;
+        Ok(Self { editor, edited, removals, revoked: taken.into_iter().collect() })
+    }
+
+    fn is_settled(&self) -> bool {
+        let agent = self.editor.agent;
+        match agent.status() {
+            Status::InSync => true,
+            Status::Unassigned => agent.saved().is_none_or(|saved| Some(saved) == agent.tools()),
+            Status::OutOfSync | Status::Missing | Status::Invalid => false,
+        }
+    }
+
+    /// Adopting a file that was overwritten since `save` would make the installer's list the intent.
+    fn change(&self) -> Option<RecordEdit> {
+        let may_edit = self.is_settled() || self.editor.agent.assignment.is_some();
+        self.editor.change(&self.edited.lists).filter(|_| may_edit)
+    }
+
+    /// Says whether anything changes.
+    fn apply(self, edit: &mut Edit<'_>) -> Result<bool, Failure> {
+        let Self { editor, edited, removals, revoked } = &self;
+        let (agent, amended) = (editor.agent, editor.within(edit)?);
+        let (intent, breaches) = (amended.intent().cloned(), amended.breaches.clone());
+        let narrow = |ids: &ToolSet| removals.iter().fold(ids.clone(), |ids, it| it.left_of(&ids));
+        let drifted =
+            agent.tools().and_then(Tools::listed).filter(|_| !self.is_settled()).map(narrow);
+        let left = drifted.clone().unwrap_or_else(|| editor.expander.written(&edited.lists));
+        edit.report(edited.notes.iter().cloned().chain(shells::staying(editor, revoked, &left)));
+
+        let (asked, edits_record) =
+            (Asked { revoked: revoked.clone(), ..Asked::default() }, self.change().is_some());
+        if self.is_settled() && edits_record && breaches.is_empty() {
+            return editor.assign(edit, asked).map(|()| true);
+        }
         // Each list only loses: neither an installer's list nor pending intent gets approved.
-        let key = agent.key();
-        edit.carry(|it, _| (it.key() == key).then(|| Mapping { asked: asked(), map: narrow }));
-        if !edit.changes_lists() {
-            let kept = proof::revoked(editor.fleet, agent, agent.tools(), &revoked);
+        if !edit.carry_one(agent, Mapping { asked, map: narrow }, editor.is_named) {
+            let kept = proof::revoked(editor.fleet, agent, agent.tools(), revoked);
             if kept.iter().any(Finding::is_error) {
                 return Err(kept.into());
             }
-            notes.extend(kept);
-            return Ok(editor.left_alone(fleet, notes));
+            edit.report(kept);
+            editor.leave_alone(edit);
+            return Ok(edits_record);
         }
         edit.report(breaches.into_iter().map(|breach| breach.unplaced().demoted()));
         edit.report(match drifted {
             Some(left) => {
-                intent.filter(|intent| *intent != Tools::Only(left)).map(|_| drift_stays(&editor))
+                intent.filter(|intent| *intent != Tools::Only(left)).map(|_| drift_stays(editor))
             }
-            None => drift_applied(editor.context, agent, name),
+            None => drift_applied(editor.context, agent, editor.name),
         });
+        Ok(true)
     }
-    edit.report(notes);
-    Ok(edit)
 }
 
 /// `written` are the ids of all the agent's lists. Adds the leaves that go to `taken`.
@@ -128,13 +164,9 @@ fn unrestricted(editor: &IntentEditor<'_>) -> Finding {
     let IntentEditor { context, agent, name, .. } = editor;
     let message =
         format!("`{}` is unrestricted, and no list can say \"every tool but these\"", agent.id);
-    let first = match agent.assignment {
-        Some(_) => "replace".to_owned(),
-        None => format!("run `{}`, replace", context.command("adopt", [name]).write()),
-    };
+    let restrict = context.command("restrict", [name]);
+    let cut = restrict.clone().option("--max-tier", "read");
     editor.finding(UNRESTRICTED, message).with_remedy(format!(
-        "to restrict it on purpose, {first} its `unrestricted: true` in {} with `groups: [...]`, and run `{}`",
-        context.machine.show(&context.layout.assignments),
-        context.command("assign", [name]).write()
+        "cut it to a tier with `{cut}`, or name what it keeps after `{restrict}`"
     ))
 }

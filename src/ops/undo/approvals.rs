@@ -56,7 +56,7 @@ impl<'a> Rewinding<'a> {
             ];
             let old = before.and_then(|hash| agent.list_of_hash(&Stored::Hash(hash), lists));
             if let Some((_, new)) = self.of(agent) {
-                *new = old;
+                *new = old.map(|old| Approval { callers: after.snapshot.callers(agent), ..old });
             }
         }
     }
@@ -93,7 +93,16 @@ fn rewound(
 ) -> Option<Approval> {
     let [was, became, is] = [before, after, &now].map(|it| it.as_ref().map(|it| &it.tools));
     if is == became {
-        return before.clone();
+        // What the plugin shipped since is a fact, and no part of the change.
+        let facts = |old: Approval| match &now {
+            Some(now) => Approval {
+                shipped: now.shipped.clone(),
+                callers: now.callers.clone().or(old.callers.clone()),
+                ..old
+            },
+            None => old,
+        };
+        return before.clone().map(facts);
     }
     let [Some(Tools::Only(was)), Some(Tools::Only(became)), Some(Tools::Only(is))] =
         [was, became, is]

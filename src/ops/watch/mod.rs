@@ -83,6 +83,7 @@ impl<'a> Watch<'a> {
         let before = std::mem::take(&mut self.told);
         let mut is_news = |key: String| self.told.insert(key.clone()) && !before.contains(&key);
         pass.drifted.retain(|(row, why)| is_news(format!("{} {:?}", why.message, row.delta)));
+        pass.news.retain(self.context, &mut is_news);
         pass.faults.retain(|fault| is_news(format!("{} {:?}", fault.message, fault.path)));
     }
 }

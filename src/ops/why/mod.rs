@@ -9,7 +9,7 @@ mod views;
 
 use serde::Serialize;
 
-use crate::fleet::{Agent, Command, Context, Fleet, Named};
+use crate::fleet::{Agent, Command, Context, Fleet, Named, Selection};
 use crate::hosts::Host;
 use crate::hosts::access::{Access, Cause, Origin, Permit, Role, Tool, Usable};
 use crate::hosts::runtime::Known;
@@ -73,16 +73,36 @@ pub struct Question {
     pub role: Option<Role>,
 }
 
+pub enum Answers {
+    Named(Box<Answer>),
+    /// One for each agent that a pattern fits.
+    Matching(Vec<Answer>),
+}
+
 pub fn run(
     context: &Context,
     name: &str,
     tool: &str,
     question: Question,
-) -> Result<Answer, Failure> {
-    let on_disk = Fleet::load_with(context, &[name.to_owned()]);
-    let tool = tool.trim();
-    let probed = live::probed(context, &on_disk, on_disk.find(name)?, tool, question);
-    let mut inquiry = Inquiry::new(context, probed.as_ref().unwrap_or(&on_disk), name, question)?;
+) -> Result<Answers, Failure> {
+    let fleet = Fleet::load_with(context, &[name.to_owned()]);
+    let Selection { agents, named, .. } = fleet.select_one(name)?;
+    if named {
+        return Ok(Answers::Named(answer(&fleet, name, tool.trim(), question)?.into()));
+    }
+    let answers = agents.iter().map(|agent| {
+        // Unassigned agents may share an id.
+        let path = agent.path.as_ref().filter(|_| fleet.find(&agent.id).is_err());
+        let name = path.map_or_else(|| agent.id.to_string(), |path| path.display().to_string());
+        answer(&fleet, &name, tool.trim(), question)
+    });
+    Ok(Answers::Matching(answers.collect::<Result<_, _>>()?))
+}
+
+fn answer(on_disk: &Fleet, name: &str, tool: &str, question: Question) -> Result<Answer, Failure> {
+    let context = on_disk.context();
+    let probed = live::probed(context, on_disk, on_disk.find(name)?, tool, question);
+    let mut inquiry = Inquiry::new(context, probed.as_ref().unwrap_or(on_disk), name, question)?;
     let leaves = inquiry.leaves(tool)?;
     let mut views = views::all(&inquiry, &leaves, question);
     let chosen = views::chosen(&views, inquiry.access.host);
@@ -95,7 +115,7 @@ pub fn run(
     let mut reasons = [listing.reasons, inquiry.rules_on(&leaves), liveness.reasons].concat();
     let wanted: Vec<_> =
         listing.mendable.into_iter().filter(|leaf| !liveness.nonexistent.contains(leaf)).collect();
-    let fix = fix::find(&inquiry, &on_disk, &wanted, &mut reasons);
+    let fix = fix::find(&inquiry, on_disk, &wanted, &mut reasons);
     let View { host, role, usable, .. } = views[chosen];
     let is_alone = question.role.is_some()
         || views.iter().any(|it| it.host == host && it.differs_from(usable));

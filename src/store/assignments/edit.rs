@@ -38,6 +38,9 @@ pub struct Lists {
     pub except: Vec<String>,
     pub keep: Vec<String>,
     pub unrestricted: bool,
+    pub max_tier: Option<Tier>,
+    /// See [`Assignment::as_shipped`].
+    pub as_shipped: bool,
 }
 
 impl Record {
@@ -57,12 +60,17 @@ impl Lists {
             except: texts(&assignment.except),
             keep: texts(&assignment.keep),
             unrestricted: assignment.unrestricted,
+            max_tier: assignment.max_tier.as_ref().map(|(tier, _)| *tier),
+            as_shipped: assignment.as_shipped,
         }
     }
 
     /// Whether a flat entry can say this.
     pub fn is_flat(&self) -> bool {
-        self.except.is_empty() && self.keep.is_empty() && !self.unrestricted
+        self.except.is_empty()
+            && self.keep.is_empty()
+            && !self.unrestricted
+            && self.max_tier.is_none()
     }
 }
 
@@ -82,7 +90,7 @@ impl Assignments {
                 }
                 RecordEdit::AddFlat(name, groups) => {
                     let lists = Lists { groups: groups.clone(), ..Lists::default() };
-                    added.push(Meaning { head: Head::Flat(name.clone()), lists, max_tier: None });
+                    added.push(Meaning { head: Head::Flat(name.clone()), lists });
                     continue;
                 }
             };
@@ -170,7 +178,6 @@ impl Assignments {
 pub(super) struct Meaning {
     pub head: Head,
     pub lists: Lists,
-    max_tier: Option<Tier>,
 }
 
 #[derive(PartialEq)]
@@ -193,14 +200,13 @@ impl Meaning {
                 marketplace: text(marketplace),
             }),
         };
-        let max_tier = agent.max_tier.as_ref().map(|(tier, _)| *tier);
-        Self { head, lists: Lists::of(agent), max_tier }
+        Self { head, lists: Lists::of(agent) }
     }
 }
 
 impl From<Record> for Meaning {
     fn from(Record { address, id, host, lists }: Record) -> Self {
-        Self { head: Head::Record { address, id, host }, lists, max_tier: None }
+        Self { head: Head::Record { address, id, host }, lists }
     }
 }
 

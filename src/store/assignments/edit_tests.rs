@@ -1,3 +1,4 @@
+use crate::model::Tier;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -27,6 +28,10 @@ fn record(path: &str, lists: Lists) -> Record {
 
 fn set(words: &str) -> RecordEdit {
     RecordEdit::Set(0, lists(words))
+}
+
+fn capped(tier: Tier) -> RecordEdit {
+    RecordEdit::Set(0, Lists { max_tier: Some(tier), ..Lists::default() })
 }
 
 fn add(words: &str) -> RecordEdit {
@@ -79,7 +84,13 @@ fn keys_of_a_record_come_and_go() {
         ),
         (block("  groups: [a] # c\n"), set("*"), block("  unrestricted: true # c\n")),
         (block("  unrestricted: yes\n"), set(""), block("  groups: []\n")),
-        (block("  keep: [a]\n  max_tier: read"), set(""), block("  groups: []\n  max_tier: read")),
+        (block("  keep: [a]\n  max_tier: read"), set(""), block("  groups: []\n")),
+        (
+            block("  keep: [a]\n  max_tier: read"),
+            capped(Tier::Read),
+            block("  groups: []\n  max_tier: read"),
+        ),
+        (block("  groups: []\n"), capped(Tier::Write), block("  groups: []\n  max_tier: write\n")),
         (block("  except:\n  - b\n  groups: [a]\n"), set("a"), block("  groups: [a]\n")),
         (
             "agents: [{filepath: a, keep: [b]}]",
@@ -180,7 +191,7 @@ fn any_lists() -> impl Strategy<Value = Lists> {
         groups,
         except,
         keep,
-        unrestricted: false,
+        ..Lists::default()
     });
     prop_oneof![5 => restricted, 1 => Just(lists("*"))]
 }

@@ -18,6 +18,9 @@ use crate::model::codes::store::{BAD_VALUE, MIXED_FORMS};
 use crate::model::{Finding, Source, Span, Tier, Word, words};
 use crate::syntax::{Encoding, Node};
 
+/// The `name:` of a policy.
+pub const EVERY_AGENT: &str = "*";
+
 const AGENTS: &str = "agents";
 const DISCOVER_DIRS: &str = "discover_dirs";
 const KEYS: [&str; 2] = [AGENTS, DISCOVER_DIRS];
@@ -55,6 +58,8 @@ pub struct Assignment {
     pub keep: Vec<Word>,
     pub unrestricted: bool,
     pub max_tier: Option<(Tier, Span)>,
+    /// A policy with a ceiling and no lists: each agent keeps what it came with, up to the ceiling.
+    pub as_shipped: bool,
     pub findings: Vec<Finding>,
 }
 
@@ -185,12 +190,22 @@ impl Assignment {
             keep: Vec::new(),
             unrestricted: false,
             max_tier: None,
+            as_shipped: false,
             findings: Vec::new(),
         }
+    }
+
+    /// Whether it is for every agent of a plugin that has no record of its own.
+    pub fn is_policy(&self) -> bool {
+        self.target.is_policy()
     }
 }
 
 impl Target {
+    fn is_policy(&self) -> bool {
+        matches!(self, Self::Plugin { name, .. } if name.text == EVERY_AGENT)
+    }
+
     /// Where the agent is named.
     pub fn span(&self) -> &Span {
         let (Self::Named(word) | Self::File(word) | Self::Plugin { name: word, .. }) = self;

@@ -36,11 +36,21 @@ pub fn read(source: &Source, node: &Node) -> Result<Assignment, Vec<Finding>> {
     let (id, host) = (record.name("id"), record.name("host"));
     let [groups, except, keep] = ["groups", "except", "keep"].map(|key| record.names(key));
     let (unrestricted, max_tier) = (record.unrestricted(), record.max_tier());
-    record.check_grant(unrestricted);
+    let is_policy = target.as_ref().is_some_and(Target::is_policy);
+    let as_shipped = is_policy
+        && max_tier.is_some()
+        && ["groups", "except", "keep", "unrestricted"].iter().all(|it| record.field(it).is_none());
+    if !as_shipped {
+        record.check_grant(unrestricted);
+    }
+    if let Some(id) = id.as_ref().filter(|_| is_policy) {
+        let message = "`name: '*'` stands for several agents, so it cannot have an `id`";
+        record.shape.report(BAD_RECORD, &id.span, message, "remove `id`");
+    }
     let findings = record.shape.findings;
     let Some(target) = target else { return Err(findings) };
     let unrestricted = unrestricted == Some(true);
-    let blank = Assignment::new(target);
+    let blank = Assignment { as_shipped, ..Assignment::new(target) };
     Ok(Assignment { id, host, groups, except, keep, unrestricted, max_tier, findings, ..blank })
 }
 

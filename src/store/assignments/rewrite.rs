@@ -6,6 +6,7 @@ use crate::syntax::yaml_edit::{Changes, Editor, Fresh};
 use crate::syntax::{Node, SyntaxError};
 
 const GROUPS: &str = "groups";
+const MAX_TIER: &str = "max_tier";
 const UNRESTRICTED: &str = "unrestricted";
 
 /// `outcomes` has the lists that each agent is left with, and `None` for one that is removed.
@@ -60,7 +61,7 @@ fn set_lists(editor: &mut Editor, record: &Node, old: &Lists, new: &Lists) {
     for ((key, before), (_, after)) in keyed(old).into_iter().zip(keyed(new)) {
         let is_needed = is_written(key, after, new);
         match find(key) {
-            Some(_) if before == after => {}
+            Some(_) if before == after && !new.as_shipped => {}
             Some((at, _)) if !is_needed && !inherits => gone.push(at),
             Some((_, entry)) => editor.set_names(record, entry, before, after),
             None if before == after && is_needed == is_written(key, before, old) => {}
@@ -73,6 +74,12 @@ fn set_lists(editor: &mut Editor, record: &Node, old: &Lists, new: &Lists) {
         Some((at, _)) if !new.unrestricted && !inherits => gone.push(at),
         Some((_, entry)) => editor.set(record, entry, &Fresh::flag(new.unrestricted)),
         None => come.push(Fresh::entry(UNRESTRICTED, Fresh::flag(new.unrestricted))),
+    }
+    match (find(MAX_TIER), new.max_tier.map(|tier| Fresh::text(tier.name()))) {
+        _ if old.max_tier == new.max_tier => {}
+        (Some((_, entry)), Some(tier)) => editor.set(record, entry, &tier),
+        (Some((at, _)), None) => gone.push(at),
+        (None, tier) => come.extend(tier.map(|tier| Fresh::entry(MAX_TIER, tier))),
     }
     // A new key takes the place of one that goes, and with it that line's comment.
     let (mut changes, mut come) = (Changes::default(), come.into_iter());
@@ -92,7 +99,8 @@ fn keyed(lists: &Lists) -> [(&'static str, &[String]); 3] {
 
 /// An empty list is left out, unless the record would then not say what its agent gets.
 fn is_written(key: &str, names: &[String], lists: &Lists) -> bool {
-    !names.is_empty() || (key == GROUPS && lists.keep.is_empty() && !lists.unrestricted)
+    let says_otherwise = !lists.keep.is_empty() || lists.unrestricted || lists.as_shipped;
+    !names.is_empty() || (key == GROUPS && !says_otherwise)
 }
 
 fn written(Meaning { head: named, lists, .. }: &Meaning) -> Fresh {
@@ -103,6 +111,7 @@ fn written(Meaning { head: named, lists, .. }: &Meaning) -> Fresh {
     let needed = keyed(lists).into_iter().filter(|(key, names)| is_written(key, names, lists));
     entries.extend(needed.map(|(key, names)| Fresh::entry(key, Fresh::names(names))));
     entries.extend(lists.unrestricted.then(|| Fresh::entry(UNRESTRICTED, Fresh::flag(true))));
+    entries.extend(lists.max_tier.map(|tier| Fresh::entry(MAX_TIER, Fresh::text(tier.name()))));
     Fresh::Map(entries)
 }
 

@@ -80,6 +80,13 @@ impl Commit<'_> {
         self.repo.list(Some(&self.git), &self.repo.layout.folders())
     }
 
+    /// The blob of one file in this commit, and in its first parent.
+    pub fn versions(&self, name: &str) -> ChangedFile {
+        let blob = |it: &git2::Commit| Some(it.tree().ok()?.get_path(name.as_ref()).ok()?.id());
+        let before = self.git.parents().next().and_then(|parent| blob(&parent));
+        ChangedFile { name: name.to_owned(), before, after: blob(&self.git) }
+    }
+
     /// What changed among the store's single files and those in `folders`. A merge changes
     /// nothing, since the commits that it brings in speak for themselves.
     pub fn changes(&self, folders: &[PathBuf]) -> Result<Vec<ChangedFile>, Error> {

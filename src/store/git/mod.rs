@@ -1,7 +1,9 @@
 //! The store's git repository, through libgit2: no `git` program, no hooks and no network.
 
 mod checkout;
+mod clone;
 mod commit;
+mod filter;
 mod listing;
 mod locks;
 mod log;
@@ -14,7 +16,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use checkout::Checkout;
+pub use clone::PluginClone;
 pub use commit::{Prepared, Update};
+pub use filter::{Filter, FilteredFile};
 pub use git2::{Error, Oid};
 use git2::{ErrorCode, MergeFileInput, ObjectType, Repository, RepositoryOpenFlags};
 pub use listing::Listing;

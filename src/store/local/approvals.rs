@@ -9,9 +9,11 @@ use serde_json::value::RawValue;
 
 use crate::machine::durable;
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
-use crate::model::{AgentId, Finding, Tools, codes};
+use crate::model::{AgentId, Finding, LeafSet, Tier, ToolSet, Tools, codes};
 use crate::store::Layout;
 use crate::store::baseline::Origin;
+
+const PASSED_OVER: &str = "unmanaged:";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Approval {
@@ -26,6 +28,51 @@ pub struct Approval {
     pub servers: Vec<Binding>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub undone: Option<Undone>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub callers: Option<Callers>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shipped: Option<Shipped>,
+    /// Only in the approval of a policy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub policy: Option<PolicyTerms>,
+}
+
+/// The list that a plugin's agent last came with on this machine, before we wrote over it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shipped {
+    #[serde(deserialize_with = "Tools::deserialize")]
+    pub tools: Tools,
+    pub install: Install,
+}
+
+/// Tells an installer's work from a hand edit.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Install {
+    /// Of the plugin's folder, version and manifest, which only an installer changes.
+    pub release: Fingerprint,
+    /// Of the registry and the agent's prompt, which also change for other reasons.
+    pub surroundings: Fingerprint,
+}
+
+/// How `guard` knows the agent in a host's call.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Callers {
+    /// `None` for a policy.
+    pub id: Option<AgentId>,
+    /// The folder outside which the names mean another agent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    /// By the id of each host that loads the file and tells a hook which agent calls.
+    pub names: BTreeMap<String, String>,
+}
+
+/// What a policy gave when it was applied, in a form that no folder or host changes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PolicyTerms {
+    pub leaves: LeafSet,
+    pub keep: ToolSet,
+    pub max_tier: Option<Tier>,
+    pub as_shipped: bool,
 }
 
 /// A configured server that a name of the intent stood for.
@@ -69,6 +116,15 @@ impl ApprovalKey {
         })
     }
 
+    /// Marks an agent of a managed plugin that the user has chosen to leave unmanaged.
+    pub fn passed_over(origin: &Origin) -> Self {
+        Self(format!("{PASSED_OVER}{}", Self::of(origin).0))
+    }
+
+    pub fn is_passed_over(&self) -> bool {
+        self.0.starts_with(PASSED_OVER)
+    }
+
     /// The key of a [`Stored::Hash`].
     pub fn legacy(id: &AgentId) -> Self {
         Self(format!("id:{id}"))
@@ -77,7 +133,15 @@ impl ApprovalKey {
 
 impl Approval {
     pub fn of(tools: Tools) -> Self {
-        Self { tools, checkout: None, servers: Vec::new(), undone: None }
+        Self {
+            tools,
+            checkout: None,
+            servers: Vec::new(),
+            undone: None,
+            callers: None,
+            shipped: None,
+            policy: None,
+        }
     }
 }
 
@@ -121,7 +185,7 @@ impl Approvals {
     /// Until the first write of this release, that is the hashes of release 0.1.0.
     pub fn load(layout: &Layout) -> Self {
         let legacy = || {
-            let hashes = read(super::folder(layout).join("applied.json"))?.unwrap_or_default();
+            let hashes = read(legacy_path(layout))?.unwrap_or_default();
             Ok(hashes.into_iter().map(|(id, hash)| (ApprovalKey::legacy(&id), hash)).collect())
         };
         match read(path(layout)).transpose().unwrap_or_else(legacy) {
@@ -160,12 +224,22 @@ impl Approvals {
         if let Some(unreadable) = self.fault.as_ref().and_then(|fault| fault.path.as_ref()) {
             std::fs::rename(unreadable, unreadable.with_extension("unreadable"))?;
         }
-        durable::replace(&path(layout), |out| Ok(serde_json::to_writer(out, &self.entries)?))
+        durable::replace(&path(layout), |out| Ok(serde_json::to_writer(out, &self.entries)?))?;
+        super::callers::save(layout, self.entries.values().map(|entry| entry.get()))
+    }
+
+    /// Whether this or an earlier release has approved anything here.
+    pub fn exist(layout: &Layout) -> io::Result<bool> {
+        Ok(path(layout).try_exists()? || legacy_path(layout).try_exists()?)
     }
 }
 
 fn path(layout: &Layout) -> PathBuf {
     super::folder(layout).join("approvals.json")
+}
+
+fn legacy_path(layout: &Layout) -> PathBuf {
+    super::folder(layout).join("applied.json")
 }
 
 fn read<K: Ord + serde::de::DeserializeOwned>(

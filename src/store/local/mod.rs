@@ -1,6 +1,8 @@
 //! What a store knows about this machine alone. It lives in the git folder, so it is never pushed.
 
+pub mod announced;
 mod approvals;
+pub mod callers;
 mod lock;
 mod obstacles;
 
@@ -8,7 +10,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-pub use approvals::{Approval, ApprovalKey, Approvals, Binding, Stored, Undone};
+pub use approvals::{
+    Approval, ApprovalKey, Approvals, Binding, Callers, Install, PolicyTerms, Shipped, Stored,
+    Undone,
+};
 pub use lock::Lock;
 pub use obstacles::{foreign_locks, interrupted, obstacles};
 

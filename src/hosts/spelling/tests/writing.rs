@@ -53,10 +53,12 @@ fn an_agent_prefers_the_server_of_its_own_plugin() {
 }
 
 #[test]
-fn the_warning_names_the_leaf_and_the_wider_tool() {
+fn the_warning_names_the_leaf_and_a_wider_tool_but_never_a_shell() {
     let notes = speller("claude").translate(&set("execute/runTests, vscode/memory")).notes;
     assert!(notes[0].message.ends_with("execute/runTests, vscode/memory"));
-    assert!(notes[0].remedy.contains("`Bash` (for execute/runTests)"));
+    assert!(!notes[0].remedy.contains("Bash"));
+    let notes = speller("claude").translate(&set("edit/createDirectory")).notes;
+    assert!(notes[0].remedy.contains("`Write` (for edit/createDirectory)"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The store's history, told in tools gained and lost.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -23,10 +24,14 @@ pub struct Entry {
     pub files: Vec<String>,
 }
 
-/// The latest `most` changes, newest first; with `agent`, only what concerns that id.
-pub fn read(layout: &Layout, agent: Option<&str>, most: usize) -> Result<Vec<Entry>, Failure> {
+/// The latest `most` changes, newest first; with `concerns`, only about the ids that it accepts.
+pub fn read(
+    layout: &Layout,
+    concerns: Option<&dyn Fn(&AgentId) -> bool>,
+    most: usize,
+) -> Result<Vec<Entry>, Failure> {
     let Some(repo) = Repo::open(layout)? else { return Ok(Vec::new()) };
-    let reader = Reader { repo: &repo, layout, agent: agent.map(|id| AgentId::from(id).folded()) };
+    let reader = Reader { repo: &repo, layout, concerns };
     let entries = repo.log().and_then(|commits| {
         commits
             .filter_map(|commit| commit.and_then(|it| reader.entry(&it)).transpose())
@@ -36,10 +41,38 @@ pub fn read(layout: &Layout, agent: Option<&str>, most: usize) -> Result<Vec<Ent
     Ok(entries.map_err(|error| repo.broken(&error))?)
 }
 
+/// What the file of each of `ids` said when it was adopted or first written, where history tells.
+pub fn first_lists(layout: &Layout, mut ids: HashSet<&AgentId>) -> HashMap<AgentId, Tools> {
+    let mut lists = HashMap::new();
+    let Ok(Some(repo)) = Repo::open(layout) else { return lists };
+    let reader = Reader { repo: &repo, layout, concerns: None };
+    let mut commits = repo.log().into_iter().flatten().flatten();
+    while !ids.is_empty()
+        && let Some(commit) = commits.next()
+    {
+        let message = commit.message();
+        for (id, delta) in message::parse(&message).unwrap_or_default() {
+            let name = ids.get(&id).and_then(|id| layout.tracked_name(&layout.baseline(id)));
+            let Some(file) = name.map(|name| commit.versions(&name)) else { continue };
+            let is_adoption = message.starts_with("adopt:");
+            if !is_adoption && file.before.is_some() {
+                continue;
+            }
+            ids.remove(&id);
+            // `save` records a file that the user may have edited already.
+            let blob = file.after.filter(|_| !message.starts_with("save:"));
+            if let Some(Recorded { tools, .. }) = blob.and_then(|blob| reader.recorded(blob)) {
+                lists.insert(id, if is_adoption { tools } else { delta.before(&tools) });
+            }
+        }
+    }
+    lists
+}
+
 struct Reader<'a> {
     repo: &'a Repo,
     layout: &'a Layout,
-    agent: Option<String>,
+    concerns: Option<&'a dyn Fn(&AgentId) -> bool>,
 }
 
 /// The part of a baseline that every version of it has.
@@ -57,7 +90,7 @@ impl Reader<'_> {
         // Our own messages also tell of files that were healed, which no baseline shows.
         let (mut agents, folders) = match message::parse(&message) {
             Some(agents)
-                if self.agent.is_some() && !agents.iter().any(|(id, _)| self.wants(id)) =>
+                if self.concerns.is_some() && !agents.iter().any(|(id, _)| self.wants(id)) =>
             {
                 return Ok(None);
             }
@@ -73,7 +106,7 @@ impl Reader<'_> {
         }
         agents.retain(|(id, _)| self.wants(id));
         let time = commit.time();
-        Ok((self.agent.is_none() || !agents.is_empty()).then(|| Entry {
+        Ok((self.concerns.is_none() || !agents.is_empty()).then(|| Entry {
             commit: git::short(commit.id()),
             time: jiff::Timestamp::from_second(time.seconds()).unwrap_or_default(),
             offset_minutes: time.offset_minutes(),
@@ -105,6 +138,6 @@ impl Reader<'_> {
     }
 
     fn wants(&self, id: &AgentId) -> bool {
-        self.agent.as_ref().is_none_or(|agent| id.folded() == *agent)
+        self.concerns.is_none_or(|concerns| concerns(id))
     }
 }

@@ -53,11 +53,12 @@ impl Menu {
         title: &str,
         notes: &[String],
         items: &[String],
+        ticked: &[bool],
     ) -> io::Result<Option<Vec<usize>>> {
         let keys = self.keys("Space: tick  a: all  Left/Right: page  Enter: done  Esc: back");
         self.framed(title, notes, |rows| {
             let menu = MultiSelect::with_theme(self).with_prompt(keys).items(self.fit_all(items));
-            menu.max_length(rows).report(false).interact_on_opt(&self.term)
+            menu.defaults(ticked).max_length(rows).report(false).interact_on_opt(&self.term)
         })
     }
 

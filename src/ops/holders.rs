@@ -1,6 +1,5 @@
 //! The agents that an edit of a group reaches.
 
-use super::Onboarding;
 use crate::fleet::{Agent, Fleet};
 use crate::model::{AgentId, Delta, Groups, LeafSet, ToolSet, Tools};
 use crate::plan::{Asked, Edit, Mapping};
@@ -31,13 +30,11 @@ fn reaches<'a>(
     entries.into_iter().any(|entry| entry == name) || members.any(|member| **member == *name)
 }
 
-/// Each list of an agent gains and loses what its intent does.
-pub fn carry(edit: &mut Edit<'_>, onboarding: &Onboarding) {
-    let placed = onboarding.tools.iter().filter(|tool| tool.standing.is_edit() || tool.is_chosen);
-    let placed: LeafSet = placed.map(|tool| tool.leaf.clone()).collect();
+/// Each list of an agent gains and loses what its intent does. Only `placed` may be gained.
+pub fn carry(edit: &mut Edit<'_>, placed: &LeafSet) {
     edit.carry(|before, after| {
         let intent = after.intent().filter(|&intent| Some(intent) != before.intent())?;
-        let granted = after.speller().translate(&placed).tools;
+        let granted = after.speller().translate(placed).tools;
         let Delta { added, removed, .. } = match before.intent() {
             Some(old) => Delta::between(old, intent),
             // Its intent named a group that exists only now.

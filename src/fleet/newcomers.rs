@@ -1,0 +1,73 @@
+//! Agents that have appeared in a managed plugin, and the gone ones whose place they may take.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Agent, Fleet};
+use crate::model::words;
+use crate::store::baseline::Origin;
+use crate::store::local::ApprovalKey;
+
+/// A plugin's name, host and marketplace. Unlike its folder, they outlast an update.
+pub type PluginKey<'a> = (&'a str, &'a str, Option<&'a str>);
+
+impl Fleet {
+    /// The plugins of which some agent has a baseline.
+    pub fn managed_plugins(&self) -> HashSet<PluginKey<'_>> {
+        self.agents.iter().filter(|it| it.saved().is_some()).filter_map(Agent::plugin_key).collect()
+    }
+
+    /// The agents of managed plugins that have no record of their own, and were never dealt with.
+    pub fn newcomers(&self) -> Vec<&Agent> {
+        let managed = self.managed_plugins();
+        let is_passed_over =
+            |origin| self.snapshot.approvals().has(&ApprovalKey::passed_over(origin));
+        let is_new = |agent: &&Agent| {
+            agent.assignment.as_ref().is_none_or(|record| record.is_policy())
+                && agent.saved().is_none()
+                && agent.plugin_key().is_some_and(|key| managed.contains(&key))
+        };
+        // While the assignments cannot be read, every agent looks unassigned.
+        let agents = self.in_view().filter(|_| self.store.errors().next().is_none());
+        agents.filter(is_new).filter(|it| !it.origin.as_ref().is_some_and(is_passed_over)).collect()
+    }
+
+    /// Each agent that is gone from its plugin, with the one of `newcomers` that seems to be it.
+    pub fn successions<'a>(&'a self, newcomers: &[&'a Agent]) -> Vec<(&'a Agent, &'a Agent)> {
+        let mut plugins: HashMap<_, (Vec<&Agent>, Vec<&Agent>)> = HashMap::new();
+        for agent in newcomers {
+            plugins.entry(agent.plugin_key()).or_default().1.push(agent);
+        }
+        for agent in self.in_view().filter(|it| it.path.is_none() && it.assignment.is_some()) {
+            plugins.entry(agent.plugin_key()).and_modify(|(gone, _)| gone.push(agent));
+        }
+        let mut pairs = Vec::new();
+        for (gone, new) in plugins.into_values() {
+            let is_plain = gone.len() == 1 && new.len() == 1;
+            let all = gone.iter().flat_map(|&old| new.iter().map(move |&new| (old, new)));
+            let alike: Vec<_> = all.filter(|(old, new)| is_plain || are_alike(old, new)).collect();
+            let is_only = |(old, new): &&(&Agent, &Agent)| {
+                alike.iter().filter(|it| it.0.id == old.id || it.1.id == new.id).count() == 1
+            };
+            pairs.extend(alike.iter().filter(is_only));
+        }
+        pairs.sort_by_key(|(old, _): &(&Agent, &Agent)| &old.id);
+        pairs
+    }
+}
+
+impl Agent {
+    /// Also for an agent that is gone from its plugin.
+    pub fn plugin_key(&self) -> Option<PluginKey<'_>> {
+        match self.origin.as_ref().or_else(|| self.baseline.own()?.origin.as_ref())? {
+            Origin::Plugin { plugin, host, marketplace, .. } => {
+                Some((plugin, host, marketplace.as_deref()))
+            }
+            Origin::File { .. } => None,
+        }
+    }
+}
+
+fn are_alike(old: &Agent, new: &Agent) -> bool {
+    let [old, new] = [old, new].map(|it| it.id.split_once(':').map_or(&*it.id, |(_, name)| name));
+    old.contains(new) || new.contains(old) || words::closest(old, [new]).is_some()
+}

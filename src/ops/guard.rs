@@ -1,0 +1,145 @@
+//! `guard`: refuse a managed agent any tool outside its approval. It reads local state only.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::fleet::{Context, Fleet};
+use crate::hosts::guard::{Call, Guard};
+use crate::hosts::{self, Host, Scope};
+use crate::model::Tools;
+use crate::store::assignments::EVERY_AGENT;
+use crate::store::local::{Approval, Approvals, Callers, callers};
+
+pub enum Verdict {
+    /// The host decides, as it would without us.
+    Pass,
+    Deny(&'static dyn Guard, String),
+    /// The call could not be judged, for this reason.
+    Unchecked(Option<&'static dyn Guard>, String),
+}
+
+/// `input` is the JSON that a host gives its hook. `only` names the host, if that is known.
+pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -> Verdict {
+    let text = crate::syntax::Encoding::of(input).decode(input).unwrap_or_default();
+    let json: Value = match serde_json::from_str(&text) {
+        Ok(json) => json,
+        Err(error) => return Verdict::Unchecked(None, format!("its input is not JSON: {error}")),
+    };
+    let calls = hosts::ALL
+        .iter()
+        .filter_map(|&host| Some((host, host.guard()?, host.guard()?.call(&json)?)));
+    let Some((host, guard, Call { agent, tool })) = calls.into_iter().next() else {
+        return Verdict::Unchecked(None, "its input names no tool".to_owned());
+    };
+    // Hosts run each other's hooks, and each has its own.
+    let Some(name) = agent.filter(|_| only.is_none_or(|only| only == host)) else {
+        return Verdict::Pass;
+    };
+    let folder = json["cwd"].as_str().map_or(&*context.machine.cwd, Path::new);
+    let approval = match approval_of(context, host, name, folder) {
+        Ok(Some(approval)) => approval,
+        Ok(None) => return Verdict::Pass,
+        Err(cause) => return Verdict::Unchecked(Some(guard), cause),
+    };
+    if permits(host, guard, &approval, tool) || is_shadowed(context, host, name, folder, &approval)
+    {
+        return Verdict::Pass;
+    }
+    let id = approval.callers.as_ref().and_then(|it| it.id.as_deref()).unwrap_or(name);
+    let grant = context.command("grant", [id, tool]).write();
+    Verdict::Deny(
+        guard,
+        format!(
+            "`{tool}` is not among the tools approved for `{id}`. The user can grant it with: {grant}"
+        ),
+    )
+}
+
+fn permits(host: &dyn Host, guard: &dyn Guard, approval: &Approval, tool: &str) -> bool {
+    match (&approval.tools, approval.policy.as_ref().and_then(|policy| policy.max_tier)) {
+        (Tools::Only(list), _) => guard.permits(list, tool),
+        // A policy that is only a ceiling. Local state has no tier for a server's tool.
+        (Tools::All, Some(ceiling)) => {
+            let tier = host.catalogue().get(tool).and_then(|name| name.tier());
+            tier.is_none_or(|tier| tier <= ceiling) || guard.permits(&Default::default(), tool)
+        }
+        (Tools::All, None) => true,
+    }
+}
+
+/// That of the nearest project's agent, else the user's, else the policy of its plugin.
+fn approval_of(
+    context: &Context,
+    host: &dyn Host,
+    name: &str,
+    folder: &Path,
+) -> Result<Option<Approval>, String> {
+    let policy = name.split_once(':').map(|(plugin, _)| format!("{plugin}:{EVERY_AGENT}"));
+    let names: Vec<&str> = [name].into_iter().chain(policy.as_deref()).collect();
+    let rank = |approval: &Approval| {
+        let Callers { names: own, project, id } = approval.callers.as_ref()?;
+        own.get(host.id().name()).filter(|own| names.contains(&own.as_str()))?;
+        let Some(project) = project else { return Some((id.is_some(), 0)) };
+        let project = context.machine.expand(project, &context.layout.dir);
+        let is_inside = folder.starts_with(&project)
+            || project.canonicalize().is_ok_and(|real| folder.starts_with(real));
+        is_inside.then(|| (true, project.components().count()))
+    };
+    let ranked =
+        candidates(context, host, &names)?.into_iter().filter_map(|it| Some((rank(&it)?, it)));
+    Ok(ranked.max_by_key(|(rank, _)| *rank).map(|(_, approval)| approval))
+}
+
+fn candidates(context: &Context, host: &dyn Host, names: &[&str]) -> Result<Vec<Approval>, String> {
+    let layout = &context.layout;
+    let unreadable =
+        |error| format!("cannot read {}: {error}", context.machine.show(&callers::path(layout)));
+    if let Some(found) = callers::find(layout, host.id().name(), names).map_err(unreadable)? {
+        return Ok(found);
+    }
+    if !Approvals::exist(layout).map_err(unreadable)? {
+        return Ok(Vec::new());
+    }
+    // Release 0.1.0 made no index. The next write does.
+    let fleet = Fleet::load(context);
+    let snapshot = &fleet.snapshot;
+    if let Some(fault) = &snapshot.approvals().fault {
+        return Err(fault.message.clone());
+    }
+    let named =
+        |agent| Some(Approval { callers: snapshot.callers(agent), ..snapshot.approval(agent)? });
+    Ok(fleet
+        .agents
+        .iter()
+        .filter_map(named)
+        .chain(fleet.policies().filter_map(|it| it.approval()))
+        .collect())
+}
+
+/// Whether the host runs a project's unmanaged agent in place of the user's one with this `approval`.
+fn is_shadowed(
+    context: &Context,
+    host: &dyn Host,
+    name: &str,
+    folder: &Path,
+    approval: &Approval,
+) -> bool {
+    if approval.callers.as_ref().is_some_and(|it| it.project.is_some())
+        || name.contains([':', '/', '\\'])
+    {
+        return false;
+    }
+    let folders = host.folders(&context.machine.at(folder));
+    let has_agent = |(_, folder): &&(Scope, hosts::folder::Folder)| {
+        [".md", ".agent.md"]
+            .iter()
+            .any(|suffix| folder.path.join(format!("{name}{suffix}")).is_file())
+    };
+    let is_users =
+        |path: &Path| folders.iter().any(|(scope, it)| *scope == Scope::User && it.path == path);
+    folders
+        .iter()
+        .find(has_agent)
+        .is_some_and(|(scope, it)| *scope == Scope::Workspace && !is_users(&it.path))
+}

@@ -1,0 +1,22 @@
+//! The news that `watch` has told on this machine, so that it tells each piece once.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::{fs, io};
+
+use crate::machine::read::{self, Limit};
+use crate::store::Layout;
+
+/// A damaged file counts as empty, which at worst repeats some news.
+pub fn load(layout: &Layout) -> BTreeSet<String> {
+    let bytes = read::bytes(&path(layout), Limit::OWN_RECORD).unwrap_or_default();
+    serde_json::from_slice(&bytes).unwrap_or_default()
+}
+
+pub fn save(layout: &Layout, news: &BTreeSet<String>) -> io::Result<()> {
+    fs::write(path(layout), serde_json::to_vec(news)?)
+}
+
+fn path(layout: &Layout) -> PathBuf {
+    super::folder(layout).join("announced.json")
+}

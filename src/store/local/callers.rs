@@ -1,0 +1,80 @@
+//! The approvals again, indexed by the names that hosts call agents, since `guard` runs before
+//! every call of a tool.
+//!
+//! The file is a count, that many rows of hash, offset and length, and then the approvals as JSON.
+//! Each number is eight bytes, little-endian.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{Approval, Callers};
+use crate::machine::durable;
+use crate::machine::read::{self, ReadError};
+use crate::store::Layout;
+
+const NUMBER: usize = size_of::<u64>();
+const ROW: usize = 3 * NUMBER;
+
+pub fn path(layout: &Layout) -> PathBuf {
+    super::folder(layout).join("callers.index")
+}
+
+pub(super) fn save<'a>(
+    layout: &Layout,
+    approvals: impl Iterator<Item = &'a str>,
+) -> io::Result<()> {
+    #[derive(Deserialize)]
+    struct Named {
+        callers: Callers,
+    }
+    let (mut rows, mut texts, mut offset) = (Vec::new(), Vec::new(), 0);
+    for text in approvals {
+        let Ok(Named { callers }) = serde_json::from_str(text) else { continue };
+        let length = text.len() as u64;
+        rows.extend(callers.names.iter().map(|(host, name)| [hash(host, name), offset, length]));
+        texts.push(text);
+        offset += length;
+    }
+    durable::replace(&path(layout), |out| {
+        out.write_all(&(rows.len() as u64).to_le_bytes())?;
+        rows.iter().flatten().try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
+        texts.iter().try_for_each(|text| out.write_all(text.as_bytes()))
+    })
+}
+
+/// The approvals of the agents that `host` calls by one of `names`. `None` without an index.
+pub fn find(layout: &Layout, host: &str, names: &[&str]) -> io::Result<Option<Vec<Approval>>> {
+    let (mut file, size) = match read::open(&path(layout)) {
+        Ok((file, metadata)) => (file, metadata.len()),
+        Err(ReadError::Missing) => return Ok(None),
+        Err(error) => return Err(io::Error::other(error)),
+    };
+    let part = |file: &mut File, start: u64, length: u64| {
+        if start.saturating_add(length) > size {
+            return Err(io::Error::other("it is damaged"));
+        }
+        let mut bytes = vec![0; length as usize];
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(&mut bytes).map(|()| bytes)
+    };
+    let count = number(&part(&mut file, 0, NUMBER as u64)?, 0);
+    let rows = part(&mut file, NUMBER as u64, count.saturating_mul(ROW as u64))?;
+    let wanted: Vec<u64> = names.iter().map(|name| hash(host, name)).collect();
+    let mut found = Vec::new();
+    for row in rows.chunks_exact(ROW).filter(|row| wanted.contains(&number(row, 0))) {
+        let start = number(row, 1).saturating_add((NUMBER + rows.len()) as u64);
+        found.push(serde_json::from_slice(&part(&mut file, start, number(row, 2))?)?);
+    }
+    Ok(Some(found))
+}
+
+fn number(bytes: &[u8], at: usize) -> u64 {
+    u64::from_le_bytes(bytes.as_chunks::<NUMBER>().0[at])
+}
+
+fn hash(host: &str, name: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(format!("{host}/{name}").as_bytes())
+}
