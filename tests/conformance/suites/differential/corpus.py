@@ -16,9 +16,10 @@ def headers(folder: Path) -> list[Agent]:
     for path in sorted(folder.rglob("*.md")):
         text = path.read_bytes().decode("utf-8")
         found = re.match(r"(---\r?\n)(.*?\n)(---[ \t]*\r?\n)", text, re.DOTALL)
-        if not found:
-            continue
         stem = f"{SUFFIX.sub('', path.name)}-{len(agents)}"
+        if not found:
+            agents.append(Agent(stem, (), opening="", closing=""))
+            continue
         keys = re.split(r"\n(?=[^\s#-])", found[2].replace("\r\n", "\n").removesuffix("\n"))
         kept = [key for key in keys if not key.startswith(ACTIVE_KEYS)]
         header = tuple(f"name: {stem}" if key.startswith("name:") else key for key in kept)

@@ -35,8 +35,8 @@ class Claude(Subject):
 
 def housed(agent: Agent) -> Agent:
     """Claude Code skips a file without a `name:`, which other hosts do not need."""
-    is_named = any(key.startswith("name:") for key in agent.header)
-    header = agent.header if is_named else (*agent.header, f"name: {agent.path}")
+    lacks_name = agent.header and not any(key.startswith("name:") for key in agent.header)
+    header = (*agent.header, f"name: {agent.path}") if lacks_name else agent.header
     return replace(agent, path=f"workspace/.claude/agents/{agent.path}.md", header=header)
 
 
