@@ -43,7 +43,7 @@ class Differential(unittest.TestCase):
             seed, count = seed + 1, count + len(scene.agents)
 
     def judge(self, scenes: Iterable[tuple[str, Scene]]) -> None:
-        agents, wrong, denied, unknown = set(), set(), set(), set()
+        agents, loaded, wrong, denied, unknown = set(), set(), set(), set(), set()
         to_shrink = self.options.shrink
         for label, scene in scenes:
             memory = CACHE / "offers" / self.subject.name / f"{label}.json"
@@ -51,6 +51,8 @@ class Differential(unittest.TestCase):
             for outcome in compare(self.subject, scene, offers):
                 agent = (label, outcome.run.path)
                 agents.add(agent)
+                if outcome.offered is not None:
+                    loaded.add(agent)
                 if outcome.is_unknown:
                     unknown.add(agent)
                 if outcome.denied:
@@ -62,7 +64,8 @@ class Differential(unittest.TestCase):
                         to_shrink -= 1
                         self.save_find(f"{label}-{to_shrink}", scene, outcome)
         print(
-            f"\n{self.subject.name}: {len(agents)} agents, {len(agents - wrong)} exact, "
+            f"\n{self.subject.name}: {len(agents)} agents, {len(loaded)} run by the host, "
+            f"{len(agents - wrong)} exact, "
             f"{len(denied)} offered a tool that we deny, {len(unknown)} with an unknown",
             file=sys.stderr,
         )
