@@ -227,7 +227,10 @@ impl Draft<'_, '_> {
             }
             for at in added.into_iter().filter(|_| self.case.role == Role::Subagent) {
                 let server = &mut self.terms.servers[at];
-                if !server.enabled {
+                // Only the user's own agent can start a disabled server by naming it.
+                let is_projects =
+                    item.as_str().is_some() && self.case.place.scope == Scope::Workspace;
+                if !server.enabled && !is_projects {
                     server.to_mut().switch_on(servers::DISABLED);
                 }
                 let message = format!(

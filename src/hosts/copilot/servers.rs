@@ -14,6 +14,15 @@ impl ServerConfigs for Copilot {
     fn read_servers(&self, machine: &Machine, setup: &Setup, reader: &mut Reader<'_>) {
         // Among plugins the one installed last wins.
         setup.plugins().rev().for_each(|plugin| read_plugin(plugin, reader));
+        let home = locations::home(machine);
+        let read_users = |reader: &mut Reader<'_>| {
+            reader.files(
+                &[home.join("mcp-config.json")],
+                Scope::User,
+                Shape::McpServers,
+                Tolerance::JSONC,
+            );
+        };
         for folder in machine.up_to_repository() {
             let (first, [usual, other]) =
                 (reader.servers.len(), [".mcp.json", ".github/mcp.json"].map(|it| folder.join(it)));
@@ -34,14 +43,14 @@ impl ServerConfigs for Copilot {
                     "move them to the `.mcp.json` that it reads instead",
                 );
             }
+            // With `-p`, the user's servers rank above those of the folders further up.
+            if machine.is_unattended && folder == machine.root {
+                read_users(reader);
+            }
         }
-        let home = locations::home(machine);
-        reader.files(
-            &[home.join("mcp-config.json")],
-            Scope::User,
-            Shape::McpServers,
-            Tolerance::JSONC,
-        );
+        if !machine.is_unattended {
+            read_users(reader);
+        }
         reader.never_read(
             &home.join("mcp.json"),
             Scope::User,
