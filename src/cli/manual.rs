@@ -39,7 +39,7 @@ pub fn page(root: &Command) -> io::Result<Vec<u8>> {
 }
 
 fn commands(page: &mut Vec<u8>, parent: &Command, path: &str) -> io::Result<()> {
-    for command in parent.get_subcommands() {
+    for command in parent.get_subcommands().filter(|command| !command.is_hide_set()) {
         let path = format!("{path} {}", command.get_name());
         let man = Man::new(command.clone().bin_name(&path).disable_help_flag(true));
         let mut sections = Vec::new();

@@ -5,7 +5,7 @@ use super::edit_intent::{
 };
 use crate::doctor::Inputs;
 use crate::fleet::Fleet;
-use crate::hosts::spelling::{Coverage, Meaning};
+use crate::hosts::spelling::{Coverage, Meaning, Power};
 use crate::model::codes::grant::{ALREADY_HELD, LIKELY_TYPO, REMOVES_LIST, UNPROVEN, UNREACHABLE};
 use crate::model::codes::spelling::LEFT_OUT;
 use crate::model::{Failure, Finding, Leaf, LeafSet, Severity, ToolId, ToolSet, Tools, words};
@@ -177,6 +177,9 @@ fn unreachable(editor: &IntentEditor<'_>, name: &str, leaves: &LeafSet) -> Findi
     let finding = editor.finding(UNREACHABLE, message);
     let members = leaves.iter().flat_map(|leaf| expander.members(leaf));
     let wider = members.filter_map(|leaf| agent.host.catalogue().wider(&leaf));
+    // A group was not written with this host in mind, so it is no reason for a shell.
+    let is_group = expander.groups.get(name).is_some();
+    let wider = wider.filter(|tool| !is_group || !tool.powers.contains(&Power::Shell));
     let wider: ToolSet = wider.map(|tool| tool.name.as_str()).collect();
     if wider.is_empty() {
         return finding.suggesting(name, known_names(*expander));

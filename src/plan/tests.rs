@@ -68,7 +68,8 @@ fn judge(case: &Case, new: &str, action: Do, actor: Actor) -> String {
     }
     let writes = plan.writes();
     let file = writes.agents.iter().find(|it| it.splice.is_some()).map(|it| &it.after);
-    let approval = writes.approvals.first().and_then(|it| Some(&it.after.as_ref()?.tools));
+    let approved = writes.approvals.first().and_then(|it| Some(&it.after.as_ref()?.tools));
+    let approval = approved.filter(|tools| **tools != Tools::Only(ids(case.approved)));
     let [file, approval] = [file, approval].map(|tools| tools.map_or("same".to_owned(), show));
     format!("file {file}, approval {approval}")
 }

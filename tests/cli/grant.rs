@@ -195,7 +195,7 @@ fn refusals_and_no_ops_say_why_and_write_nothing() {
         (VS_CODE, "groups: [read_db]", "grant eng db/query", 0, "already"),
         (VS_CODE, "unrestricted: true", "grant eng db/query", 0, "is unrestricted"),
         (CLAUDE, "groups: [Read]", "grant eng execute/runTests", 2, "agent-doctor grant eng Bash"),
-        (VS_CODE, "unrestricted: true", "revoke eng db/query", 2, "on purpose"),
+        (VS_CODE, "unrestricted: true", "revoke eng db/query", 2, "agent-doctor restrict eng"),
         (VS_CODE, "groups: []; keep: ['db/*']", "revoke eng db/query", 2, "through `db/*`"),
         (CLAUDE, "groups: []; keep: [mcp__db]", "revoke eng read_db", 2, "revoke eng mcp__db"),
         (COPILOT, "groups: []; keep: ['*']", "revoke eng execute", 2, "through `*`"),

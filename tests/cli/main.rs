@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary and real git, in a scratch home with a cleared environment.
 
+mod accept;
 mod access;
 mod adopt;
 mod audit;
@@ -7,6 +8,7 @@ mod audit_page;
 mod bytes;
 mod catalog;
 mod ceiling;
+mod clones;
 mod codes;
 mod deploy;
 mod dice;
@@ -17,6 +19,7 @@ mod errors;
 mod fake;
 mod grant;
 mod groups;
+mod guard;
 mod heal;
 mod hooks;
 mod launch;
@@ -29,6 +32,7 @@ mod model;
 mod offers;
 mod onboard;
 mod plugin;
+mod policy;
 mod probe;
 mod promises;
 mod recipes;

@@ -102,7 +102,7 @@ fn only_apply_writes_and_only_when_allowed() {
     assert_eq!(reading["result"]["tools"], json!(rest));
     assert_eq!(
         rest.iter().map(|tool| tool["name"].as_str().unwrap()).collect::<Vec<_>>().join(" "),
-        "check why doctor audit groups reconcile assign restore grant revoke onboard"
+        "check why doctor audit groups reconcile assign restore grant revoke restrict accept edit_group onboard"
     );
     for tool in rest {
         assert_eq!(tool["annotations"]["readOnlyHint"], true);
@@ -188,6 +188,26 @@ fn a_plan_serves_once_and_only_while_it_is_true() {
     assert_eq!(client.refusal("apply", plan), "serve.unknown_plan");
     world.run("undo --write").ok();
     assert_eq!(world.entry(ENG), COMMON);
+}
+
+#[test]
+fn policy_and_updates_are_previewed_under_the_same_limits() {
+    let world = world();
+    cap(&world, "read");
+    world.install("1", "tools: Read");
+    world.run("restrict kit:review --max-tier read --write").ok();
+    let review = world.install("2", "tools: Read, Grep, Bash");
+    let mut client = Client::start(&world, &["--allow-write"]);
+    let raise = json!({"agent": "eng", "max_tier": "delete"});
+    assert_eq!(client.refusal("restrict", raise), "serve.above_ceiling");
+    client.call("edit_group", json!({"name": "read_db", "add": ["db/drop_table"]}), true);
+    client.call("accept", json!({"tools": ["Bash"]}), true);
+
+    client.write("accept", json!({}));
+    assert_eq!(world.entry(review), "tools: Grep, Read");
+    client.write("restrict", json!({"agent": "eng", "entries": ["read_db"]}));
+    client.write("edit_group", json!({"name": "read_db", "remove": ["db/query"]}));
+    assert_eq!(world.entry(ENG), "tools: [db/list_tables]");
 }
 
 #[test]

@@ -129,7 +129,11 @@ fn schemas_have_the_keys_that_are_written() {
         let json: Value = serde_json::from_str(&world.read(world.store.join(file))).unwrap();
         json.pointer(pointer).unwrap().as_object().unwrap().keys().cloned().collect()
     };
-    assert_eq!(written("agent-states/eng.json", ""), schema_keys(&world, "baseline", ""));
+    world.install("1", "tools: Read");
+    world.run("adopt review --write").ok();
+    let keys =
+        &written("agent-states/eng.json", "") | &written("agent-states/kit%3Areview.json", "");
+    assert_eq!(keys, schema_keys(&world, "baseline", ""));
     assert!(written("rosters/wiki.json", "").is_subset(&schema_keys(&world, "roster", "")));
     let of_tool = schema_keys(&world, "roster", "/properties/tools/items");
     assert_eq!(written("rosters/wiki.json", "/tools/0"), of_tool);

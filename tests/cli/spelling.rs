@@ -32,10 +32,10 @@ fn one_intent_is_written_for_each_host_and_reads_back() {
 }
 
 #[test]
-fn a_shell_is_named_but_never_substituted() {
+fn a_shell_is_neither_substituted_nor_suggested() {
     let (world, agent) = assigned(CLAUDE, "read/readFile, execute/runTests");
     world.run("assign --write --strict").exits(2);
-    world.run("assign --write").ok().says("execute/runTests").says("`Bash`");
+    world.run("assign --write").ok().says("execute/runTests").lacks("Bash");
     assert_eq!(world.entry(agent), "tools: Read");
 }
 

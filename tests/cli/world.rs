@@ -76,6 +76,11 @@ impl World {
         file
     }
 
+    /// One pass of the session-start hook.
+    pub fn heal(&self) -> Run {
+        self.run("watch --write --once")
+    }
+
     /// The line of a file that starts with `tools:`, or "" if there is none.
     pub fn entry(&self, path: impl AsRef<Path>) -> String {
         self.read(path)

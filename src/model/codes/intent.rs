@@ -6,7 +6,7 @@ codes! {
     /// An entry is not a group, a `server/tool` leaf, a built-in that the agent's host knows, or a
     /// name that a `_` group allows. Hosts ignore such names silently, so it is refused here. In a
     /// group that no agent uses it is only a warning.
-    UNKNOWN_ENTRY: Error "intent.unknown_entry", "define the group, write the tool as server/tool, or list the bare name in a group whose name starts with `_`";
+    UNKNOWN_ENTRY: Error "intent.unknown_entry", "write a tool as server/tool; `groups NAME --add TOOL` creates a group, and `groups _known --add NAME` allows a bare name";
 
     /// A wildcard would grant whatever the server adds tomorrow, unreviewed.
     WILDCARD: Error "intent.wildcard", "name the tools or their groups; `onboard` makes groups of a server's tools";

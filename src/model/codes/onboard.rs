@@ -17,7 +17,7 @@ codes! {
 
     /// A tool was taken out of the server's groups or moved up a tier, but one of your own groups
     /// still lists it at a lower tier. Agents that hold that group keep the tool.
-    STILL_LISTED: Warning "onboard.still_listed", "take it out of that group by hand";
+    STILL_LISTED: Warning "onboard.still_listed", "take it out of that group with `groups NAME --remove TOOL`";
 
     /// The review ended without consent, or what it showed is no longer true. Nothing was written.
     NOT_REVIEWED: Error "onboard.not_reviewed", "run the command again";

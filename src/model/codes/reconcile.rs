@@ -5,7 +5,7 @@ codes! {
 
     /// A server offers a tool that no group or assignment names. Agents with a list of tools
     /// cannot use it until you grant it.
-    NEW: Warning "reconcile.new", "add the tool to a group of the right tier, if you want it";
+    NEW: Warning "reconcile.new", "if you want it, `onboard SERVER` or `groups NAME --add TOOL` puts it in a group";
 
     /// The store names a tool that its server did not list. Hosts ignore unknown names, so an
     /// agent loses the tool without a word. It may have been removed, renamed or switched off.
@@ -28,7 +28,7 @@ codes! {
 
     /// A tool has changed so that it now belongs in a higher tier than the one it was given.
     /// Agents that hold it may do more harm than their groups say.
-    RISKIER: Warning "reconcile.tier_rose", "move the tool to a group of its new tier, or revoke it";
+    RISKIER: Warning "reconcile.tier_rose", "move it with `onboard SERVER --tier TOOL=TIER`, or revoke it";
 
     /// An agent's prompt refers to a tool that its server does not list. Prompts are never edited.
     STALE_MENTION: Warning "reconcile.stale_mention", "correct the prompt by hand";

@@ -18,7 +18,7 @@ codes! {
     /// A group's name claims a lower tier than one of its tools seems to have, such as a deleting
     /// tool in a `read_` group. Whoever assigns the group trusts its name.
     DISHONEST_GROUP: Warning "roster.dishonest_group",
-        "move the tool to a group of its tier, or rename the group";
+        "move the tool to a group of its tier, with `onboard SERVER --tier TOOL=TIER`";
 
     /// The file given as `--roster` holds no list of tools. It may be a `tools/list` result, the
     /// JSON-RPC reply around one, the bare list, or a recorded roster.

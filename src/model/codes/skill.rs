@@ -36,5 +36,5 @@ codes! {
     /// An entry of `allowed-tools` is a plain name that no host which reads the file knows, so it
     /// approves nothing, and the user is asked when the tool that was meant runs.
     TOOL_REFERENCE_UNKNOWN: Warning "skill.tool_reference_unknown",
-        "correct the name, or list it in a group of the store whose name starts with `_`";
+        "correct the name, or say that it exists with `groups _known --add TOOL`";
 }

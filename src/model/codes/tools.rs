@@ -8,7 +8,7 @@ codes! {
     /// and it counts as known. In VS Code a bare name that resembles no built-in is info, since an
     /// extension may bring it.
     UNKNOWN: Warning "tools.unknown",
-        "correct or delete it; if the tool exists, list it in a `_` group of the toolsets file";
+        "correct or delete it; if the tool exists, say so with `groups _known --add TOOL`";
 
     /// VS Code and Claude Code compare names exactly, so a built-in in another letter case, or an
     /// MCP tool with punctuation that the host replaces, gives nothing.

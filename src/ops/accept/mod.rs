@@ -46,7 +46,7 @@ pub fn edit<'a>(fleet: &'a Fleet, request: &Request) -> Result<Edit<'a, Acceptan
     let mut cover = Cover::new(base);
     let mut drafts = Vec::new();
     for (case, editor) in cases.iter().zip(&editors) {
-        let proposals = case.offer.iter().flat_map(|offer| steps::of(editor, offer));
+        let proposals = case.offer.iter().flat_map(|offer| steps::of(editor, &case.settled, offer));
         let (chosen, left): (Vec<_>, Vec<_>) =
             proposals.partition(|it| request.includes(editor, it));
         if !chosen.is_empty() || case.is_moved {

@@ -41,7 +41,11 @@ impl Proposal {
     }
 }
 
-pub fn of(editor: &IntentEditor<'_>, Offer { kind, added, removed }: &Offer) -> Vec<Proposal> {
+pub fn of(
+    editor: &IntentEditor<'_>,
+    settled: &Settled,
+    Offer { kind, added, removed }: &Offer,
+) -> Vec<Proposal> {
     let IntentEditor { fleet, agent, .. } = editor;
     let plain = |step| Proposal::plain(&agent.id, step);
     let unsure = match kind {
@@ -50,7 +54,7 @@ pub fn of(editor: &IntentEditor<'_>, Offer { kind, added, removed }: &Offer) -> 
         OfferKind::Change => None,
         OfferKind::Unsure => Some(Doubt::MayBeOwn),
     };
-    let withheld = withheld(editor);
+    let withheld = withheld(editor, settled);
     let addition = |id: &ToolId| {
         let alone: ToolSet = [id].into_iter().cloned().collect();
         let is_above =
@@ -67,10 +71,10 @@ pub fn of(editor: &IntentEditor<'_>, Offer { kind, added, removed }: &Offer) -> 
 }
 
 /// What the user has revoked or excepted.
-fn withheld(editor: &IntentEditor<'_>) -> ToolSet {
-    let IntentEditor { fleet, agent, expander, .. } = editor;
+fn withheld(editor: &IntentEditor<'_>, settled: &Settled) -> ToolSet {
+    let expander = editor.expander;
     let excepted = expander.speller.translate(&expander.expand(&editor.lists().except)).tools;
-    let settled = fleet.snapshot.settled(agent).and_then(|it| it.tools.listed().cloned());
+    let settled = settled.tools.listed().cloned();
     expander
         .speller
         .beyond(&expander.written(editor.lists()), &excepted.with(&settled.unwrap_or_default()))

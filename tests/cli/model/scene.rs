@@ -21,6 +21,8 @@ pub struct Scene {
     pub world: World,
     pub model: Model,
     pub files: [PathBuf; 3],
+    /// What the plugin came with last.
+    pub shipped: Set,
     pub log: Vec<String>,
     /// The commands that have changed something.
     pub written: BTreeSet<String>,
@@ -35,7 +37,8 @@ impl Scene {
         let files = [world.agent("eng", ""), ops, world.install("0", "")];
         let model = Model { agents: Default::default(), versions: vec![0; 6] };
         let (log, written) = Default::default();
-        let mut scene = Self { world, model, files, log, written, dice: Dice::new(seed) };
+        let mut scene =
+            Self { world, model, files, shipped: 0, log, written, dice: Dice::new(seed) };
         let roster = scene.roster_of(&scene.model);
         scene.run(&format!("onboard Db --roster {roster} --write")).ok();
         (0..3).for_each(|agent| scene.overwrite(agent));
@@ -91,6 +94,12 @@ impl Scene {
         ["eng.agent.md", "ops.agent.md", "plugin: kit"].map(|mark| records.contains(mark))
     }
 
+    pub fn is_grouped(&self, tool: usize) -> bool {
+        self.world
+            .read(self.world.store.join("toolsets.toolsets.jsonc"))
+            .contains(&self.model.name(tool))
+    }
+
     /// An installer or an editor gives the agent any tools. The plugin also gets a new folder.
     pub fn overwrite(&mut self, agent: usize) {
         let chosen: Vec<_> = (0..self.model.versions.len()).filter(|_| self.roll(2) == 0).collect();
@@ -102,6 +111,9 @@ impl Scene {
             2 => self.world.install(&self.log.len().to_string(), entry),
             _ => self.world.put(&self.files[agent], agent_text(IDS[agent], entry)),
         };
+        if agent == 2 {
+            self.shipped = self.tools()[agent];
+        }
         // A heal would wait for a file that is so new.
         let file = File::options().write(true).open(&self.files[agent]).unwrap();
         file.set_modified(UNIX_EPOCH).unwrap();

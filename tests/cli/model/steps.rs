@@ -1,10 +1,10 @@
 //! Each command, with what it may give each agent and what it makes of the model.
 
 use super::scene::{GROUPS, IDS, Scene};
-use super::{Model, Set, TIERS, Wishes};
+use super::{EVERY_TOOL, Model, Set, TIERS, Wishes};
 use crate::world::{Files, Run};
 
-pub const VERBS: [&str; 13] = [
+pub const VERBS: [&str; 16] = [
     "assign",
     "restore",
     "grant",
@@ -18,6 +18,9 @@ pub const VERBS: [&str; 13] = [
     "fmt",
     "deploy",
     "watch",
+    "restrict",
+    "groups",
+    "accept",
 ];
 
 struct Step {
@@ -33,13 +36,18 @@ struct Step {
 impl Scene {
     pub fn step(&mut self) {
         let agent = self.roll(3);
-        match self.roll(20) {
+        match self.roll(7 + VERBS.len() + 1) {
             0..=2 => self.overwrite(agent),
             3 => self.edit_assignments(),
             4 => self.command("assign", agent),
             5 => self.command("revoke", agent),
             6 => self.command("restore", agent),
-            verb => self.command(VERBS[verb - 7], agent),
+            7 => {
+                self.command("adopt", 2);
+                self.overwrite(2);
+                self.command("accept", 2);
+            }
+            verb => self.command(VERBS[verb - 8], agent),
         }
     }
 
@@ -68,7 +76,7 @@ impl Scene {
             }
             if step.settles.contains(&at) && (is_assigned || verb != "assign") {
                 (wishes.baseline, wishes.approval) = (after[at], after[at]);
-            } else if at == agent && ["grant", "revoke"].contains(&verb) {
+            } else if at == agent && ["grant", "revoke", "accept"].contains(&verb) {
                 // Only a file that has its intent may be settled on the way.
                 let settled = if after[at] & !wishes.intent == 0 { after[at] } else { 0 };
                 wishes.baseline |= settled;
@@ -150,6 +158,31 @@ impl Scene {
                     *list &= !tools;
                 }
                 format!("{id} {entry}")
+            }
+            "restrict" => {
+                let groups = [0, 1, 2].map(|it| Some(it) == tier);
+                *wishes = Wishes { intent: tools, groups, ..*wishes };
+                allowed[agent] = tools;
+                settles.push(agent);
+                format!("{id} {entry}")
+            }
+            "accept" => {
+                // Only a plugin ships anything, and never every tool at once.
+                wishes.intent |=
+                    if agent == 2 && self.shipped != EVERY_TOOL { self.shipped } else { 0 };
+                allowed[agent] = wishes.intent;
+                id.to_owned()
+            }
+            "groups" => {
+                allowed =
+                    self.model.agents.map(|it| if it.groups[tool % 3] { 1 << tool } else { 0 });
+                let verb = ["--add", "--remove"][usize::from(self.is_grouped(tool))];
+                for (wishes, gain) in next.agents.iter_mut().zip(allowed) {
+                    for list in [&mut wishes.intent, &mut wishes.baseline, &mut wishes.approval] {
+                        *list |= gain;
+                    }
+                }
+                format!("{} {verb} Db/{}", GROUPS[tool % 3], self.model.name(tool))
             }
             "forget" => {
                 *wishes = Wishes::default();
