@@ -26,6 +26,7 @@ class Host(ABC):
     def __init__(self, world: World) -> None:
         self.world = world
         self.home = world.home / self.home_folder
+        self.output = ""  # What the last conversation printed.
 
     @abstractmethod
     def model_settings(self, url: str) -> Mapping[str, str]:
@@ -35,16 +36,24 @@ class Host(ABC):
     def approving(self, tool: str) -> list[str]:
         """Arguments that let `tool` run with no one there to approve it."""
 
+    @staticmethod
+    @abstractmethod
+    def delegation(agent: str, prompt: str = "hi") -> ToolCall:
+        """The call with which the main agent starts `agent` and waits for it."""
+
     def run(self, *args: str | Path, settings: Mapping[str, str] | None = None) -> str:
         return self.world.run(self.program, *args, settings={**self.offline, **(settings or {})})
 
-    def converse(self, *args: str, calls: Iterable[ToolCall] = ()) -> Model:
+    def converse(
+        self, *args: str, calls: Iterable[ToolCall] = (), settings: Mapping[str, str] | None = None
+    ) -> Model:
         """Run one prompt against a model that makes `calls`, and return what that model saw."""
         model = Model(calls)
         with model.serving() as url:
-            output = self.run("-p", "hi", *args, settings=self.model_settings(url))
+            settings = {**self.model_settings(url), **(settings or {})}
+            self.output = self.run("-p", "hi", *args, settings=settings)
         if not model.requests:
-            raise AssertionError(f"{self.program.name} did not ask the model:\n{output}")
+            raise AssertionError(f"{self.program.name} did not ask the model:\n{self.output}")
         return model
 
     def offered(self, agent: str) -> set[str]:
@@ -79,6 +88,12 @@ class ClaudeCode(Host):
     def approving(self, tool: str) -> list[str]:
         return [f"--allowedTools={tool}"]
 
+    @staticmethod
+    def delegation(agent: str, prompt: str = "hi") -> ToolCall:
+        # In the foreground, where a subagent has the most tools.
+        task = {"description": "Probe", "prompt": prompt, "run_in_background": False}
+        return ToolCall("Agent", {"subagent_type": agent, **task})
+
 
 class CopilotCli(Host):
     program = COPILOT_CLI.program("copilot")
@@ -97,3 +112,8 @@ class CopilotCli(Host):
 
     def approving(self, tool: str) -> list[str]:
         return ["--allow-all-tools"]
+
+    @staticmethod
+    def delegation(agent: str, prompt: str = "hi") -> ToolCall:
+        task = {"name": "probe", "description": "Probe", "prompt": prompt, "mode": "sync"}
+        return ToolCall("task", {"agent_type": agent, **task})

@@ -30,10 +30,6 @@ class Logs(unittest.TestCase):
         self.host.add_agent("probe", f"tools: {self.tools}")
         self.world.agent_doctor("adopt", "--write")
 
-    def delegation(self) -> ToolCall:
-        """The call with which the main agent starts `probe` and waits for it."""
-        raise NotImplementedError
-
     def converse(self, *args: str, first: tuple[ToolCall, ...] = ()) -> Json:
         """The report on the session."""
         calls = [ToolCall(tool, {"text": PRIVATE}) for tool in (self.query, self.insert)]
@@ -56,7 +52,7 @@ class Logs(unittest.TestCase):
         self.assert_tells_the_story(self.converse("--agent", "probe"))
 
     def test_a_subagent(self) -> None:
-        self.assert_tells_the_story(self.converse(first=(self.delegation(),)))
+        self.assert_tells_the_story(self.converse(first=(self.host.delegation("probe", PRIVATE),)))
 
     def test_the_suggested_grant_ends_the_refusal(self) -> None:
         self.converse("--agent", "probe")
@@ -75,20 +71,12 @@ class ClaudeLogs(Logs):
     query, insert = "mcp__db__query", "mcp__db__insert"
     tools = "Read, mcp__db__query"
 
-    def delegation(self) -> ToolCall:
-        task = {"description": "Probe", "prompt": PRIVATE, "run_in_background": False}
-        return ToolCall("Agent", {"subagent_type": "probe", **task})
-
 
 class CopilotLogs(Logs):
     host_type = CopilotCli
     log_format = "copilot-cli"
     query, insert = "db-query", "db-insert"
     tools = "[view, db/query]"
-
-    def delegation(self) -> ToolCall:
-        task = {"name": "probe", "description": "Probe", "prompt": PRIVATE, "mode": "sync"}
-        return ToolCall("task", {"agent_type": "probe", **task})
 
 
 def load_tests(loader: unittest.TestLoader, *_: object) -> unittest.TestSuite:

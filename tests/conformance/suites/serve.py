@@ -25,9 +25,11 @@ CHANGES: dict[str, tuple[Json, str]] = {
     "restore": ({"agents": ["eng"]}, "[db/query]"),
     "grant": ({"agent": "eng", "entries": ["write_db"]}, "[db/insert, db/query]"),
     "revoke": ({"agent": "eng", "entries": ["read_db"]}, "[]"),
+    "restrict": ({"agent": "eng", "entries": ["write_db"]}, "[db/insert]"),
 }
 ONBOARD: Json = {"server": "wiki", "tools": [{"name": "get_page"}, {"name": "delete_page"}]}
-READ_ONLY_TOOLS = {*QUESTIONS, *CHANGES, "reconcile", "onboard"}
+EDIT_GROUP: Json = {"name": "read_db", "add": ["db/count"], "remove": ["db/query"]}
+READ_ONLY_TOOLS = {*QUESTIONS, *CHANGES, "accept", "edit_group", "onboard", "reconcile"}
 
 
 class Serve(unittest.TestCase):
@@ -92,6 +94,47 @@ class Serve(unittest.TestCase):
         (group,) = self.report(session.call("groups", name="write_wiki_delete"))["groups"]
         self.assertEqual((group["leaves"], group["archived"]), (["wiki/delete_page"], True))
 
+    def test_restrict_sets_a_ceiling_that_no_tool_raises(self) -> None:
+        self.world.agent_doctor("grant", "eng", "write_db", "--write")
+        session = self.serve("--allow-write")
+        self.apply(session, session.call("restrict", agent="eng", max_tier="read"))
+        self.assertIn("tools: [db/query]\n", self.agent.read_text())
+        raised = session.call("restrict", agent="eng", entries=["write_db"], max_tier="delete")
+        self.assert_refused(raised, "serve.above_ceiling")
+
+    def test_edit_group_changes_its_holders(self) -> None:
+        self.world.agent_doctor("assign", "--write")
+        session = self.serve("--allow-write")
+        self.apply(session, self.preview(session, "edit_group", **EDIT_GROUP))
+        (group,) = self.report(session.call("groups", name="read_db"))["groups"]
+        self.assertEqual(group["leaves"], ["db/count"])
+        self.assertIn("tools: [db/count]\n", self.agent.read_text())
+
+    def test_accept_takes_all_or_a_part_or_declines(self) -> None:
+        root = self.world.home / ".claude/skills/kit"
+
+        def install(version: str, tools: str) -> Path:
+            write(root / ".claude-plugin/plugin.json", {"name": "kit", "version": version})
+            header = f"name: helper\ndescription: An agent\ntools: {tools}"
+            return write(root / "agents/helper.md", f"---\n{header}\n---\nHelp.\n")
+
+        install("1.0.0", "Edit, Read")
+        self.world.agent_doctor("adopt", "kit:helper", "--write")
+        self.world.agent_doctor("grant", "kit:helper", "WebFetch", "--write")
+        helper = install("1.1.0", "Bash, Read")
+        session = self.serve("--allow-write")
+        choices: list[tuple[Json, str]] = [
+            ({}, "Bash, Read, WebFetch"),
+            ({"tools": ["Edit"]}, "Read, WebFetch"),
+            ({"decline": True}, "Edit, Read, WebFetch"),
+        ]
+        for choice, tools in choices:
+            with self.subTest(choice):
+                self.apply(session, self.preview(session, "accept", agents=["kit:helper"], **choice))
+                after = helper.read_text()
+                self.world.agent_doctor("undo", "--write")
+                self.assertIn(f"tools: {tools}\n", after)
+
     def test_a_stale_plan_is_refused(self) -> None:
         session = self.serve("--allow-write")
         plan = self.report(session.call("assign"))["plan_id"]
@@ -108,6 +151,13 @@ class Serve(unittest.TestCase):
 
     def serve(self, *flags: str) -> Session:
         return self.enterContext(serving(self.world, *flags))
+
+    def preview(self, session: Session, tool: str, /, **arguments: object) -> Json:
+        """The result of a call, which must write nothing."""
+        before = self.files()
+        result = session.call(tool, **arguments)
+        self.assertEqual(self.files(), before)
+        return result
 
     def apply(self, session: Session, preview: Json) -> None:
         self.report(session.call("apply", plan_id=self.report(preview)["plan_id"]))

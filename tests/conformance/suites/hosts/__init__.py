@@ -2,9 +2,17 @@
 
 from harness.hosts import CLAUDE_CODE, COPILOT_CLI
 
+from .guard import ClaudeGuard, CopilotGuard
 from .intent import ClaudeIntent, CopilotIntent
 from .plugins import ClaudePlugins, CopilotPlugins
 
-__all__ = ["ClaudeIntent", "ClaudePlugins", "CopilotIntent", "CopilotPlugins"]
+__all__ = [
+    "ClaudeGuard",
+    "ClaudeIntent",
+    "ClaudePlugins",
+    "CopilotGuard",
+    "CopilotIntent",
+    "CopilotPlugins",
+]
 
 NEEDS = (CLAUDE_CODE, COPILOT_CLI)

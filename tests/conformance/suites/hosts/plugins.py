@@ -1,5 +1,6 @@
 """Intent follows a plugin's agent through the host's own install, update and reinstall."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from harness.hosts import ClaudeCode, CopilotCli
@@ -12,6 +13,8 @@ AGENT = "kit:helper"
 FIRST = ["read/readFile", "notes/find"]
 SECOND = ["read/readFile", "execute/runInTerminal", "notes/purge"]
 GRANTED = ["search/textSearch", "notes/get.page", "db/query"]
+REVOKED = "read/readFile"  # Both versions ship it.
+MERGED = [leaf for leaf in SECOND + GRANTED if leaf != REVOKED]
 
 
 class Plugins(HostCase):
@@ -27,9 +30,12 @@ class Plugins(HostCase):
     def publish(self, version: str, tools: str) -> None:
         self.market.publish(version, {"helper": tools}, definitions(PLUGIN_SERVERS))
 
-    def install_adopt_and_grant(self, source: str) -> None:
+    def install(self, source: str) -> None:
         self.host.run("plugin", "marketplace", "add", source)
         self.host.run("plugin", "install", self.market.plugin_id)
+
+    def install_adopt_and_grant(self, source: str) -> None:
+        self.install(source)
         self.world.agent_doctor("adopt", "--write")
         self.assert_checked("in_sync", status=0)
         self.assert_offers(AGENT, FIRST)
@@ -51,6 +57,30 @@ class Plugins(HostCase):
     def assert_checked(self, state: str, status: int) -> None:
         agents = self.world.agent_doctor("check", status=status)["agents"]
         self.assertEqual([(agent["id"], agent["status"]) for agent in agents], [(AGENT, state)])
+
+    def assert_merges(self, update: Callable[[], None]) -> None:
+        """Our edit does not stop `update`, and `accept` then joins both sides' changes."""
+        self.world.agent_doctor("adopt", "--write")
+        self.world.agent_doctor("grant", AGENT, *GRANTED, "--write")
+        self.world.agent_doctor("revoke", AGENT, REVOKED, "--write")
+        update()
+        self.assert_offers(AGENT, SECOND)
+        self.world.agent_doctor("accept", "--write")
+        self.assert_checked("in_sync", status=0)
+        self.assert_offers(AGENT, MERGED)
+
+    def test_accept_from_a_folder(self) -> None:
+        self.install(str(self.market.folder))
+        self.assert_merges(self.update)
+
+    def test_accept_from_git(self) -> None:
+        self.install(self.market.git_url())
+        self.assert_merges(self.update)
+
+    def test_accept_from_a_repository_that_the_marketplace_names(self) -> None:
+        self.market.split_off()
+        self.install(self.market.git_url())
+        self.assert_merges(self.update)
 
     def test_update_from_a_folder(self) -> None:
         self.install_adopt_and_grant(str(self.market.folder))
@@ -80,3 +110,11 @@ class CopilotPlugins(Plugins):
     prediction = COPILOT
     first_tools = "[read, notes/find]"
     second_tools = "[read, execute, notes/purge]"
+
+    def test_accept_after_a_direct_install(self) -> None:
+        def update() -> None:
+            self.publish("1.1.0", self.second_tools)
+            self.host.run("plugin", "update", self.market.plugin)
+
+        self.host.run("plugin", "install", self.market.split_off())
+        self.assert_merges(update)

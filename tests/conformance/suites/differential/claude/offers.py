@@ -51,19 +51,14 @@ def observe(world: World, scene: Scene) -> Offers:
         ((paths[name], tools),) = record(host, f"--agent={name}").tools_by_path.items()
         offers[Run(paths[name], Role.MAIN)] = tools
     for start in range(0, len(names), SUBAGENTS_A_RUN):
-        seen = record(host, calls=[delegation(name) for name in names[start:][:SUBAGENTS_A_RUN]])
+        batch = names[start:][:SUBAGENTS_A_RUN]
+        seen = record(host, calls=[host.delegation(name) for name in batch])
         for path, tools in seen.tools_by_path.items():
             offers[Run(path, Role.SUBAGENT)] = tools
         # The host has loaded such an agent, and says itself that it would get nothing.
         for name in seen.refused_names:
             offers[Run(paths[name], Role.SUBAGENT)] = frozenset()
     return offers
-
-
-def delegation(name: str) -> ToolCall:
-    """In the foreground, where a subagent has the most tools."""
-    task = {"description": "Probe", "prompt": "hi", "run_in_background": False}
-    return ToolCall("Agent", {"subagent_type": name, **task})
 
 
 def record(host: ClaudeCode, *args: str, calls: Sequence[ToolCall] = ()) -> Recorder:

@@ -115,8 +115,7 @@ class Delegator(Model):
         if self.next >= min(self.end, len(self.names)):
             return None
         self.next += 1
-        task = {"name": "probe", "description": "Probe", "prompt": "hi", "mode": "sync"}
-        return ToolCall("task", {"agent_type": self.names[self.next - 1], **task})
+        return CopilotCli.delegation(self.names[self.next - 1])
 
 
 def as_subagents(host: CopilotCli) -> Iterator[Sight]:
