@@ -14,10 +14,12 @@ PRIVATE = "words that must stay in the log"
 # VS Code names a tool after what its server calls itself, and not after its key.
 QUERY, INSERT = "mcp_echo_query", "mcp_echo_insert"
 CALLS = [ToolCall(tool, {"text": PRIVATE}) for tool in (QUERY, INSERT)]
+TASK = {"agentName": "probe", "description": "Probe", "prompt": PRIVATE}
+DELEGATION = ToolCall("runSubagent", TASK)
 ALWAYS_OFFERED = "session_store_sql"
 
 
-class VsCodeLogs(VsCodeCase):
+class ChatCase(VsCodeCase):
     """An agent that has `db/query` calls it, and then calls `db/insert`, which it lacks."""
 
     def setUp(self) -> None:
@@ -30,6 +32,8 @@ class VsCodeLogs(VsCodeCase):
         self.agent = self.add_agent("probe", "tools: [read/readFile, db/query]")
         self.world.agent_doctor("adopt", "--write")
 
+
+class VsCodeLogs(ChatCase):
     def report_on(self, log: Path) -> Json:
         report = self.world.agent_doctor("doctor", "session", log)
         (session,) = report["sessions"]
@@ -57,8 +61,7 @@ class VsCodeLogs(VsCodeCase):
             self.assertIn("session.tool_in_use", [issue["code"] for issue in issues])
 
     def test_a_subagent(self) -> None:
-        task = {"agentName": "probe", "description": "Probe", "prompt": PRIVATE}
-        log = converse(self.world, None, [ToolCall("runSubagent", task), *CALLS]).log
+        log = converse(self.world, None, [DELEGATION, *CALLS]).log
         # The log has no trace of a call that a subagent was refused.
         self.assert_calls(self.report_on(log), {QUERY: (1, 0, 0)})
 

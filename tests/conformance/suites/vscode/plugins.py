@@ -8,24 +8,23 @@ from harness.marketplace import Marketplace
 from harness.world import write
 
 from ..hosts.case import definitions
+from ..hosts.plugins import AGENT, FIRST, GRANTED, REVOKED, SECOND
 from ..hosts.prediction import PLUGIN_SERVERS
 from .case import VsCodeCase
 from .prediction import predicted
 
-AGENT = "kit:helper"
-FIRST = ["read/readFile", "notes/find"]
-SECOND = ["read/readFile", "execute/runInTerminal", "notes/purge"]
 
-
-class VsCodePlugins(VsCodeCase):
+class PluginCase(VsCodeCase):
     def setUp(self) -> None:
         super().setUp()
         self.cli = CopilotCli(self.world)
         self.market = Marketplace(self.cli)
 
-    def publish(self, version: str, leaves: list[str]) -> None:
-        self.market.publish(version, {"helper": str(leaves)}, definitions(PLUGIN_SERVERS))
+    def publish(self, version: str, leaves: list[str], *header: str) -> None:
+        self.market.publish(version, {"helper": str(leaves)}, definitions(PLUGIN_SERVERS), *header)
 
+
+class VsCodePlugins(PluginCase):
     def assert_survives(self, install: Callable[[], None], granted: list[str]) -> None:
         # VS Code puts the plugin's name only before an agent that has no `name:`.
         intent = {"helper": predicted(FIRST + granted)}
@@ -43,15 +42,20 @@ class VsCodePlugins(VsCodeCase):
         self.world.agent_doctor("check")
         self.assert_enabled(intent)
 
+        self.world.agent_doctor("revoke", AGENT, REVOKED, "--write")
+        self.world.agent_doctor("accept", "--write")
+        self.world.agent_doctor("check")
+        self.assert_enabled({"helper": predicted(SECOND + granted) - {REVOKED}})
+
     def test_a_plugin_that_the_settings_name(self) -> None:
         root = self.world.home / "plugins" / self.market.plugin
         write(self.profile / "settings.json", {"chat.pluginLocations": {str(root): True}})
 
         def install() -> None:
             shutil.rmtree(root, ignore_errors=True)
-            shutil.copytree(self.market.folder / self.market.plugin, root)
+            shutil.copytree(self.market.plugin_folder, root)
 
-        self.assert_survives(install, ["search/textSearch", "notes/get.page", "db/query"])
+        self.assert_survives(install, GRANTED)
 
     def test_a_plugin_that_copilot_cli_installs(self) -> None:
         def install() -> None:
