@@ -19,6 +19,7 @@ NOT_IN_EDITORS = frozenset({"fetch_copilot_cli_documentation", "session_store_sq
 
 BUILT_IN_AGENTS = set("explore task general-purpose code-review research security-review".split())
 MARKER = re.compile(r"This is the agent <(.*?)>\.")
+PLUGIN = re.compile(r"/installed-plugins/[^/]+/([^/]+)/")
 SKILL = "---\nname: probe\ndescription: A test skill\n---\nHelp.\n"
 # Each request repeats the whole conversation, so a long one is slow.
 DELEGATIONS_PER_PROCESS = 80
@@ -37,10 +38,8 @@ def observe(world: World, scene: Scene) -> Offers:
     for path, tools in as_subagents(host):
         offers[Run(path, Role.SUBAGENT)] = tools
     seen = as_main_agents(host, scene)
-    # Only a prompt ranks the user's servers above those of the folders over the one it starts in.
-    if world.folder != world.workspace:
-        seen = {selector: by_flag(host, selector) for selector in seen}
-    for path, tools in seen.values():
+    at_root = world.folder == world.workspace
+    for path, tools in seen.values() if at_root else in_subfolder(host, scene, seen):
         offers[Run(path, Role.MAIN)] = tools
     return offers
 
@@ -66,6 +65,22 @@ def only_sight(model: Model, selector: str) -> Sight:
 
 def by_flag(host: CopilotCli, selector: str) -> Sight:
     return only_sight(host.converse("--agent", selector), selector)
+
+
+def in_subfolder(host: CopilotCli, scene: Scene, in_editor: dict[str, Sight]) -> Iterator[Sight]:
+    """Here only a prompt obeys the project's switches for plugins, and ranks its servers right."""
+    reached = {it.path for it in in_editor.values()}
+    switched_on = [
+        f"{plugin[1]}:{agent_id(agent).rpartition('--')[2]}"
+        for agent in scene.agents
+        if agent.path not in reached and (plugin := PLUGIN.search(agent.path))
+    ]
+    for selector in [*in_editor, *switched_on]:
+        try:
+            yield by_flag(host, selector)
+        except AssertionError as error:
+            if f"No such agent: {selector}," not in str(error):
+                raise
 
 
 def as_main_agents(host: CopilotCli, scene: Scene) -> dict[str, Sight]:
