@@ -42,27 +42,52 @@ impl Dialect {
                 return format!("tools: {names}");
             }
         }
-        format!("tools: [{}]", ids().map(list_item).collect::<Vec<_>>().join(", "))
+        format!(
+            "tools: [{}]",
+            ids().map(|id| Quotes::None.write(id)).collect::<Vec<_>>().join(", ")
+        )
     }
 }
 
-fn list_item(id: &str) -> Cow<'_, str> {
-    let needs_escape = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if is_plain(id, "") {
-        return id.into();
+/// How an item of a list is quoted, where its text allows that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quotes {
+    None,
+    Single,
+    Double,
+}
+
+impl Quotes {
+    pub fn of(written: &str) -> Self {
+        match written.as_bytes().first() {
+            Some(b'\'') => Self::Single,
+            Some(b'"') => Self::Double,
+            _ => Self::None,
+        }
     }
-    if !id.contains(|c| c == '\'' || needs_escape(c)) {
-        return format!("'{id}'").into();
+
+    pub fn write(self, id: &str) -> Cow<'_, str> {
+        if self == Self::None && is_plain(id, "") {
+            id.into()
+        } else if self != Self::Double && !id.contains(|c| c == '\'' || needs_escape(c)) {
+            format!("'{id}'").into()
+        } else {
+            double_quoted(id).into()
+        }
     }
+}
+
+fn needs_escape(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+fn double_quoted(id: &str) -> String {
     let escaped = id.chars().map(|character| match character {
         '"' | '\\' => format!("\\{character}"),
         _ if needs_escape(character) => format!("\\u{:04X}", u32::from(character)),
         _ => character.to_string(),
     });
-    format!("\"{}\"", escaped.collect::<String>()).into()
+    format!("\"{}\"", escaped.collect::<String>())
 }
 
 /// Whether YAML 1.1, YAML 1.2 and VS Code all read `text` as that string without quotes, in a place

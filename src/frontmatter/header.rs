@@ -34,17 +34,32 @@ pub(super) struct Entry {
     pub field: Field,
     /// From the key through the value's last character.
     pub span: Span,
+    /// The same with the rest of its last line, short of the line's ending.
+    pub lines: Span,
     /// What goes when the key is removed: its lines, short of a comment on the last.
     pub extent: Span,
     is_blank: bool,
 }
 
 impl Entry {
+    /// What a new entry takes the place of.
+    pub fn replaced(&self, has_whole_lines: bool) -> Span {
+        if has_whole_lines { self.lines.clone() } else { self.span.clone() }
+    }
+
     /// For a value that ends at the offset `end`.
     pub fn new(text: &str, key: Span, field: Field, end: usize) -> Self {
         let rest = scan::line(text, end);
         let last = if rest.content.is_empty() { rest.end } else { rest.span().start };
-        Self { span: key.start..end, key, extent: field.lines.start..last, is_blank: false, field }
+        let line_end = text[..rest.end].trim_end_matches(['\r', '\n']).len().max(end);
+        Self {
+            span: key.start..end,
+            lines: key.start..line_end,
+            key,
+            extent: field.lines.start..last,
+            is_blank: false,
+            field,
+        }
     }
 }
 
@@ -139,7 +154,7 @@ impl Header {
     }
 
     /// Whether the dashes of a block list are out of line, which YAML refuses or misreads.
-    fn is_ragged(&self) -> bool {
+    pub(super) fn is_ragged(&self) -> bool {
         let text = self.entry.as_ref().map_or("", |entry| &self.head.text()[entry.span.clone()]);
         let items = text.lines().skip(1).filter(|line| line.trim_start().starts_with("- "));
         let mut indents = items.map(|line| line.find('-'));
@@ -163,6 +178,15 @@ impl Header {
 
     pub(super) fn entry_line(&self) -> Option<usize> {
         self.entry.as_ref().map(|entry| self.line_of(&entry.key))
+    }
+
+    /// Whether the entry is a list of dashes, whose last line is an item's, comment included.
+    pub(super) fn ends_with_item(&self) -> bool {
+        let text = self.head.text();
+        self.entry.as_ref().is_some_and(|entry| {
+            let last = scan::line(text, scan::line_start(text, entry.span.end));
+            last.start > entry.span.start && scan::is_item(last.content)
+        })
     }
 
     /// Whether the fences hold the entry and nothing else.

@@ -14,6 +14,7 @@ mod fields;
 mod head;
 mod header;
 mod keys;
+mod layout;
 mod mentions;
 mod patch;
 mod refusal;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::anchor::Anchor;
 use super::head::FENCE;
-use super::{Conflict, Dialect, Header};
+use super::{Conflict, Dialect, Header, layout};
 use crate::model::{Span, Tools};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,9 @@ pub struct Patch {
     new: Side,
     #[serde(rename = "place")]
     anchor: Anchor,
+    /// Both entries include the rest of their last line, since a comment there is an item's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_whole_lines: bool,
 }
 
 /// What a file has on one side of a patch.
@@ -43,21 +46,24 @@ struct Splice<'a> {
 
 impl Patch {
     pub(super) fn new(header: &Header, tools: &Tools) -> Self {
-        let old = Side::of(header);
+        let kept = tools.listed().and_then(|tools| layout::edited(header, tools));
+        let has_whole_lines = kept.is_some();
+        let old = Side::of(header, has_whole_lines);
         let new = match (tools.listed(), &old) {
             (Some(tools), _) => {
-                Side::Entry(Verbatim { text: header.dialect.entry(tools), bytes: None })
+                let text = kept.unwrap_or_else(|| header.dialect.entry(tools));
+                Side::Entry(Verbatim { text, bytes: None })
             }
             (None, Side::NoHeader) => Side::NoHeader,
             (None, _) => Side::NoKey,
         };
-        Self { dialect: header.dialect, old, new, anchor: Anchor::of(header) }
+        Self { dialect: header.dialect, old, new, anchor: Anchor::of(header), has_whole_lines }
     }
 
     /// The whole file with the new entry. Its other parts may have been edited since it was read.
     pub fn apply(&self, bytes: &[u8]) -> Result<Vec<u8>, Conflict> {
         let header = Header::reread(bytes, self.dialect)?;
-        if !self.old.is_in(&header) {
+        if !self.finds(&self.old, &header) {
             return Err(Conflict::new("the `tools:` entry has changed since", header.entry_line()));
         }
         let Splice { span, before, entry, after } = self.splice(&header);
@@ -67,7 +73,7 @@ impl Patch {
             [head.encode(&before), entry.unwrap_or_default(), head.encode(&after)].concat();
         let edited = [&bytes[..span.start], &middle, &bytes[span.end..]].concat();
         match Header::reread(&edited, self.dialect) {
-            Ok(result) if self.new.is_in(&result) && others(&result).eq(others(&header)) => {
+            Ok(result) if self.finds(&self.new, &result) && others(&result).eq(others(&header)) => {
                 Ok(edited)
             }
             _ => {
@@ -88,7 +94,7 @@ impl Patch {
     }
 
     pub fn is_applied(&self, bytes: &[u8]) -> bool {
-        Header::reread(bytes, self.dialect).is_ok_and(|header| self.new.is_in(&header))
+        Header::reread(bytes, self.dialect).is_ok_and(|header| self.finds(&self.new, &header))
     }
 
     /// What [`Header::source`] holds afterwards.
@@ -98,11 +104,15 @@ impl Patch {
         [&text[..span.start], &before, entry, &after, &text[span.end..]].concat()
     }
 
+    fn finds(&self, side: &Side, header: &Header) -> bool {
+        side.entry() == Side::of(header, self.has_whole_lines).entry()
+    }
+
     fn splice(&self, header: &Header) -> Splice<'_> {
         let entry = self.new.entry();
         let only = |span| Splice { span, before: String::new(), entry, after: String::new() };
         match (&header.entry, &self.new) {
-            (Some(old), Side::Entry(_)) => only(old.span.clone()),
+            (Some(old), Side::Entry(_)) => only(old.replaced(self.has_whole_lines)),
             (Some(_), Side::NoHeader) if header.is_only_entry() => {
                 only(0..header.head.text().len())
             }
@@ -120,11 +130,11 @@ impl Patch {
 }
 
 impl Side {
-    fn of(header: &Header) -> Self {
-        match &header.entry {
-            Some(entry) => Self::Entry(Verbatim {
-                text: header.head.text()[entry.span.clone()].to_owned(),
-                bytes: header.head.undecodable(&entry.span),
+    fn of(header: &Header, has_whole_lines: bool) -> Self {
+        match header.entry.as_ref().map(|entry| entry.replaced(has_whole_lines)) {
+            Some(span) => Self::Entry(Verbatim {
+                bytes: header.head.undecodable(&span),
+                text: header.head.text()[span].to_owned(),
             }),
             None if header.head.exists() => Self::NoKey,
             None => Self::NoHeader,
@@ -136,10 +146,6 @@ impl Side {
             Self::Entry(entry) => Some(entry),
             Self::NoHeader | Self::NoKey => None,
         }
-    }
-
-    fn is_in(&self, header: &Header) -> bool {
-        self.entry() == Self::of(header).entry()
     }
 }
 

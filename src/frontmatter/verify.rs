@@ -34,6 +34,7 @@ pub fn verify(
 fn changeable(header: &Header, other: &Header) -> Option<Span> {
     let entry = header.entry.as_ref()?;
     let span = match other.entry {
+        Some(_) if header.ends_with_item() && other.ends_with_item() => &entry.lines,
         Some(_) => &entry.span,
         None if header.is_only_entry() && !other.head.exists() => &(0..header.head.text().len()),
         None => &entry.extent,

@@ -4,25 +4,38 @@ use std::fs;
 
 use crate::world::{COMMON, World, agent_text};
 
-/// A file, and what it must become; `@` stands for the new entry.
+/// A file, and what it must become; `@` stands for the new entry, and a line with `%` for one
+/// such line for each tool.
 const SHAPES: &[(&str, &str)] = &[
     ("\u{feff}---\ntools: [a/b]\n---\nBody", "\u{feff}---\n@\n---\nBody"),
-    ("---\r\ntools:\r\n  - a/b\r\nmodel: m\r\n---\r\n", "---\r\n@\r\nmodel: m\r\n---\r\n"),
+    (
+        "---\r\ntools:\r\n  - a/b\r\nmodel: m\r\n---\r\n",
+        "---\r\ntools:\r\n  - %\r\nmodel: m\r\n---\r\n",
+    ),
     (
         "---\n# why\nv: 1.10\ntools: a/b, c/d # note\n\non: no\n---\n",
         "---\n# why\nv: 1.10\n@ # note\n\non: no\n---\n",
     ),
     (
         "---\ntools:\n  [\n    'a/b',\n  ]\ndescription: Use when: x\n---\n",
-        "---\n@\ndescription: Use when: x\n---\n",
+        "---\ntools:\n  [\n    '%',\n  ]\ndescription: Use when: x\n---\n",
     ),
     (
         "---\nx:\n  tools: ['*']\ntools:\n- a/b\n---\ntools: [c/d]\n",
-        "---\nx:\n  tools: ['*']\n@\n---\ntools: [c/d]\n",
+        "---\nx:\n  tools: ['*']\ntools:\n- %\n---\ntools: [c/d]\n",
     ),
     ("---\nname: é\n---\nBody\n", "---\nname: é\n@\n---\nBody\n"),
     ("No header.\n", "---\n@\n---\nNo header.\n"),
 ];
+
+fn filled(shape: &str) -> String {
+    let tools = COMMON["tools: [".len()..].trim_end_matches(']').split(", ");
+    let fill = |line: &str| match line.contains('%') {
+        true => tools.clone().map(|tool| line.replace('%', tool)).collect(),
+        false => line.replace('@', COMMON),
+    };
+    shape.split_inclusive('\n').map(fill).collect()
+}
 
 fn utf16(text: &str) -> Vec<u8> {
     let text = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
@@ -45,8 +58,7 @@ fn every_shape_is_spliced_and_undone_exactly() {
         let before = contents();
 
         world.run("assign --agents-dir agents --write").ok();
-        let expected: Vec<_> =
-            SHAPES.iter().map(|(_, after)| encode(&after.replace('@', COMMON))).collect();
+        let expected: Vec<_> = SHAPES.iter().map(|(_, after)| encode(&filled(after))).collect();
         assert_eq!(contents(), expected);
         world.run("assign --agents-dir agents --write").ok().says("Nothing to change");
         world.run("undo --write").ok();

@@ -8,7 +8,7 @@ fn edited(before: &str, tools: &Tools) -> String {
 fn the_entry_is_replaced_or_added_where_hosts_see_it() {
     for (before, after) in [
         ("tools: [a]  # why\n# next", "tools: [z]  # why\n# next"),
-        ("'tools' :\n- a # gone\n- b\n\n  # next\nx: y", "tools: [z]\n\n  # next\nx: y"),
+        ("'tools' :\n- a # gone\n- b\n\n  # next\nx: y", "'tools' :\n- z\n\n  # next\nx: y"),
         ("tools: # why", "tools: [z] # why"),
         ("a: b\n# about c\nc: |+\n  d\n", "a: b\ntools: [z]\n# about c\nc: |+\n  d\n"),
         ("a: Use when: x\nb: [c] [d]", "a: Use when: x\ntools: [z]\nb: [c] [d]"),
@@ -21,12 +21,27 @@ fn the_entry_is_replaced_or_added_where_hosts_see_it() {
 }
 
 #[test]
+fn a_new_line_follows_the_order_and_the_quotes_of_its_list() {
+    for (before, after) in [
+        ("- 'a/a'\n- 'b/a'\n- \"c\" # last", "- 'a/a'\n- 'b/a'\n- 'b/new'\n- \"c\" # last"),
+        (
+            "- c\n- \"b/a\" # ours\n# on a\n- a/a",
+            "- c\n- \"b/a\" # ours\n- \"b/new\"\n# on a\n- a/a",
+        ),
+        ("  [\n    c,\n    a/a,\n    b/a\n  ]", "  [\n    c,\n    a/a,\n    b/new,\n    b/a\n  ]"),
+    ] {
+        let [before, after] = [before, after].map(|list| file(&format!("tools:\n{list}")));
+        assert_eq!(edited(&before, &only(&["a/a", "b/a", "b/new", "c"])), after);
+    }
+}
+
+#[test]
 fn fences_and_line_endings_stay() {
     for (before, after) in [
         ("", "---\ntools: [z]\n---\n"),
         ("\u{feff}Body\r\n", "\u{feff}---\r\ntools: [z]\r\n---\r\nBody\r\n"),
         ("--- \n---\t", "--- \ntools: [z]\n---\t"),
-        ("---\r\na: b\ntools:\r\n- a\n---", "---\r\na: b\ntools: [z]\n---"),
+        ("---\r\na: b\ntools:\r\n- a\n---", "---\r\na: b\ntools:\r\n- z\n---"),
     ] {
         assert_eq!(edited(before, &only(&["z"])), after);
     }
@@ -70,7 +85,8 @@ fn ids_are_quoted_only_where_needed() {
 #[test]
 fn undo_keeps_later_edits() {
     for (before, tools, later, undone) in [
-        (file("tools:\n- a"), only(&["z"]), "x: y\ntools: [z] # c", "x: y\ntools:\n- a # c"),
+        (file("tools: a"), only(&["z"]), "x: y\ntools: [z] # c", "x: y\ntools: a # c"),
+        (file("tools:\n- a # c"), only(&["z"]), "x: y\ntools:\n- z", "x: y\ntools:\n- a # c"),
         (file("tools: a\nc: d"), Tools::All, "x: y\nc: e", "x: y\ntools: a\nc: e"),
         (file("tools: a # why\nc: d"), Tools::All, "x: y", "x: y\ntools: a"),
         ("Body".into(), only(&["z"]), "tools: [z]\nx: y", "x: y"),

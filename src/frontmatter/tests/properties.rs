@@ -22,6 +22,13 @@ const ENTRIES: &[&str] = &[
     "tools: [\na, # c\n]",
     "\"tools\" :\n  - a\n\n  - b",
 ];
+/// What opens a list with one tool a line, starts and ends an item, and closes the list.
+const LAYOUTS: &[(&str, &str, &str, &str)] = &[
+    ("tools:\n", "  - ", "", ""),
+    ("tools: # c\n", "- ", "", ""),
+    ("tools: [\n", "  ", ",", "]\n"),
+    ("tools:\n  [\n", "    ", ",", "    # end\n  ] # c\n"),
+];
 const ENCODINGS: &[Encoding] = &[
     Encoding::Utf8,
     Encoding::Utf8Bom,
@@ -74,7 +81,42 @@ proptest! {
             let text = format!("---\n{above}{entry}\n{}---\nBody", below.concat());
             encoding.encode(&text.replace('\n', newline))
         };
-        prop_assert_eq!(edit(&with(&broken), &only(&["z"]), List), with("tools: [z]"));
+        prop_assert_eq!(edit(&with(&broken), &only(&[]), List), with("tools: []"));
+    }
+
+    #[test]
+    fn a_list_with_one_tool_a_line_changes_by_one_line(
+        (above, below) in (fields(), fields()),
+        (opening, prefix, comma, closing) in select(LAYOUTS),
+        items in vec((select(&["", "'", "\""]), select(&["", " # c", "  "]), any::<bool>()), 2..6),
+        names in Just(vec!["a/b", "a/c", "Read", "todo", "z/y", "d/*"]).prop_shuffle(),
+        (granted, revoked) in ("[ -~]{0,3}[a-z]é", any::<prop::sample::Index>()),
+        has_last_comma in any::<bool>(),
+        (newline, encoding) in (select(&["\n", "\r\n"]), select(ENCODINGS)),
+        dialect in dialect(),
+    ) {
+        let (mut entry, names) = (opening.to_owned(), &names[..items.len()]);
+        for (at, (name, (quote, comment, has_note))) in names.iter().zip(&items).enumerate() {
+            let is_last = at + 1 == names.len();
+            let note = if *has_note && !is_last { "    # note\n" } else { "" };
+            let comma = if is_last && !has_last_comma { "" } else { comma };
+            entry += &format!("{note}{prefix}{quote}{name}{quote}{comma}{comment}\n");
+        }
+        let text = format!("---\n{above}{entry}{closing}{below}---\nBody").replace('\n', newline);
+        let with = |ids: &[&str]| {
+            encoding.decode(&edit(&encoding.encode(&text), &only(ids), dialect)).unwrap()
+        };
+        let has_one_more_line = |longer: &str, shorter: &str| {
+            let lines: Vec<_> = longer.split_inclusive('\n').collect();
+            (0..lines.len()).any(|at| [&lines[..at], &lines[at + 1..]].concat().concat() == shorter)
+        };
+        prop_assert!(has_one_more_line(&with(&[names, &[&granted]].concat()), &text));
+        let mut left = names.to_vec();
+        left.remove(revoked.index(names.len()));
+        prop_assert!(has_one_more_line(&text, &with(&left)));
+        let comments = |text: &str| text.matches("# note").count();
+        prop_assert_eq!(comments(&with(&[names[0]])), comments(&text));
+        prop_assert_eq!(comments(&with(&["new"])), comments(&text));
     }
 
     #[test]
