@@ -55,7 +55,7 @@ impl Menu {
         items: &[String],
         ticked: &[bool],
     ) -> io::Result<Option<Vec<usize>>> {
-        let keys = self.keys("Space: tick  a: all  Left/Right: page  Enter: done  Esc: back");
+        let keys = self.keys("Space: tick  a: all  Left/Right: page  Enter: done  Esc: leave");
         self.framed(title, notes, |rows| {
             let menu = MultiSelect::with_theme(self).with_prompt(keys).items(self.fit_all(items));
             menu.defaults(ticked).max_length(rows).report(false).interact_on_opt(&self.term)

@@ -42,6 +42,7 @@ pub use entries::EntryRules;
 pub use file::{AgentFile, FileState};
 pub use held::Held;
 pub use lookup::Named;
+pub use newcomers::are_alike;
 pub use offer::{Offer, OfferKind};
 pub use policy::Policy;
 pub use project::Project;

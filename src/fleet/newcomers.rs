@@ -21,9 +21,16 @@ impl Fleet {
         let managed = self.managed_plugins();
         let is_passed_over =
             |origin| self.snapshot.approvals().has(&ApprovalKey::passed_over(origin));
+        let gone: Vec<&Agent> = self.gone().collect();
+        // A heal applies the policy to a renamed agent, whose old record must still be offered.
+        let is_renamed = |agent: &Agent| {
+            let was_it =
+                |old: &&Agent| old.plugin_key() == agent.plugin_key() && are_alike(old, agent);
+            agent.assignment.is_some() && gone.iter().any(was_it)
+        };
         let is_new = |agent: &&Agent| {
             agent.assignment.as_ref().is_none_or(|record| record.is_policy())
-                && agent.saved().is_none()
+                && (agent.saved().is_none() || is_renamed(agent))
                 && agent.plugin_key().is_some_and(|key| managed.contains(&key))
         };
         // While the assignments cannot be read, every agent looks unassigned.
@@ -37,7 +44,7 @@ impl Fleet {
         for agent in newcomers {
             plugins.entry(agent.plugin_key()).or_default().1.push(agent);
         }
-        for agent in self.in_view().filter(|it| it.path.is_none() && it.assignment.is_some()) {
+        for agent in self.gone() {
             plugins.entry(agent.plugin_key()).and_modify(|(gone, _)| gone.push(agent));
         }
         let mut pairs = Vec::new();
@@ -53,6 +60,10 @@ impl Fleet {
         pairs.sort_by_key(|(old, _): &(&Agent, &Agent)| &old.id);
         pairs
     }
+
+    fn gone(&self) -> impl Iterator<Item = &Agent> {
+        self.in_view().filter(|it| it.path.is_none() && it.assignment.is_some())
+    }
 }
 
 impl Agent {
@@ -67,7 +78,8 @@ impl Agent {
     }
 }
 
-fn are_alike(old: &Agent, new: &Agent) -> bool {
+/// By their names.
+pub fn are_alike(old: &Agent, new: &Agent) -> bool {
     let [old, new] = [old, new].map(|it| it.id.split_once(':').map_or(&*it.id, |(_, name)| name));
     old.contains(new) || new.contains(old) || words::closest(old, [new]).is_some()
 }

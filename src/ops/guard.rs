@@ -1,8 +1,10 @@
 //! `guard`: refuse a managed agent any tool outside its approval. It reads local state only.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::fleet::{Context, Fleet};
 use crate::hosts::guard::{Call, Guard};
@@ -22,7 +24,7 @@ pub enum Verdict {
 /// `input` is the JSON that a host gives its hook. `only` names the host, if that is known.
 pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -> Verdict {
     let text = crate::syntax::Encoding::of(input).decode(input).unwrap_or_default();
-    let json: Value = match serde_json::from_str(&text) {
+    let json = match text_fields(&text) {
         Ok(json) => json,
         Err(error) => return Verdict::Unchecked(None, format!("its input is not JSON: {error}")),
     };
@@ -54,6 +56,15 @@ pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -
             "`{tool}` is not among the tools approved for `{id}`. The user can grant it with: {grant}"
         ),
     )
+}
+
+/// A tool's arguments are not parsed, since JavaScript writes some that a strict parser refuses.
+fn text_fields(json: &str) -> serde_json::Result<Value> {
+    let fields: HashMap<String, &RawValue> = serde_json::from_str(json)?;
+    let as_text = |(key, raw): (String, &RawValue)| {
+        Some((key, serde_json::from_str::<String>(raw.get()).ok()?))
+    };
+    Ok(fields.into_iter().filter_map(as_text).collect())
 }
 
 fn permits(host: &dyn Host, guard: &dyn Guard, approval: &Approval, tool: &str) -> bool {
@@ -93,15 +104,14 @@ fn approval_of(
 
 fn candidates(context: &Context, host: &dyn Host, names: &[&str]) -> Result<Vec<Approval>, String> {
     let layout = &context.layout;
-    let unreadable =
-        |error| format!("cannot read {}: {error}", context.machine.show(&callers::path(layout)));
-    if let Some(found) = callers::find(layout, host.id().name(), names).map_err(unreadable)? {
+    let unreadable = |error| format!("cannot read {}: {error}", context.machine.show(&layout.dir));
+    if let Ok(Some(found)) = callers::find(layout, host.id().name(), names) {
         return Ok(found);
     }
     if !Approvals::exist(layout).map_err(unreadable)? {
         return Ok(Vec::new());
     }
-    // Release 0.1.0 made no index. The next write does.
+    // The index is damaged, or release 0.1.0 made none. The next change of an approval makes it.
     let fleet = Fleet::load(context);
     let snapshot = &fleet.snapshot;
     if let Some(fault) = &snapshot.approvals().fault {

@@ -126,7 +126,8 @@ impl Pass {
             };
             let mut errors = match change::run(context, Mode::Write, progress, plan) {
                 Ok(change) if matches!(change.outcome, Outcome::Applied(_)) => {
-                    self.healed = Some(change).filter(|change| !change.plan.rows.is_empty());
+                    self.healed =
+                        Some(change).filter(|change| !change.plan.writes().agents.is_empty());
                     return;
                 }
                 Ok(change) => change.findings(),
@@ -166,7 +167,16 @@ fn overwritten(fleet: &Fleet) -> impl Iterator<Item = &Agent> {
     managed(fleet).filter(|agent| match lost_approval(fleet, agent) {
         Some(approval) => !is_undone(agent, &approval),
         // It needs a baseline and an approval, though it came with the right list.
-        None => agent.status() == Status::InSync && fleet.awaits_policy(agent),
+        None if fleet.awaits_policy(agent) => agent.status() == Status::InSync,
+        None => has_new_name(fleet, agent),
+    })
+}
+
+/// Whether an update kept the approved list, but changed the name by which `guard` knows the agent.
+fn has_new_name(Fleet { snapshot, .. }: &Fleet, agent: &Agent) -> bool {
+    let approval = agent.plugin.as_ref().and_then(|_| snapshot.approval(agent));
+    approval.is_some_and(|Approval { tools, callers, .. }| {
+        agent.tools() == Some(&tools) && callers.is_some() && callers != snapshot.callers(agent)
     })
 }
 

@@ -22,12 +22,12 @@ pub fn edit<'a>(
     let base = completed.as_ref().unwrap_or(fleet);
     let editors = IntentEditor::find(base, name)?;
     let mut cover = Cover::new(base);
-    let drafts = all_or_faults(editors.iter().map(|editor| match max_tier {
+    let drafts = all_or_faults(editors.iter().map(|editor| match ceiling_for(editor, max_tier) {
         Some(ceiling) if entries.is_empty() => cut(editor, &mut cover, ceiling),
-        _ => replaced(editor, entries, max_tier),
+        ceiling => replaced(editor, entries, ceiling),
     }))?;
 
-    let policies = policies(base, name, &drafts, !entries.is_empty());
+    let policies = policies(base, name, &drafts, max_tier, !entries.is_empty());
     let mut changes: Vec<_> = policies.iter().map(|policy| policy.change(base)).collect();
     changes.extend(drafts.iter().filter_map(|draft| draft.change(&policies)));
     let mut edit = edit_intent::edit(fleet, base, "restrict", &changes)?;
@@ -36,6 +36,13 @@ pub fn edit<'a>(
     let ceiling = max_tier.map(|tier| format!("--max-tier {tier}"));
     edit_intent::describe(&mut edit, &editors, name, &[entries, ceiling.as_slice()].concat());
     Ok(edit)
+}
+
+/// A pattern raises no ceiling that an agent has in a record of its own.
+fn ceiling_for(editor: &IntentEditor<'_>, asked: Option<Tier>) -> Option<Tier> {
+    let is_kept = !editor.is_named && records::position(editor.agent).is_some();
+    let own = editor.lists().max_tier.filter(|_| is_kept);
+    asked.map(|asked| own.map_or(asked, |own| own.min(asked)))
 }
 
 /// One agent's new intent.
@@ -112,6 +119,7 @@ fn policies<'a>(
     fleet: &Fleet,
     name: &str,
     drafts: &[Draft<'a>],
+    max_tier: Option<Tier>,
     has_entries: bool,
 ) -> Vec<NewPolicy<'a>> {
     let mut policies: Vec<NewPolicy> = Vec::new();
@@ -124,11 +132,14 @@ fn policies<'a>(
         }
         let old =
             fleet.policies().find(|policy| policy.is_for(plugin)).map(|it| Lists::of(it.record));
-        let ceiling = edited.lists.max_tier;
+        let ceiling = max_tier.or(edited.lists.max_tier);
         let lists = match old {
             // One agent's own ceiling is not the plugin's.
             _ if has_entries && drafts.iter().any(|it| it.edited.lists.max_tier != ceiling) => {
-                Lists { max_tier: old.and_then(|old| old.max_tier), ..edited.lists.clone() }
+                Lists {
+                    max_tier: max_tier.or(old.and_then(|old| old.max_tier)),
+                    ..edited.lists.clone()
+                }
             }
             _ if has_entries => edited.lists.clone(),
             Some(old) if !old.as_shipped && !old.unrestricted => cut_policy(editor, &old, ceiling),

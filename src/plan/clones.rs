@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::target::Target;
 use super::{Action, Writes};
-use crate::fleet::{Agent, CloneState, Fleet};
-use crate::model::words::shell_word;
+use crate::fleet::{CloneState, Fleet};
+use crate::model::words::{self, shell_word};
 use crate::model::{Finding, codes};
 use crate::store::git::{Filter, FilteredFile};
 
@@ -31,7 +31,7 @@ pub enum CloneChangeKind {
     Remove,
 }
 
-/// Also warns of each file that blocks its host's update once it is forgotten.
+/// Also warns of the files that block an update once the last agent of their clone is forgotten.
 pub fn changes(
     fleet: &Fleet,
     targets: &[Target<'_>],
@@ -55,11 +55,15 @@ fn change(
     let splices: HashMap<_, _> = writes.agents.iter().map(|it| (&it.path, &it.splice)).collect();
     let approvals: HashMap<_, _> = writes.approvals.iter().map(|it| (&it.key, &it.after)).collect();
 
-    let (mut files, mut touched) = (BTreeMap::new(), Vec::new());
-    // A file that upstream has deleted leaves the filter with its record.
-    let mut is_reached =
-        targets.iter().any(|it| matches!(it.action, Action::Forget) && it.before.path.is_none())
-            && !clone.filter.files.is_empty();
+    let is_forgotten = |it: &&Target<'_>| matches!(it.action, Action::Forget);
+    // The files of an uninstalled plugin stay in the clone, where they would block the others.
+    let mut files = clone.filter.files.clone();
+    files.retain(|name, _| clone.root.join(name).exists());
+    // So would those that are no longer managed.
+    let (mut unmanaged, mut touched) = (BTreeMap::new(), Vec::new());
+    let mut forgets = !clone.filter.files.is_empty()
+        && targets.iter().filter(is_forgotten).any(|it| it.before.path.is_none());
+    let mut is_reached = forgets;
     let mut has_stale_size = false;
     for agent in &fleet.agents {
         let Some((cloned, file)) = clone.file_of(agent).zip(agent.file.editable()) else {
@@ -78,20 +82,28 @@ fn change(
             cloned.has_other_entry(text.as_deref().unwrap_or(file.header.source().text()));
         let approval = new_approval.cloned().unwrap_or_else(|| fleet.snapshot.approval(agent));
         let was_filtered = clone.filter.files.contains_key(&cloned.name);
-        let is_ours = approval.is_some() || agent.is_managed() || splice.is_some() || was_filtered;
-        if matches!(action, Some(Action::Forget)) {
-            findings.extend(
-                (is_edited && agent.is_managed())
-                    .then(|| left_edited(fleet, clone, agent, &cloned.name)),
-            );
-        } else if is_edited && is_ours {
+        let is_leaving = matches!(action, Some(Action::Forget));
+        let is_managed = approval.is_some() || agent.is_managed() || splice.is_some();
+        let name = cloned.name.clone();
+        files.remove(&name);
+        forgets |= is_leaving;
+        if is_edited && is_managed && !is_leaving {
             has_stale_size |= cloned.has_stale_size && splice.is_none();
-            let filtered = FilteredFile::new(file.header.dialect(), approval.map(|it| it.tools));
-            files.insert(cloned.name.clone(), filtered);
+            let approved = approval.map(|it| it.tools);
+            files.insert(name.clone(), FilteredFile::new(file.header.dialect(), approved));
+        } else if is_edited && (is_managed || was_filtered) {
+            unmanaged.insert(name.clone(), FilteredFile::new(file.header.dialect(), None));
         }
-        if splice.is_some() || was_filtered != files.contains_key(&cloned.name) {
-            touched.push(cloned.name.clone());
+        if splice.is_some() || was_filtered != files.contains_key(&name) {
+            touched.push(name);
         }
+    }
+    if forgets && files.is_empty() {
+        findings.extend(left_edited(clone, unmanaged.keys()));
+    } else {
+        touched
+            .retain(|name| !unmanaged.contains_key(name) || !clone.filter.files.contains_key(name));
+        files.append(&mut unmanaged);
     }
 
     let kind = match (clone.filter.files.is_empty(), files.is_empty()) {
@@ -111,15 +123,17 @@ fn change(
     Some(CloneChange { root: clone.root.clone(), filter: Filter { program, files }, touched, kind })
 }
 
-fn left_edited(fleet: &Fleet, clone: &CloneState, agent: &Agent, name: &str) -> Finding {
-    let message = format!(
-        "the file of `{}` keeps your list, which without the filter can stop an update of its plugin",
-        agent.id
-    );
+fn left_edited<'a>(
+    clone: &CloneState,
+    names: impl ExactSizeIterator<Item = &'a String>,
+) -> Option<Finding> {
+    let files =
+        Some(names.len()).filter(|&number| number > 0).map(|it| words::count(it, "file"))?;
+    let message =
+        format!("without the filter, your list in {files} can stop an update of this clone");
+    let names: Vec<_> = names.map(|name| shell_word(name)).collect();
     let root = clone.root.to_string_lossy();
-    let command = format!("git -C {} checkout -- {}", shell_word(&root), shell_word(name));
-    let keep = fleet.context().command("adopt", [&agent.id]).write();
-    agent.finding(codes::upstream::BLOCKS_UPDATE, message).with_remedy(format!(
-        "`{command}` brings back the plugin's list; `{keep}` manages it again"
-    ))
+    let command = format!("git -C {} checkout -- {}", shell_word(&root), names.join(" "));
+    let finding = Finding::new(codes::upstream::BLOCKS_UPDATE, message).in_file(&clone.root);
+    Some(finding.with_remedy(format!("`{command}` brings back upstream's version")))
 }

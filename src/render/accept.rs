@@ -57,7 +57,7 @@ pub fn step_label(Proposal { step, tier, .. }: &Proposal) -> String {
             format!("every tool -> a list of {}", words::count(ids.len(), "tool"))
         }
         Step::KeepList => "no list any more; yours stays".to_owned(),
-        Step::Move(gone) => format!("the record of {gone} moves to"),
+        Step::Move(gone) => format!("a new name for {gone}"),
         Step::Manage => "a new agent, for `adopt` or `restrict`".to_owned(),
     }
 }

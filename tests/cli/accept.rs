@@ -207,7 +207,7 @@ fn the_record_of_a_renamed_agent_moves_with_the_users_changes() {
         world.put(old.with_file_name("critic.md"), agent_text("critic", "tools: Read, Bash, Grep"));
     world.run("check").says("has come in place of `kit:review`");
     let before = world.files();
-    let moved = world.run("accept --write").ok().says("the record of kit:review moves to");
+    let moved = world.run("accept --write").ok().says("a new name for kit:review");
     assert_eq!(world.entry(&new), "tools: Grep, Read, WebFetch");
     world.run("check --strict").ok().lacks("kit:review");
     world.follow(&moved, "undo").ok();
@@ -263,4 +263,47 @@ fn without_history_it_says_so_and_takes_only_what_is_named() {
     world.run("accept --decline --write").ok();
     world.install("3", "tools: Read, Bash, Edit, Write, Grep");
     assert_eq!(offer(&world), change(&["Grep"], &[]));
+}
+
+#[test]
+fn another_shell_is_held_back_from_an_agent_that_lost_every_shell() {
+    let (world, file) = updated_to("tools: Read, Bash, Edit, PowerShell");
+    let run = world.run("accept --write").ok().says("give back what you took away");
+    world.follow(&run.says("still has the list that it came with"), "assign").ok();
+    assert_eq!(world.entry(file), "tools: Edit, Read, WebFetch");
+}
+
+#[test]
+fn declining_applies_no_pending_intent() {
+    let (world, file) = updated_to("tools: Read, Bash, Edit, Write");
+    let intent = world.store.join("assignments.yaml");
+    world.put(&intent, world.read(&intent).replace("WebFetch", "WebFetch, WebSearch"));
+    world.run("accept --decline --write").ok();
+    assert_eq!(world.entry(file), "tools: Edit, Read, WebFetch");
+    assert_eq!(offer(&world), change(&[], &[]));
+}
+
+#[test]
+fn a_move_between_unlike_names_warns_and_is_not_declined_in_passing() {
+    let (world, file) = updated_to("tools: Read");
+    world.put(file.with_file_name("summarise.md"), agent_text("summarise", "tools: Read"));
+    fs::remove_file(file).unwrap();
+    world.run("accept").ok().says("upstream.unsure_move");
+    world.run("accept --decline --write").ok();
+    world.run("accept").ok().says("upstream.unsure_move");
+}
+
+#[test]
+fn a_renamed_agent_keeps_its_revocation_though_a_policy_came_first() {
+    let world = World::new();
+    world.install("1", "tools: Read, Bash");
+    world.run("restrict kit:* Read Bash --write").ok();
+    world.run("revoke kit:* Bash --write").ok().says("policy.still_gives");
+    let old = world.install("2", "tools: Read");
+    let file = world.put(old.with_file_name("reviewer.md"), agent_text("reviewer", "tools: Read"));
+    fs::remove_file(old).unwrap();
+    world.heal().says("agent-doctor accept");
+    world.run("accept --write").ok();
+    assert_eq!(world.entry(file), "tools: Read");
+    world.run("check").ok();
 }

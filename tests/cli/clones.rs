@@ -153,3 +153,27 @@ fn doctor_finds_a_blocked_clone_and_names_the_command_that_mends_it() {
         scene.update(&agent_text("eng", "tools: [edit]"));
     }
 }
+
+#[test]
+fn a_forgotten_or_uninstalled_agent_blocks_no_update_of_the_others() {
+    let scene @ Scene { world, origin, clone, .. } = &Scene::granted();
+    let publish = |prompt: &str| {
+        world.put(
+            origin.join("agents/other.agent.md"),
+            agent_text("other", "tools: [todo]") + prompt,
+        );
+        scene.update(&(agent_text("eng", "tools: ['read/readFile']") + prompt));
+    };
+    publish("One.\n");
+    world.run("grant other web/fetch --write").ok();
+    world.run("forget other --write").ok().lacks("blocks_update");
+    publish("Two.\n");
+    assert_eq!(world.entry(clone.join("agents/other.agent.md")), "tools: [todo]");
+
+    world.run("grant other web/fetch --write").ok();
+    let hidden = format!(r#"{{"name": "flow", "agents": ["./{NAME}"]}}"#);
+    world.put(origin.join("plugin.json"), hidden);
+    publish("Three.\n");
+    world.run("grant eng todo --write").ok();
+    publish("Four.\n");
+}

@@ -110,11 +110,13 @@ fn what_it_cannot_read_it_says_and_leaves_to_the_host() {
     let whole = fs::read(&index).unwrap();
     for damaged in [&b""[..], b"not an index at all", &whole[..whole.len() - 1]] {
         world.put(&index, damaged);
-        let run = ask(&world, &json!({"agent_type": "kit:review", "tool_name": "Bash"}));
-        run.says("callers.index").says("systemMessage").lacks("permissionDecision");
+        assert_eq!(refused(&world, "kit:review", "Read Bash"), ["Bash"]);
     }
     fs::remove_file(&index).unwrap();
     assert_eq!(refused(&world, "kit:review", "Read Bash"), ["Bash"]);
+    world.put(index.with_file_name("approvals.json"), "{");
+    let run = ask(&world, &json!({"agent_type": "kit:review", "tool_name": "Bash"}));
+    run.says("cannot read").says("systemMessage").lacks("permissionDecision");
 }
 
 #[test]
@@ -144,4 +146,19 @@ fn hook_installs_both_hooks_and_removes_them_without_a_trace() {
         world.run(&format!("hook {host} --remove --write")).ok();
         assert!(!world.home.join(file).parent().unwrap().exists());
     }
+}
+
+#[test]
+fn neither_odd_arguments_nor_a_new_name_lets_a_call_through() {
+    let world = World::new();
+    world.install("1", "tools: Read");
+    world.run("adopt --write").ok();
+    let odd =
+        r#"{"agent_type": "kit:review", "tool_name": "Write", "tool_input": ["\ud83d", 1e999]}"#;
+    world.run_with_input("guard", odd).ok().says("\"deny\"");
+
+    let file = world.install("2", "tools: Read");
+    world.put(file, agent_text("alpha", "tools: Read\nmemory: user"));
+    assert_eq!(world.heal().ok().out, "");
+    assert_eq!(refused(&world, "kit:alpha", "Read Write"), ["Write"]);
 }

@@ -57,7 +57,7 @@ fn names_are_checked() {
         (VSCODE, "[read/readFiel]", "warning tools.unknown", "rename read/readFiel read/readFile", "[read/readFile]"),
         (VSCODE, "[serach/codebase]", "warning tools.unknown", "`search/codebase`", "[search/codebase]"),
         (VSCODE, "[terminalCommand, read/mind]", "warning tools.unknown", "`terminalCommand`, `read/mind`", "[todo]"),
-        (VSCODE, "[activePullRequest]", "info tools.unknown", "`_` group", "[ms-python.python/x]"),
+        (VSCODE, "[activePullRequest]", "info tools.unknown", "groups _known --add", "[ms-python.python/x]"),
         (VSCODE, "[context7, websearch]", "info tools.server_absent", "`context7`, `websearch`", "[db]"),
         (COPILOT, "[db/execute]", "warning tools.builtin_fallback", "`execute`", "[db/execute, execute]"),
         (CLAUDE, "Raed", "warning tools.unknown", "`Read`", "Read, Agent(a, b)"),

@@ -35,7 +35,7 @@ fn every_command_that_takes_agents_takes_a_pattern() {
     world.run("grant kit:* Grep --write").ok();
     world.run("revoke *:* Bash --write").ok();
     assert_eq!(entries(&world, &files), ["Grep, Read"; 2]);
-    for line in ["check", "assign", "restore", "save", "log", "access", "audit", "accept"] {
+    for line in ["check", "assign", "restore", "save", "log", "access", "accept"] {
         world.run(&format!("{line} kit:*")).ok().lacks("eng");
         world.run(&format!("{line} kti:*")).exits(2).says("kti:*");
     }
@@ -138,4 +138,13 @@ fn a_preset_that_a_host_covers_in_part_leaves_no_warning_and_suggests_no_shell()
     world.run("groups ~tests --add execute/runTests --add search/textSearch --write").ok();
     world.run("grant review ~tests --write").ok().says("execute/runTests").lacks("Bash");
     world.run("check --strict").ok().lacks("runTests");
+}
+
+#[test]
+fn a_pattern_raises_no_agents_own_ceiling() {
+    let world = World::new();
+    world.install("1", "tools: Read, Bash");
+    world.run("restrict review --max-tier read --write").ok();
+    world.run("restrict kit:* --max-tier write --write").ok().says("up to tier write");
+    world.run("grant review Edit --write").exits(2).says("max_tier");
 }

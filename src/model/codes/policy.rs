@@ -19,4 +19,8 @@ codes! {
 
     /// A name must be one word without `/` or `*`, so that it cannot be taken for a tool.
     BAD_NAME: Error "group.bad_name", "choose another name, such as `read_docs` or `~reviewer`";
+
+    /// `revoke 'PLUGIN:*'` takes a tool from the agents that the plugin has now. Its policy still
+    /// decides what later ones get.
+    STILL_GIVES: Warning "policy.still_gives", "`restrict 'PLUGIN:*' ENTRY...` sets the policy";
 }

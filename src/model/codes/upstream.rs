@@ -35,4 +35,8 @@ codes! {
     /// VS Code updates a plugin by pulling its git clone, and git refuses to pull over a changed file.
     /// A git filter hides our list, and here it is missing or broken.
     BLOCKS_UPDATE: Warning "clone.blocks_update", "`assign --write` sets the filter up";
+
+    /// One agent left a plugin and another came, under a name that is not alike. The new one would
+    /// get the old one's record, with tools that it does not come with.
+    UNSURE_MOVE: Warning "upstream.unsure_move", "if it is another agent, `forget` the old one first";
 }

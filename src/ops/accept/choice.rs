@@ -41,6 +41,7 @@ impl Request {
         match &self.choice {
             // Declining everything must not hide a new agent that has every tool.
             Choice::All if *step == Step::Manage => self.decline && !self.names.is_empty(),
+            Choice::All if matches!(step, Step::Move(_)) && self.decline => !self.names.is_empty(),
             Choice::All => self.decline || doubt.is_none(),
             Choice::Tools(_) => false,
             Choice::Ticked(ticked) => ticked.contains(&(agent.clone(), step.clone())),

@@ -14,8 +14,8 @@ use super::adopt::Cover;
 use super::edit_intent::{IntentEditor, all_or_faults};
 use super::records;
 use crate::doctor::Inputs;
-use crate::fleet::{Agent, AgentKey, Fleet, Offer, Selection};
-use crate::model::codes::grant::DRIFT_APPLIED;
+use crate::fleet::{Agent, AgentKey, Fleet, Offer, Selection, Status};
+use crate::model::codes::grant::{DRIFT_APPLIED, DRIFT_STAYS};
 use crate::model::{Failure, Finding};
 use crate::plan::{Action, Asked, Edit};
 use crate::store::baseline::Settled;
@@ -37,14 +37,14 @@ pub fn edit<'a>(fleet: &'a Fleet, request: &Request) -> Result<Edit<'a, Acceptan
         return Err(findings.into());
     }
     let mut outcome = Acceptance { is_declined: request.decline, ..Acceptance::default() };
-    let (moves, unmoved) = moves::decide(fleet, &agents, request, &mut outcome);
+    let (moves, declined) = moves::decide(fleet, &agents, request, &mut outcome);
     let moved = moves::applied(fleet, &moves)?;
     let base = moved.as_ref().unwrap_or(fleet);
 
     let cases = cases(base, &agents, &moves);
     let editors = IntentEditor::of(base, &Vec::from_iter(cases.iter().map(|it| it.agent)), false)?;
     let mut cover = Cover::new(base);
-    let mut drafts = Vec::new();
+    let (mut drafts, mut unwritten) = (Vec::new(), Vec::new());
     for (case, editor) in cases.iter().zip(&editors) {
         let proposals = case.offer.iter().flat_map(|offer| steps::of(editor, &case.settled, offer));
         let (chosen, left): (Vec<_>, Vec<_>) =
@@ -57,6 +57,8 @@ pub fn edit<'a>(fleet: &'a Fleet, request: &Request) -> Result<Edit<'a, Acceptan
                 merge::lists(editor, &mut cover, taken)
                     .map(|merged| (case, editor, merged, settled)),
             );
+        } else {
+            unwritten.extend(still_overwritten(editor));
         }
         outcome.settled.extend(chosen);
         outcome.left.extend(left);
@@ -76,12 +78,19 @@ pub fn edit<'a>(fleet: &'a Fleet, request: &Request) -> Result<Edit<'a, Acceptan
     for (case, editor, merged, settled) in drafts {
         let inherited = case.agent.intent().and_then(|it| it.listed()).filter(|_| case.is_moved);
         let granted = merged.added.with(&inherited.cloned().unwrap_or_default());
-        edit.report(pending_intent(editor));
-        editor.assign(&mut edit, Asked { granted, settled: Some(settled), ..Asked::default() })?;
+        let asked = Asked { granted, settled: Some(settled), ..Asked::default() };
+        let pending = pending_intent(editor);
+        if request.decline && pending.is_some() && fleet.snapshot.approval(case.agent).is_some() {
+            edit.add(case.agent, Action::Heal, asked, false);
+        } else {
+            edit.report(pending);
+            editor.assign(&mut edit, asked)?;
+        }
     }
-    for agent in moves.iter().map(|it| it.gone).chain(unmoved) {
+    for agent in moves.iter().map(|it| it.gone).chain(declined) {
         edit.add(agent, Action::Forget, Asked::default(), false);
     }
+    edit.report(moves.iter().filter_map(Move::doubt).chain(unwritten));
     edit.report(request.notes(fleet.context(), &outcome.left));
     Ok(edit.with_detail(outcome))
 }
@@ -124,4 +133,13 @@ fn pending_intent(IntentEditor { agent, .. }: &IntentEditor<'_>) -> Option<Findi
         agent.id
     );
     Some(agent.finding(DRIFT_APPLIED, message).with_remedy("the preview shows all that it gains"))
+}
+
+/// For an agent of whose offer nothing is settled, so that its file is not written.
+fn still_overwritten(IntentEditor { context, agent, .. }: &IntentEditor<'_>) -> Option<Finding> {
+    (agent.status() == Status::OutOfSync).then(|| {
+        let message = format!("the file of `{}` still has the list that it came with", agent.id);
+        let remedy = format!("run `{}`", context.command("assign", [&agent.id]).write());
+        agent.finding(DRIFT_STAYS, message).with_remedy(remedy)
+    })
 }

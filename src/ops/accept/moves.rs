@@ -3,8 +3,10 @@
 use std::collections::HashSet;
 
 use super::{Acceptance, Proposal, Request, Step};
-use crate::fleet::{Agent, Fleet};
+use crate::fleet::{Agent, Fleet, are_alike};
 use crate::model::Failure;
+use crate::model::codes::upstream::UNSURE_MOVE;
+use crate::model::{Finding, words};
 use crate::ops::adopt::Cover;
 use crate::ops::records;
 use crate::store::assignments::{Lists, RecordEdit};
@@ -70,4 +72,19 @@ pub fn applied(fleet: &Fleet, moves: &[Move<'_>]) -> Result<Option<Fleet>, Failu
         return Ok(None);
     }
     Ok(Some(fleet.with_store(records::edited(fleet, &changes)?.0)))
+}
+
+impl Move<'_> {
+    /// That one agent went and another came may be chance, which matters if the new one gains by it.
+    pub fn doubt(&self) -> Option<Finding> {
+        let Self { gone, new } = self;
+        let gained = new.speller().beyond(new.tools()?.listed()?, gone.intent()?.listed()?);
+        if gained.is_empty() || are_alike(gone, new) {
+            return None;
+        }
+        let (old, id, tools) = (&gone.id, &new.id, words::some_of(&gained, 6));
+        let message =
+            format!("nothing but timing says that `{id}` was `{old}`, whose record has {tools}");
+        Some(Finding::new(UNSURE_MOVE, message).about(id))
+    }
 }

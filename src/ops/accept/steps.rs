@@ -2,7 +2,7 @@
 
 use crate::fleet::{Offer, OfferKind};
 use crate::model::{AgentId, Tier, ToolId, ToolSet, Tools};
-use crate::ops::edit_intent::IntentEditor;
+use crate::ops::edit_intent::{IntentEditor, shells};
 use crate::store::baseline::Settled;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -61,13 +61,28 @@ pub fn of(
             |ceiling: &Tier| fleet.cut(agent, &Tools::Only(alone.clone()), *ceiling) != alone;
         let touches =
             |taken: &ToolId| agent.speller().touches(id, &agent.speller().leaf_or_same(taken));
-        let gives_back = withheld.iter().any(|taken| taken == id || touches(taken));
+        let gives_back = withheld.iter().any(|taken| taken == id || touches(taken))
+            || is_of_withheld_kind(editor, &withheld, id);
         let above = agent.max_tier().filter(is_above).map(Doubt::AboveCeiling);
         let doubt = above.or(unsure).or(gives_back.then_some(Doubt::GivesBack));
         Proposal { tier: fleet.tier_of(agent, id), doubt, ..plain(Step::Add(id.clone())) }
     };
     let removal = |id: &ToolId| Proposal { doubt: unsure, ..plain(Step::Remove(id.clone())) };
     added.iter().map(addition).chain(removed.iter().map(removal)).collect()
+}
+
+/// Whether the user has taken every shell, or several tools of a server and left none, and `id` is
+/// another of that kind.
+fn is_of_withheld_kind(editor: &IntentEditor<'_>, withheld: &ToolSet, id: &ToolId) -> bool {
+    let (expander, kept) = (editor.expander, editor.expander.written(editor.lists()));
+    if shells::gives_one(expander, id) {
+        let has_shell = |ids: &ToolSet| ids.iter().any(|it| shells::gives_one(expander, it));
+        return has_shell(withheld) && !has_shell(&kept);
+    }
+    let server_of = |id: &ToolId| editor.fleet.hold(&expander.speller.leaf_or_same(id)).server;
+    let server = server_of(id);
+    let among = |ids: &ToolSet| ids.iter().filter(|it| server_of(it) == server).count();
+    server.is_some() && among(withheld) > 1 && among(&kept) == 0
 }
 
 /// What the user has revoked or excepted.

@@ -11,7 +11,7 @@ pub fn staying(editor: &IntentEditor<'_>, taken: &[Leaf], ids: &ToolSet) -> Opti
     let own = |id: &str| editor.expander.meaning(id).name();
     taken.iter().filter_map(|it| store_catalogue().get(it).or(own(it))).find(|it| has_shell(it))?;
     let shells: Vec<_> =
-        ids.iter().map(ToolId::as_str).filter(|id| own(id).is_some_and(has_shell)).collect();
+        ids.iter().map(ToolId::as_str).filter(|id| gives_one(editor.expander, id)).collect();
     (!shells.is_empty()).then(|| {
         let (id, names) = (&editor.agent.id, words::join(&shells));
         let message = format!("`{id}` can still run commands, with {names}");
@@ -30,6 +30,10 @@ pub fn implied_by(expander: Expander<'_>, name: &str) -> Vec<Leaf> {
     }
     let shells = own.names().flat_map(Name::members).filter(|tool| is_shell(tool));
     shells.map(Builtin::leaf).filter(|it| store.get(it).is_none()).collect()
+}
+
+pub fn gives_one(expander: Expander<'_>, id: &str) -> bool {
+    expander.meaning(id).name().is_some_and(|name| name.tools().any(is_shell))
 }
 
 fn is_shell(tool: &Builtin) -> bool {

@@ -8,8 +8,9 @@ use super::edit_intent::{self, EditedLists, IntentEditor, all_or_faults, drift_a
 use crate::doctor::Inputs;
 use crate::fleet::{Fleet, Status};
 use crate::model::codes::grant::{DRIFT_STAYS, NOT_HELD, UNRESTRICTED};
-use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools};
+use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, codes};
 use crate::plan::{Asked, Edit, Mapping, proof};
+use crate::store::assignments::Lists;
 use crate::store::assignments::RecordEdit;
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
@@ -19,6 +20,7 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
     let drafts = all_or_faults(editors.iter().map(|editor| Draft::new(editor, entries)))?;
     let changes: Vec<_> = drafts.iter().filter_map(Draft::change).collect();
     let mut edit = edit_intent::edit(fleet, base, "revoke", &changes)?;
+    edit.report(policy_stays(base, name, &drafts));
     let changed = all_or_faults(drafts.into_iter().map(|draft| draft.apply(&mut edit)))?;
     if !changed.contains(&true) {
         edit.inputs = Inputs::Nothing;
@@ -152,6 +154,23 @@ fn not_held(
     }
     let message = format!("the intent of `{}` does not give it `{name}`", editor.agent.id);
     Ok(editor.finding(NOT_HELD, message).suggesting(name, held))
+}
+
+/// `PLUGIN:*` stands for the agents that there are, and leaves the plugin's policy as it is.
+fn policy_stays(fleet: &Fleet, name: &str, drafts: &[Draft<'_>]) -> Option<Finding> {
+    let policy = fleet.policies().find(|it| it.pattern().eq_ignore_ascii_case(name))?;
+    let lists = Lists::of(policy.record);
+    let leaf = drafts.iter().find_map(|Draft { editor, revoked, .. }| {
+        let (expander, ids) = (editor.expander, editor.expander.written(&lists));
+        revoked.iter().find(|leaf| {
+            lists.as_shipped || ids.iter().any(|id| expander.speller.touches(id, leaf))
+        })
+    })?;
+    let message =
+        format!("the policy of `{}` may still give `{leaf}` to future agents", policy.plugin);
+    let restrict = fleet.context().command("restrict", [name]);
+    let remedy = format!("name what they get after `{restrict}`");
+    Some(Finding::new(codes::policy::STILL_GIVES, message).named(name).with_remedy(remedy))
 }
 
 fn drift_stays(IntentEditor { context, agent, name, .. }: &IntentEditor<'_>) -> Finding {

@@ -18,7 +18,7 @@ use crate::store::Layout;
 const NUMBER: usize = size_of::<u64>();
 const ROW: usize = 3 * NUMBER;
 
-pub fn path(layout: &Layout) -> PathBuf {
+fn path(layout: &Layout) -> PathBuf {
     super::folder(layout).join("callers.index")
 }
 
