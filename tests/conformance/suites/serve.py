@@ -130,7 +130,8 @@ class Serve(unittest.TestCase):
         ]
         for choice, tools in choices:
             with self.subTest(choice):
-                self.apply(session, self.preview(session, "accept", agents=["kit:helper"], **choice))
+                preview = self.preview(session, "accept", agents=["kit:helper"], **choice)
+                self.apply(session, preview)
                 after = helper.read_text()
                 self.world.agent_doctor("undo", "--write")
                 self.assertIn(f"tools: {tools}\n", after)

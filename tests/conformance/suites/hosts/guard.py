@@ -205,6 +205,15 @@ class CopilotGuard(Guard):
         self.assertIn("loaded successfully", loaded)
         self.assertIn("42", selected)
 
+    def test_tool_search_is_let_through(self) -> None:
+        self.hook()
+        self.publish("1.1.0", '["*"]')
+        self.reinstall()
+        search = ToolCall("tool_search_tool", {"pattern": "absent"})
+        searched, touched = self.as_subagent(search, self.touch)
+        self.assertIn("No tools found", searched)
+        self.assertIn(REFUSAL, touched)
+
     def test_the_tools_that_come_with_a_granted_one_pass(self) -> None:
         granted = ("execute/runInTerminal", "agent/runSubagent")
         self.world.agent_doctor("grant", AGENT, *granted, "--write")
