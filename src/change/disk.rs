@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::machine::durable::{self, Flush};
 use crate::machine::read::{self, Limit, ReadError};
@@ -109,23 +109,6 @@ pub fn exchange(one: &Path, other: &Path) -> bool {
         _ = (one, other);
         false
     }
-}
-
-/// `path` with every link followed, even where it leads to nothing yet.
-pub fn resolve(path: &Path) -> PathBuf {
-    const MOST_LINKS: usize = 40;
-    let mut path = path.to_owned();
-    for _ in 0..MOST_LINKS {
-        if let Ok(real) = path.canonicalize() {
-            return real;
-        }
-        let Ok(target) = fs::read_link(&path) else { break };
-        path.pop();
-        path.push(target);
-    }
-    let below_existing =
-        |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
-    path.ancestors().skip(1).find_map(below_existing).unwrap_or(path)
 }
 
 pub fn write_failed(path: &Path, cause: impl std::fmt::Display) -> Finding {

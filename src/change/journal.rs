@@ -14,6 +14,7 @@ use crate::machine::durable;
 use crate::machine::read::{self, Fingerprint, Limit};
 use crate::model::{AgentId, Finding, Tools, codes};
 use crate::plan::{ApprovalChange, CloneChange};
+use crate::store::Layout;
 use crate::store::git::{self, Repo};
 
 #[derive(Serialize, Deserialize)]
@@ -29,11 +30,20 @@ pub struct Journal<'a> {
     pub approvals: Cow<'a, [ApprovalChange]>,
     #[serde(default)]
     pub clones: Cow<'a, [CloneChange]>,
+    /// In a change of both stores.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<ProjectJournal<'a>>,
     /// What release 0.1.0 noted in place of `approvals`.
     #[serde(default, rename = "applied")]
     pub hashes: Vec<HashChange>,
     #[serde(rename = "afterwards")]
     pub undo: UndoUpdate,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ProjectJournal<'a> {
+    pub root: PortablePath,
+    pub approvals: Cow<'a, [ApprovalChange]>,
 }
 
 /// One file to replace.
@@ -43,6 +53,9 @@ pub struct Step<'a> {
     pub path: PortablePath,
     #[serde(rename = "action")]
     pub kind: StepKind<'a>,
+    /// It is the project's part of a change of both stores.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_project: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +83,8 @@ pub struct Saved {
     pub path: PortablePath,
     pub before: Tools,
     pub after: Tools,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_project: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -115,6 +130,25 @@ impl Journal<'_> {
         durable::replace(path, |out| Ok(serde_json::to_writer(out, self)?))
     }
 
+    /// Takes the project's part out of a change of both stores, as a journal of its own.
+    pub fn split_off(&mut self, context: &Context) -> Option<(Layout, Self)> {
+        let part = self.project.take()?;
+        let layout = part.layout(context);
+        let journal = Self {
+            subject: self.subject.clone(),
+            token: self.token.clone(),
+            steps: self.steps.extract_if(.., |step| step.in_project).collect(),
+            folders: Vec::new(),
+            saved: self.saved.extract_if(.., |saved| saved.in_project).collect(),
+            approvals: part.approvals,
+            clones: Cow::default(),
+            project: None,
+            hashes: Vec::new(),
+            undo: self.undo,
+        };
+        Some((layout, journal))
+    }
+
     pub fn new_token() -> String {
         let micros = UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
         format!("{:x}-{micros:x}", std::process::id())
@@ -133,6 +167,12 @@ impl Journal<'_> {
     /// A second such name, for a file on its way out or back.
     pub fn spare(&self, number: usize, target: &Path) -> PathBuf {
         self.temp(number, target).with_extension("old.tmp")
+    }
+}
+
+impl ProjectJournal<'_> {
+    pub fn layout(&self, context: &Context) -> Layout {
+        Layout::of_project(&context.machine, &self.root.expand(context))
     }
 }
 
@@ -168,7 +208,7 @@ impl<'a> Content<'a> {
         &self,
         to: &Self,
         now: Option<&[u8]>,
-        repo: &Repo,
+        repo: Option<&Repo>,
     ) -> Result<Option<Vec<u8>>, MergeError> {
         if to.is(now) {
             return Ok(now.map(<[u8]>::to_vec));
@@ -189,12 +229,15 @@ impl<'a> Content<'a> {
         to.and_then(|to| git::merge(&from, now, &to)).map(Some).ok_or(MergeError::Conflict)
     }
 
-    pub fn load(&self, repo: &Repo) -> Result<Option<Vec<u8>>, MergeError> {
+    pub fn load(&self, repo: Option<&Repo>) -> Result<Option<Vec<u8>>, MergeError> {
         Ok(match self {
             Self::Absent => None,
-            Self::Blob(id) => {
-                Some(id.parse().and_then(|id| repo.blob(id)).map_err(|_| MergeError::ContentLost)?)
-            }
+            Self::Blob(id) => Some(
+                id.parse()
+                    .ok()
+                    .and_then(|id| repo?.blob(id).ok())
+                    .ok_or(MergeError::ContentLost)?,
+            ),
             Self::Text(text) => Some(text.as_bytes().to_vec()),
             Self::Bytes(bytes) => Some(bytes.to_vec()),
         })

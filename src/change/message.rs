@@ -9,7 +9,7 @@ use crate::plan::Writes;
 use crate::store::message::compose;
 
 /// A heal names the ids that it takes out of a file, which nobody has checked for secrets.
-pub fn for_change(machine: &Machine, Writes { subject, agents, .. }: &Writes) -> String {
+pub fn for_change(machine: &Machine, writes @ Writes { subject, agents, .. }: &Writes) -> String {
     let redactor =
         LazyCell::new(|| fleet::redactor_for(machine, agents.iter().map(|it| &*it.path)));
     let clean = |ids: ToolSet| {
@@ -18,7 +18,7 @@ pub fn for_change(machine: &Machine, Writes { subject, agents, .. }: &Writes) ->
         }
         ids.iter().map(|id| ToolId::from(&*redactor.evident(id))).collect()
     };
-    let deltas = agents.iter().map(|agent| {
+    let deltas = agents.iter().filter(|it| !writes.is_projects(&it.path)).map(|agent| {
         let delta = Delta::between(&agent.before, &agent.after);
         (&agent.id, Delta { added: clean(delta.added), removed: clean(delta.removed), ..delta })
     });

@@ -9,6 +9,7 @@
 mod disk;
 mod fault;
 pub mod journal;
+mod locks;
 mod message;
 mod outline;
 mod records;
@@ -18,6 +19,6 @@ mod run;
 mod transaction;
 mod writer;
 
-pub use disk::{resolve, write_failed};
+pub use disk::write_failed;
 pub use records::UndoRecord;
 pub use run::{Change, Mode, Outcome, Receipt, recover, run};

@@ -6,10 +6,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::disk::resolve;
-use super::journal::{Content, Journal, PortablePath, Saved, Step, StepKind, UndoUpdate};
+use super::journal::{
+    Content, Journal, PortablePath, ProjectJournal, Saved, Step, StepKind, UndoUpdate,
+};
 use super::replacement::{FileWrite, Replacement};
 use super::writer::Writer;
+use crate::machine::resolve;
 use crate::model::{Finding, codes};
 use crate::plan::{FileChange, History, Writes};
 use crate::store::git::{self, Listing, Update};
@@ -46,7 +48,7 @@ pub fn journal_and_updates<'a>(
     targets: &[Replacement<'a>],
     committed: &Listing,
 ) -> (Journal<'a>, Vec<Update<'a>>) {
-    let (context, layout) = (writer.context, &writer.context.layout);
+    let (context, layout) = (&writer.context, &writer.context.layout);
     let portable = |path: &Path| PortablePath::of(path, context);
     let store = resolve(&layout.dir);
     let outline = |target: &Replacement<'a>| {
@@ -55,12 +57,16 @@ pub fn journal_and_updates<'a>(
                 (StepKind::Edit { id: agent.id.clone(), patch: Cow::Borrowed(&splice.patch) }, None)
             }
             // Of a store file that is a link, git holds only the link.
-            FileWrite::Whole(file) => match layout.tracked_name(&file.path) {
+            FileWrite::Whole(file) => match layout
+                .tracked_name(&file.path)
+                .filter(|_| layout.project.is_none())
+            {
                 Some(name) if target.real == store.join(&name) => tracked(name, file, committed),
                 _ => (untracked(file), None),
             },
         };
-        (Step { path: portable(target.write.path()), kind }, update)
+        let path = target.write.path();
+        (Step { path: portable(path), kind, in_project: writes.is_projects(path) }, update)
     };
     let (steps, updates): (Vec<_>, Vec<_>) = targets.par_iter().map(outline).unzip();
 
@@ -69,6 +75,7 @@ pub fn journal_and_updates<'a>(
         path: portable(&agent.path),
         before: agent.before.clone(),
         after: agent.after.clone(),
+        in_project: writes.is_projects(&agent.path),
     });
     let journal = Journal {
         subject: writes.subject.clone(),
@@ -78,6 +85,10 @@ pub fn journal_and_updates<'a>(
         saved: saved.collect(),
         approvals: Cow::Borrowed(&writes.approvals),
         clones: Cow::Borrowed(&writes.clones),
+        project: writes.project.as_ref().and_then(|part| {
+            let root = portable(&part.layout.project.as_ref()?.path);
+            Some(ProjectJournal { root, approvals: Cow::Borrowed(&part.approvals) })
+        }),
         hashes: Vec::new(),
         undo: match writes.history {
             History::Undoable if !targets.is_empty() => {

@@ -5,18 +5,20 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::disk::{DiskFile, resolve, write_failed};
-use super::journal::{Journal, MergeError, Step, StepKind, UndoUpdate};
+use super::disk::{DiskFile, write_failed};
+use super::journal::{HashChange, Journal, MergeError, Step, StepKind, UndoUpdate};
 use super::writer::{Writer, git_failed, unsettled};
 use crate::frontmatter::Patch;
 use crate::machine::durable::{self, Flush};
 use crate::machine::read::ReadError;
+use crate::machine::resolve;
 use crate::machine::writers::Writers;
 use crate::model::codes::change::{PARTLY_RECOVERED, RECOVERED, ROLLBACK_FAILED};
 use crate::model::codes::upstream::BLOCKS_UPDATE;
 use crate::model::{Failure, Finding};
-use crate::plan::CloneChange;
-use crate::store::git::{self, Oid};
+use crate::plan::{ApprovalChange, CloneChange};
+use crate::store::Layout;
+use crate::store::git::{self, Oid, Repo};
 use crate::store::local::{ApprovalKey, Approvals, Stored};
 
 /// How many changes `undo` can take back.
@@ -31,7 +33,7 @@ enum Direction {
 /// On success, a warning for each file that had to be left as it is.
 type Settled = Result<Vec<Finding>, Vec<Finding>>;
 
-impl Writer<'_> {
+impl Writer {
     /// Settles the write that an earlier process left halfway, if there is one, and says how.
     pub fn recover(&self) -> Result<Vec<Finding>, Failure> {
         let local = &self.local;
@@ -42,7 +44,7 @@ impl Writer<'_> {
         }
         let journal = Journal::load(&local.journal)?;
         self.faults.reach("recover").map_err(|it| unsettled(vec![stuck(&local.journal, it)]))?;
-        self.repo.remove_partial_objects();
+        self.repo.iter().for_each(Repo::remove_partial_objects);
         let unreadable = |error| unsettled(git_failed(error).findings);
         let (fate, settled) = if self.published().map_err(unreadable)?.is_some() {
             ("completed", self.roll_forward(&journal))
@@ -62,21 +64,26 @@ impl Writer<'_> {
     /// The journal's commit, if the branch has moved to it. A rebase may have replaced it since.
     pub fn published(&self) -> Result<Option<Oid>, git::Error> {
         let Some(commit) = self.prepared() else { return Ok(None) };
-        Ok(self.repo.has_had(commit)?.then_some(commit))
+        let is_published = match &self.repo {
+            Some(repo) => repo.has_had(commit)?,
+            None => noted_in(&self.local.published) == Some(commit),
+        };
+        Ok(is_published.then_some(commit))
     }
 
     fn prepared(&self) -> Option<Oid> {
-        fs::read_to_string(&self.local.prepared).ok()?.parse().ok()
+        noted_in(&self.local.prepared)
     }
 
     /// Whether the user has committed a store file that the write had already replaced.
     fn is_committed_by_hand(&self, journal: &Journal) -> Result<bool, git::Error> {
-        let committed = self.repo.committed()?;
+        let Some(repo) = &self.repo else { return Ok(false) };
+        let committed = repo.committed()?;
         let holds_change = |step: &Step| {
             let StepKind::Replace { before, after } = &step.kind else { return None };
             let blob = committed.get(&self.tracked_name(step)?)?;
-            let head = self.repo.blob(blob.id).ok()?;
-            Some(before.change_to(after, Some(&head), &self.repo).ok()? == Some(head))
+            let head = repo.blob(blob.id).ok()?;
+            Some(before.change_to(after, Some(&head), Some(repo)).ok()? == Some(head))
         };
         Ok(self.prepared().is_some()
             && journal.steps.iter().any(|it| holds_change(it) == Some(true)))
@@ -86,7 +93,7 @@ impl Writer<'_> {
         let left = self.settle_files(journal, Direction::Back)?;
         for folder in journal.folders.iter().rev() {
             // This fails, as it should, if someone has put a file there.
-            let _ = fs::remove_dir(folder.expand(self.context));
+            let _ = fs::remove_dir(folder.expand(&self.context));
         }
         self.close(UndoUpdate::Nothing).map_err(|error| vec![stuck(&self.local.journal, error)])?;
         Ok(left)
@@ -98,7 +105,7 @@ impl Writer<'_> {
         let began_replacing = self.local.prepared.exists();
         // Staged files go first: on a full disk, putting the others back needs their space.
         for (number, step) in journal.steps.iter().enumerate() {
-            let real = resolve(&step.path.expand(self.context));
+            let real = resolve(&step.path.expand(&self.context));
             let (temp, spare) = (journal.temp(number, &real), journal.spare(number, &real));
             match remove_spare(&spare, &real, &step.kind).and_then(|_| durable::remove(&temp)) {
                 Ok(true) if direction == Direction::Back => {}
@@ -152,10 +159,10 @@ impl Writer<'_> {
     ) -> Result<Option<Vec<u8>>, MergeError> {
         match (kind, direction) {
             (StepKind::Replace { before, after }, Direction::Back) => {
-                after.change_to(before, now, &self.repo)
+                after.change_to(before, now, self.repo.as_ref())
             }
             (StepKind::Replace { before, after }, Direction::Forward) => {
-                before.change_to(after, now, &self.repo)
+                before.change_to(after, now, self.repo.as_ref())
             }
             (StepKind::Edit { patch, .. }, _) => {
                 let Some(now) = now else { return Ok(None) };
@@ -172,38 +179,48 @@ impl Writer<'_> {
     pub fn roll_forward(&self, journal: &Journal) -> Settled {
         let names: HashSet<_> =
             journal.steps.iter().filter_map(|it| self.tracked_name(it)).collect();
-        let align = || self.repo.align_index(&self.repo.committed()?, |name| names.contains(name));
-        self.with_git_locks("index", align).map_err(|failure| failure.findings)?;
+        if let Some(repo) = &self.repo {
+            let align = || repo.align_index(&repo.committed()?, |name| names.contains(name));
+            self.with_git_locks("index", align).map_err(|failure| failure.findings)?;
+        }
         self.remember(journal).map_err(|finding| vec![finding])
     }
 
     fn tracked_name(&self, step: &Step) -> Option<String> {
-        self.context.layout.tracked_name(&step.path.expand(self.context))
+        self.context.layout.tracked_name(&step.path.expand(&self.context))
     }
 
     /// Brings the local state up to date with a finished write. A clone that cannot be set up is
     /// only a warning, since the agent's list matters more.
     pub fn remember(&self, journal: &Journal) -> Result<Vec<Finding>, Finding> {
         let failed = |error| write_failed(&self.local.folder, error);
-        self.approve(journal).map_err(failed)?;
+        self.approve(&self.context.layout, &journal.hashes, &journal.approvals).map_err(failed)?;
+        if let Some(part) = &journal.project {
+            self.approve(&part.layout(&self.context), &[], &part.approvals).map_err(failed)?;
+        }
         let warnings = journal.clones.iter().filter_map(install_filter).collect();
         self.close(journal.undo).map_err(failed)?;
         Ok(warnings)
     }
 
-    fn approve(&self, journal: &Journal) -> io::Result<()> {
-        if journal.approvals.is_empty() && journal.hashes.is_empty() {
+    fn approve(
+        &self,
+        layout: &Layout,
+        hashes: &[HashChange],
+        changes: &[ApprovalChange],
+    ) -> io::Result<()> {
+        if changes.is_empty() && hashes.is_empty() {
             return Ok(());
         }
         self.faults.reach("applied")?;
-        let mut approvals = Approvals::load(&self.context.layout);
-        for change in &journal.hashes {
+        let mut approvals = Approvals::load(layout);
+        for change in hashes {
             approvals.set(&ApprovalKey::legacy(&change.id), change.after.map(Stored::Hash))?;
         }
-        for change in journal.approvals.iter() {
+        for change in changes {
             approvals.set(&change.key, change.after.clone().map(Stored::List))?;
         }
-        approvals.save(&self.context.layout)
+        approvals.save(layout)
     }
 
     fn close(&self, undo: UndoUpdate) -> io::Result<()> {
@@ -232,6 +249,10 @@ impl Writer<'_> {
         }
         Ok(())
     }
+}
+
+fn noted_in(path: &Path) -> Option<Oid> {
+    fs::read_to_string(path).ok()?.parse().ok()
 }
 
 fn install_filter(CloneChange { root, filter, touched, .. }: &CloneChange) -> Option<Finding> {

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, DiskFile, resolve, write_failed};
+use super::disk::{self, DiskFile, write_failed};
 use crate::frontmatter;
 use crate::machine::durable::Flush;
 use crate::machine::read::Fingerprint;
+use crate::machine::resolve;
 use crate::machine::writers::Writers;
 use crate::model::{Finding, codes};
 use crate::plan::{AgentChange, FileChange, Splice};

@@ -1,11 +1,10 @@
 //! Previews a plan, or applies that same value.
 
-use super::writer::Writer;
+use super::locks::Locks;
 use crate::fleet::Context;
 use crate::machine::Progress;
 use crate::model::{Failure, Finding};
 use crate::plan::Plan;
-use crate::store::git::Repo;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -32,7 +31,9 @@ pub enum Outcome {
 
 #[derive(Debug, Default)]
 pub struct Receipt {
-    /// The short id; `None` when nothing changed.
+    /// The short id by which `undo` knows the change; `None` when nothing changed.
+    pub id: Option<String>,
+    /// The same, unless only a project's store changed, which gets no commit.
     pub commit: Option<String>,
     /// The commit that recorded hand edits first.
     pub hand_edits: Option<String>,
@@ -47,32 +48,38 @@ pub fn run<T>(
     progress: &dyn Progress,
     plan: impl Fn() -> Result<Plan<T>, Failure>,
 ) -> Result<Change<T>, Failure> {
-    // The lock lives in the git folder, and a plan that is refused must not create that.
-    let mut early = None;
-    if mode == Mode::Preview || Repo::open(&context.layout)?.is_none() {
+    if mode == Mode::Preview {
         let plan = plan()?;
-        if mode == Mode::Preview || plan.is_blocked() {
-            let outcome = if plan.is_blocked() { Outcome::Refused } else { Outcome::Previewed };
-            return Ok(Change { plan, mode, outcome, recovery: Vec::new() });
-        }
-        early = Some(plan);
+        let outcome = if plan.is_blocked() { Outcome::Refused } else { Outcome::Previewed };
+        return Ok(Change { plan, mode, outcome, recovery: Vec::new() });
     }
-    let writer = Writer::lock(context, progress)?;
-    let recovery = writer.recover()?;
-    let plan = match early {
-        Some(plan) if writer.is_first => Ok(plan),
-        _ => plan(),
-    };
-    let plan = plan.map_err(|mut failure| {
-        failure.findings.extend_from_slice(&recovery);
-        failure
-    })?;
-    Ok(Change { outcome: writer.apply(&plan), plan, mode, recovery })
+    let (mut early, mut recovery) = (None::<Plan<T>>, Vec::new());
+    loop {
+        let mut locks = Locks::take(context, early.as_ref().map(Plan::layout), progress)?;
+        recovery.append(&mut locks.recovery);
+        let plan = match early.take() {
+            Some(plan) if locks.are_first() => plan,
+            _ => plan().map_err(|Failure { kind, findings }| Failure {
+                kind,
+                findings: [findings, recovery.clone()].concat(),
+            })?,
+        };
+        let outcome = match locks.writer(plan.layout()) {
+            _ if plan.is_blocked() => Outcome::Refused,
+            Some(Ok(writer)) => writer.apply(&plan),
+            Some(Err(failure)) => Outcome::Failed(failure.clone()),
+            None => {
+                early = Some(plan);
+                continue;
+            }
+        };
+        return Ok(Change { plan, mode, outcome, recovery });
+    }
 }
 
 /// Settles an interrupted write and does nothing else. Says what became of it.
 pub fn recover(context: &Context, progress: &dyn Progress) -> Result<Vec<Finding>, Failure> {
-    Writer::lock(context, progress)?.recover()
+    Ok(Locks::take(context, Some(&context.layout), progress)?.recovery)
 }
 
 impl<T> Change<T> {

@@ -24,7 +24,7 @@ use crate::store::git::{self, Listing, Oid, Prepared, Update};
 const FILES_PER_THREAD: usize = 16;
 
 pub struct Transaction<'a> {
-    writer: &'a Writer<'a>,
+    writer: &'a Writer,
     writes: &'a Writes,
     actor: Actor,
     /// One for each step of the journal.
@@ -55,7 +55,13 @@ impl<'a> Transaction<'a> {
         let findings = writer
             .roll_forward(journal)
             .unwrap_or_else(|faults| faults.into_iter().map(unfinished).collect());
-        Ok(Receipt { commit: Some(git::short(commit)), hand_edits: None, findings })
+        let id = git::short(commit);
+        Ok(Receipt {
+            commit: writer.repo.as_ref().map(|_| id.clone()),
+            id: Some(id),
+            hand_edits: None,
+            findings,
+        })
     }
 
     /// Rolls back, unless the branch has moved and only flushing it failed.
@@ -77,7 +83,7 @@ impl<'a> Transaction<'a> {
         let files = Files { targets: &self.targets, journal: &self.journal, faults };
         self.write_own("journal", &local.journal, || self.journal.save(&local.journal))?;
         for folder in &self.journal.folders {
-            let folder = folder.expand(self.writer.context);
+            let folder = folder.expand(&self.writer.context);
             self.write_own("folder", &folder, || create_folder(&folder))?;
         }
         // All that takes space comes before the first rename, so a full disk stops it early.
@@ -87,22 +93,29 @@ impl<'a> Transaction<'a> {
             (staging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), commit)
         });
         let (staged, commit) = (staged.map_err(rolled_back)?, commit?);
-        self.write_own("prepare", &local.prepared, || {
-            durable::replace(&local.prepared, |out| write!(out, "{}", commit.id))
-        })?;
+        let id = match &commit {
+            Some(commit) => commit.id,
+            None => git::blob_id(self.journal.token.as_bytes()).map_err(git_failed)?,
+        };
+        let note_in = |path| durable::replace(path, |out| write!(out, "{id}"));
+        self.write_own("prepare", &local.prepared, || note_in(&local.prepared))?;
         let replaced =
             if self.actor == Actor::Watcher { files.displace() } else { files.replace() };
         replaced.and_then(|()| files.verify(&staged)).map_err(rolled_back)?;
-        self.writer.with_git_locks("commit", || repo.publish(&commit))?;
-        Ok(commit.id)
+        match repo.as_ref().zip(commit) {
+            Some((repo, commit)) => {
+                self.writer.with_git_locks("commit", || repo.publish(&commit))?
+            }
+            None => self.write_own("commit", &local.published, || note_in(&local.published))?,
+        }
+        Ok(id)
     }
 
-    fn write_objects(&self) -> Result<Prepared, Failure> {
-        self.writer.faults.reach("objects").map_err(commit_failed)?;
-        self.writer
-            .repo
-            .prepare(&self.updates, &message::for_change(&self.writer.context.machine, self.writes))
-            .map_err(git_failed)
+    fn write_objects(&self) -> Result<Option<Prepared>, Failure> {
+        let Writer { context, faults, repo: Some(repo), .. } = self.writer else { return Ok(None) };
+        faults.reach("objects").map_err(commit_failed)?;
+        let message = message::for_change(&context.machine, self.writes);
+        repo.prepare(&self.updates, &message).map(Some).map_err(git_failed)
     }
 
     fn write_own(

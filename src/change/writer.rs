@@ -14,31 +14,37 @@ use crate::store::git::{self, Listing, Oid, Repo};
 use crate::store::local::{self, LocalFiles, Lock};
 use crate::store::message;
 
-pub struct Writer<'a> {
-    pub context: &'a Context,
-    pub repo: Repo,
+pub struct Writer {
+    pub context: Context,
+    /// `None` for a project's store.
+    pub repo: Option<Repo>,
     pub local: LocalFiles,
     pub faults: Faults,
-    /// It created the repository, so nobody has written since it last looked.
+    /// It began the store's history or local state, so nobody has written since it last looked.
     pub is_first: bool,
     _lock: Lock,
 }
 
-impl<'a> Writer<'a> {
-    pub fn lock(context: &'a Context, progress: &dyn Progress) -> Result<Self, Failure> {
-        let Context { layout, machine, .. } = context;
+impl Writer {
+    pub fn lock(context: Context, progress: &dyn Progress) -> Result<Self, Failure> {
+        let Context { layout, machine, .. } = &context;
         let (local, faults) = (LocalFiles::of(layout), Faults::new(layout, machine));
         let lock = Lock::acquire(&local, progress)?;
         faults.reach("lock").map_err(commit_failed)?;
+        if layout.project.is_some() {
+            let is_first = fs::read_dir(&local.folder).is_ok_and(|files| files.count() == 1);
+            return Ok(Self { context, repo: None, local, faults, is_first, _lock: lock });
+        }
         let existing = Repo::open(layout)?;
         let is_first = existing.is_none();
         let repo = existing.map_or_else(|| Repo::create(layout), Ok).map_err(git_failed)?;
-        let writer = Self { context, repo, local, faults, is_first, _lock: lock };
-        writer.remove_git_leftovers().map_err(commit_failed)?;
-
-        let mut obstacles = local::foreign_locks(&writer.repo, &writer.local);
-        obstacles.extend(writer.repo.obstacle());
-        if obstacles.is_empty() { Ok(writer) } else { Err(obstacles.into()) }
+        remove_git_leftovers(&repo, &local).map_err(commit_failed)?;
+        let mut obstacles = local::foreign_locks(&repo, &local);
+        obstacles.extend(repo.obstacle());
+        if !obstacles.is_empty() {
+            return Err(obstacles.into());
+        }
+        Ok(Self { context, repo: Some(repo), local, faults, is_first, _lock: lock })
     }
 
     pub fn apply<T>(&self, plan: &Plan<T>) -> Outcome {
@@ -49,30 +55,31 @@ impl<'a> Writer<'a> {
     }
 
     fn write(&self, writes: &Writes, actor: Actor) -> Result<Receipt, Failure> {
-        let (mut committed, mut hand_edits) = (self.repo.committed().map_err(git_failed)?, None);
+        let Some(repo) = &self.repo else {
+            return Transaction::new(self, writes, actor, &Listing::new())?.run();
+        };
+        let (mut committed, mut hand_edits) = (repo.committed().map_err(git_failed)?, None);
         // Behind a watcher's back, the user may be halfway through editing or staging the store.
         if actor != Actor::Watcher {
-            hand_edits = self.commit_hand_edits(&committed)?;
+            hand_edits = self.commit_hand_edits(repo, &committed)?;
             if hand_edits.is_some() {
-                committed = self.repo.committed().map_err(git_failed)?;
+                committed = repo.committed().map_err(git_failed)?;
             }
-            self.with_git_locks("hand-edits-index", || {
-                self.repo.align_index(&committed, |_| true)
-            })?;
+            self.with_git_locks("hand-edits-index", || repo.align_index(&committed, |_| true))?;
         }
         let receipt = Transaction::new(self, writes, actor, &committed)?.run()?;
         Ok(Receipt { hand_edits: hand_edits.map(git::short), ..receipt })
     }
 
     /// Gives hand edits a commit of their own, which `undo` leaves alone.
-    fn commit_hand_edits(&self, committed: &Listing) -> Result<Option<Oid>, Failure> {
-        let edits = self.repo.hand_edits(committed).map_err(git_failed)?;
+    fn commit_hand_edits(&self, repo: &Repo, committed: &Listing) -> Result<Option<Oid>, Failure> {
+        let edits = repo.hand_edits(committed).map_err(git_failed)?;
         if edits.is_empty() {
             return Ok(None);
         }
         let message = message::for_hand_edits(edits.iter().map(|edit| &*edit.name), committed);
-        let commit = self.repo.prepare(&edits, &message).map_err(git_failed)?;
-        self.with_git_locks("hand-edits", || self.repo.publish(&commit))?;
+        let commit = repo.prepare(&edits, &message).map_err(git_failed)?;
+        self.with_git_locks("hand-edits", || repo.publish(&commit))?;
         Ok(Some(commit.id))
     }
 
@@ -88,14 +95,14 @@ impl<'a> Writer<'a> {
         let _ = fs::remove_file(&self.local.committing);
         outcome
     }
+}
 
-    fn remove_git_leftovers(&self) -> std::io::Result<()> {
-        let Some(began) = self.local.committing_since() else { return Ok(()) };
-        for lock in self.repo.locks_taken_at(began) {
-            durable::remove(&lock)?;
-        }
-        fs::remove_file(&self.local.committing)
+fn remove_git_leftovers(repo: &Repo, local: &LocalFiles) -> std::io::Result<()> {
+    let Some(began) = local.committing_since() else { return Ok(()) };
+    for lock in repo.locks_taken_at(began) {
+        durable::remove(&lock)?;
     }
+    fs::remove_file(&local.committing)
 }
 
 pub fn git_failed(error: git::Error) -> Failure {

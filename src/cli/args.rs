@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser};
 
 use super::commands::Command;
-use crate::fleet::Context;
+use crate::fleet::{Context, Stores};
 use crate::hosts;
 use crate::machine::Machine;
 use crate::model::{Failure, Finding, codes};
@@ -26,9 +26,13 @@ pub struct Cli {
 #[derive(Args, Default)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Globals {
-    /// The store [default: $AGENT_DOCTOR_STORE, else ~/.copilot/agent-doctor]
+    /// Only this store [default: the project's, and $AGENT_DOCTOR_STORE or ~/.copilot/agent-doctor]
     #[arg(long, global = true, value_name = "DIR")]
     store: Option<PathBuf>,
+    /// Only the project's store, .agent-doctor, which `adopt` creates
+    #[arg(long, global = true, conflicts_with_all = ["toolsets", "assignments"])]
+    project: bool,
+
     /// The workspace, or its .code-workspace file [default: the current folder, or the project that it is in]
     #[arg(long, global = true, value_name = "DIR")]
     root: Option<PathBuf>,
@@ -83,26 +87,68 @@ impl Globals {
                 machine.var(STORE_VARIABLE).map_or(Path::new(Layout::USUAL_DIR), Path::new),
             )
         };
-        let mut layout = Layout::new(store.unwrap_or_else(usual));
-        layout.toolsets = toolsets.unwrap_or(layout.toolsets);
-        layout.assignments = assignments.unwrap_or(layout.assignments);
-        Context {
-            machine,
-            layout,
+        let is_named = store.is_some() || toolsets.is_some() || assignments.is_some();
+        let dir = store.unwrap_or_else(usual);
+        let layout = match (toolsets, assignments) {
+            (None, None) => Layout::at(&machine, dir),
+            (toolsets, assignments) => {
+                let usual = Layout::new(dir);
+                let toolsets = toolsets.unwrap_or(usual.toolsets);
+                Layout { toolsets, assignments: assignments.unwrap_or(usual.assignments), ..usual }
+            }
+        };
+        let context = Context {
             agents_dir,
-            extra_dirs: Vec::new(),
             strict: self.strict,
             scope_flags,
-            prober: None,
+            ..Context::new(machine, layout)
+        };
+        if context.layout.project.is_some() || (is_named && !self.project) {
+            Context { stores: Stores::Named, ..context }
+        } else if self.project {
+            let layout = project_store(&context.machine)
+                .unwrap_or_else(|| new_project_store(&context.machine));
+            Context { stores: Stores::Project, beside: Some(context.layout), layout, ..context }
+        } else {
+            Context { beside: project_store(&context.machine), ..context }
         }
     }
 
     /// A mistyped folder must not pass for an empty one.
     pub fn check(&self, context: &Context) -> Result<(), Failure> {
+        if self.project {
+            expect_project(context)?;
+        }
         if context.machine.workspace_file.is_none() {
             existing_folders(context, "--root", self.root.as_slice())?;
         }
         existing_folders(context, "--agents-dir", self.agents_dir.as_slice()).map(drop)
+    }
+}
+
+pub fn project_store(machine: &Machine) -> Option<Layout> {
+    Layout::project_above(machine, if machine.root_is_given { &machine.root } else { &machine.cwd })
+}
+
+fn new_project_store(machine: &Machine) -> Layout {
+    let top = machine
+        .repository
+        .as_ref()
+        .filter(|top| !machine.root_is_given && !machine.home.starts_with(top));
+    Layout::of_project(machine, top.unwrap_or(&machine.root))
+}
+
+fn expect_project(Context { machine, layout, .. }: &Context) -> Result<(), Finding> {
+    let refusal = |message: &str| Finding::new(codes::usage::INVALID, message).in_file(&layout.dir);
+    if layout.project.as_ref().is_some_and(|root| machine.home.starts_with(&root.path)) {
+        Err(refusal("a folder that holds your home folder is no project")
+            .with_remedy("run it in the project's folder"))
+    } else if layout.dir.join(".git").exists() {
+        let remedy = "move that folder away, and name it with `--store` to have its records moved";
+        Err(refusal("this store has a git repository of its own, so it is a personal one")
+            .with_remedy(remedy))
+    } else {
+        Ok(())
     }
 }
 

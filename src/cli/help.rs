@@ -14,7 +14,7 @@ const JOBS: [(&str, &[&str]); 7] = [
     ),
     ("Follow plugin updates", &["accept", "hook", "watch", "guard"]),
     ("Follow MCP servers", &["onboard", "reconcile", "rename"]),
-    ("Find out what is wrong", &["doctor", "why", "access", "audit", "explain", "serve"]),
+    ("Find out what is wrong", &["doctor", "why", "access", "audit", "diff", "explain", "serve"]),
     ("Look after the store", &["groups", "log", "undo", "fmt", "deploy"]),
     ("Set up a shell or an editor", &["completions", "man", "schema"]),
 ];
@@ -28,6 +28,9 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("onboard github", "Preview tiered groups for a server"),
     ("why review github/issue_read", "Find out why an agent cannot use a tool"),
     ("adopt review --write", "Accept what one file says as its intent"),
+    ("adopt --project --write", "Keep the intent of this project's agents in its own repository"),
+    ("diff main...", "See what this branch does to access"),
+    ("diff origin/main --strict --format github", "For CI: fail if an agent gains a tool"),
     ("check --strict --json", "For CI: fail on warnings too"),
     ("assign review --diff", "Preview the change of one file"),
     ("revoke review web/fetch --write", "Take one tool away"),

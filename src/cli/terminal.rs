@@ -10,8 +10,8 @@ use anstream::{AutoStream, ColorChoice};
 use super::busy;
 use crate::fleet::Context;
 use crate::hosts::servers::{Console, Input, Server};
-use crate::machine::Progress;
-use crate::model::words;
+use crate::machine::{Machine, Progress};
+use crate::model::{Finding, codes, words};
 use crate::render::{self, Audience, Envelope, Exit, Page, Redaction, Report, View};
 
 /// Where lists wrap when the output is not a terminal, and `COLUMNS` is not set.
@@ -24,6 +24,26 @@ pub enum Format {
     Github,
     Sarif,
     Envelope { with_remediation: bool },
+}
+
+/// The formats that a report of findings can be asked for in.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Form {
+    Text,
+    Json,
+    Github,
+    Sarif,
+}
+
+impl From<Form> for Format {
+    fn from(form: Form) -> Self {
+        match form {
+            Form::Text => Self::Text,
+            Form::Json => Self::Json,
+            Form::Github => Self::Github,
+            Form::Sarif => Self::Sarif,
+        }
+    }
 }
 
 pub struct Terminal {
@@ -39,12 +59,26 @@ impl Terminal {
         Self { context, format, audience: Audience::Owner, diff: false }
     }
 
+    /// Takes the format that a command's own flag asks for, unless `--json` says otherwise.
+    pub fn choose(&mut self, format: Option<Format>) -> Result<(), Finding> {
+        let Some(format) = format else { return Ok(()) };
+        if self.format == Format::Json && !matches!(format, Format::Json | Format::Envelope { .. })
+        {
+            return Err(Finding::new(
+                codes::usage::INVALID,
+                "this `--format` does not go with `--json`",
+            ));
+        }
+        if matches!(format, Format::Github | Format::Sarif) {
+            self.audience = Audience::Public;
+        }
+        self.format = format;
+        Ok(())
+    }
+
     /// Prints `report`, and gives the exit status that it calls for.
     pub fn show(&self, report: &dyn Report) -> Exit {
-        let Self { context, audience, diff, .. } = self;
-        let view =
-            View { context, redaction: Redaction::new(report, context, *audience), diff: *diff };
-        let mut exit = report.exit(context);
+        let (view, mut exit) = (self.view(report), report.exit(&self.context));
         busy::stop();
         let output = match self.format {
             Format::Text => self.text(report, &view),
@@ -61,7 +95,31 @@ impl Terminal {
                 format!("{object:#}\n")
             }
         };
-        match print(&output) {
+        self.finish(&output, exit)
+    }
+
+    /// The same in a form that only this report has.
+    pub fn show_as(&self, report: &dyn Report, form: impl FnOnce(&View<'_>) -> String) -> Exit {
+        busy::stop();
+        self.finish(&form(&self.view(report)), report.exit(&self.context))
+    }
+
+    /// Has paths start at the top of the repository, as a forge shows them.
+    pub fn look_from_the_top(&mut self) {
+        let machine = &mut self.context.machine;
+        if let Some(top) = machine.repository.clone() {
+            *machine = Machine { cwd: top.clone(), ..machine.at(&top) };
+        }
+        self.audience = Audience::Public;
+    }
+
+    fn view<'a>(&'a self, report: &'a dyn Report) -> View<'a> {
+        let Self { context, audience, diff, .. } = self;
+        View { context, redaction: Redaction::new(report, context, *audience), diff: *diff }
+    }
+
+    fn finish(&self, output: &str, exit: Exit) -> Exit {
+        match print(output) {
             // A reader that has seen enough, such as `head`, is no failure.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 self.note(&format!("cannot print the result: {error}"));

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::capabilities::{self, Capabilities};
 use super::{Drift, StageOutcome, WriteTarget, agents, catalog, intent, mcp, sessions, store};
-use crate::fleet::{Context, Fleet, Probes};
+use crate::fleet::{Context, Fleet, Fleets, Probes};
 use crate::hosts::Server;
 use crate::model::{Finding, Severity, Stage, State, codes};
 
@@ -40,21 +40,24 @@ pub struct Inventory {
 }
 
 impl Checkup {
-    pub fn of(context: &Context, fleet: &Fleet) -> (Self, Inventory) {
-        let (mut outcomes, inventory) = Inventory::take(context, fleet);
+    pub fn of(fleets: &Fleets) -> (Self, Inventory) {
+        let (mut outcomes, inventory) = Inventory::take(fleets);
+        let each = |examine: fn(&Context, &Fleet) -> StageOutcome| {
+            StageOutcome::of_all(fleets.all().iter().map(|fleet| examine(fleet.context(), fleet)))
+        };
         outcomes.extend([
-            (Stage::Store, store::examine(context, fleet)),
-            (Stage::Intent, intent_and_drift(context, fleet)),
-            (Stage::Agents, agents::examine(context, fleet)),
-            (Stage::Sessions, sessions::examine(context, fleet)),
-            (Stage::Catalog, catalog::examine(context)),
+            (Stage::Store, each(store::examine)),
+            (Stage::Intent, each(intent_and_drift)),
+            (Stage::Agents, each(agents::examine)),
+            (Stage::Sessions, sessions::examine(fleets.first().context(), fleets.first())),
+            (Stage::Catalog, each(|context, _| catalog::examine(context))),
         ]);
         (Self::gather(Vec::new(), outcomes), inventory)
     }
 
     /// Only the `capabilities` and `mcp` stages.
-    pub fn of_capabilities(context: &Context, fleet: &Fleet) -> (Self, Inventory) {
-        let (outcomes, inventory) = Inventory::take(context, fleet);
+    pub fn of_capabilities(fleets: &Fleets) -> (Self, Inventory) {
+        let (outcomes, inventory) = Inventory::take(fleets);
         (Self::gather(Vec::new(), outcomes), inventory)
     }
 
@@ -96,9 +99,10 @@ impl StageResult {
 }
 
 impl Inventory {
-    fn take(context: &Context, fleet: &Fleet) -> (Vec<(Stage, StageOutcome)>, Self) {
+    fn take(fleets: &Fleets) -> (Vec<(Stage, StageOutcome)>, Self) {
+        let (context, fleet) = (fleets.first().context(), fleets.first());
         let (of_capabilities, capabilities) = capabilities::examine(context, fleet);
-        let (of_servers, probes) = mcp::examine(context, fleet);
+        let (of_servers, probes) = mcp::examine(fleets);
         let outcomes = vec![(Stage::Capabilities, of_capabilities), (Stage::Mcp, of_servers)];
         (outcomes, Self { capabilities, servers: mcp::entries(fleet), probes })
     }

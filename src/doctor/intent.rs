@@ -48,6 +48,9 @@ fn missing_file(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
     if !agent.file.is_missing() || !agent.identity_faults.is_empty() {
         return None;
     }
+    if let Some(plugin) = fleet.absent_plugin(agent) {
+        return Some(absent_plugin(fleet, agent, plugin));
+    }
     let id = &agent.id;
     let is_in_plugin = matches!(
         agent.assignment.as_deref(),
@@ -86,4 +89,24 @@ fn missing_file(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
         }
         .about(id),
     )
+}
+
+/// The same finding for each of its agents, so that it is told once.
+fn absent_plugin(fleet: &Fleet, agent: &Agent, plugin: &str) -> Finding {
+    let has_baseline = agent.baseline.own().is_some();
+    let code =
+        if has_baseline { codes::intent::FILE_MISSING } else { codes::intent::FILE_NOT_FOUND };
+    let (context, message) =
+        (fleet.context(), format!("the plugin `{plugin}` is not installed here"));
+    let (check, forget) = (
+        context.verb("check").flag("--installed"),
+        context.command("forget", [format!("{plugin}:*")]),
+    );
+    let remedy = format!(
+        "install it or correct its name; `{check}` leaves it out, and `{forget}` drops its records"
+    );
+    Finding::new(code, message)
+        .named(plugin)
+        .in_file(&context.layout.assignments)
+        .with_remedy(remedy)
 }

@@ -33,6 +33,15 @@ struct StageOutcome {
 }
 
 impl StageOutcome {
+    /// The outcome of a stage that ran on each store.
+    fn of_all(outcomes: impl Iterator<Item = Self>) -> Self {
+        let joined = outcomes.reduce(|mut all, mut next| {
+            all.findings.append(&mut next.findings);
+            Self { state: all.state.with(next.state), ..all }
+        });
+        joined.unwrap_or_default()
+    }
+
     /// The outcome of a stage that had `subjects` things to look at.
     fn over(subjects: usize, findings: Vec<Finding>) -> Self {
         Self {

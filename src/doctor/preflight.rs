@@ -48,6 +48,24 @@ pub struct Verdict {
     pub elsewhere: Vec<Finding>,
 }
 
+impl Verdict {
+    /// With what the stages said about the same write in the other store.
+    pub fn with(self, other: Self) -> Self {
+        let both = |mut own: Vec<Finding>, mut others| {
+            own.append(&mut others);
+            Finding::sort(&mut own);
+            own
+        };
+        let stages = self.stages.into_iter().zip(other.stages);
+        Self {
+            stages: stages.map(|((stage, own), (_, other))| (stage, own.with(other))).collect(),
+            findings: both(self.findings, other.findings),
+            blockers: both(self.blockers, other.blockers),
+            elsewhere: both(self.elsewhere, other.elsewhere),
+        }
+    }
+}
+
 pub fn before_write(context: &Context, write: Write<'_>) -> Verdict {
     let Write { fleet, targets, .. } = &write;
     let (((mut outcomes, mut blockers), lints), (capabilities, logs)) = rayon::join(

@@ -64,6 +64,8 @@ fn absent_file(context: &Context, store: &Store) -> Option<Finding> {
     let layout = &context.layout;
     let (message, path) = match (store.has_toolsets, store.has_assignments) {
         (true, true) => return None,
+        // With a project's store, nobody needs one of their own.
+        (false, false) if layout.project.is_none() && context.beside.is_some() => return None,
         (false, false) => ("there is no store here yet", &layout.dir),
         (false, true) => ("the toolsets file does not exist", &layout.toolsets),
         (true, false) => ("the assignments file does not exist", &layout.assignments),

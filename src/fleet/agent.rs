@@ -106,7 +106,7 @@ impl Agent {
 
     fn is_at(&self, snapshot: &Snapshot, origin: &Origin) -> bool {
         let Some(filepath) = origin.filepath() else { return false };
-        let other = snapshot.context.machine.expand(filepath, &snapshot.context.layout.dir);
+        let other = snapshot.context.stored_path(filepath);
         let identity = snapshot.file(&other).and_then(|file| file.state.identity());
         self.path.as_ref() == Some(&other)
             || (identity.is_some() && identity == self.file.identity())

@@ -1,8 +1,9 @@
 //! What one invocation works on, and how to spell a next command that works on the same.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::machine::Machine;
 use crate::mcp::probe::Prober;
@@ -12,7 +13,11 @@ use crate::store::Layout;
 #[derive(Clone, Debug)]
 pub struct Context {
     pub machine: Machine,
+    /// The store that is worked on.
     pub layout: Layout,
+    /// In a project that has a store: the other of that and the personal one.
+    pub beside: Option<Layout>,
+    pub stores: Stores,
     /// Confines the command to the agents of one folder.
     pub agents_dir: Option<PathBuf>,
     /// Folders to search besides the usual ones.
@@ -22,16 +27,90 @@ pub struct Context {
     pub scope_flags: Vec<(&'static str, PathBuf)>,
     /// Present only when the command line asks for servers to be started.
     pub prober: Option<Arc<Prober>>,
+    /// The ids that would be ambiguous on a command line here, each with the path to use instead.
+    pub paths_for_ids: OnceLock<HashMap<String, String>>,
 }
 
+/// The stores that the command line chose.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stores {
+    /// The personal one, and the project's if there is one.
+    #[default]
+    Both,
+    Project,
+    /// One store, as if there were no other.
+    Named,
+}
+
+/// The commands that work on the personal store unless they are given `--project`.
+const OF_ONE_STORE: [&str; 5] = ["adopt", "fmt", "groups", "init", "onboard"];
+
 impl Context {
+    /// With the store in `layout` and no flags.
+    pub fn new(machine: Machine, layout: Layout) -> Self {
+        Self {
+            machine,
+            layout,
+            beside: None,
+            stores: Stores::Both,
+            agents_dir: None,
+            extra_dirs: Vec::new(),
+            strict: false,
+            scope_flags: Vec::new(),
+            prober: None,
+            paths_for_ids: OnceLock::new(),
+        }
+    }
+
+    /// The same invocation, at work on the store in `layout`.
+    pub fn on(&self, layout: &Layout) -> Self {
+        let beside =
+            self.layouts().find(|it| it.project.is_some() != layout.project.is_some()).cloned();
+        Self { layout: layout.clone(), beside, paths_for_ids: OnceLock::new(), ..self.clone() }
+    }
+
+    /// The personal store comes first.
+    pub fn layouts(&self) -> impl Iterator<Item = &Layout> {
+        let both = [Some(&self.layout), self.beside.as_ref()];
+        let [first, second] = if self.layout.project.is_some() { [both[1], both[0]] } else { both };
+        first.into_iter().chain(second)
+    }
+
+    /// Those of [`Self::layouts`] that the command works on.
+    pub fn chosen(&self) -> impl Iterator<Item = &Layout> {
+        self.layouts().filter(|it| self.stores != Stores::Project || it.project.is_some())
+    }
+
+    pub fn personal(&self) -> Option<&Layout> {
+        self.layouts().find(|it| it.project.is_none())
+    }
+
+    pub fn project(&self) -> Option<&Layout> {
+        self.layouts().find(|it| it.project.is_some())
+    }
+
+    pub fn stored_path(&self, text: &str) -> PathBuf {
+        self.layout.expand(&self.machine, text)
+    }
+
+    /// How a command line here names the agent with this id.
+    pub fn name_for(&self, id: &str) -> String {
+        self.paths_for_ids
+            .get()
+            .and_then(|paths| paths.get(id))
+            .map_or(id, String::as_str)
+            .to_owned()
+    }
+
     pub fn command<A: fmt::Display>(
         &self,
         verb: &str,
         args: impl IntoIterator<Item = A>,
     ) -> Command {
-        let args = args.into_iter().map(|arg| arg.to_string()).collect();
-        let command = Command { verb: verb.to_owned(), args, flags: Vec::new() };
+        let args = args.into_iter().map(|arg| self.name_for(&arg.to_string())).collect();
+        let is_found = self.layout.project.is_some() && self.stores != Stores::Named;
+        let flags = (is_found && OF_ONE_STORE.contains(&verb)).then(|| "--project".to_owned());
+        let command = Command { verb: verb.to_owned(), args, flags: Vec::from_iter(flags) };
         self.scope_flags
             .iter()
             .fold(command, |command, (flag, path)| command.path(flag, &self.machine, path))

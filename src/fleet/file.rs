@@ -56,17 +56,30 @@ impl FileState {
             Err(ReadError::Missing) => return Self::Missing,
             Err(error) => return Self::Faulty(error.finding(path), Remains::Nothing),
         };
-        let file = Header::read_for_edit(path, &bytes, dialect).map(|header| AgentFile {
-            mentions: frontmatter::mentions(&bytes, &header),
+        Self::parse(path, &bytes, dialect, Some(&metadata))
+    }
+
+    /// Without `metadata`, the file is not on disk.
+    pub(super) fn parse(
+        path: &Path,
+        bytes: &[u8],
+        dialect: Dialect,
+        metadata: Option<&Metadata>,
+    ) -> Self {
+        let file = Header::read_for_edit(path, bytes, dialect).map(|header| AgentFile {
+            mentions: frontmatter::mentions(bytes, &header),
             prompt: Fingerprint::of(bytes.get(header.size()..).unwrap_or_default()),
             header,
-            fingerprint: Fingerprint::of(&bytes),
-            read_only: metadata.permissions().readonly(),
-            is_hard_linked: read::is_hard_linked(&metadata),
-            modified: metadata.modified().ok(),
-            identity: FileIdentity::of(path, &metadata),
+            fingerprint: Fingerprint::of(bytes),
+            read_only: metadata.is_none_or(|it| it.permissions().readonly()),
+            is_hard_linked: metadata.is_some_and(read::is_hard_linked),
+            modified: metadata.and_then(|it| it.modified().ok()),
+            identity: metadata.map_or_else(
+                || FileIdentity::RealPath(path.to_owned()),
+                |it| FileIdentity::of(path, it),
+            ),
         });
-        Self::of(file, || AgentText::decode(path, &bytes))
+        Self::of(file, || AgentText::decode(path, bytes))
     }
 
     /// The file as a host of another dialect reads it; `None` if nothing differs.

@@ -12,11 +12,13 @@ mod clones;
 mod context;
 mod entries;
 mod file;
+mod fleets;
 mod held;
 mod intent;
 mod lookup;
 mod newcomers;
 mod offer;
+mod ownership;
 mod policy;
 mod project;
 mod record;
@@ -37,9 +39,10 @@ use std::sync::{Arc, OnceLock};
 
 pub use agent::{Agent, AgentKey, BaselineState, Status};
 pub use clones::CloneState;
-pub use context::{Command, Context};
+pub use context::{Command, Context, Stores};
 pub use entries::EntryRules;
 pub use file::{AgentFile, FileState};
+pub use fleets::Fleets;
 pub use held::Held;
 pub use lookup::Named;
 pub use newcomers::are_alike;
@@ -48,8 +51,9 @@ pub use policy::Policy;
 pub use project::Project;
 pub use rosters::Probes;
 pub use secrets::redactor_for;
-pub use select::{NotFound, Selection, fits_id};
+pub use select::{NotFound, Selection, files_among, fits_id};
 pub use snapshot::Snapshot;
+pub use tiers::tier_in;
 
 use crate::hosts::Plugin;
 use crate::hosts::servers::Servers;
@@ -65,6 +69,9 @@ pub struct Fleet {
     pub store: Arc<Store>,
     /// Those with a record in its order, then those under a policy, then the unassigned ones.
     pub agents: Vec<Agent>,
+    /// The command works on the other store too, so it is no fault if this one has nothing for it.
+    pub is_one_of_two: bool,
+    routes: HashMap<String, fleets::Route>,
     by_key: OnceLock<HashMap<AgentKey, usize>>,
     known_leaves: OnceLock<ToolIndex<Leaf>>,
     id_tiers: Memo<(Viewpoint, ToolId), tiers::IdTier>,
@@ -82,9 +89,7 @@ impl Fleet {
 
     /// Also takes in those of `names` that are paths of files which discovery would not find.
     pub fn load_with(context: &Context, names: &[String]) -> Self {
-        let paths = names.iter().filter_map(|name| select::as_path(context, name));
-        let markdown = paths.filter(|path| path.extension().is_some_and(|it| it == "md"));
-        Self::of(Snapshot::read(context, markdown.collect()))
+        Self::of(Snapshot::read(context, select::files_among(context, names)))
     }
 
     /// The fleet of the store that is on disk.
@@ -95,7 +100,8 @@ impl Fleet {
 
     /// The fleet as it would be with another store.
     pub fn with_store(&self, store: Store) -> Self {
-        Self::resolve(Arc::clone(&self.snapshot), Arc::new(store))
+        let fleet = Self::resolve(Arc::clone(&self.snapshot), Arc::new(store));
+        Self { is_one_of_two: self.is_one_of_two, routes: self.routes.clone(), ..fleet }
     }
 
     /// The fleet with the template in place of the files that its store lacks, if it lacks any.
@@ -112,6 +118,8 @@ impl Fleet {
             snapshot,
             store,
             agents,
+            is_one_of_two: false,
+            routes: HashMap::new(),
             by_key,
             known_leaves,
             id_tiers,
@@ -135,6 +143,13 @@ impl Fleet {
     /// All agents or, with `--agents-dir`, those in that folder.
     pub fn in_view(&self) -> impl Iterator<Item = &Agent> {
         self.agents.iter().filter(|agent| agent.in_view)
+    }
+
+    /// Those in view and, for the personal store, also the ones that a project's store has.
+    pub fn on_this_machine(&self) -> impl Iterator<Item = &Agent> {
+        let Context { layout, agents_dir, .. } = self.context();
+        let sees_all = layout.project.is_none() && agents_dir.is_none();
+        self.agents.iter().filter(move |agent| agent.in_view || sees_all)
     }
 
     /// Whether the baseline under the id of `agent`, if there is one, is no namesake's.
@@ -161,7 +176,7 @@ impl Fleet {
 
     /// The folders and records that this command does not look at.
     pub fn notes(&self) -> Vec<Finding> {
-        let mut notes = self.snapshot.absent_folders.clone();
+        let mut notes = [&self.snapshot.absent_folders[..], &self.overridden()].concat();
         let assigned = self.agents.iter().filter(|agent| agent.assignment.is_some());
         let (seen, hidden): (Vec<_>, Vec<_>) = assigned.partition(|agent| agent.in_view);
         if !hidden.is_empty() {

@@ -3,9 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Agent, Fleet};
+use crate::hosts::Plugin;
 use crate::model::words;
+use crate::store::assignments::Target;
 use crate::store::baseline::Origin;
 use crate::store::local::ApprovalKey;
+use std::sync::Arc;
 
 /// A plugin's name, host and marketplace. Unlike its folder, they outlast an update.
 pub type PluginKey<'a> = (&'a str, &'a str, Option<&'a str>);
@@ -59,6 +62,21 @@ impl Fleet {
         }
         pairs.sort_by_key(|(old, _): &(&Agent, &Agent)| &old.id);
         pairs
+    }
+
+    /// The plugin that the record of `agent` names, if this machine does not have it at all.
+    pub fn absent_plugin<'a>(&self, agent: &'a Agent) -> Option<&'a str> {
+        let record = agent
+            .assignment
+            .as_ref()
+            .filter(|_| agent.path.is_none() && agent.identity_faults.is_empty())?;
+        let Target::Plugin { plugin: name, marketplace, .. } = &record.target else { return None };
+        let is_it = |it: &Arc<Plugin>| {
+            it.name == **name
+                && marketplace.as_deref().is_none_or(|own| it.marketplace.as_deref() == Some(own))
+                && record.host.as_deref().is_none_or(|own| own == it.host.id().name())
+        };
+        (!self.plugins().iter().any(is_it)).then_some(name)
     }
 
     fn gone(&self) -> impl Iterator<Item = &Agent> {

@@ -28,8 +28,8 @@ impl Fleet {
                     && !machine.home.starts_with(&machine.root);
                 let text = machine
                     .in_workspace(&path)
-                    .filter(|_| travels)
-                    .unwrap_or_else(|| machine.portable(&path));
+                    .filter(|_| travels && context.layout.project.is_none())
+                    .unwrap_or_else(|| context.layout.portable(machine, &path));
                 let is_owner = hosts::owner(machine, &path).id() == agent.host.id();
                 (Address::File(text), stem, (!is_owner).then_some(agent.host))
             }

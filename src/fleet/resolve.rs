@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 
 use super::intent::Intent;
 use super::snapshot::{SeenFile, Via};
-use super::{Agent, BaselineState, EntryRules, FileState, Snapshot, clash, intent};
+use super::{Agent, BaselineState, Context, EntryRules, FileState, Snapshot, clash, intent};
 use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::hosts::{self, Found, Host, Scope};
 use crate::model::{AgentId, Finding, Memo, Word, codes, words};
@@ -22,6 +22,7 @@ pub fn agents(snapshot: &Snapshot, store: &Store) -> Vec<Agent> {
     let (policies, records): (Vec<_>, Vec<_>) =
         store.assignments.agents.iter().partition(|record| record.is_policy());
     let mut agents: Vec<Agent> = records.par_iter().map(|it| resolver.assigned(it)).collect();
+    agents.retain(|agent| !snapshot.is_foreign(agent));
     agents.extend(resolver.under_policies(&policies, &agents));
 
     let taken: HashSet<&Path> = agents.iter().filter_map(|agent| agent.path.as_deref()).collect();
@@ -85,7 +86,9 @@ impl<'a> Resolver<'a> {
         let found = &file.found;
         let id = if is_in_one_folder { AgentId::of_file(&found.path) } else { natural_id(found) };
         let mut agent = self.agent(id, Some(file));
-        agent.baseline = self.baseline(&agent);
+        if !file.is_foreign {
+            agent.baseline = self.baseline(&agent);
+        }
         agent
     }
 
@@ -173,7 +176,7 @@ impl<'a> Resolver<'a> {
     fn locate(&self, record: &Assignment, host: Option<&dyn Host>) -> Agent {
         let (id, fitting) = match &record.target {
             Target::File(text) => {
-                let path = self.snapshot.stored_path(text);
+                let path = self.snapshot.context.stored_path(text);
                 (AgentId::of_file(&path), Vec::from_iter(self.snapshot.file(&path)))
             }
             Target::Named(name) => {
@@ -250,7 +253,10 @@ impl<'a> Resolver<'a> {
                 host: plugin.host.id().to_string(),
                 marketplace: plugin.marketplace.clone(),
             },
-            None => Origin::File { filepath: self.snapshot.context.machine.portable(&found.path) },
+            None => {
+                let Context { machine, layout, .. } = &self.snapshot.context;
+                Origin::File { filepath: layout.portable(machine, &found.path) }
+            }
         }
     }
 

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::file::FileIdentity;
+use super::fleets::Route;
 use super::resolve::natural_id;
-use super::{Agent, Context, Fleet};
+use super::{Agent, AgentKey, Context, Fleet};
 use crate::hosts::access::fits;
 use crate::model::{AgentId, Failure, Finding, codes, words};
 
@@ -46,7 +47,7 @@ impl Fleet {
         }
         let index = Index::new(self);
         let mut selection = Selection { agents: Vec::new(), named: false, findings: Vec::new() };
-        for name in names {
+        for name in names.iter().filter(|name| self.has_name(name)) {
             match index.find(name) {
                 Ok(agent) => {
                     selection.agents.push(agent);
@@ -72,7 +73,12 @@ impl Fleet {
         if selection.findings.is_empty() { Ok(selection) } else { Err(selection.findings.into()) }
     }
 
-    fn matching(&self, pattern: &str) -> impl Iterator<Item = &Agent> {
+    /// Whether this name of the command line is for this fleet, and not only for the other.
+    pub(super) fn has_name(&self, name: &str) -> bool {
+        !matches!(self.routes.get(name), Some(Route::Elsewhere))
+    }
+
+    pub(super) fn matching(&self, pattern: &str) -> impl Iterator<Item = &Agent> {
         self.in_view().filter(move |agent| is_pattern(pattern) && fits_id(pattern, &agent.id))
     }
 
@@ -136,6 +142,9 @@ impl<'a> Index<'a> {
 
     fn find(&self, name: &str) -> Result<&'a Agent, NotFound> {
         let context = self.fleet.context();
+        if let Some(Route::Ambiguous(fault)) = self.fleet.routes.get(name) {
+            return Err(NotFound::Ambiguous(fault.clone()));
+        }
         let path = as_path(context, name);
         let identity =
             path.as_deref().and_then(|path| self.fleet.snapshot.file(path)?.state.identity());
@@ -149,7 +158,7 @@ impl<'a> Index<'a> {
             Some(Key::HeaderName(name.to_owned())),
         ];
         let fitting = surest_first.iter().flatten().find_map(|key| self.positions.get(key));
-        let agents: Vec<_> = match fitting {
+        let mut agents: Vec<_> = match fitting {
             Some(fitting) => fitting.iter().map(|&at| &self.fleet.agents[at]).collect(),
             None if is_pattern(name) => Vec::new(),
             // This reads every header as each host does, so it comes last.
@@ -159,6 +168,12 @@ impl<'a> Index<'a> {
                 .filter(|it| it.host_names().iter().any(|own| own == name))
                 .collect(),
         };
+        if let ([agent], None) = (&agents[..], &path) {
+            // An id that tells it from its namesake in this checkout leaves no doubt.
+            let is_meant = |twin: &PathBuf| *agent.id != *name || *AgentId::of_file(twin) == *name;
+            let twin = self.fleet.snapshot.twin_of(agent).filter(is_meant);
+            agents.extend(twin.and_then(|it| self.fleet.get(&AgentKey::File(it))));
+        }
         match agents[..] {
             [] => Err(NotFound::Unknown(self.unknown(context, name))),
             [agent] => Ok(agent),
@@ -171,6 +186,16 @@ impl<'a> Index<'a> {
         let finding =
             Finding::new(codes::usage::UNKNOWN_AGENT, format!("no agent {verb} `{name}`"))
                 .named(name);
+        let (path, snapshot) = (as_path(context, name), &self.fleet.snapshot);
+        let is_it = |it: &&Agent| *it.id == *name || (path.is_some() && it.path == path);
+        if self.fleet.agents.iter().filter(is_it).any(|it| snapshot.is_foreign(it)) {
+            let (message, remedy) = match context.layout.project {
+                Some(_) => ("is no agent of this project", "leave out `--project`"),
+                None => ("belongs to the store of its project", "run it in that project"),
+            };
+            return Finding { message: format!("`{name}` {message}"), ..finding }
+                .with_remedy(remedy);
+        }
         if self.fleet.store.assignments.findings.iter().any(Finding::is_error) {
             return finding.with_remedy("the assignments have errors; fix those first");
         }
@@ -190,13 +215,19 @@ pub fn fits_id(pattern: &str, id: &AgentId) -> bool {
     fits(&pattern.to_lowercase(), &id.folded())
 }
 
+/// Those of `names` that are paths of markdown files.
+pub fn files_among(context: &Context, names: &[String]) -> Vec<PathBuf> {
+    let paths = names.iter().filter_map(|name| as_path(context, name));
+    paths.filter(|path| path.extension().is_some_and(|it| it == "md")).collect()
+}
+
 /// The path that `name` is, if it looks like one.
-pub(super) fn as_path(context: &Context, name: &str) -> Option<PathBuf> {
+fn as_path(context: &Context, name: &str) -> Option<PathBuf> {
     (name.ends_with(".md") || name.contains(['/', '\\']))
         .then(|| context.machine.absolute(Path::new(name)))
 }
 
-fn ambiguous(context: &Context, name: &str, candidates: &[&Agent]) -> Finding {
+pub(super) fn ambiguous(context: &Context, name: &str, candidates: &[&Agent]) -> Finding {
     let describe = |agent: &&Agent| match &agent.path {
         Some(path) => format!("{} ({})", agent.id, context.machine.show(path)),
         None => agent.id.to_string(),

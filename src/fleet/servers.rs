@@ -43,7 +43,7 @@ impl Fleet {
     /// Every entry that is not shadowed: the hosts', then the agents' own.
     fn entries(&self) -> Vec<Server> {
         let configured = self.servers().all.iter().filter(|it| !it.shadowed).cloned();
-        configured.chain(self.in_view().flat_map(Agent::own_servers)).collect()
+        configured.chain(self.on_this_machine().flat_map(Agent::own_servers)).collect()
     }
 
     fn is_an_agents(&self, server: &Server) -> bool {

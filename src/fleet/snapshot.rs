@@ -1,6 +1,6 @@
 //! The disk, read once: the store, the hosts' plugins and servers, and every agent's file.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{CloneState, Context, FileState, Project};
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Installed, KnownFolders, Scope};
-use crate::model::{AgentId, Finding, Tools, codes};
+use crate::model::{AgentId, Finding, Memo, Tools, codes};
 use crate::store::Store;
 use crate::store::assignments::Target;
 use crate::store::baseline::Baselines;
@@ -18,7 +18,7 @@ use crate::store::local::{self, Approvals};
 pub struct Snapshot {
     pub context: Context,
     pub store: Arc<Store>,
-    pub installed: Installed,
+    pub installed: Arc<Installed>,
     pub baselines: Baselines,
     pub workspace: Arc<Project>,
     /// Every file that an agent may turn out to have, each path once.
@@ -33,6 +33,8 @@ pub struct Snapshot {
     pub(super) clones: OnceLock<Vec<CloneState>>,
     /// What history tells of the plugins' agents whose baseline has no upstream.
     pub(super) first_lists: OnceLock<HashMap<AgentId, Tools>>,
+    /// Whether another checkout is of the workspace's project.
+    pub(super) related_checkouts: Memo<PathBuf, bool>,
 }
 
 pub(super) struct SeenFile {
@@ -41,6 +43,8 @@ pub(super) struct SeenFile {
     pub state: Arc<FileState>,
     pub project: Option<Arc<Project>>,
     pub in_view: bool,
+    /// It is another store's agent.
+    pub is_foreign: bool,
     /// Another agent of its plugin has the same file name.
     pub has_duplicate_name: bool,
 }
@@ -62,35 +66,82 @@ pub(super) enum Via {
 impl Snapshot {
     /// `named` are files to take in even where no search leads to them.
     pub fn read(context: &Context, named: Vec<PathBuf>) -> Self {
+        Self::read_after(context, named, None)
+    }
+
+    /// Takes from `earlier`, which is of another store, whatever that has read already.
+    pub(super) fn read_after(
+        context: &Context,
+        named: Vec<PathBuf>,
+        earlier: Option<&Self>,
+    ) -> Self {
         let Context { machine, layout, .. } = context;
-        let ((store, baselines), (installed, workspace)) = rayon::join(
+        let ((mut store, baselines), (installed, workspace)) = rayon::join(
             || rayon::join(|| Store::load(layout), || Baselines::load(layout)),
             || {
+                if let Some(earlier) = earlier {
+                    return (Arc::clone(&earlier.installed), Arc::clone(&earlier.workspace));
+                }
                 let workspace = Project::load(machine.clone());
-                (hosts::survey(machine, &workspace.setups), workspace)
+                (Arc::new(hosts::survey(machine, &workspace.setups)), Arc::new(workspace))
             },
         );
-        let mut snapshot = Self {
+        if let Some(personal) =
+            context.chosen().find(|it| it.project.is_none() && layout.project.is_some())
+        {
+            let [_, rosters] = personal.folders();
+            store.rosters.fall_back_on(rosters);
+        }
+        let mut snapshot = Self::without_files(context, store, baselines, installed, workspace);
+        snapshot.unchecked.extend(local::interrupted(layout));
+        let found = snapshot.search(&named);
+        snapshot.files =
+            snapshot.read_files(found, earlier, |it| FileState::read(&it.path, it.host.dialect()));
+        if let Some(dir) = &context.agents_dir {
+            snapshot.narrow_view(dir, &named);
+        }
+        snapshot.mark_foreign(earlier);
+        snapshot
+    }
+
+    /// With no store, and with `agents` in place of the files that a search would find.
+    pub fn of_files(context: &Context, agents: &BTreeMap<PathBuf, &[u8]>) -> Self {
+        let (workspace, known) =
+            (Project::load(context.machine.clone()), KnownFolders::of(&context.machine));
+        let (store, baselines, installed) = Default::default();
+        let mut snapshot =
+            Self::without_files(context, store, baselines, installed, workspace.into());
+        let found =
+            agents.par_iter().map(|(path, _)| (known.at(path.clone()), Via::Search)).collect();
+        let parse =
+            |it: &Found| FileState::parse(&it.path, agents[&it.path], it.host.dialect(), None);
+        snapshot.by_path = agents.keys().cloned().zip(0..).collect();
+        snapshot.files = snapshot.read_files(found, None, parse);
+        snapshot
+    }
+
+    fn without_files(
+        context: &Context,
+        store: Store,
+        baselines: Baselines,
+        installed: Arc<Installed>,
+        workspace: Arc<Project>,
+    ) -> Self {
+        Self {
             context: context.clone(),
             store: Arc::new(store),
             unchecked: installed.unread.iter().chain(&baselines.fault).cloned().collect(),
             installed,
             baselines,
-            workspace: Arc::new(workspace),
+            workspace,
             files: Vec::new(),
             absent_folders: Vec::new(),
             by_path: HashMap::new(),
             approvals: OnceLock::new(),
             clones: OnceLock::new(),
             first_lists: OnceLock::new(),
-        };
-        snapshot.unchecked.extend(local::interrupted(layout));
-        let found = snapshot.search(&named);
-        snapshot.files = snapshot.read_files(found);
-        if let Some(dir) = &context.agents_dir {
-            snapshot.narrow_view(dir, &named);
+            related_checkouts: Memo::default(),
         }
-        snapshot
     }
 
     pub fn approvals(&self) -> &Approvals {
@@ -101,17 +152,11 @@ impl Snapshot {
         self.by_path.get(path).map(|&at| &self.files[at])
     }
 
-    /// A relative path starts at the file that holds it, so that it means the same from any folder.
-    pub fn stored_path(&self, text: &str) -> PathBuf {
-        let Context { machine, layout, .. } = &self.context;
-        machine.expand(text, layout.assignments.parent().unwrap_or(&layout.dir))
-    }
-
     /// Lists the files to read, and notes the place of each in `by_path`.
     fn search(&mut self, named: &[PathBuf]) -> Vec<(Found, Via)> {
         let mut folders = Vec::new();
         for listed in &self.store.assignments.discover_dirs {
-            let dir = self.stored_path(listed);
+            let dir = self.context.stored_path(listed);
             if matches!(dir.try_exists(), Ok(false)) {
                 let message = format!("there is no folder `{listed}` on this machine");
                 let finding = Finding::new(codes::usage::FOLDER, message);
@@ -136,13 +181,18 @@ impl Snapshot {
         for baseline in self.baselines.iter() {
             let list = if baseline.assignment.is_none() { &mut saved } else { &mut of_records };
             let filepath = baseline.origin.as_ref().and_then(|origin| origin.filepath());
-            list.extend(filepath.map(|text| machine.expand(text, &layout.dir)));
+            // Only its records lead a project's store to a file, since only they are confined.
+            list.extend(
+                filepath
+                    .filter(|_| layout.project.is_none())
+                    .map(|text| self.context.stored_path(text)),
+            );
         }
         saved.sort();
         paths.extend(saved.into_iter().map(|path| (path, Via::Name)));
         for record in &self.store.assignments.agents {
             if let Target::File(text) = &record.target {
-                of_records.push(self.stored_path(text));
+                of_records.push(self.context.stored_path(text));
             }
         }
         paths.extend(of_records.into_iter().map(|path| (path, Via::Record)));
@@ -161,10 +211,17 @@ impl Snapshot {
         found
     }
 
-    fn read_files(&self, found: Vec<(Found, Via)>) -> Vec<SeenFile> {
+    fn read_files(
+        &self,
+        found: Vec<(Found, Via)>,
+        earlier: Option<&Self>,
+        state_of: impl Fn(&Found) -> FileState + Sync,
+    ) -> Vec<SeenFile> {
+        let seen_earlier = |found: &Found| earlier?.file(&found.path);
         let (machine, known) = (&self.context.machine, KnownFolders::of(&self.context.machine));
         let root_of = |found: &Found| {
-            let root = known.project_of(machine, found)?;
+            let root =
+                known.project_of(machine, found).filter(|_| seen_earlier(found).is_none())?;
             // A setting of this workspace may name a folder that lies deeper.
             let is_inside = found.scope == Scope::Workspace && root.starts_with(&machine.root);
             Some(if is_inside { &machine.root } else { root }.to_owned())
@@ -187,9 +244,16 @@ impl Snapshot {
         let duplicates: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
 
         let read = |((found, via), root): ((Found, Via), &Option<PathBuf>)| SeenFile {
-            state: Arc::new(FileState::read(&found.path, found.host.dialect())),
-            project: root.as_ref().map(|root| Arc::clone(&projects[root])),
+            state: match seen_earlier(&found) {
+                Some(file) => Arc::clone(&file.state),
+                None => Arc::new(state_of(&found)),
+            },
+            project: match seen_earlier(&found) {
+                Some(file) => file.project.clone(),
+                None => root.as_ref().map(|root| Arc::clone(&projects[root])),
+            },
             in_view: true,
+            is_foreign: false,
             has_duplicate_name: !duplicates.is_empty()
                 && in_plugin(&found).is_some_and(|it| duplicates.contains(&it)),
             found,

@@ -27,15 +27,9 @@ impl Disk {
         let folder = TempDir::new().unwrap();
         let home = folder.path().to_owned();
         let root = home.join("app");
-        let context = Context {
-            layout: Layout::new(home.join("store")),
-            machine: Machine { cwd: root.clone(), home, root, ..Machine::default() },
-            agents_dir: None,
-            extra_dirs: Vec::new(),
-            strict: false,
-            scope_flags: Vec::new(),
-            prober: None,
-        };
+        let layout = Layout::new(home.join("store"));
+        let context =
+            Context::new(Machine { cwd: root.clone(), home, root, ..Machine::default() }, layout);
         let disk = Self { _folder: folder, context };
         disk.put("store/toolsets.toolsets.jsonc", TOOLSETS);
         disk.put("store/assignments.yaml", assignments);

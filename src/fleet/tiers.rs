@@ -6,6 +6,7 @@ use crate::hosts::runtime::Known;
 use crate::hosts::spelling::{Meaning, ToolIndex, store_catalogue};
 use crate::mcp::classify::classify;
 use crate::model::{Leaf, ServerTool, Tier, ToolId};
+use crate::store::Store;
 
 #[derive(Clone, Copy)]
 pub(super) struct IdTier {
@@ -14,19 +15,19 @@ pub(super) struct IdTier {
     is_shared: bool,
 }
 
+/// From the tiered groups that hold it, else from its roster or the catalogue of built-ins.
+pub fn tier_in(store: &Store, leaf: &Leaf) -> Option<Tier> {
+    let by_roster = || {
+        let ServerTool { server, tool } = ServerTool::parse(leaf)?;
+        let listed = store.rosters.get(server)?.tool(tool)?;
+        Some(listed.tier.unwrap_or_else(|| classify(server, listed).tier))
+    };
+    store.groups().tier_of(leaf).or_else(by_roster).or_else(|| store_catalogue().get(leaf)?.tier())
+}
+
 impl Fleet {
-    /// From the tiered groups that hold it, else from its roster or the catalogue of built-ins.
     pub fn tier_of_leaf(&self, leaf: &Leaf) -> Option<Tier> {
-        let by_roster = || {
-            let ServerTool { server, tool } = ServerTool::parse(leaf)?;
-            let listed = self.store.rosters.get(server)?.tool(tool)?;
-            Some(listed.tier.unwrap_or_else(|| classify(server, listed).tier))
-        };
-        self.store
-            .groups()
-            .tier_of(leaf)
-            .or_else(by_roster)
-            .or_else(|| store_catalogue().get(leaf)?.tier())
+        tier_in(&self.store, leaf)
     }
 
     /// Also for a built-in that only one host has.

@@ -6,7 +6,7 @@ pub mod read;
 pub mod redact;
 pub mod writers;
 
-pub use paths::normalize;
+pub use paths::{normalize, resolve};
 pub use redact::Redactor;
 
 use std::collections::HashMap;

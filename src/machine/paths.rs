@@ -1,5 +1,6 @@
 //! Paths as the store keeps them, as people read them, and as reports may show them.
 
+use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::Machine;
@@ -79,6 +80,23 @@ fn under(path: &Path, folder: &Path, label: &str) -> Option<String> {
         text.push_str(&part.to_string_lossy());
     }
     Some(text)
+}
+
+/// `path` with every link followed, even where it leads to nothing yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        if let Ok(real) = path.canonicalize() {
+            return real;
+        }
+        let Ok(target) = fs::read_link(&path) else { break };
+        path.pop();
+        path.push(target);
+    }
+    let below_existing =
+        |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(below_existing).unwrap_or(path)
 }
 
 /// `path` without `.` and `..`. Links stay, except where `..` steps back out of one.

@@ -2,7 +2,7 @@
 
 use super::Finding;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub kind: FailureKind,
     pub findings: Vec<Finding>,
@@ -13,12 +13,20 @@ pub struct Failure {
 pub enum FailureKind {
     /// Bad usage or a hard error. Nothing was written.
     Refused,
+    /// The same, because this store has nothing of the kind. The one beside it may.
+    NotHere,
     /// A write failed and was rolled back.
     WriteFailed,
     /// The commit failed, and the write was rolled back.
     CommitFailed,
     /// A write failed or was interrupted, and could not be rolled back.
     RollbackFailed,
+}
+
+impl Failure {
+    pub fn not_here(finding: Finding) -> Self {
+        Self { kind: FailureKind::NotHere, findings: vec![finding] }
+    }
 }
 
 impl From<Vec<Finding>> for Failure {

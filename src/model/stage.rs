@@ -46,3 +46,10 @@ impl fmt::Display for State {
         self.serialize(f)
     }
 }
+
+impl State {
+    /// Of a stage that ran on two stores. One that has nothing to look at does not count.
+    pub fn with(self, other: Self) -> Self {
+        if other == Self::CollectionFailed || self == Self::Unavailable { other } else { self }
+    }
+}

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::why::Question;
-use crate::fleet::{Agent, Context, Fleet};
+use crate::fleet::{Agent, Context, Fleet, Fleets};
 use crate::hosts::Host;
 use crate::hosts::access::{Access, Cause, Knowledge, Listing, Permit, Role, Tool, Usable};
 use crate::model::{AgentId, Failure, Finding, Leaf};
@@ -46,21 +46,29 @@ pub struct OfferedTool {
 }
 
 pub fn run(context: &Context, names: &[String], question: Question) -> Result<Offers, Failure> {
-    let on_disk = Fleet::load_with(context, names);
-    let all = accesses_of(&on_disk, names, question)?;
+    let (fleets, mut agents) = (Fleets::load(context, names), Vec::new());
+    for fleet in fleets.reached(names) {
+        agents.extend(in_store(fleet, names, question)?);
+    }
+    let findings = fleets.findings(Fleet::all_unchecked).into_iter().map(Finding::demoted);
+    Ok(Offers { agents, findings: findings.collect() })
+}
+
+fn in_store(
+    on_disk: &Fleet,
+    names: &[String],
+    question: Question,
+) -> Result<Vec<AgentOffers>, Failure> {
+    let all = accesses_of(on_disk, names, question)?;
     let running = all.iter().flat_map(|(_, accesses)| accesses).filter(|it| it.runs != Usable::No);
-    let probed = on_disk.probed(context, running.flat_map(Access::servers));
-    let fleet = probed.as_ref().unwrap_or(&on_disk);
+    let probed = on_disk.probed(on_disk.context(), running.flat_map(Access::servers));
+    let fleet = probed.as_ref().unwrap_or(on_disk);
     let of_agent = |(agent, accesses): (&Agent, Vec<Access<'_>>)| AgentOffers {
         id: agent.id.clone(),
         path: agent.path.clone(),
         views: accesses.iter().map(|access| offer(fleet, agent, access)).collect(),
     };
-    let agents = accesses_of(fleet, names, question)?.into_par_iter().map(of_agent).collect();
-    Ok(Offers {
-        agents,
-        findings: fleet.all_unchecked().into_iter().map(Finding::demoted).collect(),
-    })
+    Ok(accesses_of(fleet, names, question)?.into_par_iter().map(of_agent).collect())
 }
 
 fn accesses_of<'a>(

@@ -6,16 +6,19 @@ use rayon::prelude::*;
 
 use super::assign;
 use crate::doctor::{self, Drift, News};
-use crate::fleet::{Agent, Command, Context, Fleet, Selection, Status};
-use crate::model::{Finding, Severity, codes};
-use crate::plan::{self, Actor, Row};
+use crate::fleet::{Agent, Command, Context, Fleet, Fleets, Selection, Status};
+use crate::model::{AgentId, Finding, Severity, codes};
+use crate::plan::{self, Actor, Join, Row};
 
+#[derive(Default)]
 pub struct Check {
     pub agents: Vec<(Row, Option<Drift>)>,
     /// Faults of the store, of intent and of files.
     pub faults: Vec<Finding>,
     /// The agents that have a baseline, and no file at present.
     pub absences: Vec<Finding>,
+    /// The agents of plugins that this machine lacks.
+    pub uninstalled: HashSet<AgentId>,
     /// What is amiss though a file may be in sync: its host does not see the list, or cannot update.
     pub warnings: Vec<Finding>,
     pub news: News,
@@ -23,18 +26,58 @@ pub struct Check {
     pub differences: Vec<Finding>,
     /// The write that would bring files into sync, if one would be accepted.
     pub fix: Option<Command>,
+    /// The agents for which it would be, as a command line names them.
+    fixable: Vec<String>,
+    /// Nothing stands in the way of writing every agent.
+    is_sound: bool,
 }
 
-pub fn run(context: &Context, names: &[String]) -> Check {
-    of(&Fleet::load_with(context, names), names)
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Everything,
+    /// Without the plugins that this machine lacks.
+    Installed,
 }
 
-pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
+pub fn run(context: &Context, names: &[String], scope: Scope) -> Check {
+    of(context, &Fleets::load(context, names), names, scope)
+}
+
+pub(super) fn of(context: &Context, fleets: &Fleets, names: &[String], scope: Scope) -> Check {
+    let checks = fleets.reached(names).map(|fleet| in_store(fleet, names, scope));
+    let check = checks.reduce(Check::join).unwrap_or_default();
+    let named = check.fixable.iter().filter(|_| !(names.is_empty() && check.is_sound));
+    let fix = (!check.fixable.is_empty()).then(|| context.command("assign", named).write());
+    Check { fix, ..check }
+}
+
+impl Join for Check {
+    fn join(self, project: Self) -> Self {
+        let mut faults = self.faults.join(project.faults);
+        Finding::sort(&mut faults);
+        Self {
+            agents: self.agents.join(project.agents),
+            faults,
+            absences: self.absences.join(project.absences),
+            warnings: self.warnings.join(project.warnings),
+            differences: self.differences.join(project.differences),
+            fixable: self.fixable.join(project.fixable),
+            is_sound: self.is_sound && project.is_sound,
+            ..self
+        }
+    }
+}
+
+fn in_store(fleet: &Fleet, names: &[String], scope: Scope) -> Check {
     let context = fleet.context();
-    let Selection { agents, findings: mut faults, .. } = fleet.select(names, |_| true);
+    let Selection { mut agents, findings: mut faults, .. } = fleet.select(names, |_| true);
+    let is_absent = |agent: &&Agent| fleet.absent_plugin(agent).is_some();
+    agents.retain(|agent| scope == Scope::Everything || !is_absent(agent));
+    let uninstalled = agents.iter().copied().filter(is_absent).map(|it| it.id.clone()).collect();
     faults.extend(doctor::faults(context, fleet, agents.iter().copied()));
     let assigned = agents.iter().filter(|agent| agent.assignment.is_some());
-    let absences = assigned.filter_map(|agent| doctor::absence(fleet, agent)).collect();
+    let mut absences = assigned.filter_map(|agent| doctor::absence(fleet, agent)).collect();
+    Finding::sort(&mut absences);
 
     // `assign` also mends a broken entry.
     let is_due = |agent: &&Agent| match (agent.file.editable(), agent.intent()) {
@@ -43,11 +86,8 @@ pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
     };
     let drifted: Vec<&Agent> = agents.iter().copied().filter(is_due).collect();
     let (fixable, refusals) = fixable(fleet, &drifted);
-    let all_at_once =
-        names.is_empty() && fixable.len() == drifted.len() && !faults.iter().any(Finding::is_error);
-    let fix = (!fixable.is_empty()).then(|| {
-        context.command("assign", fixable.iter().filter(|_| !all_at_once).map(|a| &a.id)).write()
-    });
+    let is_sound = fixable.len() == drifted.len() && !faults.iter().any(Finding::is_error);
+    let names = fixable.iter().map(|agent| context.name_for(&agent.id)).collect();
     // They stand in the way of a write, but they are no fault of this command.
     let refusals: Vec<_> =
         refusals.into_iter().filter(|refusal| !faults.contains(refusal)).collect();
@@ -74,7 +114,18 @@ pub(super) fn of(fleet: &Fleet, names: &[String]) -> Check {
             _ => {}
         }
     }
-    Check { agents: rows, faults, absences, warnings, news, differences, fix }
+    Check {
+        agents: rows,
+        faults,
+        absences,
+        uninstalled,
+        warnings,
+        news,
+        differences,
+        fix: None,
+        fixable: names,
+        is_sound,
+    }
 }
 
 /// A broken entry has no tools to compare, though a write could replace it.

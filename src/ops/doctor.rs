@@ -1,12 +1,12 @@
 //! `doctor`: the stages on everything, with or without a store.
 
 use crate::doctor::{Checkup, Inventory};
-use crate::fleet::{Context, Fleet};
+use crate::fleet::{Context, Fleet, Fleets};
 use crate::machine::Redactor;
 
 pub struct Diagnosis {
     pub coverage: Coverage,
-    pub fleet: Fleet,
+    pub fleets: Fleets,
     pub checkup: Checkup,
     pub inventory: Inventory,
     pub redactor: Redactor,
@@ -20,17 +20,22 @@ pub enum Coverage {
 }
 
 pub fn run(context: &Context, coverage: Coverage) -> Diagnosis {
-    let fleet = Fleet::load(context);
+    let fleets = Fleets::load(context, &[]);
     let (checkup, inventory) = match coverage {
-        Coverage::Everything => Checkup::of(context, &fleet),
-        Coverage::Capabilities => Checkup::of_capabilities(context, &fleet),
+        Coverage::Everything => Checkup::of(&fleets),
+        Coverage::Capabilities => Checkup::of_capabilities(&fleets),
     };
-    Diagnosis { redactor: fleet.redactor(), coverage, fleet, checkup, inventory }
+    Diagnosis { redactor: fleets.first().redactor(), coverage, fleets, checkup, inventory }
 }
 
 impl Diagnosis {
     /// How many agent files were read.
     pub fn agents(&self) -> usize {
-        self.fleet.in_view().filter(|agent| agent.readable().is_some()).count()
+        self.fleets
+            .all()
+            .iter()
+            .flat_map(Fleet::in_view)
+            .filter(|agent| agent.readable().is_some())
+            .count()
     }
 }

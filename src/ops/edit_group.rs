@@ -1,23 +1,46 @@
 //! `groups NAME --add/--remove`: create or edit a group, and carry that into its holders.
 
+use super::copy_groups;
 use super::edit_intent::all_or_faults;
 use super::holders;
 use crate::doctor::Inputs;
-use crate::fleet::{EntryRules, Fleet, Named};
+use crate::fleet::{Context, EntryRules, Fleet, Fleets, Named};
 use crate::hosts;
 use crate::model::codes::policy::{BAD_NAME, NOT_A_MEMBER, TIER_TOO_LOW};
+use crate::model::codes::project::NAMESAKE_GROUP;
 use crate::model::{Failure, Finding, Leaf, Source, Tier, Word, words};
-use crate::plan::Edit;
+use crate::plan::{Actor, Edit, Plan, validate};
 use crate::store::Store;
 use crate::store::toolsets::GroupEdit;
 
-pub fn edit<'a>(
+/// The group is the personal store's, unless only the project's has it or there is no other.
+pub fn plan(
+    context: &Context,
+    actor: Actor,
+    name: &str,
+    add: &[String],
+    remove: &[String],
+) -> Result<Plan, Failure> {
+    let fleets = Fleets::load(context, &[]);
+    let (stored, has_it) =
+        (fleets.stored(&[]), |it: &&Fleet| it.store.groups().get(name).is_some());
+    let mut having = stored.iter().copied().filter(has_it);
+    let fleet = having.next().unwrap_or(stored[0]);
+    let mut edit = edit(fleet, name, add, remove)?;
+    edit.report(having.next().map(|_| {
+        let message = format!("the project's store has a group `{name}` too, which stays as it is");
+        Finding::new(NAMESAKE_GROUP, message).named(name)
+    }));
+    Ok(validate(fleet.context(), edit, actor))
+}
+
+fn edit<'a>(
     on_disk: &'a Fleet,
     name: &str,
     add: &[String],
     remove: &[String],
 ) -> Result<Edit<'a>, Failure> {
-    let completed = on_disk.completed();
+    let completed = copy_groups::completed(on_disk, None, add)?;
     let fleet = completed.as_ref().unwrap_or(on_disk);
     fleet.store.expect_sound()?;
     let group = fleet.store.groups().get(name);

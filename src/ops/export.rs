@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::change::{resolve, write_failed};
+use crate::change::write_failed;
 use crate::fleet::{Context, Fleet};
+use crate::machine::resolve;
 use crate::model::{Failure, Finding, codes};
 
 const DOCTYPE: &[u8] = b"<!doctype html>";
@@ -22,10 +23,9 @@ pub fn page(context: &Context, fleet: &Fleet, path: &Path, html: &str) -> Result
 }
 
 fn objection(context: &Context, fleet: &Fleet, real: &Path) -> Option<&'static str> {
-    let layout = &context.layout;
-    let in_store = [&layout.dir, &layout.toolsets, &layout.assignments];
+    let mut in_store = context.layouts().flat_map(|it| [&it.dir, &it.toolsets, &it.assignments]);
     let mut agents = fleet.agents.iter().filter_map(|agent| agent.path.as_ref());
-    if in_store.iter().any(|path| real.starts_with(resolve(path))) {
+    if in_store.any(|path| real.starts_with(resolve(path))) {
         Some("this path belongs to the store")
     } else if agents.any(|path| resolve(path) == real) {
         Some("this is an agent's file")

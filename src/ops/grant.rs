@@ -13,7 +13,7 @@ use crate::plan::{Asked, Edit, proof};
 use crate::store::assignments::Lists;
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
-    let completed = fleet.completed();
+    let completed = super::copy_groups::completed(fleet, Some(name), entries)?;
     let base = completed.as_ref().unwrap_or(fleet);
     let editors = IntentEditor::find(base, name)?;
     let drafts = all_or_faults(editors.iter().map(|editor| Draft::new(editor, entries)))?;
@@ -49,8 +49,12 @@ impl<'a> Draft<'a> {
     }
 
     fn is_idle(&self) -> bool {
+        let IntentEditor { fleet, agent, .. } = self.editor;
+        let has_all = |tools: &Tools| self.lacking(tools).is_none();
+        // After a pull, only the approval may lack them, and `guard` goes by that.
         self.lists == *self.editor.lists()
-            && self.editor.agent.tools().is_some_and(|tools| self.lacking(tools).is_none())
+            && agent.tools().is_some_and(has_all)
+            && fleet.snapshot.approval(agent).is_none_or(|approval| has_all(&approval.tools))
     }
 
     fn apply(self, edit: &mut Edit<'_>) -> Result<(), Failure> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::doctor;
-use crate::fleet::{Agent, Context, Fleet};
+use crate::fleet::{Agent, Context, Fleet, Fleets};
 use crate::model::{AgentId, Failure, Finding, Group, Leaf, LeafSet, Tier, Word, codes};
 use crate::store::assignments::Assignment;
 
@@ -17,6 +17,7 @@ pub struct Catalog {
 
 pub struct Entry {
     pub group: Group,
+    pub in_project: bool,
     /// With their tiers. An allow-list has the names that it vouches for.
     pub leaves: Vec<(Leaf, Option<Tier>)>,
     /// The agents that get it, directly or through other groups.
@@ -26,22 +27,32 @@ pub struct Entry {
 }
 
 pub fn run(context: &Context, name: Option<&str>) -> Result<Catalog, Failure> {
-    let fleet = Fleet::load(context);
-    let findings = faults(context, &fleet)?;
-    let groups = fleet.store.groups();
-    let chosen: Vec<&Group> = match name {
-        Some(name) => vec![groups.get(name).ok_or_else(|| unknown(context, &fleet, name))?],
-        None => groups.iter().collect(),
-    };
-    let mut users = agents_by_group(&fleet, |assignment| &assignment.groups);
-    let mut excepted_by = agents_by_group(&fleet, |assignment| &assignment.except);
-    let entries = chosen.into_iter().map(|group| Entry {
+    let fleets = Fleets::load(context, &[]);
+    let mut catalog = Catalog { groups: Vec::new(), named: name.is_some(), findings: Vec::new() };
+    let stored = fleets.stored(&[]);
+    for fleet in &stored {
+        catalog.findings.extend(faults(fleet.context(), fleet)?);
+        catalog.groups.extend(entries(fleet, name));
+    }
+    match name {
+        Some(name) if catalog.groups.is_empty() => Err(unknown(context, stored[0], name).into()),
+        _ => Ok(catalog),
+    }
+}
+
+fn entries(fleet: &Fleet, name: Option<&str>) -> Vec<Entry> {
+    let mut users = agents_by_group(fleet, |assignment| &assignment.groups);
+    let mut excepted_by = agents_by_group(fleet, |assignment| &assignment.except);
+    let chosen =
+        fleet.store.groups().iter().filter(|group| name.is_none_or(|it| *group.name == *it));
+    let entries = chosen.map(|group| Entry {
         group: group.clone(),
-        leaves: leaves(&fleet, group),
+        in_project: fleet.context().layout.project.is_some(),
+        leaves: leaves(fleet, group),
         users: users.remove(&*group.name).unwrap_or_default(),
         excepted_by: excepted_by.remove(&*group.name).unwrap_or_default(),
     });
-    Ok(Catalog { groups: entries.collect(), named: name.is_some(), findings })
+    entries.collect()
 }
 
 impl Entry {

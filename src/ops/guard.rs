@@ -10,6 +10,7 @@ use crate::fleet::{Context, Fleet};
 use crate::hosts::guard::{Call, Guard};
 use crate::hosts::{self, Host, Scope};
 use crate::model::Tools;
+use crate::store::Layout;
 use crate::store::assignments::EVERY_AGENT;
 use crate::store::local::{Approval, Approvals, Callers, callers};
 
@@ -39,7 +40,11 @@ pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -
         return Verdict::Pass;
     };
     let folder = json["cwd"].as_str().map_or(&*context.machine.cwd, Path::new);
-    let approval = match approval_of(context, host, name, folder) {
+    // Until a person has applied a project's store here, it has no approvals and so no say.
+    let project = Layout::project_above(&context.machine, folder).map(|it| context.on(&it));
+    let mut approvals =
+        project.iter().chain([context]).map(|it| approval_of(it, host, name, folder));
+    let approval = match approvals.find_map(Result::transpose).transpose() {
         Ok(Some(approval)) => approval,
         Ok(None) => return Verdict::Pass,
         Err(cause) => return Verdict::Unchecked(Some(guard), cause),
@@ -92,7 +97,7 @@ fn approval_of(
         let Callers { names: own, project, id } = approval.callers.as_ref()?;
         own.get(host.id().name()).filter(|own| names.contains(&own.as_str()))?;
         let Some(project) = project else { return Some((id.is_some(), 0)) };
-        let project = context.machine.expand(project, &context.layout.dir);
+        let project = context.machine.absolute(Path::new(project));
         let is_inside = folder.starts_with(&project)
             || project.canonicalize().is_ok_and(|real| folder.starts_with(real));
         is_inside.then(|| (true, project.components().count()))

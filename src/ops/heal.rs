@@ -5,15 +5,16 @@ use std::thread;
 
 use crate::change::{self, Change, Mode, Outcome};
 use crate::doctor::{self, Cause, Drift, Inputs, News};
-use crate::fleet::{Agent, AgentKey, Context, Fleet, Selection, Status};
+use crate::fleet::{Agent, AgentKey, Context, Fleet, Fleets, Selection, Status};
 use crate::machine::Progress;
 use crate::model::{AgentId, Finding, Severity, Tools, codes};
-use crate::plan::{self, Action, Actor, Edit, Row};
+use crate::plan::{self, Action, Actor, Edit, Join, Row};
 use crate::store::local::{self, Approval, announced};
 
 #[derive(Default)]
 pub struct Pass {
-    pub healed: Option<Change>,
+    /// One change for each store.
+    pub healed: Vec<Change>,
     /// The agents that stay out of sync, each with the reason.
     pub drifted: Vec<(Row, Finding)>,
     /// Errors of the store and of agents, what could not be checked, and what stopped a write.
@@ -26,7 +27,7 @@ pub struct Pass {
 
 /// What `watch --once` does.
 pub fn once(context: &Context, mode: Mode, progress: &dyn Progress) -> Pass {
-    pass(Fleet::load(context), mode, progress, |_| true)
+    pass(Fleets::load(context, &[]), mode, progress, |_| true)
 }
 
 pub(super) fn managed(fleet: &Fleet) -> impl Iterator<Item = &Agent> {
@@ -36,6 +37,29 @@ pub(super) fn managed(fleet: &Fleet) -> impl Iterator<Item = &Agent> {
 /// `admit` is asked once about each agent that is about to be healed. With none to heal, the store
 /// is not even locked.
 pub(super) fn pass(
+    fleets: Fleets,
+    mode: Mode,
+    progress: &dyn Progress,
+    mut admit: impl FnMut(&Agent) -> bool,
+) -> Pass {
+    // Each store on its own, so that a fault in a project's holds back no other heal.
+    let passes = fleets.into_all().into_iter().map(|it| in_store(it, mode, progress, &mut admit));
+    passes.reduce(Pass::join).unwrap_or_default()
+}
+
+impl Join for Pass {
+    fn join(mut self, project: Self) -> Self {
+        project.faults.into_iter().for_each(|fault| self.add_fault(fault));
+        Self {
+            healed: self.healed.join(project.healed),
+            drifted: self.drifted.join(project.drifted),
+            has_held_back: self.has_held_back || project.has_held_back,
+            ..self
+        }
+    }
+}
+
+fn in_store(
     fleet: Fleet,
     mode: Mode,
     progress: &dyn Progress,
@@ -60,7 +84,7 @@ pub(super) fn pass(
         due.retain(|agent| !held.contains_key(&agent.id) && admit(agent));
         pass.heal(context, progress, due);
     }
-    let after = pass.healed.is_some().then(|| Fleet::load(context));
+    let after = (!pass.healed.is_empty()).then(|| Fleet::load(context));
     let fleet = after.as_ref().unwrap_or(&fleet);
     pass.drifted = managed(fleet).filter_map(|agent| drift(fleet, agent, &held)).collect();
     pass.news = untold_news(fleet, mode);
@@ -105,7 +129,7 @@ fn at_rest(mut fleet: Fleet) -> Fleet {
 
 impl Pass {
     pub fn is_quiet(&self) -> bool {
-        self.healed.is_none()
+        self.healed.is_empty()
             && self.drifted.is_empty()
             && self.faults.is_empty()
             && self.news.is_empty()
@@ -117,7 +141,7 @@ impl Pass {
             let keys: HashSet<AgentKey> = due.iter().map(|agent| agent.key()).collect();
             // Judged anew, since another writer may have held the lock.
             let plan = || {
-                super::plan(context, Actor::Watcher, &[], |fleet| {
+                super::plan_alone(context, Actor::Watcher, |fleet| {
                     Ok(edit(
                         fleet,
                         overwritten(fleet).filter(|it| keys.contains(&it.key())).collect(),
@@ -126,8 +150,8 @@ impl Pass {
             };
             let mut errors = match change::run(context, Mode::Write, progress, plan) {
                 Ok(change) if matches!(change.outcome, Outcome::Applied(_)) => {
-                    self.healed =
-                        Some(change).filter(|change| !change.plan.writes().agents.is_empty());
+                    self.healed
+                        .extend(Some(change).filter(|it| !it.plan.writes().agents.is_empty()));
                     return;
                 }
                 Ok(change) => change.findings(),

@@ -6,6 +6,7 @@ pub mod adopt;
 pub mod assign;
 pub mod audit;
 pub mod check;
+mod copy_groups;
 pub mod deploy;
 pub mod diff;
 pub mod discover;
@@ -28,6 +29,7 @@ pub mod log;
 pub mod observe;
 pub mod onboard;
 pub mod overview;
+mod planning;
 pub mod reconcile;
 mod records;
 pub mod rename;
@@ -36,22 +38,9 @@ pub mod restrict;
 pub mod revoke;
 pub mod save;
 pub mod session;
+pub mod text_change;
 pub mod undo;
 pub mod watch;
 pub mod why;
 
-use crate::fleet::{Context, Fleet};
-use crate::model::Failure;
-use crate::plan::{self, Actor, Edit, Plan};
-
-/// Reads the disk, has an operation describe its edit, and takes that through the gate.
-/// `names` are the agents of the command line, since any of them may be a path.
-pub fn plan<T: Sync>(
-    context: &Context,
-    actor: Actor,
-    names: &[String],
-    edit: impl FnOnce(&Fleet) -> Result<Edit<'_, T>, Failure>,
-) -> Result<Plan<T>, Failure> {
-    let fleet = Fleet::load_with(context, names);
-    Ok(plan::validate(context, edit(&fleet)?, actor))
-}
+pub use planning::{Names, plan, plan_alone};

@@ -1,9 +1,10 @@
 //! The program without a command: where things stand.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use super::check::{self, Check};
-use crate::fleet::{Context, Fleet};
+use crate::fleet::{Context, Fleet, Fleets};
 use crate::model::Finding;
 
 pub enum Overview {
@@ -12,7 +13,8 @@ pub enum Overview {
         unchecked: Vec<Finding>,
     },
     Managed {
-        check: Check,
+        stores: Vec<PathBuf>,
+        check: Box<Check>,
         unchecked: Vec<Finding>,
         /// Configured MCP servers that have no roster, and no tool in a group.
         new_servers: BTreeSet<String>,
@@ -20,12 +22,17 @@ pub enum Overview {
 }
 
 pub fn run(context: &Context) -> Overview {
-    let fleet = Fleet::load(context);
-    let unchecked = fleet.all_unchecked();
-    if !fleet.store.exists() {
-        return Overview::NoStore { agents: fleet.in_view().count(), unchecked };
-    }
-    Overview::Managed { new_servers: new_servers(&fleet), check: check::of(&fleet, &[]), unchecked }
+    let fleets = Fleets::load(context, &[]);
+    let unchecked = fleets.findings(Fleet::all_unchecked);
+    let stored: Vec<_> = fleets.all().iter().filter(|it| it.store.exists()).collect();
+    let Some(new_servers) =
+        stored.iter().map(|it| new_servers(it)).reduce(|own, other| &own & &other)
+    else {
+        return Overview::NoStore { agents: fleets.first().in_view().count(), unchecked };
+    };
+    let stores = stored.iter().map(|it| it.context().layout.dir.clone()).collect();
+    let check = check::of(context, &fleets, &[], check::Scope::Everything).into();
+    Overview::Managed { stores, check, unchecked, new_servers }
 }
 
 fn new_servers(fleet: &Fleet) -> BTreeSet<String> {

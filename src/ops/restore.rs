@@ -6,6 +6,8 @@ use std::sync::Arc;
 use crate::doctor::Inputs;
 use crate::fleet::{Agent, BaselineState, Fleet, Selection};
 use crate::model::codes::baseline::ABSENT;
+use crate::model::codes::change::UNKNOWN_REVISION;
+use crate::model::codes::usage::INVALID;
 use crate::model::{Failure, Finding};
 use crate::plan::{Action, Edit};
 use crate::store::baseline::Baseline;
@@ -19,7 +21,7 @@ pub fn edit<'a>(
     from: Option<&str>,
 ) -> Result<Edit<'a>, Failure> {
     let context = fleet.context();
-    let revision = from.map(|rev| Revision::open(&context.layout, rev)).transpose()?;
+    let revision = from.map(|rev| revision(fleet, rev)).transpose()?;
     let Selection { mut agents, named, mut findings } =
         fleet.select(names, |_| true).without(fleet, skip);
     let mut wanted = HashMap::new();
@@ -38,7 +40,7 @@ pub fn edit<'a>(
         findings.extend(fault);
         false
     });
-    if !named && agents.is_empty() {
+    if !named && agents.is_empty() && !fleet.is_one_of_two {
         findings.push(Finding::new(ABSENT, "no agent that was found has a baseline"));
     }
     let verb = from.map_or("restore".to_owned(), |rev| format!("restore from {rev}"));
@@ -52,6 +54,21 @@ pub fn edit<'a>(
     };
     edit.rerun = Some(command.options("--from", from).options("--skip", skip));
     Ok(edit)
+}
+
+/// A name such as `HEAD~1` means unrelated moments in two histories.
+fn revision(fleet: &Fleet, rev: &str) -> Result<Revision, Failure> {
+    let context = fleet.context();
+    let revision = Revision::open(&context.layout, rev).map_err(|fault| {
+        if fault.code == UNKNOWN_REVISION { Failure::not_here(fault) } else { fault.into() }
+    })?;
+    let other = context.beside.as_ref().filter(|_| fleet.is_one_of_two && !Revision::is_date(rev));
+    if other.is_some_and(|layout| Revision::open(layout, rev).is_ok()) {
+        let message = format!("`{rev}` is a commit of the project, and also of your own store");
+        let remedy = "give its id or a date, or add `--project` or `--store DIR`";
+        return Err(Finding::new(INVALID, message).with_remedy(remedy).into());
+    }
+    Ok(revision)
 }
 
 fn baseline_at(fleet: &Fleet, agent: &Agent, revision: &Revision) -> BaselineState {

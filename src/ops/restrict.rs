@@ -18,7 +18,7 @@ pub fn edit<'a>(
     entries: &[String],
     max_tier: Option<Tier>,
 ) -> Result<Edit<'a>, Failure> {
-    let completed = fleet.completed();
+    let completed = super::copy_groups::completed(fleet, Some(name), entries)?;
     let base = completed.as_ref().unwrap_or(fleet);
     let editors = IntentEditor::find(base, name)?;
     let mut cover = Cover::new(base);

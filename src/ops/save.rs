@@ -13,7 +13,7 @@ pub fn edit<'a>(fleet: &'a Fleet, names: &[String]) -> Edit<'a> {
     let takes_any = context.agents_dir.is_some() || !names.is_empty();
     let selection = fleet.select(names, |agent| agent.is_managed() || takes_any);
     let mut edit = Edit::new(fleet, "save", Inputs::Records);
-    if !selection.named && selection.agents.is_empty() {
+    if !selection.named && selection.agents.is_empty() && !fleet.is_one_of_two {
         let remedy = format!("name an agent; `{}` lists them", context.verb("discover"));
         let finding = Finding::new(codes::usage::UNKNOWN_AGENT, "no agent is managed yet");
         edit.report([finding.with_remedy(remedy)]);

@@ -56,6 +56,8 @@ pub enum Action {
     Restore(Tools),
     /// Its file gets back the bytes that it had, which say these tools.
     Revert(Box<Patch>, Tools),
+    /// It gets the baseline and approval that it had in another store.
+    Inherit { baseline: Option<Tools>, approval: Option<Tools> },
     /// It loses its baseline and approval.
     Forget,
     /// Each of its lists follows an edit of the store. Only [`Edit::carry`] makes this.

@@ -12,6 +12,8 @@ pub fn check(before: &Fleet, after: &Fleet, target: &Target<'_>) -> Vec<Finding>
         Action::Carry(_) => target.changes(before),
         // Adoption makes the file the intent.
         Action::Save => Vec::from_iter(new_intent(target).map(|new| (agent.tools().cloned(), new))),
+        // Its intent is the one that it had in the other store.
+        Action::Inherit { .. } => Vec::new(),
         // The other lists get the intent, or what the user had.
         _ => Vec::from_iter(new_intent(target).map(|new| (target.old_intent().cloned(), new))),
     };

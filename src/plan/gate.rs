@@ -13,7 +13,7 @@ use crate::doctor::{self, Verdict, Write};
 use crate::fleet::{Agent, Command, Context, Status};
 use crate::machine::read;
 use crate::model::{AgentId, Finding, codes};
-use crate::store::local;
+use crate::store::{Layout, local};
 
 /// Who asks for a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +27,11 @@ pub enum Actor {
 
 /// An edit that has been through the gate. A preview renders it, and `--write` applies it.
 pub struct Plan<T = ()> {
-    writes: Writes,
-    verdict: Verdict,
-    actor: Actor,
+    /// The store that records it. For a change of both, that is the personal one.
+    pub(super) layout: Layout,
+    pub(super) writes: Writes,
+    pub(super) verdict: Verdict,
+    pub(super) actor: Actor,
     pub rows: Vec<Row>,
     /// For a plan that only some agents block, the command that goes on without them.
     pub without_blockers: Option<Command>,
@@ -39,6 +41,15 @@ pub struct Plan<T = ()> {
 impl<T> Plan<T> {
     pub fn writes(&self) -> &Writes {
         &self.writes
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The stores that it writes to.
+    pub fn layouts(&self) -> impl Iterator<Item = &Layout> {
+        std::iter::once(&self.layout).chain(self.writes.project.as_ref().map(|part| &part.layout))
     }
 
     pub fn into_writes(self) -> Writes {
@@ -69,7 +80,15 @@ pub fn validate<T: Sync>(context: &Context, edit: Edit<'_, T>, actor: Actor) -> 
     let verdict =
         doctor::before_write(context, preflight_input(context, &edit, &targets, actor, findings));
     let without_blockers = edit.rerun.clone().and_then(|it| without_blockers(it, &verdict, &rows));
-    Plan { writes, verdict, actor, rows, without_blockers, detail: edit.detail }
+    Plan {
+        layout: context.layout.clone(),
+        writes,
+        verdict,
+        actor,
+        rows,
+        without_blockers,
+        detail: edit.detail,
+    }
 }
 
 /// The errors for which [`validate`] would refuse the edit, without the rest of its work.
@@ -119,6 +138,7 @@ fn preflight_input<'a, T: Sync>(
             let tools = target.new.file.as_ref().or(target.after.tools());
             findings.extend(proof::revoked(after, target.after, tools, &target.asked.revoked));
         }
+        findings.extend(outside(context, target));
         findings.extend(hard_link(target, actor).into_iter().chain(not_carried(target)));
         findings
     };
@@ -149,6 +169,15 @@ fn new_errors(Target { before, after, .. }: &Target<'_>) -> Vec<Finding> {
         return Vec::new();
     }
     after.intent_errors().cloned().map(Finding::unplaced).collect()
+}
+
+/// A project's store writes nothing outside its project, whatever led to the file.
+fn outside(context: &Context, Target { after: agent, new, .. }: &Target<'_>) -> Option<Finding> {
+    let (root, path) =
+        (context.layout.project.as_ref()?, new.file.as_ref().and(agent.path.as_ref())?);
+    (agent.assignment.is_none() && !root.holds(path)).then(|| {
+        agent.finding(codes::project::OUTSIDE, format!("`{}` is outside the project", agent.id))
+    })
 }
 
 /// A file is replaced in one step, which a hard link cannot follow.

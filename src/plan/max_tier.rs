@@ -104,7 +104,7 @@ fn lists_to_judge(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Act
             };
             target.changes(before).into_iter().filter_map(gains).collect()
         }
-        Action::Show | Action::Save | Action::Forget => Vec::new(),
+        Action::Show | Action::Inherit { .. } | Action::Save | Action::Forget => Vec::new(),
     }
 }
 

@@ -48,6 +48,9 @@ impl<'a> Target<'a> {
             Action::Heal => only_file(edit.before.snapshot.approval(before).map(|it| it.tools)),
             Action::Restore(tools) => NewTools::all(Some(tools)),
             Action::Revert(_, tools) => only_file(Some(tools.clone())),
+            Action::Inherit { baseline, approval } => {
+                NewTools { file: None, baseline: baseline.clone(), approval: approval.clone() }
+            }
             Action::Carry(new) => new.clone(),
         };
         Some(Self { before, after, action, asked, named: *named, new })
@@ -111,7 +114,9 @@ impl<'a> Target<'a> {
         let row = match self.action {
             Action::Forget => return None,
             Action::Carry(_) if file.is_none() && !self.named => return None,
-            Action::Carry(_) | Action::Save => Row::new(agent, file.or(agent.tools())),
+            Action::Carry(_) | Action::Save | Action::Inherit { .. } => {
+                Row::new(agent, file.or(agent.tools()))
+            }
             Action::Revert(..) => Row { status: Status::OutOfSync, ..Row::new(agent, file) },
             _ => Row::new(agent, file),
         };

@@ -26,6 +26,7 @@ pub struct Writes {
     pub approvals: Vec<ApprovalChange>,
     pub clones: Vec<CloneChange>,
     pub history: History,
+    pub project: Option<super::ProjectPart>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

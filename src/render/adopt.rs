@@ -40,7 +40,12 @@ impl Report for Adopted {
         adoption.text(page, view);
         let agents = words::count(adoption.agents.len(), "agent");
         let store = if adoption.creates_store { "a new store in" } else { "the store in" };
-        let place = format!("{store} {}", context.machine.show(&context.layout.dir));
+        let layout = self.change.plan.layouts().last().unwrap_or(&context.layout);
+        let mut place = format!("{store} {}", context.machine.show(&layout.dir));
+        let moved = adoption.agents.iter().filter(|agent| agent.moved.is_some()).count();
+        if moved > 0 {
+            place += &format!(", with {} from your own store", words::count(moved, "record"));
+        }
         page.gap();
         if adoption.skipped > 0 {
             page.plain(format_args!(
@@ -56,6 +61,9 @@ impl Report for Adopted {
             return;
         };
         receipt::done(page, receipt, format_args!("Adopted {agents} into {place}"));
+        if layout.project.is_some() {
+            page.plain("Commit that folder, and a clone is all that a colleague needs.").end();
+        }
         page.next_step("To look for mistakes in what was adopted", context.verb("doctor"));
         page.next_step("To see later whether a file has changed", context.verb("check"));
     }

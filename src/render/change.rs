@@ -10,8 +10,9 @@ use super::{Exit, Report, View, delta, receipt};
 use crate::change::{Change, Mode, Outcome, Receipt};
 use crate::fleet::{Command, Context, Status};
 use crate::model::{Delta, Finding, words};
-use crate::ops::diff;
-use crate::plan::{CloneChange, CloneChangeKind, History, Writes};
+use crate::ops::text_change;
+use crate::plan::{CloneChange, CloneChangeKind, History, Plan};
+use crate::store::Layout;
 use crate::store::git::Filter;
 
 /// What one command adds to the rendering that all changes share.
@@ -35,7 +36,6 @@ impl<T: Detail> Report for Change<T> {
     }
 
     fn text(&self, page: &mut Page, view: &View<'_>) {
-        let writes = self.plan.writes();
         match &self.outcome {
             Outcome::Refused => {
                 page.plain("Nothing was written.").end();
@@ -46,7 +46,7 @@ impl<T: Detail> Report for Change<T> {
             Outcome::Failed(_) => {}
             Outcome::Previewed => {
                 self.plan_text(page, view);
-                match amount(view.context, writes) {
+                match amount(view.context, &self.plan) {
                     Some(amount) => page
                         .plain(format_args!("Would change {amount}. Add --write to apply."))
                         .end(),
@@ -64,7 +64,7 @@ impl<T: Detail> Report for Change<T> {
         let plan = &self.plan;
         let stages =
             plan.verdict().stages.iter().map(|(name, state)| json!({"name": name, "state": state}));
-        let files = diff::of_files(&context.layout, plan.writes());
+        let files = text_change::of_files(plan);
         let receipt = self.receipt();
         let mut fields = json!({
             "written": receipt.is_some(),
@@ -73,6 +73,11 @@ impl<T: Detail> Report for Change<T> {
             "files": files.iter().map(|file| file.path.to_string_lossy()).collect::<Vec<_>>(),
             "stages": stages.collect::<Vec<_>>(),
         });
+        if context.project().is_some() || plan.layouts().any(|it| it.project.is_some()) {
+            let store = |it: &Layout| json!({"path": it.dir.to_string_lossy(), "project": it.project.is_some()});
+            fields["stores"] = plan.layouts().map(store).collect();
+            fields["id"] = json!(receipt.and_then(|receipt| receipt.id.as_ref()));
+        }
         if !plan.writes().clones.is_empty() {
             let clone =
                 |it: &CloneChange| json!({"path": it.root.to_string_lossy(), "filter": it.kind});
@@ -124,8 +129,8 @@ impl<T: Detail> Change<T> {
                 .plain(format_args!("Baseline of {}: ", words::count(recorded.len(), "agent")));
             page.plain(words::some_of(recorded, 12)).end();
         }
-        let headers = writes.agents.iter().filter(|_| view.diff).filter_map(diff::of_agent);
-        for text in headers.chain(diff::of_files(&context.layout, writes)) {
+        let headers = writes.agents.iter().filter(|_| view.diff).filter_map(text_change::of_agent);
+        for text in headers.chain(text_change::of_files(&self.plan)) {
             if view.diff || (text.before.is_some() && text.after.is_some()) {
                 delta::unified(page, context, &text);
             } else {
@@ -143,7 +148,7 @@ impl<T: Detail> Change<T> {
 
     fn receipt_text(&self, page: &mut Page, context: &Context, receipt: &Receipt) {
         receipt::hand_edits(page, receipt);
-        let Some(amount) = amount(context, self.plan.writes()) else {
+        let Some(amount) = amount(context, &self.plan) else {
             page.plain(self.nothing_to_change()).end();
             return;
         };
@@ -182,15 +187,19 @@ fn clone_text(page: &mut Page, context: &Context, change: &CloneChange) {
 }
 
 /// "2 agent files, 1 store file", or `None` for a plan that changes nothing.
-fn amount(context: &Context, writes: &Writes) -> Option<String> {
+fn amount<T>(context: &Context, plan: &Plan<T>) -> Option<String> {
+    let writes = plan.writes();
     let edited = writes.agents.iter().filter(|agent| agent.splice.is_some()).count();
     let in_store = writes
         .files
         .iter()
-        .filter(|file| context.layout.tracked_name(&file.path).is_some())
+        .filter(|file| plan.layouts().any(|it| it.tracked_name(&file.path).is_some()))
         .count();
-    let elsewhere =
-        writes.files.iter().filter(|file| !file.path.starts_with(&context.layout.dir)).count();
+    let elsewhere = writes
+        .files
+        .iter()
+        .filter(|file| !plan.layouts().any(|it| file.path.starts_with(&it.dir)))
+        .count();
     let clones =
         writes.clones.iter().filter(|it| edited == 0 || it.kind != CloneChangeKind::Update);
     let marks = writes.approvals.iter().filter(|it| it.key.is_passed_over() && in_store == 0);
@@ -202,6 +211,13 @@ fn amount(context: &Context, writes: &Writes) -> Option<String> {
         (marks.count(), "local note"),
     ];
     let parts = parts.into_iter().filter(|(number, _)| *number > 0);
-    Some(words::join(parts.map(|(number, noun)| words::count(number, noun))))
-        .filter(|text| !text.is_empty())
+    let parts = words::join(parts.map(|(number, noun)| words::count(number, noun)));
+    let has_choice = context.project().is_some() || plan.layouts().any(|it| it.project.is_some());
+    let stores = match plan.layouts().map(|it| it.project.is_some()).collect::<Vec<_>>()[..] {
+        _ if !has_choice => "",
+        [false] => ", for your own store",
+        [true] => ", for the project's store",
+        _ => ", for your own store and the project's",
+    };
+    (!parts.is_empty()).then(|| parts + stores)
 }

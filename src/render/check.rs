@@ -12,6 +12,7 @@ use crate::fleet::{Context, Offer, OfferKind, Status};
 use crate::model::{Delta, Finding, Severity, ToolId, words};
 use crate::ops::check::Check;
 use crate::plan::Row;
+use crate::store::Layout;
 
 impl Report for Check {
     fn problems(&self) -> Vec<Finding> {
@@ -37,7 +38,7 @@ impl Report for Check {
             let ids: Vec<_> = self
                 .agents
                 .iter()
-                .filter(|(row, _)| row.status == status)
+                .filter(|(row, _)| row.status == status && !self.uninstalled.contains(&row.id))
                 .map(|(row, _)| &row.id)
                 .collect();
             if !ids.is_empty() {
@@ -51,6 +52,14 @@ impl Report for Check {
         let is_sound = !self.faults.iter().any(Finding::is_error);
         if is_sound && self.agents.iter().any(|(row, _)| row.status == Status::Unassigned) {
             page.next_step("To manage the unassigned ones", view.context.verb("adopt"));
+            if let Some(layout) =
+                view.context.beside.as_ref().filter(|it| self.has_unassigned_in(it))
+            {
+                page.next_step(
+                    "To share those of the project",
+                    view.context.on(layout).verb("adopt"),
+                );
+            }
         }
         if let Some(fix) = &self.fix {
             page.next_step("To make these changes", fix);
@@ -77,6 +86,14 @@ impl Report for Check {
             || (context.strict && !self.warnings.is_empty());
         let refused = Exit::Refused.if_any_fails(&self.faults, context);
         refused.max(if drifted { Exit::Attention } else { Exit::Fine })
+    }
+}
+
+impl Check {
+    fn has_unassigned_in(&self, layout: &Layout) -> bool {
+        let unassigned = self.agents.iter().filter(|(row, _)| row.status == Status::Unassigned);
+        let mut paths = unassigned.filter_map(|(row, _)| row.path.as_ref());
+        layout.project.as_ref().is_some_and(|root| paths.any(|path| path.starts_with(&root.path)))
     }
 }
 

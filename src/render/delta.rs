@@ -8,7 +8,7 @@ use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use crate::fleet::Context;
 use crate::hosts::runtime::{self, ToolName};
 use crate::model::{Delta, Tier, ToolId, ToolSet, words};
-use crate::ops::diff::TextChange;
+use crate::ops::text_change::TextChange;
 use crate::plan::Row;
 
 /// The row of an agent whose file is written.

@@ -35,6 +35,7 @@ impl Report for Catalog {
         let groups = self.groups.iter().map(|entry| {
             json!({
                 "name": &*entry.group.name,
+                "project": entry.in_project,
                 "tier": entry.tier(),
                 "reach": entry.reach(),
                 "unknown": entry.unknown(),
@@ -56,6 +57,9 @@ impl Report for Catalog {
 
 fn heading(page: &mut Page, entry: &Entry) {
     page.styled(BOLD, &entry.group.name).plain(format_args!("  {}", standing(entry)));
+    if entry.in_project {
+        page.styled(DIM, "  the project's");
+    }
     if entry.is_archived() {
         page.styled(DIM, "  archived");
     }

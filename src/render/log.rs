@@ -1,6 +1,5 @@
 //! The result of `log`.
 
-use jiff::tz::Offset;
 use serde_json::{Value, json};
 
 use super::page::{BOLD, CAUTION, DIM, Page};
@@ -8,7 +7,6 @@ use super::{Exit, Report, View, delta};
 use crate::fleet::Context;
 use crate::model::Finding;
 use crate::ops::log::Log;
-use crate::store::history::Entry;
 
 impl Report for Log {
     fn problems(&self) -> Vec<Finding> {
@@ -22,7 +20,11 @@ impl Report for Log {
                 .plain("  ")
                 .styled(BOLD, &entry.subject)
                 .plain("  ");
-            page.styled(DIM, format_args!("{}, {}", local_time(entry), entry.author)).end();
+            page.styled(
+                DIM,
+                format_args!("{}, {}", entry.time.strftime("%Y-%m-%d %H:%M %z"), entry.author),
+            );
+            page.styled(DIM, if entry.in_project { ", in the project" } else { "" }).end();
             for (id, change) in entry.agents.iter().filter(|(_, change)| !change.is_empty()) {
                 page.plain(id).end();
                 delta::by_server(page, change);
@@ -51,7 +53,8 @@ impl Report for Log {
             });
             json!({
                 "commit": entry.commit,
-                "time": entry.time.to_string(),
+                "time": entry.time.timestamp().to_string(),
+                "project": entry.in_project,
                 "author": entry.author,
                 "subject": entry.subject,
                 "agents": agents.collect::<Value>(),
@@ -64,11 +67,4 @@ impl Report for Log {
     fn exit(&self, _: &Context) -> Exit {
         Exit::Fine
     }
-}
-
-/// The time on the author's clock, as git shows it.
-fn local_time(entry: &Entry) -> String {
-    let offset =
-        Offset::from_seconds(entry.offset_minutes.saturating_mul(60)).unwrap_or(Offset::UTC);
-    entry.time.to_zoned(offset.to_time_zone()).strftime("%Y-%m-%d %H:%M %z").to_string()
 }

@@ -8,6 +8,7 @@ mod change;
 mod check;
 mod delta;
 mod deploy;
+mod diff;
 mod discover;
 mod doctor;
 mod envelope;
@@ -38,6 +39,7 @@ pub use accept::step_label;
 pub use adopt::Adopted;
 pub use audit::html::{SavedAudit, to_html};
 pub use change::Detail;
+pub use diff::to_markdown;
 pub use doctor::{DoctorReport, Extent};
 pub use envelope::Envelope;
 pub use findings::diagnostics;
@@ -141,7 +143,7 @@ impl Report for Failure {
 
     fn exit(&self, _: &Context) -> Exit {
         match self.kind {
-            FailureKind::Refused => Exit::Refused,
+            FailureKind::Refused | FailureKind::NotHere => Exit::Refused,
             FailureKind::WriteFailed => Exit::WriteFailed,
             FailureKind::CommitFailed => Exit::CommitFailed,
             FailureKind::RollbackFailed => Exit::RollbackFailed,

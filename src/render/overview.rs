@@ -37,8 +37,9 @@ impl Report for Overview {
                 let agents = words::count(*agents, "agent");
                 page.plain(format_args!("Found {agents}. There is no store in {store} yet.")).end();
             }
-            Self::Managed { check, new_servers, .. } => {
-                page.plain(format_args!("Store:  {store}")).end();
+            Self::Managed { stores, check, new_servers, .. } => {
+                let stores = words::join(stores.iter().map(|dir| context.machine.show(dir)));
+                page.plain(format_args!("Store:  {stores}")).end();
                 page.plain(format_args!("Agents: {}", tally(check))).end();
                 if !check.news.is_empty() {
                     page.plain(format_args!("Upstream: {}", upstream(&check.news))).end();

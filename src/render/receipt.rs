@@ -24,7 +24,7 @@ pub fn done(page: &mut Page, receipt: &Receipt, deed: impl Display) {
 
 /// Names the commit, since a heal may come between this change and its undo.
 pub fn way_back(page: &mut Page, context: &Context, receipt: &Receipt) {
-    if let Some(commit) = &receipt.commit {
-        page.next_step("To take it back", context.store_verb("undo").arg(commit).write());
+    if let Some(id) = &receipt.id {
+        page.next_step("To take it back", context.store_verb("undo").arg(id).write());
     }
 }

@@ -22,7 +22,7 @@ impl Report for Pass {
     }
 
     fn text(&self, page: &mut Page, view: &View<'_>) {
-        if let Some(change) = &self.healed {
+        for change in &self.healed {
             change.text(page, view);
         }
         for (row, _) in &self.drifted {
@@ -40,7 +40,7 @@ impl Report for Pass {
 
     fn fields(&self, context: &Context) -> Value {
         let unwritten = || json!({"written": false, "commit": null, "files": [], "stages": []});
-        let mut fields = self.healed.as_ref().map_or_else(unwritten, |it| it.fields(context));
+        let mut fields = self.healed.first().map_or_else(unwritten, |it| it.fields(context));
         let healed = self.healed.iter().flat_map(|change| &change.plan.rows);
         let rows = healed.clone().chain(self.drifted.iter().map(|(row, _)| row));
         fields["agents"] = json!(rows.map(AgentRow::of).collect::<Vec<_>>());

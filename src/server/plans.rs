@@ -12,7 +12,7 @@ use crate::model::codes::serve::{STALE_PLAN, UNKNOWN_PLAN};
 use crate::model::{Failure, Finding, Tier};
 use crate::ops;
 use crate::ops::onboard::{Choices, Listed};
-use crate::plan::{Actor, Edit, Writes};
+use crate::plan::{Actor, Edit, Join, Plan, Writes};
 use crate::render::onboard::{Onboarded, Table};
 
 const MOST_PLANS: usize = 32;
@@ -76,16 +76,20 @@ impl Session {
                     ops::restrict::edit(it, agent, entries, *max_tier)
                 })
             }
-            Request::EditGroup { name, add, remove } => {
-                self.run(shown, &[], |it| ops::edit_group::edit(it, name, add, remove))
-            }
+            Request::EditGroup { name, add, remove } => self.change(shown, || {
+                ops::edit_group::plan(&self.context, Actor::Agent, name, add, remove)
+            }),
             Request::Accept(request) => {
                 let change =
                     self.run(shown, &request.names, |it| ops::accept::edit(it, request))?;
                 return Ok((Answer::of(&change, &self.context), change.plan.into_writes()));
             }
             Request::Onboard { listed, choices } => {
-                let change = self.run(shown, &[], |it| ops::onboard::edit(it, listed, choices))?;
+                let change = self.change(shown, || {
+                    ops::plan_alone(&self.context, Actor::Agent, |it| {
+                        ops::onboard::edit(it, listed, choices)
+                    })
+                })?;
                 let report = Onboarded { change, listed, choices, table: Table::Whole };
                 return Ok((Answer::of(&report, &self.context), report.change.plan.into_writes()));
             }
@@ -93,15 +97,23 @@ impl Session {
         Ok((Answer::of(&change, &self.context), change.plan.into_writes()))
     }
 
-    fn run<T: Sync>(
+    fn run<T: Join + Sync>(
         &self,
         shown: Option<&Writes>,
         names: &[String],
         edit: impl Fn(&Fleet) -> Result<Edit<'_, T>, Failure>,
     ) -> Result<Change<T>, Failure> {
+        self.change(shown, || ops::plan(&self.context, Actor::Agent, names.into(), &edit))
+    }
+
+    fn change<T>(
+        &self,
+        shown: Option<&Writes>,
+        plan: impl Fn() -> Result<Plan<T>, Failure>,
+    ) -> Result<Change<T>, Failure> {
         let mode = if shown.is_some() { Mode::Write } else { Mode::Preview };
         change::run(&self.context, mode, self.progress, || {
-            let plan = ops::plan(&self.context, Actor::Agent, names, &edit)?;
+            let plan = plan()?;
             // A blocked plan is refused anyway, and its own findings say more.
             if !plan.is_blocked() && shown.is_some_and(|shown| shown != plan.writes()) {
                 let message = "the store or an agent has changed since the preview";

@@ -29,7 +29,10 @@ pub struct Check {
 
 impl Call for Check {
     fn call(self, Session { context, .. }: &mut Session) -> Result<Answer, Failure> {
-        Ok(Answer::of(&ops::check::run(context, &self.agents), context))
+        Ok(Answer::of(
+            &ops::check::run(context, &self.agents, ops::check::Scope::Everything),
+            context,
+        ))
     }
 }
 

@@ -23,11 +23,24 @@ pub struct Store {
 
 impl Store {
     pub fn load(layout: &Layout) -> Self {
+        let links = layout.links();
+        if !links.is_empty() {
+            let assignments = Assignments { findings: links, ..Assignments::default() };
+            return Self {
+                assignments,
+                has_toolsets: true,
+                has_assignments: true,
+                ..Self::default()
+            };
+        }
         let read = |path| read::text(path, Limit::DOCUMENT);
-        let (toolsets, assignments) = rayon::join(
+        let (toolsets, mut assignments) = rayon::join(
             || toolsets(&layout.toolsets, read(&layout.toolsets)),
             || assignments(&layout.assignments, read(&layout.assignments)),
         );
+        if let Some((root, file)) = layout.project.as_ref().zip(assignments.as_mut()) {
+            root.confine(file);
+        }
         Self {
             rosters: Rosters::in_folder(layout.dir.join(ROSTERS)),
             has_toolsets: toolsets.is_some(),
@@ -62,12 +75,12 @@ impl Store {
 
     /// The store with the template's text in place of any file that it lacks.
     pub fn completed(&self, layout: &Layout) -> Self {
-        let mut store = self.clone();
+        let (mut store, [toolsets, assignments]) = (self.clone(), template::of(layout));
         if !store.has_toolsets {
-            store.set_file(layout, &layout.toolsets, Some(template::TOOLSETS.as_bytes()));
+            store.set_file(layout, &layout.toolsets, Some(toolsets.as_bytes()));
         }
         if !store.has_assignments {
-            store.set_file(layout, &layout.assignments, Some(template::ASSIGNMENTS.as_bytes()));
+            store.set_file(layout, &layout.assignments, Some(assignments.as_bytes()));
         }
         store
     }

@@ -122,7 +122,7 @@ pub fn outdated(
     layout: &Layout,
     store: &Store,
 ) -> Vec<Result<Outdated, Finding>> {
-    if !store.has_sound_groups() {
+    if !store.has_sound_groups() || layout.project.is_some() {
         return Vec::new();
     }
     let wanted = LazyCell::new(|| Rendering::of(machine, layout, store.groups()).text);

@@ -15,8 +15,8 @@ use crate::syntax::{Encoding, jsonc};
 pub struct Entry {
     /// The short id.
     pub commit: String,
-    pub time: jiff::Timestamp,
-    pub offset_minutes: i32,
+    pub time: jiff::Zoned,
+    pub in_project: bool,
     pub author: String,
     pub subject: String,
     pub agents: Vec<(AgentId, Delta)>,
@@ -30,7 +30,7 @@ pub fn read(
     concerns: Option<&dyn Fn(&AgentId) -> bool>,
     most: usize,
 ) -> Result<Vec<Entry>, Failure> {
-    let Some(repo) = Repo::open(layout)? else { return Ok(Vec::new()) };
+    let Some(repo) = Repo::with_history(layout)? else { return Ok(Vec::new()) };
     let reader = Reader { repo: &repo, layout, concerns };
     let entries = repo.log().and_then(|commits| {
         commits
@@ -86,9 +86,10 @@ struct Recorded {
 impl Reader<'_> {
     fn entry(&self, commit: &Commit) -> Result<Option<Entry>, git::Error> {
         let message = commit.message();
+        let in_project = self.layout.project.is_some();
         let [baselines, rosters] = self.layout.folders();
         // Our own messages also tell of files that were healed, which no baseline shows.
-        let (mut agents, folders) = match message::parse(&message) {
+        let (mut agents, folders) = match message::parse(&message).filter(|_| !in_project) {
             Some(agents)
                 if self.concerns.is_some() && !agents.iter().any(|(id, _)| self.wants(id)) =>
             {
@@ -105,11 +106,11 @@ impl Reader<'_> {
             }
         }
         agents.retain(|(id, _)| self.wants(id));
-        let time = commit.time();
-        Ok((self.concerns.is_none() || !agents.is_empty()).then(|| Entry {
+        let is_ours = !in_project || !files.is_empty();
+        Ok(((self.concerns.is_none() && is_ours) || !agents.is_empty()).then(|| Entry {
             commit: git::short(commit.id()),
-            time: jiff::Timestamp::from_second(time.seconds()).unwrap_or_default(),
-            offset_minutes: time.offset_minutes(),
+            time: commit.local_time(),
+            in_project,
             author: commit.author(),
             subject: message.lines().next().unwrap_or_default().to_owned(),
             agents,

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::project::ProjectRoot;
+use crate::machine::Machine;
 use crate::model::{Finding, codes};
 
 pub const TOOLSETS: &str = "toolsets.toolsets.jsonc";
@@ -17,18 +19,40 @@ const CHECKS: &str = "checks.json";
 const LONGEST_STEM: usize = 200;
 
 /// Absolute paths. The two files may lie outside the store, in which case git never sees them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
     pub dir: PathBuf,
     pub toolsets: PathBuf,
     pub assignments: PathBuf,
+    /// `None` for a personal store.
+    pub project: Option<ProjectRoot>,
 }
 
 impl Layout {
     pub const USUAL_DIR: &str = "~/.copilot/agent-doctor";
 
     pub fn new(dir: PathBuf) -> Self {
-        Self { toolsets: dir.join(TOOLSETS), assignments: dir.join(ASSIGNMENTS), dir }
+        Self {
+            toolsets: dir.join(TOOLSETS),
+            assignments: dir.join(ASSIGNMENTS),
+            dir,
+            project: None,
+        }
+    }
+
+    /// The path that `text` stands for in this store. A relative one starts at the assignments, so
+    /// that it means the same from any folder.
+    pub fn expand(&self, machine: &Machine, text: &str) -> PathBuf {
+        match &self.project {
+            Some(root) => root.expand(text),
+            None => machine.expand(text, self.assignments.parent().unwrap_or(&self.dir)),
+        }
+    }
+
+    /// `path` as this store keeps it.
+    pub fn portable(&self, machine: &Machine, path: &Path) -> String {
+        let in_project = self.project.as_ref().and_then(|root| root.portable(path));
+        in_project.unwrap_or_else(|| machine.portable(path))
     }
 
     /// The name under which `path` is committed, or `None` if it is not one of the store's own files.
@@ -42,6 +66,12 @@ impl Layout {
             _ => path == self.toolsets || path == self.assignments,
         };
         is_own.then(|| parts.join("/"))
+    }
+
+    /// Whether the file of this tracked name gives tools their tiers.
+    pub fn tells_tiers(name: &str) -> bool {
+        name == TOOLSETS
+            || name.split_once('/').is_some_and(|(folder, file)| folder == ROSTERS && is_json(file))
     }
 
     /// The folders whose JSON files belong to the store.

@@ -11,6 +11,7 @@ pub mod history;
 mod layout;
 pub mod local;
 pub mod message;
+pub mod project;
 pub mod rosters;
 pub mod schema;
 mod shape;

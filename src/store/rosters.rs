@@ -16,6 +16,8 @@ pub struct Rosters {
     loaded: Arc<OnceLock<Loaded>>,
     /// `None` for a roster that is removed.
     edited: BTreeMap<String, Option<Roster>>,
+    /// For a project's store, the user's own rosters. They are read, and never copied.
+    fallback: Option<Box<Rosters>>,
 }
 
 #[derive(Default)]
@@ -29,22 +31,33 @@ impl Rosters {
         Self { folder, ..Self::default() }
     }
 
+    pub fn fall_back_on(&mut self, folder: PathBuf) {
+        self.fallback = Some(Self::in_folder(folder).into());
+    }
+
     pub fn get(&self, server: &str) -> Option<&Roster> {
         match self.edited.get(server) {
             Some(edited) => edited.as_ref(),
-            None => self.loaded().by_server.get(server),
+            None => {
+                self.loaded().by_server.get(server).or_else(|| self.fallback.as_ref()?.get(server))
+            }
         }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Roster> {
-        let on_disk = self.loaded().by_server.values();
+        let own = &self.loaded().by_server;
+        let others = self.fallback.iter().flat_map(|it| it.loaded().by_server.values());
+        let on_disk = own.values().chain(others.filter(|it| !own.contains_key(&it.server)));
         let kept = on_disk.filter(|roster| !self.edited.contains_key(&roster.server));
         kept.chain(self.edited.values().flatten())
     }
 
-    /// The servers whose rosters were set or removed since they were read.
+    /// The servers whose rosters were set or removed since they were read, and are this store's to keep.
     pub fn edited(&self) -> impl Iterator<Item = &str> {
-        self.edited.keys().map(String::as_str)
+        let is_own = |server: &str| self.loaded().by_server.contains_key(server);
+        let takes_any = self.fallback.is_none()
+            || self.edited.iter().any(|(renamed, roster)| roster.is_none() && is_own(renamed));
+        self.edited.keys().map(String::as_str).filter(move |server| takes_any || is_own(server))
     }
 
     /// The files that are no rosters.

@@ -40,8 +40,8 @@ impl<'a> Shape<'a> {
     }
 
     /// The first field of each key. Repeats are reported.
-    pub fn distinct<'n>(&mut self, fields: &'n [Field]) -> Vec<&'n Field> {
-        let mut seen = HashMap::with_capacity(fields.len());
+    pub fn distinct<'n>(&mut self, fields: impl IntoIterator<Item = &'n Field>) -> Vec<&'n Field> {
+        let mut seen = HashMap::new();
         let is_first = |(key, _): &&'n Field| match seen.entry(&key.text) {
             Entry::Vacant(slot) => {
                 slot.insert(key.span.start);
@@ -54,7 +54,7 @@ impl<'a> Shape<'a> {
                 false
             }
         };
-        fields.iter().filter(is_first).collect()
+        fields.into_iter().filter(is_first).collect()
     }
 
     pub fn unknown_key(&mut self, key: &Word, known: &[&str]) {

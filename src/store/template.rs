@@ -23,3 +23,15 @@ mod tests {
         assert_eq!(document["agents"][1]["unrestricted"], true);
     }
 }
+
+const PROJECT_TOOLSETS: &str = include_str!("../../store-template/project/toolsets.toolsets.jsonc");
+const PROJECT_ASSIGNMENTS: &str = include_str!("../../store-template/project/assignments.yaml");
+
+/// The toolsets and the assignments.
+pub fn of(layout: &super::Layout) -> [&'static str; 2] {
+    if layout.project.is_some() {
+        [PROJECT_TOOLSETS, PROJECT_ASSIGNMENTS]
+    } else {
+        [TOOLSETS, ASSIGNMENTS]
+    }
+}

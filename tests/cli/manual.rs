@@ -107,6 +107,8 @@ mod examples {
         let steps = steps(&text);
         assert!(!steps.is_empty(), "{page} has no example");
         let world = scene();
+        world.put(world.home.join(".gitconfig"), "[user]\nname = Test\nemail = test@example.com\n");
+        world.put("../cwd", world.root.to_str().unwrap());
         let mut status = 0;
         for (index, Step { command, shown }) in steps.iter().enumerate() {
             let printed;
@@ -149,14 +151,18 @@ mod examples {
         world
     }
 
-    /// The status and output of a command. It finds `last` in `$?`.
+    /// The status and output of a command. It finds `last` in `$?`, and starts where the last one ended.
     fn shell(world: &World, last: i32, command: &str) -> (i32, String) {
         let built = Path::new(env!("CARGO_BIN_EXE_agent-doctor")).parent().unwrap();
         let mut path = vec![built.to_owned(), world.base.join("bin")];
         path.extend(env::split_paths(&env::var_os("PATH").unwrap()));
         let mut sh = world.isolated("sh");
         sh.env("PATH", env::join_paths(path).unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
-        sh.arg("-c").arg(format!("exec 2>&1; (exit {last}); {command}"));
+        sh.arg("-c")
+            .arg(format!(
+                r#"exec 2>&1; cd "$(cat "$0")"; trap 'pwd > "$0"' EXIT; (exit {last}); {command}"#
+            ))
+            .arg(world.base.join("cwd"));
         let run = world.finish(sh.output().unwrap());
         (run.code.unwrap(), run.out)
     }

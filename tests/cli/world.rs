@@ -168,6 +168,25 @@ impl World {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// Commits all of the workspace, which becomes a repository if it is none.
+    #[track_caller]
+    pub fn commit(&self) {
+        self.git_in(&self.root, &["init", "-b", "main"]);
+        self.git_in(&self.root, &["add", "-A"]);
+        self.git_in(&self.root, &["commit", "--allow-empty", "-m", "Change"]);
+    }
+
+    /// Runs a command line in another folder than the workspace.
+    pub fn run_in(&self, folder: &Path, line: &str) -> Run {
+        let args: Vec<_> = line.split_whitespace().collect();
+        self.finish(self.command(&args).current_dir(self.root.join(folder)).output().unwrap())
+    }
+
+    /// A Claude Code agent in the workspace.
+    pub fn claude_agent(&self, name: &str, entry: &str) -> PathBuf {
+        self.put(format!(".claude/agents/{name}.md"), agent_text(name, entry))
+    }
+
     /// Every file outside `.git`, to prove that nothing changed.
     pub fn files(&self) -> Files {
         let entries = walkdir::WalkDir::new(&self.base)

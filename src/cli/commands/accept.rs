@@ -40,12 +40,13 @@ impl Accept {
         let mut request = Request::new(agents, tools, decline);
         // The menu comes before the lock, which would keep other writers waiting on a person.
         if is_open && terminal.format == Format::Text && menu::is_possible() {
-            let usual = ops::plan(&terminal.context, Actor::Person, &request.names, |fleet| {
-                accept::edit(fleet, &request)
-            })?;
+            let usual =
+                ops::plan(&terminal.context, Actor::Person, request.names[..].into(), |fleet| {
+                    accept::edit(fleet, &request)
+                })?;
             request.choice = tick(&usual.detail)?.map_or(Choice::All, Choice::Ticked);
         }
-        consent.run(terminal, &request.names, |fleet| accept::edit(fleet, &request))
+        consent.run(terminal, &request.names[..], |fleet| accept::edit(fleet, &request))
     }
 }
 

@@ -26,9 +26,7 @@ pub struct Adopt {
 impl Adopt {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         terminal.context.extra_dirs = existing_folders(&terminal.context, "--dir", &self.dirs)?;
-        let change = self
-            .consent
-            .change(terminal, &self.agents, |fleet| ops::adopt::edit(fleet, &self.agents))?;
+        let change = self.consent.change(terminal, |it| ops::adopt::plan(it, &self.agents))?;
         let context = &terminal.context;
         let mut with_dirs = context.clone();
         with_dirs.scope_flags.extend(context.extra_dirs.iter().map(|dir| ("--dir", dir.clone())));

@@ -32,10 +32,10 @@ impl Audit {
             return Ok(terminal.show(&audit::run(context, &filter)?));
         };
         let diagnosis = doctor::run(context, Coverage::Everything);
-        let audit = audit::of(context, &diagnosis.fleet, &filter)?;
+        let audit = audit::of(&diagnosis.fleets, &filter)?;
         let doctor = DoctorReport { diagnosis, extent: Extent::Everything };
         let html = render::to_html(&audit, &doctor, context);
-        export::page(context, &doctor.diagnosis.fleet, &path, &html)?;
+        export::page(context, doctor.diagnosis.fleets.first(), &path, &html)?;
         Ok(terminal.show(&SavedAudit { audit, path }))
     }
 }

@@ -26,6 +26,7 @@ impl Deploy {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let dir = self.dir.map(|dir| terminal.context.machine.absolute(&dir));
         let edit = if self.remove { ops::deploy::removal } else { ops::deploy::edit };
-        self.consent.run(terminal, &[], |fleet| edit(fleet, dir.as_deref()))
+        super::expect_personal(&terminal.context)?;
+        self.consent.run_alone(terminal, |fleet| edit(fleet, dir.as_deref()))
     }
 }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 
 use crate::cli::live::Timeout;
-use crate::cli::terminal::{Format, Terminal};
+use crate::cli::terminal::{Form, Format, Terminal};
 use crate::machine::Progress;
 use crate::model::{Failure, Finding, codes};
 use crate::ops::{self, doctor::Coverage};
@@ -55,19 +55,11 @@ struct Flags {
     remediation: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Form {
-    Text,
-    Json,
-    Github,
-    Sarif,
-}
-
 impl Doctor {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let Self { part, flags } = self;
         terminal.audience = Audience::Public;
-        terminal.format = flags.format(terminal.format)?;
+        terminal.choose(flags.format()?)?;
         flags.check(matches!(part, None | Some(Part::Capabilities)))?;
         match part {
             None => Ok(flags.examine(terminal, Coverage::Everything)),
@@ -79,21 +71,16 @@ impl Doctor {
 }
 
 impl Flags {
-    /// `usual` is what `--json` chose.
-    fn format(&self, usual: Format) -> Result<Format, Failure> {
-        Ok(match self.format {
+    fn format(&self) -> Result<Option<Format>, Failure> {
+        match self.format {
             None | Some(Form::Json) if self.envelope => {
-                Format::Envelope { with_remediation: self.remediation }
+                Ok(Some(Format::Envelope { with_remediation: self.remediation }))
             }
-            None => usual,
-            Some(Form::Json) => Format::Json,
-            Some(_) if self.envelope || usual == Format::Json => {
-                return Err(misuse("this `--format` goes with neither `--json` nor `--envelope`"));
+            Some(_) if self.envelope => {
+                Err(misuse("this `--format` does not go with `--envelope`"))
             }
-            Some(Form::Text) => Format::Text,
-            Some(Form::Github) => Format::Github,
-            Some(Form::Sarif) => Format::Sarif,
-        })
+            form => Ok(form.map(Format::from)),
+        }
     }
 
     fn check(&self, can_probe: bool) -> Result<(), Failure> {

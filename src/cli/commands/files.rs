@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::{Consent, LiveConsent};
 use crate::cli::args::existing_folders;
-use crate::cli::terminal::Terminal;
+use crate::cli::terminal::{Form, Format, Terminal};
 use crate::model::Failure;
-use crate::ops;
+use crate::ops::check::Scope;
+use crate::ops::{self, Names};
 use crate::render::Exit;
 
 #[derive(Args)]
@@ -30,11 +31,21 @@ pub struct Check {
     /// An id, a path, a `name:` or a pattern [default: all]
     #[arg(value_name = "AGENT")]
     agents: Vec<String>,
+
+    /// Leave out the plugins that this machine does not have
+    #[arg(long)]
+    installed: bool,
+
+    /// The form of the report [default: text]
+    #[arg(long)]
+    format: Option<Form>,
 }
 
 impl Check {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        Ok(terminal.show(&ops::check::run(&terminal.context, &self.agents)))
+        terminal.choose(self.format.map(Format::from))?;
+        let scope = if self.installed { Scope::Installed } else { Scope::Everything };
+        Ok(terminal.show(&ops::check::run(&terminal.context, &self.agents, scope)))
     }
 }
 
@@ -53,7 +64,8 @@ pub struct Assign {
 impl Assign {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let Self { agents, skip, consent } = self;
-        consent.run(terminal, &agents, |fleet| Ok(ops::assign::edit(fleet, &agents, &skip)))
+        let names = Names { wanted: &agents, skipped: &skip };
+        consent.run(terminal, names, |fleet| Ok(ops::assign::edit(fleet, &agents, &skip)))
     }
 }
 
@@ -78,7 +90,7 @@ pub struct Save {
 impl Save {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let agents = &self.which.agents;
-        Consent::GIVEN.run(terminal, agents, |fleet| Ok(ops::save::edit(fleet, agents)))
+        Consent::GIVEN.run(terminal, &agents[..], |fleet| Ok(ops::save::edit(fleet, agents)))
     }
 }
 
@@ -86,7 +98,7 @@ impl Save {
 pub struct Restore {
     #[command(flatten)]
     which: NamedOrAll,
-    /// Take the baseline from this commit of the store, as `log` shows it
+    /// Take the baseline from this commit, as `log` shows it, or from the end of a day such as 2026-11-30
     #[arg(long, value_name = "REV")]
     from: Option<String>,
     /// Leave this agent out
@@ -99,7 +111,7 @@ pub struct Restore {
 impl Restore {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let Self { which: NamedOrAll { agents, .. }, from, skip, consent } = self;
-        consent.run(terminal, &agents, |fleet| {
+        consent.run(terminal, Names { wanted: &agents, skipped: &skip }, |fleet| {
             ops::restore::edit(fleet, &agents, &skip, from.as_deref())
         })
     }

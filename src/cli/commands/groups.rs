@@ -4,8 +4,10 @@ use clap::{ArgGroup, Args};
 
 use super::LiveConsent;
 use crate::cli::terminal::Terminal;
+use crate::fleet::Context;
 use crate::model::Failure;
 use crate::ops;
+use crate::plan::Actor;
 use crate::render::Exit;
 
 #[derive(Args)]
@@ -29,8 +31,10 @@ impl Groups {
         let Self { name, add, remove, consent } = self;
         match name {
             Some(name) if !add.is_empty() || !remove.is_empty() => {
-                consent
-                    .run(terminal, &[], |fleet| ops::edit_group::edit(fleet, &name, &add, &remove))
+                let plan =
+                    |it: &Context| ops::edit_group::plan(it, Actor::Person, &name, &add, &remove);
+                let change = consent.armed(terminal).change(terminal, plan)?;
+                Ok(terminal.show(&change))
             }
             name => Ok(terminal.show(&ops::groups::run(&terminal.context, name.as_deref())?)),
         }

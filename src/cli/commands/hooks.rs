@@ -12,6 +12,7 @@ use crate::machine::read::{self, Limit};
 use crate::model::Failure;
 use crate::ops::guard::Verdict;
 use crate::ops::{self, git_filter};
+use crate::plan::Actor;
 use crate::render::{Exit, clean};
 
 /// A host that names the agent to its hooks.
@@ -46,8 +47,12 @@ pub struct Hook {
 impl Hook {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let Self { host: GuardedHost { host, guard }, remove, consent } = self;
-        let change =
-            consent.change(terminal, &[], |fleet| ops::hook::edit(fleet, host, guard, remove))?;
+        super::expect_personal(&terminal.context)?;
+        let change = consent.change(terminal, |context| {
+            ops::plan_alone(context, Actor::Person, |fleet| {
+                ops::hook::edit(fleet, host, guard, remove)
+            })
+        })?;
         if remove && change.receipt().is_some() {
             ops::hook::tidy(&change.plan.detail.path);
         }

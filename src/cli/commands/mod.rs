@@ -4,6 +4,7 @@ mod accept;
 mod adopt;
 mod audit;
 mod deploy;
+mod diff;
 mod doctor;
 mod files;
 mod generate;
@@ -27,10 +28,10 @@ use clap::{Args, Subcommand};
 use super::live::Live;
 use super::terminal::Terminal;
 use crate::change::{self, Change, Mode};
-use crate::fleet::Fleet;
-use crate::model::{Failure, Tier};
-use crate::ops;
-use crate::plan::{Actor, Edit};
+use crate::fleet::{Context, Fleet};
+use crate::model::{Failure, Finding, Tier, codes};
+use crate::ops::{self, Names};
+use crate::plan::{Actor, Edit, Join, Plan};
 use crate::render::{Detail, Exit};
 
 #[derive(Subcommand)]
@@ -69,6 +70,8 @@ pub enum Command {
     Access(why::Access),
     /// Show who may do what, by tier, and which grants go unused
     Audit(audit::Audit),
+    /// Show how the access of the project's agents has changed since a commit; needs no store
+    Diff(diff::Diff),
     /// Show the tier, tools and users of each group, or edit one
     Groups(groups::Groups),
     /// Say what the code of a finding means
@@ -122,6 +125,7 @@ impl Command {
             Self::Forget(command) => command.run(terminal),
             Self::Doctor(command) => command.run(terminal),
             Self::Audit(command) => command.run(terminal),
+            Self::Diff(command) => command.run(terminal),
             Self::Why(command) => command.run(terminal),
             Self::Access(command) => command.run(terminal),
             Self::Groups(command) => command.run(terminal),
@@ -171,27 +175,36 @@ impl Consent {
     }
 
     /// Previews or applies an edit, and shows that. `names` are the agents of the command line.
-    fn run<T: Detail + Sync>(
+    fn run<'n, T: Detail + Join + Sync>(
         &self,
         terminal: &mut Terminal,
-        names: &[String],
+        names: impl Into<Names<'n>>,
         edit: impl Fn(&Fleet) -> Result<Edit<'_, T>, Failure>,
     ) -> Result<Exit, Failure> {
-        let change = self.change(terminal, names, edit)?;
+        let names = names.into();
+        let change =
+            self.change(terminal, |context| ops::plan(context, Actor::Person, names, &edit))?;
         Ok(terminal.show(&change))
     }
 
-    fn change<T: Sync>(
+    /// The same for an edit that is about one store, and not about agents.
+    fn run_alone<T: Detail + Sync>(
         &self,
         terminal: &mut Terminal,
-        names: &[String],
         edit: impl Fn(&Fleet) -> Result<Edit<'_, T>, Failure>,
+    ) -> Result<Exit, Failure> {
+        let change =
+            self.change(terminal, |context| ops::plan_alone(context, Actor::Person, &edit))?;
+        Ok(terminal.show(&change))
+    }
+
+    fn change<T>(
+        &self,
+        terminal: &mut Terminal,
+        plan: impl Fn(&Context) -> Result<Plan<T>, Failure>,
     ) -> Result<Change<T>, Failure> {
         terminal.diff = self.diff;
-        let context = &terminal.context;
-        change::run(context, self.mode(), terminal, || {
-            ops::plan(context, Actor::Person, names, &edit)
-        })
+        change::run(&terminal.context, self.mode(), terminal, || plan(&terminal.context))
     }
 }
 
@@ -205,15 +218,26 @@ struct LiveConsent {
 }
 
 impl LiveConsent {
-    fn run<T: Detail + Sync>(
+    fn armed(&self, terminal: &mut Terminal) -> &Consent {
+        self.live.arm(terminal, LIVE_WRITE_TIMEOUT);
+        &self.consent
+    }
+
+    fn run<'n, T: Detail + Join + Sync>(
         &self,
         terminal: &mut Terminal,
-        names: &[String],
+        names: impl Into<Names<'n>>,
         edit: impl Fn(&Fleet) -> Result<Edit<'_, T>, Failure>,
     ) -> Result<Exit, Failure> {
-        self.live.arm(terminal, LIVE_WRITE_TIMEOUT);
-        self.consent.run(terminal, names, edit)
+        self.armed(terminal).run(terminal, names, edit)
     }
+}
+
+/// For a command that sets up this machine, in which a project's store has no part.
+fn expect_personal(context: &Context) -> Result<(), Finding> {
+    let refusal =
+        || Finding::new(codes::usage::INVALID, "this command works only on your own store");
+    context.layout.project.as_ref().map_or(Ok(()), |_| Err(refusal()))
 }
 
 /// Long enough for `npx`, and shorter than the time for which another writer waits.

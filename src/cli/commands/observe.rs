@@ -23,6 +23,6 @@ impl Observe {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let machine = &terminal.context.machine;
         let paths: Vec<_> = self.reports.iter().map(|path| machine.absolute(path)).collect();
-        self.consent.run(terminal, &[], |fleet| ops::observe::edit(fleet, &paths))
+        self.consent.run_alone(terminal, |fleet| ops::observe::edit(fleet, &paths))
     }
 }

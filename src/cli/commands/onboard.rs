@@ -51,7 +51,7 @@ impl Onboard {
         terminal.diff = self.consent.diff;
         let context = &terminal.context;
         let plan = |choices: &Choices| {
-            ops::plan(context, Actor::Person, &[], |fleet| onboard::edit(fleet, listed, choices))
+            ops::plan_alone(context, Actor::Person, |fleet| onboard::edit(fleet, listed, choices))
         };
 
         // The review comes before the lock, which would keep other writers waiting on a person.

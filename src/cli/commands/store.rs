@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Consent;
-use crate::change;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
 use crate::ops;
+use crate::plan::Actor;
 use crate::render::{Exit, Initialised};
 
 #[derive(Args)]
@@ -16,7 +16,8 @@ pub struct Init;
 
 impl Init {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let change = Consent::GIVEN.change(terminal, &[], ops::init::edit)?;
+        let change = Consent::GIVEN
+            .change(terminal, |it| ops::plan_alone(it, Actor::Person, ops::init::edit))?;
         Ok(terminal.show(&Initialised(change)))
     }
 }
@@ -46,9 +47,9 @@ pub struct Undo {
 
 impl Undo {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        terminal.diff = self.consent.diff;
-        let plan = || ops::undo::plan(&terminal.context, self.commit.as_deref());
-        Ok(terminal.show(&change::run(&terminal.context, self.consent.mode(), terminal, plan)?))
+        let change =
+            self.consent.change(terminal, |it| ops::undo::plan(it, self.commit.as_deref()))?;
+        Ok(terminal.show(&change))
     }
 }
 
@@ -64,6 +65,6 @@ pub struct Fmt {
 impl Fmt {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let file = self.file.map(|file| terminal.context.machine.absolute(&file));
-        self.consent.run(terminal, &[], |fleet| Ok(ops::fmt::edit(fleet, file.as_deref())))
+        self.consent.run_alone(terminal, |fleet| Ok(ops::fmt::edit(fleet, file.as_deref())))
     }
 }

@@ -9,7 +9,9 @@ use signal_hook::{consts, flag};
 
 use super::hooks::GuardedHost;
 use crate::change::Mode;
+use crate::cli::args::project_store;
 use crate::cli::terminal::{Format, Terminal};
+use crate::fleet::{Context, Stores};
 use crate::machine::Progress;
 use crate::model::{Failure, Finding, codes};
 use crate::ops;
@@ -29,7 +31,16 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn run(self, terminal: &Terminal) -> Result<Exit, Failure> {
+    pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
+        // In a hook, `--store` only says where the personal store is.
+        if let (Some(_), context @ Context { stores: Stores::Named, .. }) =
+            (self.hook, &mut terminal.context)
+        {
+            context.beside =
+                project_store(&context.machine).filter(|_| context.layout.project.is_none());
+            context.stores = Stores::Both;
+        }
+        let terminal = &*terminal;
         let mode = if self.write { Mode::Write } else { Mode::Preview };
         let stop = Stop::on_signals().map_err(|error| {
             Finding::new(codes::watch::UNAVAILABLE, format!("cannot handle signals: {error}"))

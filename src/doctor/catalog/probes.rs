@@ -38,6 +38,7 @@ impl<'a> Prober<'a> {
 
     pub fn run(&self, probe: &Probe) -> Answer {
         let too_slow = || Err(unanswered(TOO_SLOW));
+        self.expect_confined(probe)?;
         let (written, answer) = match probe.clone() {
             Probe::Command(command) => return self.command(&command),
             Probe::File { path: written, test, required } => {
@@ -58,6 +59,23 @@ impl<'a> Prober<'a> {
             }
         };
         answer.map_err(|miss| miss.about(&self.context.machine.redact(&self.path(&written))))
+    }
+
+    /// A project's rules come from anyone, and must learn nothing about the rest of this machine.
+    fn expect_confined(&self, probe: &Probe) -> Answer {
+        let Some(root) = &self.context.layout.project else { return Ok(()) };
+        let is_inside = match probe {
+            Probe::Command(command) => {
+                command.contains(['/', '\\']) && root.holds(&self.path(command))
+            }
+            Probe::File { path, .. } => root.holds(&self.path(path)),
+            Probe::Count { base, glob, .. } => root.holds(&self.path(base).join(fixed_part(glob))),
+        };
+        if is_inside {
+            Ok(())
+        } else {
+            Err(unanswered("a project's rule may look only inside the project"))
+        }
     }
 
     /// A rule's text, with its placeholders as reports show those folders.
@@ -81,13 +99,18 @@ impl<'a> Prober<'a> {
     }
 
     fn path(&self, written: &str) -> PathBuf {
-        let machine = &self.context.machine;
-        machine.expand(&self.fill(written, |folder| folder.display().to_string()), &machine.root)
+        let text = self.fill(written, |folder| folder.display().to_string());
+        self.context.machine.expand(&text, self.root())
+    }
+
+    fn root(&self) -> &Path {
+        let Context { machine, layout, .. } = self.context;
+        layout.project.as_ref().map_or(&machine.root, |root| &root.path)
     }
 
     fn fill(&self, text: &str, spell: impl Fn(&Path) -> String) -> String {
         let Context { machine, layout, .. } = self.context;
-        let folders = PLACEHOLDERS.into_iter().zip([&machine.home, &machine.root, &layout.dir]);
+        let folders = PLACEHOLDERS.into_iter().zip([&machine.home, self.root(), &layout.dir]);
         folders.fold(text.to_owned(), |text, (name, folder)| text.replace(name, &spell(folder)))
     }
 }
@@ -172,12 +195,17 @@ fn is_writable(path: &Path) -> bool {
     fs::OpenOptions::new().append(true).open(path).is_ok()
 }
 
+/// The folders at the start of a pattern that have no wildcard.
+fn fixed_part(glob: &Glob) -> PathBuf {
+    let is_plain = |part: &&str| !part.contains(['*', '?', '[', '{', '\\']);
+    let folders = glob.glob().rsplit_once('/').map_or("", |(folders, _)| folders);
+    folders.split('/').take_while(is_plain).collect()
+}
+
 fn count(base: &Path, glob: &Glob, min: u64, max: Option<u64>, end: Instant) -> Answer {
     let (pattern, matcher) = (glob.glob(), glob.compile_matcher());
     // Only the part of the tree that the pattern can reach is walked.
-    let is_plain = |part: &&str| !part.contains(['*', '?', '[', '{', '\\']);
-    let folders = pattern.rsplit_once('/').map_or("", |(folders, _)| folders);
-    let fixed: PathBuf = folders.split('/').take_while(is_plain).collect();
+    let fixed = fixed_part(glob);
     let depth = pattern.split('/').count().saturating_sub(fixed.iter().count());
     let start = base.join(fixed);
     let walk =

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::grants::Grant;
 use super::{StageOutcome, WriteTarget};
-use crate::fleet::{Agent, Context, Fleet, Probes};
+use crate::fleet::{Agent, Context, Fleet, Fleets, Probes};
 use crate::hosts::Server;
 use crate::mcp::probe::Probed;
 use crate::model::{Finding, Roster, Severity, State, codes, words};
@@ -15,14 +15,15 @@ use uses::{Use, Uses};
 
 /// Every entry of every host, and then those of the agents' own headers.
 pub fn entries(fleet: &Fleet) -> Vec<Server> {
-    let own = fleet.in_view().flat_map(Agent::own_servers);
+    let own = fleet.on_this_machine().flat_map(Agent::own_servers);
     fleet.servers().all.iter().cloned().chain(own).collect()
 }
 
 /// Everything, for `doctor`.
-pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Probes) {
+pub fn examine(fleets: &Fleets) -> (StageOutcome, Probes) {
+    let (context, fleet) = (fleets.first().context(), fleets.first());
     let servers: Vec<Server> = entries(fleet).into_iter().filter(|it| it.enabled).collect();
-    let mut findings = [&fleet.servers().findings, fleet.store.rosters.findings()].concat();
+    let mut findings = fleet.servers().findings.clone();
     for server in &servers {
         let faults = server.faults.iter().cloned();
         findings.extend(faults.map(|fault| if server.shadowed { fault.demoted() } else { fault }));
@@ -33,16 +34,20 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Probes) {
     findings.extend(probes.iter().flat_map(probe_findings));
     findings.extend(servers.iter().filter_map(|server| dropped_tools(server, &probes)));
 
-    let rosters = rosters(fleet, &probes);
+    findings.extend(fleets.findings(|fleet| of_store(fleet, &probes)));
+    let state = state(fleet, servers.len());
+    (StageOutcome { state, findings, ..StageOutcome::default() }, probes)
+}
+
+/// What rosters say about the groups and agents of one store.
+fn of_store(fleet: &Fleet, probes: &Probes) -> Vec<Finding> {
+    let (mut findings, rosters) = (fleet.store.rosters.findings().to_vec(), rosters(fleet, probes));
     if !rosters.is_empty() {
         let listed = fleet.in_view().filter_map(|agent| Some((agent, agent.tools()?.listed()?)));
         findings.extend(Uses::of(listed).unknown_tools(fleet, &rosters));
     }
-    findings.extend(tier_mismatch::check(context, fleet).into_iter().map(|(_, finding)| finding));
-    (
-        StageOutcome { state: state(fleet, servers.len()), findings, ..StageOutcome::default() },
-        probes,
-    )
+    findings.extend(tier_mismatch::check(fleet.context(), fleet).into_iter().map(|(_, it)| it));
+    findings
 }
 
 /// What concerns the tools that a write grants. Only one that it newly grants can be an error.

@@ -83,6 +83,14 @@ codes! {
     /// The store's git repository cannot be read, so no change could be recorded.
     GIT_BROKEN: Error "git.broken", "run `git fsck` in the store";
 
+    /// A git repository is sound, but in a form that this program cannot use: reftable, SHA-256
+    /// ids, or a split or sparse index.
+    GIT_UNSUPPORTED: Error "git.unsupported", "convert it with git";
+
+    /// Git must pass a file of the store through a clean filter, such as one that encrypts. This
+    /// program starts no filter, and would commit the plain text.
+    GIT_FILTER: Error "git.filter", "take the `filter` attribute off the store's files";
+
     /// The store is in the middle of a merge, rebase or similar, or has unresolved conflicts.
     /// A commit now would record a state that nobody has chosen.
     GIT_UNFINISHED: Error "git.unfinished", "run `git status` in the store, and finish or abort";

@@ -42,6 +42,7 @@ pub mod permission;
 pub mod plugin;
 pub mod policy;
 pub mod probe;
+pub mod project;
 pub mod reconcile;
 pub mod roster;
 pub mod serve;
@@ -85,6 +86,7 @@ const FAMILIES: &[&[&Code]] = &[
     session::ALL,
     evidence::ALL,
     onboard::ALL,
+    project::ALL,
     reconcile::ALL,
     catalog::ALL,
     change::ALL,

@@ -17,7 +17,7 @@ use crate::doctor::Inputs;
 use crate::fleet::{Agent, AgentKey, Fleet, Offer, Selection, Status};
 use crate::model::codes::grant::{DRIFT_APPLIED, DRIFT_STAYS};
 use crate::model::{Failure, Finding};
-use crate::plan::{Action, Asked, Edit};
+use crate::plan::{Action, Asked, Edit, Join};
 use crate::store::baseline::Settled;
 use moves::Move;
 
@@ -28,6 +28,13 @@ pub struct Acceptance {
     /// What stays on offer.
     pub left: Vec<Proposal>,
     pub is_declined: bool,
+}
+
+impl Join for Acceptance {
+    /// A project's store has no plugins.
+    fn join(self, _project: Self) -> Self {
+        self
+    }
 }
 
 pub fn edit<'a>(fleet: &'a Fleet, request: &Request) -> Result<Edit<'a, Acceptance>, Failure> {

@@ -2,19 +2,23 @@
 
 mod cover;
 mod names;
+mod project;
 mod share;
 
 pub(super) use cover::Cover;
 pub use share::SharedGroup;
 
+use super::copy_groups::Copier;
 use super::records;
 use crate::doctor::Inputs;
-use crate::fleet::{Agent, FileState, Fleet, Selection};
+use crate::fleet::{Agent, AgentKey, Context, FileState, Fleet, Selection};
 use crate::hosts::HostId;
 use crate::model::codes::adopt::NOT_ADOPTED;
 use crate::model::{AgentId, Failure, Finding, Tools};
-use crate::plan::{Action, Edit};
+use crate::plan::{Action, Actor, Edit, Join, Plan};
+use crate::store::Store;
 use crate::store::assignments::{Lists, Record, RecordEdit};
+use project::Former;
 
 pub struct Adoption {
     pub agents: Vec<Adoptee>,
@@ -33,10 +37,40 @@ pub struct Adoptee {
     pub tools: Tools,
     pub is_new: bool,
     pub former_intent: Option<Tools>,
+    /// Its key in the personal store, if its record comes from there.
+    pub moved: Option<AgentKey>,
 }
 
-/// Adopts the named agents or, without names, all that are unassigned.
-pub fn edit<'a>(on_disk: &'a Fleet, names: &[String]) -> Result<Edit<'a, Adoption>, Failure> {
+impl Join for Adoption {
+    fn join(self, project: Self) -> Self {
+        Self {
+            agents: self.agents.join(project.agents),
+            groups: self.groups.join(project.groups),
+            skipped: self.skipped + project.skipped,
+            ..self
+        }
+    }
+}
+
+/// An agent that the project's store does not list goes to the personal one, unless that is left out.
+pub fn plan(context: &Context, names: &[String]) -> Result<Plan<Adoption>, Failure> {
+    if context.layout.project.is_some() {
+        project::plan(context, names)
+    } else if names.is_empty() {
+        // The agents of a store that cannot be read would all look unassigned.
+        context.beside.iter().try_for_each(|project| Store::load(project).expect_sound())?;
+        super::plan_alone(context, Actor::Person, |fleet| edit(fleet, names, None))
+    } else {
+        super::plan(context, Actor::Person, names.into(), |fleet| edit(fleet, names, None))
+    }
+}
+
+/// Adopts the named agents or, without names, all that are unassigned. `personal` is for a project's store.
+fn edit<'a>(
+    on_disk: &'a Fleet,
+    names: &[String],
+    personal: Option<&Fleet>,
+) -> Result<Edit<'a, Adoption>, Failure> {
     let completed = on_disk.completed();
     let fleet = completed.as_ref().unwrap_or(on_disk);
     let Selection { mut agents, named, mut findings } =
@@ -47,9 +81,11 @@ pub fn edit<'a>(on_disk: &'a Fleet, names: &[String]) -> Result<Edit<'a, Adoptio
     }
 
     let mut refusals = Vec::new();
-    agents.retain(|agent| present_tools(agent).map_err(|refusal| refusals.push(refusal)).is_ok());
+    agents.retain(|agent| {
+        wanted_tools(agent, personal).map_err(|refusal| refusals.push(refusal)).is_ok()
+    });
     let attempt = loop {
-        let attempt = Attempt::new(fleet, &agents)?;
+        let attempt = Attempt::new(fleet, &agents, personal)?;
         let verdicts = attempt.verify(&agents);
         if verdicts.iter().all(Result::is_ok) {
             break attempt;
@@ -70,7 +106,9 @@ pub fn edit<'a>(on_disk: &'a Fleet, names: &[String]) -> Result<Edit<'a, Adoptio
     if agents.is_empty() {
         edit = edit.titled("create the store");
     }
-    edit.select(Selection { agents, named: true, findings }, |_| Action::Save);
+    edit.select(Selection { agents, named: true, findings }, |agent| {
+        Former::of(personal, agent).map_or(Action::Save, Former::action)
+    });
     let creates_store = !on_disk.store.has_assignments;
     Ok(edit.with_detail(Adoption {
         agents: adoptees,
@@ -93,6 +131,18 @@ pub(super) fn records<'a>(fleet: &'a Fleet, agents: &[&'a Agent]) -> Vec<Result<
 
 fn with_id(record: Record, id: Option<String>) -> Record {
     Record { id: id.or(record.id), ..record }
+}
+
+/// What its record is to give: its intent in the personal store, or else the tools in its file.
+fn wanted_tools<'a>(agent: &'a Agent, personal: Option<&'a Fleet>) -> Result<&'a Tools, Finding> {
+    let present = present_tools(agent)?;
+    let Some(Former { agent: former, .. }) = Former::of(personal, agent) else {
+        return Ok(present);
+    };
+    match former.intent_errors().next() {
+        Some(fault) => Err(because_of(agent, fault)),
+        None => Ok(former.intent().unwrap_or(present)),
+    }
 }
 
 /// The tools in the agent's file, if a record can hold them and lead to that file.
@@ -139,38 +189,55 @@ struct Attempt {
 }
 
 impl Attempt {
-    fn new(fleet: &Fleet, agents: &[&Agent]) -> Result<Self, Finding> {
+    fn new(fleet: &Fleet, agents: &[&Agent], personal: Option<&Fleet>) -> Result<Self, Finding> {
         let new: Vec<&Agent> =
             agents.iter().copied().filter(|agent| agent.assignment.is_none()).collect();
         let mut ids = names::ids(fleet, &new).into_iter();
         let mut cover = Cover::new(fleet);
         let mut adoptees = Vec::with_capacity(agents.len());
         for agent in agents {
-            let (tools, is_new) = (present_tools(agent)?, agent.assignment.is_none());
+            let (tools, is_new) = (wanted_tools(agent, personal)?, agent.assignment.is_none());
+            let former = Former::of(personal, agent).map(|former| former.agent);
             let id = if is_new { ids.next().flatten() } else { None };
             adoptees.push(Adoptee {
                 id: id.as_deref().map_or_else(|| agent.id.clone(), AgentId::from),
-                host: agent.host.id(),
+                host: former.unwrap_or(agent).host.id(),
                 lists: cover.lists(agent, tools),
                 tools: tools.clone(),
                 is_new,
                 former_intent: agent.intent().cloned(),
+                moved: former.map(Agent::key),
             });
         }
-        let groups = share::share(fleet.store.groups(), &mut adoptees);
+        let mut toolsets = fleet.store.toolsets.clone();
+        if fleet.context().layout.project.is_some() {
+            toolsets = toolsets.with_sections(adoptees.iter().map(|it| &it.id));
+        }
+        if let Some(source) = personal.map(|it| it.store.groups()) {
+            let mut copier = Copier::new(source, toolsets);
+            for (agent, adoptee) in agents.iter().zip(&mut adoptees) {
+                if let Some(former) = Former::of(personal, agent) {
+                    adoptee.lists = former.lists(&mut copier, &adoptee.id)?;
+                }
+            }
+            toolsets = copier.toolsets;
+        }
+        let groups = share::share(&toolsets.groups, &mut adoptees);
 
-        let edits = agents.iter().zip(&adoptees).map(|(agent, Adoptee { id, lists, .. })| {
+        let edits = agents.iter().zip(&adoptees).map(|(agent, Adoptee { id, host, lists, .. })| {
             match records::position(agent) {
                 Some(at) => RecordEdit::Set(at, lists.clone()),
                 None => {
                     let id = (*id != agent.id).then(|| id.to_string());
-                    RecordEdit::Add(with_id(fleet.record_for(agent, lists.clone()), id))
+                    let host = (*host != agent.host.id()).then(|| host.to_string());
+                    let record = with_id(fleet.record_for(agent, lists.clone()), id);
+                    RecordEdit::Add(Record { host: host.or(record.host), ..record })
                 }
             }
         });
         let (mut store, note) = records::edited(fleet, &edits.collect::<Vec<_>>())?;
         let additions: Vec<_> = groups.iter().map(SharedGroup::edit).collect();
-        store.toolsets = store.toolsets.edited(&additions)?;
+        store.toolsets = toolsets.edited(&additions)?;
         Ok(Self { fleet: fleet.with_store(store), adoptees, groups, note })
     }
 
@@ -186,7 +253,7 @@ impl Attempt {
             };
             match found.intent_errors().next() {
                 Some(fault) => Err(because_of(agent, fault)),
-                None if found.intent() == found.tools() => Ok(()),
+                None if found.intent() == Some(&adoptee.tools) => Ok(()),
                 None => Err(refusal(agent, "its record would not give the same tools back")),
             }
         };

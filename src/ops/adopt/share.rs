@@ -21,7 +21,9 @@ pub struct SharedGroup {
 pub fn share(groups: &Groups, adoptees: &mut [Adoptee]) -> Vec<SharedGroup> {
     let is_single = |entry: &str| groups.get(entry).is_none() && ServerTool::parse(entry).is_some();
     let mut sharers: HashMap<LeafSet, Vec<usize>> = HashMap::new();
-    for (at, adoptee) in adoptees.iter().enumerate().filter(|(_, adoptee)| adoptee.is_new) {
+    for (at, adoptee) in
+        adoptees.iter().enumerate().filter(|(_, it)| it.is_new && it.moved.is_none())
+    {
         let entries = adoptee.lists.groups.iter().map(String::as_str);
         sharers.entry(entries.filter(|entry| is_single(entry)).collect()).or_default().push(at);
     }

@@ -40,9 +40,22 @@ pub struct Sieve<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(fleet: &'a Fleet, filter: &'a Filter) -> Result<Self, Finding> {
+    /// One for each of `fleets`. It is enough that one of them knows the tool.
+    pub fn all(fleets: &'a [Fleet], filter: &'a Filter) -> Result<Vec<Self>, Finding> {
+        let sieves: Vec<_> = fleets.iter().map(|fleet| Self::new(fleet, filter)).collect();
+        let any: LeafSet = sieves.iter().flat_map(|it| &it.leaves).cloned().collect();
+        if let Some(name) = filter.tool.as_ref().filter(|_| any.is_empty()) {
+            let finding = Finding::new(UNKNOWN_TOOL, format!("no known tool is called `{name}`"));
+            return Err(finding.named(name).with_remedy("write it as `server/tool`"));
+        }
+        let informed =
+            |it: Self| if it.leaves.is_empty() { Self { leaves: any.clone(), ..it } } else { it };
+        Ok(sieves.into_iter().map(informed).collect())
+    }
+
+    fn new(fleet: &'a Fleet, filter: &'a Filter) -> Self {
         let Some(name) = filter.tool.as_deref() else {
-            return Ok(Self { fleet, filter, leaves: LeafSet::default() });
+            return Self { fleet, filter, leaves: LeafSet::default() };
         };
         let mut leaves = fleet.leaves_named(None, name);
         if leaves.is_empty() {
@@ -56,11 +69,7 @@ impl<'a> Sieve<'a> {
             };
             leaves = fleet.agents.par_iter().flat_map_iter(in_file).collect();
         }
-        if leaves.is_empty() {
-            let finding = Finding::new(UNKNOWN_TOOL, format!("no known tool is called `{name}`"));
-            return Err(finding.named(name).with_remedy("write it as `server/tool`"));
-        }
-        Ok(Self { fleet, filter, leaves: leaves.into_iter().collect() })
+        Self { fleet, filter, leaves: leaves.into_iter().collect() }
     }
 
     /// Whether `agent` passes, and the tools on which that rests.

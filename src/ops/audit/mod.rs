@@ -18,13 +18,15 @@ pub use unused::Unused;
 
 use crate::doctor::Drift;
 use crate::doctor::sessions::Evidence;
-use crate::fleet::{Agent, Context, Fleet, Held, Status};
+use crate::fleet::{Agent, Context, Fleet, Fleets, Held, Status};
 use crate::hosts::{Host, HostId};
 use crate::model::{AgentId, Delta, Failure, Finding, Tier};
+use crate::plan::Join;
 
 /// The column of the tools that belong to no server.
 pub const BUILT_IN: &str = "built-in";
 
+#[derive(Default)]
 pub struct Audit {
     pub filter: Filter,
     /// Those that pass the filter.
@@ -63,11 +65,30 @@ pub struct AuditedAgent {
 }
 
 pub fn run(context: &Context, filter: &Filter) -> Result<Audit, Failure> {
-    of(context, &Fleet::load(context), filter)
+    of(&Fleets::load(context, &[]), filter)
 }
 
-pub fn of(context: &Context, fleet: &Fleet, filter: &Filter) -> Result<Audit, Failure> {
-    let sieve = Sieve::new(fleet, filter)?;
+pub fn of(fleets: &Fleets, filter: &Filter) -> Result<Audit, Failure> {
+    let sieves = Sieve::all(fleets.all(), filter)?;
+    let audits = fleets.all().iter().zip(&sieves).map(|(fleet, sieve)| in_store(fleet, sieve));
+    let audit = audits.reduce(Audit::join).unwrap_or_default();
+    Ok(Audit { filter: filter.clone(), servers: columns(&audit.agents), ..audit })
+}
+
+impl Join for Audit {
+    fn join(mut self, project: Self) -> Self {
+        let known = self.findings.clone();
+        self.findings.extend(project.findings.into_iter().filter(|it| !known.contains(it)));
+        Self {
+            agents: self.agents.join(project.agents),
+            undecided: self.undecided.join(project.undecided),
+            ..self
+        }
+    }
+}
+
+fn in_store(fleet: &Fleet, sieve: &Sieve<'_>) -> Audit {
+    let context = fleet.context();
     let evidence = Evidence::all(context, fleet);
     let examine = |agent| {
         let holdings = Holdings::of(fleet, agent);
@@ -92,14 +113,8 @@ pub fn of(context: &Context, fleet: &Fleet, filter: &Filter) -> Result<Audit, Fa
         }
         findings.extend(fault);
     }
-    Ok(Audit {
-        filter: filter.clone(),
-        servers: columns(&agents),
-        agents,
-        undecided,
-        logs: evidence.logs(),
-        findings: findings.into_iter().map(Finding::demoted).collect(),
-    })
+    let findings = findings.into_iter().map(Finding::demoted).collect();
+    Audit { agents, undecided, logs: evidence.logs(), findings, ..Audit::default() }
 }
 
 pub fn column_of(held: &Held) -> &str {

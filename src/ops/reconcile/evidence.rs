@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use super::References;
-use crate::fleet::{Agent, Context, Fleet, redactor_for};
+use crate::fleet::{Agent, Context, Fleet, Fleets, redactor_for};
 use crate::hosts::Host;
 use crate::hosts::runtime::{self, Known};
 use crate::mcp::probe::Prober;
@@ -37,9 +37,8 @@ impl Evidence {
         prober: &Prober,
         host: Option<&'static dyn Host>,
     ) -> Result<Self, Failure> {
-        let fleet = Fleet::load(context);
-        super::expect_comparable(&fleet)?;
-        let references = References::of(&fleet);
+        let fleets = Fleets::load(context, &[]);
+        let (fleet, stores) = (fleets.first(), comparable(&fleets)?);
         let own: Vec<_> = fleet.agents.iter().flat_map(Agent::own_servers).collect();
         let usable = (fleet.servers().all.iter().chain(&own)).filter(|it| {
             (it.enabled || it.is_passed_over) && host.is_none_or(|host| host == it.host)
@@ -47,7 +46,9 @@ impl Evidence {
         let configured: BTreeSet<&str> = usable.map(|server| &*server.name).collect();
 
         let (mut evidence, mut wanted) = (Self::empty(Source::Listed), BTreeSet::new());
-        for name in references.servers() {
+        let named =
+            stores.iter().flat_map(|(_, it)| it.servers().into_iter().map(move |name| (it, name)));
+        for (references, name) in named {
             match references.server_meant(name, configured.iter().copied()) {
                 Some(name) => _ = wanted.insert(name),
                 None => evidence.lacks(name, State::Unavailable, None),
@@ -93,12 +94,12 @@ impl Evidence {
 
     /// Finds the tool ids, and the runtime names of any host, in `text`.
     pub fn pasted(context: &Context, text: &str) -> Result<Self, Failure> {
-        let fleet = Fleet::load(context);
-        super::expect_comparable(&fleet)?;
-        let references = References::of(&fleet);
-        let known = known_servers(&fleet, &references);
+        let fleets = Fleets::load(context, &[]);
+        let stores = comparable(&fleets)?;
+        let known = known_servers(&stores);
         let keys: Vec<_> = known.iter().map(|server| server.key).collect();
-        let named: Vec<_> = references.leaves().map(|leaf| leaf.server).collect();
+        let named: Vec<_> =
+            stores.iter().flat_map(|(_, it)| it.leaves()).map(|leaf| leaf.server).collect();
         let mut leaves = pasted::leaves(text, &[&keys[..], &named].concat()).to_vec();
 
         let (mut evidence, mut unknown) = (Self::empty(Source::Pasted), Vec::new());
@@ -150,20 +151,29 @@ impl Evidence {
     }
 }
 
-/// The fleet's MCP servers, with the servers and tools that only records name.
-fn known_servers<'a>(fleet: &'a Fleet, references: &'a References) -> Vec<Known<'a>> {
-    let mut keys = references.servers();
-    keys.extend(fleet.servers().all.iter().map(|server| &*server.name));
-    let mut of_fleet: BTreeMap<_, _> =
-        fleet.known_servers(None).into_iter().map(|known| (known.key, known)).collect();
-    let known = |key: &'a str| {
-        let bare = || Known { key, plugin: None, title: None, tools: Vec::new() };
-        let mut known = of_fleet.remove(key).unwrap_or_else(bare);
-        let named = references.leaves().filter(|leaf| leaf.server == key);
-        known.tools.extend(named.map(|leaf| leaf.tool));
-        known.tools.sort_unstable();
-        known.tools.dedup();
-        known
-    };
-    keys.into_iter().map(known).collect()
+/// Each store, with what it names.
+fn comparable(fleets: &Fleets) -> Result<Vec<(&Fleet, References<'_>)>, Failure> {
+    let of = |fleet| super::expect_comparable(fleet).map(|_| (fleet, References::of(fleet)));
+    fleets.stored(&[]).into_iter().map(of).collect()
+}
+
+/// The fleets' MCP servers, with the servers and tools that only records name.
+fn known_servers<'a>(stores: &'a [(&'a Fleet, References<'a>)]) -> Vec<Known<'a>> {
+    let mut all = BTreeMap::new();
+    for (fleet, references) in stores {
+        let mut keys = references.servers();
+        keys.extend(fleet.servers().all.iter().map(|server| &*server.name));
+        let mut of_fleet: BTreeMap<_, _> =
+            fleet.known_servers(None).into_iter().map(|known| (known.key, known)).collect();
+        for key in keys {
+            let bare = || Known { key, plugin: None, title: None, tools: Vec::new() };
+            let own = of_fleet.remove(key).unwrap_or_else(bare);
+            let known = all.entry(key).or_insert_with(|| Known { tools: Vec::new(), ..own });
+            let named = references.leaves().filter(|leaf| leaf.server == key);
+            known.tools.extend(named.map(|leaf| leaf.tool).chain(own.tools));
+            known.tools.sort_unstable();
+            known.tools.dedup();
+        }
+    }
+    all.into_values().collect()
 }

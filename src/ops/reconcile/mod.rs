@@ -11,13 +11,14 @@ use references::References;
 use report::{Altered, Hold};
 pub use report::{ServerReport, Succession};
 
+use super::Names;
 use super::rename::{Rename, Renaming, Scope};
 use crate::change::{self, Change, Mode};
 use crate::doctor::{self, Inputs};
 use crate::fleet::{Context, Fleet};
 use crate::machine::Progress;
 use crate::model::{Failure, Finding, words};
-use crate::plan::{Actor, Edit};
+use crate::plan::{Actor, Edit, Join};
 use crate::store::Store;
 
 pub struct Reconciliation {
@@ -30,6 +31,22 @@ pub struct Reconciliation {
     pub differences: Vec<Finding>,
 }
 
+impl Join for Reconciliation {
+    fn join(mut self, project: Self) -> Self {
+        for server in project.servers {
+            match self.servers.iter_mut().find(|it| it.name == server.name) {
+                Some(same) => same.absorb(server),
+                None => self.servers.push(server),
+            }
+        }
+        let mut faults = self.faults.join(project.faults);
+        let mut differences = self.differences.join(project.differences);
+        Finding::sort(&mut faults);
+        Finding::sort(&mut differences);
+        Self { faults, differences, ..self }
+    }
+}
+
 /// `evidence` is gathered beforehand, so that no slow server keeps the store locked.
 pub fn run(
     context: &Context,
@@ -39,7 +56,9 @@ pub fn run(
 ) -> Result<Change<Reconciliation>, Failure> {
     // A comparison is never refused for a warning: there `--strict` only sets the exit status.
     let context = &Context { strict: context.strict && mode == Mode::Write, ..context.clone() };
-    let plan = || super::plan(context, Actor::Person, &[], |fleet| edit(fleet, mode, evidence));
+    let plan = || {
+        super::plan(context, Actor::Person, Names::default(), |fleet| edit(fleet, mode, evidence))
+    };
     change::run(context, mode, progress, plan)
 }
 

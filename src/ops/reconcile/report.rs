@@ -76,6 +76,38 @@ impl ServerReport {
         }
     }
 
+    /// Adds what the other store has to say of the same server.
+    pub(super) fn absorb(&mut self, other: Self) {
+        if other.in_store {
+            let known_there = self.new.without(&other.new);
+            self.new = if self.in_store { self.new.without(&known_there) } else { other.new };
+        }
+        self.in_store |= other.in_store;
+        self.gone = self.gone.with(&other.gone);
+        for rename in other.renames {
+            match self.renames.iter_mut().find(|it| it.from == rename.from) {
+                Some(same) if rename.in_use && (rename.hold.is_some() || !same.in_use) => {
+                    *same = rename
+                }
+                Some(_) => {}
+                None => self.renames.push(rename),
+            }
+        }
+        for altered in other.changed {
+            match self.changed.iter_mut().find(|it| it.tool == altered.tool) {
+                Some(same) => same.holders.extend(altered.holders),
+                None => self.changed.push(altered),
+            }
+        }
+        for mention in other.mentions {
+            let is_same =
+                |it: &StaleMention| (&it.path, &it.mention) == (&mention.path, &mention.mention);
+            if !self.mentions.iter().any(is_same) {
+                self.mentions.push(mention);
+            }
+        }
+    }
+
     pub fn was_listed(&self) -> bool {
         self.state == State::Available
     }

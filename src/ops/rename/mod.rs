@@ -33,7 +33,15 @@ pub fn edit<'a>(
     fleet.store.expect_sound()?;
     let only = agent.map(|name| fleet.select_one(name)).transpose()?;
     let scope = only.as_ref().map_or(Scope::All, |it| Scope::Only(&it.agents));
-    let renames = [request::interpret(fleet, scope, old, new)?];
+    // A store that lacks the old name cannot tell a server's name from a tool's.
+    let refusal = |fault| {
+        if request::is_in_use(fleet, scope, old) {
+            Failure::from(fault)
+        } else {
+            Failure::not_here(fault)
+        }
+    };
+    let renames = [request::interpret(fleet, scope, old, new).map_err(refusal)?];
     let renaming = Renaming::new(fleet, &renames, scope);
     let mut store = renaming.store()?;
     if matches!(scope, Scope::All) {
@@ -43,7 +51,7 @@ pub fn edit<'a>(
     let mut edit = Edit::new(fleet, "rename", Inputs::Records).with_store(store)?;
     renaming.carry(&mut edit);
     if !edit.changes_lists() {
-        return Err(request::not_found(fleet, scope, old).into());
+        return Err(Failure::not_here(request::not_found(fleet, scope, old)));
     }
     let new = if new.is_empty() { "its current names".to_owned() } else { words::join(new) };
     Ok(edit.titled(format!("{old} to {new}")))

@@ -39,6 +39,10 @@ pub fn interpret(
     Ok(if is_respelling { Rename::Respelling { old, new } } else { Rename::Tool { old, new } })
 }
 
+pub fn is_in_use(fleet: &Fleet, scope: Scope<'_>, old: &str) -> bool {
+    names(fleet, scope).iter().any(|name| name == old || name.server_and_name().0 == Some(old))
+}
+
 /// Why a rename changed nothing.
 pub fn not_found(fleet: &Fleet, scope: Scope<'_>, old: &str) -> Finding {
     let groups = fleet.store.groups();

@@ -7,25 +7,23 @@ use crate::change::UndoRecord;
 use crate::fleet::{Agent, Command, Context, Fleet};
 use crate::model::codes::change::{UNDO_CONFLICT, UNDO_FILE_CHANGED};
 use crate::model::{Delta, Finding};
-use crate::store::git::Repo;
 
 /// The changes that were made after the one to undo.
-pub struct LaterChanges<'a> {
-    context: &'a Context,
+pub struct LaterChanges {
     records: Vec<UndoRecord>,
     /// For each file, the last of `records` that wrote it.
     last_writer: HashMap<PathBuf, usize>,
 }
 
-impl<'a> LaterChanges<'a> {
-    pub fn of(context: &'a Context, record: &UndoRecord, repo: &Repo) -> Self {
-        let (records, mut last_writer) = (record.later(context, repo), HashMap::new());
+impl LaterChanges {
+    pub fn of(record: &UndoRecord) -> Self {
+        let (records, mut last_writer) = (record.later(), HashMap::new());
         for (at, later) in records.iter().enumerate() {
             for step in &later.journal.steps {
-                last_writer.entry(step.path.expand(context)).or_insert(at);
+                last_writer.entry(step.path.expand(&later.context)).or_insert(at);
             }
         }
-        Self { context, records, last_writer }
+        Self { records, last_writer }
     }
 
     /// The refusal for the file at `path`, which names the later change that wrote it.
@@ -33,7 +31,7 @@ impl<'a> LaterChanges<'a> {
         let finding = Finding::new(UNDO_CONFLICT, message).in_file(path);
         let Some(&at) = self.last_writer.get(path) else { return finding };
         let later = &self.records[at];
-        let (subject, undo) = (&later.journal.subject, command(self.context, later));
+        let (subject, undo) = (&later.journal.subject, command(&later.context, later));
         finding.with_remedy(format!("first take back `{subject}`, with `{undo}`"))
     }
 
@@ -41,7 +39,7 @@ impl<'a> LaterChanges<'a> {
     /// the new name. So an agent that was changed later must not gain anything.
     pub fn defeated(&self, before: &Fleet, after: &Fleet) -> Vec<Finding> {
         let check = |agent: &Agent| {
-            let baseline = self.context.layout.baseline(&agent.id);
+            let baseline = before.context().layout.baseline(&agent.id);
             self.last_writer.get(&baseline)?;
             let delta = Delta::between(agent.intent()?, after.get(&agent.key())?.intent()?);
             let gain = match delta.added.first() {

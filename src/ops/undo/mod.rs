@@ -19,7 +19,9 @@ use crate::frontmatter::{Header, Patch};
 use crate::machine::read::{self, Limit};
 use crate::model::codes::change::UNDO_FILE_GONE;
 use crate::model::{AgentId, Failure, Finding, Tools};
-use crate::plan::{self, Action, Actor, AgentChange, Asked, Edit, FileChange, Plan, Reversal};
+use crate::plan::{
+    self, Action, Actor, AgentChange, Asked, Edit, FileChange, Join, Plan, Reversal,
+};
 use crate::store::deployed;
 use crate::store::git::Repo;
 use approvals::Rewinding;
@@ -27,21 +29,34 @@ use conflict::LaterChanges;
 
 /// Takes back the change of the commit `rev` or, without one, the last change.
 pub fn plan(context: &Context, rev: Option<&str>) -> Result<Plan, Failure> {
-    let (record, repo) = match UndoRecord::find(context, rev) {
-        Ok(found) => found,
+    let mut record = match UndoRecord::find(context, rev) {
+        Ok(record) => record,
         // As a blocked plan, the refusal has the fields of any other in JSON.
-        Err(failure) => {
-            return super::plan(context, Actor::Person, &[], |fleet| {
+        Err(fault) => {
+            return super::plan_alone(context, Actor::Person, |fleet| {
                 let mut edit = Edit::new(fleet, "undo", Inputs::Nothing);
-                edit.report(failure.findings);
+                edit.report([fault]);
                 Ok(edit)
             });
         }
     };
-    let agents = record.journal.steps.iter().filter(|it| matches!(it.kind, StepKind::Edit { .. }));
+    let later = LaterChanges::of(&record);
+    let of_project =
+        record.split_off().map(|part| in_store(&part, &later, rev.is_some())).transpose()?;
+    let plan = in_store(&record, &later, rev.is_some())?;
+    Ok(match of_project {
+        Some(of_project) => plan.joined(of_project, Join::join),
+        None => plan,
+    })
+}
+
+fn in_store(record: &UndoRecord, later: &LaterChanges, is_named: bool) -> Result<Plan, Finding> {
+    let (context, steps) = (&record.context, &record.journal.steps);
+    let agents = steps.iter().filter(|it| matches!(it.kind, StepKind::Edit { .. }));
     let fleet =
         Fleet::of(Snapshot::read(context, agents.map(|it| it.path.expand(context)).collect()));
-    Ok(plan::validate(context, edit(&fleet, &record, &repo, rev.is_some()), Actor::Person))
+    let repo = Repo::open(&context.layout)?;
+    Ok(plan::validate(context, edit(&fleet, record, repo.as_ref(), later, is_named), Actor::Person))
 }
 
 /// What undoing means for the file of one agent.
@@ -53,7 +68,13 @@ enum AgentUndo<'a> {
     Gone(&'a AgentId, PathBuf),
 }
 
-fn edit<'a>(fleet: &'a Fleet, record: &'a UndoRecord, repo: &Repo, is_named: bool) -> Edit<'a> {
+fn edit<'a>(
+    fleet: &'a Fleet,
+    record: &'a UndoRecord,
+    repo: Option<&Repo>,
+    later: &LaterChanges,
+    is_named: bool,
+) -> Edit<'a> {
     let (context, journal) = (fleet.context(), &record.journal);
     let in_plugins = fleet.agents.iter().filter(|agent| agent.plugin.is_some());
     // In reverse, so that an assigned agent wins over a namesake.
@@ -65,8 +86,7 @@ fn edit<'a>(fleet: &'a Fleet, record: &'a UndoRecord, repo: &Repo, is_named: boo
         AgentUndo::Gone(id, _) => Some(context.layout.baseline(id)),
         _ => None,
     });
-    let later = LaterChanges::of(context, record, repo);
-    let (files, faults) = files(context, record, repo, &later, &gone.collect());
+    let (files, faults) = files(context, record, repo, later, &gone.collect());
     let mut edit = Edit::new(fleet, "undo", Inputs::Nothing)
         .titled(&journal.subject)
         .with_files(files.clone());
@@ -103,7 +123,7 @@ fn edit<'a>(fleet: &'a Fleet, record: &'a UndoRecord, repo: &Repo, is_named: boo
         approvals.pause_healing(agent, &tools);
         edit.push(agent, Action::Revert(patch, tools), Asked::default());
     }
-    let baselines = journal.saved.iter().map(|Saved { id, path, before, after }| AgentChange {
+    let baselines = journal.saved.iter().map(|Saved { id, path, before, after, .. }| AgentChange {
         id: id.clone(),
         path: path.expand(context),
         before: after.clone(),
@@ -146,8 +166,8 @@ fn entry<'a>(
 fn files(
     context: &Context,
     record: &UndoRecord,
-    repo: &Repo,
-    later: &LaterChanges<'_>,
+    repo: Option<&Repo>,
+    later: &LaterChanges,
     baselines_of_gone: &HashSet<PathBuf>,
 ) -> (Vec<FileChange>, Vec<Finding>) {
     let (mut files, mut faults) = (Vec::new(), Vec::new());

@@ -26,8 +26,8 @@ pub struct Interests {
 
 impl Interests {
     /// Adds the store, the registries and the managed agents. Says whether any is new.
-    pub fn add_fleet(&mut self, context: &Context, fleet: &Fleet) -> bool {
-        let Context { machine, layout, .. } = context;
+    pub fn add_fleet(&mut self, fleet: &Fleet) -> bool {
+        let context @ Context { machine, layout, .. } = fleet.context();
         let mut files = vec![layout.toolsets.clone(), layout.assignments.clone(), layout.checks()];
         let stored = layout.folders().into_iter().chain([local::folder(layout)]);
         files.extend(stored.map(|folder| folder.join("*.json")));
@@ -88,7 +88,7 @@ fn agent_folders(context: &Context, fleet: &Fleet) -> Vec<PathBuf> {
     let usual = hosts::ALL.iter().flat_map(|host| host.folders(&context.machine));
     let mut folders: Vec<_> = usual.map(|(_, folder)| folder.path).collect();
     let listed = &fleet.store.assignments.discover_dirs;
-    folders.extend(listed.iter().map(|dir| fleet.snapshot.stored_path(dir)));
+    folders.extend(listed.iter().map(|dir| context.stored_path(dir)));
     for plugin in fleet.plugins() {
         let declared = plugin.host.plugin_folders(plugin, &mut Vec::new());
         folders.extend(declared.into_iter().map(|folder| folder.path));

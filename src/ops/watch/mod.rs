@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::heal::{self, Pass};
 use crate::change::Mode;
-use crate::fleet::{Context, Fleet};
+use crate::fleet::{Context, Fleets};
 use crate::machine::Progress;
 use crate::model::{Failure, Finding};
 use backoff::Backoff;
@@ -39,9 +39,9 @@ impl<'a> Watch<'a> {
 
     /// Runs a pass, and gives what is new in it.
     pub fn pass(&mut self, progress: &dyn Progress) -> Result<Pass, Failure> {
-        let (fleet, mut notes) = self.load_watched()?;
+        let (fleets, mut notes) = self.load_watched()?;
         let now = Instant::now();
-        let mut pass = heal::pass(fleet, self.mode, progress, |agent| {
+        let mut pass = heal::pass(fleets, self.mode, progress, |agent| {
             self.backoff.admits(agent, now, &mut notes)
         });
         // The end of an obstacle, such as a lock of git's, is a reason to try again.
@@ -68,13 +68,14 @@ impl<'a> Watch<'a> {
 
     /// Reads the fleet after every watch that it calls for is in place, so that no change falls
     /// between the two. Also tells of the folders that cannot be watched.
-    fn load_watched(&mut self) -> Result<(Fleet, Vec<Finding>), Failure> {
+    fn load_watched(&mut self) -> Result<(Fleets, Vec<Finding>), Failure> {
         loop {
             self.interests.follow_links();
             let unwatched = self.events.arm(&self.interests.folders(&self.context.machine))?;
-            let fleet = Fleet::load(self.context);
-            if !self.interests.add_fleet(self.context, &fleet) && !self.interests.follow_links() {
-                return Ok((fleet, unwatched));
+            let fleets = Fleets::load(self.context, &[]);
+            let news = fleets.all().iter().filter(|it| self.interests.add_fleet(it)).count();
+            if news == 0 && !self.interests.follow_links() {
+                return Ok((fleets, unwatched));
             }
         }
     }

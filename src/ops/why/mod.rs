@@ -9,7 +9,7 @@ mod views;
 
 use serde::Serialize;
 
-use crate::fleet::{Agent, Command, Context, Fleet, Named, Selection};
+use crate::fleet::{Agent, Command, Context, Fleet, Fleets, Named, Selection};
 use crate::hosts::Host;
 use crate::hosts::access::{Access, Cause, Origin, Permit, Role, Tool, Usable};
 use crate::hosts::runtime::Known;
@@ -85,18 +85,21 @@ pub fn run(
     tool: &str,
     question: Question,
 ) -> Result<Answers, Failure> {
-    let fleet = Fleet::load_with(context, &[name.to_owned()]);
-    let Selection { agents, named, .. } = fleet.select_one(name)?;
-    if named {
-        return Ok(Answers::Named(answer(&fleet, name, tool.trim(), question)?.into()));
+    let names = [name.to_owned()];
+    let (fleets, mut answers) = (Fleets::load(context, &names), Vec::new());
+    for fleet in fleets.reached(&names) {
+        let Selection { agents, named, .. } = fleet.select_one(name)?;
+        if named {
+            return Ok(Answers::Named(answer(fleet, name, tool.trim(), question)?.into()));
+        }
+        for agent in agents {
+            // Unassigned agents may share an id.
+            let path = agent.path.as_ref().filter(|_| fleet.find(&agent.id).is_err());
+            let name = path.map_or_else(|| agent.id.to_string(), |path| path.display().to_string());
+            answers.push(answer(fleet, &name, tool.trim(), question)?);
+        }
     }
-    let answers = agents.iter().map(|agent| {
-        // Unassigned agents may share an id.
-        let path = agent.path.as_ref().filter(|_| fleet.find(&agent.id).is_err());
-        let name = path.map_or_else(|| agent.id.to_string(), |path| path.display().to_string());
-        answer(&fleet, &name, tool.trim(), question)
-    });
-    Ok(Answers::Matching(answers.collect::<Result<_, _>>()?))
+    Ok(Answers::Matching(answers))
 }
 
 fn answer(on_disk: &Fleet, name: &str, tool: &str, question: Question) -> Result<Answer, Failure> {

@@ -8,7 +8,7 @@ use crate::model::{Finding, Severity, codes};
 use crate::ops::doctor::Diagnosis;
 
 pub fn plugins(diagnosis: &Diagnosis, machine: &Machine) -> Value {
-    let plugins = diagnosis.fleet.plugins();
+    let plugins = diagnosis.fleets.first().plugins();
     json!({
         "state_path": plugins.first().map(|plugin| machine.redact(&plugin.registry)),
         "packages": plugins.iter().map(|it| package(it, diagnosis, machine)).collect::<Value>(),
@@ -17,7 +17,7 @@ pub fn plugins(diagnosis: &Diagnosis, machine: &Machine) -> Value {
 
 fn package(plugin: &Plugin, diagnosis: &Diagnosis, machine: &Machine) -> Value {
     let capabilities = &diagnosis.inventory.capabilities;
-    let servers = diagnosis.fleet.servers().all.iter().filter(|server| {
+    let servers = diagnosis.fleets.first().servers().all.iter().filter(|server| {
         server.host == plugin.host
             && server.plugin.as_ref().is_some_and(|its| its.root == plugin.root)
     });

@@ -13,7 +13,7 @@ const MOST_NAMED: usize = 12;
 pub fn text(page: &mut Page, diagnosis: &Diagnosis, redaction: &Redaction<'_>, extent: Extent) {
     let capabilities = &diagnosis.inventory.capabilities;
     let assets = |kind| capabilities.assets.of(kind);
-    let plugins = diagnosis.fleet.plugins().iter().map(|plugin| {
+    let plugins = diagnosis.fleets.first().plugins().iter().map(|plugin| {
         let status = Some(plugins::status(plugin, diagnosis)).filter(|status| *status != "ok");
         noted(&plugin.name, [plugin.host.id().name()].into_iter().chain(status))
     });

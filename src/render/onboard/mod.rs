@@ -11,8 +11,8 @@ use super::{Detail, Exit, Report, View, delta, receipt};
 use crate::change::{Change, Outcome, Receipt};
 use crate::fleet::Context;
 use crate::model::{Finding, words};
-use crate::ops::diff;
 use crate::ops::onboard::{Choice, Choices, Listed, Onboarding, Standing, TierGroup};
+use crate::ops::text_change;
 
 /// An onboarding. The edits of the store, which say the same at length, need `--diff`.
 pub struct Onboarded<'a> {
@@ -40,8 +40,8 @@ impl Report for Onboarded<'_> {
         }
         if view.diff {
             let writes = plan.writes();
-            let headers = writes.agents.iter().filter_map(diff::of_agent);
-            for text in headers.chain(diff::of_files(&context.layout, writes)) {
+            let headers = writes.agents.iter().filter_map(text_change::of_agent);
+            for text in headers.chain(text_change::of_files(&self.change.plan)) {
                 delta::unified(page, context, &text);
             }
         }

@@ -47,6 +47,9 @@ impl Checks {
     /// A file that does not exist has no rules.
     pub fn load(layout: &Layout) -> Result<Self, Finding> {
         let path = layout.checks();
+        if let Some(link) = layout.links().pop() {
+            return Err(link);
+        }
         match read::text(&path, Limit::DOCUMENT) {
             Ok((source, encoding)) => Self::parse(source, encoding),
             Err(ReadError::Missing) if !path.is_symlink() => {

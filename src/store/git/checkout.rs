@@ -40,3 +40,15 @@ impl Checkout {
         Some(blob.content().to_vec())
     }
 }
+
+/// Whether the checkouts at these two folders are worktrees or clones of one project.
+pub fn share_history(one: &Path, other: &Path) -> bool {
+    const MOST_COMMITS: usize = 1000;
+    let (Ok(one), Ok(other)) = (super::open_exactly(one), super::open_exactly(other)) else {
+        // Where git cannot be asked, to doubt is safer.
+        return true;
+    };
+    let head = one.head().and_then(|head| head.peel_to_commit()).ok();
+    let mut line = std::iter::successors(head, |commit| commit.parent(0).ok()).take(MOST_COMMITS);
+    line.any(|commit| other.find_commit(commit.id()).is_ok())
+}

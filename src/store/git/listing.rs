@@ -50,7 +50,8 @@ impl Repo {
     }
 
     fn entry(&self, root: &Tree, path: &Path) -> Result<Option<TreeEntry<'static>>, Error> {
-        match root.get_path(path.strip_prefix(&self.layout.dir).unwrap_or(path)) {
+        match root.get_path(&self.prefix.join(path.strip_prefix(&self.layout.dir).unwrap_or(path)))
+        {
             Err(error) if error.code() == ErrorCode::NotFound => Ok(None),
             found => found.map(Some),
         }

@@ -5,6 +5,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use git2::{Error, Oid};
+use jiff::civil::DateTime;
+use jiff::tz::Offset;
+use jiff::{Timestamp, Zoned};
 
 use super::{Listing, Repo};
 use crate::model::{Finding, codes};
@@ -27,6 +30,13 @@ impl Repo {
         let found = self.git.revparse_single(rev).and_then(|object| object.peel_to_commit());
         let git = found.map_err(|_| unknown_revision(&self.layout, rev))?;
         Ok(Commit { repo: self, git })
+    }
+
+    /// The last commit of the branch itself that was written by `end`, on its author's clock.
+    pub fn commit_until(&self, end: DateTime) -> Result<Option<Commit<'_>>, Error> {
+        let line = std::iter::successors(self.head()?, |commit| commit.parent(0).ok());
+        let mut commits = line.map(|git| Commit { repo: self, git });
+        Ok(commits.find(|commit| commit.local_time().datetime() <= end))
     }
 
     /// Whether the branch has ever been at `id`, though a rebase may have replaced or dropped it.
@@ -66,8 +76,12 @@ impl Commit<'_> {
         String::from_utf8_lossy(self.git.author().name_bytes()).into_owned()
     }
 
-    pub fn time(&self) -> git2::Time {
-        self.git.author().when()
+    /// On the author's clock, as git shows it.
+    pub fn local_time(&self) -> Zoned {
+        let time = self.git.author().when();
+        let offset = Offset::from_seconds(time.offset_minutes().saturating_mul(60));
+        let instant = Timestamp::from_second(time.seconds()).unwrap_or_default();
+        instant.to_zoned(offset.unwrap_or(Offset::UTC).to_time_zone())
     }
 
     /// A rebase keeps the author, the time of writing and the message.
@@ -87,10 +101,19 @@ impl Commit<'_> {
         ChangedFile { name: name.to_owned(), before, after: blob(&self.git) }
     }
 
+    /// As most of a project's commits do.
+    fn leaves_store_alone(&self) -> bool {
+        let Some(prefix) = self.repo.prefix.to_str().filter(|it| !it.is_empty()) else {
+            return false;
+        };
+        let ChangedFile { before, after, .. } = self.versions(prefix);
+        before == after
+    }
+
     /// What changed among the store's single files and those in `folders`. A merge changes
     /// nothing, since the commits that it brings in speak for themselves.
     pub fn changes(&self, folders: &[PathBuf]) -> Result<Vec<ChangedFile>, Error> {
-        if self.git.parent_count() > 1 {
+        if self.git.parent_count() > 1 || self.leaves_store_alone() {
             return Ok(Vec::new());
         }
         let old = self.repo.list(self.git.parents().next().as_ref(), folders)?;
@@ -105,6 +128,7 @@ impl Commit<'_> {
 }
 
 pub(super) fn unknown_revision(layout: &Layout, rev: &str) -> Finding {
-    let message = format!("`{rev}` is not a commit of the store");
+    let store = if layout.project.is_some() { "project" } else { "store" };
+    let message = format!("`{rev}` is not a commit of the {store}");
     Finding::new(codes::change::UNKNOWN_REVISION, message).named(rev).in_file(&layout.dir)
 }

@@ -4,6 +4,7 @@ mod checkout;
 mod clone;
 mod commit;
 mod filter;
+mod formats;
 mod listing;
 mod locks;
 mod log;
@@ -11,19 +12,23 @@ mod obstacles;
 mod pack;
 mod revision;
 mod survey;
+mod tree;
+mod work_tree;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use checkout::Checkout;
+pub use checkout::{Checkout, share_history};
 pub use clone::PluginClone;
 pub use commit::{Prepared, Update};
 pub use filter::{Filter, FilteredFile};
+pub use formats::unreadable;
 pub use git2::{Error, Oid};
 use git2::{ErrorCode, MergeFileInput, ObjectType, Repository, RepositoryOpenFlags};
 pub use listing::Listing;
 pub use log::{ChangedFile, Commit};
 pub use revision::Revision;
+pub use work_tree::{Files, WorkTree};
 
 use super::Layout;
 use crate::model::words::shell_word;
@@ -32,16 +37,29 @@ use crate::model::{Finding, codes};
 pub struct Repo {
     git: Repository,
     layout: Layout,
+    /// The path of the store in a commit. It is empty unless the repository is a project's.
+    prefix: PathBuf,
 }
 
 impl Repo {
     /// `None` if the store has no repository of its own yet. An enclosing one is never looked for.
     pub fn open(layout: &Layout) -> Result<Option<Self>, Finding> {
-        if !is_created(&layout.dir.join(".git")) {
+        if layout.project.is_some() || !is_created(&layout.dir.join(".git")) {
             return Ok(None);
         }
         let git = open_exactly(&layout.dir).map_err(|error| broken(layout, &error))?;
-        Ok(Some(Self { git, layout: layout.clone() }))
+        Ok(Some(Self { git, layout: layout.clone(), prefix: PathBuf::new() }))
+    }
+
+    /// The repository that has the store's history, for reading. That may be a project's.
+    pub fn with_history(layout: &Layout) -> Result<Option<Self>, Finding> {
+        if layout.project.is_none() {
+            return Self::open(layout);
+        }
+        let Some(top) = top_above(&layout.dir) else { return Ok(None) };
+        let git = open_exactly(top).map_err(|error| unreadable(top, &error))?;
+        let prefix = layout.dir.strip_prefix(top).unwrap_or(&layout.dir).to_owned();
+        Ok(Some(Self { git, layout: layout.clone(), prefix }))
     }
 
     /// Why the store's repository, or its current commit, cannot be read.
@@ -55,11 +73,11 @@ impl Repo {
     /// Creates the repository, or completes one whose creation was cut short.
     pub fn create(layout: &Layout) -> Result<Self, Error> {
         for leftover in ["config.lock", "HEAD.lock"] {
-            let _ = fs::remove_file(folder(layout).join(leftover));
+            let _ = fs::remove_file(git_folder(&layout.dir).join(leftover));
         }
         let mut options = git2::RepositoryInitOptions::new();
         let git = Repository::init_opts(&layout.dir, options.external_template(false))?;
-        Ok(Self { git, layout: layout.clone() })
+        Ok(Self { git, layout: layout.clone(), prefix: PathBuf::new() })
     }
 
     pub fn blob(&self, id: Oid) -> Result<Vec<u8>, Error> {
@@ -88,12 +106,16 @@ impl Repo {
     }
 }
 
-/// The store's git folder, found without opening it. In a worktree or submodule `.git` names it.
-pub fn folder(layout: &Layout) -> PathBuf {
-    let dot_git = layout.dir.join(".git");
+/// The git folder of the checkout at `dir`, found without opening it. In a worktree or submodule `.git` names it.
+pub fn git_folder(dir: &Path) -> PathBuf {
+    let dot_git = dir.join(".git");
     let pointer = dot_git.is_file().then(|| fs::read_to_string(&dot_git).ok()).flatten();
     let named = pointer.as_deref().and_then(|text| text.strip_prefix("gitdir:"));
-    named.map_or(dot_git, |path| layout.dir.join(path.trim()))
+    named.map_or(dot_git, |path| dir.join(path.trim()))
+}
+
+fn top_above(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|it| it.join(".git").exists())
 }
 
 /// The id that `bytes` have as a file in git.
@@ -130,18 +152,14 @@ fn is_created(dot_git: &Path) -> bool {
 }
 
 fn broken(layout: &Layout, error: &Error) -> Finding {
-    let remedy = match error.code() {
-        ErrorCode::Owner => {
-            let trust = format!("git config --global --add safe.directory {}", word(&layout.dir));
-            format!("if you trust the store's owner, run `{trust}`")
-        }
-        _ => format!(
-            "`git --git-dir {} fsck` shows the damage; to start a new history, move .git away",
-            word(&layout.dir.join(".git"))
-        ),
-    };
-    let message = format!("cannot read the store's git repository: {}", error.message());
-    Finding::new(codes::change::GIT_BROKEN, message).in_file(&layout.dir).with_remedy(remedy)
+    if layout.project.is_some() {
+        return unreadable(top_above(&layout.dir).unwrap_or(&layout.dir), error);
+    }
+    let mut finding = unreadable(&layout.dir, error);
+    if finding.code == codes::change::GIT_BROKEN && error.code() != ErrorCode::Owner {
+        finding.remedy += "; to start a new history, move .git away";
+    }
+    finding
 }
 
 fn from_io(error: std::io::Error) -> Error {

@@ -1,6 +1,6 @@
 //! States of the repository in which nothing may be committed.
 
-use git2::{BranchType, Error, RepositoryState as State};
+use git2::{AttrCheckFlags, BranchType, Error, RepositoryState as State};
 
 use super::{Repo, word};
 use crate::model::words::shell_word;
@@ -34,6 +34,29 @@ impl Repo {
             return Ok(Some(finding.with_remedy(remedy)));
         }
         self.head()?.map(|head| head.tree()).transpose()?;
+        self.required_filter()
+    }
+
+    /// The first file of the store that git would not commit without running a filter.
+    fn required_filter(&self) -> Result<Option<Finding>, Error> {
+        let config = self.git.config()?;
+        if config.entries(Some(r"^filter\..*\.required$"))?.next().is_none() {
+            return Ok(None);
+        }
+        let future = self.layout.folders().map(|folder| folder.join("new.json"));
+        let future = self.layout.files().into_iter().chain(future);
+        let future = future.filter_map(|path| self.layout.tracked_name(&path));
+        for name in self.names_on_disk()?.into_iter().chain(future) {
+            let filter = self.git.get_attr(name.as_ref(), "filter", AttrCheckFlags::default())?;
+            let is_required =
+                |it: &&str| config.get_bool(&format!("filter.{it}.required")) == Ok(true);
+            if let Some(filter) = filter.filter(is_required) {
+                let message = format!(
+                    "git must pass {name} through the filter `{filter}`, which agent-doctor cannot run"
+                );
+                return Ok(Some(Finding::new(codes::change::GIT_FILTER, message)));
+            }
+        }
         Ok(None)
     }
 

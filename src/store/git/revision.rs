@@ -1,5 +1,7 @@
 //! The store's files as they were at an earlier commit.
 
+use jiff::civil::{DateTime, Time};
+
 use super::log::unknown_revision;
 use super::{Listing, Repo};
 use crate::model::Finding;
@@ -11,14 +13,40 @@ pub struct Revision {
 }
 
 impl Revision {
+    /// `rev` is a commit as git names it, or a date with or without a time.
     pub fn open(layout: &Layout, rev: &str) -> Result<Self, Finding> {
-        let repo = Repo::open(layout)?.ok_or_else(|| unknown_revision(layout, rev))?;
-        let files = repo.commit(rev)?.files().map_err(|error| repo.broken(&error))?;
+        let repo = Repo::with_history(layout)?.ok_or_else(|| unknown_revision(layout, rev))?;
+        let broken = |error| repo.broken(&error);
+        let too_early = || Finding {
+            message: format!("the history has no commit up to {rev}"),
+            ..unknown_revision(layout, rev)
+        };
+        let commit = match end_of(rev) {
+            Some(end) => repo.commit_until(end).map_err(broken)?.ok_or_else(too_early)?,
+            None => repo.commit(rev)?,
+        };
+        let files = commit.files().map_err(broken)?;
+        drop(commit);
         Ok(Self { files, repo })
+    }
+
+    /// Whether `rev` means the same moment in every history.
+    pub fn is_date(rev: &str) -> bool {
+        end_of(rev).is_some()
     }
 
     pub fn file(&self, tracked_name: &str) -> Result<Option<Vec<u8>>, Finding> {
         let bytes = self.files.get(tracked_name).map(|blob| self.repo.blob(blob.id));
         bytes.transpose().map_err(|error| self.repo.broken(&error))
+    }
+}
+
+/// The last moment of a day or a minute. Digits alone are the id of a commit.
+fn end_of(text: &str) -> Option<DateTime> {
+    let time: DateTime = text.parse().ok().filter(|_| text.contains('-'))?;
+    match text.matches(':').count() {
+        0 => Some(time.date().to_datetime(Time::MAX)),
+        1 => time.with().second(59).build().ok(),
+        _ => Some(time),
     }
 }

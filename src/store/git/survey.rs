@@ -41,7 +41,7 @@ impl Repo {
         Ok(edits)
     }
 
-    fn names_on_disk(&self) -> Result<BTreeSet<String>, Error> {
+    pub(super) fn names_on_disk(&self) -> Result<BTreeSet<String>, Error> {
         let layout = &self.layout;
         // To git, a link to a folder is one file, and nothing lies beyond it.
         let is_plain = |folder: &Path| {

@@ -224,6 +224,7 @@ impl Approvals {
         if let Some(unreadable) = self.fault.as_ref().and_then(|fault| fault.path.as_ref()) {
             std::fs::rename(unreadable, unreadable.with_extension("unreadable"))?;
         }
+        std::fs::create_dir_all(super::folder(layout))?;
         durable::replace(&path(layout), |out| Ok(serde_json::to_writer(out, &self.entries)?))?;
         super::callers::save(layout, self.entries.values().map(|entry| entry.get()))
     }

@@ -1,4 +1,5 @@
-//! What a store knows about this machine alone. It lives in the git folder, so it is never pushed.
+//! What a store knows about this machine alone. It lives in the git folder, or for a project's store
+//! in the home folder, so it is never pushed.
 
 pub mod announced;
 mod approvals;
@@ -21,7 +22,10 @@ use super::{Layout, git};
 
 /// The folder of local state, which need not exist.
 pub fn folder(layout: &Layout) -> PathBuf {
-    git::folder(layout).join("agent-doctor")
+    match &layout.project {
+        Some(root) => root.local.clone(),
+        None => git::git_folder(&layout.dir).join("agent-doctor"),
+    }
 }
 
 /// The files that writes keep in that folder.
@@ -32,6 +36,8 @@ pub struct LocalFiles {
     pub journal: PathBuf,
     /// The id of the journal's commit. Until it exists, no file has been replaced.
     pub prepared: PathBuf,
+    /// For a project's store, which has no commit: the id of the last change that is complete.
+    pub published: PathBuf,
     /// Exists while git's own lock files may be ours.
     pub committing: PathBuf,
     /// The journals of finished writes, which `undo` goes by.
@@ -49,10 +55,10 @@ pub struct UndoFile {
 impl LocalFiles {
     pub fn of(layout: &Layout) -> Self {
         let folder = folder(layout);
-        let [lock, journal, prepared, committing, undo] =
-            ["lock", "journal.json", "prepared", "committing", "undo"]
+        let [lock, journal, prepared, published, committing, undo] =
+            ["lock", "journal.json", "prepared", "published", "committing", "undo"]
                 .map(|name| folder.join(name));
-        Self { folder, lock, journal, prepared, committing, undo }
+        Self { folder, lock, journal, prepared, published, committing, undo }
     }
 
     pub fn committing_since(&self) -> Option<SystemTime> {

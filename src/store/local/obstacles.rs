@@ -21,7 +21,7 @@ pub fn interrupted(layout: &Layout) -> Option<Finding> {
 pub fn obstacles(layout: &Layout) -> Vec<Finding> {
     let repo = match Repo::open(layout) {
         Ok(Some(repo)) => repo,
-        Ok(None) => return Vec::new(),
+        Ok(None) => return layout.links(),
         Err(broken) => return vec![broken],
     };
     let local = LocalFiles::of(layout);

@@ -1,5 +1,7 @@
 //! Edits of the toolsets file that keep its comments, layout and line endings.
 
+use std::collections::HashSet;
+
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode, CstWhitespace};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -72,6 +74,12 @@ impl Toolsets {
         let before = self.source.text();
         let root = CstRootNode::parse(before, &ParseOptions::default()).ok()?;
         let groups = root.object_value()?;
+        let mut names = HashSet::new();
+        for group in groups.properties() {
+            if !names.insert(group.name()?.decoded_value().ok()?) {
+                group.remove();
+            }
+        }
         for edit in edits {
             match edit {
                 GroupEdit::Add { name, description, members } => {

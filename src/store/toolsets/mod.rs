@@ -1,6 +1,9 @@
 //! The toolsets file: named groups of tools.
 
 mod edit;
+mod sections;
+
+use std::collections::HashSet;
 
 pub use edit::GroupEdit;
 
@@ -52,7 +55,12 @@ fn read_groups(source: &Source, root: &Node) -> (Vec<Group>, Vec<Finding>) {
         file.report(BAD_VALUE, &root.span, message, r#"write `{"name": {"tools": [...]}}`"#);
     }
     let mut groups = Vec::new();
-    for field in file.distinct(root.as_map().unwrap_or_default()) {
+    // Two branches may each have brought the same group.
+    let mut seen = HashSet::new();
+    let fields = root.as_map().unwrap_or_default().iter();
+    let fields = fields
+        .filter(|(name, body)| seen.insert((&name.text, source.text().get(body.span.clone()))));
+    for field in file.distinct(fields) {
         let mut shape = Shape::new(source);
         groups.push(read_group(&mut shape, field));
         file.findings.extend(shape.about(&field.0));
@@ -123,7 +131,7 @@ mod tests {
             &[
                 ("", &["1 store.bad_value: the file is empty | write `{}` if there are no groups"]),
                 ("[]", &["1 store.bad_value … not a list"]),
-                ("{a: {},\na: {}}", &["2 store.duplicate_key … on line 1"]),
+                ("{a: {},\na: {tools: []}}", &["2 store.duplicate_key … on line 1"]),
                 ("{a: {tools: [], tools: []}}", &["store.duplicate_key"]),
                 ("{'': {}}", &["no name"]),
                 (r#"{"a": ["s/a"]}"#, &[r#"`"a": {"tools": [...]}`"#]),

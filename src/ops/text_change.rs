@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::frontmatter::Header;
 use crate::machine::read::{self, Limit};
-use crate::plan::{AgentChange, Writes};
+use crate::plan::{AgentChange, Plan};
 use crate::store::{Layout, local};
 use crate::syntax::Encoding;
 
@@ -17,12 +17,13 @@ pub struct TextChange {
 }
 
 /// The files that people edit. Baselines, rosters and local state are left out: the rows say the same.
-pub fn of_files(layout: &Layout, writes: &Writes) -> Vec<TextChange> {
-    let generated = [&layout.folders()[..], &[local::folder(layout)]].concat();
+pub fn of_files<T>(plan: &Plan<T>) -> Vec<TextChange> {
+    let folders = |layout: &Layout| [&layout.folders()[..], &[local::folder(layout)]].concat();
+    let generated: Vec<_> = plan.layouts().flat_map(folders).collect();
     let text = |bytes: &Option<Vec<u8>>| {
         bytes.as_ref().and_then(|bytes| Encoding::of(bytes).decode(bytes).ok())
     };
-    (writes.files.iter())
+    (plan.writes().files.iter())
         .filter(|file| !generated.iter().any(|folder| file.path.starts_with(folder)))
         .map(|file| TextChange {
             path: file.path.clone(),

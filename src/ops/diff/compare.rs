@@ -1,0 +1,247 @@
+//! What one agent has gained and lost between two versions, in each host and role.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::version::Version;
+use super::{AgentDiff, Fate};
+use crate::fleet::{Agent, Held, tier_in};
+use crate::hosts::access::{Access, Cause, Effect, Permit, Role, Selector, Tool, Usable};
+use crate::hosts::runtime::ToolName;
+use crate::hosts::servers::Server;
+use crate::hosts::{self, Host};
+use crate::model::{Leaf, ServerTool, Tier, ToolId};
+
+pub struct ToolChange {
+    /// As its host spells it. `*` is every tool, also those that come later.
+    pub tool: ToolId,
+    /// The higher of what the two versions say.
+    pub tier: Option<Tier>,
+    /// The host, unless it is the agent's own.
+    pub guest: Option<&'static dyn Host>,
+    /// What decides it now.
+    pub cause: Option<Cause>,
+}
+
+type Side<'a> = (&'a Version<'a>, Option<&'a Agent>);
+
+/// `None` if nothing has changed.
+pub fn agent(old: Side<'_>, new: Side<'_>) -> Option<AgentDiff> {
+    let (version, agent) =
+        [new, old].into_iter().find_map(|(version, agent)| Some((version, agent?)))?;
+    let guests = hosts::ALL.iter().copied().filter(|&host| host != agent.host);
+    let (mut added, mut removed) = in_host(old, new, agent.host);
+    for guest in guests {
+        let (gains, losses) = in_host(old, new, guest);
+        add_news(&mut added, gains, guest);
+        add_news(&mut removed, losses, guest);
+    }
+    let fate = match (old.1, new.1) {
+        (None, _) => Fate::New,
+        (_, None) => Fate::Gone,
+        _ => Fate::Changed,
+    };
+    let path = version.real(agent.path.as_ref()?);
+    (!added.is_empty() || !removed.is_empty()).then(|| AgentDiff {
+        id: agent.id.clone(),
+        path,
+        fate,
+        added,
+        removed,
+    })
+}
+
+/// Another host that loads the file mostly says the same in its own words. Only more than that is news.
+fn add_news(known: &mut Vec<ToolChange>, changes: Vec<ToolChange>, guest: &'static dyn Host) {
+    let reach = |it: &ToolChange| (it.tool.as_str() == "*", it.tier);
+    let highest = known.iter().map(reach).max();
+    let is_new_server = |it: &ToolChange| {
+        let server = it.tool.server_and_name().0.filter(|_| it.tier.is_none());
+        server.is_some()
+            && known
+                .iter()
+                .all(|own| own.tool.server_and_name().0 != server && own.tool.as_str() != "*")
+    };
+    let news: Vec<_> =
+        changes.into_iter().filter(|it| Some(reach(it)) > highest || is_new_server(it)).collect();
+    known.extend(news.into_iter().map(|it| ToolChange { guest: Some(guest), ..it }));
+}
+
+fn in_host(
+    old: Side<'_>,
+    new: Side<'_>,
+    host: &'static dyn Host,
+) -> (Vec<ToolChange>, Vec<ToolChange>) {
+    let (mut added, mut removed) = (BTreeMap::new(), BTreeMap::new());
+    for role in Role::ALL {
+        let [before, after] = [old, new].map(|side| Holding::of(side, host, role));
+        for (all, from, to) in [(&mut added, &before, &after), (&mut removed, &after, &before)] {
+            for (held, server) in to.beyond(from) {
+                all.entry(to.spelled(&held.tool)).or_insert_with_key(|tool| {
+                    let tiers = [old, new].map(|(version, _)| tier_in(&version.store, &held.tool));
+                    let tier = tiers.into_iter().fold(held.tier, Option::max);
+                    ToolChange {
+                        cause: after.cause(&held.tool, server, &before),
+                        tool: tool.clone(),
+                        tier,
+                        guest: None,
+                    }
+                });
+            }
+        }
+    }
+    (added.into_values().collect(), removed.into_values().collect())
+}
+
+/// What an agent holds in one version, host and role.
+struct Holding<'a> {
+    version: &'a Version<'a>,
+    /// `None` if there is no such agent, or the host does not look at it.
+    access: Option<Access<'a>>,
+    held: BTreeSet<Held>,
+}
+
+impl<'a> Holding<'a> {
+    fn of((version, agent): Side<'a>, host: &'static dyn Host, role: Role) -> Self {
+        let agent = agent.filter(|it| it.host == host || it.place(host).is_some());
+        let access = agent.map(|agent| version.fleet.access(agent, host, role));
+        let mut held = BTreeSet::new();
+        if let Some((agent, access)) =
+            agent.zip(access.as_ref()).filter(|(_, it)| it.runs != Usable::No)
+        {
+            // A bare word that means nothing to a guest is its owner's name for something.
+            let counts =
+                |it: &Held| host == agent.host || it.tier.is_some() || it.tool.contains('/');
+            held.extend(version.fleet.held(agent, access).into_iter().filter(counts));
+            let everything = || Held { server: None, tool: "*".into(), tier: Some(Tier::Delete) };
+            held.extend(access.list().is_none().then(everything));
+        }
+        Self { version, access, held }
+    }
+
+    fn running(&self) -> Option<&Access<'a>> {
+        self.access.as_ref().filter(|access| access.runs != Usable::No)
+    }
+
+    fn spelled(&self, leaf: &Leaf) -> ToolId {
+        let Some(Access { host, speller, .. }) =
+            self.access.as_ref().filter(|_| leaf.as_str() != "*")
+        else {
+            return leaf.verbatim();
+        };
+        match (leaf.strip_suffix("/*"), &speller.spell(leaf)[..]) {
+            (Some(server), _) => host.whole_server(*speller, server),
+            (None, [id]) => id.clone(),
+            (None, _) => leaf.verbatim(),
+        }
+    }
+
+    fn holds(&self, leaf: &Leaf) -> bool {
+        self.running().is_some_and(|access| self.version.fleet.holds(access, leaf))
+    }
+
+    fn server(&self, name: &str) -> Option<&Server> {
+        self.running()?.servers().find(|server| server.works() && server.name == name)
+    }
+
+    /// What it holds and `other` does not. A tool comes with its server if that alone is the difference.
+    fn beyond(&self, other: &Self) -> Vec<(Held, Option<&Server>)> {
+        let mut beyond = Vec::new();
+        let has_all = other.running().is_some_and(|access| access.list().is_none());
+        for held in &self.held {
+            let is_there = other.held.contains(held)
+                || if held.tool.ends_with('*') {
+                    has_all && other.holds(&held.tool)
+                } else {
+                    other.holds(&held.tool)
+                };
+            let server = held
+                .server
+                .as_deref()
+                .filter(|name| other.server(name).is_none())
+                .and_then(|name| self.server(name));
+            if !is_there || server.is_some() {
+                beyond.push((held.clone(), server.filter(|_| is_there)));
+            }
+        }
+        // A rule or a filter may name one tool of a server that is held whole.
+        let named = self.singled_out().into_iter().chain(other.singled_out());
+        let lacks_server = |leaf: &Leaf| {
+            leaf.rsplit_once('/').is_some_and(|(name, _)| {
+                self.server(name).is_none() && other.server(name).is_some()
+            })
+        };
+        let is_freed = |leaf: &Leaf| self.holds(leaf) && !other.holds(leaf) && !lacks_server(leaf);
+        let freed = named.filter(|leaf| other.running().is_some() && is_freed(leaf));
+        beyond.extend(freed.map(|leaf| (self.version.fleet.hold(&leaf), None)));
+        // Without its filter a server gives all the rest.
+        for server in self.running().into_iter().flat_map(Access::servers) {
+            let whole = ServerTool { server: &server.name, tool: "*" }.leaf();
+            let was_filtered =
+                other.server(&server.name).is_some_and(|it| it.filter.only.is_some());
+            if was_filtered
+                && server.filter.only.is_none()
+                && self.held.iter().any(|it| it.tool == whole)
+            {
+                beyond.push((self.version.fleet.hold(&whole), Some(server)));
+            }
+        }
+        beyond
+    }
+
+    fn singled_out(&self) -> Vec<Leaf> {
+        let Some(access) = self.running() else { return Vec::new() };
+        let mut leaves = Vec::new();
+        for rule in access.rules().iter().filter(|rule| rule.effect == Effect::Deny) {
+            if let Selector::Pattern(name) = &rule.selector
+                && let (Some(server), tool) = name.as_str().server_and_name()
+                && !tool.ends_with("__*")
+            {
+                leaves.push(ServerTool { server, tool }.leaf());
+            }
+        }
+        for Server { name: server, filter, .. } in access.servers() {
+            let tools = filter.only.iter().chain(&filter.except).flat_map(|(_, tools)| tools);
+            leaves.extend(tools.map(|tool| ServerTool { server, tool }.leaf()));
+        }
+        leaves
+    }
+
+    /// Why it has `leaf`, or does not, unlike `before`.
+    fn cause(&self, leaf: &Leaf, server: Option<&Server>, before: &Self) -> Option<Cause> {
+        let access = self.access.as_ref()?;
+        let lifted = || {
+            let old = before.running().filter(|_| self.holds(leaf))?;
+            let Permit::Rule(rule) = old.permit_of(leaf) else { return None };
+            let was_listed = old.tools(leaf).into_iter().any(|tool| old.listed(tool).is_held());
+            let message = format!("this no longer holds: {}", rule.cause.message);
+            was_listed.then(|| before.placed(Cause { message, line: None, ..rule.cause.clone() }))
+        };
+        let of_server = |server: &Server, state: &str| {
+            Cause::new("server", format!("the project {state} the server `{}`", server.name))
+                .at(&server.path, server.line)
+        };
+        Some(match (server, &access.obstacle) {
+            (Some(server), _) if self.server(&server.name).is_none() => {
+                before.placed(Cause { line: None, ..of_server(server, "no longer gives") })
+            }
+            (Some(server), _) => self.placed(of_server(server, "now gives")),
+            (_, Some(obstacle)) if access.runs == Usable::No => self.placed(obstacle.clone()),
+            _ if leaf.as_str() == "*" && access.list().is_none() => {
+                self.placed(access.cause(Permit::Unrestricted))
+            }
+            _ => lifted().unwrap_or_else(|| {
+                let permit = access.permit_of(leaf);
+                let tool = access.tools(leaf).into_iter().find(|it| matches!(it, Tool::Served(..)));
+                let withheld = tool.filter(|_| permit.is_held() && !self.holds(leaf));
+                self.placed(withheld.map_or_else(
+                    || access.cause(permit),
+                    |it| access.judge(it, &self.version.fleet).1,
+                ))
+            }),
+        })
+    }
+
+    fn placed(&self, cause: Cause) -> Cause {
+        Cause { path: cause.path.as_deref().map(|path| self.version.real(path)), ..cause }
+    }
+}
