@@ -33,6 +33,11 @@ fn favourite<'a>(tool: &Profile, others: &Index<'a>) -> Option<&'a Profile<'a>> 
     ranked.get(1).is_none_or(|(next, _)| score - next >= MARGIN).then_some(best)
 }
 
+/// From 0 to 1, by name, description and parameters.
+pub fn score(a: &Profile, b: &Profile) -> f64 {
+    Likeness::between(a, b).score()
+}
+
 /// Whether the verbs leave it possible.
 pub fn can_do_the_same(a: &Profile, b: &Profile) -> bool {
     let verbs_agree = match (a.verb, b.verb) {

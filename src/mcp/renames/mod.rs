@@ -3,6 +3,7 @@
 //! A wrong match moves a permission to a tool that nobody approved, and a missed one costs a
 //! command, so every rule here gives up when in doubt.
 
+mod candidates;
 mod index;
 mod likeness;
 mod merge;
@@ -16,13 +17,18 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
+pub use self::candidates::candidates;
 use self::profile::Profile;
 use crate::model::{Roster, RosterTool};
 
 /// At most one match for each tool that `new` lacks, sorted. Old tools may have only a name.
 pub fn find(old: &Roster, new: &Roster) -> Vec<Match> {
     let (old, new) = profile::of_both(old, new);
-    let mut open = Open::between(&old, &new);
+    matches(&old, &new)
+}
+
+fn matches(old: &[Profile], new: &[Profile]) -> Vec<Match> {
+    let mut open = Open::between(old, new);
     let mut found = open.settle(spelling::respelled(&open));
     found.extend(open.settle(spelling::reprefixed(&open)));
     let (sure, likely) = likeness::renames(&open).into_iter().partition(|found| found.sure);
