@@ -17,6 +17,8 @@ class Verdict:
     labelled_read: bool
     tier: str
     basis: str
+    marked: bool
+    marked_with_annotations: bool
 
     @property
     def agrees(self) -> bool:
@@ -39,11 +41,19 @@ def onboard(program: Path, tools: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def judge(program: Path, roster: Path) -> list[Verdict]:
-    """One verdict for each labelled tool, reached without its annotations."""
+    """One verdict for each labelled tool, whose tier is reached without its annotations."""
     tools = json.loads(roster.read_text(encoding="utf-8"))["tools"]
+    marked = {tool["name"] for tool in onboard(program, tools) if tool["review"]}
     hints = {tool["name"]: tool.pop("annotations", None) or {} for tool in tools}
     return [
-        Verdict(tool["name"], hints[tool["name"]].get("readOnlyHint") is True, tool["tier"], tool["basis"])
+        Verdict(
+            tool=tool["name"],
+            labelled_read=hints[tool["name"]].get("readOnlyHint") is True,
+            tier=tool["tier"],
+            basis=tool["basis"],
+            marked=tool["review"],
+            marked_with_annotations=tool["name"] in marked,
+        )
         for tool in onboard(program, tools)
         if hints[tool["name"]].keys() & {"readOnlyHint", "destructiveHint"}
     ]
@@ -53,11 +63,20 @@ def share(part: int, whole: int) -> str:
     return f"{part}/{whole} ({part / whole:.1%})" if whole else "-"
 
 
+def line(*cells: str) -> str:
+    return "".join(f"{cell:<23} " for cell in cells).rstrip()
+
+
 def row(name: str, verdicts: list[Verdict]) -> str:
     changing = [verdict for verdict in verdicts if not verdict.labelled_read]
-    agreement = share(sum(verdict.agrees for verdict in verdicts), len(verdicts))
-    called_read = share(sum(not verdict.agrees for verdict in changing), len(changing))
-    return f"{name:<20}{agreement:<20}{called_read}"
+    unsafe = [verdict for verdict in changing if not verdict.agrees]
+    return line(
+        name,
+        share(sum(verdict.agrees for verdict in verdicts), len(verdicts)),
+        share(len(unsafe), len(changing)),
+        share(sum(verdict.marked for verdict in unsafe), len(unsafe)),
+        share(sum(verdict.marked_with_annotations for verdict in verdicts), len(verdicts)),
+    )
 
 
 def main() -> None:
@@ -70,7 +89,7 @@ def main() -> None:
     if not rosters:
         parser.error(f"{args.folder} holds no .json file")
 
-    print(f"{'server':<20}{'agreement':<20}state-changing, called read")
+    print(line("server", "agreement", "changing, called read", "of those, marked", "marked with annotations"))
     everything: list[Verdict] = []
     for roster in rosters:
         verdicts = judge(args.program.resolve(), roster)
@@ -78,7 +97,8 @@ def main() -> None:
         print(row(roster.stem, verdicts))
         for verdict in verdicts:
             if args.misses and not verdict.agrees:
-                print(f"    {verdict.tool}: {verdict.tier}, {verdict.basis}")
+                mark = "?" if verdict.marked else " "
+                print(f"  {mark} {verdict.tool}: {verdict.tier}, {verdict.basis}")
     print(row("all", everything))
 
 

@@ -1,27 +1,36 @@
 //! What a tool's description says.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Signal;
 use super::words::{self, Act, Verb, WORDS, Weight};
-
-macro_rules! pattern {
-    ($name:ident = $pattern:expr) => {
-        static $name: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new($pattern).expect("the tests use every pattern"));
-    };
-}
 
 pattern!(ASIDE = r"\[[^\]]*\]|\([^)]*\)|<[^>]*>");
 // Advice on when to use the tool, whose verb is the reader's.
 pattern!(ADVICE = r"\b(start here|(call|run|invoke) (this|it|first))\b");
+// An aside that holds a second verb: "Find (and optionally replace) text".
+pattern!(SECOND_VERB = r"\(((and|or) [^)]*)\)");
+// A notice in capitals before the description proper: "AUTH REQUIRED: ".
+pattern!(NOTICE = r"^[^\w\n]*(?P<first>[A-Z]{2,})[A-Z -]*(:|\s[—–-])\s");
 pattern!(SENTENCE_END = r"[.!?;](\s|$)|\n\s*[\n*-]|:\s*\n");
 pattern!(
     READ_ONLY = r"(?x) (^|[.(\[]\s*|tool\ is\ |\ a\ ) read[\ -]?only
     | (does\ not|doesn't|never|without)\ (modif|chang|mutat|alter)\w*\ (any|state|data)
+    | ^(run|execute|perform)s?\ (an?\ )?(\w+\ )?read[\ -]?only
     | no\ side[\ -]effects | makes\ no\ changes | \ a\ (read|select)\ (\w+\ )?query"
+);
+pattern!(
+    ONLY_SELECT = r"(?x) \bonly\ (\w+\ )?(read|select)\b | \bselect[\ -]only
+    | \ read[\ -]?only\ (\w+\ ){0,2}(quer|statement)
+    | ^\w+\ (an?\ )?(sql\ )?select\b | \bmust\ be\ (a\ )?(read[\ -]?only|select)"
+);
+pattern!(
+    UNLESS = r"(?x) read[\ -]?only\ (mode\ )?(by\ default|unless)
+    | (default|if|unless|when)[^.]{0,30}read[\ -]?only
+    | (allow|enable)s?[\ _-]writes?\b | read[/\ -]write | (and|or)\ (an?\ )?write\ quer"
+);
+pattern!(WRITING_SQL = r"\b(insert|update|delete|ddl|dml)\b");
+pattern!(
+    REFUSAL =
+        r"\b(no|not|never|cannot|(block|reject|refus|disallow|forbid|prohibit)\w*|instead|use)\b"
 );
 pattern!(
     FOR_GOOD = r"(?x) (cannot|can't|can\ not)\ be\ (undone|reversed|recovered) | irreversibl
@@ -30,7 +39,7 @@ pattern!(
 
 pub struct Description {
     /// All of it, in lower case.
-    text: String,
+    pub text: String,
     /// The first sentence that says something, from its first word that does. Commas are words.
     pub opening: Vec<String>,
     /// The worst side effect that a later sentence opens with.
@@ -39,27 +48,49 @@ pub struct Description {
 
 impl Description {
     pub fn new(text: &str) -> Self {
-        let text = text.trim().to_lowercase();
-        let plain = ASIDE.replace_all(&text, " ").replace("read-only", "");
+        let text = text.trim();
+        let after_notice = after_notice(text);
+        let plain = after_notice.unwrap_or(text).to_lowercase();
+        let plain = SECOND_VERB.replace_all(&plain, "$1");
+        let plain = ASIDE.replace_all(&plain, " ").replace("read-only", "");
         let plain = ADVICE.replace_all(&plain, "");
-        let mut sentences =
-            SENTENCE_END.split(&plain).map(telling_words).filter(|it| !it.is_empty());
+        let sentences: Vec<_> =
+            SENTENCE_END.split(&plain).map(telling_words).filter(|it| is_telling(it)).collect();
+        // A notice may go on for a sentence.
+        let skips = after_notice.is_some()
+            && sentences.first().is_some_and(|it| !opens_with_a_verb(it))
+            && sentences.get(1).is_some_and(|it| opens_with_a_verb(it));
+        let mut sentences = sentences.into_iter().skip(usize::from(skips));
         let opening = sentences.next().unwrap_or_default();
         let effect = sentences.filter_map(|words| effect(&words)).max_by_key(|verb| verb.act);
-        Self { text, opening, effect }
+        Self { text: text.to_lowercase(), opening, effect }
     }
 
     /// The leading verb, or a more harmful one that is joined to it.
     pub fn signal(&self) -> Option<Signal> {
-        let lead = self.lead();
-        let reads = lead.as_ref().is_none_or(|lead| lead.act <= Act::Read);
-        let further = self.joined().or(self.effect.filter(|_| reads));
-        let further = further.filter(|verb| lead.as_ref().is_none_or(|lead| verb.act > lead.act));
-        let signal = further.map(|verb| Signal::of(verb, "description")).or(lead);
+        let signal = match self.further() {
+            Some(verb) => Some(Signal { weight: Weight::Sure, ..Signal::of(verb, "description") }),
+            None => self.lead(),
+        };
         match signal {
             Some(Signal { weight: Weight::Sure, .. }) => signal,
             _ => self.read_only_signal().or(signal),
         }
+    }
+
+    /// The verb that the signal rests on, unless it follows a label.
+    pub fn verb(&self) -> Option<Verb> {
+        self.further().or_else(|| Verb::inflected(self.opening.first()?))
+    }
+
+    pub fn limits_queries(&self) -> bool {
+        self.claims_read_only() || ONLY_SELECT.is_match(&self.text)
+    }
+
+    /// "Read-only by default"; "Takes SELECT, INSERT and UPDATE".
+    pub fn allows_writes(&self) -> bool {
+        let allows = |sentence| WRITING_SQL.is_match(sentence) && !REFUSAL.is_match(sentence);
+        UNLESS.is_match(&self.text) || SENTENCE_END.split(&self.text).any(allows)
     }
 
     pub fn claims_read_only(&self) -> bool {
@@ -68,6 +99,14 @@ impl Description {
 
     pub fn warns_of_loss(&self) -> bool {
         FOR_GOOD.is_match(&self.text)
+    }
+
+    /// A verb that does more harm than the leading one.
+    fn further(&self) -> Option<Verb> {
+        let lead = self.lead();
+        let reads = lead.as_ref().is_none_or(|lead| lead.act <= Act::Read);
+        let further = self.joined().or(self.effect.filter(|_| reads));
+        further.filter(|verb| lead.as_ref().is_none_or(|lead| verb.act > lead.act))
     }
 
     fn read_only_signal(&self) -> Option<Signal> {
@@ -83,30 +122,47 @@ impl Description {
 
     fn lead(&self) -> Option<Signal> {
         let (first, rest) = self.main_clause().split_first()?;
-        let lead = Verb::inflected(first).map(|verb| Signal::of(verb, "description"));
+        let verb = Verb::inflected(first);
+        let has_object = rest.first().is_some_and(|word| WORDS.articles.has(word));
+        let mut lead = verb.map(|verb| Signal::of(verb, "description"));
+        // "Trigger a scan" starts one, whereas "Trigger history" is a thing.
+        if has_object && verb.is_some_and(|verb| WORDS.outward.has(verb.word)) {
+            lead = lead.map(|lead| Signal { weight: Weight::Sure, ..lead });
+        }
         if lead.as_ref().is_some_and(|lead| lead.weight > Weight::Vague) {
             return lead;
         }
-        if lead.is_none() && rest.first().is_some_and(|word| WORDS.articles.has(word)) {
+        if lead.is_none() && has_object {
             let reason = "the description opens with an unknown verb".to_owned();
             return Some(Signal { act: Act::Write, weight: Weight::Vague, reason });
         }
+        let captures = verb.is_some_and(|verb| matches!(verb.word, "capture" | "take"));
+        if captures && rest.iter().take(3).any(|word| word == "accessibility") {
+            let reason = "the description says that it shows the screen".to_owned();
+            return Some(Signal { act: Act::Read, weight: Weight::Likely, reason });
+        }
         // The verb may follow a label or an empty verb: "Notes | Add a page", "Perform a search".
-        let is_telling = |verb: &Verb| {
-            verb.weight() == Weight::Sure && verb.is_only_verb() || WORDS.lookups.has(verb.word)
+        let is_the_act = |word: &&String| {
+            // After an article or in "top-selling", a verb only describes a thing.
+            let is_verb = !has_object && !word.ends_with("ing");
+            Verb::inflected(word).is_some_and(|verb| {
+                is_verb && verb.weight() == Weight::Sure && verb.is_only_verb()
+                    || WORDS.lookups.has(verb.word)
+            })
         };
-        let near = rest.iter().take(3).filter_map(|word| Verb::inflected(word)).find(is_telling);
+        let near = rest.iter().take(3).find(is_the_act).and_then(|word| Verb::inflected(word));
         near.map(|verb| Signal { weight: Weight::Likely, ..Signal::of(verb, "description") })
             .or(lead)
     }
 
     /// "List, create or close tabs"; "Fetches a page and saves it".
     fn joined(&self) -> Option<Verb> {
-        let clause = self.main_clause();
+        let clause: Vec<&String> =
+            self.main_clause().iter().filter(|word| !WORDS.adverbs.has(word)).collect();
         let separates = |word: &str| word == "," || words::is_conjunction(word);
         let inflected = clause.first().is_some_and(|lead| lead.ends_with('s'));
         let mut in_list = true;
-        let verbs = clause.windows(2).filter_map(|pair| {
+        let verbs = clause.windows(2).enumerate().filter_map(|(at, pair)| {
             let (before, word) = (pair[0].as_str(), pair[1].as_str());
             in_list &= separates(before) || separates(word);
             // "Get files and updates" has one verb; "Gets files and updates them" has two.
@@ -116,15 +172,43 @@ impl Description {
             } else {
                 words::is_conjunction(before) && verb.is_only_verb()
             };
-            (is_verb && verb.changes() && verb.weight() == Weight::Sure).then_some(verb)
+            // In "and store it", "store" is no noun.
+            let has_object = words::is_conjunction(before)
+                && clause.get(at + 2).is_some_and(|next| matches!(next.as_str(), "it" | "them"));
+            let is_sure = is_verb && verb.weight() == Weight::Sure
+                || has_object && WORDS.effects.has(verb.word);
+            (is_sure && verb.changes()).then_some(verb)
         });
         verbs.max_by_key(|verb| verb.act)
     }
 }
 
+/// A label that is a verb, as in "DELETE: ", is no notice.
+fn after_notice(text: &str) -> Option<&str> {
+    let notice = NOTICE.captures(text)?;
+    if Verb::inflected(&notice.name("first")?.as_str().to_lowercase()).is_some() {
+        return None;
+    }
+    text.get(notice.get(0)?.end()..)
+}
+
+fn is_telling(sentence: &[String]) -> bool {
+    sentence.first().is_some_and(|word| word != "requires")
+}
+
+/// "Returns" does not count, since it follows any act.
+fn opens_with_a_verb(sentence: &[String]) -> bool {
+    let verb = sentence.first().and_then(|word| Verb::inflected(word));
+    verb.is_some_and(|verb| !WORDS.narrating.has(verb.word))
+}
+
 /// Only the third person counts: "Create one first" is advice to the reader.
 fn effect(sentence: &[String]) -> Option<Verb> {
     let word = sentence.first().filter(|word| word.ends_with('s'))?;
+    // "Updates, comments and files come last" lists things.
+    if sentence.get(1).is_some_and(|next| next == ",") {
+        return None;
+    }
     Verb::inflected(word).filter(|verb| WORDS.effects.has(verb.word))
 }
 

@@ -10,13 +10,14 @@ pub struct Schema<'a> {
     parameters: Vec<Parameter<'a>>,
 }
 
-struct Parameter<'a> {
-    name: &'a str,
+pub struct Parameter<'a> {
+    pub name: &'a str,
     words: Vec<String>,
     description: &'a str,
     /// The values that it is limited to, if any.
     choices: Vec<&'a str>,
     takes_text: bool,
+    is_flag: bool,
 }
 
 impl<'a> Schema<'a> {
@@ -44,8 +45,21 @@ impl<'a> Schema<'a> {
         signals.filter(Signal::changes).max_by_key(|signal| signal.act)
     }
 
+    /// A flag that turns a change on or off: `auto_fix`, `dry_run`.
+    pub fn switch(&self) -> Option<Signal> {
+        let switches = |parameter: &&Parameter| {
+            let mut words = parameter.words.iter().filter(|word| *word != "auto");
+            let changes = words.next().is_some_and(|verb| WORDS.switches.has(verb));
+            // With an object, as in `apply_discount`, it may only shape the answer.
+            let is_bare = words.next().is_none_or(|it| matches!(it.as_str(), "as" | "if" | "run"));
+            parameter.is_flag && changes && is_bare
+        };
+        let reason = format!("it has the flag `{}`", self.parameters.iter().find(switches)?.name);
+        Some(Signal { act: Act::Add, weight: Weight::Likely, reason })
+    }
+
     /// The parameter that takes code, a command or SQL. `about` is what the tool says of itself.
-    pub fn program(&self, about: &[String]) -> Option<&'a str> {
+    pub fn program(&self, about: &[String]) -> Option<&Parameter<'a>> {
         let about_code = WORDS.languages.has_any(about);
         let about_queries = WORDS.query_languages.has_any(about);
         let about_search = WORDS.lookups.has_any(about);
@@ -63,14 +77,19 @@ impl<'a> Schema<'a> {
                 || WORDS.code.has(last) && in_code
                 || WORDS.queries.has(last) && in_queries
         };
-        let mut free = self.parameters.iter().filter(|it| it.takes_text && it.choices.is_empty());
-        free.find(is_program).map(|parameter| parameter.name)
+        let free = self.parameters.iter().filter(|it| it.takes_text && it.choices.is_empty());
+        // A command beside a query is the greater danger.
+        free.filter(is_program).min_by_key(|parameter| parameter.holds_a_query())
+    }
+
+    pub fn has_destination(&self) -> bool {
+        self.parameters.iter().any(|it| it.takes_text && WORDS.destinations.has_any(&it.words))
     }
 
     /// A parameter that names a file to write.
     pub fn output(&self) -> Option<Signal> {
         let parameter = self.parameters.iter().find(|it| it.takes_text && it.is_output())?;
-        let reason = format!("it writes a file to `{}`", parameter.name);
+        let reason = format!("it can write a file to `{}`", parameter.name);
         Some(Signal { act: Act::Adjust, weight: Weight::Sure, reason })
     }
 }
@@ -83,9 +102,12 @@ impl<'a> Parameter<'a> {
             .chain(alternatives.into_iter().flatten().flatten())
             .map(|form| target(form, root).unwrap_or(form))
             .collect();
-        let choices = forms.iter().flat_map(|&form| {
-            form["enum"].as_array().into_iter().flatten().chain([&form["const"]])
-        });
+        // A list of steps names each step's kind in a field.
+        let step = &property["items"]["properties"];
+        let choices =
+            forms.iter().copied().chain([&step["type"], &step["action"]]).flat_map(|form| {
+                form["enum"].as_array().into_iter().flatten().chain([&form["const"]])
+            });
         let is_scalar =
             |form: &&Value| matches!(form["type"].as_str(), Some("boolean" | "integer" | "number"));
         Self {
@@ -94,7 +116,12 @@ impl<'a> Parameter<'a> {
             description: property["description"].as_str().unwrap_or_default(),
             choices: choices.filter_map(Value::as_str).collect(),
             takes_text: !forms.iter().any(is_scalar),
+            is_flag: forms.iter().any(|form| form["type"] == "boolean"),
         }
+    }
+
+    pub fn holds_a_query(&self) -> bool {
+        self.words.last().is_some_and(|it| WORDS.queries.has(it) || WORDS.query_languages.has(it))
     }
 
     fn is_selector(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The vocabulary, and text as words.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -25,18 +25,27 @@ pub struct Vocabulary {
     pub nouns: List,
     pub objects: List,
     pub vague: List,
+    pub reading_objects: HashMap<String, List>,
+    pub checks: List,
+    pub getters: List,
+    pub surveys: List,
+    pub unsetting: List,
     pub lookups: List,
     pub narrating: List,
     pub effects: List,
     pub views: List,
+    pub manuals: List,
     pub personal: List,
     pub outward: List,
     pub fillers: List,
+    pub adverbs: List,
+    pub openers: List,
     pub articles: List,
     pub asides: List,
     pub negations: List,
     pub selectors: List,
     pub filters: List,
+    pub switches: List,
     pub programs: List,
     pub code: List,
     pub languages: List,
@@ -45,6 +54,8 @@ pub struct Vocabulary {
     pub handles: List,
     pub paths: List,
     pub outputs: List,
+    pub disks: List,
+    pub destinations: List,
 }
 
 #[derive(Deserialize)]
@@ -191,6 +202,21 @@ pub fn of_prose(text: &str) -> Vec<String> {
         }
     }
     words
+}
+
+/// "Drag and drop", "drop files onto", "drop-down": here "drop" deletes nothing.
+pub fn is_about_dragging(words: &[String]) -> bool {
+    let follows_drop = |pair: &[String]| pair[0] == "drop" && pair[1] == "down";
+    words.iter().any(|word| matches!(word.as_str(), "drag" | "drags" | "onto"))
+        || words.windows(2).any(follows_drop)
+}
+
+pub fn drop_as_drag(words: &mut [String]) {
+    for word in words {
+        if Verb::inflected(word).is_some_and(|verb| verb.word == "drop") {
+            *word = word.replace("drop", "drag");
+        }
+    }
 }
 
 pub fn is_conjunction(word: &str) -> bool {
