@@ -164,15 +164,16 @@ fn key_against_delegation(keys: &Keys<'_>) -> Option<&'static str> {
 }
 
 /// Where one of its own has the name of a configured server, a main agent gets that one, unless the
-/// user's config cannot be read.
+/// user's config cannot be read or has no map of servers.
 fn servers<'a>(case: &Case<'a, '_>, keys: &Keys<'_>) -> Vec<Cow<'a, Server>> {
     let mut servers: Vec<_> = case.configured().map(Cow::Borrowed).collect();
     let Some(map) = keys.get(SERVERS) else { return servers };
     let own = Servers::inline(&Copilot, keys.source(), std::slice::from_ref(map)).into_iter();
     let mut own: Vec<_> = own.map(|server| server.within(case.place.plugin.cloned())).collect();
     Copilot.switch_servers(case.machine, case.setup, &mut own);
-    let users_file = Some(locations::home(case.machine).join("mcp-config.json"));
-    let is_void = case.servers.findings.iter().any(|finding| finding.path == users_file);
+    let users_file = locations::home(case.machine).join("mcp-config.json");
+    let is_void = case.servers.mapless.contains(&users_file)
+        || case.servers.findings.iter().any(|finding| finding.path.as_ref() == Some(&users_file));
     match case.role {
         Role::Main if !is_void => own.retain(|own| {
             !servers.iter().any(|it| it.name == own.name && (it.works() || it.says_disabled))

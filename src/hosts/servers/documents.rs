@@ -13,6 +13,7 @@ use crate::syntax::Node;
 pub struct Documents {
     read: HashMap<PathBuf, Option<Rc<Document>>>,
     pub findings: Vec<Finding>,
+    pub mapless: Vec<PathBuf>,
 }
 
 impl Documents {

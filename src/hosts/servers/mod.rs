@@ -196,6 +196,8 @@ pub struct Servers {
     pub all: Vec<Server>,
     /// What is wrong with whole files.
     pub findings: Vec<Finding>,
+    /// The files that exist without the `mcpServers` map that their host looks for.
+    pub mapless: Vec<PathBuf>,
 }
 
 impl Servers {
@@ -213,7 +215,7 @@ impl Servers {
             server.workspace.get_or_insert_with(|| machine.root.clone());
         }
         Finding::sort(&mut documents.findings);
-        Self { all, findings: documents.findings }
+        Self { all, findings: documents.findings, mapless: documents.mapless }
     }
 
     /// The servers that `host` goes by: switched on, and not shadowed. A name comes twice only

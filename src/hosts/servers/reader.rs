@@ -66,7 +66,12 @@ impl<'a> Reader<'a> {
     ) {
         let layer = self.servers.len();
         for path in paths {
-            if let Some(file) = self.document(path.as_ref()) {
+            let (file, path) = (self.document(path.as_ref()), path.as_ref());
+            let map = file.as_ref().and_then(|file| file.node.get(MCP_SERVERS)?.as_map());
+            if shape == Shape::McpServers && map.is_none() && path.exists() {
+                self.documents.mapless.push(path.to_owned());
+            }
+            if let Some(file) = file {
                 let origin = Origin { source: &file.source, scope, plugin: None, shape, layer };
                 self.take_unless(file.refusal(self.host, tolerance), &origin, &file.node);
             }
