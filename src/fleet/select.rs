@@ -188,10 +188,13 @@ impl<'a> Index<'a> {
                 .named(name);
         let (path, snapshot) = (as_path(context, name), &self.fleet.snapshot);
         let is_it = |it: &&Agent| *it.id == *name || (path.is_some() && it.path == path);
-        if self.fleet.agents.iter().filter(is_it).any(|it| snapshot.is_foreign(it)) {
+        if let Some(agent) =
+            self.fleet.agents.iter().filter(is_it).find(|it| snapshot.is_foreign(it))
+        {
+            let root = context.machine.show(&agent.project.machine.root);
             let (message, remedy) = match context.layout.project {
-                Some(_) => ("is no agent of this project", "leave out `--project`"),
-                None => ("belongs to the store of its project", "run it in that project"),
+                Some(_) => ("is no agent of this project", "leave out `--project`".to_owned()),
+                None => ("belongs to the store of its project", format!("run it in {root}")),
             };
             return Finding { message: format!("`{name}` {message}"), ..finding }
                 .with_remedy(remedy);

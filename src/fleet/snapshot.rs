@@ -108,11 +108,16 @@ impl Snapshot {
     pub fn of_files(context: &Context, agents: &BTreeMap<PathBuf, &[u8]>) -> Self {
         let (workspace, known) =
             (Project::load(context.machine.clone()), KnownFolders::of(&context.machine));
-        let (store, baselines, installed) = Default::default();
+        let (store, baselines) = Default::default();
+        let installed = Arc::new(hosts::survey(&context.machine, &workspace.setups));
+        let on_disk: HashMap<&Path, &Found> =
+            installed.agents.iter().map(|found| (&*found.path, found)).collect();
+        let find = |path: &PathBuf| {
+            on_disk.get(&**path).map_or_else(|| known.at(path.clone()), |&it| it.clone())
+        };
+        let found = agents.par_iter().map(|(path, _)| (find(path), Via::Search)).collect();
         let mut snapshot =
             Self::without_files(context, store, baselines, installed, workspace.into());
-        let found =
-            agents.par_iter().map(|(path, _)| (known.at(path.clone()), Via::Search)).collect();
         let parse =
             |it: &Found| FileState::parse(&it.path, agents[&it.path], it.host.dialect(), None);
         snapshot.by_path = agents.keys().cloned().zip(0..).collect();

@@ -2,11 +2,11 @@
 
 use crate::fleet::Fleet;
 use crate::hosts;
-use crate::model::{AgentId, Finding, Group, Groups, Word};
+use crate::model::{AgentId, Finding, Group, Groups, Leaf, Word};
 use crate::store::Store;
 use crate::store::toolsets::{GroupEdit, Toolsets};
 
-/// The allow-list for names that a personal one vouched for.
+/// The allow-list for names that a personal one vouched for. Each agent has its own, for merging.
 const KNOWN: &str = "_known";
 
 /// [`Fleet::completed`], and in a project's store with the personal groups that `entries` name.
@@ -67,7 +67,7 @@ impl<'a> Copier<'a> {
         if done > 0 {
             self.toolsets = self.toolsets.with_groups(agent, &std::mem::take(&mut self.new))?;
         }
-        self.vouch()?;
+        self.vouch(agent)?;
         Ok(distinct(copied))
     }
 
@@ -90,18 +90,43 @@ impl<'a> Copier<'a> {
         vec![entry.to_owned()]
     }
 
-    fn vouch(&mut self) -> Result<(), Finding> {
+    /// Copies the groups that give `entries` their tiers, which a ceiling goes by.
+    pub fn copy_tiers(&mut self, agent: &AgentId, entries: &[String]) -> Result<(), Finding> {
+        let (source, own) = (self.source, &self.toolsets.groups);
+        let tools = entries.iter().flat_map(|entry| match source.tools_of(entry) {
+            Some(tools) => tools.to_vec(),
+            None => vec![entry.as_str().into()],
+        });
+        let group_of = |tool: Leaf| {
+            let tier = source.tier_of(&tool).filter(|_| own.tier_of(&tool).is_none())?;
+            let holds =
+                |it: &&Group| source.tools_of(&it.name).is_some_and(|it| it.contains(&tool));
+            source.assignable().filter(|it| it.tier() == Some(tier)).find(holds)
+        };
+        let untiered = tools.filter(|tool| !is_built_in(tool));
+        let names: Vec<_> = untiered.filter_map(group_of).map(|it| it.name.to_string()).collect();
+        self.copy(Some(agent), &names).map(drop)
+    }
+
+    fn vouch(&mut self, agent: Option<&AgentId>) -> Result<(), Finding> {
         if self.vouched.is_empty() {
             return Ok(());
         }
-        let (name, old) = (KNOWN.to_owned(), self.toolsets.groups.get(KNOWN));
+        let name = agent.map_or(KNOWN.to_owned(), |id| {
+            format!("{KNOWN}_{}", id.replace(|c: char| !c.is_alphanumeric(), "_"))
+        });
+        let old = self.toolsets.groups.get(&name);
         let listed = old.iter().flat_map(|group| &group.members).map(ToString::to_string);
         let members = distinct(listed.chain(self.vouched.drain(..)).collect());
-        let edit = match old {
-            Some(_) => GroupEdit::SetMembers { name, members },
-            None => GroupEdit::Add { name, description: None, members },
+        self.toolsets = match old {
+            Some(_) => self.toolsets.edited(&[GroupEdit::SetMembers { name, members }])?,
+            None => {
+                let members = members.iter().map(|it| Word::new(it, 0..0)).collect();
+                let group =
+                    Group { name: Word::new(&name, 0..0), members, description: None, icon: None };
+                self.toolsets.with_groups(agent, &[group])?
+            }
         };
-        self.toolsets = self.toolsets.edited(&[edit])?;
         Ok(())
     }
 }

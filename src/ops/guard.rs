@@ -41,7 +41,8 @@ pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -
     };
     let folder = json["cwd"].as_str().map_or(&*context.machine.cwd, Path::new);
     // Until a person has applied a project's store here, it has no approvals and so no say.
-    let project = Layout::project_above(&context.machine, folder).map(|it| context.on(&it));
+    let project: Vec<_> =
+        Layout::applied_above(&context.machine, folder).map(|it| context.on(&it)).collect();
     let mut approvals =
         project.iter().chain([context]).map(|it| approval_of(it, host, name, folder));
     let approval = match approvals.find_map(Result::transpose).transpose() {

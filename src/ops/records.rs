@@ -7,7 +7,7 @@ use crate::model::Finding;
 use crate::model::codes::store::{ASSIGNMENTS_NOT_EDITABLE, BECOMES_RECORDS};
 use crate::store::Store;
 use crate::store::assignments::{
-    Address, Assignments, EVERY_AGENT, Form, Lists, Record, RecordEdit,
+    Address, Assignments, EVERY_AGENT, Form, Lists, Record, RecordEdit, Target,
 };
 
 /// The fleet's store after `edits`. A flat file stays flat where the edits allow; otherwise it
@@ -24,6 +24,18 @@ pub fn edited(fleet: &Fleet, edits: &[RecordEdit]) -> Result<(Store, Option<Find
     let records = file.as_records(&heads(fleet)?)?;
     let note = Finding::new(BECOMES_RECORDS, "this change turns the flat entries into records");
     Ok((with(records.edited(edits)?), Some(note.in_file(&file.source.path))))
+}
+
+/// In a project a record goes in by its path, so that two branches seldom add one in the same place.
+pub fn addition(fleet: &Fleet, record: Record) -> RecordEdit {
+    let (Address::File(path), Some(_)) = (&record.address, &fleet.context().layout.project) else {
+        return RecordEdit::Add(record);
+    };
+    let mut old = fleet.store.assignments.agents.iter();
+    match old.find(|it| matches!(&it.target, Target::File(other) if **other > **path)) {
+        Some(next) => RecordEdit::Insert(next.position, record),
+        None => RecordEdit::Add(record),
+    }
 }
 
 fn with_assignments(fleet: &Fleet, assignments: Assignments) -> Store {

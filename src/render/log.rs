@@ -33,7 +33,7 @@ impl Report for Log {
                 page.plain("changed ").list(entry.files.iter().map(String::as_str)).end();
             }
         }
-        if self.entries.is_empty() {
+        if self.entries.is_empty() && self.findings.is_empty() {
             page.plain("No changes yet.").end();
         } else if self.more {
             page.gap().styled(DIM, "There are older changes; --limit shows more.").end();

@@ -100,6 +100,11 @@ impl Reader<'_> {
         };
         let mut files = Vec::new();
         for file in commit.changes(&folders)? {
+            // A partial clone lacks old blobs, and must not pass for one without history.
+            [file.before, file.after]
+                .into_iter()
+                .flatten()
+                .try_for_each(|it| self.repo.expect(it))?;
             match self.baseline_change(&file, &baselines) {
                 Some(change) => agents.push(change),
                 None => files.push(file.name),

@@ -29,6 +29,8 @@ pub struct Layout {
 }
 
 impl Layout {
+    pub const ASSIGNMENTS: &str = ASSIGNMENTS;
+
     pub const USUAL_DIR: &str = "~/.copilot/agent-doctor";
 
     pub fn new(dir: PathBuf) -> Self {

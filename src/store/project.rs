@@ -54,6 +54,14 @@ impl Layout {
         None
     }
 
+    /// The stores from `folder` upward that a person has applied, nearest first. They count even
+    /// where the present branch has no store, or a checkout could switch the guard off.
+    pub fn applied_above(machine: &Machine, folder: &Path) -> impl Iterator<Item = Self> {
+        let roots = folder.ancestors().take_while(|it| !machine.home.starts_with(it));
+        let layouts = roots.map(|root| Self::of_project(machine, root));
+        layouts.filter(|it| it.project.as_ref().is_some_and(|root| root.local.exists()))
+    }
+
     /// The store in `dir`, of either kind.
     pub fn at(machine: &Machine, dir: PathBuf) -> Self {
         match dir.parent() {

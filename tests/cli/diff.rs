@@ -138,3 +138,79 @@ fn a_branch_is_compared_with_where_it_left_and_a_bad_revision_is_an_error() {
     world.run("diff main... --strict").ok().says("no change in the access of 1 agent");
     assert_eq!(world.run("diff nope --json").exits(2).codes(), ["project.no_revision"]);
 }
+
+#[test]
+fn an_agent_counts_wherever_a_plugin_or_the_store_puts_it() {
+    let world = World::new();
+    let of_plugin = ".claude/skills/kit/agents/b.md";
+    world.put(".claude/skills/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    world.put(of_plugin, agent_text("b", "tools: Read"));
+    world.put("team/a.md", agent_text("a", "tools: [todo]"));
+    world.commit();
+    world.run("adopt --project team/a.md --write").ok();
+    world.commit();
+    world.put(of_plugin, agent_text("b", "tools: Read, Write"));
+    world.run("grant a web/fetch --write").ok();
+    assert_eq!(changes(&world), ["kit:b +Write", "a +web/fetch"]);
+}
+
+#[test]
+fn a_change_cannot_vouch_for_its_own_gain() {
+    let world = World::new();
+    world.agent("eng", "tools: [todo]");
+    world.commit();
+    world.agent("eng", "tools: [todo, db/wipe]");
+    world.put(".agent-doctor/toolsets.toolsets.jsonc", r#"{"read_db": {"tools": ["db/wipe"]}}"#);
+    assert!(world.run("diff HEAD --json").json()["agents"][0]["tools"][0]["tier"].is_null());
+}
+
+#[test]
+fn a_staged_file_counts_though_it_is_ignored_and_a_submodule_is_reported() {
+    let world = World::new();
+    world.put(".gitignore", ".claude/agents/b.md\n");
+    world.commit();
+    world.claude_agent("b", "tools: Write");
+    world.git_in(&world.root, &["add", "-f", ".claude/agents/b.md"]);
+    assert_eq!(changes(&world), ["b +Write"]);
+    world.commit();
+    let link = format!("160000,{},.claude/agents/team", "1".repeat(40));
+    world.git_in(&world.root, &["update-index", "--add", "--cacheinfo", &link]);
+    world.run("diff HEAD --strict").exits(1).says("it is a submodule");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn neither_a_moved_file_nor_search_in_place_of_the_shell_is_a_gain() {
+    let world = World::new();
+    let path = world.claude_agent("a", "tools: Read, Grep, Glob, Bash");
+    world.commit();
+    std::fs::remove_file(path).unwrap();
+    world.put(".claude/agents/other.md", agent_text("a", "tools: Read, Grep, Glob"));
+    world.run("diff HEAD --strict").ok().says("Bash").lacks("Glob");
+}
+
+#[test]
+fn another_command_for_an_agents_own_server_gets_a_note() {
+    let world = World::new();
+    let header = |command| format!("tools: Read\nmcpServers:\n  - db:\n      command: {command}");
+    world.claude_agent("a", &header("one"));
+    world.commit();
+    world.claude_agent("a", &header("two"));
+    assert_eq!(world.run("diff HEAD --json").codes(), ["project.server_changed"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_git_filters_is_unchanged_or_not_compared() {
+    let world = World::new();
+    world.commit();
+    for way in ["clean", "smudge"] {
+        world.git_in(&world.root, &["config", &format!("filter.r.{way}"), "tr a-mn-z n-za-m"]);
+    }
+    world.put(".gitattributes", "*.md filter=r\n");
+    world.claude_agent("b", "tools: Read");
+    world.commit();
+    world.run("diff HEAD --strict").ok();
+    world.claude_agent("b", "tools: Read, Write");
+    world.run("diff HEAD --strict").exits(1).says("through a filter");
+}

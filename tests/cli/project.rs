@@ -353,3 +353,63 @@ fn an_absent_plugin_takes_one_line() {
     world.follow(&run, "check").ok().lacks("kit");
     world.run("check --format sarif").exits(1).says("intent.file_missing");
 }
+
+#[test]
+fn a_branch_without_the_store_does_not_switch_the_guard_off() {
+    let (world, _) = shared();
+    git(&world, "rm -rq .agent-doctor");
+    assert!(is_refused(&world, "ops", "Bash"));
+}
+
+#[test]
+fn two_branches_that_each_adopt_an_agent_merge() {
+    let (world, _) = shared();
+    git(&world, "branch other");
+    for (agent, next) in [("ann", "switch -q other"), ("zed", "switch -q -")] {
+        world.claude_agent(agent, "tools: WebFetch");
+        world.run("adopt --project --write").ok();
+        world.commit();
+        git(&world, next);
+    }
+    git(&world, "merge -q --no-edit other");
+    world.run("check --project").ok().says("4 in sync");
+}
+
+#[test]
+fn undo_on_another_branch_keeps_the_change_for_its_own() {
+    let (world, eng) = shared();
+    git(&world, "switch -qc topic");
+    world.run("grant eng WebFetch --write").ok();
+    world.commit();
+    git(&world, "switch -q -");
+    world.run("undo --write").exits(2).says("switch to the branch");
+    git(&world, "switch -q topic");
+    world.run("undo --write").ok();
+    assert_eq!(world.entry(eng), "tools: Read, Bash");
+}
+
+#[test]
+fn a_partial_clone_is_told_how_to_get_its_history() {
+    let (world, _) = shared();
+    world.run("grant eng WebFetch --write").ok();
+    world.commit();
+    git(&world, "config uploadpack.allowFilter true");
+    let source = format!("clone -q --filter=blob:none file://{}", world.root.display());
+    let clone = second_checkout(&world, &source);
+    world.run_in(&clone, "log eng").exits(2).says("fetch --refetch --no-filter");
+    world.git_in(&clone, &["fetch", "--refetch", "--no-filter"]);
+    world.run_in(&clone, "log eng").ok().says("WebFetch");
+}
+
+#[test]
+fn a_ceiling_moves_with_the_tiers_that_it_goes_by_and_an_ignored_store_is_reported() {
+    let world = World::new();
+    world.agent("eng", "tools: [db/query]");
+    world.put(".gitignore", ".agent-doctor\n");
+    world.commit();
+    world.run("adopt --write").ok();
+    world.run("groups read_db --add db/query --write").ok();
+    world.run("restrict eng --max-tier read --write").ok();
+    world.run("adopt --project --write").ok().says("project.ignored");
+    assert!(world.read(ASSIGNMENTS).contains("max_tier: read"));
+}

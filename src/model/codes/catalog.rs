@@ -18,7 +18,7 @@ codes! {
     /// A rule's probe reached no answer: its file cannot be read or is too large, or its pattern or
     /// its walk through folders ran out of time. The finding has the rule's severity.
     NOT_CHECKED: Error "catalog.not_checked",
-        "make the path readable, or narrow the rule's path or pattern";
+        "make the path readable, or narrow the rule; a project's rule must look only inside the project";
 
     /// A file given to `doctor observe` is not a JSON report of this program or of dsh-doctor, so
     /// nothing was drafted from it. It is an error only if no report could be read at all.

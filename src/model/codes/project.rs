@@ -15,6 +15,9 @@ codes! {
     /// Your own store and the project's each have a group of this name. They are separate groups.
     NAMESAKE_GROUP: Info "project.namesake_group", "add `--project` to edit the project's";
 
+    /// Git ignores the project's store, so colleagues would not get it.
+    IGNORED: Warning "project.ignored", "add the line `!.agent-doctor/` to `.gitignore`";
+
     /// `diff` needs a git repository that has the revision.
     NO_REVISION: Error "project.no_revision", "name a branch, a tag or a commit of the project";
 
@@ -24,10 +27,11 @@ codes! {
     /// An agent can no longer use tools that it could use at the revision.
     LOST: Info "project.access_lost", "make sure that its prompt does without them";
 
-    /// A server has the same name as at the revision, but another command or address. Its tools
-    /// may differ, which no file tells.
+    /// A server has the same name as at the revision, but another command, address or setting. Its
+    /// tools may differ, which no file tells.
     SERVER_CHANGED: Info "project.server_changed", "make sure that it is still the server that you trust";
 
-    /// A file that may bear on access cannot be read, or is a link that leaves the project.
+    /// A file that may bear on access cannot be read, or is a submodule or a link that leaves the
+    /// project.
     NOT_COMPARED: Warning "project.not_compared", "review this file yourself";
 }

@@ -103,6 +103,7 @@ fn edit<'a>(
     let mut edit = Edit::new(on_disk, "adopt", Inputs::Records).with_fleet(adopted)?;
     edit.report(refusals.into_iter().map(|it| if others_go_on { it.demoted() } else { it }));
     edit.report(fleet.notes().into_iter().map(Finding::demoted).chain(note));
+    edit.report(project::ignored(fleet.context()));
     if agents.is_empty() {
         edit = edit.titled("create the store");
     }
@@ -231,7 +232,7 @@ impl Attempt {
                     let id = (*id != agent.id).then(|| id.to_string());
                     let host = (*host != agent.host.id()).then(|| host.to_string());
                     let record = with_id(fleet.record_for(agent, lists.clone()), id);
-                    RecordEdit::Add(Record { host: host.or(record.host), ..record })
+                    records::addition(fleet, Record { host: host.or(record.host), ..record })
                 }
             }
         });

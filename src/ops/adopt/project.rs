@@ -4,11 +4,14 @@ use super::{Adoption, edit};
 use crate::doctor::Inputs;
 use crate::fleet::{Agent, Context, Fleet, Snapshot, Stores};
 use crate::hosts::Scope;
+use crate::model::codes::project::IGNORED;
 use crate::model::{Failure, Finding, words};
 use crate::ops::copy_groups::Copier;
 use crate::ops::records;
 use crate::plan::{Action, Actor, Asked, Edit, Plan, validate};
+use crate::store::Layout;
 use crate::store::assignments::{Lists, RecordEdit, Target};
+use crate::store::git::WorkTree;
 
 pub fn plan(context: &Context, names: &[String]) -> Result<Plan<Adoption>, Failure> {
     let alone = |layout| Context { stores: Stores::Named, ..context.on(layout) };
@@ -37,6 +40,12 @@ pub fn plan(context: &Context, names: &[String]) -> Result<Plan<Adoption>, Failu
     }
     let removal = validate(personal.context(), removal(&personal, &leaving)?, Actor::Person);
     Ok(removal.joined(adoption, |(), adoption| adoption))
+}
+
+pub fn ignored(context: &Context) -> Option<Finding> {
+    let Layout { dir, assignments, project, .. } = &context.layout;
+    let is_ignored = WorkTree::above(&project.as_ref()?.path).ok()?.ignores(assignments);
+    is_ignored.then(|| Finding::new(IGNORED, "git ignores the project's store").in_file(dir))
 }
 
 fn serves_other_projects(agent: &Agent) -> bool {
@@ -74,6 +83,9 @@ impl<'a> Former<'a> {
     ) -> Result<Lists, Finding> {
         let lists = self.agent.assignment.as_deref().map(Lists::of).unwrap_or_default();
         let groups = copier.copy(Some(id), &lists.groups)?;
+        if lists.max_tier.is_some() {
+            copier.copy_tiers(id, &lists.groups)?;
+        }
         Ok(Lists { groups, except: copier.copy(Some(id), &lists.except)?, ..lists })
     }
 

@@ -14,7 +14,7 @@ use crate::model::{Leaf, ServerTool, Tier, ToolId};
 pub struct ToolChange {
     /// As its host spells it. `*` is every tool, also those that come later.
     pub tool: ToolId,
-    /// The higher of what the two versions say.
+    /// As the old version has it, unless the new one raises it.
     pub tier: Option<Tier>,
     /// The host, unless it is the agent's own.
     pub guest: Option<&'static dyn Host>,
@@ -76,9 +76,14 @@ fn in_host(
         let [before, after] = [old, new].map(|side| Holding::of(side, host, role));
         for (all, from, to) in [(&mut added, &before, &after), (&mut removed, &after, &before)] {
             for (held, server) in to.beyond(from) {
-                all.entry(to.spelled(&held.tool)).or_insert_with_key(|tool| {
-                    let tiers = [old, new].map(|(version, _)| tier_in(&version.store, &held.tool));
-                    let tier = tiers.into_iter().fold(held.tier, Option::max);
+                let spelled = from.pattern_of(&held.tool).unwrap_or_else(|| to.spelled(&held.tool));
+                all.entry(spelled).or_insert_with_key(|tool| {
+                    let [then, now] = [old, new].map(|(it, _)| tier_in(&it.store, &held.tool));
+                    // A change cannot vouch for its own gain.
+                    let tier = match then.max(held.tier) {
+                        None => now.filter(|tier| *tier == Tier::Delete),
+                        known => known.max(now),
+                    };
                     ToolChange {
                         cause: after.cause(&held.tool, server, &before),
                         tool: tool.clone(),
@@ -139,6 +144,33 @@ impl<'a> Holding<'a> {
         self.running().is_some_and(|access| self.version.fleet.holds(access, leaf))
     }
 
+    /// As Bash does that of Grep.
+    fn does_work_of(&self, leaf: &Leaf) -> bool {
+        let permit = self.running().map(|access| access.permit_of(leaf));
+        matches!(permit, Some(Permit::Rule(rule)) if rule.effect == Effect::Replace)
+    }
+
+    /// The deny rule that `leaf` was made from, if that stands for several tools.
+    fn pattern_of(&self, leaf: &Leaf) -> Option<ToolId> {
+        let (pattern, _) = self.denied().into_iter().find(|(_, denied)| denied == leaf)?;
+        pattern.contains('*').then(|| pattern.into())
+    }
+
+    /// The deny rules that name tools of servers, as written and as leaves.
+    fn denied(&self) -> Vec<(&str, Leaf)> {
+        let rules = self.running().into_iter().flat_map(Access::rules);
+        let mut denied = Vec::new();
+        for rule in rules.filter(|rule| rule.effect == Effect::Deny) {
+            if let Selector::Pattern(name) = &rule.selector
+                && let (Some(server), tool) = name.as_str().server_and_name()
+                && !tool.ends_with("__*")
+            {
+                denied.push((name.as_str(), ServerTool { server, tool }.leaf()));
+            }
+        }
+        denied
+    }
+
     fn server(&self, name: &str) -> Option<&Server> {
         self.running()?.servers().find(|server| server.works() && server.name == name)
     }
@@ -159,7 +191,7 @@ impl<'a> Holding<'a> {
                 .as_deref()
                 .filter(|name| other.server(name).is_none())
                 .and_then(|name| self.server(name));
-            if !is_there || server.is_some() {
+            if (!is_there && !other.does_work_of(&held.tool)) || server.is_some() {
                 beyond.push((held.clone(), server.filter(|_| is_there)));
             }
         }
@@ -190,15 +222,7 @@ impl<'a> Holding<'a> {
 
     fn singled_out(&self) -> Vec<Leaf> {
         let Some(access) = self.running() else { return Vec::new() };
-        let mut leaves = Vec::new();
-        for rule in access.rules().iter().filter(|rule| rule.effect == Effect::Deny) {
-            if let Selector::Pattern(name) = &rule.selector
-                && let (Some(server), tool) = name.as_str().server_and_name()
-                && !tool.ends_with("__*")
-            {
-                leaves.push(ServerTool { server, tool }.leaf());
-            }
-        }
+        let mut leaves: Vec<_> = self.denied().into_iter().map(|(_, leaf)| leaf).collect();
         for Server { name: server, filter, .. } in access.servers() {
             let tools = filter.only.iter().chain(&filter.except).flat_map(|(_, tools)| tools);
             leaves.extend(tools.map(|tool| ServerTool { server, tool }.leaf()));

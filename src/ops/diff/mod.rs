@@ -4,12 +4,14 @@
 //! same for everyone.
 
 mod compare;
+mod inputs;
 mod version;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 pub use compare::ToolChange;
+use inputs::Inputs;
 use rayon::prelude::*;
 use version::Version;
 
@@ -48,15 +50,22 @@ pub enum Fate {
 pub fn run(context: &Context, rev: &str) -> Result<Diff, Failure> {
     let project = WorkTree::above(&context.machine.root)?;
     let commit = project.commit(rev)?;
-    let old = project.read(&project.tree_at(commit)?, version::is_input, commit)?;
-    let new = project.read(&project.tree_now(version::is_input)?, version::is_input, commit)?;
-    let top = &project.top;
-    let (old, new) = rayon::join(|| Version::of(&old, top), || Version::of(&new, top));
+    let head = project.commit("HEAD").unwrap_or(commit);
+    let trees = [(project.tree_at(commit)?, commit), (project.tree_now()?, head)];
+    let (top, mut inputs) = (&project.top, Inputs::default());
+    for (tree, commit) in &trees {
+        inputs.add(&context.machine, top, &project.read(tree, &Inputs::is_assignments, *commit)?);
+    }
+    let [old, new] = trees.map(|(tree, commit)| project.read(&tree, &|it| inputs.has(it), commit));
+    let (mut old, mut new) = (old?, new?);
+    project.set_aside_filtered(&mut old, &mut new);
+    let (old, new) =
+        rayon::join(|| Version::of(&old, &inputs, top), || Version::of(&new, &inputs, top));
     let (old, new) = (old?, new?);
 
     let is_set_up_alike = old.configs == new.configs;
     let pairs = pairs(&old, &new);
-    let compare = |&(before, after): &(Option<&Agent>, Option<&Agent>)| {
+    let compare = |&(before, after): &Pair<'_>| {
         let is_same =
             before.zip(after).is_some_and(|(it, other)| old.footing(it) == new.footing(other));
         if is_same && is_set_up_alike {
@@ -78,7 +87,7 @@ pub fn run(context: &Context, rev: &str) -> Result<Diff, Failure> {
     let unread = new.unread.iter().map(|it| {
         if old.unread.contains(it) { it.clone().with_severity(Severity::Info) } else { it.clone() }
     });
-    let findings = unread.chain(changed_servers(&old, &new)).collect();
+    let findings = unread.chain(changed_servers(&old, &new, &pairs)).collect();
     Ok(Diff { rev: rev.to_owned(), commit: git::short(commit), agents, unchanged, findings })
 }
 
@@ -89,20 +98,21 @@ impl AgentDiff {
     }
 }
 
-/// By path or, for a file that has moved, by an id that no other has.
-fn pairs<'a>(
-    old: &'a Version<'_>,
-    new: &'a Version<'_>,
-) -> Vec<(Option<&'a Agent>, Option<&'a Agent>)> {
-    let mut by_name: BTreeMap<_, (Option<&Agent>, Option<&Agent>)> = BTreeMap::new();
+/// An agent then and now.
+type Pair<'a> = (Option<&'a Agent>, Option<&'a Agent>);
+
+/// By path or, for a file that has moved, by a name that no other has.
+fn pairs<'a>(old: &'a Version<'_>, new: &'a Version<'_>) -> Vec<Pair<'a>> {
+    let mut by_name: BTreeMap<_, Pair<'_>> = BTreeMap::new();
     old.agents().for_each(|it| by_name.entry(old.name_of(it)).or_default().0 = Some(it));
     new.agents().for_each(|it| by_name.entry(new.name_of(it)).or_default().1 = Some(it));
     let (mut pairs, mut single) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
     for pair in by_name.into_values() {
         match pair {
-            (Some(agent), None) | (None, Some(agent)) => {
-                single.entry(&agent.id).or_default().push(pair)
-            }
+            (Some(agent), None) | (None, Some(agent)) => single
+                .entry(agent.name_in(agent.host).unwrap_or_else(|| agent.id.to_string()))
+                .or_default()
+                .push(pair),
             _ => pairs.push(pair),
         }
     }
@@ -119,24 +129,30 @@ fn pairs<'a>(
     pairs
 }
 
-fn changed_servers(old: &Version<'_>, new: &Version<'_>) -> Vec<Finding> {
-    let mut told = BTreeSet::new();
-    let changed = new.fleet.servers().all.iter().filter(|server| {
-        let mut former = old
-            .fleet
-            .servers()
-            .all
-            .iter()
-            .filter(|it| old.real(&it.path) == new.real(&server.path));
-        former.any(|it| it.name == server.name && !it.runs_the_same_as(server))
-            && told.insert((&server.path, &server.name))
+fn changed_servers(old: &Version<'_>, new: &Version<'_>, pairs: &[Pair<'_>]) -> Vec<Finding> {
+    let configured = &old.fleet.servers().all;
+    let replaces =
+        |now: &Server, then: &Server| now.name == then.name && now.definition != then.definition;
+    let mut changed = new.fleet.servers().all.clone();
+    changed.retain(|now| {
+        configured.iter().any(|it| old.real(&it.path) == new.real(&now.path) && replaces(now, it))
     });
+    for (before, after) in pairs.iter().filter_map(|(before, after)| before.zip(*after)) {
+        for now in after.own_servers() {
+            let own = before.own_servers();
+            let then = own.iter().chain(configured).find(|it| it.name == now.name);
+            changed.extend(then.is_some_and(|then| replaces(&now, then)).then_some(now));
+        }
+    }
+    let mut told = BTreeSet::new();
+    changed.retain(|server| told.insert((server.path.clone(), server.name.clone())));
     let finding = |server: &Server| {
-        let message = format!("the server `{}` has another command or address", server.name);
+        let message =
+            format!("the server `{}` has another command, address or setting", server.name);
         Finding::new(SERVER_CHANGED, message)
             .named(&server.name)
             .in_file(new.real(&server.path))
             .on_line(server.line)
     };
-    changed.map(finding).collect()
+    changed.iter().map(finding).collect()
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::inputs::{Inputs, is_config, plugin_folder};
 use crate::fleet::{Agent, Context, Fleet, Snapshot};
 use crate::hosts::access::Role;
 use crate::hosts::{self, folder};
@@ -13,7 +14,7 @@ use crate::machine::{Machine, resolve};
 use crate::model::Finding;
 use crate::model::codes::file::UNREADABLE;
 use crate::store::git::Files;
-use crate::store::{Layout, Store, project};
+use crate::store::{Layout, Store};
 
 pub struct Version<'a> {
     /// It has no store, so that no roster in a change can hide what that change grants.
@@ -24,40 +25,14 @@ pub struct Version<'a> {
     pub configs: BTreeMap<&'a str, &'a [u8]>,
     pub unread: &'a [Finding],
     files: &'a Files,
+    inputs: &'a Inputs,
     top: &'a Path,
     /// Holds a copy of the configs, which the hosts' rules read from disk.
     _scratch: TempDir,
 }
 
-/// Whether a file may bear on access or tiers.
-pub fn is_input(name: &str) -> bool {
-    is_agent(name) || is_config(name) || is_in_store(name)
-}
-
-fn is_agent(name: &str) -> bool {
-    let path = Path::new(name);
-    folder::is_suffixed(path)
-        || (folder::is_any_markdown(path) && is_hidden(name) && name.contains("agents/"))
-}
-
-/// Hosts keep these in hidden files and folders.
-fn is_config(name: &str) -> bool {
-    let is_ours = name.split('/').any(|part| part == project::FOLDER);
-    name.ends_with(".code-workspace") || (name.ends_with(".json") && is_hidden(name) && !is_ours)
-}
-
-fn is_hidden(name: &str) -> bool {
-    name.starts_with('.') || name.contains("/.")
-}
-
-fn is_in_store(name: &str) -> bool {
-    name.strip_prefix(project::FOLDER)
-        .and_then(|it| it.strip_prefix('/'))
-        .is_some_and(Layout::tells_tiers)
-}
-
 impl<'a> Version<'a> {
-    pub fn of(files: &'a Files, top: &'a Path) -> Result<Self, Finding> {
+    pub fn of(files: &'a Files, inputs: &'a Inputs, top: &'a Path) -> Result<Self, Finding> {
         let failed = |error| {
             let message =
                 format!("cannot keep a temporary copy of the project's settings: {error}");
@@ -69,11 +44,15 @@ impl<'a> Version<'a> {
         let root = base.join("project");
         fs::create_dir_all(root.join(".git")).map_err(failed)?;
         let (mut agents, mut configs) = (BTreeMap::new(), BTreeMap::new());
+        let plugins: Vec<_> = files.bytes.keys().filter_map(|it| plugin_folder(it)).collect();
         for (name, bytes) in &files.bytes {
             let path = root.join(name);
-            if is_agent(name) {
-                agents.insert(path, &bytes[..]);
-                continue;
+            if inputs.is_agent(name) {
+                agents.insert(path.clone(), &bytes[..]);
+                // A plugin's agents are found by listing its folders.
+                if !plugins.iter().any(|folder| name.starts_with(folder)) {
+                    continue;
+                }
             }
             path.parent()
                 .map_or(Ok(()), fs::create_dir_all)
@@ -86,15 +65,26 @@ impl<'a> Version<'a> {
         let layout = Layout::of_project(&machine, &root);
         let store = Store::load(&layout);
         let fleet = Fleet::of(Snapshot::of_files(&Context::new(machine, layout), &agents));
-        Ok(Self { fleet, store, configs, unread: &files.unread, files, top, _scratch: scratch })
+        Ok(Self {
+            fleet,
+            store,
+            configs,
+            unread: &files.unread,
+            files,
+            inputs,
+            top,
+            _scratch: scratch,
+        })
     }
 
-    /// A file that no host finds counts if its name says that it is an agent, and no link leads to it.
+    /// A file that no host finds counts if a store lists it, or if its name says that it is an agent
+    /// and no link leads to it.
     pub fn agents(&self) -> impl Iterator<Item = &Agent> {
         self.fleet.agents.iter().filter(|agent| {
             let (name, is_found) =
                 (self.name_of(agent), hosts::ALL.iter().any(|&it| agent.place(it).is_some()));
             is_found
+                || self.inputs.is_listed(&name)
                 || (folder::is_suffixed(Path::new(&name)) && !self.files.linked.contains(&name))
         })
     }

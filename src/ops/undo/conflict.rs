@@ -62,6 +62,13 @@ pub fn edited_since(context: &Context, record: &UndoRecord, agent: &Agent) -> Fi
     agent.finding(UNDO_CONFLICT, message).with_remedy(remedy)
 }
 
+pub fn on_another_branch(context: &Context, record: &UndoRecord) -> Finding {
+    let message = format!("this checkout no longer has `{}`", record.journal.subject);
+    let undo = command(context, record);
+    Finding::new(UNDO_CONFLICT, message)
+        .with_remedy(format!("switch to the branch that has it, or pass over it with `{undo}`"))
+}
+
 pub fn left_alone(after: &Fleet, agent: &Agent) -> Finding {
     let message =
         format!("the file of `{}` has been overwritten since, and is left as it is", agent.id);

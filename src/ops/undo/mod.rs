@@ -90,6 +90,11 @@ fn edit<'a>(
     let mut edit = Edit::new(fleet, "undo", Inputs::Nothing)
         .titled(&journal.subject)
         .with_files(files.clone());
+    let is_back = |entry: &AgentUndo| matches!(entry, AgentUndo::AlreadyBack);
+    let is_absent = !journal.steps.is_empty() && files.is_empty() && entries.iter().all(is_back);
+    if is_absent && faults.is_empty() && context.layout.project.is_some() && !is_named {
+        edit.report([conflict::on_another_branch(context, record)]);
+    }
     edit.report(faults);
     edit.report(later.defeated(fleet, edit.after()));
 

@@ -11,6 +11,8 @@ use crate::syntax::SyntaxError;
 #[derive(Clone, Debug)]
 pub enum RecordEdit {
     Add(Record),
+    /// Adds it before the record at this position.
+    Insert(usize, Record),
     /// A name and its groups.
     AddFlat(String, Vec<String>),
     Set(usize, Lists),
@@ -85,12 +87,16 @@ impl Assignments {
                 RecordEdit::Set(at, lists) => (at, Some(lists.clone())),
                 RecordEdit::Remove(at) => (at, None),
                 RecordEdit::Add(record) => {
-                    added.push(Meaning::from(record.clone()));
+                    added.push((usize::MAX, Meaning::from(record.clone())));
+                    continue;
+                }
+                RecordEdit::Insert(at, record) => {
+                    added.push((*at, Meaning::from(record.clone())));
                     continue;
                 }
                 RecordEdit::AddFlat(name, groups) => {
                     let lists = Lists { groups: groups.clone(), ..Lists::default() };
-                    added.push(Meaning { head: Head::Flat(name.clone()), lists });
+                    added.push((usize::MAX, Meaning { head: Head::Flat(name.clone()), lists }));
                     continue;
                 }
             };
@@ -98,9 +104,15 @@ impl Assignments {
         }
         let text = rewrite::edited(self, &outcomes, &added);
         let kept = self.agents.iter().zip(outcomes).filter_map(|(agent, lists)| {
-            Some((Meaning { lists: lists?, ..Meaning::of(agent) }, Some(&**agent)))
+            Some((
+                agent.position,
+                (Meaning { lists: lists?, ..Meaning::of(agent) }, Some(&**agent)),
+            ))
         });
-        self.read_back(text, kept.chain(added.into_iter().map(|new| (new, None))).collect())
+        let mut meant: Vec<_> =
+            added.into_iter().map(|(at, new)| (at, (new, None))).chain(kept).collect();
+        meant.sort_by_key(|(at, _)| *at);
+        self.read_back(text, meant.into_iter().map(|(_, record)| record).collect())
     }
 
     /// A flat file as records. `heads` has one for each entry, and its lists are not used.

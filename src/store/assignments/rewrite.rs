@@ -13,7 +13,7 @@ const UNRESTRICTED: &str = "unrestricted";
 pub fn edited(
     file: &Assignments,
     outcomes: &[Option<Lists>],
-    added: &[Meaning],
+    added: &[(usize, Meaning)],
 ) -> Result<String, SyntaxError> {
     let (mut editor, root) = Editor::open(&file.source)?;
     let entries = root.as_map().unwrap_or_default();
@@ -32,10 +32,13 @@ pub fn edited(
             _ => {}
         }
     }
-    if list.is_none() && added.iter().any(|new| matches!(new.head, Head::Record { .. })) {
-        changes.push(Fresh::entry(AGENTS, Fresh::List(added.iter().map(written).collect())));
+    if list.is_none() && added.iter().any(|(_, new)| matches!(new.head, Head::Record { .. })) {
+        changes.push(Fresh::entry(
+            AGENTS,
+            Fresh::List(added.iter().map(|(_, new)| written(new)).collect()),
+        ));
     } else {
-        added.iter().for_each(|new| changes.push(written(new)));
+        added.iter().for_each(|(at, new)| changes.insert(*at, written(new)));
     }
     match list {
         _ if changes.is_empty() => {}

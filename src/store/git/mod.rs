@@ -3,6 +3,7 @@
 mod checkout;
 mod clone;
 mod commit;
+mod files;
 mod filter;
 mod formats;
 mod listing;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 pub use checkout::{Checkout, share_history};
 pub use clone::PluginClone;
 pub use commit::{Prepared, Update};
+pub use files::Files;
 pub use filter::{Filter, FilteredFile};
 pub use formats::unreadable;
 pub use git2::{Error, Oid};
@@ -28,7 +30,7 @@ use git2::{ErrorCode, MergeFileInput, ObjectType, Repository, RepositoryOpenFlag
 pub use listing::Listing;
 pub use log::{ChangedFile, Commit};
 pub use revision::Revision;
-pub use work_tree::{Files, WorkTree};
+pub use work_tree::WorkTree;
 
 use super::Layout;
 use crate::model::words::shell_word;
@@ -82,6 +84,10 @@ impl Repo {
 
     pub fn blob(&self, id: Oid) -> Result<Vec<u8>, Error> {
         Ok(self.git.find_blob(id)?.content().to_vec())
+    }
+
+    pub fn expect(&self, id: Oid) -> Result<(), Error> {
+        self.git.odb()?.read_header(id).map(drop)
     }
 
     /// `error`, met while reading this repository, as a finding.
@@ -155,7 +161,7 @@ fn broken(layout: &Layout, error: &Error) -> Finding {
     if layout.project.is_some() {
         return unreadable(top_above(&layout.dir).unwrap_or(&layout.dir), error);
     }
-    let mut finding = unreadable(&layout.dir, error);
+    let mut finding = formats::unreadable_store(&layout.dir, error);
     if finding.code == codes::change::GIT_BROKEN && error.code() != ErrorCode::Owner {
         finding.remedy += "; to start a new history, move .git away";
     }

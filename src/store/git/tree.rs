@@ -9,12 +9,15 @@ use git2::Oid;
 const MOST_LINKS: usize = 8;
 
 /// Every file, by its path from the top with `/`.
+#[derive(Default)]
 pub struct Tree(pub(super) BTreeMap<String, Entry>);
 
+#[derive(Clone)]
 pub(super) enum Entry {
     Blob(Oid),
     OnDisk,
     Link(String),
+    Submodule(Oid),
 }
 
 impl Tree {

@@ -1,35 +1,26 @@
 //! A project's files at a revision or as they are now, in one form. Nothing is checked out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use git2::{
     Error, IndexEntryExtendedFlag, ObjectType, Oid, Repository, TreeWalkMode, TreeWalkResult,
 };
-use rayon::prelude::*;
 
 use super::listing::LINK;
 use super::tree::{Entry, Tree};
-use super::{open_exactly, top_above, unreadable};
-use crate::machine::read::{self, Limit};
+use super::{formats, open_exactly, top_above, unreadable};
 use crate::model::Finding;
 use crate::model::codes::file::UNREADABLE;
-use crate::model::codes::project::{NO_REVISION, NOT_COMPARED};
+use crate::model::codes::project::NO_REVISION;
 use crate::model::words::shell_word;
 
-pub struct WorkTree {
-    git: Repository,
-    pub top: PathBuf,
-}
+const SUBMODULE: u32 = 0o160_000;
 
-/// Some files of a tree, with links followed as far as they stay inside it.
-#[derive(Default)]
-pub struct Files {
-    pub bytes: BTreeMap<String, Vec<u8>>,
-    /// Those that are also there under the name of a link.
-    pub linked: BTreeSet<String>,
-    pub unread: Vec<Finding>,
+pub struct WorkTree {
+    pub(super) git: Repository,
+    pub top: PathBuf,
 }
 
 impl WorkTree {
@@ -71,41 +62,50 @@ impl WorkTree {
 
     fn way_to_fetch(&self, name: &str) -> String {
         let is_shallow = self.git.is_shallow();
+        let is_hex = name.bytes().all(|it| it.is_ascii_hexdigit());
+        if name.contains("..") || name.contains("@{") {
+            return "name one commit, or `BRANCH...` for where this branch left it".to_owned();
+        }
+        if name.contains(['~', '^']) || (is_hex && name.len() != 40) {
+            let remedy =
+                if is_shallow { "run `git fetch --unshallow`" } else { NO_REVISION.remedy };
+            return remedy.to_owned();
+        }
+        let has_remote = |remote: &str| self.git.find_remote(remote).is_ok();
         let depth = if is_shallow { " --depth=1" } else { "" };
-        let is_id = name.len() == 40 && name.bytes().all(|it| it.is_ascii_hexdigit());
-        let refspec = match name.strip_prefix("origin/") {
-            _ if name.contains(['~', '^'])
-                || (!is_id && name.bytes().all(|it| it.is_ascii_hexdigit())) =>
-            {
-                let remedy =
-                    if is_shallow { "run `git fetch --unshallow`" } else { NO_REVISION.remedy };
-                return remedy.to_owned();
-            }
-            _ if self.git.find_remote("origin").is_err() => return NO_REVISION.remedy.to_owned(),
-            Some(branch) => format!("{branch}:refs/remotes/{name}"),
-            None if is_id => name.to_owned(),
-            None => format!("{name}:{name}"),
+        let fetch = |remote: &str, refspec: &str| {
+            format!("`git fetch{depth} {} {}`", shell_word(remote), shell_word(refspec))
         };
-        format!("if the remote has it, run `git fetch{depth} origin {}`", shell_word(&refspec))
+        let command = match name.split_once('/').filter(|(remote, _)| has_remote(remote)) {
+            Some((remote, branch)) => fetch(remote, &format!("{branch}:refs/remotes/{name}")),
+            None if !has_remote("origin") => return NO_REVISION.remedy.to_owned(),
+            None if is_hex => fetch("origin", name),
+            None => format!(
+                "{} or, for a tag, {}",
+                fetch("origin", &format!("{name}:{name}")),
+                fetch("origin", &format!("refs/tags/{name}:refs/tags/{name}"))
+            ),
+        };
+        format!("if the remote has it, run {command}")
     }
 
     pub fn tree_at(&self, commit: Oid) -> Result<Tree, Finding> {
         let mut entries = BTreeMap::new();
         let mut add = |folder: &str, entry: &git2::TreeEntry<'_>| {
-            if entry.kind() == Some(ObjectType::Blob) {
-                let name = format!("{folder}{}", String::from_utf8_lossy(entry.name_bytes()));
-                let target = (entry.filemode().cast_unsigned() == LINK)
-                    .then(|| self.git.find_blob(entry.id()));
-                entries.insert(
-                    name,
-                    match target {
-                        Some(Ok(blob)) => {
-                            Entry::Link(String::from_utf8_lossy(blob.content()).into_owned())
-                        }
-                        _ => Entry::Blob(entry.id()),
-                    },
-                );
-            }
+            let name = || format!("{folder}{}", String::from_utf8_lossy(entry.name_bytes()));
+            let id = entry.id();
+            let file = match entry.kind() {
+                Some(ObjectType::Commit) => Entry::Submodule(id),
+                Some(ObjectType::Blob) if entry.filemode().cast_unsigned() == LINK => {
+                    match self.git.find_blob(id) {
+                        Ok(blob) => Entry::Link(String::from_utf8_lossy(blob.content()).into()),
+                        Err(_) => Entry::Blob(id),
+                    }
+                }
+                Some(ObjectType::Blob) => Entry::Blob(id),
+                _ => return TreeWalkResult::Ok,
+            };
+            entries.insert(name(), file);
             TreeWalkResult::Ok
         };
         let tree = self.git.find_commit(commit).and_then(|commit| commit.tree());
@@ -114,14 +114,11 @@ impl WorkTree {
         Ok(Tree(entries))
     }
 
-    /// What `git add --all` would commit. Of the files that git does not track, only `wanted` ones are listed.
-    pub fn tree_now(&self, wanted: fn(&str) -> bool) -> Result<Tree, Finding> {
-        let tracked = match self.commit("HEAD") {
-            Ok(head) => self.tree_at(head)?,
-            Err(_) => Tree(BTreeMap::new()),
-        };
+    /// What `git add --all` would commit.
+    pub fn tree_now(&self) -> Result<Tree, Finding> {
+        let (tracked, mut entries) = self.tracked()?;
         let is_ignored = |name: &str| self.git.is_path_ignored(name).unwrap_or(false);
-        let (mut entries, mut folders) = (self.left_out(), vec![String::new()]);
+        let mut folders = vec![String::new()];
         while let Some(folder) = folders.pop() {
             let listing = fs::read_dir(self.top.join(&folder)).map_err(|error| {
                 Finding::new(UNREADABLE, format!("cannot list the folder: {error}"))
@@ -141,9 +138,7 @@ impl WorkTree {
                     .is_ok_and(|it| it.is_symlink())
                     .then(|| fs::read_link(entry.path()).ok())
                     .flatten();
-                if tracked.0.contains_key(&name)
-                    || ((link.is_some() || wanted(&name)) && !is_ignored(&name))
-                {
+                if tracked.0.contains_key(&name) || !is_ignored(&name) {
                     entries.insert(
                         name,
                         link.map_or(Entry::OnDisk, |it| {
@@ -156,87 +151,44 @@ impl WorkTree {
         Ok(Tree(entries))
     }
 
-    /// The files that a sparse checkout does not have on disk.
-    fn left_out(&self) -> BTreeMap<String, Entry> {
+    /// All that git tracks, and the part of it that is no file on disk: submodules, and what a
+    /// sparse checkout leaves out.
+    fn tracked(&self) -> Result<(Tree, BTreeMap<String, Entry>), Finding> {
+        let head = || self.commit("HEAD").map_or(Ok(Tree::default()), |head| self.tree_at(head));
         let is_sparse = self.git.config().and_then(|it| it.get_bool("core.sparseCheckout"));
-        let Some(tree) = self
-            .commit("HEAD")
-            .ok()
-            .filter(|_| is_sparse == Ok(true))
-            .and_then(|head| self.tree_at(head).ok())
-        else {
-            return BTreeMap::new();
+        let index = match self.git.index() {
+            Ok(index) => index,
+            // Only the index tells a deleted file from one that is left out.
+            Err(error) if is_sparse == Ok(true) => return Err(unreadable(&self.top, &error)),
+            Err(_) => {
+                let head = head()?;
+                let mut submodules = head.0.clone();
+                submodules.retain(|_, entry| matches!(entry, Entry::Submodule(_)));
+                return Ok((head, submodules));
+            }
         };
-        let index = self.git.index().ok();
-        let is_skipped = |name: &str| match &index {
-            Some(index) => index.get_path(name.as_ref(), 0).is_some_and(|it| {
-                IndexEntryExtendedFlag::from_bits_truncate(it.flags_extended).is_skip_worktree()
-            }),
-            None => true,
-        };
-        tree.0.into_iter().filter(|(name, _)| Tree::is_plain(name) && is_skipped(name)).collect()
+        let committed = if is_sparse == Ok(true) { head()? } else { Tree::default() };
+        let (mut tracked, mut off_disk) = (Tree::default(), BTreeMap::new());
+        for entry in index.iter() {
+            let name = String::from_utf8_lossy(&entry.path).into_owned();
+            let flags = IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended);
+            if entry.mode == SUBMODULE {
+                off_disk.insert(name.clone(), Entry::Submodule(entry.id));
+            } else if flags.is_skip_worktree() {
+                off_disk.extend(committed.0.get(&name).map(|it| (name.clone(), it.clone())));
+            }
+            tracked.0.insert(name, Entry::OnDisk);
+        }
+        Ok((tracked, off_disk))
     }
 
-    /// Reads the `wanted` files of `tree`. `commit` is the one that it is of, or compared with.
-    pub fn read(
-        &self,
-        tree: &Tree,
-        wanted: fn(&str) -> bool,
-        commit: Oid,
-    ) -> Result<Files, Finding> {
-        let (mut files, mut sources) = (Files::default(), Vec::new());
-        for (name, entry) in tree.0.iter().filter(|(name, _)| Tree::is_plain(name)) {
-            let is_hidden = name.starts_with('.') || name.contains("/.");
-            match entry {
-                Entry::Link(_) if !is_hidden && !wanted(name) => {}
-                Entry::Link(target) => match tree.behind(name, name, 0) {
-                    Some(behind) => {
-                        sources.extend(behind.into_iter().filter(|(name, _)| wanted(name)))
-                    }
-                    None => files.unread.push(self.not_compared(
-                        name,
-                        &format!("it links to `{target}`, outside the project"),
-                    )),
-                },
-                _ => sources.extend(wanted(name).then(|| (name.clone(), name.clone()))),
-            }
-        }
-        let top = &self.top;
-        let read =
-            |git: &mut Option<Repository>, (_, source): &(String, String)| match &tree.0[source] {
-                Entry::Blob(id) => {
-                    let git = match git {
-                        Some(git) => git,
-                        None => git.insert(open_exactly(top)?),
-                    };
-                    Ok(Ok(git.find_blob(*id)?.content().to_vec()))
-                }
-                _ => Ok::<_, Error>(read::bytes(&top.join(source), Limit::DOCUMENT)),
-            };
-        // Opening the repository is slow, so each thread takes many files.
-        let contents: Result<Vec<_>, _> =
-            sources.par_iter().with_min_len(256).map_init(|| None, read).collect();
-        for ((name, source), bytes) in
-            sources.into_iter().zip(contents.map_err(|it| self.lacks(commit, &it))?)
-        {
-            files.linked.extend((name != source).then_some(source));
-            match bytes {
-                Ok(bytes) => _ = files.bytes.insert(name, bytes),
-                Err(error) => files.unread.push(self.not_compared(&name, &error.to_string())),
-            }
-        }
-        Ok(files)
-    }
-
-    fn not_compared(&self, name: &str, cause: &str) -> Finding {
-        Finding::new(NOT_COMPARED, format!("this is not compared: {cause}"))
-            .in_file(self.top.join(name))
+    pub fn ignores(&self, path: &Path) -> bool {
+        path.strip_prefix(&self.top).is_ok_and(|name| self.git.is_path_ignored(name) == Ok(true))
     }
 
     /// A partial clone gets its objects only when git itself needs them.
-    fn lacks(&self, commit: Oid, error: &Error) -> Finding {
-        let is_partial = self.git.config().and_then(|it| it.get_bool("remote.origin.promisor"));
-        if is_partial != Ok(true) {
+    pub(super) fn lacks(&self, commit: Oid, error: &Error) -> Finding {
+        if !formats::is_partial(&self.top) {
             return unreadable(&self.top, error);
         }
         let finding =

@@ -1,21 +1,38 @@
 //! In a project's toolsets, a comment for each agent gives its new groups a place of their own.
 //! Git cannot merge two additions at the end of a file.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde_json::json;
 
 use super::{GroupEdit, Toolsets};
 use crate::model::{AgentId, Finding, Group, Source};
 use crate::store::document;
 
+const HEADING: &str = "  // for ";
+
 impl Toolsets {
+    /// Each goes in by its name, so that two branches seldom add one in the same place.
     pub fn with_sections<'a>(&self, agents: impl Iterator<Item = &'a AgentId>) -> Self {
-        let Ok(root) = document::jsonc(&self.source) else { return self.clone() };
-        let at = root.span.start + 1;
-        let headings: Vec<_> =
-            agents.filter(|id| self.section(id).is_none()).map(heading).collect();
-        let ends_line = self.source.text().get(at..).is_some_and(|it| it.starts_with(['\r', '\n']));
-        let text = format!("\n{}{}", headings.join("\n"), if ends_line { "" } else { "\n" });
-        self.inserted(at, &text).filter(|_| !headings.is_empty()).unwrap_or_else(|| self.clone())
+        let (Ok(root), text) = (document::jsonc(&self.source), self.source.text()) else {
+            return self.clone();
+        };
+        let lines = text.match_indices(HEADING).filter(|(at, _)| text[..*at].ends_with('\n'));
+        let old: Vec<_> =
+            lines.filter_map(|(at, _)| Some((text[at..].lines().next()?, at))).collect();
+        let mut places = BTreeMap::<usize, BTreeSet<String>>::new();
+        for new in agents.filter(|id| self.section(id).is_none()).map(heading) {
+            let next = old.iter().find(|(other, _)| **other > *new).or(old.last());
+            let at = next.map_or(root.span.start + 1, |(_, at)| text[..*at].trim_end().len());
+            places.entry(at).or_default().insert(new);
+        }
+        let insert = |toolsets: Self, (at, headings): (usize, BTreeSet<String>)| {
+            let ends_line = text.get(at..).is_some_and(|it| it.starts_with(['\r', '\n']));
+            let headings = Vec::from_iter(headings).join("\n");
+            let lines = format!("\n{headings}{}", if ends_line { "" } else { "\n" });
+            toolsets.inserted(at, &lines).unwrap_or(toolsets)
+        };
+        places.into_iter().rev().fold(self.clone(), insert)
     }
 
     /// Adds `groups` in the section of `agent` or, failing that, at the end.
@@ -50,7 +67,7 @@ impl Toolsets {
 }
 
 fn heading(agent: &AgentId) -> String {
-    format!("  // for {}", agent.escape_debug())
+    format!("{HEADING}{}", agent.escape_debug())
 }
 
 /// One tool a line, with a comma after the last, so that later edits are one-line diffs too.
