@@ -16,8 +16,8 @@ def labelled(folder: Path, server: str) -> Pairs:
     return {(f"{server}/{pair['old']}", f"{server}/{pair['new']}") for pair in pairs}
 
 
-def proposed(program: Path, folder: Path, server: str) -> Pairs:
-    """Onboards the old roster in a scratch home, and reconciles it with the new one."""
+def proposed(program: Path, folder: Path, server: str) -> tuple[Pairs, Pairs]:
+    """All proposals and the sure ones, from onboarding the old roster and reconciling it with the new."""
     with tempfile.TemporaryDirectory() as home:
         env = {"HOME": home, "USERPROFILE": home, "PATH": os.defpath}
         old, new = (folder / f"{server}.{age}.json" for age in ("old", "new"))
@@ -25,13 +25,18 @@ def proposed(program: Path, folder: Path, server: str) -> Pairs:
             subprocess.check_output([program, *command], cwd=home, env=env)
         reconcile = ["reconcile", "--roster", f"{server}={new}", "--json"]
         report = json.loads(subprocess.check_output([program, *reconcile], cwd=home, env=env))
-    return {(pair["from"], pair["to"]) for entry in report["servers"] for pair in entry["renames"]}
+    matches = [pair for entry in report["servers"] for pair in entry["renames"]]
+    sure = [pair for pair in matches if pair["sure"]]
+    return {(pair["from"], pair["to"]) for pair in matches}, {(pair["from"], pair["to"]) for pair in sure}
 
 
-def row(name: str, truth: Pairs, found: Pairs) -> str:
-    right = len(truth & found)
-    precision, recall = (f"{right}/{len(of)} ({right / len(of):.0%})" if of else "-" for of in (found, truth))
-    return f"{name:<20}{precision:<20}{recall}"
+def share(part: Pairs, whole: Pairs) -> str:
+    count = len(part & whole)
+    return f"{count}/{len(whole)} ({count / len(whole):.0%})" if whole else "-"
+
+
+def row(name: str, truth: Pairs, found: Pairs, sure: Pairs) -> str:
+    return f"{name:<20}{share(truth, found):<20}{share(truth, sure):<20}{share(found, truth)}"
 
 
 def main() -> None:
@@ -44,19 +49,21 @@ def main() -> None:
     if not servers:
         parser.error(f"{args.folder} holds no .pairs.json file")
 
-    print(f"{'server':<20}{'precision':<20}recall")
+    print(f"{'server':<20}{'precision':<20}{'of sure ones':<20}recall")
     all_truth: Pairs = set()
     all_found: Pairs = set()
+    all_sure: Pairs = set()
     for server in servers:
         truth = labelled(args.folder, server)
-        found = proposed(args.program.resolve(), args.folder.resolve(), server)
+        found, sure = proposed(args.program.resolve(), args.folder.resolve(), server)
         all_truth |= truth
         all_found |= found
-        print(row(server, truth, found))
+        all_sure |= sure
+        print(row(server, truth, found, sure))
         if args.misses:
             for old, new in sorted(truth ^ found):
                 print(f"    {'missed' if (old, new) in truth else 'wrong'}: {old} -> {new}")
-    print(row("all", all_truth, all_found))
+    print(row("all", all_truth, all_found, all_sure))
 
 
 if __name__ == "__main__":

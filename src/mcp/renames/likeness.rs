@@ -1,8 +1,10 @@
 //! Renames that show in a tool's name, description and parameters together.
 
 use super::index::Index;
-use super::profile::{Phrase, Profile};
-use super::vocabulary::{Verb, are_opposed, mentions, singular};
+use super::phrase::Phrase;
+use super::profile::Profile;
+use super::vocabulary::{Verbs, opposed};
+use super::words::{Key, mentions, singular};
 use super::{Match, Open};
 
 /// How far the best candidate must be ahead of the next.
@@ -10,22 +12,24 @@ const MARGIN: f64 = 0.08;
 /// Descriptions this alike are one text, lightly edited.
 const SAME_TEXT: f64 = 0.85;
 /// A shorter description may be a placeholder.
-const TELLING_WORDS: usize = 3;
+pub const TELLING_WORDS: usize = 3;
 
 /// The pairs in which each is the other's clear favourite. Tools that stayed compete too.
 pub fn renames(open: &Open) -> Vec<Match> {
-    let [old, new] = [open.old, open.new].map(|tools| Index::new(tools, |tool| &tool.text));
+    let old = Index::new(open.old);
     let rename = |from| {
-        let to = favourite(from, &new).filter(|to| open.added.contains(to.name))?;
+        let to = favourite(from, open.near(from)).filter(|to| open.added.contains(to.name))?;
         let likeness = Likeness::between(from, to);
-        let is_match = likeness.is_enough() && favourite(to, &old)?.name == from.name;
+        let is_match = likeness.is_enough()
+            && !open.keeps_apart(from, to)
+            && favourite(to, &old.near(to))?.name == from.name;
         is_match.then(|| Match::rename(from, to, likeness.is_sure()))
     };
     open.gone().filter_map(rename).collect()
 }
 
-fn favourite<'a>(tool: &Profile, others: &Index<'a>) -> Option<&'a Profile<'a>> {
-    let candidates = others.near(&tool.text).filter(|other| can_do_the_same(tool, other));
+fn favourite<'a>(tool: &Profile, others: &[&'a Profile<'a>]) -> Option<&'a Profile<'a>> {
+    let candidates = others.iter().copied().filter(|other| can_do_the_same(tool, other));
     let mut ranked: Vec<_> =
         candidates.map(|other| (Likeness::between(tool, other).score(), other)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -41,10 +45,10 @@ pub fn score(a: &Profile, b: &Profile) -> f64 {
 /// Whether the verbs leave it possible.
 pub fn can_do_the_same(a: &Profile, b: &Profile) -> bool {
     let verbs_agree = match (a.verb, b.verb) {
-        (Some(a), Some(b)) => a == b || (a.reads() && b.reads()),
-        (a, b) => !a.or(b).is_some_and(Verb::deletes),
+        (Some(a), Some(b)) => a == b || a.and(b).only_read(),
+        (a, b) => a.or(b) != Some(Verbs::DELETE),
     };
-    verbs_agree && !are_opposed(&a.phrase.words, &b.phrase.words)
+    verbs_agree && opposed(&a.phrase.words, &b.phrase.words).is_none()
 }
 
 struct Likeness<'a> {
@@ -85,8 +89,15 @@ impl<'a> Likeness<'a> {
                 || (self.score() >= 0.6 && self.description >= 0.4 && self.parameters_reach(0.5)))
     }
 
+    /// Siblings can differ in a single word of a long text, so another subject needs the same text.
     fn is_sure(&self) -> bool {
-        (self.has_same_text() && self.parameters_reach(0.7))
+        if self.b.is_wide() && !self.a.is_wide() {
+            return false;
+        }
+        let is_identical = self.a.description.keys().eq(self.b.description.keys())
+            && self.a.parameters.keys().eq(self.b.parameters.keys());
+        let is_about_the_same = self.a.phrase.subject == self.b.phrase.subject;
+        (self.has_same_text() && (is_identical || is_about_the_same) && self.parameters_reach(0.7))
             || (self.has_same_phrase() && self.description >= 0.6 && self.parameters_reach(0.75))
     }
 
@@ -95,7 +106,7 @@ impl<'a> Likeness<'a> {
     }
 
     fn has_same_text(&self) -> bool {
-        self.description >= SAME_TEXT && self.a.description.words().len() >= TELLING_WORDS
+        self.description >= SAME_TEXT && self.a.description.keys().len() >= TELLING_WORDS
     }
 
     /// `list_issues` and `issues_list`, or `remove_label` and `delete_label`.
@@ -129,8 +140,13 @@ impl<'a> Likeness<'a> {
     fn are_siblings(&self) -> bool {
         let stands_apart = |a: &Profile, b: &Profile| {
             let words = if a.verb == b.verb { &a.phrase.subject } else { &a.phrase.words };
-            let described = a.description.words().cloned().collect();
-            words.iter().any(|word| mentions(&described, word) && !mentions(&b.text, word))
+            words.iter().any(|word| {
+                let key = Key::of(word);
+                let is_stated = a.terms.iter().any(|term| term.key == key && term.is_stated);
+                (is_stated || a.description.has(key))
+                    && !b.text.has(key)
+                    && !mentions(&b.phrase.words, word)
+            })
         };
         stands_apart(self.a, self.b)
             || stands_apart(self.b, self.a)

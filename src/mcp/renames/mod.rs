@@ -3,41 +3,71 @@
 //! A wrong match moves a permission to a tool that nobody approved, and a missed one costs a
 //! command, so every rule here gives up when in doubt.
 
+mod bag;
 mod candidates;
+mod coverage;
+mod family;
+mod history;
 mod index;
 mod likeness;
-mod merge;
+mod notice;
+mod open;
+mod operation;
+mod phrase;
 mod profile;
+mod schema;
 mod spelling;
+mod successor;
 #[cfg(test)]
 mod tests;
+mod twins;
 mod vocabulary;
+mod words;
 
-use std::collections::HashSet;
-
+use foldhash::HashMap;
 use serde::Serialize;
 
 pub use self::candidates::candidates;
+use self::open::Open;
 use self::profile::Profile;
 use crate::model::{Roster, RosterTool};
 
 /// At most one match for each tool that `new` lacks, sorted. Old tools may have only a name.
 pub fn find(old: &Roster, new: &Roster) -> Vec<Match> {
+    if old.tools.iter().all(|tool| new.tool(&tool.name).is_some()) {
+        return Vec::new();
+    }
     let (old, new) = profile::of_both(old, new);
-    matches(&old, &new)
+    matches(&mut Open::between(&old, &new))
 }
 
-fn matches(old: &[Profile], new: &[Profile]) -> Vec<Match> {
-    let mut open = Open::between(old, new);
-    let mut found = open.settle(spelling::respelled(&open));
-    found.extend(open.settle(spelling::reprefixed(&open)));
-    let (sure, likely) = likeness::renames(&open).into_iter().partition(|found| found.sure);
-    found.extend(open.settle(sure));
-    found.extend(open.settle(merge::by_operation(&open)));
-    found.extend(open.settle(merge::of_variants(&open)));
+fn matches(open: &mut Open) -> Vec<Match> {
+    let mut respelled = open.settle(spelling::respelled(open));
+    respelled.extend(open.settle(spelling::reprefixed(open)));
+    let (sure, likely) = likeness::renames(open).into_iter().partition(|found| found.sure);
+    let mut found = open.settle(sure);
+    for rule in [twins::renames, notice::matches, operation::merges, family::renames] {
+        found.extend(open.settle(rule(open)));
+    }
     found.extend(open.settle(likely));
+    let covered = successor::matches(open, &found);
+    found.extend(open.settle(covered));
+    mark_merges(&mut found);
+    found.extend(respelled);
     found.sort_by(|a, b| a.from.cmp(&b.from));
     found
+}
+
+/// A tool that several became is wider than each, however much it resembles one of them.
+fn mark_merges(matches: &mut [Match]) {
+    let mut sources = HashMap::<String, usize>::default();
+    for found in matches.iter() {
+        *sources.entry(found.to.clone()).or_default() += 1;
+    }
+    for found in matches.iter_mut().filter(|found| sources[&found.to] > 1) {
+        found.kind = RenameKind::Merge;
+        found.sure = false;
+    }
 }
 
 /// Names of tools, without their server.
@@ -78,43 +108,6 @@ pub enum Changed {
     Annotations,
     Description,
     Schema,
-}
-
-/// Both rosters, and the tools of each that nothing accounts for yet.
-struct Open<'a> {
-    old: &'a [Profile<'a>],
-    new: &'a [Profile<'a>],
-    gone: HashSet<&'a str>,
-    added: HashSet<&'a str>,
-}
-
-impl<'a> Open<'a> {
-    fn between(old: &'a [Profile], new: &'a [Profile]) -> Self {
-        let [before, after] =
-            [old, new].map(|tools| tools.iter().map(|tool| tool.name).collect::<HashSet<_>>());
-        Self { old, new, gone: &before - &after, added: &after - &before }
-    }
-
-    fn gone(&self) -> impl Iterator<Item = &'a Profile<'a>> {
-        self.old.iter().filter(|tool| self.gone.contains(tool.name))
-    }
-
-    fn added(&self) -> impl Iterator<Item = &'a Profile<'a>> {
-        self.new.iter().filter(|tool| self.added.contains(tool.name))
-    }
-
-    /// Takes those of `matches` whose tools are still free.
-    fn settle(&mut self, mut matches: Vec<Match>) -> Vec<Match> {
-        matches.retain(|found| {
-            let is_free = found.kind != RenameKind::Rename || self.added.contains(&*found.to);
-            let is_taken = is_free && self.gone.remove(&*found.from);
-            if is_taken {
-                self.added.remove(&*found.to);
-            }
-            is_taken
-        });
-        matches
-    }
 }
 
 impl Match {

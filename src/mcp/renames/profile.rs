@@ -1,51 +1,80 @@
 //! A tool, reduced to what is compared.
 
-use std::collections::{BTreeMap, HashMap};
+use foldhash::HashMap;
 
-use serde_json::Value;
-
-use super::vocabulary::{Verb, Words, singular, split, squeeze, stems};
+use super::bag::{Bag, weigh};
+use super::phrase::Phrase;
+use super::schema::Schema;
+use super::vocabulary::{Verbs, is_vague};
+use super::words::{Key, keys, sentences, singular, split, squeeze};
 use crate::model::{Roster, RosterTool};
 
-/// Parameters whose values choose what a tool does.
-const SELECTORS: &[&str] =
-    &["action", "method", "operation", "op", "command", "subcommand", "mode"];
 const MOST_NAME_WORDS: usize = 16;
-const MOST_PARAMETERS: usize = 100;
-const MOST_OPERATIONS: usize = 200;
 
 pub struct Profile<'a> {
+    pub tool: &'a RosterTool,
     pub name: &'a str,
     /// The name's words, without the server's name and a prefix that the whole roster has.
     pub core: Vec<String>,
     pub phrase: Phrase,
+    /// The phrase's subject, ready for look-up.
+    pub terms: Vec<Term>,
     /// The name's verb, or else the one that opens the description.
-    pub verb: Option<Verb>,
+    pub verb: Option<Verbs>,
+    /// Every verb that it says it can do.
+    pub verbs: Verbs,
+    pub name_words: Bag,
     pub description: Bag,
+    /// The description's first sentence.
+    pub summary: Bag,
+    /// Whole names of parameters.
     pub parameters: Bag,
-    /// Every word of the name, the description and the parameters' names.
-    pub text: Words,
+    pub parameter_words: Bag,
+    /// But for those that much of the roster requires.
+    pub required: Vec<Required>,
+    pub requires_a_choice: bool,
     /// The values of its `action` or `method` parameter.
     pub operations: Vec<Phrase>,
+    /// The words of each value that may have been a tool of its own.
+    pub variants: Vec<Vec<Key>>,
+    /// The words of all of them.
+    pub choices: Bag,
+    /// The words of the values that any parameter offers.
+    pub options: Bag,
+    /// Every word of the name, the description and the parameters' names.
+    pub text: Bag,
+    /// Also the parameters' values and descriptions.
+    pub full_text: Bag,
 }
 
-/// A name as a verb and what it acts on.
-pub struct Phrase {
-    pub verb: Option<Verb>,
-    pub subject: Words,
-    /// The verb as written, and the subject.
-    pub words: Words,
-    /// Without separators.
-    pub squeezed: String,
+/// A parameter that a call must have.
+pub struct Required {
+    pub name: Key,
+    pub words: Vec<Key>,
 }
 
-/// Words, each weighted by how rare it is among the server's tools.
-pub struct Bag(BTreeMap<String, f64>);
+/// A word of a name.
+pub struct Term {
+    pub word: String,
+    pub key: Key,
+    /// Whether the name would mean the same without it, as with `info`, `by_email` or `a_or_b`.
+    pub is_vague: bool,
+    /// Whether the tool's first sentence has it too.
+    pub is_stated: bool,
+}
 
 pub fn of_both<'a>(old: &'a Roster, new: &'a Roster) -> (Vec<Profile<'a>>, Vec<Profile<'a>>) {
     let (mut old, mut new) = (of_roster(old, new), of_roster(new, old));
-    weigh(old.iter_mut().chain(&mut new).map(|tool| &mut tool.description).collect());
-    weigh(old.iter_mut().chain(&mut new).map(|tool| &mut tool.parameters).collect());
+    let parts: [for<'p> fn(&'p mut Profile) -> &'p mut Bag; 5] = [
+        |tool| &mut tool.name_words,
+        |tool| &mut tool.description,
+        |tool| &mut tool.summary,
+        |tool| &mut tool.parameters,
+        |tool| &mut tool.parameter_words,
+    ];
+    for part in parts {
+        weigh(old.iter_mut().chain(&mut new).map(part).collect());
+    }
     (old, new)
 }
 
@@ -59,14 +88,29 @@ fn of_roster<'a>(roster: &'a Roster, other: &Roster) -> Vec<Profile<'a>> {
     let skipped = if is_telling { 0 } else { prefix.len() };
     let server = squeeze(&roster.server);
     let cores = names.iter().map(|name| without_server(name[skipped..].to_vec(), &server));
-    roster.tools.iter().zip(cores).map(|(tool, core)| Profile::new(tool, core)).collect()
+    let mut tools: Vec<_> =
+        roster.tools.iter().zip(cores).map(|(tool, core)| Profile::new(tool, core)).collect();
+    forget_common_requirements(&mut tools);
+    tools
+}
+
+/// A parameter such as `project` or `account` tells no tool from another.
+fn forget_common_requirements(tools: &mut [Profile]) {
+    let mut counts = HashMap::<Key, usize>::default();
+    for parameter in tools.iter().flat_map(|tool| &tool.required) {
+        *counts.entry(parameter.name).or_default() += 1;
+    }
+    let common = (tools.len() / 2).max(4);
+    for tool in tools {
+        tool.required.retain(|parameter| counts[&parameter.name] < common);
+    }
 }
 
 /// The words, short of a verb, with which every one of several names starts.
 fn common_prefix(names: &[Vec<String>]) -> &[String] {
     let [first, _, ..] = names else { return &[] };
     let is_shared = |(at, word): &(usize, &String)| {
-        Verb::of(word).is_none()
+        Verbs::of(word).is_none()
             && names.iter().all(|name| name.len() > at + 1 && name[*at] == **word)
     };
     &first[..first.iter().enumerate().take_while(is_shared).count()]
@@ -77,7 +121,7 @@ fn without_server(mut name: Vec<String>, server: &str) -> Vec<String> {
     name.truncate(MOST_NAME_WORDS);
     let length = name.len();
     let mut ends = (1..length).flat_map(|cut| [0..cut, cut..length]);
-    if Verb::of(server).is_none()
+    if Verbs::of(server).is_none()
         && let Some(end) = ends.find(|end| name[end.clone()].concat() == server)
     {
         name.drain(end);
@@ -85,37 +129,61 @@ fn without_server(mut name: Vec<String>, server: &str) -> Vec<String> {
     name
 }
 
-fn weigh(bags: Vec<&mut Bag>) {
-    let mut counts = HashMap::<String, f64>::new();
-    for word in bags.iter().flat_map(|bag| bag.words()) {
-        *counts.entry(word.clone()).or_default() += 1.0;
-    }
-    let total = bags.len() as f64;
-    for (word, weight) in bags.into_iter().flat_map(|bag| &mut bag.0) {
-        *weight = (1.0 + total / counts[word]).ln();
-    }
-}
-
 impl<'a> Profile<'a> {
     fn new(tool: &'a RosterTool, core: Vec<String>) -> Self {
         let phrase = Phrase::new(&core);
-        let description: Vec<_> = stems(&split(&tool.description)).collect();
-        let properties = tool.input_schema["properties"].as_object();
-        let properties = || properties.into_iter().flatten().take(MOST_PARAMETERS);
-        let mut text: Words = description.iter().chain(&phrase.words).cloned().collect();
-        text.extend(properties().flat_map(|(name, _)| split(name)).map(|word| singular(&word)));
-        let selectors = properties().filter(|(name, _)| SELECTORS.contains(&&*squeeze(name)));
-        let operations = selectors.flat_map(|(_, schema)| choices(schema)).take(MOST_OPERATIONS);
+        let schema = Schema::read(&tool.input_schema, &tool.description);
+        let name_words: Bag = phrase.words.iter().map(|word| Key::of(word)).collect();
+        let description = keys(&tool.description);
+        let summary = sentences(&tool.description).next().unwrap_or_default();
+        let names = || schema.parameters.iter().map(|parameter| parameter.name);
+        let parameter_words: Bag = names().flat_map(keys).collect();
+        let values = schema.parameters.iter().flat_map(|parameter| &parameter.values);
+        let options: Bag = values.flat_map(|value| keys(value)).collect();
+        let variants: Vec<_> = schema.variants().into_iter().map(keys).collect();
+        let operations: Vec<_> =
+            schema.operations().into_iter().map(|value| Phrase::new(&split(value))).collect();
+        let required = |name| Required { name: Key::of(&squeeze(name)), words: keys(name) };
+        let text: Bag =
+            name_words.keys().chain(parameter_words.keys()).chain(description.clone()).collect();
         Self {
+            tool,
             name: &tool.name,
-            verb: phrase.verb.or_else(|| Verb::of(description.first()?)),
-            description: Bag::new(description),
-            parameters: Bag::new(properties().map(|(name, _)| squeeze(name))),
-            operations: operations.map(|choice| Phrase::new(&split(choice))).collect(),
+            terms: terms(&core, &phrase, summary),
+            verb: phrase.verb.or_else(|| Verbs::inflected(*description.first()?)),
+            verbs: verbs(&core, &phrase, &operations, summary),
+            description: description.into_iter().collect(),
+            summary: keys(summary).into_iter().collect(),
+            parameters: names().map(|name| Key::of(&squeeze(name))).collect(),
+            required: schema.required().map(required).collect(),
+            requires_a_choice: schema.requires_a_choice(),
+            choices: variants.iter().flatten().copied().collect(),
+            full_text: text.keys().chain(options.keys()).chain(schema.notes).collect(),
             core,
             phrase,
+            name_words,
+            parameter_words,
+            operations,
+            variants,
+            options,
             text,
         }
+    }
+
+    /// `get_issue`, and not `get_issues` or `list_issue`.
+    pub fn gets_one(&self) -> bool {
+        let is_plural = |word: &String| singular(word) != *word && !is_vague(&singular(word));
+        self.verb == Some(Verbs::GET) && !self.core.iter().any(is_plural)
+    }
+
+    /// Whether a caller chooses what it does.
+    pub fn is_wide(&self) -> bool {
+        self.operations.len() > 1 || self.verbs.has_any(Verbs::MANAGE)
+    }
+
+    /// Whether its name has a word, not a vague one, that the other's lacks.
+    pub fn says_more_than(&self, other: &Self) -> bool {
+        self.terms.iter().any(|term| !term.is_vague && !other.name_words.has(term.key))
     }
 
     /// Whether nothing but its name is known.
@@ -124,63 +192,51 @@ impl<'a> Profile<'a> {
     }
 }
 
-/// The strings that `schema` or one of its alternatives allows.
-fn choices(schema: &Value) -> impl Iterator<Item = &str> {
-    fn items<'a>(schema: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
-        schema[key].as_array().into_iter().flatten()
-    }
-    let schemas = [schema].into_iter().chain(items(schema, "anyOf")).chain(items(schema, "oneOf"));
-    let values = schemas.flat_map(|schema| items(schema, "enum").chain([&schema["const"]]));
-    values.filter_map(Value::as_str)
+fn terms(core: &[String], phrase: &Phrase, summary: &str) -> Vec<Term> {
+    let (stated, joined) = (keys(summary), summary.to_lowercase());
+    let mut after_by = core.iter().skip_while(|word| *word != "by");
+    let means = after_by.nth(1);
+    let is_alternative = |word: &String| {
+        let mut joined = core.windows(3).filter(|three| three[1] == "or");
+        joined.any(|three| singular(&three[0]) == *word || singular(&three[2]) == *word)
+    };
+    let term = |word: &String| Term {
+        word: word.clone(),
+        key: Key::of(word),
+        is_stated: stated.contains(&Key::of(word)) || (word.len() > 3 && joined.contains(word)),
+        is_vague: is_vague(word) || means == Some(word) || is_alternative(word),
+    };
+    phrase.subject.iter().map(term).collect()
 }
 
-impl Phrase {
-    fn new(name: &[String]) -> Self {
-        // The pull of a pull request is no verb.
-        let is_noun = |at: usize| name.get(at + 1).is_some_and(|next| next.starts_with("request"));
-        let mut words =
-            name.iter().enumerate().filter(|(at, word)| *word != "pull" || !is_noun(*at));
-        let verb = words.find_map(|(_, word)| Some((word, Verb::of(word)?)));
-        let words: Words = stems(name).collect();
-        let subject = words.iter().filter(|word| verb.is_none_or(|(verb, _)| verb != *word));
-        Self {
-            verb: verb.map(|(_, family)| family),
-            subject: subject.cloned().collect(),
-            words,
-            squeezed: name.concat(),
+fn verbs(core: &[String], phrase: &Phrase, operations: &[Phrase], summary: &str) -> Verbs {
+    let joined = core.windows(2).filter(|pair| pair[0] == "or" || pair[0] == "and");
+    let named = phrase.verb.into_iter().chain(joined.filter_map(|pair| Verbs::of(&pair[1])));
+    let offered = operations.iter().filter_map(|operation| operation.verb);
+    let described = if phrase.verb == Some(Verbs::MANAGE) && operations.is_empty() {
+        keys(summary).into_iter().filter_map(Verbs::inflected).collect()
+    } else {
+        opening_verbs(summary)
+    };
+    // `copy_file` "creates a copy", and is no way to create a file.
+    let restates =
+        phrase.verb.is_some_and(|verb| verb != Verbs::MANAGE && !described.has_any(verb));
+    named.chain(offered).chain((!restates).then_some(described)).collect()
+}
+
+/// The three of "Creates, updates or deletes a list".
+fn opening_verbs(summary: &str) -> Verbs {
+    let mut verbs = Verbs::default();
+    let mut is_expected = true;
+    for word in summary.split_inclusive([' ', '/']).take(MOST_NAME_WORDS).map(str::trim) {
+        if word == "or" || word == "and" {
+            is_expected = true;
+        } else if is_expected && let [key] = keys(word)[..] {
+            verbs = verbs.and(Verbs::inflected(key).unwrap_or_default());
+            is_expected = word.ends_with([',', '/']);
+        } else {
+            break;
         }
     }
-}
-
-impl Bag {
-    fn new(words: impl IntoIterator<Item = String>) -> Self {
-        Self(words.into_iter().map(|word| (word, 1.0)).collect())
-    }
-
-    pub fn words(&self) -> impl ExactSizeIterator<Item = &String> {
-        self.0.keys()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// From 0 for nothing in common to 1 for the same words. Two empty bags say nothing.
-    pub fn likeness(&self, other: &Self) -> Option<f64> {
-        let total = self.weight() + other.weight();
-        (total > 0.0).then(|| 2.0 * self.shared(other) / total)
-    }
-
-    /// The share of this bag that `other` has too.
-    pub fn share_in(&self, other: &Self) -> f64 {
-        if self.is_empty() { 1.0 } else { self.shared(other) / self.weight() }
-    }
-
-    fn weight(&self) -> f64 {
-        self.0.values().sum()
-    }
-
-    fn shared(&self, other: &Self) -> f64 {
-        self.words().filter_map(|word| other.0.get(word)).sum()
-    }
+    verbs
 }

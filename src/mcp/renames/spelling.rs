@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::profile::Profile;
-use super::vocabulary::squeeze;
+use super::words::squeeze;
 use super::{Match, Open};
 
 /// Fewer equal names than this can be chance.

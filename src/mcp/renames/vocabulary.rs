@@ -1,36 +1,32 @@
-//! The words of names and descriptions, and what the verbs among them mean.
+//! What the verbs of names mean, and which words are opposites or say little.
 
-use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
-use crate::mcp::classify::words::of_identifier;
+use foldhash::{HashMap, HashSet};
 
-pub type Words = BTreeSet<String>;
+use super::words::{Key, Words};
 
-/// What a text says beyond this many words is not compared.
-const MOST_WORDS: usize = 120;
-
-/// Synonyms, one family a line, named by its first word.
-const VERBS: &[&str] = &[
+/// Synonyms, one family a line. The constants of `Verbs` follow this order.
+const FAMILIES: &[&str] = &[
     "get read fetch retrieve show view describe print return display inspect",
-    "list enumerate",
+    "list enumerate browse",
     "search find query lookup",
     "create add new insert make",
-    "update edit modify change set patch",
+    "update edit modify change set patch configure",
     "delete remove drop destroy erase purge rm del",
+    "write save upsert put",
+    "manage control toggle",
     "run execute exec trigger invoke call",
     "start begin launch",
     "stop kill terminate cancel abort",
-    "write save",
     "send post",
     "clear reset",
-    "manage",
     "open",
     "close",
     "enable",
     "disable",
     "move",
-    "copy",
+    "copy duplicate clone",
     "rename",
     "upload",
     "download",
@@ -43,76 +39,81 @@ const VERBS: &[&str] = &[
 /// Words that tell twins apart even where their descriptions do not.
 const OPPOSITES: &str = "up/down back/forward next/previous on/off in/out left/right first/last \
     min/max public/private accept/reject approve/reject allow/deny grant/revoke pause/resume \
-    attach/detach encode/decode encrypt/decrypt login/logout buy/sell undo/redo show/hide";
+    attach/detach encode/decode encrypt/decrypt login/logout buy/sell undo/redo show/hide \
+    start/stop open/close enable/disable upload/download import/export push/pull";
 
-const FILLERS: &str = "a an and api are as at be by can for from is it its mcp of or that the this \
-    to tool use using with you your";
+/// Words that a name can gain or lose and still mean the same.
+const VAGUE: &str = "all batch bulk multiple many single one info information detail data \
+    metadata content id name current available operation action resource entity object v1 v2 v3 async raw \
+    detailed full simple advanced basic lite verbose enhanced extended legacy paginated recursive";
 
-/// A family of verbs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verb(&'static str);
+/// Any number of families of verbs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Verbs(u32);
 
-impl Verb {
+impl Verbs {
+    pub const GET: Self = Self(1);
+    pub const FETCH: Self = Self(0b11);
+    pub const READ: Self = Self(0b111);
+    pub const CREATE: Self = Self(1 << 3);
+    pub const UPDATE: Self = Self(1 << 4);
+    pub const DELETE: Self = Self(1 << 5);
+    pub const WRITE: Self = Self(1 << 6);
+    pub const MANAGE: Self = Self(1 << 7);
+
+    /// Names use the base form alone: in `list_runs`, an ending makes a noun.
     pub fn of(word: &str) -> Option<Self> {
-        static FAMILIES: LazyLock<HashMap<&str, Verb>> = LazyLock::new(|| {
-            let members = |line: &'static str| {
-                let family = Verb(line.split(' ').next().unwrap_or(line));
-                line.split(' ').map(move |word| (word, family))
-            };
-            VERBS.iter().copied().flat_map(members).collect()
-        });
-        FAMILIES.get(word).copied()
+        static BY_WORD: LazyLock<HashMap<&str, Verbs>> = LazyLock::new(|| members().collect());
+        BY_WORD.get(word).copied()
     }
 
-    pub fn reads(self) -> bool {
-        self.fetches() || self.0 == "search"
+    /// Also "creates" and "creating".
+    pub fn inflected(word: Key) -> Option<Self> {
+        static BY_KEY: LazyLock<HashMap<Key, Verbs>> =
+            LazyLock::new(|| members().map(|(word, family)| (Key::of(word), family)).collect());
+        BY_KEY.get(&word).copied()
     }
 
-    pub fn fetches(self) -> bool {
-        matches!(self.0, "get" | "list")
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
-    pub fn deletes(self) -> bool {
-        self.0 == "delete"
+    pub fn has_any(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether there are some, and all of them read.
+    pub fn only_read(self) -> bool {
+        !self.is_empty() && self.and(Self::READ) == Self::READ
     }
 }
 
-/// The lower-case words of `getHTTPHeaders`, `get-http-headers` or a sentence.
-pub fn split(text: &str) -> Vec<String> {
-    let mut words = of_identifier(text);
-    words.truncate(MOST_WORDS);
-    words
+impl FromIterator<Self> for Verbs {
+    fn from_iter<I: IntoIterator<Item = Self>>(verbs: I) -> Self {
+        verbs.into_iter().fold(Self::default(), Self::and)
+    }
 }
 
-/// `text` without case and separators.
-pub fn squeeze(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+fn members() -> impl Iterator<Item = (&'static str, Verbs)> {
+    let lines = FAMILIES.iter().enumerate();
+    lines.flat_map(|(at, line)| line.split(' ').map(move |word| (word, Verbs(1 << at))))
 }
 
-/// The words that carry meaning, in the singular.
-pub fn stems(words: &[String]) -> impl Iterator<Item = String> {
-    static SKIPPED: LazyLock<BTreeSet<&str>> = LazyLock::new(|| FILLERS.split(' ').collect());
-    words.iter().filter(|word| !SKIPPED.contains(word.as_str())).map(|word| singular(word))
-}
-
-pub fn singular(word: &str) -> String {
-    let endings = [("ies", "y"), ("sses", "ss"), ("ches", "ch"), ("xes", "x"), ("ss", "ss")];
-    let cut = |(plural, single)| Some([word.strip_suffix(plural)?, single].concat());
-    let stem = endings.into_iter().chain([("us", "us"), ("s", "")]).find_map(cut);
-    stem.filter(|stem| stem.len() > 1).unwrap_or_else(|| word.to_owned())
-}
-
-/// Whether a word that only `a` has is the reverse of one that only `b` has.
-pub fn are_opposed(a: &Words, b: &Words) -> bool {
+/// A word that only `a` has, and that is the reverse of one that only `b` has.
+pub fn opposed<'a>(a: &'a Words, b: &'a Words) -> Option<&'a String> {
+    static PAIRS: LazyLock<HashSet<(&str, &str)>> =
+        LazyLock::new(|| OPPOSITES.split(' ').filter_map(|pair| pair.split_once('/')).collect());
     let reverses = |x: &str, y: &str| {
-        ["un", "de", "dis"].iter().any(|not| x.strip_prefix(not) == Some(y))
-            || OPPOSITES.split(' ').any(|pair| pair.split_once('/') == Some((x, y)))
+        matches!(x.strip_suffix(y), Some("un" | "de" | "dis")) || PAIRS.contains(&(x, y))
     };
-    a.difference(b).any(|x| b.difference(a).any(|y| reverses(x, y) || reverses(y, x)))
+    a.difference(b).find(|x| b.difference(a).any(|y| reverses(x, y) || reverses(y, x)))
 }
 
-/// Whether `words` has `word`, its abbreviation or its long form: `sim` and `simulator`.
-pub fn mentions(words: &Words, word: &str) -> bool {
-    let abbreviates = |short: &str, long: &str| short.len() >= 3 && long.starts_with(short);
-    words.iter().any(|other| other == word || abbreviates(word, other) || abbreviates(other, word))
+pub fn is_vague(word: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| VAGUE.split(' ').collect());
+    WORDS.contains(word)
 }

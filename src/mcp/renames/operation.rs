@@ -1,56 +1,28 @@
-//! Tools that were folded into a wider one.
+//! Tools whose name is spelled by an operation of a wider one.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
-use super::index::Index;
-use super::likeness::can_do_the_same;
-use super::profile::{Phrase, Profile};
-use super::vocabulary::Verb;
+use super::phrase::Phrase;
+use super::profile::Profile;
+use super::vocabulary::Verbs;
+use super::words::Key;
 use super::{Match, Open};
 
 /// The share of a tool's parameters that the wider one must take, where names leave a doubt.
 const KEPT_PARAMETERS: f64 = 0.6;
 
 /// `get_issue_comments` into `issue_read`, whose `method` may be `get_comments`.
-pub fn by_operation(open: &Open) -> Vec<Match> {
-    let wide = Index::new(open.new, |tool| {
-        tool.operations
-            .iter()
-            .flat_map(|operation| operation.words.iter().chain(&tool.phrase.words))
-    });
+pub fn merges(open: &Open) -> Vec<Match> {
     let merge = |from: &Profile| {
-        let fits = wide.near(&from.phrase.words).filter_map(|to| {
+        let fits = open.near(from).iter().filter_map(|&to| {
             let fit =
                 to.operations.iter().filter_map(|operation| fit(from, to, operation)).max()?;
-            (fit == Fit::Exact || open.added.contains(to.name)).then_some((fit, to))
+            (fit == Fit::Exact || open.before(to).is_none()).then_some((fit, to))
         });
         Some(Match::merge(from, sole_best(fits)?))
     };
     // No single operation stands for a tool that had several itself.
     open.gone().filter(|from| from.operations.len() < 2).filter_map(merge).collect()
-}
-
-/// `build_by_id` and `build_by_name` into a new `build`.
-pub fn of_variants(open: &Open) -> Vec<Match> {
-    let new = Index::new(open.new, |tool| &tool.phrase.words);
-    let mut variants = HashMap::<_, Vec<_>>::new();
-    for from in open.gone() {
-        let wider = new.near(&from.phrase.words).filter(|to| is_variant(from, to));
-        if let Some(to) = sole_best(wider.map(|to| (to.phrase.words.len(), to)))
-            && open.added.contains(to.name)
-        {
-            variants.entry(to.name).or_default().push(Match::merge(from, to));
-        }
-    }
-    variants.into_values().filter(|merges| merges.len() > 1).flatten().collect()
-}
-
-fn is_variant(from: &Profile, to: &Profile) -> bool {
-    to.phrase.words.is_subset(&from.phrase.words)
-        && can_do_the_same(from, to)
-        && from.description.likeness(&to.description).is_some_and(|alike| alike >= 0.25)
-        && from.parameters.share_in(&to.parameters) >= KEPT_PARAMETERS
 }
 
 /// How well an operation of a wide tool spells the name of an old one.
@@ -69,7 +41,8 @@ fn fit(from: &Profile, to: &Profile, operation: &Phrase) -> Option<Fit> {
         return Some(Fit::Exact);
     }
     let verb = operation.verb.or(name.verb.and(to.phrase.verb));
-    let both_fetch = [verb, name.verb].iter().all(|verb| verb.is_some_and(Verb::fetches));
+    let both_fetch =
+        [verb, name.verb].iter().all(|verb| verb.is_some_and(|verb| verb.has_any(Verbs::FETCH)));
     let is_about_it = to.phrase.subject.is_subset(&name.subject);
     if !(verb == name.verb || both_fetch)
         || !is_about_it
@@ -79,9 +52,7 @@ fn fit(from: &Profile, to: &Profile, operation: &Phrase) -> Option<Fit> {
     }
     let rest = &(&name.subject - &operation.subject) - &to.phrase.words;
     let takes_its_input = from.parameters.share_in(&to.parameters) >= KEPT_PARAMETERS;
-    let is_offered = |word: &String| {
-        to.text.contains(word) || to.operations.iter().any(|other| other.words.contains(word))
-    };
+    let is_offered = |word: &String| to.text.has(Key::of(word)) || to.options.has(Key::of(word));
     match (rest.len(), verb == name.verb) {
         (0, true) => Some(Fit::Exact),
         (0, false) => takes_its_input.then_some(Fit::Close),
