@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::terminal::{Terminal, Tty};
-use crate::mcp::probe::Prober;
+use super::terminal::Terminal;
+use super::tty::Tty;
+use crate::fleet::Command;
+use crate::mcp::probe::{Credentials, Prober};
 
 #[derive(Args)]
 pub struct Live {
@@ -22,7 +24,7 @@ pub struct Live {
 /// For a command that probes without `--live`.
 #[derive(Args)]
 pub struct Timeout {
-    /// How long the server may take, from 1s to 60s
+    /// How long a server may take, from 1s to 60s
     #[arg(long, value_name = "TIME", value_parser = timeout)]
     timeout: Option<Duration>,
 }
@@ -41,20 +43,32 @@ impl Timeout {
     }
 
     pub fn arm(&self, terminal: &mut Terminal, default: Duration) {
-        let prober = Prober::new(self.timeout.unwrap_or(default), Arc::new(Tty));
-        terminal.context.prober = Some(Arc::new(prober));
+        terminal.context.prober = Some(Arc::new(self.prober(default, Credentials::default())));
+    }
+
+    pub fn prober(&self, default: Duration, credentials: Credentials) -> Prober {
+        Prober::new(self.timeout.unwrap_or(default), Arc::new(Tty), credentials)
+    }
+
+    /// `command` with this flag.
+    pub fn repeated(&self, command: Command) -> Command {
+        command.options("--timeout", self.timeout.map(|time| format!("{}s", time.as_secs_f64())))
     }
 }
 
 fn timeout(text: &str) -> Result<Duration, &'static str> {
+    duration(text, 60.0).ok_or("give a time from 1s to 60s, such as `10s`")
+}
+
+/// A time from one second to `most_seconds`.
+pub fn duration(text: &str, most_seconds: f64) -> Option<Duration> {
     let (number, unit) = [("ms", 0.001), ("s", 1.0), ("m", 60.0)]
         .into_iter()
         .find_map(|(suffix, unit)| Some((text.strip_suffix(suffix)?, unit)))
         .unwrap_or((text, 1.0));
     (number.parse::<f64>().ok().map(|number| number * unit))
-        .filter(|seconds| (1.0..=60.0).contains(seconds))
+        .filter(|seconds| (1.0..=most_seconds).contains(seconds))
         .map(Duration::from_secs_f64)
-        .ok_or("give a time from 1s to 60s, such as `10s`")
 }
 
 #[cfg(test)]

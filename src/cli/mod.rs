@@ -3,12 +3,14 @@
 mod args;
 mod busy;
 mod commands;
+mod credentials;
 mod help;
 mod live;
 mod manual;
 mod menu;
 mod review;
 mod terminal;
+mod tty;
 
 use std::process::ExitCode;
 

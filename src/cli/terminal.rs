@@ -1,15 +1,12 @@
 //! Standard output and standard error.
 
-use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use anstream::{AutoStream, ColorChoice};
 
 use super::busy;
+use super::tty::Tty;
 use crate::fleet::Context;
-use crate::hosts::servers::{Console, Input, Server};
 use crate::machine::{Machine, Progress};
 use crate::model::{Finding, codes, words};
 use crate::render::{self, Audience, Envelope, Exit, Page, Redaction, Report, View};
@@ -160,55 +157,6 @@ impl Progress for Terminal {
     fn note(&self, message: &str) {
         Tty.note(message);
     }
-}
-
-/// The person at the terminal, if there is one.
-pub struct Tty;
-
-impl Progress for Tty {
-    fn note(&self, message: &str) {
-        busy::say(&render::clean(message));
-    }
-}
-
-impl Console for Tty {
-    fn ask(&self, server: &Server, id: &str, input: Option<&Input>) -> Option<String> {
-        // An answer serves the servers of one file: in another, the same id is another secret.
-        static ANSWERS: Mutex<BTreeMap<(PathBuf, String), Option<String>>> =
-            Mutex::new(BTreeMap::new());
-        if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
-            return None;
-        }
-        busy::stop();
-        // The lock is held while asking, so that questions come one at a time.
-        let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
-        let answer = answers.entry((server.path.clone(), id.to_owned()));
-        answer.or_insert_with(|| prompt(&server.name, id, input).ok()).clone()
-    }
-}
-
-/// What is typed stays hidden unless the input is declared, and not as a password.
-fn prompt(server: &str, id: &str, input: Option<&Input>) -> dialoguer::Result<String> {
-    let about = input.and_then(|input| input.description.as_deref()).unwrap_or(id);
-    let question = render::clean(&format!("{server} needs {about}")).to_string();
-    let default = input.and_then(|input| input.default.clone());
-    let typed = match input {
-        Some(Input { options, .. }) if !options.is_empty() => {
-            let first = options.iter().position(|option| Some(option) == default.as_ref());
-            let select = dialoguer::Select::new().with_prompt(question).default(first.unwrap_or(0));
-            options[select.items(options.iter().map(|it| render::clean(it))).interact()?].clone()
-        }
-        Some(Input { is_password: false, .. }) => {
-            let hint = default.iter().map(|default| format!(" [{}]", render::clean(default)));
-            let question = question + &hint.collect::<String>();
-            dialoguer::Input::new().with_prompt(question).allow_empty(true).interact_text()?
-        }
-        _ => dialoguer::Password::new()
-            .with_prompt(question)
-            .allow_empty_password(true)
-            .interact()?,
-    };
-    Ok(default.filter(|_| typed.is_empty()).unwrap_or(typed))
 }
 
 fn page<S: anstream::stream::RawStream + IsTerminal>(stream: &S) -> Page {

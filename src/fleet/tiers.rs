@@ -17,15 +17,25 @@ pub(super) struct IdTier {
 
 /// From the tiered groups that hold it, else from its roster or the catalogue of built-ins.
 pub fn tier_in(store: &Store, leaf: &Leaf) -> Option<Tier> {
-    let by_roster = || {
-        let ServerTool { server, tool } = ServerTool::parse(leaf)?;
-        let listed = store.rosters.get(server)?.tool(tool)?;
-        Some(listed.tier.unwrap_or_else(|| classify(server, listed).tier))
-    };
-    store.groups().tier_of(leaf).or_else(by_roster).or_else(|| store_catalogue().get(leaf)?.tier())
+    store
+        .groups()
+        .tier_of(leaf)
+        .or_else(|| tier_by_roster(store, leaf))
+        .or_else(|| store_catalogue().get(leaf)?.tier())
+}
+
+fn tier_by_roster(store: &Store, leaf: &Leaf) -> Option<Tier> {
+    let ServerTool { server, tool } = ServerTool::parse(leaf)?;
+    let listed = store.rosters.get(server)?.tool(tool)?;
+    Some(listed.tier.unwrap_or_else(|| classify(server, listed).tier))
 }
 
 impl Fleet {
+    /// Whichever groups hold it.
+    pub fn tier_by_roster(&self, leaf: &Leaf) -> Option<Tier> {
+        tier_by_roster(&self.store, leaf)
+    }
+
     pub fn tier_of_leaf(&self, leaf: &Leaf) -> Option<Tier> {
         tier_in(&self.store, leaf)
     }

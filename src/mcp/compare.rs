@@ -1,6 +1,6 @@
 //! What a store knows of one server against what that server lists.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::renames::{self, Match, RenameKind};
 use crate::model::{Leaf, LeafSet, Roster, RosterTool, ServerTool};
@@ -14,7 +14,8 @@ pub fn diff(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> D
     if missing.is_empty() {
         return Diff { new: added, ..Diff::default() };
     }
-    let matches = matches(recorded, named, live);
+    let old = old_tools(recorded, named, live);
+    let matches = matches(old.clone(), recorded, named, live);
     let mut spellings = HashMap::<_, Vec<_>>::new();
     for id in &listed {
         spellings.entry(id.to_lowercase()).or_default().push(id);
@@ -40,7 +41,9 @@ pub fn diff(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> D
     let new = added.without(&successors.map(|pair| pair.to.clone()).collect());
     let gone = missing.without(&settled().map(|pair| pair.from.clone()).collect());
     pairs.retain(|pair| !is_followed(pair, &named_ids, &gone));
-    Diff { new, gone, pairs }
+    let is_open = !gone.is_empty() || pairs.iter().any(|pair| !pair.sure);
+    let candidates = if is_open { renames::candidates(&old, live) } else { BTreeMap::new() };
+    Diff { new, gone, pairs, candidates }
 }
 
 /// A tool of an unsure rename is also among the new or the gone, since it may be just that.
@@ -49,6 +52,8 @@ pub struct Diff {
     pub new: LeafSet,
     pub gone: LeafSet,
     pub pairs: Vec<Pair>,
+    /// What a missing tool may have become, likeliest first. Names are without their server.
+    pub candidates: BTreeMap<String, Vec<String>>,
 }
 
 /// A leaf that the server lacks, and the one that stands for it.
@@ -70,20 +75,27 @@ fn leaves(roster: &Roster) -> LeafSet {
     roster.tools.iter().map(|tool| roster.leaf(tool)).collect()
 }
 
+/// The recorded tools and, by name alone, those that the store names besides.
+fn old_tools(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> Roster {
+    let named: BTreeSet<&str> = named.iter().map(|leaf| leaf.tool).collect();
+    let mut old = recorded.cloned().unwrap_or_else(|| Roster::named(&live.server, []));
+    // A listed tool that a roster lacks is new to that roster, even if a group has it by now.
+    let is_old = |name: &&str| {
+        recorded.is_none_or(|roster| live.tool(name).is_none() && roster.tool(name).is_none())
+    };
+    old.tools.extend(Roster::named("", named.into_iter().filter(is_old)).tools.to_vec());
+    old
+}
+
 /// By the old tool's name.
 fn matches(
+    mut old: Roster,
     recorded: Option<&Roster>,
     named: &[ServerTool],
     live: &Roster,
 ) -> HashMap<String, Match> {
     let listed: HashSet<&str> = live.tools.iter().map(|tool| &*tool.name).collect();
     let named: BTreeSet<&str> = named.iter().map(|leaf| leaf.tool).collect();
-    let mut old = recorded.cloned().unwrap_or_else(|| Roster::named(&live.server, []));
-    // A listed tool that a roster lacks is new to that roster, even if a group has it by now.
-    let is_old = |name: &&str| {
-        recorded.is_none_or(|roster| !listed.contains(name) && roster.tool(name).is_none())
-    };
-    old.tools.extend(Roster::named("", named.iter().copied().filter(is_old)).tools.to_vec());
     let by_name = |old: &Roster| -> HashMap<_, _> {
         renames::find(old, live).into_iter().map(|it| (it.from.clone(), it)).collect()
     };
@@ -105,7 +117,10 @@ fn matches(
     // Once the user has followed it, the store names the new one and no longer the old.
     old.tools.retain(|tool| !listed.contains(&*tool.name) && !named.contains(&*tool.name));
     old.tools.retain(|tool| !found.contains_key(&tool.name));
-    found.extend(by_name(&old).into_iter().filter(|(_, it)| it.sure && named.contains(&*it.to)));
+    if !old.tools.is_empty() {
+        found
+            .extend(by_name(&old).into_iter().filter(|(_, it)| it.sure && named.contains(&*it.to)));
+    }
     found
 }
 
@@ -133,7 +148,7 @@ mod tests {
             let roster = |names: &str| Roster::named("db", names.split_whitespace());
             let recorded = (!recorded.is_empty()).then(|| roster(recorded));
             let named: Vec<_> = named.split(' ').filter_map(ServerTool::parse).collect();
-            let Diff { new, gone, pairs } = diff(recorded.as_ref(), &named, &roster(live));
+            let Diff { new, gone, pairs, .. } = diff(recorded.as_ref(), &named, &roster(live));
             let mut words: Vec<_> = new.iter().map(|id| format!("+{id}")).collect();
             words.extend(gone.iter().map(|id| format!("-{id}")));
             words.extend(pairs.iter().map(|Pair { from, to, sure, existed, .. }| {

@@ -46,7 +46,10 @@ pub fn read(
     if tools.is_empty() && !list.is_empty() {
         return Err(refuse(NOT_A_LIST, "no entry of the list is a tool with a usable `name`"));
     }
-    let title = root.text("title").or_else(|| root.get("serverInfo")?.text("name"));
+    let title = root
+        .text("title")
+        .or(root.text("serverName"))
+        .or_else(|| root.get("serverInfo")?.text("name"));
     let roster = Roster::listed(server, title.map(|it| bounded(&redactor.evident(it))), tools);
     Ok((roster, warnings.into_iter().map(|it| it.named(server).in_file(path)).collect()))
 }
@@ -124,9 +127,10 @@ fn tool(mut value: Value) -> RosterTool {
         schema.is_object().then_some(schema)
     });
     let annotations = &value["annotations"];
-    // `listedAs` and `appOnly` are the keys of a recorded roster.
+    // `listedAs` and `appOnly` are keys of a recorded roster; `serverToolName` and `visibility`, of VS Code's cache.
     let name = value["listedAs"]
         .as_str()
+        .or(value["serverToolName"].as_str())
         .or(value["name"].as_str())
         .or(value.as_str())
         .unwrap_or_default();
@@ -135,7 +139,8 @@ fn tool(mut value: Value) -> RosterTool {
         name: name.replace('/', "_"),
         listed_as: name.contains('/').then(|| name.to_owned()),
         app_only: audience.is_some_and(|it| !it.contains(&"model".into()))
-            || value["appOnly"] == true,
+            || value["appOnly"] == true
+            || value["visibility"] == 2,
         tier: None,
         title: value["title"].as_str().or(annotations["title"].as_str()).map(bounded),
         description: value["description"].as_str().map(bounded).unwrap_or_default(),

@@ -18,6 +18,9 @@ pub struct Roster {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<RosterSource>,
     pub tools: RosterTools,
+    /// Tools that it no longer lists and the store still names. Their successors are found by these.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gone: Vec<RosterTool>,
 }
 
 /// Tells the server that a roster came from apart from its namesakes.
@@ -83,7 +86,19 @@ impl Roster {
     }
 
     pub fn listed(server: &str, title: Option<String>, tools: Vec<RosterTool>) -> Self {
-        Self { server: server.to_owned(), title, source: None, tools: tools.into() }
+        Self { server: server.to_owned(), title, tools: tools.into(), ..Self::default() }
+    }
+
+    /// A copy that has the gone tools among the others.
+    pub fn with_gone(&self) -> Self {
+        let tools = self.tools.iter().chain(&self.gone).cloned().collect();
+        Self {
+            server: self.server.clone(),
+            title: self.title.clone(),
+            source: self.source.clone(),
+            tools,
+            gone: Vec::new(),
+        }
     }
 
     pub fn tool(&self, name: &str) -> Option<&RosterTool> {

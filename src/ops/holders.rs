@@ -32,18 +32,24 @@ fn reaches<'a>(
 
 /// Each list of an agent gains and loses what its intent does. Only `placed` may be gained.
 pub fn carry(edit: &mut Edit<'_>, placed: &LeafSet) {
-    edit.carry(|before, after| {
-        let intent = after.intent().filter(|&intent| Some(intent) != before.intent())?;
-        let granted = after.speller().translate(placed).tools;
-        let Delta { added, removed, .. } = match before.intent() {
-            Some(old) => Delta::between(old, intent),
-            // Its intent named a group that exists only now.
-            None => Delta {
-                added: intent.listed()?.iter().filter(|id| granted.contains(id)).cloned().collect(),
-                ..Delta::default()
-            },
-        };
-        let map = move |ids: &ToolSet| ids.without(&removed).with(&added);
-        Some(Mapping { asked: Asked { granted, ..Asked::default() }, map })
-    });
+    edit.carry(|before, after| mapping(before, after, placed));
+}
+
+pub fn mapping(
+    before: &Agent,
+    after: &Agent,
+    placed: &LeafSet,
+) -> Option<Mapping<impl Fn(&ToolSet) -> ToolSet + use<>>> {
+    let intent = after.intent().filter(|&intent| Some(intent) != before.intent())?;
+    let granted = after.speller().translate(placed).tools;
+    let Delta { added, removed, .. } = match before.intent() {
+        Some(old) => Delta::between(old, intent),
+        // Its intent named a group that exists only now.
+        None => Delta {
+            added: intent.listed()?.iter().filter(|id| granted.contains(id)).cloned().collect(),
+            ..Delta::default()
+        },
+    };
+    let map = move |ids: &ToolSet| ids.without(&removed).with(&added);
+    Some(Mapping { asked: Asked { granted, ..Asked::default() }, map })
 }

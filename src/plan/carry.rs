@@ -15,6 +15,23 @@ pub struct Mapping<F> {
     pub map: F,
 }
 
+impl<F: Fn(&ToolSet) -> ToolSet> Mapping<F> {
+    /// Both in turn, as far as they exist.
+    pub fn chain<G: Fn(&ToolSet) -> ToolSet>(
+        first: Option<Self>,
+        second: Option<Mapping<G>>,
+    ) -> Option<Mapping<impl Fn(&ToolSet) -> ToolSet>> {
+        let (asked, first) = first.map(|it| (it.asked, it.map)).unzip();
+        let (also_asked, second) = second.map(|it| (it.asked, it.map)).unzip();
+        let asked = asked.into_iter().chain(also_asked).reduce(Asked::and)?;
+        let map = move |ids: &ToolSet| {
+            let ids = first.as_ref().map_or_else(|| ids.clone(), |map| map(ids));
+            second.as_ref().map(|map| map(&ids)).unwrap_or(ids)
+        };
+        Some(Mapping { asked, map })
+    }
+}
+
 impl<T> Edit<'_, T> {
     /// Asks `mapping` about each agent, as it is before and after the edit.
     ///

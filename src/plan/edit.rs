@@ -76,6 +76,17 @@ pub struct Asked {
     pub settled: Option<Settled>,
 }
 
+impl Asked {
+    pub(super) fn and(self, other: Self) -> Self {
+        Self {
+            granted: self.granted.with(&other.granted),
+            renamed: [self.renamed, other.renamed].concat(),
+            revoked: self.revoked.with(&other.revoked),
+            settled: self.settled.or(other.settled),
+        }
+    }
+}
+
 /// What `undo` puts back besides files.
 #[derive(Default)]
 pub struct Reversal {

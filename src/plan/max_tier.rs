@@ -29,6 +29,9 @@ pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Fi
         breaches.extend(new_wildcard(agent, ceiling, &ids).filter(|_| actor == Actor::Agent));
     }
     breaches.extend(in_other_hosts(after, target, ceiling));
+    if breaches.is_empty() {
+        breaches.extend(risen_by_rename(before, after, target, ceiling));
+    }
     match (actor, config_error(after, agent)) {
         (Actor::Person, _) if target.goes_back() || edit.history.is_undo() => {
             breaches.into_iter().map(Finding::demoted).collect()
@@ -41,6 +44,32 @@ pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Fi
             breaches.into_iter().map(refuse).collect()
         }
     }
+}
+
+/// A new name takes the old one's place in its groups, and would take their tier with it. So it is
+/// judged by the tier that it had before, or else by its roster.
+fn risen_by_rename(
+    before: &Fleet,
+    after: &Fleet,
+    target: &Target<'_>,
+    ceiling: Tier,
+) -> Vec<Finding> {
+    let (agent, mut breaches) = (target.after, Vec::new());
+    let Some(held) = target.before.intent().and_then(Tools::listed) else { return breaches };
+    for (from, to) in
+        target.asked.renamed.iter().filter(|(from, to)| held.contains(from) && !held.contains(to))
+    {
+        let Some(leaf) = agent.speller().to_leaf(to) else { continue };
+        let Some(tier) = before.tier_of_leaf(&leaf).or_else(|| after.tier_by_roster(&leaf)) else {
+            continue;
+        };
+        if tier > ceiling && Some(tier) > before.tier_of(target.before, from) {
+            breaches.push(
+                agent.breach(ceiling, &format!("would get `{to}` ({tier}) in place of `{from}`")),
+            );
+        }
+    }
+    breaches
 }
 
 /// An entry may give more in another host that loads the file. Only what is new counts, since a

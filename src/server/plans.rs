@@ -11,9 +11,9 @@ use crate::fleet::Fleet;
 use crate::model::codes::serve::{STALE_PLAN, UNKNOWN_PLAN};
 use crate::model::{Failure, Finding, Tier};
 use crate::ops;
-use crate::ops::onboard::{Choices, Listed};
+use crate::ops::servers::{self, Choices, Commands, Consent, Evidence, Verb};
 use crate::plan::{Actor, Edit, Join, Plan, Writes};
-use crate::render::onboard::{Onboarded, Table};
+use crate::render::servers::{Onboarded, Table};
 
 const MOST_PLANS: usize = 32;
 
@@ -25,7 +25,7 @@ pub enum Request {
     Restrict { agent: String, entries: Vec<String>, max_tier: Option<Tier> },
     Accept(ops::accept::Request),
     EditGroup { name: String, add: Vec<String>, remove: Vec<String> },
-    Onboard { listed: Listed, choices: Choices },
+    Onboard { server: String, evidence: Evidence, choices: Choices },
 }
 
 /// The latest previews, oldest first.
@@ -84,13 +84,24 @@ impl Session {
                     self.run(shown, &request.names, |it| ops::accept::edit(it, request))?;
                 return Ok((Answer::of(&change, &self.context), change.plan.into_writes()));
             }
-            Request::Onboard { listed, choices } => {
+            Request::Onboard { server, evidence, choices } => {
+                // A suggested command asks the server itself.
+                let commands = Commands {
+                    flags: self.context.verb("onboard"),
+                    servers: vec![server.clone()],
+                    is_for_all: false,
+                };
+                let request = servers::Request {
+                    verb: Verb::Onboard,
+                    evidence,
+                    choices: choices.clone(),
+                    consent: Consent::Plain,
+                    commands,
+                };
                 let change = self.change(shown, || {
-                    ops::plan_alone(&self.context, Actor::Agent, |it| {
-                        ops::onboard::edit(it, listed, choices)
-                    })
+                    servers::plan(&self.context, Actor::Agent, Mode::Write, &request)
                 })?;
-                let report = Onboarded { change, listed, choices, table: Table::Whole };
+                let report = Onboarded { change, choices, table: Table::Whole };
                 return Ok((Answer::of(&report, &self.context), report.change.plan.into_writes()));
             }
         }?;

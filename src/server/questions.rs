@@ -6,15 +6,17 @@ use serde::Deserialize;
 use super::Session;
 use super::answer::Answer;
 use super::tools::Call;
-use crate::change::Mode;
+use crate::change::{self, Mode};
 use crate::hosts;
 use crate::hosts::access::Role;
 use crate::model::{Failure, Finding, Tier, codes};
 use crate::ops;
 use crate::ops::doctor::Coverage;
-use crate::ops::reconcile::Evidence;
+use crate::ops::servers::{self, Choices, Commands, Consent, Evidence, Request, Verb};
 use crate::ops::why::Question;
-use crate::render::{Audience, DoctorReport, Extent, Reconciled};
+use crate::plan::Actor;
+use crate::render::servers::Reconciled;
+use crate::render::{Audience, DoctorReport, Extent};
 
 /// Compare the `tools:` of agent files with what the store intends for them. Use it when an agent
 /// has lost tools, as after a plugin update. `added` is intended and not in the file; `removed` is
@@ -141,7 +143,19 @@ pub struct Reconcile {
 impl Call for Reconcile {
     fn call(self, Session { context, progress, .. }: &mut Session) -> Result<Answer, Failure> {
         let evidence = Evidence::pasted(context, &self.tools.join("\n"))?;
-        let change = ops::reconcile::run(context, Mode::Preview, *progress, &evidence)?;
+        let request = Request {
+            verb: Verb::Reconcile,
+            evidence: &evidence,
+            choices: Choices::default(),
+            consent: Consent::Plain,
+            commands: Commands {
+                flags: context.verb("reconcile"),
+                servers: Vec::new(),
+                is_for_all: false,
+            },
+        };
+        let plan = || servers::plan(context, Actor::Agent, Mode::Preview, &request);
+        let change = change::run(context, Mode::Preview, *progress, plan)?;
         Ok(Answer::of(&Reconciled(change), context))
     }
 }

@@ -133,13 +133,13 @@ fn later_runs_keep_hand_moves_and_what_was_taken_out() {
 }
 
 #[test]
-fn a_renamed_tool_is_left_to_reconcile() {
+fn a_renamed_tool_waits_until_it_is_followed() {
     let (world, _) = onboarded("read_db");
     let mut tools = shop();
     tools[1]["name"] = json!("get_invoice_text");
     world.lists(&tools);
     let run = world.run(WRITE).ok().says("seems to be get_invoice_text now");
-    run.says("agent-doctor reconcile --roster").says("Nothing to change.");
+    run.says("--follow get_invoice=get_invoice_text --write");
     assert_eq!(world.place("get_invoice_text"), "renamed -");
 
     world.run("reconcile --roster shop=tools.json --write").ok();

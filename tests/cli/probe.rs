@@ -135,7 +135,7 @@ fn headers_are_sent_and_a_refusal_is_named() {
         let world = world();
         let mut remote = world.remote("db", &tools(), "ok", transport);
         world.put(world.server_file("db", "authorization"), format!("Bearer {SECRET}"));
-        assert_fails(onboard(&world, &remote.entry), "authorization", "HTTP 401").says("--roster");
+        assert_fails(onboard(&world, &remote.entry), "authorization", "HTTP 401").says("--login");
         remote.entry["headers"] = json!({"Authorization": format!("Bearer {SECRET}")});
         assert_lists_both(&onboard(&world, &remote.entry));
     }
@@ -245,4 +245,51 @@ mod processes {
         kill_process(Pid::from_child(&child), Signal::INT).unwrap();
         assert_eq!(child.wait().unwrap().signal(), Some(Signal::INT.as_raw()));
     }
+}
+
+#[test]
+fn servers_that_the_hosts_put_up_with_are_listed_whole() {
+    for transport in TRANSPORTS {
+        for mode in ["strict", "ancient", "empty-cursor", "careless"] {
+            let report = onboard_over(&world(), transport, &tools(), mode).ok().json();
+            let listed = report["tools"].as_array().map(Vec::len);
+            assert_eq!(
+                (listed, &report["issues"]),
+                (Some(2), &json!([])),
+                "{mode} over {transport}"
+            );
+        }
+    }
+}
+
+#[test]
+fn vs_code_tries_streamable_http_on_an_sse_entry() {
+    let world = world();
+    let server = world.remote("db", &tools(), "ok", "http");
+    onboard(&world, &json!({"type": "sse", "url": server.entry["url"]})).ok().says("list_tables");
+}
+
+#[cfg(unix)]
+#[test]
+fn vs_code_reaches_a_server_on_a_socket() {
+    use std::net::{Shutdown, TcpStream};
+    use std::os::unix::net::UnixListener;
+    use std::{io, thread};
+
+    let world = world();
+    let server = world.remote("db", &tools(), "ok", "http");
+    let address = server.entry["url"].as_str().unwrap().split('/').nth(2).unwrap().to_owned();
+    let socket = world.base.join("db.sock");
+    let listener = UnixListener::bind(&socket).unwrap();
+    thread::spawn(move || {
+        for near in listener.incoming().flatten() {
+            let Ok(far) = TcpStream::connect(&address) else { return };
+            let (from, to) = (near.try_clone().unwrap(), far.try_clone().unwrap());
+            thread::spawn(move || io::copy(&mut &from, &mut &to));
+            _ = io::copy(&mut &far, &mut &near);
+            _ = near.shutdown(Shutdown::Both);
+        }
+    });
+    let url = format!("unix://{}#/mcp", socket.display());
+    onboard(&world, &json!({"type": "http", "url": url})).ok().says("list_tables");
 }

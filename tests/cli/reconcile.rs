@@ -100,11 +100,11 @@ fn a_riskier_tool_is_reported_until_the_user_speaks_on_it() {
 }
 
 #[test]
-fn a_preview_says_that_its_rename_needs_the_roster_recorded() {
+fn the_command_of_a_preview_follows_the_rename() {
     let world = wiki(&[destructive("ask-wiki", ASK), list_pages()]);
-    world.run(RECONCILE).ok().says("with `--write` first");
-    world.run(&format!("{RECONCILE} --write")).ok();
-    world.run("rename wiki/ask_wiki wiki/ask-wiki --write").ok();
+    world.follow(&world.run(RECONCILE).ok(), "reconcile").ok().says("roster.dishonest_group");
+    assert_eq!(world.entry(ENG), "tools: [wiki/ask-wiki, wiki/list_pages]");
+    assert_eq!(recorded(&world), ["ask-wiki write", "list_pages read"]);
 }
 
 #[test]

@@ -37,15 +37,23 @@ impl Adopt {
 #[derive(Args)]
 pub struct Forget {
     /// An id, a path, a `name:` or a pattern
-    agent: String,
+    #[arg(required_unless_present = "server")]
+    agent: Option<String>,
+    /// Drop this MCP server: its roster, its groups, and its tools wherever intent gives them
+    #[arg(long, conflicts_with = "agent")]
+    server: Option<String>,
     #[command(flatten)]
     consent: Consent,
 }
 
 impl Forget {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.consent.run(terminal, std::slice::from_ref(&self.agent), |fleet| {
-            ops::forget::edit(fleet, &self.agent)
-        })
+        if let Some(server) = &self.server {
+            return self.consent.run(terminal, ops::Names::default(), |fleet| {
+                ops::servers::forget::edit(fleet, server)
+            });
+        }
+        let agent = self.agent.as_deref().unwrap_or_default();
+        self.consent.run(terminal, self.agent.as_slice(), |fleet| ops::forget::edit(fleet, agent))
     }
 }

@@ -15,6 +15,7 @@ mod observe;
 mod onboard;
 mod reconcile;
 mod serve;
+mod servers;
 mod session;
 mod store;
 mod watch;
@@ -60,7 +61,7 @@ pub enum Command {
     Save(files::Save),
     /// Write the baseline into the files
     Restore(files::Restore),
-    /// Drop the intent and baseline of an agent; its file stays
+    /// Drop an agent from the store and leave its file, or drop a server
     Forget(adopt::Forget),
     /// Look for faults in agents, hooks, skills, servers and logs; needs no store
     Doctor(doctor::Doctor),
@@ -86,7 +87,7 @@ pub enum Command {
     Deploy(deploy::Deploy),
     /// Sort the tools of an MCP server into tiered groups; grants nothing
     Onboard(onboard::Onboard),
-    /// Compare the store with the tools that exist
+    /// Compare the store with the tools that exist, and settle an upgrade
     Reconcile(reconcile::Reconcile),
     /// Report drift as it happens, and heal overwritten agents
     Watch(watch::Watch),

@@ -3,42 +3,42 @@
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
-use clap::builder::PossibleValuesParser;
 
-use super::Consent;
-use crate::change::Mode;
+use super::servers::{Probing, Settling};
 use crate::cli::busy;
-use crate::cli::live::Live;
 use crate::cli::terminal::Terminal;
-use crate::hosts;
+use crate::fleet::Command;
 use crate::machine::Progress;
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{Failure, Finding, ServerTool};
-use crate::ops::reconcile::{self, Evidence};
-use crate::render::{Exit, Reconciled};
+use crate::model::{Failure, Finding, ServerTool, codes};
+use crate::ops::servers::{Commands, Evidence, Request, Verb, Wanted};
+use crate::render::Exit;
+use crate::render::servers::Reconciled;
 use crate::syntax::Encoding;
-
-/// Long enough for `npx` to fetch a package first.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Args)]
 pub struct Reconcile {
+    /// Only these [default: those that the store names or has a roster of]
+    #[arg(value_name = "SERVER")]
+    servers: Vec<String>,
     /// A file with the pasted list of tools [default: standard input]
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["live", "roster"])]
+    #[arg(long, value_name = "FILE", group = "source")]
     ui: Option<PathBuf>,
     /// Take a server's tools from a saved `tools/list` result
-    #[arg(long, value_name = "SERVER=FILE", num_args = 1.., value_parser = roster, conflicts_with = "live")]
+    #[arg(long, value_name = "SERVER=FILE", num_args = 1.., value_parser = roster, group = "source")]
     roster: Vec<(String, PathBuf)>,
+    /// Start or contact the configured MCP servers, and ask them for their tools
+    #[arg(long, group = "source")]
+    live: bool,
+    /// Take the tools that VS Code has listed before
+    #[arg(long, group = "source")]
+    cached: bool,
     #[command(flatten)]
-    live: Live,
-    /// Whose definitions to use, where hosts define a server differently
-    #[arg(long, requires = "live", value_parser = PossibleValuesParser::new(hosts::names()))]
-    host: Option<String>,
+    settling: Settling,
     #[command(flatten)]
-    consent: Consent,
+    probing: Probing,
 }
 
 fn roster(text: &str) -> Result<(String, PathBuf), &'static str> {
@@ -50,22 +50,47 @@ fn roster(text: &str) -> Result<(String, PathBuf), &'static str> {
 
 impl Reconcile {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        self.live.arm(terminal, PATIENCE);
-        terminal.diff = self.consent.diff;
-        let evidence = self.evidence(terminal)?;
-        let mode = if self.consent.write { Mode::Write } else { Mode::Preview };
-        let change = reconcile::run(&terminal.context, mode, terminal, &evidence)?;
-        Ok(terminal.show(&Reconciled(change)))
+        if self.probing.is_given() && !self.live {
+            let message = "`--host`, `--timeout`, `--login` and `--header` need `--live`";
+            return Err(Finding::new(codes::usage::INVALID, message).into());
+        }
+        let choices = self.settling.choices()?;
+        let (evidence, flags) = self.list(terminal)?;
+        let mut request = Request {
+            verb: Verb::Reconcile,
+            evidence: &evidence,
+            choices: choices.resolve(&evidence)?,
+            consent: self.settling.consent(),
+            commands: Commands { flags, servers: self.servers.clone(), is_for_all: false },
+        };
+        let settled = self.settling.run(terminal, &mut request)?;
+        Ok(terminal.show(&Reconciled(settled.change)))
     }
 
-    fn evidence(&self, terminal: &Terminal) -> Result<Evidence, Failure> {
-        let context = &terminal.context;
-        if let Some(prober) = &context.prober {
-            Evidence::live(context, prober, self.host.as_deref().and_then(hosts::by_name))
+    /// The tools, and the command that gets them in the same way.
+    fn list(&self, terminal: &Terminal) -> Result<(Evidence, Command), Failure> {
+        let (context, named) = (&terminal.context, &self.servers);
+        let command = context.verb("reconcile");
+        let wanted = if named.is_empty() { Wanted::InStore } else { Wanted::Named(named) };
+        if self.live {
+            Ok((self.probing.list(context, wanted)?, self.probing.repeated(command.flag("--live"))))
+        } else if self.cached {
+            Ok((Evidence::cached(context, wanted)?, command.flag("--cached")))
         } else if self.roster.is_empty() {
-            Evidence::pasted(context, &self.pasted_text(terminal)?)
+            let evidence = Evidence::pasted(context, &self.pasted_text(terminal)?)?;
+            Ok((
+                evidence.only(named)?,
+                command.options("--ui", self.ui.as_ref().map(|it| it.to_string_lossy())),
+            ))
         } else {
-            Evidence::saved(context, &self.roster)
+            let evidence = Evidence::saved(
+                context,
+                &self.roster,
+                (!self.settling.yes).then_some(Verb::Reconcile),
+            )?;
+            let files =
+                self.roster.iter().map(|(server, file)| format!("{server}={}", file.display()));
+            Ok((evidence.only(named)?, command.options("--roster", files)))
         }
     }
 

@@ -2,7 +2,8 @@
 
 use clap::Args;
 
-use crate::cli::terminal::{Terminal, Tty};
+use crate::cli::terminal::Terminal;
+use crate::cli::tty::Tty;
 use crate::machine::Progress;
 use crate::model::Failure;
 use crate::render::Exit;

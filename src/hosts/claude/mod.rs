@@ -10,6 +10,7 @@ mod locations;
 mod logs;
 mod permissions;
 mod plugins;
+mod provided;
 mod runtime;
 mod servers;
 mod settings;

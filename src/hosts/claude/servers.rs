@@ -1,7 +1,7 @@
 //! Where Claude Code finds MCP servers: its local, project and user scopes, and plugins.
 
 use super::locations::config_dir;
-use super::{Claude, settings};
+use super::{Claude, provided, settings};
 use crate::hosts::access::Cause;
 use crate::hosts::document::Tolerance;
 use crate::hosts::servers::{Launching, Reader, Server, ServerConfigs, Shape, Transport, texts};
@@ -43,9 +43,9 @@ impl ServerConfigs for Claude {
             Cause::new(kind, format!("`{key}` switches `{}` off", server.name))
                 .then(format!("take it out of `{key}`"))
         };
-        let environment = settings::environment(&setup.settings);
+
         for (at, server) in reader.servers.iter_mut().enumerate() {
-            server.host_env.clone_from(&environment);
+            server.provided = provided::to(server, machine, &setup.settings);
             if shared.contains(&at) {
                 const KEY: &str = "disabledMcpjsonServers";
                 let by_settings = rejection(&setup.settings, KEY, server)
@@ -129,6 +129,10 @@ impl ServerConfigs for Claude {
 
     fn infers_remote_servers(&self) -> bool {
         false
+    }
+
+    fn oauth_redirect(&self) -> &'static str {
+        "http://localhost:0/callback"
     }
 
     fn starts_servers_in_plugin(&self) -> bool {

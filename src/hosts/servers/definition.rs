@@ -18,8 +18,21 @@ pub struct Definition {
     pub cwd: Option<String>,
     pub url: Option<String>,
     pub headers: BTreeMap<String, String>,
+    /// A shell command that prints more headers.
+    pub headers_helper: Option<String>,
+    pub oauth: OAuthClient,
     /// Those of the file's `inputs` that the entry uses, by id.
     pub inputs: BTreeMap<String, Input>,
+}
+
+/// What an entry says about signing in.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct OAuthClient {
+    /// Of a client that is registered already.
+    pub id: Option<String>,
+    /// Of the redirect that it is registered with.
+    pub port: Option<u16>,
+    pub scopes: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +69,8 @@ impl Definition {
             cwd: filled(entry, "cwd"),
             url: filled(entry, "url"),
             headers: pairs("headers").filter_map(|(name, value)| Some((name, value?))).collect(),
+            headers_helper: filled(entry, "headersHelper"),
+            oauth: OAuthClient::of(entry),
             inputs: BTreeMap::new(),
         };
         let used = definition.input_ids().filter_map(|id| inputs.get_key_value(id));
@@ -84,6 +99,18 @@ impl Transport {
             Some("http" | "streamable-http" | "streamable_http") => Self::Http,
             Some("sse") => Self::Sse,
             Some(_) => Self::Other,
+        }
+    }
+}
+
+impl OAuthClient {
+    fn of(entry: &Node) -> Self {
+        let field = |key| filled(entry.get("oauth")?, key);
+        let scopes = field("scopes").unwrap_or_default();
+        Self {
+            id: field("clientId").or_else(|| filled(entry, "oauthClientId")),
+            port: field("callbackPort").and_then(|port| port.parse().ok()),
+            scopes: scopes.split_whitespace().map(str::to_owned).collect(),
         }
     }
 }
@@ -120,6 +147,7 @@ pub(in crate::hosts) fn texts(list: Option<&Node>) -> impl Iterator<Item = Strin
     list.and_then(Node::as_list).unwrap_or_default().iter().filter_map(text)
 }
 
-fn text(node: &Node) -> Option<String> {
+/// A scalar as it is written.
+pub(in crate::hosts) fn text(node: &Node) -> Option<String> {
     node.as_bool().map(|flag| flag.to_string()).or_else(|| Some(node.word()?.to_string()))
 }

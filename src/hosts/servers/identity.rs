@@ -22,10 +22,12 @@ impl Server {
     pub fn starts_like(&self, other: &Self) -> bool {
         let is_literal = || {
             self.definition.cwd.is_none()
+                && self.definition.headers_helper.is_none()
+                && !self.definition.env.contains_key("PATH")
                 && !self.definition.values().any(|it| it.contains('$') || it.starts_with('~'))
         };
         self.is_same_as(other)
-            && ((self.launching == other.launching && self.host_env == other.host_env)
+            && ((self.launching == other.launching && self.provided == other.provided)
                 || is_literal())
     }
 

@@ -1,53 +1,37 @@
 //! Turns an entry into exactly what its host would start or connect to.
 
-use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::definition::{Input, Transport};
+use super::prepared::{Environment, Headers, Launch, Prepared, Program};
 use super::secrets::Secrets;
 use super::variables::Variables;
-use super::{Definition, Server, dotenv};
+use super::{Definition, Provided, Server, dotenv};
 use crate::machine::read::{self, Limit};
+use crate::machine::redact::names_a_secret;
 use crate::machine::{Machine, Progress, Redactor};
 use crate::model::Finding;
 use crate::model::codes::mcp::COMMAND_NOT_FOUND;
 use crate::model::words::shell_word;
 
+const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
+const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
+
 /// The person for whom a server is started.
 pub trait Console: Progress + Send {
-    /// The value of `${input:id}`, or `None` if there is nobody to ask.
+    /// The value of a variable that the host would ask for, or `None` if there is nobody to ask.
     fn ask(&self, server: &Server, id: &str, input: Option<&Input>) -> Option<String>;
-}
 
-pub struct Prepared {
-    pub launch: Launch,
-    /// Knows every secret of this launch.
-    pub redactor: Redactor,
-    /// The command line or the address, without secrets.
-    pub announcement: String,
-}
+    /// Shows a page in the person's browser, if they have one here.
+    fn open_browser(&self, _url: &str) {}
 
-/// Holds secrets, so it has no `Debug`.
-pub enum Launch {
-    /// `env` is the whole environment.
-    Stdio {
-        program: String,
-        args: Vec<String>,
-        env: Environment,
-        cwd: PathBuf,
-    },
-    Http {
-        url: String,
-        headers: BTreeMap<String, String>,
-    },
-    Sse {
-        url: String,
-        headers: BTreeMap<String, String>,
-    },
+    /// A line that the person has entered since the last call.
+    fn typed_line(&self) -> Option<String> {
+        None
+    }
 }
-
-type Environment = BTreeMap<OsString, OsString>;
 
 impl Server {
     /// Starts nothing, but may ask for inputs. An error is a cause, and holds no secret.
@@ -60,11 +44,20 @@ impl Server {
         for name in &entry.variables.unset {
             console.note(&format!("{}: the variable `{name}` is not set", self.name));
         }
+        if self.definition.headers_helper.is_some() && self.provided.helper.is_none() {
+            console.note(&format!(
+                "{}: {} does not run its `headersHelper` here",
+                self.name,
+                self.host.title()
+            ));
+        }
         let mut secrets = entry.into_secrets();
         secrets.inherited(machine);
-        let redactor = Redactor::new(machine, secrets.besides(&self.name));
+        let secrets = secrets.besides(&self.name);
+        let redactor = Redactor::new(machine, secrets.clone());
         let launch = launch.map_err(|cause| redactor.credentials(&cause).into_owned())?;
-        Ok(Prepared { announcement: self.announce(&launch, &redactor), launch, redactor })
+        self.make_data_folder()?;
+        Ok(Prepared { announcement: self.announce(&launch, &redactor), launch, redactor, secrets })
     }
 
     /// Every secret of the entry that can be known without asking.
@@ -92,14 +85,24 @@ impl Server {
         Some(finding.named(&self.name).in_file(&self.path).on_line(self.line))
     }
 
+    /// The host makes it before it starts the server, which may count on that.
+    fn make_data_folder(&self) -> Result<(), String> {
+        let Some((name, folder)) = &self.provided.data_folder else { return Ok(()) };
+        if !self.definition.values().any(|value| value.contains(name)) {
+            return Ok(());
+        }
+        fs::create_dir_all(folder)
+            .map_err(|error| format!("cannot create the folder of `{name}`: {error}"))
+    }
+
     fn announce(&self, launch: &Launch, redactor: &Redactor) -> String {
         match launch {
-            Launch::Stdio { args, .. } => {
+            Launch::Stdio(Program { args, .. }) => {
                 let words = self.definition.command.iter().chain(args);
                 let words = words.map(|word| shell_word(&redactor.credentials(word)).into_owned());
                 words.collect::<Vec<_>>().join(" ")
             }
-            Launch::Http { url, .. } | Launch::Sse { url, .. } => redactor.credentials(url).into(),
+            Launch::Remote { url, .. } => redactor.credentials(url).into(),
         }
     }
 }
@@ -119,8 +122,7 @@ impl<'a> Entry<'a> {
     fn launch(&mut self) -> Result<Launch, String> {
         match self.server.definition.transport {
             Transport::Stdio => self.local(),
-            Transport::Http => self.remote().map(|(url, headers)| Launch::Http { url, headers }),
-            Transport::Sse => self.remote().map(|(url, headers)| Launch::Sse { url, headers }),
+            Transport::Http | Transport::Sse => self.remote(),
             Transport::Other => Err("only stdio, http and sse servers can be listed".to_owned()),
         }
     }
@@ -131,20 +133,43 @@ impl<'a> Entry<'a> {
         let (command, cwd, env) = (self.expand_path(written)?, self.cwd()?, self.environment()?);
         let program = find_program(&command, &env, &cwd).ok_or_else(|| not_found(written))?;
         let args = args.iter().map(|arg| self.expand_path(arg)).collect::<Result<_, _>>()?;
-        Ok(Launch::Stdio { program: program.to_string_lossy().into_owned(), args, env, cwd })
+        Ok(Launch::Stdio(Program { path: program.to_string_lossy().into_owned(), args, env, cwd }))
     }
 
-    fn remote(&mut self) -> Result<(String, BTreeMap<String, String>), String> {
-        let Definition { url, headers, .. } = &self.server.definition;
-        let url = self.variables.expand(url.as_deref().unwrap_or_default())?.trim().to_owned();
-        let scheme = url.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
-        if !matches!(scheme.as_deref(), Some("http" | "https")) {
-            return Err("`url` does not start with http:// or https://".to_owned());
+    fn remote(&mut self) -> Result<Launch, String> {
+        let Server { definition, launching, .. } = self.server;
+        let url =
+            self.variables.expand(definition.url.as_deref().unwrap_or_default())?.trim().to_owned();
+        match url.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase()).as_deref() {
+            Some("http" | "https") => {}
+            Some("unix" | "pipe") if launching.socket_urls => {}
+            _ => return Err("`url` does not start with http:// or https://".to_owned()),
         }
-        let headers = headers.iter().map(|(name, value)| {
-            Ok((name.clone(), self.variables.expand(value)?.trim().to_owned()))
-        });
-        Ok((url, headers.collect::<Result<_, String>>()?))
+        let mut headers = Headers::new();
+        for (name, value) in &definition.headers {
+            headers.insert(name.clone(), self.variables.expand(value)?.trim().to_owned());
+        }
+        let is_legacy = definition.transport == Transport::Sse && !launching.prefers_streamable;
+        Ok(Launch::Remote { helper: self.helper(&url)?, url, headers, is_legacy })
+    }
+
+    fn helper(&mut self, url: &str) -> Result<Option<Program>, String> {
+        let server = self.server;
+        let (Some(written), Some(setting)) =
+            (&server.definition.headers_helper, &server.provided.helper)
+        else {
+            return Ok(None);
+        };
+        // Elsewhere its variables are left to the shell.
+        let script =
+            if server.plugin.is_some() { self.variables.expand(written)? } else { written.clone() };
+        let mut env = self.hosts_environment();
+        env.retain(|name, _| setting.is_own || !names_a_secret(&name.to_string_lossy()));
+        let told =
+            setting.variables.into_iter().zip([server.host.server_key(server), url.to_owned()]);
+        env.extend(told.map(|(name, value)| (name.into(), value.into())));
+        let [path, flag] = SHELL.map(str::to_owned);
+        Ok(Some(Program { path, args: vec![flag, script], env, cwd: setting.cwd.clone() }))
     }
 
     fn cwd(&mut self) -> Result<PathBuf, String> {
@@ -158,13 +183,33 @@ impl<'a> Entry<'a> {
     /// The folder in which the server starts unless it names one, and that its paths start from.
     fn base(&self) -> &'a Path {
         let plugin = self.server.plugin.as_ref().filter(|it| it.host.starts_servers_in_plugin());
-        plugin.map_or(self.server.root(self.machine), |plugin| &plugin.root)
+        match plugin {
+            Some(plugin) => &plugin.root,
+            None if self.server.launching.starts_in_home => &self.machine.home,
+            None => self.server.root(self.machine),
+        }
     }
 
-    /// Ours, then what a plugin is told, then `envFile`, then `env`.
-    fn environment(&mut self) -> Result<Environment, String> {
+    /// Ours, then what the host adds, and what a plugin is told.
+    fn hosts_environment(&self) -> Environment {
         let mut env = inherited(self.machine);
-        env.extend(self.variables.of_plugin().map(|(name, root)| (name.into(), root.into())));
+        env.extend(
+            self.server.provided.env.iter().map(|(name, value)| (name.into(), value.into())),
+        );
+        env.extend(self.variables.of_plugin().map(|(name, folder)| (name.into(), folder.into())));
+        env
+    }
+
+    /// The host's, then `envFile`, then `env`.
+    fn environment(&mut self) -> Result<Environment, String> {
+        let mut env = self.hosts_environment();
+        let Provided { server_env, data_folder, .. } = &self.server.provided;
+        env.extend(
+            server_env.iter().chain(data_folder).map(|(name, folder)| (name.into(), folder.into())),
+        );
+        let inherited_path = path_of(&env)
+            .filter(|_| self.server.launching.appends_path)
+            .map(|it| it.to_string_lossy().into_owned());
         let mut set = |name: &str, value: Option<String>| {
             if cfg!(windows) {
                 env.retain(|other, _| !other.eq_ignore_ascii_case(name));
@@ -176,7 +221,13 @@ impl<'a> Entry<'a> {
             set(&name, Some(value));
         }
         for (name, value) in &self.server.definition.env {
-            set(name, value.as_deref().map(|value| self.variables.expand(value)).transpose()?);
+            let value = value.as_deref().map(|value| self.variables.expand(value)).transpose()?;
+            match (&inherited_path, value) {
+                (Some(first), Some(more)) if name.eq_ignore_ascii_case("PATH") => {
+                    set("PATH", Some(format!("{first}{PATH_SEPARATOR}{more}")))
+                }
+                (_, value) => set(name, value),
+            }
         }
         Ok(env)
     }
@@ -227,8 +278,12 @@ pub(super) fn same_name(a: &str, b: &str) -> bool {
 
 /// Searches the server's own `PATH`. On Windows this also finds `npx` as `npx.cmd`.
 fn find_program(command: &str, env: &Environment, cwd: &Path) -> Option<PathBuf> {
+    which::which_in(command, path_of(env), cwd).ok()
+}
+
+fn path_of(env: &Environment) -> Option<&OsStr> {
     let path = env.iter().find(|(name, _)| same_name(&name.to_string_lossy(), "PATH"));
-    which::which_in(command, path.map(|(_, folders)| folders), cwd).ok()
+    path.map(|(_, folders)| &**folders)
 }
 
 /// Names the first word alone: the rest may be arguments, and those may be secrets.

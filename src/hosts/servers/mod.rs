@@ -2,6 +2,7 @@
 //!
 //! Configs hold secrets, so a finding names a file and a line and never quotes a value.
 
+mod cached;
 mod definition;
 mod documents;
 mod dotenv;
@@ -11,6 +12,8 @@ mod filter;
 mod header;
 mod identity;
 mod launch;
+mod prepared;
+pub(super) mod provided;
 mod reader;
 pub(super) mod schema;
 mod secrets;
@@ -22,11 +25,14 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(super) use definition::texts;
+pub use cached::CachedList;
 pub use definition::{Definition, Input, Transport};
+pub(super) use definition::{text, texts};
 use documents::Documents;
 pub use filter::Filter;
-pub use launch::{Console, Launch, Prepared};
+pub use launch::Console;
+pub use prepared::{Headers, Launch, Prepared, Program};
+use provided::Provided;
 pub(super) use reader::{Reader, Shape};
 pub(super) use secrets::Secrets;
 pub(super) use variables::Launching;
@@ -38,6 +44,9 @@ use crate::machine::Machine;
 use crate::model::codes::mcp::INVALID_ENTRY;
 use crate::model::{Finding, Source};
 use crate::syntax::Node;
+
+/// The redirect of an OAuth client that is free to choose one.
+pub const ANY_REDIRECT: &str = "http://127.0.0.1:0/callback";
 
 /// Where a host finds its servers, and what it makes of an entry.
 pub trait ServerConfigs {
@@ -68,6 +77,22 @@ pub trait ServerConfigs {
     /// Whether a `url` without a `type` makes a remote server.
     fn infers_remote_servers(&self) -> bool {
         true
+    }
+
+    /// Where the host has a configured OAuth client redirect to. Port 0 stands for any.
+    fn oauth_redirect(&self) -> &'static str {
+        ANY_REDIRECT
+    }
+
+    /// The lists that the host has kept of this workspace's servers and the user's, those that win
+    /// first. A cache that cannot be read goes to `findings`.
+    fn cached_lists(
+        &self,
+        _: &Machine,
+        _: &Servers,
+        _findings: &mut Vec<Finding>,
+    ) -> Vec<CachedList> {
+        Vec::new()
     }
 
     /// Whether a plugin's server starts in the plugin's folder rather than in the workspace.
@@ -104,8 +129,7 @@ pub struct Server {
     /// The entry switches itself off, in a way that its host obeys.
     pub(super) says_disabled: bool,
     pub(super) launching: Launching,
-    /// What the host's settings add to its own environment.
-    pub(super) host_env: Vec<(String, String)>,
+    pub(super) provided: Provided,
     /// The workspace that configures it, which need not be the current one.
     pub(super) workspace: Option<PathBuf>,
     /// Its place in the host's precedence: the lower wins, and equals do not compete.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::definition::Input;
 use super::documents::Documents;
-use super::{Definition, Filter, Launching, Server, faults, one_or_many};
+use super::{Definition, Filter, Launching, Provided, Server, faults, one_or_many};
 use crate::hosts::document::{self, Document, Tolerance};
 use crate::hosts::{Host, Manifest, Plugin, Scope};
 use crate::machine::normalize;
@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
             filter: Filter::default(),
             says_disabled: false,
             launching: Launching::LITERAL,
-            host_env: Vec::new(),
+            provided: Provided::default(),
             layer,
         };
         let fault = faults::of(self.host, entry, &server.definition);

@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::launch::same_name;
+use super::provided::Value;
 use super::secrets::Secrets;
-use super::{Console, Server};
+use super::{Console, Input, Server};
 use crate::machine::Machine;
 use crate::model::Finding;
 use crate::model::codes::mcp::UNEXPANDED;
@@ -31,6 +32,14 @@ pub struct Launching {
     /// A leading `~/`.
     pub expands_home: bool,
     pub obeys_cwd: bool,
+    /// Without a `cwd`, in place of the workspace.
+    pub starts_in_home: bool,
+    /// The entry's `PATH` comes after the inherited one, and does not replace it.
+    pub appends_path: bool,
+    /// It tries streamable HTTP first, even where the `type` is `sse`.
+    pub prefers_streamable: bool,
+    /// `unix://` and `pipe://` addresses.
+    pub socket_urls: bool,
 }
 
 impl Launching {
@@ -43,6 +52,10 @@ impl Launching {
         workspace_variables: &[],
         expands_home: false,
         obeys_cwd: true,
+        starts_in_home: false,
+        appends_path: false,
+        prefers_streamable: false,
+        socket_urls: false,
     };
 
     fn knows(self, variable: &Captures<'_>) -> bool {
@@ -126,7 +139,7 @@ impl<'a> Variables<'a> {
         self.console = None;
     }
 
-    /// The names under which a plugin's server is told the plugin's folder.
+    /// The variables that tell a plugin's server the plugin's folder.
     pub fn of_plugin(&self) -> impl Iterator<Item = (&'static str, &'a Path)> + use<'a> {
         let (plugin, names) = (self.server.plugin.iter(), self.server.launching.plugin_variables);
         plugin.flat_map(move |plugin| names.iter().map(|&name| (name, plugin.root.as_path())))
@@ -135,18 +148,33 @@ impl<'a> Variables<'a> {
     /// `None` leaves the variable as it is written.
     fn braced(&mut self, inner: &str) -> Result<Option<String>, String> {
         let hosts_own = || format!("only the host knows the value of `${{{inner}}}`");
+        if let Some((_, folder)) =
+            self.server.provided.data_folder.as_ref().filter(|it| it.0 == inner)
+        {
+            return Ok(Some(folder.to_string_lossy().into_owned()));
+        }
+        match self.server.provided.values.get(inner) {
+            Some(Value::Known(value)) => {
+                self.secrets.setting(inner, value);
+                return Ok(Some(value.clone()));
+            }
+            Some(Value::Asked(input)) => return self.answer(inner, inner, Some(input)).map(Some),
+            None => {}
+        }
         if let Some((name, default)) = inner.split_once(":-") {
             let value = self.value(name.trim_start_matches("env:"));
             return value.map_or_else(|| self.expand(default), Ok).map(Some);
         }
         match inner.split_once(':') {
-            Some(("input", id)) => self.input(id).map(Some),
-            Some(("env", name)) => Ok(Some(self.expected(name).unwrap_or_default())),
-            Some(("workspaceFolder", _)) => Ok(self.value("workspaceFolder")),
-            Some(("command" | "config", _)) => Err(hosts_own()),
-            _ if inner.ends_with("PLUGIN_DATA") => {
-                self.value(inner).map(Some).ok_or_else(hosts_own)
+            Some(("input", id)) => {
+                self.answer(inner, id, self.server.definition.inputs.get(id)).map(Some)
             }
+            Some(("env", name)) => Ok(Some(self.expected(name).unwrap_or_default())),
+            Some(("workspaceFolder", name)) => {
+                Err(format!("the workspace has no folder named `{name}`"))
+            }
+            Some(("command" | "config", _)) => Err(hosts_own()),
+            _ if is_hosts_own(inner) => self.value(inner).map(Some).ok_or_else(hosts_own),
             _ => Ok(self.expected(inner)),
         }
     }
@@ -176,7 +204,7 @@ impl<'a> Variables<'a> {
 
     fn environment(&mut self, name: &str) -> Option<String> {
         let of_host =
-            self.server.host_env.iter().rev().map(|(name, value)| (name.into(), value.into()));
+            self.server.provided.env.iter().rev().map(|(name, value)| (name.into(), value.into()));
         let ours = self
             .machine
             .vars
@@ -191,14 +219,19 @@ impl<'a> Variables<'a> {
         Some(value)
     }
 
-    fn input(&mut self, id: &str) -> Result<String, String> {
+    fn answer(
+        &mut self,
+        variable: &str,
+        id: &str,
+        input: Option<&Input>,
+    ) -> Result<String, String> {
         if let Some(answer) = self.answers.get(id) {
             return Ok(answer.clone());
         }
-        let input = self.server.definition.inputs.get(id);
+
         let answer = self.console.and_then(|console| console.ask(self.server, id, input));
         let answer = answer.or_else(|| input?.default.clone()).ok_or_else(|| {
-            format!("the value of `${{input:{id}}}` is missing: it is asked for only on a terminal")
+            format!("the value of `${{{variable}}}` is missing: it is asked for only on a terminal")
         })?;
         match input {
             Some(input) if !input.is_password => self.secrets.setting(id, &answer),
@@ -209,6 +242,11 @@ impl<'a> Variables<'a> {
     }
 }
 
+/// Whether a variable is of a kind that no environment is expected to have.
+fn is_hosts_own(name: &str) -> bool {
+    name.ends_with("PLUGIN_DATA") || name.starts_with("user_config.")
+}
+
 impl Server {
     /// How many parts of the entry its host passes over or leaves as text.
     pub fn parts_ignored(&self) -> usize {
@@ -217,7 +255,18 @@ impl Server {
             .definition
             .values()
             .filter(|it| it.starts_with("~/") && !self.launching.expands_home);
-        self.unknown_variables().count() + homes.count() + usize::from(cwd)
+        let helper = self.definition.headers_helper.is_some() && self.provided.helper.is_none();
+        let braced = self.variables().filter_map(|it| it.name("braced")).map(|it| it.as_str());
+        let is_provided = |name: &str| {
+            self.provided.values.contains_key(name)
+                || self.provided.data_folder.as_ref().is_some_and(|it| it.0 == name)
+        };
+        let lacking = braced.filter(|name| is_hosts_own(name) && !is_provided(name));
+        self.unknown_variables().count()
+            + lacking.count()
+            + homes.count()
+            + usize::from(cwd)
+            + usize::from(helper)
     }
 
     /// A note for the first variable in braces that the host leaves as text. A bare `$NAME` is as
@@ -232,7 +281,11 @@ impl Server {
     }
 
     fn unknown_variables(&self) -> impl Iterator<Item = Captures<'_>> {
+        self.variables().filter(|it| !self.launching.knows(it))
+    }
+
+    fn variables(&self) -> impl Iterator<Item = Captures<'_>> {
         let values = self.definition.values().filter(|text| text.contains('$'));
-        values.flat_map(|text| VARIABLE.captures_iter(text)).filter(|it| !self.launching.knows(it))
+        values.flat_map(|text| VARIABLE.captures_iter(text))
     }
 }

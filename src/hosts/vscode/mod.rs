@@ -14,6 +14,7 @@ mod runtime;
 mod servers;
 mod settings;
 mod spelling;
+mod tool_cache;
 mod tools;
 mod workspace;
 

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{VsCode, installs, workspace};
+use super::{VsCode, installs, tool_cache, workspace};
 use crate::hosts::access::{Cause, fits};
 use crate::hosts::document::Tolerance;
-use crate::hosts::servers::{Launching, Reader, Server, ServerConfigs, Shape, Transport, texts};
+use crate::hosts::servers::provided::Value;
+use crate::hosts::servers::{
+    CachedList, Launching, Reader, Server, ServerConfigs, Servers, Shape, Transport, texts,
+};
 use crate::hosts::{Scope, Setting, Settings, Setup, folder_in};
 use crate::machine::Machine;
 use crate::model::Finding;
@@ -13,16 +16,16 @@ use crate::syntax::Node;
 
 impl ServerConfigs for VsCode {
     fn read_servers(&self, machine: &Machine, setup: &Setup, reader: &mut Reader<'_>) {
-        let (roots, jsonc) = (workspace::roots(machine), Tolerance::JSONC);
+        let (roots, jsonc) = (workspace::named_roots(machine), Tolerance::JSONC);
         // In its own files a later folder wins.
-        for root in roots.iter().rev() {
+        for (_, root) in roots.iter().rev() {
             let first = reader.servers.len();
             reader.files(&[root.join(".vscode/mcp.json")], Scope::Workspace, Shape::Servers, jsonc);
             reader.servers[first..]
                 .iter_mut()
                 .for_each(|server| server.workspace = Some(root.clone()));
         }
-        for root in &roots {
+        for (_, root) in &roots {
             reader.files(
                 &[root.join(".mcp.json")],
                 Scope::Workspace,
@@ -71,6 +74,12 @@ impl ServerConfigs for VsCode {
                 Tolerance::NONE,
             );
         }
+        for server in &mut reader.servers {
+            let folders = roots.iter().map(|(name, path)| {
+                (format!("workspaceFolder:{name}"), Value::Known(path.display().to_string()))
+            });
+            server.provided.values.extend(folders);
+        }
     }
 
     fn review_entry(&self, _entry: &Node, shape: Shape, server: &mut Server) {
@@ -80,6 +89,10 @@ impl ServerConfigs for VsCode {
             shell_variables: in_plugin,
             plugin_variables: &["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],
             expands_home: true,
+            starts_in_home: server.scope == Scope::User,
+            appends_path: true,
+            prefers_streamable: true,
+            socket_urls: true,
             ..Launching::LITERAL
         };
         // Only in shared files does it insist on a `type` that it knows.
@@ -103,6 +116,19 @@ impl ServerConfigs for VsCode {
         } else {
             format!("{}:{}", server.path.display(), server.name)
         }
+    }
+
+    fn oauth_redirect(&self) -> &'static str {
+        "http://127.0.0.1:33418/"
+    }
+
+    fn cached_lists(
+        &self,
+        machine: &Machine,
+        servers: &Servers,
+        findings: &mut Vec<Finding>,
+    ) -> Vec<CachedList> {
+        tool_cache::lists(machine, servers, findings)
     }
 
     fn switch_servers(&self, _: &Machine, setup: &Setup, servers: &mut [Server]) {

@@ -10,7 +10,7 @@ use super::session::{self, Session};
 use super::stdio::Pipes;
 use super::trace::Trace;
 use super::{Listing, ProbeFailure, ProbeStage, Probed, sse, too_large};
-use crate::hosts::servers::{Launch, Prepared, Server};
+use crate::hosts::servers::{Launch, Prepared, Server, Transport};
 use crate::machine::Machine;
 
 /// How long a server that refused streamable HTTP has to show that it is a legacy one.
@@ -64,22 +64,22 @@ impl<'a> Attempt<'a> {
         let mut cause = redactor.text(&fault.cause);
         cause.extend(junk.map(|junk| format!("; it wrote something that is not MCP: {junk}")));
         let stage = fault.stage.unwrap_or(facts.stage);
-        Err(ProbeFailure { stage, elapsed, cause, stderr, timed_out })
+        Err(ProbeFailure { stage, elapsed, cause, stderr, timed_out, challenge: fault.challenge })
     }
 
     /// Leaves a process that it starts in `child`, to be stopped even when this is cancelled.
     async fn list(&self, child: &mut Option<(Process, Pipes)>) -> Result<Session, Fault> {
         match &self.prepared.launch {
-            Launch::Stdio { program, args, env, cwd } => {
-                let (process, stdin, stdout) = Process::start(program, args, env, cwd)?;
+            Launch::Stdio(program) => {
+                let (process, stdin, stdout) = Process::start(program)?;
                 let pipes = Pipes::new(stdin, stdout, self.trace.clone());
                 let (process, pipes) = child.insert((process, pipes));
                 self.over_pipes(process, pipes).await
             }
-            Launch::Http { url, headers } => {
+            Launch::Remote { url, headers, is_legacy: false, .. } => {
                 self.over_http(&Remote::new(self.machine, url, headers)?).await
             }
-            Launch::Sse { url, headers } => {
+            Launch::Remote { url, headers, is_legacy: true, .. } => {
                 let remote = Remote::new(self.machine, url, headers)?;
                 let stream = sse::connect(&remote, self.trace.clone()).await?;
                 session::list(|| stream.clone(), &self.trace).await
@@ -109,9 +109,13 @@ impl<'a> Attempt<'a> {
             }
             result => return result,
         };
-        match tokio::time::timeout(LEGACY_WAIT, sse::connect(remote, self.trace.clone())).await {
+        let is_legacy = self.server.definition.transport == Transport::Sse;
+        let wait = if is_legacy { Duration::MAX } else { LEGACY_WAIT };
+        match tokio::time::timeout(wait, sse::connect(remote, self.trace.clone())).await {
             Ok(Ok(stream)) => session::list(|| stream.clone(), &self.trace).await,
-            Ok(Err(fault)) if fault.stage == Some(ProbeStage::Authorization) => Err(fault),
+            Ok(Err(fault)) if is_legacy || fault.stage == Some(ProbeStage::Authorization) => {
+                Err(fault)
+            }
             _ => Err(refusal),
         }
     }

@@ -17,6 +17,8 @@ pub struct ProbeFailure {
     /// The last lines that the server wrote there.
     pub stderr: String,
     pub timed_out: bool,
+    /// The `WWW-Authenticate` header of a refusal, for signing in. It is never shown.
+    pub(super) challenge: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +26,7 @@ pub enum ProbeStage {
     #[default]
     Launch,
     Authorization,
+    SignIn,
     Initialize,
     ListTools,
 }
@@ -31,7 +34,11 @@ pub enum ProbeStage {
 impl ProbeFailure {
     pub(super) fn unstarted(cause: String) -> Self {
         let (stage, elapsed) = (ProbeStage::Launch, Duration::ZERO);
-        Self { stage, elapsed, cause, stderr: String::new(), timed_out: false }
+        Self { stage, elapsed, cause, stderr: String::new(), timed_out: false, challenge: None }
+    }
+
+    pub(super) fn of_sign_in(cause: String, elapsed: Duration) -> Self {
+        Self { stage: ProbeStage::SignIn, elapsed, ..Self::unstarted(cause) }
     }
 
     pub fn finding(&self, server: &Server) -> Finding {
@@ -48,9 +55,12 @@ impl ProbeFailure {
                  otherwise run it by hand to see what it waits for",
             ),
             ProbeStage::Authorization => finding.with_remedy(
-                "check the entry's `headers`; for a server behind OAuth, save its `tools/list` \
-                 result with the MCP inspector and pass that to `onboard` or `reconcile` with \
-                 `--roster`",
+                "check the entry's `headers`. `onboard` and `reconcile` sign in with `--login`, \
+                 and take a token with `--header Authorization=VARIABLE`",
+            ),
+            ProbeStage::SignIn => finding.with_remedy(
+                "try again. A server that registers no clients needs `--client-id`; \
+                 if VS Code has signed in to it, use `--cached`",
             ),
             ProbeStage::Launch => finding.with_remedy(
                 "check the entry's `command` or `url`, and the variables that it uses",
@@ -65,6 +75,7 @@ impl fmt::Display for ProbeStage {
         f.write_str(match self {
             Self::Launch => "launch",
             Self::Authorization => "authorization",
+            Self::SignIn => "sign-in",
             Self::Initialize => "initialize",
             Self::ListTools => "tools/list",
         })
@@ -83,15 +94,20 @@ pub struct Fault {
     /// Set where the cause says more about the stage than how far the probe got.
     pub stage: Option<ProbeStage>,
     pub cause: String,
+    pub challenge: Option<String>,
 }
 
 impl Fault {
     pub fn new(cause: impl fmt::Display) -> Self {
-        Self { stage: None, cause: cause.to_string() }
+        Self { stage: None, cause: cause.to_string(), challenge: None }
     }
 
     pub fn at(stage: ProbeStage, cause: impl fmt::Display) -> Self {
-        Self { stage: Some(stage), cause: cause.to_string() }
+        Self { stage: Some(stage), ..Self::new(cause) }
+    }
+
+    pub fn with_challenge(self, challenge: Option<&str>) -> Self {
+        Self { challenge: challenge.map(str::to_owned), ..self }
     }
 
     pub fn closed() -> Self {

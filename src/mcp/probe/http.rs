@@ -1,17 +1,18 @@
 //! Remote servers: the HTTP client that both transports use, and streamable HTTP.
 
-use std::collections::BTreeMap;
 use std::error::Error;
 use std::net::IpAddr;
 
+use percent_encoding::percent_decode_str;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use reqwest::{Client, NoProxy, Proxy, StatusCode, Url, redirect};
+use reqwest::{Client, ClientBuilder, NoProxy, Proxy, StatusCode, Url, redirect};
 use rmcp::transport::streamable_http_client::{
     StreamableHttpClientTransport, StreamableHttpClientTransportConfig, StreamableHttpError,
 };
 
 use super::failure::{Fault, root_cause};
 use super::{MAX_MESSAGE, ProbeStage, too_large};
+use crate::hosts::servers::Headers;
 use crate::machine::Machine;
 
 const MAX_REDIRECTS: usize = 5;
@@ -23,14 +24,10 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(
-        machine: &Machine,
-        url: &str,
-        headers: &BTreeMap<String, String>,
-    ) -> Result<Self, Fault> {
-        let url = (Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https")))
-            .ok_or_else(|| Fault::new("its `url` is not an http or https address"))?;
-        let mut builder = Client::builder()
+    pub fn new(machine: &Machine, url: &str, headers: &Headers) -> Result<Self, Fault> {
+        let (builder, url) = destination(url)
+            .ok_or_else(|| Fault::new("its `url` is not an address that can be reached here"))?;
+        let mut builder = builder
             .user_agent(concat!(env!("CARGO_PKG_NAME"), "/", env!("CARGO_PKG_VERSION")))
             .default_headers(header_map(headers)?)
             .redirect(within_origin(&url))
@@ -57,7 +54,24 @@ impl Remote {
     }
 }
 
-fn header_map(headers: &BTreeMap<String, String>) -> Result<HeaderMap, Fault> {
+/// A socket or a named pipe has the path for its requests after a `#`.
+fn destination(url: &str) -> Option<(ClientBuilder, Url)> {
+    let url = Url::parse(url).ok()?;
+    let file = percent_decode_str(url.path()).decode_utf8_lossy().into_owned();
+    let builder = match url.scheme() {
+        "http" | "https" => return Some((Client::builder(), url)),
+        #[cfg(unix)]
+        "unix" => Client::builder().unix_socket(file),
+        #[cfg(windows)]
+        "pipe" => Client::builder().windows_named_pipe(format!(r"\\.{}", file.replace('/', r"\"))),
+        _ => return None,
+    };
+    let mut local = Url::parse("http://localhost").ok()?;
+    local.set_path(url.fragment().unwrap_or_default());
+    Some((builder, local))
+}
+
+fn header_map(headers: &Headers) -> Result<HeaderMap, Fault> {
     let header = |(name, value): (&String, &String)| {
         (HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value.trim()).ok()))
             .ok_or_else(|| Fault::new(format!("the header `{name}` is not valid in HTTP")))
@@ -91,7 +105,7 @@ fn proxy_for(machine: &Machine, url: &Url) -> Result<Option<Proxy>, Fault> {
     Ok(Some(proxy.no_proxy(var("no_proxy").and_then(NoProxy::from_string))))
 }
 
-fn is_loopback(url: &Url) -> bool {
+pub fn is_loopback(url: &Url) -> bool {
     let host = url.host_str().unwrap_or_default().trim_matches(['[', ']', '.']);
     match host.parse::<IpAddr>() {
         Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
@@ -102,7 +116,7 @@ fn is_loopback(url: &Url) -> bool {
 pub fn status_fault(status: StatusCode) -> Fault {
     let is_denied = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
     let stage = is_denied.then_some(ProbeStage::Authorization);
-    Fault { stage, cause: format!("it answered HTTP {status}") }
+    Fault { stage, ..Fault::new(format!("it answered HTTP {status}")) }
 }
 
 pub fn request_fault(error: &reqwest::Error) -> Fault {
@@ -121,8 +135,10 @@ pub fn streamable_fault(error: Box<dyn Error + Send + Sync>) -> Fault {
     };
     match known {
         StreamableHttpError::Client(error) => request_fault(error),
-        StreamableHttpError::AuthRequired(_) => status_fault(StatusCode::UNAUTHORIZED),
-        StreamableHttpError::InsufficientScope(_) => status_fault(StatusCode::FORBIDDEN),
+        StreamableHttpError::AuthRequired(refusal) => status_fault(StatusCode::UNAUTHORIZED)
+            .with_challenge(Some(&refusal.www_authenticate_header)),
+        StreamableHttpError::InsufficientScope(refusal) => status_fault(StatusCode::FORBIDDEN)
+            .with_challenge(Some(&refusal.www_authenticate_header)),
         StreamableHttpError::ResponseBodyTooLarge { .. } => Fault::new(too_large()),
         StreamableHttpError::UnexpectedContentType(kind) => Fault::new(format!(
             "it answered with {}, not MCP",

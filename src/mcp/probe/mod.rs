@@ -3,10 +3,14 @@
 mod attempt;
 mod events;
 mod failure;
+mod helper;
 mod http;
+mod identity;
 mod interrupt;
 mod listing;
+mod login;
 mod process;
+mod redirect;
 mod session;
 mod sse;
 mod stderr;
@@ -15,8 +19,8 @@ mod strays;
 mod trace;
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
-use std::{fmt, io, thread};
+use std::time::{Duration, Instant};
+use std::{fmt, io, slice, thread};
 
 use futures::{StreamExt, stream};
 
@@ -24,9 +28,11 @@ use attempt::Attempt;
 pub use failure::{ProbeFailure, ProbeStage};
 use interrupt::Interrupts;
 pub use listing::Listing;
+pub use login::Login;
+use login::SignIn;
 use strays::Strays;
 
-use crate::hosts::servers::{Console, Launch, Prepared, Server};
+use crate::hosts::servers::{Console, Headers, Launch, Prepared, Server};
 use crate::machine::Machine;
 use crate::model::words::count;
 
@@ -37,37 +43,67 @@ const MAX_MESSAGE: usize = 8 << 20;
 
 pub type Probed = Result<Listing, ProbeFailure>;
 
+/// What the command line gives for this run alone.
+#[derive(Default)]
+pub struct Credentials {
+    /// They go to every remote server that is probed, so the caller must name only one.
+    pub headers: Headers,
+    /// For servers that refuse a request without a token.
+    pub login: Option<Login>,
+}
+
+/// A server that waits for its turn.
+struct Job<'a> {
+    server: &'a Server,
+    prepared: Prepared,
+    /// These win over the entry's and its helper's.
+    headers: Headers,
+}
+
 /// The only way to start a server. There is one only when the command line asks for it.
 pub struct Prober {
     timeout: Duration,
     console: Arc<dyn Console>,
+    credentials: Credentials,
     /// Locked for as long as servers run, since signals and strays concern the whole process.
     results: Mutex<Vec<(Server, Probed)>>,
 }
 
 impl Prober {
-    pub fn new(timeout: Duration, console: Arc<dyn Console>) -> Self {
-        Self { timeout, console, results: Mutex::default() }
+    pub fn new(timeout: Duration, console: Arc<dyn Console>, credentials: Credentials) -> Self {
+        Self { timeout, console, credentials, results: Mutex::default() }
     }
 
     /// A result for each server, in the order given. One definition is started once, however
     /// often it is asked for.
     pub fn probe(&self, machine: &Machine, servers: &[&Server]) -> Vec<Probed> {
         let mut results = self.results.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut ready: Vec<(&Server, Prepared)> = Vec::new();
+        let mut ready: Vec<Job> = Vec::new();
         // Every question is asked before anything starts, so that typing costs no server its time.
         for &server in servers {
-            let mut seen = results.iter().map(|(seen, _)| seen).chain(ready.iter().map(|it| it.0));
+            let mut seen =
+                results.iter().map(|(seen, _)| seen).chain(ready.iter().map(|it| it.server));
             if seen.any(|seen| seen.starts_like(server)) {
                 continue;
             }
             match server.prepare(machine, &*self.console) {
-                Ok(prepared) => ready.push((server, prepared)),
+                Ok(prepared) => {
+                    ready.push(Job { server, prepared, headers: self.credentials.headers.clone() })
+                }
                 Err(cause) => results.push((server.clone(), Err(ProbeFailure::unstarted(cause)))),
             }
         }
-        if !ready.is_empty() {
-            results.extend(self.run_apart(machine, &ready));
+        for (server, probed) in self.run_all(machine, &ready) {
+            let job = ready.iter_mut().find(|job| job.server.starts_like(&server));
+            let probed = match (probed, job, &self.credentials.login) {
+                (Err(refusal), Some(job), Some(login))
+                    if refusal.stage == ProbeStage::Authorization =>
+                {
+                    self.signed_in(machine, job, login, refusal)
+                }
+                (probed, ..) => probed,
+            };
+            results.push((server, probed));
         }
         let result_of = |server: &&Server| {
             let mut probed = results.iter().find(|(seen, _)| seen.starts_like(server))?.1.clone();
@@ -79,43 +115,97 @@ impl Prober {
         servers.iter().filter_map(result_of).collect()
     }
 
-    /// Runs on a thread of its own, since the caller's may belong to a pool or another runtime.
-    fn run_apart(&self, machine: &Machine, ready: &[(&Server, Prepared)]) -> Vec<(Server, Probed)> {
-        let ended = thread::scope(|scope| scope.spawn(|| self.run(machine, ready)).join());
-        ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic)).unwrap_or_else(|error| {
+    /// Signs in to a server that gave this `refusal`, and asks it again.
+    fn signed_in(
+        &self,
+        machine: &Machine,
+        job: &mut Job<'_>,
+        login: &Login,
+        refusal: ProbeFailure,
+    ) -> Probed {
+        let Launch::Remote { url, .. } = &job.prepared.launch else { return Err(refusal) };
+        let started = Instant::now();
+        let mut sign_in =
+            SignIn { login, server: job.server, console: &*self.console, secrets: Vec::new() };
+        let token = apart(|| block_on(sign_in.token(url, refusal.challenge.as_deref())));
+        job.prepared.hide(machine, sign_in.secrets);
+        let failure = |cause: String| {
+            ProbeFailure::of_sign_in(job.prepared.redactor.text(&cause), started.elapsed())
+        };
+        let token = token.unwrap_or_else(|error| Err(error.to_string())).map_err(failure)?;
+        job.headers.retain(|name, _| !name.eq_ignore_ascii_case("authorization"));
+        job.headers.insert("Authorization".to_owned(), format!("Bearer {token}"));
+        match self.run_all(machine, slice::from_ref(job)).pop() {
+            Some((_, Err(again))) if again.stage == ProbeStage::Authorization => {
+                Err(failure(format!("the server does not take the new token: {}", again.cause)))
+            }
+            Some((_, probed)) => probed,
+            None => Err(refusal),
+        }
+    }
+
+    fn run_all(&self, machine: &Machine, jobs: &[Job<'_>]) -> Vec<(Server, Probed)> {
+        if jobs.is_empty() {
+            return Vec::new();
+        }
+        apart(|| self.run_side_by_side(machine, jobs)).unwrap_or_else(|error| {
             let failure = ProbeFailure::unstarted(format!("cannot probe: {error}"));
-            ready.iter().map(|&(server, _)| (server.clone(), Err(failure.clone()))).collect()
+            jobs.iter().map(|job| (job.server.clone(), Err(failure.clone()))).collect()
         })
     }
 
-    fn run(
+    fn run_side_by_side(
         &self,
         machine: &Machine,
-        ready: &[(&Server, Prepared)],
+        jobs: &[Job<'_>],
     ) -> io::Result<Vec<(Server, Probed)>> {
         // Dropped in reverse: strays are ended before a signal that was held back ends us.
         let interrupts = &Interrupts::hold()?;
         let _strays = Strays::adopt();
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let results = stream::iter(ready)
+        let results = stream::iter(jobs)
             .take_while(|_| std::future::ready(!interrupts.is_pending()))
-            .map(|&(server, ref prepared)| async move {
-                self.console.note(&announcement(server, prepared));
-                let attempt = Attempt::new(machine, server, prepared);
-                (server.clone(), attempt.run(self.timeout, interrupts).await)
-            })
+            .map(
+                |job| async move { (job.server.clone(), self.run(machine, job, interrupts).await) },
+            )
             .buffer_unordered(AT_A_TIME)
             .enumerate()
             .map(|(index, (server, probed))| {
                 let (name, outcome) = (&server.name, outcome(&probed));
-                self.console.note(&format!("[{}/{}] {name}: {outcome}", index + 1, ready.len()));
+                self.console.note(&format!("[{}/{}] {name}: {outcome}", index + 1, jobs.len()));
                 (server, probed)
             });
-        let results = runtime.block_on(results.collect());
-        // A name lookup cannot be cancelled, and is not worth waiting for.
-        runtime.shutdown_background();
-        Ok(results)
+        block_on(results.collect())
     }
+
+    async fn run(&self, machine: &Machine, job: &Job<'_>, interrupts: &Interrupts) -> Probed {
+        let (server, mut prepared) = (job.server, job.prepared.clone());
+        if let Launch::Remote { helper: Some(program), .. } = &job.prepared.launch {
+            self.console.note(&format!("Running the `headersHelper` of {}", server.name));
+            match helper::headers(program, interrupts).await {
+                Ok(headers) => prepared.add_headers(machine, &headers),
+                Err(cause) => self
+                    .console
+                    .note(&format!("{}: going on without it, since {cause}", server.name)),
+            }
+        }
+        prepared.add_headers(machine, &job.headers);
+        self.console.note(&announcement(server, &prepared));
+        Attempt::new(machine, server, &prepared).run(self.timeout, interrupts).await
+    }
+}
+
+/// Does `work` on a thread of its own, since the caller's may belong to a pool or another runtime.
+fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    let ended = thread::scope(|scope| scope.spawn(work).join());
+    ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn block_on<T>(work: impl Future<Output = T>) -> io::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(work);
+    // A name lookup cannot be cancelled, and is not worth waiting for.
+    runtime.shutdown_background();
+    Ok(result)
 }
 
 impl fmt::Debug for Prober {
@@ -125,8 +215,7 @@ impl fmt::Debug for Prober {
 }
 
 fn announcement(server: &Server, prepared: &Prepared) -> String {
-    let verb =
-        if matches!(prepared.launch, Launch::Stdio { .. }) { "Starting" } else { "Contacting" };
+    let verb = if matches!(prepared.launch, Launch::Stdio(_)) { "Starting" } else { "Contacting" };
     format!("{verb} {}: {}", server.name, prepared.announcement)
 }
 

@@ -1,8 +1,5 @@
 //! A local server and the processes that it starts: one process group, or one job on Windows.
 
-use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
@@ -13,6 +10,7 @@ use tokio::time::{sleep, timeout};
 use super::ProbeStage;
 use super::failure::Fault;
 use super::stderr::Stderr;
+use crate::hosts::servers::Program;
 
 /// How long a server has for each step of its exit.
 const GRACE: Duration = Duration::from_millis(300);
@@ -24,10 +22,7 @@ pub struct Process {
 
 impl Process {
     pub fn start(
-        program: &str,
-        args: &[String],
-        env: &BTreeMap<OsString, OsString>,
-        cwd: &Path,
+        Program { path: program, args, env, cwd }: &Program,
     ) -> Result<(Self, ChildStdin, ChildStdout), Fault> {
         let mut command = CommandWrap::with_new(program, |command| {
             command.args(args).env_clear().envs(env).current_dir(cwd);
@@ -59,6 +54,10 @@ impl Process {
             }
             _ => std::future::pending().await,
         }
+    }
+
+    pub async fn succeeds(&mut self) -> bool {
+        self.child.inner_mut().wait().await.is_ok_and(|status| status.success())
     }
 
     /// How the server exited, if it does so shortly.

@@ -4,9 +4,8 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use rmcp::model::{
-    ClientCapabilities, ClientConfig, ClientJsonRpcMessage, ClientRequest, ErrorCode, ErrorData,
-    Implementation, JsonRpcMessage, ListToolsRequest, PaginatedRequestParams, ProtocolVersion,
-    ServerJsonRpcMessage,
+    ClientJsonRpcMessage, ClientRequest, ErrorCode, ErrorData, JsonRpcMessage, ListToolsRequest,
+    PaginatedRequestParams, ProtocolVersion, ServerJsonRpcMessage,
 };
 use rmcp::service::{
     ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService, ServiceError,
@@ -17,6 +16,7 @@ use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::failure::Fault;
+use super::identity::Identity;
 use super::trace::Trace;
 use super::{ProbeStage, http};
 
@@ -28,7 +28,7 @@ const MAX_LIST: usize = 16 << 20;
 const MAX_REQUESTS: usize = 100;
 const CLOSE_WAIT: Duration = Duration::from_millis(500);
 
-type Client = RunningService<RoleClient, ClientConfig>;
+type Client = RunningService<RoleClient, Identity>;
 
 /// A server that has listed all of its tools.
 pub struct Session {
@@ -62,15 +62,26 @@ where
     let mut pages = Pages::default();
     let mut cursor = None;
     loop {
+        let follows_empty_cursor = cursor.as_deref() == Some("");
         let page = match request_page(&client, cursor).await {
+            // Some servers end their list with an empty cursor, and refuse it when it comes back.
+            Err(ServiceError::McpError(ErrorData { code: ErrorCode::INVALID_PARAMS, .. }))
+                if follows_empty_cursor =>
+            {
+                break;
+            }
             // Some servers list tools without declaring any, so every server is asked.
             Err(ServiceError::McpError(ErrorData {
                 code: ErrorCode::METHOD_NOT_FOUND, ..
-            })) if !has_tools_capability && pages.cursors.is_empty() => {
+            })) if !has_tools_capability && pages.count == 0 => {
                 break;
             }
             page => page.map_err(request_fault)?,
         };
+        // Others start again from the first page.
+        if follows_empty_cursor && pages.has_all_of(&page) {
+            break;
+        }
         cursor = pages.add(page)?;
         if cursor.is_none() {
             break;
@@ -85,25 +96,13 @@ where
     T: Transport<RoleClient> + 'static,
 {
     let start = |lifecycle| {
-        let us = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
-        ClientConfig::new(ClientCapabilities::default(), us)
-            .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
-            .serve_with_lifecycle(Quiet { inner: transport(), requests: 0 }, lifecycle)
+        Identity::new().serve_with_lifecycle(Quiet { inner: transport(), requests: 0 }, lifecycle)
     };
     let refusal = match start(ClientLifecycleMode::Initialize).await {
         Err(ClientInitializeError::JsonRpcError(error)) => error,
         result => return result.map_err(handshake_fault),
     };
-    let has_no_initialize = [
-        ErrorCode::METHOD_NOT_FOUND,
-        ErrorCode::INVALID_REQUEST,
-        ErrorCode::INVALID_PARAMS,
-        ErrorCode::UNSUPPORTED_PROTOCOL_VERSION,
-        ErrorCode::HEADER_MISMATCH,
-    ];
-    if !has_no_initialize.contains(&refusal.code) {
-        return Err(refused(&refusal));
-    }
+    // Servers without `initialize` refuse it with all kinds of codes.
     let preferred_versions = vec![ProtocolVersion::LATEST];
     start(ClientLifecycleMode::Discover { preferred_versions }).await.map_err(|_| refused(&refusal))
 }
@@ -125,15 +124,25 @@ struct Pages {
     /// Hashed, since a cursor can be as long as a message.
     cursors: HashSet<u128>,
     bytes: usize,
+    count: usize,
 }
 
 impl Pages {
+    fn has_all_of(&self, page: &Value) -> bool {
+        let is_known = |tool: &Value| self.tools.iter().any(|known| known["name"] == tool["name"]);
+        page["tools"]
+            .as_array()
+            .is_some_and(|tools| !tools.is_empty() && tools.iter().all(is_known))
+    }
+
     /// Takes a page's tools, and gives the cursor of the next.
     fn add(&mut self, mut page: Value) -> Result<Option<String>, Fault> {
+        self.count += 1;
         self.bytes += page.to_string().len();
         let Some(Value::Array(tools)) = page.get_mut("tools") else {
             return Err(Fault::new("its answer has no list of `tools`"));
         };
+        let is_empty = tools.is_empty();
         self.tools.append(tools);
         if self.tools.len() > MAX_TOOLS {
             return Err(Fault::new(format!("it lists more than {MAX_TOOLS} tools")));
@@ -143,14 +152,14 @@ impl Pages {
         }
         let cursor = match page.get("nextCursor") {
             None | Some(Value::Null) => return Ok(None),
-            Some(Value::String(cursor)) if cursor.is_empty() => return Ok(None),
+            Some(Value::String(cursor)) if cursor.is_empty() && is_empty => return Ok(None),
             Some(Value::String(cursor)) => cursor,
             Some(_) => return Err(Fault::new("its `nextCursor` is not a string")),
         };
-        if !self.cursors.insert(xxh3_128(cursor.as_bytes())) {
+        if !cursor.is_empty() && !self.cursors.insert(xxh3_128(cursor.as_bytes())) {
             return Err(Fault::new("its pages go in a circle: it gave one cursor twice"));
         }
-        if self.cursors.len() >= MAX_PAGES {
+        if self.count >= MAX_PAGES {
             return Err(Fault::new(format!("its list has not ended after {MAX_PAGES} pages")));
         }
         Ok(Some(cursor.clone()))

@@ -4,8 +4,9 @@ codes! {
     subsystem: "mcp";
 
     /// `--tier` takes `TOOL=TIER`: a tool that the server lists, and one of `read`, `write_safe`,
-    /// `write` and `delete`, or `none` to keep the tool out of the server's groups.
-    BAD_CHOICE: Error "onboard.bad_choice", "run `onboard` without `--tier` to see the tools";
+    /// `write` and `delete`, or `none` to keep the tool out of the server's groups. `--follow`
+    /// and `--drop` take a tool that is gone. With several servers, a tool is written `SERVER/TOOL`.
+    BAD_CHOICE: Error "onboard.bad_choice", "run the command without that flag to see the tools";
 
     /// The server's name cannot be part of a `server/tool` id: it is empty, or holds `*`, a control
     /// code or outer spaces. In a group it would mean something else.

@@ -4,8 +4,8 @@ codes! {
     subsystem: "mcp";
 
     /// A server did not give its whole list of tools, so nothing is concluded about them. The
-    /// stage says how far it got: `launch` (starting or connecting), `authorization`, `initialize`
-    /// (the handshake) or `tools/list`. A host is likely to fail in the same way, unless it waits
+    /// stage says how far it got: `launch` (starting or connecting), `authorization`, `sign-in`,
+    /// `initialize` (the handshake) or `tools/list`. A host is likely to fail in the same way, unless it waits
     /// longer or has signed in to the server.
     START_FAILED: Error "mcp.start_failed",
         "run the server by hand or in the MCP inspector, and fix what it reports";

@@ -5,7 +5,7 @@ codes! {
 
     /// A server offers a tool that no group or assignment names. Agents with a list of tools
     /// cannot use it until you grant it.
-    NEW: Warning "reconcile.new", "if you want it, `onboard SERVER` or `groups NAME --add TOOL` puts it in a group";
+    NEW: Warning "reconcile.new", "if you want it, `groups NAME --add TOOL` puts it in a group";
 
     /// The store names a tool that its server did not list. Hosts ignore unknown names, so an
     /// agent loses the tool without a word. It may have been removed, renamed or switched off.
@@ -20,7 +20,7 @@ codes! {
 
     /// A tool seems to live on under another name, but to follow it could grant what nobody
     /// approved: the match is unsure, or the other tool does more, or was there before.
-    NOT_FOLLOWED: Warning "reconcile.not_followed", "if it is right, follow it with `agent-doctor rename`";
+    NOT_FOLLOWED: Warning "reconcile.not_followed", "if it is right, follow it with `--follow OLD=NEW`";
 
     /// A tool's annotations, description or schema differ from the recorded roster. Models follow
     /// descriptions, so a server can change what an approved tool does without a new name.
@@ -28,7 +28,7 @@ codes! {
 
     /// A tool has changed so that it now belongs in a higher tier than the one it was given.
     /// Agents that hold it may do more harm than their groups say.
-    RISKIER: Warning "reconcile.tier_rose", "move it with `onboard SERVER --tier TOOL=TIER`, or revoke it";
+    RISKIER: Warning "reconcile.tier_rose", "move it with `--tier TOOL=TIER`, or revoke it";
 
     /// An agent's prompt refers to a tool that its server does not list. Prompts are never edited.
     STALE_MENTION: Warning "reconcile.stale_mention", "correct the prompt by hand";

@@ -25,6 +25,26 @@ codes! {
     NOT_A_LIST: Error "roster.not_a_list",
         "save the result of `tools/list`, as the MCP inspector shows it";
 
+    /// A server listed no tools. That is more often a missing credential or argument than the truth, so
+    /// nothing is recorded and no tool counts as gone.
+    EMPTY: Warning "roster.empty",
+        "check the server's arguments and environment; `forget --server NAME` drops a server from the store";
+
+    /// A saved list was given under a name that no host and no store has, or one that is close to the
+    /// name of another server. A roster under a mistyped name would check nothing.
+    UNKNOWN_NAME: Warning "roster.unknown_name", "correct the name, or add `--yes` if it is right";
+
+    /// The tools were taken from a host's cache, and the server may have changed since. The cache does
+    /// not date its lists, so the age is that of its file.
+    CACHED: Info "roster.cached", "for a newer list, restart the server in that host, or leave out `--cached`";
+
+    /// No host has kept a list of this server's tools, for this workspace or for the user. VS Code
+    /// keeps one once it has started the server, and saves it within a minute or when it closes.
+    NOT_CACHED: Error "roster.not_cached", "start the server in VS Code, in this workspace, and try again";
+
+    /// A host's cache of tool lists is damaged, is being written, or has a form that is not known.
+    CACHE_UNREADABLE: Warning "roster.cache_unreadable", "close the host and try again, or leave out `--cached`";
+
     /// A saved list is one page of several. The tools on the other pages would seem to be gone.
     INCOMPLETE: Error "roster.incomplete",
         "put the tools of every page in one list, and remove `nextCursor`";

@@ -45,7 +45,7 @@ pub fn edit<'a>(
     let renaming = Renaming::new(fleet, &renames, scope);
     let mut store = renaming.store()?;
     if matches!(scope, Scope::All) {
-        rosters::follow(&mut store.rosters, &renames[0]);
+        rosters::follow(fleet, &mut store.rosters, &renames[0]);
     }
     // Other faults of intent must not stand in the way, since this is how they are put right.
     let mut edit = Edit::new(fleet, "rename", Inputs::Records).with_store(store)?;
@@ -69,6 +69,8 @@ pub(super) struct Renaming<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Scope<'a> {
     All,
+    /// The store and its agents, and no other file.
+    Managed,
     /// These agents' files, baselines and records, and no group.
     Only(&'a [&'a Agent]),
 }
@@ -78,6 +80,7 @@ impl Scope<'_> {
         match self {
             // A group changes for all its holders, whichever folder the command is confined to.
             Self::All => agent.in_view || agent.is_managed(),
+            Self::Managed => agent.is_managed(),
             Self::Only(only) => only.iter().any(|it| std::ptr::eq(*it, agent)),
         }
     }
@@ -105,7 +108,7 @@ impl<'a> Renaming<'a> {
     /// The fleet's store with the names replaced.
     pub fn store(&self) -> Result<Store, Finding> {
         let mut store = Store::clone(&self.fleet.store);
-        if matches!(self.scope, Scope::All) {
+        if !matches!(self.scope, Scope::Only(_)) {
             let edits = store.groups().iter().filter_map(|group| {
                 let members = replaced(&group.members, |it| self.in_store.of(it))?;
                 Some(GroupEdit::SetMembers { name: group.name.to_string(), members })
@@ -127,18 +130,28 @@ impl<'a> Renaming<'a> {
 
     /// Carries the renames into the agents' lists. `edit` leads to the store of [`Self::store`].
     pub fn carry<T>(&self, edit: &mut Edit<'_, T>) {
-        edit.carry(|agent, _| {
-            let agent = self.fleet.get(&agent.key())?;
-            let substitution = self.scope.has(agent).then(|| self.substitution(agent))?;
-            let map = |ids: &ToolSet| ids.iter().flat_map(|id| substitution.apply(id)).collect();
-            Some(Mapping { asked: self.asked(agent), map })
-        });
+        edit.carry(|agent, _| self.mapping(agent));
+        edit.report(self.findings(edit.after()));
+    }
+
+    pub fn mapping<'s>(
+        &'s self,
+        agent: &Agent,
+    ) -> Option<Mapping<impl Fn(&ToolSet) -> ToolSet + use<'s>>> {
+        let agent = self.fleet.get(&agent.key())?;
+        let substitution = self.scope.has(agent).then(|| self.substitution(agent))?;
+        let map = move |ids: &ToolSet| ids.iter().flat_map(|id| substitution.apply(id)).collect();
+        Some(Mapping { asked: self.asked(agent), map })
+    }
+
+    /// `renamed` has the store of [`Self::store`].
+    pub fn findings(&self, renamed: &Fleet) -> Vec<Finding> {
         let mut review = Review::new(self.fleet);
         for agent in self.scope.agents(self.fleet) {
-            let intent = edit.after().get(&agent.key()).and_then(Agent::intent);
+            let intent = renamed.get(&agent.key()).and_then(Agent::intent);
             review.add(agent, self.substitution(agent), intent);
         }
-        edit.report(review.findings());
+        review.findings().collect()
     }
 
     fn substitution(&self, agent: &'a Agent) -> &Substitution {

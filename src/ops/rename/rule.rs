@@ -15,6 +15,7 @@ pub enum Rename {
         old: String,
         new: String,
     },
+    /// With no new name, the tool is dropped.
     Tool {
         old: ToolId,
         new: Vec<ToolId>,
@@ -149,11 +150,12 @@ fn translated(
 ) -> Option<(ToolId, Vec<ToolId>)> {
     let old = Some(mcp_leaf(old)).filter(|old| old.server_tool().is_some())?;
     let [old] = &*expander.speller.spell(&old) else { return None };
+    let is_drop = new.is_empty();
     let new = entries(new, expander.groups);
     let is_valid =
         new.iter().all(|it| it.server_tool().is_some() || expander.speller.host.knows(it));
     let new = expander.speller.translate(&new.into_iter().collect()).tools;
-    (is_valid && !new.is_empty()).then(|| (old.clone(), new.to_vec()))
+    (is_drop || (is_valid && !new.is_empty())).then(|| (old.clone(), new.to_vec()))
 }
 
 /// The rename as it was typed, if it makes sense for the host.

@@ -18,6 +18,7 @@ const ONE_LINE: usize = 86;
 pub enum GroupEdit {
     Add { name: String, description: Option<String>, members: Vec<String> },
     SetMembers { name: String, members: Vec<String> },
+    Remove { name: String },
 }
 
 impl Toolsets {
@@ -48,21 +49,25 @@ impl Toolsets {
     fn outline_after(&self, edits: &[GroupEdit]) -> Result<Vec<Outline>, Finding> {
         let mut groups = self.outline();
         for edit in edits {
-            let (GroupEdit::Add { name, members, .. } | GroupEdit::SetMembers { name, members }) =
-                edit;
+            let (GroupEdit::Add { name, .. }
+            | GroupEdit::SetMembers { name, .. }
+            | GroupEdit::Remove { name }) = edit;
             let refusal = |code, state| {
                 Finding::new(code, format!("the group `{name}` {state}")).in_file(&self.source.path)
             };
             match (edit, groups.iter_mut().find(|group| group.name == *name)) {
-                (GroupEdit::Add { description, .. }, None) => groups.push(Outline {
+                (GroupEdit::Add { description, members, .. }, None) => groups.push(Outline {
                     name: name.clone(),
                     members: members.clone(),
                     description: description.clone(),
                     icon: None,
                 }),
                 (GroupEdit::Add { .. }, Some(_)) => return Err(refusal(DUPLICATE_KEY, "exists")),
-                (GroupEdit::SetMembers { .. }, Some(group)) => group.members.clone_from(members),
-                (GroupEdit::SetMembers { .. }, None) => {
+                (GroupEdit::SetMembers { members, .. }, Some(group)) => {
+                    group.members.clone_from(members)
+                }
+                (GroupEdit::Remove { .. }, Some(_)) => groups.retain(|group| group.name != *name),
+                (GroupEdit::SetMembers { .. } | GroupEdit::Remove { .. }, None) => {
                     return Err(refusal(BAD_VALUE, "does not exist"));
                 }
             }
@@ -89,6 +94,7 @@ impl Toolsets {
                     let list = groups.object_value(name)?.array_value_or_create("tools")?;
                     set_members(&list, members)?;
                 }
+                GroupEdit::Remove { name } => groups.get(name)?.remove(),
             }
         }
         let after = root.to_string();

@@ -1,16 +1,14 @@
 """The MCP project's reference servers are listed, tiered, granted and then found unchanged."""
 
-import socket
-import subprocess
-import time
 import unittest
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.installs import Npm, PyPI
+from harness.listener import free_port, listening
 from harness.wire import Json
-from harness.world import TIMEOUT_SECONDS, World, write
+from harness.world import World, write
 
 FILESYSTEM = Npm("@modelcontextprotocol/server-filesystem", "2026.8.31")
 MEMORY = Npm("@modelcontextprotocol/server-memory", "2026.8.31")
@@ -129,23 +127,9 @@ class Onboarding(unittest.TestCase):
 
     def serve_everything(self, transport: str) -> str:
         """Start the server, which listens on every interface: here that is loopback alone."""
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            address = free.getsockname()
-        server = subprocess.Popen(
-            [EVERYTHING.program("mcp-server-everything"), transport],
-            cwd=self.world.root,
-            env={**self.world.environment, "PORT": str(address[1])},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        self.addCleanup(server.wait)
-        self.addCleanup(server.kill)
-        deadline = time.monotonic() + TIMEOUT_SECONDS
-        while server.poll() is None and time.monotonic() < deadline:
-            with suppress(ConnectionRefusedError), socket.create_connection(address):
-                return f"http://127.0.0.1:{address[1]}"
-            time.sleep(0.1)
-        self.fail(f"the {transport} server did not start")
+        port = free_port()
+        program = [EVERYTHING.program("mcp-server-everything"), transport]
+        return self.enterContext(listening(self.world, port, program, {"PORT": str(port)}))
 
 
 def processes_in(folder: Path) -> list[str]:

@@ -43,6 +43,10 @@ fn handle(server: &Server, mut stream: TcpStream) -> io::Result<()> {
         server.record("headers", &format!("{name}: {value}"))?;
     }
     server.misbehave();
+    let origin = format!("http://{}", stream.local_addr()?);
+    if let Some(reply) = super::oauth::answer(server, &origin, &request.route, &request.body)? {
+        return respond(stream, "200 OK\r\nContent-Type: application/json", &reply.to_string());
+    }
     let needed = fs::read_to_string(server.folder.join("authorization")).ok();
     if needed.is_some() && request.headers.get("authorization") != needed.as_ref() {
         return respond(stream, "401 Unauthorized\r\nWWW-Authenticate: Bearer", "");
@@ -71,6 +75,7 @@ fn handle(server: &Server, mut stream: TcpStream) -> io::Result<()> {
             }
             respond(stream, "202 Accepted", "")
         }
+        route if route.contains("/.well-known/") => respond(stream, "404 Not Found", ""),
         _ => respond(stream, "405 Method Not Allowed", ""),
     }
 }

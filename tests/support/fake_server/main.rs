@@ -5,6 +5,7 @@
 //! it listens on loopback and prints its address.
 
 mod http;
+mod oauth;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -29,6 +30,14 @@ enum Mode {
     Loud,
     /// Has no `initialize`, only `server/discover`.
     Modern,
+    /// The same, and refuses `initialize` with a code of its own.
+    Strict,
+    /// Speaks the first version of MCP.
+    Ancient,
+    /// Its second page has the empty cursor.
+    EmptyCursor,
+    /// Ends its only page with the empty cursor.
+    Careless,
     /// Gives the same cursor on every page.
     Looping,
     /// Gives a new cursor on every page.
@@ -53,6 +62,10 @@ fn main() -> io::Result<()> {
         "crash" => Mode::Crash,
         "loud" => Mode::Loud,
         "modern" => Mode::Modern,
+        "strict" => Mode::Strict,
+        "ancient" => Mode::Ancient,
+        "empty-cursor" => Mode::EmptyCursor,
+        "careless" => Mode::Careless,
         "looping" => Mode::Looping,
         "endless" => Mode::Endless,
         "cut-short" => Mode::CutShort,
@@ -107,7 +120,10 @@ impl Server {
         let Some(id) = request.get("id") else { return Ok(None) };
         let cursor = request["params"]["cursor"].as_str();
         let (key, value) = match method {
-            "server/discover" if self.mode == Mode::Modern => {
+            "initialize" if self.mode == Mode::Strict => {
+                ("error", json!({"code": -32000, "message": "no sessions"}))
+            }
+            "server/discover" if matches!(self.mode, Mode::Modern | Mode::Strict) => {
                 let found = json!({
                     "resultType": "complete", "supportedVersions": ["2026-07-28"],
                     "capabilities": {"tools": {}}, "ttlMs": 0, "cacheScope": "private"
@@ -117,8 +133,9 @@ impl Server {
             "initialize" if self.mode != Mode::Modern => {
                 let info = json!({"name": "Fake Server", "version": "1"});
                 let capabilities = json!({"tools": {}});
+                let version = if self.mode == Mode::Ancient { "2024-10-07" } else { "2025-06-18" };
                 let hello = json!({
-                    "protocolVersion": "2025-06-18", "capabilities": capabilities, "serverInfo": info
+                "protocolVersion": version, "capabilities": capabilities, "serverInfo": info
                 });
                 ("result", hello)
             }
@@ -136,6 +153,11 @@ impl Server {
         let start = cursor.and_then(|cursor| cursor.parse().ok()).unwrap_or(0);
         let end = match self.mode {
             Mode::Looping => return Ok(json!({"tools": tools, "nextCursor": "again"})),
+            Mode::Careless => return Ok(json!({"tools": tools, "nextCursor": ""})),
+            Mode::EmptyCursor if cursor.is_none() => {
+                return Ok(json!({"tools": tools[..1], "nextCursor": ""}));
+            }
+            Mode::EmptyCursor => return Ok(json!({"tools": tools[1..]})),
             Mode::Endless => {
                 return Ok(json!({"tools": [], "nextCursor": (start + 1).to_string()}));
             }

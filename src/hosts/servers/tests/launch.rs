@@ -54,7 +54,7 @@ impl Setup {
 
 fn expanded(host: &dyn Host, text: &str) -> Result<String, String> {
     match with_entry(json!({"args": [text]})).prepare(host)?.launch {
-        Launch::Stdio { args, .. } => Ok(args.concat()),
+        Launch::Stdio(Program { args, .. }) => Ok(args.concat()),
         _ => panic!("not a local server"),
     }
 }
@@ -99,7 +99,9 @@ fn env_goes_over_the_file_which_goes_over_ours() {
     let env = json!({"BOTH": "entry", "V": null});
     let setup =
         with_entry(json!({"cwd": "sub", "envFile": "${workspaceFolder}/sub/.env", "env": env}));
-    let Launch::Stdio { env, cwd, .. } = setup.prepare(&VsCode).unwrap().launch else { panic!() };
+    let Launch::Stdio(Program { env, cwd, .. }) = setup.prepare(&VsCode).unwrap().launch else {
+        panic!()
+    };
     let values = ["BOTH", "FILED", "V", "NESTED"].map(|name| env.get(OsStr::new(name))?.to_str());
     assert_eq!(values, [Some("entry"), Some("from-the-file"), None, Some("${V}")]);
     assert_eq!(cwd, setup.machine.root.join("sub"));
@@ -112,7 +114,9 @@ fn a_plugins_server_knows_its_folder() {
     let config = json!({"a": entry}).to_string();
     for (host, folder) in [(&Claude as &dyn Host, "ws"), (&Copilot, "kit")] {
         let setup = Setup::with(&[("kit/.mcp.json", &config)]).install(host, "kit", true);
-        let Launch::Stdio { args, cwd, .. } = setup.prepare(host).unwrap().launch else { panic!() };
+        let Launch::Stdio(Program { args, cwd, .. }) = setup.prepare(host).unwrap().launch else {
+            panic!()
+        };
         assert_eq!(Path::new(&args[0]), setup.folder.path().join("kit"));
         assert_eq!(cwd, setup.folder.path().join(folder));
     }

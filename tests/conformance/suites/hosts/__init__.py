@@ -4,11 +4,13 @@ from harness.hosts import CLAUDE_CODE, COPILOT_CLI
 
 from .guard import ClaudeGuard, CopilotGuard
 from .intent import ClaudeIntent, CopilotIntent
+from .launch import ClaudeLaunch
 from .plugins import ClaudePlugins, CopilotPlugins
 
 __all__ = [
     "ClaudeGuard",
     "ClaudeIntent",
+    "ClaudeLaunch",
     "ClaudePlugins",
     "CopilotGuard",
     "CopilotIntent",

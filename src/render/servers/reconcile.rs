@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
-use super::{Detail, Exit, Report, View};
+use super::{json, steps};
 use crate::change::{Change, Outcome};
 use crate::fleet::Context;
 use crate::mcp::renames::RenameKind;
 use crate::model::{Finding, Leaf, State};
-use crate::ops::reconcile::{Reconciliation, ServerReport, Source, Succession};
+use crate::ops::servers::{Choice, Reconciliation, ServerReport, Source, Succession};
+use crate::render::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
+use crate::render::{Detail, Exit, Report, View};
 
 /// Unlike other changes, it has something to tell even when there is nothing to write.
 pub struct Reconciled(pub Change<Reconciliation>);
@@ -53,7 +54,7 @@ impl Report for Reconciled {
 impl Detail for Reconciliation {
     fn text(&self, page: &mut Page, view: &View<'_>) {
         for server in self.servers.iter().filter(|server| server.was_listed()) {
-            server_text(page, view.context, server);
+            server_text(page, view.context, self, server);
         }
         let unseen = match self.source {
             Source::Pasted => "Not in the text, so not compared: ",
@@ -64,7 +65,11 @@ impl Detail for Reconciliation {
             (State::Unavailable, DIM, "Not configured here, so not compared: "),
             (State::Unknown, DIM, unseen),
         ] {
-            let names = self.servers.iter().filter(|it| it.state == state).map(|it| &*it.name);
+            let names = self
+                .servers
+                .iter()
+                .filter(|it| it.state == state && !self.is_empty(it))
+                .map(|it| &*it.name);
             let names: Vec<_> = names.collect();
             if !names.is_empty() {
                 page.gap().styled(style, label).list(names).end();
@@ -81,76 +86,82 @@ impl Detail for Reconciliation {
     }
 
     fn fields(&self, context: &Context) -> Value {
-        let servers: Vec<_> = self.servers.iter().map(|it| server_json(context, it)).collect();
+        let servers: Vec<_> =
+            self.servers.iter().map(|it| json::server(context, self, it)).collect();
         json!({"servers": servers, "left_out": self.left_out})
     }
 }
 
-fn server_text(page: &mut Page, context: &Context, server: &ServerReport) {
+fn server_text(page: &mut Page, context: &Context, report: &Reconciliation, server: &ServerReport) {
     let remark = match (server.differs(), server.in_store) {
         (_, false) => "  not in the store",
         (false, true) => "  matches the store",
         (true, true) => "",
     };
     page.gap().styled(BOLD, &server.name).plain(remark).end();
-    for (style, label, tools) in [(GOOD, "  NEW   ", &server.new), (BAD, "  GONE  ", &server.gone)]
+    let dropped = server.dropped().cloned().collect();
+    let gone = server.gone.without(&dropped);
+    for (style, label, tools) in
+        [(GOOD, "  NEW   ", &server.new), (BAD, "  DROPPED  ", &dropped), (BAD, "  GONE  ", &gone)]
     {
         if !tools.is_empty() {
             page.styled(style, label).list(tools.iter().map(Leaf::as_str)).end();
         }
     }
-    server.renames.iter().for_each(|rename| succession_text(page, context, rename));
+    for tool in server
+        .unsettled()
+        .filter(|it| server.succession_of(&it.leaf).is_none() && !it.candidates.is_empty())
+    {
+        page.styled(DIM, format_args!("    Closest to {}: ", tool.leaf))
+            .list(tool.candidates.iter().map(|it| it.leaf.as_str()))
+            .end();
+    }
+    for rename in &server.renames {
+        succession_text(page, rename);
+        if let Some(command) =
+            report.command_for(context, server, rename).filter(|_| report.source == Source::Pasted)
+        {
+            page.next_step("    To follow it", command);
+        }
+    }
+    for tool in server.sorting.iter().flat_map(|sorting| sorting.moving()) {
+        let group = tool.group.as_deref().unwrap_or("no group");
+        page.styled(GOOD, "  TIER  ").plain(format_args!("{} -> {group}", tool.leaf)).end();
+    }
     for altered in &server.changed {
         let (style, label) =
             if altered.rise.is_some() { (BAD, "  RISKIER  ") } else { (CAUTION, "  CHANGED  ") };
         page.styled(style, label).plain(format_args!("{} {altered}", altered.tool)).end();
     }
-    if server.changed.iter().any(|altered| altered.rise.is_some()) {
-        page.next_step("  To give it its tier", context.command("onboard", [&server.name]));
-    }
+
     for stale in &server.mentions {
         let (path, line) = (context.machine.show(&stale.path), stale.line);
         page.styled(CAUTION, "  STALE  ");
         page.plain(format_args!("#tool:{} in {path}:{line}; edit it by hand", stale.mention)).end();
     }
-}
-
-fn succession_text(page: &mut Page, context: &Context, rename: &Succession) {
-    let label = match rename.kind {
-        RenameKind::Case => "  CASE  ",
-        RenameKind::Merge => "  MERGE  ",
-        RenameKind::Rename if rename.sure => "  RENAME  ",
-        RenameKind::Rename => "  RENAME?  ",
-    };
-    page.styled(CAUTION, label).plain(format_args!("{} -> {}", rename.from, rename.to)).end();
-    if let Some((hold, command)) = rename.hold.as_ref().zip(rename.command(context)) {
-        page.plain(format_args!("    Not followed: {hold}.")).end();
-        page.next_step("    To follow it", command);
+    if report.source == Source::Listed {
+        steps::for_gone_tools(page, &report.commands, server);
+        steps::for_new_tools(page, &report.commands, server);
+    }
+    let riskier =
+        server.changed.iter().filter_map(|it| Some((&it.tool, Choice::Tier(it.rise?.new))));
+    if riskier.clone().next().is_some() {
+        page.next_step(
+            "To move what is riskier to its tier",
+            report.commands.placing(&server.name, riskier).write(),
+        );
     }
 }
 
-fn server_json(context: &Context, server: &ServerReport) -> Value {
-    let renames = server.renames.iter().map(|it| {
-        json!({
-            "from": it.from,
-            "to": it.to,
-            "kind": it.kind,
-            "sure": it.sure,
-            "followed": it.hold.is_none(),
-            "command": it.command(context).map(|command| command.to_string()),
-        })
-    });
-    let changed = server.changed.iter().map(|it| {
-        let higher_tier = it.rise.map(|(_, now)| now);
-        json!({"tool": it.tool, "parts": it.parts, "higher_tier": higher_tier, "holders": it.holders})
-    });
-    json!({
-        "name": server.name,
-        "state": server.state,
-        "new": server.new,
-        "gone": server.gone,
-        "renames": renames.collect::<Vec<_>>(),
-        "changed": changed.collect::<Vec<_>>(),
-        "in_store": server.in_store,
-    })
+fn succession_text(page: &mut Page, rename: &Succession) {
+    let label = match rename.kind {
+        RenameKind::Case => "  CASE  ",
+        RenameKind::Merge => "  MERGE  ",
+        RenameKind::Rename if rename.sure || rename.hold.is_none() => "  RENAME  ",
+        RenameKind::Rename => "  RENAME?  ",
+    };
+    page.styled(CAUTION, label).plain(format_args!("{} -> {}", rename.from, rename.to)).end();
+    if let Some(hold) = rename.hold.as_ref().filter(|_| rename.in_use) {
+        page.plain(format_args!("    Not followed: {hold}.")).end();
+    }
 }

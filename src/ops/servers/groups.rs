@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Deref;
 
-use super::{Placement, listing};
+use super::Placement;
 use crate::fleet::Fleet;
+use crate::hosts::spelling::store_catalogue;
 use crate::model::{AgentId, Groups, Leaf, Source, Tier};
 use crate::ops::holders;
 use crate::store::template;
@@ -12,10 +13,8 @@ use crate::store::toolsets::{GroupEdit, Toolsets};
 use crate::syntax::Encoding;
 
 /// Lowest tier first.
-#[derive(PartialEq)]
 pub struct TierGroups([TierGroup; 4]);
 
-#[derive(PartialEq)]
 pub struct TierGroup {
     pub tier: Tier,
     pub name: String,
@@ -24,8 +23,9 @@ pub struct TierGroup {
 }
 
 impl TierGroups {
-    pub(super) fn of(fleet: &Fleet, server: &str) -> Self {
-        let stem = stem(fleet.store.groups(), server);
+    /// `groups` are the fleet's, with those of the servers that this change has sorted already.
+    pub(super) fn of(fleet: &Fleet, groups: &Groups, server: &str) -> Self {
+        let stem = stem(groups, server);
         Self(Tier::ALL.map(|tier| {
             let name = group_name(&stem, tier);
             TierGroup { tier, holders: holders::of(fleet, &name), name }
@@ -146,7 +146,10 @@ impl Use {
         let tools = names.iter().filter_map(|name| groups.tools_of(name)).flatten();
         let (mut ours, mut rivals, mut others) = (0, 0, 0);
         for tool in tools {
-            match tool.server_tool().filter(|_| !listing::is_built_in(tool)).map(|leaf| leaf.server)
+            match tool
+                .server_tool()
+                .filter(|_| store_catalogue().working(tool).is_none())
+                .map(|leaf| leaf.server)
             {
                 Some(owner) if owner == server => ours += 1,
                 Some(owner) if stem.starts_with(&plain(owner)) => rivals += 1,

@@ -1,13 +1,20 @@
 //! Where each tool goes. The user's word comes first, then the store, then the classifier.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::groups::TierGroups;
-use super::{Choice, Choices, listing};
+use super::{Choice, Choices, ServerReport};
 use crate::mcp::classify::{Judgement, classify};
-use crate::mcp::renames::{self, Changed, Match};
-use crate::model::{Leaf, Roster, RosterSource, RosterTool, ServerTool, Tier};
-use crate::store::Store;
+use crate::mcp::renames::{self, Changed};
+use crate::model::{Groups, Leaf, Roster, RosterTool, Tier};
+
+/// The tools of one server, and its groups.
+pub struct Sorting {
+    /// One for each tier, whether it has tools or not.
+    pub groups: TierGroups,
+    /// By name.
+    pub tools: Vec<Placement>,
+}
 
 #[derive(Clone)]
 pub struct Placement {
@@ -25,12 +32,12 @@ pub struct Placement {
     /// What differs from the recorded roster.
     pub changes: Vec<Changed>,
     /// The higher tier that those changes point to.
-    pub(super) outgrown: Option<Tier>,
+    pub outgrown: Option<Tier>,
     /// The user has spoken on it in this run.
     pub is_chosen: bool,
     /// The tier for the roster. A move to a lower group by hand leaves it, so that the checks
     /// still question that group; only a choice lowers it.
-    approved: Option<Tier>,
+    pub(super) approved: Option<Tier>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,17 +54,21 @@ pub enum Standing {
     LeftOut,
     /// Waits for consent, since an agent holds the group of its tier.
     HeldBack,
-    /// Waits for `reconcile`, since it seems to be a gone tool under a new name.
+    /// Waits, since it seems to be a gone tool under a new name.
     Renamed,
+    /// Would join a group that nobody holds, if the user asked for new tools to be sorted.
+    Unsorted,
 }
 
-/// A tool that the store knows and the server does not list.
-pub struct Gone {
-    pub name: String,
-    /// The tool that it seems to have become.
-    pub successor: Option<String>,
-    /// A group or an assignment still names it.
-    pub is_referenced: bool,
+impl Sorting {
+    pub fn standing(&self, standing: Standing) -> impl Iterator<Item = &Placement> {
+        self.tools.iter().filter(move |tool| tool.standing == standing)
+    }
+
+    /// The tools that this change puts into a group or takes out of one.
+    pub fn moving(&self) -> impl Iterator<Item = &Placement> {
+        self.tools.iter().filter(|tool| tool.standing.is_edit())
+    }
 }
 
 impl Standing {
@@ -67,89 +78,44 @@ impl Standing {
 }
 
 pub(super) struct Sorter<'a> {
-    store: &'a Store,
+    /// The store's, once renames are followed.
+    stored: &'a Groups,
     listed: &'a Roster,
     groups: &'a TierGroups,
-    /// The recorded tools and, by name alone, those that the store names besides.
-    known: Roster,
-    recorded: HashMap<&'a str, &'a RosterTool>,
-    referenced: HashSet<&'a str>,
-    renames: Vec<Match>,
+    earlier: &'a HashMap<Leaf, RosterTool>,
+    /// The tiers that changed tools have risen to.
+    risen: HashMap<&'a Leaf, Tier>,
+    /// The successors of renames that wait.
+    awaited: HashSet<&'a Leaf>,
+    places_new: bool,
 }
 
 impl<'a> Sorter<'a> {
-    pub fn new(store: &'a Store, listed: &'a Roster, groups: &'a TierGroups) -> Self {
-        let old = store.rosters.get(&listed.server);
-        let recorded: HashMap<_, _> =
-            old.iter().flat_map(|it| it.tools.iter()).map(|tool| (&*tool.name, tool)).collect();
-        let referenced = referenced(store, &listed.server);
-        let mut known = old.cloned().unwrap_or_default();
-        known.server.clone_from(&listed.server);
-        let unrecorded = referenced.iter().filter(|name| !recorded.contains_key(*name));
-        let by_name =
-            |name: &&str| RosterTool { name: (*name).to_owned(), ..RosterTool::default() };
-        known.tools.extend(unrecorded.map(by_name));
-        let renames = renames::find(&known, listed);
-        Self { store, listed, groups, known, recorded, referenced, renames }
+    pub fn new(
+        stored: &'a Groups,
+        listed: &'a Roster,
+        groups: &'a TierGroups,
+        report: &'a ServerReport,
+        places_new: bool,
+    ) -> Self {
+        let risen = report.changed.iter().filter_map(|it| Some((&it.tool, it.rise?.new))).collect();
+        let awaited = report.waiting().map(|it| &it.to).collect();
+        Self { stored, listed, groups, earlier: &report.earlier, risen, awaited, places_new }
     }
 
     pub fn place_all(&self, choices: &Choices) -> Vec<Placement> {
         let place = |tool: &RosterTool| {
             let placement = self.place(tool);
-            match choices.get(&tool.name) {
-                Some(choice) => placement.chosen(choice, self.groups),
+            match choices.tiers.get(&placement.leaf) {
+                Some(&choice) => placement.chosen(choice, self.groups),
                 None => placement,
             }
         };
-        let mut tools: Vec<_> = self.listed.tools.iter().map(place).collect();
-        tools.sort_by(|a, b| a.name.cmp(&b.name));
-        tools
-    }
-
-    /// The same server from another checkout or machine is no change.
-    fn source(&self) -> Option<RosterSource> {
-        match (&self.known.source, &self.listed.source) {
-            (Some(old), Some(new)) if old.fingerprint == new.fingerprint => Some(old.clone()),
-            (old, new) => new.clone().or_else(|| old.clone()),
-        }
-    }
-
-    pub fn gone(&self) -> Vec<Gone> {
-        let listed: HashSet<_> = self.listed.tools.iter().map(|tool| &tool.name).collect();
-        let gone = |RosterTool { name, .. }: &RosterTool| Gone {
-            name: name.clone(),
-            successor: self.renames.iter().find(|it| it.from == *name).map(|it| it.to.clone()),
-            is_referenced: self.referenced.contains(&**name),
-        };
-        self.known.tools.iter().filter(|tool| !listed.contains(&tool.name)).map(gone).collect()
-    }
-
-    /// The roster to record. Both ends of a rename stay as they were, for `reconcile` to follow,
-    /// and so does a tool that has outgrown its tier, until the user speaks on it.
-    pub fn roster(&self, tools: &[Placement], gone: &[Gone]) -> Roster {
-        let settled = tools.iter().filter(|tool| tool.standing != Standing::Renamed);
-        let tiers: BTreeMap<_, _> = settled.map(|tool| (&tool.name, tool.approved)).collect();
-        let outgrown = tools.iter().filter(|tool| tool.outgrown.is_some() && !tool.is_chosen);
-        let outgrown: HashSet<_> = outgrown.map(|tool| &tool.name).collect();
-        let listed = self.listed.tools.iter().filter_map(|tool| {
-            let approved = self.recorded.get(&*tool.name).filter(|_| outgrown.contains(&tool.name));
-            let version = approved.copied().unwrap_or(tool);
-            Some(RosterTool { tier: *tiers.get(&tool.name)?, ..version.clone() })
-        });
-        let is_pending = |gone: &&Gone| {
-            gone.is_referenced || gone.successor.as_ref().is_some_and(|it| !tiers.contains_key(it))
-        };
-        let pending = gone.iter().filter(is_pending).filter_map(|it| self.recorded.get(&*it.name));
-        Roster {
-            server: self.listed.server.clone(),
-            title: self.listed.title.clone().or_else(|| self.known.title.clone()),
-            source: self.source(),
-            tools: listed.chain(pending.map(|&tool| tool.clone())).collect(),
-        }
+        self.listed.tools.iter().map(place).collect()
     }
 
     fn place(&self, tool: &RosterTool) -> Placement {
-        let old = self.recorded.get(&*tool.name).copied();
+        let old = self.earlier.get(&self.listed.leaf(tool));
         let Judgement { tier, basis, review } = classify(&self.listed.server, tool);
         let judged = Placement {
             name: tool.name.clone(),
@@ -181,10 +147,7 @@ impl<'a> Sorter<'a> {
         tier: Tier,
         group: &str,
     ) -> Placement {
-        let has_risen = |old: &RosterTool| classify(&self.listed.server, old).tier < judged.tier;
-        let outgrown = (judged.tier > tier && !judged.changes.is_empty())
-            .then_some(judged.tier)
-            .filter(|_| old.is_some_and(has_risen));
+        let outgrown = self.risen.get(&judged.leaf).copied().filter(|&risen| risen > tier);
         let if_sure = (!judged.review).then_some(judged.tier);
         let expected = outgrown.or(old.and_then(|old| old.tier)).or(if_sure).unwrap_or(tier);
         let basis = match judged.tier {
@@ -209,12 +172,12 @@ impl<'a> Sorter<'a> {
             (tool.tier, tool.basis, tool.review) = (tier, format!("you list it in {group}"), false);
         }
         let group = self.groups.at(tool.tier);
-        let is_successor = !self.recorded.contains_key(&*tool.name)
-            && self.renames.iter().any(|rename| rename.to == tool.name);
-        if is_successor {
+        if self.awaited.contains(&tool.leaf) {
             Placement { standing: Standing::Renamed, ..tool }
         } else if !group.holders.is_empty() {
             Placement { standing: Standing::HeldBack, ..tool }
+        } else if !self.places_new {
+            Placement { standing: Standing::Unsorted, ..tool }
         } else {
             let (group, approved) = (Some(group.name.clone()), Some(tool.tier));
             Placement { standing: Standing::Added, group, approved, ..tool }
@@ -229,14 +192,14 @@ impl<'a> Sorter<'a> {
 
     /// A tiered group of the user's own that holds `leaf` at its highest tier.
     fn other_group(&self, leaf: &Leaf) -> Option<(Tier, &'a str)> {
-        let tier = self.store.groups().tier_of(leaf)?;
-        let mut peers = self.store.groups().assignable().filter(|group| group.tier() == Some(tier));
+        let tier = self.stored.tier_of(leaf)?;
+        let mut peers = self.stored.assignable().filter(|group| group.tier() == Some(tier));
         peers.find(|group| self.holds(&group.name, tier, leaf)).map(|group| (tier, &*group.name))
     }
 
     /// `write_db` may include `read_db` without making a query a write.
     fn holds(&self, name: &str, tier: Tier, leaf: &Leaf) -> bool {
-        let groups = self.store.groups();
+        let groups = self.stored;
         let lists = || groups.get(name).is_some_and(|it| it.members.iter().any(|it| *leaf == **it));
         groups.tools_of(name).is_some_and(|tools| tools.contains(leaf))
             && (groups.tier_of(leaf) == Some(tier) || lists())
@@ -281,13 +244,4 @@ impl Placement {
         let basis = "you left it out".to_owned();
         Self { tier, basis, review: false, standing: Standing::LeftOut, group: None, ..self }
     }
-}
-
-/// The tools of `server` that a group or an assignment names.
-fn referenced<'a>(store: &'a Store, server: &str) -> HashSet<&'a str> {
-    let members = store.groups().assignable().flat_map(|group| &group.members);
-    let entries = store.assignments.agents.iter().flat_map(|it| it.groups.iter().chain(&it.except));
-    let leaves = members.chain(entries).filter_map(|word| ServerTool::parse(word));
-    let own = leaves.filter(|leaf| leaf.server == server && !listing::is_built_in(&leaf.leaf()));
-    own.map(|leaf| leaf.tool).collect()
 }

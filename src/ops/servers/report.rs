@@ -1,11 +1,12 @@
-//! What `reconcile` found out about one server.
+//! What was found out about one server, and what is done about it.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::fleet::{Command, Context};
+use super::Sorting;
 use crate::mcp::renames::{Changed, RenameKind};
-use crate::model::{AgentId, Leaf, LeafSet, Roster, State, Tier, ToolId, words};
+use crate::model::{AgentId, Leaf, LeafSet, Roster, RosterTool, State, Tier, ToolId, words};
 
 pub struct ServerReport {
     /// As the live tools spell it, if there are any.
@@ -14,11 +15,45 @@ pub struct ServerReport {
     pub new: LeafSet,
     pub gone: LeafSet,
     pub renames: Vec<Succession>,
+    /// Every tool that the store knows and the server lacks, with or without a successor.
+    pub missing: Vec<Missing>,
     pub changed: Vec<Altered>,
     pub mentions: Vec<StaleMention>,
     /// Whether the store names a tool of this server or has its roster.
     pub in_store: bool,
+    /// No roster of it was recorded before.
+    pub is_first: bool,
+    /// How many tools it lists.
+    pub listed: usize,
+    pub sorting: Option<Sorting>,
+    /// Each listed tool as it was recorded, under this name or one whose rename is followed.
+    pub(super) earlier: HashMap<Leaf, RosterTool>,
     pub(super) to_record: Option<Roster>,
+}
+
+pub struct Missing {
+    pub leaf: Leaf,
+    /// As it was recorded.
+    pub description: String,
+    /// Whether the store or an agent's file has it.
+    pub in_use: bool,
+    /// What it may have become, likeliest first.
+    pub candidates: Vec<Candidate>,
+    /// This change takes it out of the store and the files.
+    pub is_dropped: bool,
+}
+
+pub struct Candidate {
+    pub leaf: Leaf,
+    pub description: String,
+    pub rise: Option<Rise>,
+}
+
+/// From the tier that was given to a higher one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Rise {
+    pub old: Tier,
+    pub new: Tier,
 }
 
 /// A tool that lives on under another name.
@@ -27,6 +62,7 @@ pub struct Succession {
     pub to: Leaf,
     pub kind: RenameKind,
     pub sure: bool,
+    pub rise: Option<Rise>,
     /// Why it is not followed, unless it is.
     pub hold: Option<Hold>,
     /// Whether the store or an agent's file has the old name.
@@ -38,17 +74,18 @@ pub enum Hold {
     Merge,
     Unsure,
     Pasted,
-    HigherTier { old: Tier, new: Tier },
+    HigherTier(Rise),
     Existed,
     Denied(AgentId),
+    /// Nothing speaks against it, but it was not asked for.
+    Unasked,
 }
 
 /// A tool that is not as it was recorded.
 pub struct Altered {
     pub tool: Leaf,
     pub parts: Vec<Changed>,
-    /// The tier that it was given, and the higher one that it would get now.
-    pub rise: Option<(Tier, Tier)>,
+    pub rise: Option<Rise>,
     pub holders: Vec<AgentId>,
 }
 
@@ -69,9 +106,14 @@ impl ServerReport {
             new: LeafSet::default(),
             gone: LeafSet::default(),
             renames: Vec::new(),
+            missing: Vec::new(),
             changed: Vec::new(),
             mentions: Vec::new(),
             in_store: true,
+            is_first: false,
+            listed: 0,
+            sorting: None,
+            earlier: HashMap::new(),
             to_record: None,
         }
     }
@@ -93,6 +135,13 @@ impl ServerReport {
                 None => self.renames.push(rename),
             }
         }
+        for missing in other.missing {
+            match self.missing.iter_mut().find(|it| it.leaf == missing.leaf) {
+                Some(same) => same.in_use |= missing.in_use,
+                None => self.missing.push(missing),
+            }
+        }
+        self.sorting = self.sorting.take().or(other.sorting);
         for altered in other.changed {
             match self.changed.iter_mut().find(|it| it.tool == altered.tool) {
                 Some(same) => same.holders.extend(altered.holders),
@@ -108,6 +157,29 @@ impl ServerReport {
         }
     }
 
+    pub fn followed(&self) -> impl DoubleEndedIterator<Item = &Succession> {
+        self.renames.iter().filter(|it| it.hold.is_none())
+    }
+
+    /// The renames and merges that take the user's word.
+    pub fn waiting(&self) -> impl Iterator<Item = &Succession> {
+        self.renames.iter().filter(|it| it.hold.is_some() && it.in_use)
+    }
+
+    pub fn dropped(&self) -> impl Iterator<Item = &Leaf> {
+        self.missing.iter().filter(|it| it.is_dropped).map(|it| &it.leaf)
+    }
+
+    /// The missing tools that stay in use after this change.
+    pub fn unsettled(&self) -> impl Iterator<Item = &Missing> {
+        let is_followed = |leaf| self.succession_of(leaf).is_some_and(|it| it.hold.is_none());
+        self.missing.iter().filter(move |it| it.in_use && !it.is_dropped && !is_followed(&it.leaf))
+    }
+
+    pub fn succession_of(&self, leaf: &Leaf) -> Option<&Succession> {
+        self.renames.iter().find(|it| it.from == *leaf)
+    }
+
     pub fn was_listed(&self) -> bool {
         self.state == State::Available
     }
@@ -115,19 +187,15 @@ impl ServerReport {
     pub fn differs(&self) -> bool {
         !(self.new.is_empty()
             && self.gone.is_empty()
-            && self.renames.is_empty()
+            && self.missing.is_empty()
             && self.changed.is_empty()
             && self.mentions.is_empty())
     }
 }
 
-impl Succession {
-    /// What follows it, where that takes the user's word.
-    pub fn command(&self, context: &Context) -> Option<Command> {
-        let rename = context.command("rename", [&self.from, &self.to]);
-        // After a preview, the recorded roster still lacks the new name.
-        let rename = if context.prober.is_some() { rename.flag("--live") } else { rename };
-        (self.hold.is_some() && self.in_use).then(|| rename.write())
+impl fmt::Display for Rise {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "its tier would rise from {} to {}", self.old, self.new)
     }
 }
 
@@ -137,7 +205,8 @@ impl fmt::Display for Hold {
             Self::Merge => write!(f, "the merged tool may do more than this one did"),
             Self::Unsure => write!(f, "the match is not sure"),
             Self::Pasted => write!(f, "pasted text shows only names"),
-            Self::HigherTier { old, new } => write!(f, "its tier would rise from {old} to {new}"),
+            Self::HigherTier(rise) => write!(f, "{rise}"),
+            Self::Unasked => write!(f, "you have not asked for it"),
             Self::Existed => write!(f, "the store already knew the new name as another tool"),
             Self::Denied(agent) => {
                 write!(f, "`{agent}` is denied only the old name")
@@ -154,7 +223,7 @@ impl fmt::Display for Altered {
             Changed::Schema => "schema",
         });
         write!(f, "changed its {}", words::join(parts))?;
-        if let Some((given, now)) = self.rise {
+        if let Some(Rise { old: given, new: now }) = self.rise {
             write!(f, "; it was given tier {given} and would now be {now}")?;
         }
         match &self.holders[..] {

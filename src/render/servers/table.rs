@@ -1,8 +1,9 @@
 //! A server's tools by group, each with its mark and its reason.
 
+use crate::hosts::runtime::ToolName;
 use crate::mcp::renames::Changed;
 use crate::model::{Tier, words};
-use crate::ops::onboard::{Onboarding, Placement, Standing, TierGroup};
+use crate::ops::servers::{Placement, ServerReport, Sorting, Standing, TierGroup};
 use crate::render::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page, clean};
 
 /// Names longer than this do not widen their column.
@@ -17,52 +18,67 @@ pub enum Table {
     Choices,
 }
 
-impl Onboarding {
+impl ServerReport {
     pub fn table(&self, page: &mut Page, table: Table) {
+        page.gap().styled(BOLD, &self.name);
+        match &self.sorting {
+            Some(sorting) => self.groups_text(page, sorting, table),
+            None => _ = page.end(),
+        }
+        self.gone_text(page);
+    }
+
+    fn groups_text(&self, page: &mut Page, sorting: &Sorting, table: Table) {
         let is_shown = |tool: &&Placement| match table {
             Table::Whole => self.is_first || tool.has_news(),
             Table::Choices => tool.is_chosen || tool.standing == Standing::HeldBack,
         };
-        let shown: Vec<_> = self.tools.iter().filter(is_shown).collect();
+        let shown: Vec<_> = sorting.tools.iter().filter(is_shown).collect();
         let width = name_width(shown.iter().copied());
         let those = |wanted: &dyn Fn(&Placement) -> bool| -> Vec<_> {
             shown.iter().copied().filter(|tool| wanted(tool)).collect()
         };
-        page.styled(BOLD, &self.server);
-        page.plain(format_args!(" lists {}.", words::count(self.tools.len(), "tool")));
+
+        page.plain(format_args!(" lists {}.", words::count(self.listed, "tool")));
         let marked = those(&|tool| tool.review).len();
         if marked > 0 {
             page.plain(" ").styled(CAUTION, "?").plain(format_args!(" marks {marked} to review."));
         }
         page.end().gap();
-        for group in self.groups.iter() {
+        for group in sorting.groups.iter() {
             let is_member = |tool: &Placement| tool.group.is_some() && tool.tier == group.tier;
-            let size = self.tools.iter().filter(|tool| is_member(tool)).count();
+            let size = sorting.tools.iter().filter(|tool| is_member(tool)).count();
             if size > 0 {
                 heading(page, group, size);
                 rows(page, width, &those(&is_member));
             }
         }
-        for group in self.groups.iter() {
+        for group in sorting.groups.iter() {
             let held = those(&|it| it.standing == Standing::HeldBack && it.tier == group.tier);
             let why = format!("from {}, since {} would gain them", group.name, holders(group));
             section(page, width, ["Held back", &why], &held);
         }
         let out = those(&|tool| matches!(tool.standing, Standing::LeftOut | Standing::Removed));
         section(page, width, ["Left out", "of the groups"], &out);
-        self.gone_text(page);
     }
 
     fn gone_text(&self, page: &mut Page) {
-        if !self.gone.is_empty() {
+        if !self.missing.is_empty() {
             page.gap().styled(BOLD, "Gone").plain(" from the server").end();
         }
-        for gone in &self.gone {
-            page.plain("     ").plain(&gone.name);
-            match &gone.successor {
-                Some(successor) => page.plain(format_args!("  seems to be {successor} now")),
-                None if gone.is_referenced => page.styled(DIM, "  still named in the store"),
-                None => page,
+        for tool in &self.missing {
+            page.plain("     ").plain(tool.leaf.server_and_name().1);
+            let candidates =
+                words::join(tool.candidates.iter().map(|it| it.leaf.server_and_name().1));
+            match self.succession_of(&tool.leaf).map(|it| (it.to.server_and_name().1, &it.hold)) {
+                Some((successor, None)) => page.plain(format_args!("  is now {successor}")),
+                Some((successor, Some(_))) => {
+                    page.plain(format_args!("  seems to be {successor} now"))
+                }
+                None if tool.is_dropped => page.plain("  dropped"),
+                None if !tool.in_use => page,
+                None if candidates.is_empty() => page.styled(DIM, "  still in use"),
+                None => page.styled(DIM, format_args!("  still in use; closest: {candidates}")),
             }
             .end();
         }

@@ -1,0 +1,82 @@
+//! The roster that a change records.
+
+use super::comparison::Comparison;
+use super::report::{Altered, Hold, Missing, ServerReport};
+use super::{Source, Verb};
+use crate::hosts::runtime::ToolName;
+use crate::model::{LeafSet, Roster, RosterSource, RosterTool, Tier};
+
+impl Comparison<'_> {
+    pub fn to_record(&self, report: &ServerReport) -> Option<Roster> {
+        match self.source() {
+            _ if self.request.evidence.strangers.contains(&report.name) => None,
+            Source::Listed => Some(self.as_listed(report)),
+            Source::Pasted => self.with_names_followed(report),
+        }
+    }
+
+    /// The present list with the tiers that were given. A tool in use that became riskier keeps its
+    /// approved version, since recording is no approval.
+    fn as_listed(&self, report: &ServerReport) -> Roster {
+        let in_use = |it: &&Altered| self.references.has(&it.tool) || !it.holders.is_empty();
+        let riskier = report.changed.iter().filter(|it| it.rise.is_some()).filter(in_use);
+        let riskier: LeafSet = riskier.map(|it| it.tool.clone()).collect();
+        // Once recorded, such a successor would count as a tool of its own, and never be followed unasked.
+        let unasked = report.renames.iter().filter(|it| it.hold == Some(Hold::Unasked));
+        let unasked: LeafSet = unasked.map(|it| it.to.clone()).collect();
+        let tiered = |tool: &RosterTool| {
+            let leaf = self.live.leaf(tool);
+            let old = report.earlier.get(&leaf);
+            let tier = old.and_then(|old| old.tier).or_else(|| self.inherited_tier(tool));
+            let version = old.filter(|_| riskier.contains(&leaf)).unwrap_or(tool);
+            let is_awaited =
+                unasked.contains(&leaf) && !self.request.choices.tiers.contains_key(&leaf);
+            (!is_awaited).then(|| RosterTool { name: tool.name.clone(), tier, ..version.clone() })
+        };
+        let may_live_on = |it: &&Missing| {
+            let is_untiered = |leaf| self.old(leaf).is_none_or(|old| old.tier.is_none());
+            report.succession_of(&it.leaf).is_some()
+                || it.candidates.iter().any(|it| is_untiered(&it.leaf))
+        };
+        let gone = report.unsettled().filter(may_live_on).filter_map(|it| self.old(&it.leaf));
+        let roster = Roster {
+            server: self.live.server.clone(),
+            title: self.live.title.clone().or_else(|| self.recorded?.title.clone()),
+            source: self.recorded.and_then(|it| it.source.clone()),
+            tools: self.live.tools.iter().filter_map(tiered).collect(),
+            gone: gone.filter(|old| self.live.tool(&old.name).is_none()).cloned().collect(),
+        };
+        Roster { source: self.new_source(&roster).or(roster.source.as_ref()).cloned(), ..roster }
+    }
+
+    /// The same server from another checkout is no change, nor to `reconcile` the same list from elsewhere.
+    fn new_source(&self, roster: &Roster) -> Option<&RosterSource> {
+        let new = self.live.source.as_ref()?;
+        let is_same_server =
+            roster.source.as_ref().is_some_and(|old| old.fingerprint == new.fingerprint);
+        let is_same_list = self.fleet.store.rosters.get(&roster.server) == Some(roster);
+        (!(is_same_server || (is_same_list && self.request.verb == Verb::Reconcile))).then_some(new)
+    }
+
+    /// A text is no roster, but the recorded one must follow the names that the store takes from it.
+    fn with_names_followed(&self, report: &ServerReport) -> Option<Roster> {
+        let recorded = self.fleet.store.rosters.get(&report.name)?;
+        let mut roster = recorded.clone();
+        for succession in report.followed() {
+            let Some(old) = self.old(&succession.from) else { continue };
+            let name = succession.to.server_and_name().1.to_owned();
+            roster.tools.retain(|tool| tool.name != old.name);
+            roster.gone.retain(|tool| tool.name != old.name);
+            if roster.tool(&name).is_none() {
+                roster.tools.extend([RosterTool { name, ..old.clone() }]);
+            }
+        }
+        (roster != *recorded).then_some(roster)
+    }
+
+    /// In an onboarded roster, a tool that the user has put into a group since has that tier.
+    fn inherited_tier(&self, tool: &RosterTool) -> Option<Tier> {
+        let tier = self.fleet.store.groups().tier_of(&self.live.leaf(tool))?;
+        self.recorded?.tools.iter().any(|it| it.tier.is_some()).then_some(tier)
+    }
+}
