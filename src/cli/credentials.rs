@@ -12,7 +12,7 @@ use crate::mcp::probe::{Credentials, Login};
 use crate::model::Finding;
 use crate::model::codes::usage::INVALID;
 
-const PATIENCE: Duration = Duration::from_secs(300);
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(300);
 
 #[derive(Args)]
 #[command(next_help_heading = "Remote servers")]
@@ -30,7 +30,7 @@ pub struct CredentialFlags {
     #[arg(long, value_name = "URL", requires = "login", value_parser = redirect)]
     redirect: Option<Url>,
     /// How long signing in may take, from 1s to 60m [default: 5m]
-    #[arg(long, value_name = "TIME", requires = "login", value_parser = patience)]
+    #[arg(long, value_name = "TIME", requires = "login", value_parser = timeout)]
     login_timeout: Option<Duration>,
     /// Send a header whose value is in this environment variable
     #[arg(long = "header", value_name = "NAME=VARIABLE")]
@@ -60,15 +60,13 @@ impl CredentialFlags {
                 .insert(name.to_owned(), secret(machine, "--header NAME=VARIABLE", variable)?);
         }
         if self.login {
-            let client_secret = self
-                .client_secret
-                .as_ref()
-                .map(|it| secret(machine, "--client-secret VARIABLE", it));
+            let client_secret =
+                self.client_secret.as_ref().map(|it| secret(machine, "--client-secret", it));
             credentials.login = Some(Login {
                 client_id: self.client_id.clone(),
                 client_secret: client_secret.transpose()?,
                 redirect: self.redirect.clone(),
-                patience: self.login_timeout.unwrap_or(PATIENCE),
+                timeout: self.login_timeout.unwrap_or(LOGIN_TIMEOUT),
             });
         }
         Ok(credentials)
@@ -102,6 +100,6 @@ fn redirect(text: &str) -> Result<Url, &'static str> {
         .ok_or("give an address on this machine, such as `http://127.0.0.1:8080/callback`")
 }
 
-fn patience(text: &str) -> Result<Duration, &'static str> {
+fn timeout(text: &str) -> Result<Duration, &'static str> {
     duration(text, 3600.0).ok_or("give a time from 1s to 60m, such as `10m`")
 }

@@ -57,9 +57,12 @@ impl<T> Plan<T> {
 }
 
 impl Writes {
+    pub fn changes_no_file(&self) -> bool {
+        self.agents.is_empty() && self.files.is_empty()
+    }
+
     fn is_idle(&self) -> bool {
-        self.agents.is_empty()
-            && self.files.is_empty()
+        self.changes_no_file()
             && self.approvals.is_empty()
             && self.clones.is_empty()
             && !self.history.is_undo()

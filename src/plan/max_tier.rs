@@ -56,16 +56,22 @@ fn risen_by_rename(
 ) -> Vec<Finding> {
     let (agent, mut breaches) = (target.after, Vec::new());
     let Some(held) = target.before.intent().and_then(Tools::listed) else { return breaches };
-    for (from, to) in
-        target.asked.renamed.iter().filter(|(from, to)| held.contains(from) && !held.contains(to))
+    let gets = |id| agent.intent().and_then(Tools::listed).is_some_and(|ids| ids.contains(id));
+    for (from, to) in target
+        .asked
+        .renamed
+        .iter()
+        .filter(|(from, to)| held.contains(from) && !held.contains(to) && gets(to))
     {
         let Some(leaf) = agent.speller().to_leaf(to) else { continue };
         let Some(tier) = before.tier_of_leaf(&leaf).or_else(|| after.tier_by_roster(&leaf)) else {
             continue;
         };
         if tier > ceiling && Some(tier) > before.tier_of(target.before, from) {
+            let breach =
+                agent.breach(ceiling, &format!("would get `{to}` ({tier}) in place of `{from}`"));
             breaches.push(
-                agent.breach(ceiling, &format!("would get `{to}` ({tier}) in place of `{from}`")),
+                breach.with_remedy(format!("first revoke `{from}` from it, or raise its ceiling")),
             );
         }
     }

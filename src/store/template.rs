@@ -2,6 +2,17 @@
 
 pub const TOOLSETS: &str = include_str!("../../store-template/toolsets.toolsets.jsonc");
 pub const ASSIGNMENTS: &str = include_str!("../../store-template/assignments.yaml");
+const PROJECT_TOOLSETS: &str = include_str!("../../store-template/project/toolsets.toolsets.jsonc");
+const PROJECT_ASSIGNMENTS: &str = include_str!("../../store-template/project/assignments.yaml");
+
+/// The toolsets and the assignments.
+pub fn of(layout: &super::Layout) -> [&'static str; 2] {
+    if layout.project.is_some() {
+        [PROJECT_TOOLSETS, PROJECT_ASSIGNMENTS]
+    } else {
+        [TOOLSETS, ASSIGNMENTS]
+    }
+}
 
 #[cfg(test)]
 mod tests {
@@ -21,17 +32,5 @@ mod tests {
         let document: serde_json::Value = serde_saphyr::from_str(&edited).unwrap();
         assert_eq!(document["agents"][0]["except"][0], "web/fetch");
         assert_eq!(document["agents"][1]["unrestricted"], true);
-    }
-}
-
-const PROJECT_TOOLSETS: &str = include_str!("../../store-template/project/toolsets.toolsets.jsonc");
-const PROJECT_ASSIGNMENTS: &str = include_str!("../../store-template/project/assignments.yaml");
-
-/// The toolsets and the assignments.
-pub fn of(layout: &super::Layout) -> [&'static str; 2] {
-    if layout.project.is_some() {
-        [PROJECT_TOOLSETS, PROJECT_ASSIGNMENTS]
-    } else {
-        [TOOLSETS, ASSIGNMENTS]
     }
 }

@@ -90,3 +90,13 @@ fn a_damaged_database_hides_no_other() {
     );
     world.run("onboard db --cached").ok().says("roster.cache_unreadable").says("get_item");
 }
+
+#[test]
+fn an_old_cache_takes_no_tool_from_a_newer_roster() {
+    let world = World::new();
+    let path = world.cache("globalStorage", json!([list("mcp.config.usrlocal.db", "get_item")]));
+    File::options().write(true).open(path).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    world.put("names.txt", "get_item\nlist_items\n");
+    world.run("onboard db --roster names.txt --write").ok();
+    world.run("reconcile --cached --write").ok().says("roster.cache_outdated").lacks("GONE");
+}

@@ -127,7 +127,7 @@ fn a_refusal_or_a_wrong_state_gets_no_token() {
 #[test]
 fn without_login_nobody_signs_in() {
     let (world, _server) = guarded("http");
-    world.run("onboard db").exits(2).says("--login");
+    world.run("onboard db").exits(2).says("--login").says("`--header`").lacks("redacted");
     assert!(!world.server_file("db", "oauth").exists());
 }
 

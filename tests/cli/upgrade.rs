@@ -205,7 +205,12 @@ fn an_empty_list_or_a_mistyped_name_records_nothing() {
     world.run("onboard wiki --roster empty.json --yes --write").ok().says("roster.empty");
     world.run("reconcile --roster wiki=empty.json --write").ok().says("roster.empty").lacks("GONE");
     world.run("reconcile --roster other=some.json --write").ok().says("roster.unknown_name");
-    world.run("onboard wikki --roster some.json --write").exits(2).says("did you mean `wiki`?");
+    for typo in ["wikki", "Wiki"] {
+        world
+            .run(&format!("onboard {typo} --roster some.json --write"))
+            .exits(2)
+            .says("did you mean `wiki`?");
+    }
     assert_eq!(world.git(&["log", "--oneline"]), history);
     world.run("onboard wikki --roster some.json --yes --write").ok().says("Recorded");
 }
@@ -245,4 +250,38 @@ fn a_forgotten_server_leaves_no_trace_in_the_store_and_undo_brings_it_back() {
     world.run("check").ok();
     world.run("undo --write").ok();
     assert_eq!(world.entry(OPS), before);
+}
+
+#[test]
+fn a_renamed_server_keeps_its_groups() {
+    let world = upgraded();
+    world.run("rename wiki pages --write").ok();
+    world.put("names.txt", "list_users");
+    world
+        .run("onboard pages --roster names.txt")
+        .ok()
+        .says("to read_wiki, for ops, eng")
+        .lacks("read_pages");
+    world.run("forget --server pages --write").ok();
+    world.run("groups read_wiki").exits(2);
+}
+
+#[test]
+fn onboard_drops_a_tool_from_the_projects_store_too() {
+    let world = upgraded();
+    world.git_in(&world.root, &["init"]);
+    world.run("adopt --project --write").ok();
+    world.run("onboard wiki --drop list_stamps --write").ok();
+    assert!(!world.entry(ENG).contains("list_stamps"));
+    world.run("check").ok();
+}
+
+#[test]
+fn a_tool_in_too_low_a_group_is_reported_until_it_moves() {
+    let world = upgraded();
+    let run = world.run("reconcile --live --follow list_stamps=delete_space --write").ok();
+    run.says("to write_wiki_delete, for nobody: agent-doctor reconcile wiki --live --tier delete_space=delete");
+    world.run("doctor").says("roster.dishonest_group");
+    world.run("reconcile --live --tier delete_space=delete --write").ok();
+    world.run("doctor").lacks("roster.dishonest_group");
 }

@@ -17,7 +17,7 @@ impl Gone<'_> {
     /// Those that lead to a higher tier come apart, so that ticking all of the others is safe.
     pub fn follow(&mut self) -> io::Result<()> {
         let (rising, level): (Vec<_>, Vec<_>) =
-            self.server.waiting().partition(|it| it.rise.is_some());
+            self.server.followable().partition(|it| it.rise.is_some());
         for (successions, title) in
             [(level, "Follow which?"), (rising, "Follow which into a higher tier?")]
         {
@@ -71,8 +71,8 @@ impl Gone<'_> {
 }
 
 fn line(succession: &Succession) -> String {
-    let Succession { from, to, rise, hold, .. } = succession;
-    let why = rise.map(|it| it.to_string()).or(hold.as_ref().map(ToString::to_string));
+    let Succession { from, to, rise, obstacle, .. } = succession;
+    let why = rise.map(|it| it.to_string()).or(obstacle.as_ref().map(ToString::to_string));
     format!("{} -> {}  ({})", name(from), name(to), why.unwrap_or_default())
 }
 

@@ -13,7 +13,7 @@ use crate::hosts::runtime::ToolName;
 use crate::model::codes::onboard::NOT_REVIEWED;
 use crate::model::{Failure, Finding, ToolSet, words};
 use crate::ops::servers::{
-    Choice, Choices, Consent, Missing, Reconciliation, Request, ServerReport, Standing, Verb,
+    Choice, Choices, Consent, Missing, Reconciliation, Request, ServerReport, Verb,
 };
 use crate::plan::{Plan, Row};
 use crate::render::servers::Table;
@@ -28,7 +28,7 @@ pub fn review(
     let consent = std::mem::replace(&mut request.consent, Consent::Reviewing);
     let mut plan = replan(request)?;
     let is_shown = |it: &&ServerReport| {
-        it.was_listed() && (request.verb == Verb::Onboard || has_questions(it))
+        it.was_listed() && (request.verb == Verb::Onboard || it.has_questions())
     };
     let names: Vec<_> =
         plan.detail.servers.iter().filter(is_shown).map(|it| it.name.clone()).collect();
@@ -53,6 +53,7 @@ pub fn review(
         }
         .map_err(broken)?;
         match (last, server) {
+            (Step::Write, _) if plan.is_blocked() => {}
             (Step::Write, _) => return Ok(Some(plan)),
             (Step::Quit, _) => return Err(ended("the review was cancelled; nothing was written")),
             (Step::Server(at), _) => open = Some(at),
@@ -81,13 +82,6 @@ fn shown<'a>(
     names: &[String],
 ) -> impl Iterator<Item = &'a ServerReport> {
     plan.detail.servers.iter().filter(|server| names.contains(&server.name))
-}
-
-fn has_questions(server: &ServerReport) -> bool {
-    let mut tools = server.sorting.iter().flat_map(|sorting| &sorting.tools);
-    server.unsettled().next().is_some()
-        || server.changed.iter().any(|it| it.rise.is_some())
-        || tools.any(|it| matches!(it.standing, Standing::Added | Standing::HeldBack))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -138,7 +132,7 @@ impl Review<'_> {
             self.tiers(server).map_or((0, 0), |it| (it.held().len(), it.marked().len()));
         let unsettled = server.unsettled().count();
         for (step, size, verb, noun, rest) in [
-            (Step::Follow, server.waiting().count(), "Decide on", "proposed successor", ""),
+            (Step::Follow, server.followable().count(), "Decide on", "proposed successor", ""),
             (Step::Unsettled, unsettled, "Step through", "gone tool", ""),
             (Step::Drop, unsettled, "Drop some of", "gone tool", ""),
             (Step::Confirm, held, "Decide on", "held tool", ""),
@@ -181,9 +175,10 @@ impl Review<'_> {
         let (steps, labels): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
         let end = steps.last().copied().unwrap_or(Step::Quit);
         let start = steps.iter().position(|step| *step == last).unwrap_or_default();
-        let errors = self.plan.verdict().findings.iter().filter(|it| it.is_error()).take(3);
+        let errors = self.plan.verdict().findings.iter().filter(|it| it.is_error()).take(2);
         let mut notes = effects(&self.plan.rows);
-        notes.extend(errors.map(|it| format!("Would be refused: {}", it.message)));
+        notes
+            .extend(errors.flat_map(|it| self.menu.paragraph(&format!("Refused: {}", it.message))));
         let picked = self.menu.one(
             title,
             &notes,
@@ -195,8 +190,13 @@ impl Review<'_> {
     }
 
     fn write(&self) -> (Step, String) {
-        let is_idle = self.plan.writes().files.is_empty() && self.plan.writes().agents.is_empty();
-        (Step::Write, if is_idle { "Done" } else { "Write this" }.to_owned())
+        let is_idle = self.plan.writes().changes_no_file();
+        let label = match (self.plan.is_blocked(), is_idle) {
+            (true, _) => "This cannot be written",
+            (false, true) => "Done",
+            (false, false) => "Write this",
+        };
+        (Step::Write, label.to_owned())
     }
 
     fn take(&mut self, step: Step, server: &ServerReport) -> io::Result<()> {
@@ -238,11 +238,19 @@ fn effects(rows: &[Row]) -> Vec<String> {
     };
     let of_row =
         |row| [effect(row, "gains", &row.delta.added), effect(row, "loses", &row.delta.removed)];
-    let mut lines: Vec<_> = rows.iter().take(MOST).flat_map(of_row).flatten().collect();
+    let mut rows: Vec<_> = rows.iter().collect();
+    rows.sort_by_key(|row| row.delta.added.is_empty());
+    let mut lines: Vec<_> = rows.iter().copied().take(MOST).flat_map(of_row).flatten().collect();
     match rows.len() {
         0 => lines.push("No agent file changes.".to_owned()),
         1..=MOST => {}
-        all => lines.push(format!("and {}", words::count(all - MOST, "more agent"))),
+        all => {
+            let gaining = rows[MOST..].iter().filter(|row| !row.delta.added.is_empty()).count();
+            lines.push(format!(
+                "and {}, {gaining} with a gain",
+                words::count(all - MOST, "more agent")
+            ));
+        }
     }
     lines
 }

@@ -70,7 +70,7 @@ impl<'a> Tiers<'a> {
             return Ok(());
         }
         let title = format!("Move {} to", words::some_of(&names, 3));
-        if let Some(choice) = self.destination(&title, &[], place)? {
+        if let Some(choice) = self.destination(&title, &[], Some(place))?.flatten() {
             self.choices.tiers.extend(ticked.iter().map(|&at| (tools[at].leaf.clone(), choice)));
         }
         Ok(())
@@ -80,19 +80,26 @@ impl<'a> Tiers<'a> {
     fn decide(&mut self, tool: &Placement, title: &str) -> io::Result<bool> {
         let mut notes = self.menu.paragraph(&tool.description);
         notes.push(format!("Tier {}: {}", tool.tier, reason(tool)));
-        let choice = self.destination(title, &notes, place_of(tool))?;
+        // For a tool that seems too high for its group, Enter alone neither approves nor moves it.
+        let now = Some(place_of(tool)).filter(|_| tool.higher_tier().is_none());
+        let Some(choice) = self.destination(title, &notes, now)? else { return Ok(false) };
         self.choices.tiers.extend(choice.map(|choice| (tool.leaf.clone(), choice)));
-        Ok(choice.is_some())
+        Ok(true)
     }
 
+    /// `None` for Esc. With no place for `now`, the menu starts on an item that chooses nothing.
     fn destination(
         &self,
         title: &str,
         notes: &[String],
-        now: Choice,
-    ) -> io::Result<Option<Choice>> {
-        let places: Vec<_> = Choice::all().collect();
-        let labels: Vec<_> = places.iter().map(|&place| self.label(place, None)).collect();
+        now: Option<Choice>,
+    ) -> io::Result<Option<Option<Choice>>> {
+        let places: Vec<_> =
+            now.is_none().then_some(None).into_iter().chain(Choice::all().map(Some)).collect();
+        let label = |place: &Option<Choice>| {
+            place.map_or("Decide later".to_owned(), |it| self.label(it, None))
+        };
+        let labels: Vec<_> = places.iter().map(label).collect();
         let start = places.iter().position(|place| *place == now).unwrap_or_default();
         Ok(self.menu.one(title, notes, &labels, start, "back")?.map(|at| places[at]))
     }

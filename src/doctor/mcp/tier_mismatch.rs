@@ -18,7 +18,7 @@ fn overreach(context: &Context, fleet: &Fleet, group: &Group) -> Option<Finding>
     let tools = fleet.store.groups().tools_of(&group.name)?.iter();
     let above: Vec<_> =
         tools.filter_map(|tool| Some((tool, evident_tier(fleet, tool).filter(exceeds)?))).collect();
-    let &(first, _) = above.first()?;
+    let &(first, tier) = above.first()?;
     let named = words::some_of(above.iter().map(|(tool, tier)| format!("`{tool}` ({tier})")), 5);
     let message = format!("`{}` claims the tier {claimed}, but holds {named}", group.name);
     let word = group.members.iter().find(|member| ***member == **first).unwrap_or(&group.name);
@@ -27,12 +27,11 @@ fn overreach(context: &Context, fleet: &Fleet, group: &Group) -> Option<Finding>
         .at(&fleet.store.toolsets.source, &word.span);
     Some(match first.server_tool().filter(|leaf| fleet.store.rosters.get(leaf.server).is_some()) {
         Some(leaf) => {
-            let vouch = context
+            let command = context
                 .command("onboard", [leaf.server])
-                .option("--tier", &format!("{}={claimed}", leaf.tool));
+                .option("--tier", &format!("{}={tier}", leaf.tool));
             finding.with_remedy(format!(
-                "move it to a group of its tier; if it is harmless, run `{}`",
-                vouch.write()
+                "`{command}` previews moving it; if it is harmless, use `={claimed}`"
             ))
         }
         None => finding,

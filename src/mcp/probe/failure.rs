@@ -56,12 +56,10 @@ impl ProbeFailure {
             ),
             ProbeStage::Authorization => finding.with_remedy(
                 "check the entry's `headers`. `onboard` and `reconcile` sign in with `--login`, \
-                 and take a token with `--header Authorization=VARIABLE`",
+                 and send a variable of yours with `--header`",
             ),
-            ProbeStage::SignIn => finding.with_remedy(
-                "try again. A server that registers no clients needs `--client-id`; \
-                 if VS Code has signed in to it, use `--cached`",
-            ),
+            ProbeStage::SignIn => finding
+                .with_remedy("try again, or use `--cached` if VS Code has signed in to the server"),
             ProbeStage::Launch => finding.with_remedy(
                 "check the entry's `command` or `url`, and the variables that it uses",
             ),

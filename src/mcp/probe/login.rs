@@ -20,7 +20,7 @@ pub struct Login {
     pub client_secret: Option<String>,
     pub redirect: Option<Url>,
     /// How long the user may take.
-    pub patience: Duration,
+    pub timeout: Duration,
 }
 
 /// One sign-in. Its errors are causes, which may hold any of `secrets`.
@@ -83,11 +83,9 @@ impl SignIn<'_> {
         self.console
             .note("If the browser is on another machine, paste the address that it ends at.");
         self.console.open_browser(page);
-        let patience = self.login.patience;
-        let answer = (tokio::time::timeout(patience, redirect.answer(self.console)).await)
-            .map_err(|_| {
-                format!("no answer came in {patience:?}; `--login-timeout` allows more")
-            })?;
+        let timeout = self.login.timeout;
+        let answer = (tokio::time::timeout(timeout, redirect.answer(self.console)).await)
+            .map_err(|_| format!("no answer came in {timeout:?}; `--login-timeout` allows more"))?;
         let state = Url::parse(page).ok().and_then(|page| parameter(&page, "state"));
         if parameter(&answer, "state") != state {
             return Err("the redirect belongs to another sign-in: its `state` is wrong".to_owned());
@@ -132,15 +130,21 @@ fn protected(url: &str) -> Option<Url> {
 }
 
 fn is_private(url: &Url) -> bool {
-    url.socket_addrs(|| None).unwrap_or_default().iter().any(|address| match address.ip() {
-        IpAddr::V4(address) => address.is_private(),
-        IpAddr::V6(address) => address.is_unique_local(),
-    })
+    let addresses = url.socket_addrs(|| None).unwrap_or_default();
+    !addresses.is_empty()
+        && addresses.iter().all(|address| match address.ip() {
+            IpAddr::V4(address) => address.is_private(),
+            IpAddr::V6(address) => address.is_unique_local(),
+        })
 }
 
 fn cause(error: &AuthError) -> String {
     match error {
         AuthError::DiscoveryRequestFailed { .. } => format!("{error}: {}", root_cause(error)),
+        AuthError::RegistrationFailed(why) => {
+            let why = why.rsplit("failed: ").next().unwrap_or(why);
+            format!("it registered no client ({why}); name one with `--client-id`")
+        }
         _ => error.to_string(),
     }
 }

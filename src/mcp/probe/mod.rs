@@ -224,6 +224,7 @@ fn outcome(probed: &Probed) -> String {
         Ok(Listing { roster, elapsed, .. }) => {
             format!("{} in {}", count(roster.tools.len(), "tool"), seconds(*elapsed))
         }
+        Err(ProbeFailure { stage: ProbeStage::Authorization, .. }) => "needs a sign-in".to_owned(),
         Err(ProbeFailure { stage, elapsed, .. }) => {
             format!("failed at {stage} after {}", seconds(*elapsed))
         }

@@ -42,6 +42,10 @@ codes! {
     /// keeps one once it has started the server, and saves it within a minute or when it closes.
     NOT_CACHED: Error "roster.not_cached", "start the server in VS Code, in this workspace, and try again";
 
+    /// A host's cache was written before the recorded roster, and lacks tools that the roster has. They are
+    /// more likely new than gone, so the cache is not used.
+    CACHE_OUTDATED: Error "roster.cache_outdated", "restart the server in that host, or leave out `--cached`";
+
     /// A host's cache of tool lists is damaged, is being written, or has a form that is not known.
     CACHE_UNREADABLE: Warning "roster.cache_unreadable", "close the host and try again, or leave out `--cached`";
 

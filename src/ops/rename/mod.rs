@@ -50,6 +50,7 @@ pub fn edit<'a>(
     // Other faults of intent must not stand in the way, since this is how they are put right.
     let mut edit = Edit::new(fleet, "rename", Inputs::Records).with_store(store)?;
     renaming.carry(&mut edit);
+    edit.report(rosters::unrecorded(edit.after(), &renames[0]));
     if !edit.changes_lists() {
         return Err(Failure::not_here(request::not_found(fleet, scope, old)));
     }

@@ -41,6 +41,10 @@ impl<'a> Review<'a> {
     ) {
         let expander = Expander::of(self.fleet, agent);
         let step = &Renamed { agent, expander, substitution };
+        let given = intent.and_then(Tools::listed).map(|ids| expander.speller.coverage(ids));
+        let is_withheld = |id: &ToolId| {
+            agent.tools() == agent.intent() && given.as_ref().is_some_and(|it| !it.covers(id))
+        };
         for ids in agent.tools().into_iter().chain(agent.intent()).filter_map(Tools::listed) {
             let held = expander.speller.coverage(ids);
             for (old, new) in ids.iter().filter_map(|id| Some((id, substitution.of(id)?))) {
@@ -48,7 +52,7 @@ impl<'a> Review<'a> {
                     self.remark(step, GRANTS_MORE, message);
                 }
                 new.iter()
-                    .filter(|new| !held.covers(new))
+                    .filter(|new| !held.covers(new) && !is_withheld(new))
                     .for_each(|new| self.compare(step, old, new));
             }
         }

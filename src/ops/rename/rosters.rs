@@ -4,7 +4,8 @@ use super::rule::{Rename, mcp_leaf};
 use crate::fleet::Fleet;
 use crate::hosts::Server;
 use crate::mcp::classify::classify;
-use crate::model::{Leaf, Roster, RosterTool, Tier, ToolId};
+use crate::model::codes::roster::UNKNOWN_TOOL;
+use crate::model::{Finding, Leaf, Roster, RosterTool, Severity, Tier, ToolId};
 use crate::store::rosters::Rosters;
 
 pub fn follow(fleet: &Fleet, rosters: &mut Rosters, rename: &Rename) {
@@ -18,6 +19,20 @@ pub fn follow(fleet: &Fleet, rosters: &mut Rosters, rename: &Rename) {
         Rename::Respelling { .. } => None,
     };
     edited.into_iter().for_each(|roster| rosters.set(roster));
+}
+
+/// Points to `--live` where a new name may only be newer than its roster.
+pub fn unrecorded(fleet: &Fleet, rename: &Rename) -> Option<Finding> {
+    let (Rename::Tool { new, .. }, None) = (rename, &fleet.context().prober) else { return None };
+    let is_lacking = |leaf: &Leaf| {
+        leaf.server_tool().is_some_and(|it| {
+            fleet.store.rosters.get(it.server).is_some_and(|roster| roster.tool(it.tool).is_none())
+        })
+    };
+    let leaf = new.iter().map(mcp_leaf).find(is_lacking)?;
+    let note = Finding::new(UNKNOWN_TOOL, format!("the recorded roster lacks `{leaf}`"))
+        .with_severity(Severity::Info);
+    Some(note.with_remedy("if the server has changed, add `--live`"))
 }
 
 /// The roster of `old`, in which those of `new` that have no tier yet have its tier.

@@ -116,7 +116,11 @@ fn resolve_fate(
     fate: &Fate<String>,
 ) -> Result<(Leaf, Fate), Finding> {
     let old = leaf(evidence, old)?;
-    let Fate::Follow(new) = fate else { return Ok((old, Fate::Drop)) };
+    let new = match fate {
+        Fate::Follow(new) => new,
+        Fate::Drop => return Ok((old, Fate::Drop)),
+        Fate::Wait => return Ok((old, Fate::Wait)),
+    };
     let server = old.server_and_name().0.unwrap_or_default();
     // The store may spell the server in another case.
     let mut servers = evidence.rosters().map(|roster| &*roster.server);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::report::{Altered, Candidate, Hold, Missing, Rise, ServerReport, Succession};
+use super::report::{Altered, Candidate, Missing, Obstacle, Rise, ServerReport, Succession};
 use super::{Fate, References, Request, Source};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::access::Access;
@@ -16,7 +16,7 @@ use crate::ops::edit_intent::Expander;
 /// Every server of the store or of the evidence, sorted.
 pub fn servers(fleet: &Fleet, references: &References, request: &Request<'_>) -> Vec<ServerReport> {
     let evidence = request.evidence;
-    let (source, doubtful) = (evidence.source, evidence.doubtful.iter().cloned().collect());
+    let (source, ambiguous) = (evidence.source, evidence.ambiguous.iter().cloned().collect());
     let observed = || evidence.servers.keys().map(String::as_str);
     let key = |name| references.server_meant(name, observed()).unwrap_or(name);
     let mut named: BTreeMap<&str, Vec<ServerTool>> =
@@ -27,7 +27,7 @@ pub fn servers(fleet: &Fleet, references: &References, request: &Request<'_>) ->
     {
         named.entry(key(leaf.server)).or_default().push(leaf);
     }
-    named.retain(|name, _| !evidence.is_exclusive || evidence.servers.contains_key(*name));
+    named.retain(|name, _| !evidence.ignores_others || evidence.servers.contains_key(*name));
     let accesses: &Vec<_> = &fleet
         .agents
         .iter()
@@ -39,7 +39,7 @@ pub fn servers(fleet: &Fleet, references: &References, request: &Request<'_>) ->
             let recorded = fleet.store.rosters.get(name).map(Roster::with_gone);
             let recorded = recorded.as_ref();
             Comparison { fleet, references, request, recorded, live, accesses }
-                .report(&named, &doubtful)
+                .report(&named, &ambiguous)
         }
         Some(Err(state)) => ServerReport::blank(name, *state),
         None => ServerReport::blank(name, State::Unknown),
@@ -63,9 +63,9 @@ impl Comparison<'_> {
         self.request.evidence.source
     }
 
-    fn report(&self, named: &[ServerTool], doubtful: &LeafSet) -> ServerReport {
+    fn report(&self, named: &[ServerTool], ambiguous: &LeafSet) -> ServerReport {
         let Diff { new, gone, pairs, candidates } = self.diff(named);
-        let gone = gone.without(doubtful);
+        let gone = gone.without(ambiguous);
         let lost: LeafSet =
             gone.iter().chain(pairs.iter().map(|pair| &pair.from)).cloned().collect();
         let pairs: HashMap<_, _> = pairs.iter().map(|pair| (&pair.from, pair)).collect();
@@ -133,12 +133,12 @@ impl Comparison<'_> {
     /// The successor that the user has named, or else the proposed one.
     fn succession(&self, missing: &Missing, pair: Option<&Pair>) -> Option<Succession> {
         let (from, in_use) = (missing.leaf.clone(), missing.in_use);
-        let (to, hold) = match self.request.choices.fates.get(&from) {
+        let (to, obstacle) = match self.request.choices.fates.get(&from) {
             Some(Fate::Drop) => return None,
             Some(Fate::Follow(to)) => (to, None),
             fate => {
                 let is_asked = fate.is_none() && (self.request.follows_sure() || !in_use);
-                (&pair?.to, self.hold(pair?).or((!is_asked).then_some(Hold::Unasked)))
+                (&pair?.to, self.obstacle(pair?).or((!is_asked).then_some(Obstacle::Unasked)))
             }
         };
         let (kind, sure) = pair
@@ -150,26 +150,25 @@ impl Comparison<'_> {
             to: to.clone(),
             kind,
             sure,
-            hold,
+            obstacle,
             in_use,
         })
     }
 
-    fn hold(&self, pair: &Pair) -> Option<Hold> {
-        if pair.kind == RenameKind::Merge {
-            Some(Hold::Merge)
+    fn obstacle(&self, pair: &Pair) -> Option<Obstacle> {
+        let loses_denial = |it: &&Agent| self.denies(it, &pair.from) && !self.denies(it, &pair.to);
+        if let Some(agent) = self.fleet.agents.iter().find(loses_denial) {
+            Some(Obstacle::Denied(agent.id.clone()))
+        } else if pair.kind == RenameKind::Merge {
+            Some(Obstacle::Merge)
         } else if !pair.sure {
-            Some(Hold::Unsure)
+            Some(Obstacle::Unsure)
         } else if self.source() == Source::Pasted && pair.kind != RenameKind::Case {
-            Some(Hold::Pasted)
+            Some(Obstacle::Pasted)
         } else if let Some(rise) = self.rise(&pair.from, &pair.to) {
-            Some(Hold::HigherTier(rise))
-        } else if pair.existed {
-            Some(Hold::Existed)
+            Some(Obstacle::HigherTier(rise))
         } else {
-            let loses_denial =
-                |it: &&Agent| self.denies(it, &pair.from) && !self.denies(it, &pair.to);
-            self.fleet.agents.iter().find(loses_denial).map(|agent| Hold::Denied(agent.id.clone()))
+            pair.existed.then_some(Obstacle::Existed)
         }
     }
 

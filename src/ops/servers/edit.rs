@@ -14,9 +14,12 @@ use crate::plan::{Edit, Mapping};
 use crate::store::Store;
 use crate::store::toolsets::GroupEdit;
 
+/// `has_copies` is for a project's store beside the user's own. It keeps only the groups in use, and
+/// they change only by the user's word.
 pub fn of<'a>(
     on_disk: &'a Fleet,
     request: &Request<'_>,
+    has_copies: bool,
 ) -> Result<Edit<'a, Reconciliation>, Failure> {
     let Request { verb, evidence, .. } = *request;
     on_disk.store.expect_sound()?;
@@ -35,8 +38,11 @@ pub fn of<'a>(
     let renamed = renaming.as_ref().map(|_| fleet.with_store(store.clone()));
     for server in &mut servers {
         let Some(mut roster) = server.to_record.take() else { continue };
-        if let Some(listed) = to_sort(fleet, request, server) {
-            let sorting = sort(fleet, &mut store, &references, request, server, listed)?;
+        if let Some(listed) =
+            to_sort(fleet, request, server).filter(|_| verb == Verb::Reconcile || !has_copies)
+        {
+            let sorting =
+                sort(fleet, &mut store, &references, request, server, listed, has_copies)?;
             give_tiers(&mut roster, &sorting, verb);
             server.sorting = Some(sorting);
         }
@@ -86,8 +92,9 @@ fn to_sort<'a>(fleet: &Fleet, request: &Request<'a>, server: &ServerReport) -> O
     let listed = evidence.rosters().find(|it| it.server == server.name)?;
     let is_chosen =
         || listed.tools.iter().any(|tool| request.choices.tiers.contains_key(&listed.leaf(tool)));
-    let is_due = evidence.is_exclusive
+    let is_due = evidence.ignores_others
         || !server.new.is_empty()
+        || server.changed.iter().any(|it| it.rise.is_some())
         || is_onboarded(fleet, server)
         || is_chosen();
     (evidence.source == Source::Listed && is_due).then_some(listed)
@@ -106,12 +113,8 @@ fn sort(
     request: &Request<'_>,
     server: &ServerReport,
     listed: &Roster,
+    has_copies: bool,
 ) -> Result<Sorting, Finding> {
-    // A project keeps only copies of the groups in use, and they change only by the user's word.
-    let context = fleet.context();
-    let has_copies = request.verb == Verb::Reconcile
-        && context.layout.project.is_some()
-        && context.personal().is_some_and(|personal| personal.dir.exists());
     let groups = TierGroups::of(fleet, store.groups(), &server.name);
     let sorter =
         Sorter::new(store.groups(), listed, &groups, server, request.places_new() && !has_copies);

@@ -14,11 +14,11 @@ pub struct Evidence {
     /// For each server that was looked for, its tools or why there are none.
     pub(super) servers: BTreeMap<String, Result<Roster, State>>,
     /// The store's other servers are of no concern.
-    pub(super) is_exclusive: bool,
+    pub(super) ignores_others: bool,
     /// Servers that are compared and not recorded, since their names may be mistyped.
-    pub(super) strangers: BTreeSet<String>,
+    pub(super) unknown_servers: BTreeSet<String>,
     /// Leaves that an ambiguous name may stand for, which are therefore not called gone.
-    pub(super) doubtful: Vec<Leaf>,
+    pub(super) ambiguous: Vec<Leaf>,
     pub(super) left_out: Vec<String>,
     pub(super) notes: Vec<Finding>,
     /// Why servers could not be listed.
@@ -35,13 +35,13 @@ pub enum Source {
 
 impl Evidence {
     pub(super) fn empty(source: Source) -> Self {
-        let (servers, strangers, doubtful, left_out, notes, failures) = Default::default();
+        let (servers, unknown_servers, ambiguous, left_out, notes, failures) = Default::default();
         Self {
             source,
             servers,
-            is_exclusive: false,
-            strangers,
-            doubtful,
+            ignores_others: false,
+            unknown_servers,
+            ambiguous,
             left_out,
             notes,
             failures,
@@ -57,7 +57,7 @@ impl Evidence {
         }
         if !names.is_empty() {
             self.servers.retain(|name, _| names.contains(name));
-            self.is_exclusive = true;
+            self.ignores_others = true;
         }
         Ok(self)
     }

@@ -1,7 +1,7 @@
 //! The differences as findings, each with its next step.
 
 use super::{
-    Altered, Choice, Fate, Hold, Reconciliation, References, ServerReport, Source, Succession,
+    Altered, Choice, Fate, Obstacle, Reconciliation, References, ServerReport, Source, Succession,
 };
 use crate::fleet::{Command, Context};
 use crate::mcp::renames::RenameKind;
@@ -135,15 +135,17 @@ fn new(server: &ServerReport, report: &Reconciliation) -> Option<Finding> {
 }
 
 fn succession(succession: &Succession, command: Option<Command>) -> Finding {
-    let Succession { from, to, kind, hold, .. } = succession;
+    let Succession { from, to, kind, obstacle, .. } = succession;
     let (code, verb) = match kind {
         RenameKind::Case => (codes::CASE, "is spelled"),
         RenameKind::Rename => (codes::RENAMED, "is now"),
         RenameKind::Merge => (codes::RENAMED, "is now part of"),
     };
-    let Some(hold) = hold else { return Finding::new(code, format!("`{from}` {verb} `{to}`")) };
-    let verb = if *hold == Hold::Unsure { "may now be" } else { verb };
-    let message = format!("`{from}` {verb} `{to}`; not followed: {hold}");
+    let Some(obstacle) = obstacle else {
+        return Finding::new(code, format!("`{from}` {verb} `{to}`"));
+    };
+    let verb = if *obstacle == Obstacle::Unsure { "may now be" } else { verb };
+    let message = format!("`{from}` {verb} `{to}`; not followed: {obstacle}");
     let remedy = match command {
         Some(command) => format!("if its holders should have `{to}`, run `{command}`"),
         None => "nothing needs to be done, since nothing names the old tool".to_owned(),

@@ -6,7 +6,7 @@ use crate::doctor::Inputs;
 use crate::fleet::Fleet;
 use crate::hosts::spelling::Meaning;
 use crate::model::codes::mcp::UNKNOWN_SERVER;
-use crate::model::{Failure, Finding, ToolId, ToolSet, Word};
+use crate::model::{Failure, Finding, ToolId, ToolSet, Tools, Word};
 use crate::ops::edit_intent::Expander;
 use crate::ops::rename::{Rename, Renaming, Scope};
 use crate::plan::Edit;
@@ -25,7 +25,7 @@ pub fn edit<'a>(fleet: &'a Fleet, server: &str) -> Result<Edit<'a>, Failure> {
     let leaves =
         references.leaves().filter(|leaf| leaf.server == server && !references.is_builtin(*leaf));
     let names: ToolSet =
-        leaves.map(|leaf| leaf.leaf().verbatim()).chain(kept(fleet, server)).collect();
+        leaves.map(|leaf| leaf.leaf().verbatim()).chain(written(fleet, server)).collect();
     let drops: Vec<_> =
         names.iter().map(|old| Rename::Tool { old: old.clone(), new: Vec::new() }).collect();
     let renaming = Renaming::new(fleet, &drops, Scope::Managed);
@@ -37,16 +37,19 @@ pub fn edit<'a>(fleet: &'a Fleet, server: &str) -> Result<Edit<'a>, Failure> {
     Ok(edit.titled(format!("the server {server}")))
 }
 
-/// What records keep of the server in their host's spelling, wildcards included.
-fn kept(fleet: &Fleet, server: &str) -> Vec<ToolId> {
+/// What managed agents have of the server in their host's spelling, wildcards included.
+fn written(fleet: &Fleet, server: &str) -> Vec<ToolId> {
     let mut ids = Vec::new();
     for agent in &fleet.agents {
-        for word in agent.assignment.iter().flat_map(|record| &record.keep) {
+        let Some(record) = &agent.assignment else { continue };
+        let listed =
+            agent.tools().into_iter().chain(agent.saved()).filter_map(Tools::listed).flatten();
+        for word in record.keep.iter().map(|word| &**word).chain(listed.map(ToolId::as_str)) {
             if let Meaning::Server(meant) | Meaning::McpTool { server: meant, .. } =
                 Expander::of(fleet, agent).meaning(word)
                 && meant.key().unwrap_or(meant.written) == server
             {
-                ids.push((**word).into());
+                ids.push(word.into());
             }
         }
     }

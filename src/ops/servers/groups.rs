@@ -6,7 +6,7 @@ use std::ops::Deref;
 use super::Placement;
 use crate::fleet::Fleet;
 use crate::hosts::spelling::store_catalogue;
-use crate::model::{AgentId, Groups, Leaf, Source, Tier};
+use crate::model::{AgentId, Groups, Leaf, ServerTool, Source, Tier, Word};
 use crate::ops::holders;
 use crate::store::template;
 use crate::store::toolsets::{GroupEdit, Toolsets};
@@ -86,11 +86,15 @@ impl Deref for TierGroups {
 }
 
 fn describe(server: &str, tier: Tier) -> String {
+    format!("Tools of {server}{}", tier_clause(tier))
+}
+
+fn tier_clause(tier: Tier) -> &'static str {
     match tier {
-        Tier::Read => format!("Tools of {server} that change nothing"),
-        Tier::WriteSafe => format!("Tools of {server} whose changes are personal and reversible"),
-        Tier::Write => format!("Tools of {server} whose changes others see"),
-        Tier::Delete => format!("Tools of {server} whose changes cannot be undone"),
+        Tier::Read => " that change nothing",
+        Tier::WriteSafe => " whose changes are personal and reversible",
+        Tier::Write => " whose changes others see",
+        Tier::Delete => " whose changes cannot be undone",
     }
 }
 
@@ -121,7 +125,23 @@ fn stem(groups: &Groups, server: &str) -> String {
     };
     let in_use = stems().take(SEARCHED).find(|stem| Use::of(groups, stem, server) == Use::Ours);
     let free = || stems().find(|stem| Use::of(groups, stem, server) != Use::Theirs);
-    in_use.or_else(free).expect("there are more stems than groups")
+    in_use
+        .or_else(|| former_stem(groups, server))
+        .or_else(free)
+        .expect("there are more stems than groups")
+}
+
+/// After a server is renamed, the groups that were made for it keep their names.
+fn former_stem(groups: &Groups, server: &str) -> Option<String> {
+    let is_ours =
+        |member: &Word| ServerTool::parse(member).is_some_and(|leaf| leaf.server == server);
+    groups.assignable().find_map(|group| {
+        let (tier, about) = (group.tier()?, group.description.as_deref()?);
+        let former = about.strip_prefix("Tools of ")?.strip_suffix(tier_clause(tier))?;
+        let stem = plain(former);
+        let is_filled = !group.members.is_empty() && group.members.iter().all(is_ours);
+        (is_filled && group_name(&stem, tier) == *group.name).then_some(stem)
+    })
 }
 
 /// `server` in characters that no shell, YAML or host gives a meaning.

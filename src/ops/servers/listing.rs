@@ -12,7 +12,7 @@ use crate::mcp::saved;
 use crate::model::codes::config::IGNORED;
 use crate::model::codes::grant::WITHHELD;
 use crate::model::codes::mcp::UNKNOWN_SERVER;
-use crate::model::codes::roster::{CACHED, NOT_CACHED};
+use crate::model::codes::roster::{CACHE_OUTDATED, CACHED, NOT_CACHED};
 use crate::model::{Failure, Finding, Roster, State, words};
 
 /// Which servers to list.
@@ -127,7 +127,7 @@ impl Evidence {
     ) -> Result<(Self, BTreeSet<&'a str>), Failure> {
         let stores = stores(fleets)?;
         let mut evidence = Self::empty(Source::Listed);
-        evidence.is_exclusive = !matches!(wanted, Wanted::InStore);
+        evidence.ignores_others = !matches!(wanted, Wanted::InStore);
         let mut names = BTreeSet::new();
         match wanted {
             Wanted::Named(named) => names.extend(named.iter().map(String::as_str)),
@@ -161,8 +161,26 @@ impl Evidence {
         );
         let notes = notes.into_iter().chain([Finding::new(CACHED, message)]);
         let notes = notes.map(|note| note.named(name).in_file(&list.path)).collect();
-        self.add(Roster { source, ..Roster::listed(name, title, tools) }, notes);
+        let roster = Roster { source, ..Roster::listed(name, title, tools) };
+        if is_outdated(fleet, &roster, list.written) {
+            let message = format!(
+                "the cache of `{name}` is older than its recorded roster, and lacks tools of that"
+            );
+            return self
+                .fail(name, Finding::new(CACHE_OUTDATED, message).named(name).in_file(&list.path));
+        }
+        self.add(roster, notes);
     }
+}
+
+/// Whether tools would count as gone on the word of a list that is older than the recorded one.
+fn is_outdated(fleet: &Fleet, cached: &Roster, written: SystemTime) -> bool {
+    let file = fleet.context().layout.roster(&cached.server);
+    let is_older =
+        file.metadata().and_then(|it| it.modified()).is_ok_and(|recorded| written < recorded);
+    let recorded = fleet.store.rosters.get(&cached.server);
+    is_older
+        && recorded.is_some_and(|it| it.tools.iter().any(|tool| cached.tool(&tool.name).is_none()))
 }
 
 /// Says so if the server works for us, though its host keeps it out.

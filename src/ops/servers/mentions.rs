@@ -18,7 +18,7 @@ impl Comparison<'_> {
                 let rename = report
                     .renames
                     .iter()
-                    .find(|it| it.from == leaf && (it.sure || it.hold.is_none()));
+                    .find(|it| it.from == leaf && (it.sure || it.obstacle.is_none()));
                 stale.push(StaleMention {
                     agent: agent.id.clone(),
                     path: path.clone(),

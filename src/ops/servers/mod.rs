@@ -31,7 +31,7 @@ pub use groups::TierGroup;
 pub use listing::Wanted;
 pub use placement::{Placement, Sorting, Standing};
 use references::References;
-use report::{Altered, Hold};
+use report::{Altered, Obstacle};
 pub use report::{Candidate, Missing, ServerReport, Succession};
 
 use super::Names;
@@ -86,14 +86,17 @@ pub fn plan(
     mode: Mode,
     request: &Request<'_>,
 ) -> Result<Plan<Reconciliation>, Failure> {
-    let plan = match request.verb {
-        Verb::Onboard => super::plan_alone(context, actor, |fleet| edit::of(fleet, request))?,
-        Verb::Reconcile => {
-            // A comparison is never refused for a warning: there `--strict` only sets the exit status.
-            let context =
-                Context { strict: context.strict && mode == Mode::Write, ..context.clone() };
-            super::plan(&context, actor, Names::default(), |fleet| edit::of(fleet, request))?
-        }
+    // A comparison is never refused for a warning: there `--strict` only sets the exit status.
+    let is_comparison = request.verb == Verb::Reconcile && mode == Mode::Preview;
+    let context = &Context { strict: context.strict && !is_comparison, ..context.clone() };
+    let has_two_stores = context.chosen().filter(|layout| layout.dir.exists()).count() == 2;
+    let may_rename = request.follows_sure() || !request.choices.fates.is_empty();
+    let plan = if request.verb == Verb::Reconcile || (has_two_stores && may_rename) {
+        super::plan(context, actor, Names::default(), |fleet| {
+            edit::of(fleet, request, has_two_stores && fleet.context().layout.project.is_some())
+        })?
+    } else {
+        super::plan_alone(context, actor, |fleet| edit::of(fleet, request, false))?
     };
     plan.detail.expect_missing(request.choices.fates.keys())?;
     Ok(plan)
@@ -135,7 +138,7 @@ impl Reconciliation {
         server: &ServerReport,
         succession: &Succession,
     ) -> Option<Command> {
-        let Succession { from, to, hold, in_use, .. } = succession;
+        let Succession { from, to, obstacle, in_use, .. } = succession;
         let command = match self.source {
             Source::Listed => {
                 self.commands.settling(&server.name, [(from, Fate::Follow(to.clone()))])
@@ -144,7 +147,7 @@ impl Reconciliation {
             Source::Pasted if server.is_first => context.command("rename", [from, to]),
             Source::Pasted => context.command("rename", [from, to]).flag("--live"),
         };
-        (hold.is_some() && *in_use).then(|| command.write())
+        (obstacle.is_some() && *in_use).then(|| command.write())
     }
 
     fn expect_missing<'a>(&self, named: impl Iterator<Item = &'a Leaf>) -> Result<(), Failure> {

@@ -40,7 +40,7 @@ impl Evidence {
                 [] => unknown.push(name),
                 [leaf] => leaves.push(leaf.clone()),
                 several => {
-                    evidence.doubtful.extend_from_slice(several);
+                    evidence.ambiguous.extend_from_slice(several);
                     let message =
                         format!("`{name}` could be any of {}", words::some_of(several, 5));
                     evidence.notes.push(Finding::new(UNRESOLVED, message));

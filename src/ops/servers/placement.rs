@@ -207,6 +207,11 @@ impl<'a> Sorter<'a> {
 }
 
 impl Placement {
+    /// The tier that it seems to have, if it stays in a lower group.
+    pub fn higher_tier(&self) -> Option<Tier> {
+        self.approved.filter(|&tier| self.standing == Standing::Kept && tier > self.tier)
+    }
+
     pub fn has_news(&self) -> bool {
         self.standing != Standing::Kept || self.review || self.is_chosen || !self.changes.is_empty()
     }

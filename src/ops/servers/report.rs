@@ -1,10 +1,10 @@
 //! What was found out about one server, and what is done about it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::path::PathBuf;
 
-use super::Sorting;
+use super::{Sorting, Standing};
 use crate::mcp::renames::{Changed, RenameKind};
 use crate::model::{AgentId, Leaf, LeafSet, Roster, RosterTool, State, Tier, ToolId, words};
 
@@ -64,13 +64,13 @@ pub struct Succession {
     pub sure: bool,
     pub rise: Option<Rise>,
     /// Why it is not followed, unless it is.
-    pub hold: Option<Hold>,
+    pub obstacle: Option<Obstacle>,
     /// Whether the store or an agent's file has the old name.
     pub in_use: bool,
 }
 
 #[derive(PartialEq, Eq)]
-pub enum Hold {
+pub enum Obstacle {
     Merge,
     Unsure,
     Pasted,
@@ -128,7 +128,7 @@ impl ServerReport {
         self.gone = self.gone.with(&other.gone);
         for rename in other.renames {
             match self.renames.iter_mut().find(|it| it.from == rename.from) {
-                Some(same) if rename.in_use && (rename.hold.is_some() || !same.in_use) => {
+                Some(same) if rename.in_use && (rename.obstacle.is_some() || !same.in_use) => {
                     *same = rename
                 }
                 Some(_) => {}
@@ -158,12 +158,17 @@ impl ServerReport {
     }
 
     pub fn followed(&self) -> impl DoubleEndedIterator<Item = &Succession> {
-        self.renames.iter().filter(|it| it.hold.is_none())
+        self.renames.iter().filter(|it| it.obstacle.is_none())
     }
 
     /// The renames and merges that take the user's word.
     pub fn waiting(&self) -> impl Iterator<Item = &Succession> {
-        self.renames.iter().filter(|it| it.hold.is_some() && it.in_use)
+        self.renames.iter().filter(|it| it.obstacle.is_some() && it.in_use)
+    }
+
+    /// Of those, the ones that no agent's denial stands against.
+    pub fn followable(&self) -> impl Iterator<Item = &Succession> {
+        self.waiting().filter(|it| !matches!(it.obstacle, Some(Obstacle::Denied(_))))
     }
 
     pub fn dropped(&self) -> impl Iterator<Item = &Leaf> {
@@ -172,12 +177,29 @@ impl ServerReport {
 
     /// The missing tools that stay in use after this change.
     pub fn unsettled(&self) -> impl Iterator<Item = &Missing> {
-        let is_followed = |leaf| self.succession_of(leaf).is_some_and(|it| it.hold.is_none());
+        let is_followed = |leaf| self.succession_of(leaf).is_some_and(|it| it.obstacle.is_none());
         self.missing.iter().filter(move |it| it.in_use && !it.is_dropped && !is_followed(&it.leaf))
+    }
+
+    /// The tools in a group that is too low for them, each with the tier that it seems to have.
+    pub fn too_low(&self) -> BTreeMap<&Leaf, Tier> {
+        let risen = self.changed.iter().filter_map(|it| Some((&it.tool, it.rise?.new)));
+        let placed = self.sorting.iter().flat_map(|sorting| &sorting.tools);
+        placed.filter_map(|it| Some((&it.leaf, it.higher_tier()?))).chain(risen).collect()
     }
 
     pub fn succession_of(&self, leaf: &Leaf) -> Option<&Succession> {
         self.renames.iter().find(|it| it.from == *leaf)
+    }
+
+    /// Whether anything is left for the user to decide.
+    pub fn has_questions(&self) -> bool {
+        let mut tools = self.sorting.iter().flat_map(|sorting| &sorting.tools);
+        self.unsettled().next().is_some()
+            || !self.too_low().is_empty()
+            || tools.any(|it| {
+                matches!(it.standing, Standing::Added | Standing::HeldBack | Standing::Unsorted)
+            })
     }
 
     pub fn was_listed(&self) -> bool {
@@ -199,7 +221,7 @@ impl fmt::Display for Rise {
     }
 }
 
-impl fmt::Display for Hold {
+impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Merge => write!(f, "the merged tool may do more than this one did"),
@@ -209,7 +231,7 @@ impl fmt::Display for Hold {
             Self::Unasked => write!(f, "you have not asked for it"),
             Self::Existed => write!(f, "the store already knew the new name as another tool"),
             Self::Denied(agent) => {
-                write!(f, "`{agent}` is denied only the old name")
+                write!(f, "`{agent}` is denied only the old name; deny it the new one too")
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The roster that a change records.
 
+use std::collections::HashMap;
+
 use super::comparison::Comparison;
-use super::report::{Altered, Hold, Missing, ServerReport};
+use super::report::{Altered, Missing, Obstacle, ServerReport};
 use super::{Source, Verb};
 use crate::hosts::runtime::ToolName;
 use crate::model::{LeafSet, Roster, RosterSource, RosterTool, Tier};
@@ -9,7 +11,7 @@ use crate::model::{LeafSet, Roster, RosterSource, RosterTool, Tier};
 impl Comparison<'_> {
     pub fn to_record(&self, report: &ServerReport) -> Option<Roster> {
         match self.source() {
-            _ if self.request.evidence.strangers.contains(&report.name) => None,
+            _ if self.request.evidence.unknown_servers.contains(&report.name) => None,
             Source::Listed => Some(self.as_listed(report)),
             Source::Pasted => self.with_names_followed(report),
         }
@@ -19,16 +21,24 @@ impl Comparison<'_> {
     /// approved version, since recording is no approval.
     fn as_listed(&self, report: &ServerReport) -> Roster {
         let in_use = |it: &&Altered| self.references.has(&it.tool) || !it.holders.is_empty();
-        let riskier = report.changed.iter().filter(|it| it.rise.is_some()).filter(in_use);
-        let riskier: LeafSet = riskier.map(|it| it.tool.clone()).collect();
+        let changed = report.changed.iter().filter(in_use);
+        let riskier: HashMap<_, _> =
+            changed.filter_map(|it| Some((&it.tool, it.rise?.new))).collect();
         // Once recorded, such a successor would count as a tool of its own, and never be followed unasked.
-        let unasked = report.renames.iter().filter(|it| it.hold == Some(Hold::Unasked));
+        let unasked = report.renames.iter().filter(|it| it.obstacle == Some(Obstacle::Unasked));
         let unasked: LeafSet = unasked.map(|it| it.to.clone()).collect();
         let tiered = |tool: &RosterTool| {
             let leaf = self.live.leaf(tool);
             let old = report.earlier.get(&leaf);
             let tier = old.and_then(|old| old.tier).or_else(|| self.inherited_tier(tool));
-            let version = old.filter(|_| riskier.contains(&leaf)).unwrap_or(tool);
+            // Its group is too low for it now, which `doctor` can tell only from the roster.
+            let tier = tier.max(
+                riskier
+                    .get(&leaf)
+                    .copied()
+                    .filter(|_| self.fleet.store.groups().tier_of(&leaf).is_some()),
+            );
+            let version = old.filter(|_| riskier.contains_key(&leaf)).unwrap_or(tool);
             let is_awaited =
                 unasked.contains(&leaf) && !self.request.choices.tiers.contains_key(&leaf);
             (!is_awaited).then(|| RosterTool { name: tool.name.clone(), tier, ..version.clone() })

@@ -7,17 +7,18 @@ use serde_json::Value;
 use super::Verb;
 use super::evidence::{Evidence, Source, Stores, stores};
 use crate::fleet::{Context, Fleets, redactor_for};
+use crate::machine::Redactor;
 use crate::machine::read::{self, Limit};
 use crate::mcp::saved;
 use crate::model::codes::roster::{NOT_A_LIST, UNKNOWN_NAME};
 use crate::model::{Failure, Finding, Roster, Severity, words};
 
 impl Evidence {
-    /// The servers need not be configured. Their names are doubted for the command `doubted_by`.
+    /// The servers need not be configured. Their names are checked as the command `checked_for` does it.
     pub fn saved(
         context: &Context,
         files: &[(String, PathBuf)],
-        doubted_by: Option<Verb>,
+        checked_for: Option<Verb>,
     ) -> Result<Self, Failure> {
         let fleets = Fleets::load(context, &[]);
         let stores = stores(&fleets)?;
@@ -25,17 +26,15 @@ impl Evidence {
         let redactor = redactor_for(&context.machine, []);
         for (server, path) in files {
             let path = context.machine.absolute(path);
-            match names_in(&path, server, &stores)
-                .map_or_else(|| saved::read(&path, server, &redactor), Ok)
-            {
+            match read_file(&path, server, &stores, &redactor) {
                 Ok((roster, notes)) => evidence.add(roster, notes),
                 Err(error) => errors.push(error),
             }
-            match doubted_by.and_then(|verb| doubt(server, &stores, verb)) {
-                Some(doubt) if doubt.is_error() => errors.push(doubt),
-                Some(doubt) => {
-                    evidence.strangers.insert(server.clone());
-                    evidence.notes.push(doubt);
+            match checked_for.and_then(|verb| check_name(server, &stores, verb)) {
+                Some(finding) if finding.is_error() => errors.push(finding),
+                Some(finding) => {
+                    evidence.unknown_servers.insert(server.clone());
+                    evidence.notes.push(finding);
                 }
                 None => {}
             }
@@ -51,22 +50,62 @@ impl Evidence {
             let message = "no entry of the list is a tool with a usable `name`";
             return Err(Finding::new(NOT_A_LIST, message).named(server).into());
         }
-        let mut evidence = Self { is_exclusive: true, ..Self::empty(Source::Listed) };
+        let mut evidence = Self { ignores_others: true, ..Self::empty(Source::Listed) };
         evidence.add(Roster::listed(server, None, tools), notes);
         evidence.unless_all_failed()
     }
 }
 
-/// The roster that a file of pasted names gives. A paste may be partial, so the names are added to
-/// the tools that the store knows, and none of those counts as gone.
-fn names_in(path: &Path, server: &str, stores: &Stores<'_>) -> Option<(Roster, Vec<Finding>)> {
-    let (source, _) = read::text(path, Limit::PASTE).ok()?;
+fn read_file(
+    path: &Path,
+    server: &str,
+    stores: &Stores<'_>,
+    redactor: &Redactor,
+) -> Result<(Roster, Vec<Finding>), Finding> {
+    let Ok((source, _)) = read::text(path, Limit::PASTE) else {
+        return saved::read(path, server, redactor);
+    };
+    let text = source.text();
+    let may_be_json = text.trim_start().starts_with(['{', '[']) || text.starts_with("//");
     // A `tools/list` result that is damaged must not pass for names.
-    if source.text().contains("\"name\"") {
-        return None;
+    if may_be_json && text.contains("\"name\"") {
+        return saved::read(path, server, redactor);
     }
-    let mut pasted = Evidence::in_text(stores, Some(server), source.text());
-    let shown = pasted.servers.remove(server)?.ok()?;
+    let mut pasted = Evidence::in_text(stores, Some(server), text);
+    match pasted.servers.remove(server) {
+        Some(Ok(shown)) => Ok((with_known_tools(&shown, stores), pasted.notes)),
+        _ if may_be_json => saved::read(path, server, redactor),
+        _ if pasted.servers.is_empty()
+            && let Some(names) = bare_names(text) =>
+        {
+            Ok((with_known_tools(&Roster::named(server, names), stores), Vec::new()))
+        }
+        _ => {
+            let others = words::some_of(pasted.servers.keys(), 5);
+            let others = if others.is_empty() { others } else { format!(", only of {others}") };
+            let fault =
+                Finding::new(NOT_A_LIST, format!("the file shows no tool of `{server}`{others}"));
+            Err(fault
+                .named(server)
+                .in_file(path)
+                .with_remedy("give a `tools/list` result, or the tools' names, one a line"))
+        }
+    }
+}
+
+/// Of a text that holds nothing but names, between commas or on lines of their own.
+fn bare_names(text: &str) -> Option<Vec<&str>> {
+    let items = text.split([',', '\n']).map(|item| item.trim().trim_start_matches("- "));
+    let names: Vec<_> = items.filter(|item| !item.is_empty()).collect();
+    let is_name =
+        |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+    (!names.is_empty() && names.iter().all(is_name)).then_some(names)
+}
+
+/// A paste may be partial, so its names are added to the tools that the store knows, and none of
+/// those counts as gone.
+fn with_known_tools(shown: &Roster, stores: &Stores<'_>) -> Roster {
+    let server = &*shown.server;
     let recorded = stores.iter().find_map(|(fleet, _)| fleet.store.rosters.get(server));
     let mut roster = recorded.cloned().unwrap_or_else(|| Roster::named(server, []));
     let named = stores
@@ -79,31 +118,37 @@ fn names_in(path: &Path, server: &str, stores: &Stores<'_>) -> Option<(Roster, V
     names.dedup();
     names.retain(|name| roster.tool(name).is_none());
     roster.tools.extend(Roster::named(server, names).tools.to_vec());
-    Some((roster, pasted.notes))
+    roster
 }
 
 /// `reconcile` records no server that nothing here knows. `onboard` is there for new ones, so it
 /// refuses only a name that is close to another.
-fn doubt(name: &str, stores: &Stores<'_>, verb: Verb) -> Option<Finding> {
+fn check_name(name: &str, stores: &Stores<'_>, verb: Verb) -> Option<Finding> {
     let configured: Vec<_> =
         stores.iter().flat_map(|(fleet, _)| &fleet.servers().all).map(|it| &*it.name).collect();
     let stored: Vec<_> = stores.iter().flat_map(|(_, references)| references.servers()).collect();
-    if configured.contains(&name) || stored.iter().any(|it| it.eq_ignore_ascii_case(name)) {
+    // Where only groups name the server, `reconcile` corrects their letter case.
+    let has_roster =
+        |other: &str| stores.iter().any(|(fleet, _)| fleet.store.rosters.get(other).is_some());
+    let is_recased = |other: &&str| {
+        verb == Verb::Reconcile && other.eq_ignore_ascii_case(name) && !has_roster(other)
+    };
+    if configured.contains(&name) || stored.contains(&name) || stored.iter().any(is_recased) {
         return None;
     }
-    // `db2` beside `db` is a sibling rather than a slip.
+    // `db2` beside `db` is more likely a second server than a typo.
     let letters = |name: &str| name.replace(|c: char| !c.is_alphabetic(), "");
     let unlike = stored.into_iter().filter(|other| letters(other) != letters(name));
     let meant = words::closest(name, configured.into_iter().chain(unlike));
     let message =
         format!("no host and no store has a server `{name}`, so its roster is not recorded");
-    let mut doubt = Finding::new(UNKNOWN_NAME, message).named(name);
+    let mut finding = Finding::new(UNKNOWN_NAME, message).named(name);
     if let Some(meant) = meant {
-        doubt =
-            doubt.with_remedy(format!("did you mean `{meant}`? If `{name}` is right, add `--yes`"));
+        finding = finding
+            .with_remedy(format!("did you mean `{meant}`? If `{name}` is right, add `--yes`"));
     }
     match verb {
-        Verb::Reconcile => Some(doubt),
-        Verb::Onboard => meant.map(|_| doubt.with_severity(Severity::Error)),
+        Verb::Reconcile => Some(finding),
+        Verb::Onboard => meant.map(|_| finding.with_severity(Severity::Error)),
     }
 }

@@ -14,7 +14,7 @@ pub fn server(context: &Context, report: &Reconciliation, server: &ServerReport)
             "to": it.to,
             "kind": it.kind,
             "sure": it.sure,
-            "followed": it.hold.is_none(),
+            "followed": it.obstacle.is_none(),
             "command": report.command_for(context, server, it).map(|command| command.to_string()),
         })
     });

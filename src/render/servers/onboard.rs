@@ -81,7 +81,7 @@ impl Onboarded<'_> {
         if let Some(receipt) = receipt {
             receipt::hand_edits(page, receipt);
         }
-        if plan.writes().files.is_empty() && plan.writes().agents.is_empty() {
+        if plan.writes().changes_no_file() {
             page.plain("Nothing to change.").end();
             return;
         }
@@ -118,6 +118,7 @@ impl Onboarded<'_> {
         for server in &report.servers {
             steps::for_new_tools(page, &report.commands, server);
             steps::for_gone_tools(page, &report.commands, server);
+            steps::for_low_groups(page, &report.commands, server);
         }
         let added = || {
             report.sortings().flat_map(|(_, it)| {

@@ -6,8 +6,8 @@ use super::{json, steps};
 use crate::change::{Change, Outcome};
 use crate::fleet::Context;
 use crate::mcp::renames::RenameKind;
-use crate::model::{Finding, Leaf, State};
-use crate::ops::servers::{Choice, Reconciliation, ServerReport, Source, Succession};
+use crate::model::{Finding, Leaf, State, words};
+use crate::ops::servers::{Reconciliation, ServerReport, Source, Succession};
 use crate::render::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use crate::render::{Detail, Exit, Report, View};
 
@@ -27,9 +27,9 @@ impl Report for Reconciled {
 
     fn text(&self, page: &mut Page, view: &View<'_>) {
         let Change { plan, outcome, .. } = &self.0;
-        let writes = plan.writes();
+
         match outcome {
-            Outcome::Previewed if writes.files.is_empty() && writes.agents.is_empty() => {
+            Outcome::Previewed if plan.writes().changes_no_file() => {
                 plan.detail.text(page, view);
             }
             Outcome::Refused => {
@@ -93,7 +93,7 @@ impl Detail for Reconciliation {
 }
 
 fn server_text(page: &mut Page, context: &Context, report: &Reconciliation, server: &ServerReport) {
-    let remark = match (server.differs(), server.in_store) {
+    let remark = match (server.differs() || server.has_questions(), server.in_store) {
         (_, false) => "  not in the store",
         (false, true) => "  matches the store",
         (true, true) => "",
@@ -116,24 +116,12 @@ fn server_text(page: &mut Page, context: &Context, report: &Reconciliation, serv
             .list(tool.candidates.iter().map(|it| it.leaf.as_str()))
             .end();
     }
-    for rename in &server.renames {
-        succession_text(page, rename);
-        if let Some(command) =
-            report.command_for(context, server, rename).filter(|_| report.source == Source::Pasted)
-        {
-            page.next_step("    To follow it", command);
-        }
-    }
+    renames_text(page, context, report, server);
     for tool in server.sorting.iter().flat_map(|sorting| sorting.moving()) {
         let group = tool.group.as_deref().unwrap_or("no group");
         page.styled(GOOD, "  TIER  ").plain(format_args!("{} -> {group}", tool.leaf)).end();
     }
-    for altered in &server.changed {
-        let (style, label) =
-            if altered.rise.is_some() { (BAD, "  RISKIER  ") } else { (CAUTION, "  CHANGED  ") };
-        page.styled(style, label).plain(format_args!("{} {altered}", altered.tool)).end();
-    }
-
+    changes_text(page, server);
     for stale in &server.mentions {
         let (path, line) = (context.machine.show(&stale.path), stale.line);
         page.styled(CAUTION, "  STALE  ");
@@ -142,14 +130,7 @@ fn server_text(page: &mut Page, context: &Context, report: &Reconciliation, serv
     if report.source == Source::Listed {
         steps::for_gone_tools(page, &report.commands, server);
         steps::for_new_tools(page, &report.commands, server);
-    }
-    let riskier =
-        server.changed.iter().filter_map(|it| Some((&it.tool, Choice::Tier(it.rise?.new))));
-    if riskier.clone().next().is_some() {
-        page.next_step(
-            "To move what is riskier to its tier",
-            report.commands.placing(&server.name, riskier).write(),
-        );
+        steps::for_low_groups(page, &report.commands, server);
     }
 }
 
@@ -157,11 +138,52 @@ fn succession_text(page: &mut Page, rename: &Succession) {
     let label = match rename.kind {
         RenameKind::Case => "  CASE  ",
         RenameKind::Merge => "  MERGE  ",
-        RenameKind::Rename if rename.sure || rename.hold.is_none() => "  RENAME  ",
+        RenameKind::Rename if rename.sure || rename.obstacle.is_none() => "  RENAME  ",
         RenameKind::Rename => "  RENAME?  ",
     };
     page.styled(CAUTION, label).plain(format_args!("{} -> {}", rename.from, rename.to)).end();
-    if let Some(hold) = rename.hold.as_ref().filter(|_| rename.in_use) {
-        page.plain(format_args!("    Not followed: {hold}.")).end();
+}
+
+/// Those that wait for the same reason stand together, with the reason once.
+fn renames_text(
+    page: &mut Page,
+    context: &Context,
+    report: &Reconciliation,
+    server: &ServerReport,
+) {
+    let reason =
+        |it: &Succession| it.obstacle.as_ref().filter(|_| it.in_use).map(ToString::to_string);
+    let mut renames: Vec<_> = server.renames.iter().collect();
+    renames.sort_by_cached_key(|it| (reason(it), it.to.clone()));
+    for alike in renames.chunk_by(|a, b| reason(a) == reason(b)) {
+        alike.iter().for_each(|rename| succession_text(page, rename));
+        if let Some(reason) = reason(alike[0]) {
+            page.plain(format_args!("    Not followed: {reason}.")).end();
+        }
+        if report.source == Source::Pasted {
+            for command in alike.iter().filter_map(|it| report.command_for(context, server, it)) {
+                page.next_step("    To follow it", command);
+            }
+        }
+    }
+}
+
+fn changes_text(page: &mut Page, server: &ServerReport) {
+    const MOST_LINES: usize = 10;
+    let (riskier, others): (Vec<_>, Vec<_>) =
+        server.changed.iter().partition(|it| it.rise.is_some());
+    if others.len() > MOST_LINES {
+        page.styled(CAUTION, "  CHANGED  ")
+            .plain(format_args!("{}: ", words::count(others.len(), "tool")));
+        page.list(others.iter().map(|it| it.tool.as_str())).end();
+    } else {
+        for altered in others {
+            page.styled(CAUTION, "  CHANGED  ")
+                .plain(format_args!("{} {altered}", altered.tool))
+                .end();
+        }
+    }
+    for altered in riskier {
+        page.styled(BAD, "  RISKIER  ").plain(format_args!("{} {altered}", altered.tool)).end();
     }
 }

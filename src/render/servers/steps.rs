@@ -10,7 +10,7 @@ pub fn for_gone_tools(page: &mut Page, commands: &Commands, server: &ServerRepor
         let fates = successions.iter().map(|it| (&it.from, Fate::Follow(it.to.clone())));
         commands.settling(&server.name, fates).write()
     };
-    let (rising, level): (Vec<_>, Vec<_>) = server.waiting().partition(|it| it.rise.is_some());
+    let (rising, level): (Vec<_>, Vec<_>) = server.followable().partition(|it| it.rise.is_some());
     for (successions, place) in [(level, ""), (rising, " into a higher tier")] {
         if !successions.is_empty() {
             let lead_in = format!("To follow {}{place}", words::count(successions.len(), "tool"));
@@ -31,6 +31,24 @@ pub fn for_gone_tools(page: &mut Page, commands: &Commands, server: &ServerRepor
             &format!("To drop {}", words::count(others.len(), "gone tool")),
             drop.write(),
         );
+    }
+}
+
+pub fn for_low_groups(page: &mut Page, commands: &Commands, server: &ServerReport) {
+    let (Some(sorting), too_low) = (&server.sorting, server.too_low()) else { return };
+    for group in sorting.groups.iter() {
+        let tools = too_low.iter().filter(|(_, tier)| **tier == group.tier);
+        let tools: Vec<_> = tools.map(|(&leaf, &tier)| (leaf, Choice::Tier(tier))).collect();
+        if !tools.is_empty() {
+            let holders =
+                if group.holders.is_empty() { "nobody".to_owned() } else { holders(group) };
+            let lead_in = format!(
+                "To move {} from a lower group to {}, for {holders}",
+                words::count(tools.len(), "tool"),
+                group.name
+            );
+            page.next_step(&lead_in, commands.placing(&server.name, tools).write());
+        }
     }
 }
 

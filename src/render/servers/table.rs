@@ -70,7 +70,7 @@ impl ServerReport {
             page.plain("     ").plain(tool.leaf.server_and_name().1);
             let candidates =
                 words::join(tool.candidates.iter().map(|it| it.leaf.server_and_name().1));
-            match self.succession_of(&tool.leaf).map(|it| (it.to.server_and_name().1, &it.hold)) {
+            match self.succession_of(&tool.leaf).map(|it| (it.to.server_and_name().1, &it.obstacle)) {
                 Some((successor, None)) => page.plain(format_args!("  is now {successor}")),
                 Some((successor, Some(_))) => {
                     page.plain(format_args!("  seems to be {successor} now"))

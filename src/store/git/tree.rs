@@ -25,7 +25,8 @@ impl Tree {
     pub(super) fn is_plain(name: &str) -> bool {
         let is_odd =
             |part: &str| matches!(part, "" | "." | "..") || part.eq_ignore_ascii_case(".git");
-        !name.split(['/', '\\']).any(is_odd) && !(cfg!(windows) && name.contains(':'))
+        let has_drive = cfg!(windows) && name.contains(':');
+        !has_drive && !name.split(['/', '\\']).any(is_odd)
     }
 
     pub(super) fn below<'a>(

@@ -94,6 +94,7 @@ pub struct Undone {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are lists")]
 pub enum Stored {
     List(Approval),
     /// Release 0.1.0 kept only a hash, under the agent's id.
