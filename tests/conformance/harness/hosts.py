@@ -1,5 +1,6 @@
-"""Drivers of the real Claude Code and Copilot CLI."""
+"""Drivers of the real Claude Code, Copilot CLI and Gemini CLI."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -7,11 +8,12 @@ from typing import ClassVar
 
 from .installs import CACHE, Npm
 from .model import Model
-from .wire import Json, ToolCall
+from .wire import Json, ToolCall, tool_names
 from .world import World, write
 
 CLAUDE_CODE = Npm("@anthropic-ai/claude-code", "2.1.358")
 COPILOT_CLI = Npm("@github/copilot", "1.0.102")
+GEMINI_CLI = Npm("@google/gemini-cli", "0.72.0")
 
 
 class Host(ABC):
@@ -56,9 +58,13 @@ class Host(ABC):
             raise AssertionError(f"{self.program.name} did not ask the model:\n{self.output}")
         return model
 
+    def converse_as(self, agent: str, *args: str, calls: Iterable[ToolCall] = ()) -> Model:
+        """Like `converse`, with `agent` making the calls."""
+        return self.converse("--agent", agent, *args, calls=calls)
+
     def offered(self, agent: str) -> set[str]:
         """The tools that the host really gives `agent`."""
-        return self.converse("--agent", agent).offered
+        return self.converse_as(agent).offered
 
     def add_agent(self, name: str, *header: str, folder: Path | None = None) -> Path:
         """Write an agent with further `header` lines, by default among the user's own."""
@@ -117,3 +123,58 @@ class CopilotCli(Host):
     def delegation(agent: str, prompt: str = "hi") -> ToolCall:
         task = {"name": "probe", "description": "Probe", "prompt": prompt, "mode": "sync"}
         return ToolCall("task", {"agent_type": agent, **task})
+
+
+class GeminiCli(Host):
+    """Its agents run only as subagents."""
+
+    program = GEMINI_CLI.program("gemini")
+    home_folder = ".gemini"
+    agent_suffix = ".md"
+    servers_file = ".gemini/settings.json"
+    # Otherwise it starts itself a second time, with a larger heap.
+    offline = {"GEMINI_CLI_NO_RELAUNCH": "true"}
+    # In any other mode, a run without a person hides each tool that would need an approval.
+    unattended = ("--approval-mode", "yolo")
+
+    def model_settings(self, url: str) -> Mapping[str, str]:
+        return {
+            "GOOGLE_GEMINI_BASE_URL": url,
+            "GEMINI_API_KEY": "unused",
+            "GEMINI_CLI_AUTH_OVERRIDE": "gemini-api-key",
+            "GEMINI_MODEL": "gemini-2.5-flash",
+        }
+
+    def approving(self, tool: str) -> list[str]:
+        return []
+
+    @staticmethod
+    def delegation(agent: str, prompt: str = "hi") -> ToolCall:
+        return ToolCall("invoke_agent", {"agent_name": agent, "prompt": prompt})
+
+    def converse(
+        self, *args: str, calls: Iterable[ToolCall] = (), settings: Mapping[str, str] | None = None
+    ) -> Model:
+        self.trust()
+        return super().converse(*self.unattended, *args, calls=calls, settings=settings)
+
+    def converse_as(self, agent: str, *args: str, calls: Iterable[ToolCall] = ()) -> Model:
+        """The model keeps only the requests of `agent`, so none if the host has not loaded it."""
+        delegation = self.delegation(agent)
+        model = self.converse(*args, calls=[delegation, *calls])
+        model.requests = [it for it in model.requests if delegation.name not in tool_names(it)]
+        return model
+
+    def extensions(self, *args: str) -> None:
+        """Run `gemini extensions`, as a user who agrees when it asks."""
+        self.trust()
+        self.world.run(self.program, "extensions", *args, settings=self.offline, typed="y\n")
+
+    def trust(self) -> None:
+        """Without a person, the host neither runs in nor installs from an untrusted folder."""
+        write(self.home / "trustedFolders.json", {str(self.world.root): "TRUST_FOLDER"})
+
+    def acknowledge(self, *agents: Path) -> None:
+        """Record what the host does when the user accepts these project agents as they are now."""
+        hashes = {path.stem: hashlib.sha256(path.read_bytes()).hexdigest() for path in agents}
+        write(self.home / "acknowledgments/agents.json", {str(self.world.workspace): hashes})

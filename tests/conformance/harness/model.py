@@ -18,7 +18,7 @@ class Model:
 
     def __init__(self, calls: Iterable[ToolCall] = ()) -> None:
         self.requests: list[Json] = []
-        self._calls = deque(calls)
+        self.pending = deque(calls)
 
     def serving(self) -> AbstractContextManager[str]:
         return serving(partial(Handler, self))
@@ -26,13 +26,12 @@ class Model:
     def answer(self, request: Json) -> ToolCall | None:
         self.requests.append(request)
         # A host's side requests, such as one for a title, have no tools.
-        return self._calls.popleft() if self._calls and request.get("tools") else None
+        return self.pending.popleft() if self.pending and request.get("tools") else None
 
     @property
     def offered(self) -> set[str]:
         """The name of every tool that any request offered."""
-        tools = (tool for request in self.requests for tool in request.get("tools") or [])
-        return {tool.get("function", tool)["name"] for tool in tools}
+        return {name for request in self.requests for name in wire.tool_names(request)}
 
     @property
     def results(self) -> list[str]:
@@ -47,7 +46,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        reply = wire.REPLIES.get(urlsplit(self.path).path)
+        path = urlsplit(self.path).path
+        reply = next((reply for end, reply in wire.REPLIES.items() if path.endswith(end)), None)
         if reply is None:
             self.send_error(404)
             return

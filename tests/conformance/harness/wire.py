@@ -1,6 +1,7 @@
-"""The formats of the two model APIs that hosts speak."""
+"""The formats of the model APIs that hosts speak."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +11,8 @@ Json = dict[str, Any]
 Reply = tuple[str, str]  # Content type and body.
 
 LAST_WORDS = "Done."
+# Gemini CLI puts these around the result of an MCP tool.
+UNTRUSTED_TAGS = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\Z")
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,10 @@ class ToolCall:
 
     name: str
     arguments: Json = field(default_factory=dict)
+
+
+# A subagent of Gemini CLI that ends in any other way is asked again.
+COMPLETE_TASK = ToolCall("complete_task", {"result": LAST_WORDS})
 
 
 def messages(request: Json, call: ToolCall | None) -> Reply:
@@ -72,10 +79,35 @@ def chat_completions(request: Json, call: ToolCall | None) -> Reply:
     return "application/json", json.dumps(completion)
 
 
+def generate_content(request: Json, call: ToolCall | None) -> Reply:
+    """Google's Gemini API, as an event stream."""
+    if not call and COMPLETE_TASK.name in tool_names(request):
+        call = COMPLETE_TASK
+    part: Json = {"text": LAST_WORDS}
+    if call:
+        part = {"functionCall": {"name": call.name, "args": call.arguments}}
+    response = {
+        "candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+        "usageMetadata": {"promptTokenCount": 1, "candidatesTokenCount": 1, "totalTokenCount": 2},
+    }
+    return "text/event-stream", f"data: {json.dumps(response)}\n\n"
+
+
+def tool_names(request: Json) -> set[str]:
+    """The tools that a request offers, in any format."""
+    entries = request.get("tools") or []
+    tools = (tool for entry in entries for tool in entry.get("functionDeclarations", [entry]))
+    return {tool.get("function", tool)["name"] for tool in tools}
+
+
 def tool_results(request: Json) -> list[str]:
-    """The text of each tool result in the conversation so far, in either format."""
+    """The text of each tool result in the conversation so far, in any format."""
     results = []
-    for message in request["messages"]:
+    for part in (part for content in request.get("contents", []) for part in content["parts"]):
+        if response := part.get("functionResponse", {}).get("response"):
+            text = response.get("output") or response["error"]
+            results.append(UNTRUSTED_TAGS.sub("", text))
+    for message in request.get("messages", []):
         if message["role"] == "tool":
             results.append(message["content"])
         elif isinstance(blocks := message.get("content"), list):
@@ -83,7 +115,9 @@ def tool_results(request: Json) -> list[str]:
     return [result if isinstance(result, str) else result[0]["text"] for result in results]
 
 
+# By the end of the path, since the Gemini API has the model's name before it.
 REPLIES: dict[str, Callable[[Json, ToolCall | None], Reply]] = {
     "/v1/messages": messages,
     "/v1/chat/completions": chat_completions,
+    ":streamGenerateContent": generate_content,
 }

@@ -41,25 +41,36 @@ class World:
         return test.enterContext(scratch())
 
     def run(
-        self, *command: str | Path, status: int = 0, settings: Mapping[str, str] | None = None
+        self,
+        *command: str | Path,
+        status: int = 0,
+        settings: Mapping[str, str] | None = None,
+        typed: str = "",
     ) -> str:
         """The output of `command`, which must exit with `status`."""
-        done = subprocess.run(
-            command,
-            cwd=self.folder,
-            env={**self.environment, **(settings or {})},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
+        done = self.attempt(*command, settings=settings, typed=typed)
         if done.returncode != status:
             raise AssertionError(
                 f"{shlex.join(map(str, command))} exited with {done.returncode}, not {status}\n"
                 f"{done.stdout}{done.stderr}"
             )
         return done.stdout
+
+    def attempt(
+        self, *command: str | Path, settings: Mapping[str, str] | None = None, typed: str = ""
+    ) -> subprocess.CompletedProcess[str]:
+        """Run `command` with any result. `typed` is its input."""
+        return subprocess.run(
+            command,
+            cwd=self.folder,
+            env={**self.environment, **(settings or {})},
+            stdin=None if typed else subprocess.DEVNULL,
+            input=typed or None,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=TIMEOUT_SECONDS,
+            check=False,
+        )
 
     def agent_doctor(self, *args: str | Path, status: int = 0) -> Json:
         """The JSON report of the program under test."""

@@ -5,11 +5,19 @@ import unittest
 from typing import ClassVar
 
 from harness import mcp_server
-from harness.hosts import CLAUDE_CODE, COPILOT_CLI, ClaudeCode, CopilotCli, Host
+from harness.hosts import (
+    CLAUDE_CODE,
+    COPILOT_CLI,
+    GEMINI_CLI,
+    ClaudeCode,
+    CopilotCli,
+    GeminiCli,
+    Host,
+)
 from harness.wire import Json, ToolCall
 from harness.world import World
 
-NEEDS = (CLAUDE_CODE, COPILOT_CLI)
+NEEDS = (CLAUDE_CODE, COPILOT_CLI, GEMINI_CLI)
 
 PRIVATE = "words that must stay in the log"
 
@@ -30,18 +38,21 @@ class Logs(unittest.TestCase):
         self.host.add_agent("probe", f"tools: {self.tools}")
         self.world.agent_doctor("adopt", "--write")
 
-    def converse(self, *args: str, first: tuple[ToolCall, ...] = ()) -> Json:
-        """The report on the session."""
+    def converse(self, *, delegated: bool = False) -> Json:
+        """The report on the session. Unless `delegated`, the agent is the main one if it can be."""
         calls = [ToolCall(tool, {"text": PRIVATE}) for tool in (self.query, self.insert)]
         approvals = self.host.approving(f"{self.query},{self.insert}")
-        self.host.converse(*args, *approvals, calls=[*first, *calls])
+        if delegated:
+            self.host.converse(*approvals, calls=[self.host.delegation("probe", PRIVATE), *calls])
+        else:
+            self.host.converse_as("probe", *approvals, calls=calls)
         return self.world.agent_doctor("doctor", "session")
 
     def assert_tells_the_story(self, report: Json) -> None:
         sessions = report["sessions"]
         self.assertEqual({session["format"] for session in sessions}, {self.log_format})
         (session,) = (session for session in sessions if "probe" in session["agents"])
-        calls = {it["tool"]: (it["count"], it["failed"], it["refused"]) for it in session["calls"]}
+        calls = counts(session)
         self.assertEqual((calls[self.query], calls[self.insert]), ((1, 0, 0), (1, 1, 1)))
         (issue,) = report["issues"]
         self.assertEqual((issue["code"], issue["name"]), ("session.tool_unavailable", "probe"))
@@ -49,18 +60,18 @@ class Logs(unittest.TestCase):
         self.assertNotIn(PRIVATE, json.dumps(report))
 
     def test_a_main_agent(self) -> None:
-        self.assert_tells_the_story(self.converse("--agent", "probe"))
+        self.assert_tells_the_story(self.converse())
 
     def test_a_subagent(self) -> None:
-        self.assert_tells_the_story(self.converse(first=(self.host.delegation("probe", PRIVATE),)))
+        self.assert_tells_the_story(self.converse(delegated=True))
 
     def test_the_suggested_grant_ends_the_refusal(self) -> None:
-        self.converse("--agent", "probe")
+        self.converse()
         self.world.agent_doctor("grant", "probe", "db/insert", "--write")
-        self.assertEqual(self.converse("--agent", "probe")["issues"], [])
+        self.assertEqual(self.converse()["issues"], [])
 
     def test_taking_a_used_tool_away_is_announced(self) -> None:
-        self.converse("--agent", "probe")
+        self.converse()
         issues = self.world.agent_doctor("revoke", "probe", "db/query")["issues"]
         self.assertIn("session.tool_in_use", [issue["code"] for issue in issues])
 
@@ -79,5 +90,31 @@ class CopilotLogs(Logs):
     tools = "[view, db/query]"
 
 
+class GeminiLogs(Logs):
+    host_type = GeminiCli
+    log_format = "gemini-cli"
+    query, insert = "mcp_db_query", "mcp_db_insert"
+    tools = "[read_file, mcp_db_query]"
+
+    def test_a_main_agent(self) -> None:
+        """It has no file. The host repeats a call in the log as it advances."""
+        calls = [
+            ToolCall(self.query, {"text": PRIVATE}),
+            ToolCall(self.query, {"text": "again"}),
+            ToolCall("read_file", {"file_path": "absent.txt"}),
+            ToolCall("mcp_db_absent"),
+        ]
+        self.host.converse(calls=calls)
+        report = self.world.agent_doctor("doctor", "session")
+        (session,) = report["sessions"]
+        expected = {self.query: (2, 0, 0), "read_file": (1, 1, 0), "mcp_db_absent": (1, 1, 1)}
+        self.assertEqual(counts(session), expected)
+        self.assertNotIn(PRIVATE, json.dumps(report))
+
+
+def counts(session: Json) -> dict[str, tuple[int, int, int]]:
+    return {it["tool"]: (it["count"], it["failed"], it["refused"]) for it in session["calls"]}
+
+
 def load_tests(loader: unittest.TestLoader, *_: object) -> unittest.TestSuite:
-    return unittest.TestSuite(map(loader.loadTestsFromTestCase, (ClaudeLogs, CopilotLogs)))
+    return unittest.TestSuite(map(loader.loadTestsFromTestCase, Logs.__subclasses__()))

@@ -128,7 +128,7 @@ class Onboarding(unittest.TestCase):
     def serve_everything(self, transport: str) -> str:
         """Start the server, which listens on every interface: here that is loopback alone."""
         port = free_port()
-        program = [EVERYTHING.program("mcp-server-everything"), transport]
+        program = (EVERYTHING.program("mcp-server-everything"), transport)
         return self.enterContext(listening(self.world, port, program, {"PORT": str(port)}))
 
 

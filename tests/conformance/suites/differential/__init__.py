@@ -4,12 +4,12 @@ import importlib
 import pkgutil
 import unittest
 
-from harness.hosts import CLAUDE_CODE, COPILOT_CLI
+from harness.hosts import CLAUDE_CODE, COPILOT_CLI, GEMINI_CLI
 from harness.vscode.install import VS_CODE
 
 from . import case
 
-NEEDS = (CLAUDE_CODE, COPILOT_CLI, *VS_CODE)
+NEEDS = (CLAUDE_CODE, COPILOT_CLI, GEMINI_CLI, *VS_CODE)
 
 
 def load_tests(loader: unittest.TestLoader, *_: object) -> unittest.TestSuite:

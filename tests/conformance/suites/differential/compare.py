@@ -85,13 +85,14 @@ def predict(subject: Subject, world: World, scene: Scene) -> dict[Run, Predictio
         tools = (it["name"] for it in view["tools"] if it["known"] and it["usable"] is usable)
         return frozenset(tools) - subject.unseen
 
+    def real_path(agent: Json) -> str:
+        return str(Path(agent["path"]).resolve().relative_to(world.root))
+
     root = world.root / subject.root(scene)
     flags = ("--host", subject.name, "--root", root, "--unattended", "--live")
     report = world.agent_doctor("access", *flags)
     return {
-        Run(str(Path(agent["path"]).relative_to(world.root)), Role(view["role"])): Prediction(
-            names(view, True), names(view, None)
-        )
+        Run(real_path(agent), Role(view["role"])): Prediction(names(view, True), names(view, None))
         for agent in report["agents"]
         for view in agent["views"]
         if view["loaded"] is not False

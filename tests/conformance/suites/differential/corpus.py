@@ -6,7 +6,7 @@ from pathlib import Path
 from .scene import Agent
 
 # These keys name programs and addresses, which no host may start or contact here.
-ACTIVE_KEYS = ("mcp-servers:", "mcpServers:", "hooks:")
+ACTIVE_KEYS = ("mcp-servers:", "mcpServers:", "mcp_servers:", "agent_card_", "hooks:")
 SUFFIX = re.compile(r"(\.agent|\.chatmode)?\.md$")
 
 

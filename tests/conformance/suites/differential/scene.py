@@ -1,6 +1,8 @@
 """A world as plain data, so that it can be generated, shrunk, saved and built again."""
 
+import hashlib
 import json
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,6 +17,10 @@ from harness.world import World, write
 # Stand-ins in any text of a scene, which `Scene.build` fills in.
 WORLD = "@world@"
 SERVERS = f"{WORLD}/servers"
+DIGEST = re.compile(r"@sha256:(.*?)@")
+
+# Finds the path in `Agent.marker`.
+MARKER = re.compile(r"This is the agent <(.*?)>")
 
 
 class Encoding(StrEnum):
@@ -51,6 +57,13 @@ class Text(File):
 
     def text(self) -> str:
         return self.content
+
+
+@dataclass(frozen=True)
+class Link(File):
+    """A symbolic link to `target`, which is a path like `path`."""
+
+    target: str
 
 
 @dataclass(frozen=True)
@@ -105,10 +118,15 @@ class Scene:
         def filled(text: str) -> str:
             return text.replace(WORLD, str(world.root))
 
-        for file in self.files:
-            path = world.root / file.path
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(filled(file.saved()["text"]).encode(file.encoding))
+        def placed(path: str) -> Path:
+            (world.root / path).parent.mkdir(parents=True, exist_ok=True)
+            return world.root / path
+
+        saved = self.saved()
+        for path, file in saved["files"].items():
+            placed(path).write_bytes(filled(file["text"]).encode(file["encoding"]))
+        for path, target in saved.get("links", {}).items():
+            placed(path).symlink_to(world.root / target)
         for name, tools in self.servers.items():
             folder = Path(filled(f"{SERVERS}/{name}"))
             write(folder / "tools.json", json.dumps(tools))
@@ -120,9 +138,21 @@ class Scene:
 
     def saved(self) -> Json:
         """The form that `tests/cli/offers.rs` replays."""
-        files = {file.path: file.saved() for file in self.files}
+        links = {file.path: file.target for file in self.files if isinstance(file, Link)}
+        files = {file.path: file.saved() for file in self.files if not isinstance(file, Link)}
+
+        def digest(stand_in: re.Match[str]) -> str:
+            file = files.get(stand_in[1], {"text": "", "encoding": Encoding.UTF8})
+            return hashlib.sha256(file["text"].encode(file["encoding"])).hexdigest()
+
+        files = {path: it | {"text": DIGEST.sub(digest, it["text"])} for path, it in files.items()}
         rest = {"servers": self.servers, "folder": self.folder, "variables": self.variables}
-        return {"files": files, **rest}
+        return {"files": files, **({"links": links} if links else {}), **rest}
+
+
+def digest_of(file: File) -> str:
+    """A stand-in for the SHA-256 of `file`, however that shrinks. The file may not hold `WORLD`."""
+    return f"@sha256:{file.path}@"
 
 
 def server(name: str) -> Json:

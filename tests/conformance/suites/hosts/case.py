@@ -1,4 +1,4 @@
-"""What the tests of both hosts have in common."""
+"""What the tests of all hosts have in common."""
 
 import unittest
 from collections.abc import Iterable, Mapping

@@ -1,15 +1,15 @@
-"""From `assignments.yaml`, `grant` and `revoke` to what the host offers."""
+"""From `assignments.yaml`, `grant`, `revoke` and `restrict` to what the host offers."""
 
 import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from harness.hosts import ClaudeCode, CopilotCli
+from harness.hosts import ClaudeCode, CopilotCli, GeminiCli
 from harness.wire import Json, ToolCall
 from harness.world import write
 
-from .case import HostCase
-from .prediction import CLAUDE, COPILOT, template_groups
+from .case import HostCase, definitions
+from .prediction import CLAUDE, COPILOT, GEMINI, LONG_NAME, template_groups
 
 GROUPS = template_groups()
 
@@ -64,7 +64,7 @@ class Intent(HostCase):
         self.assign({"groups": ["db/get.item"]})
         tool = self.prediction.mcp["db/get.item"]
         call = ToolCall(tool, {"text": "ping"})
-        model = self.host.converse("--agent", "probe", *self.host.approving(tool), calls=[call])
+        model = self.host.converse_as("probe", *self.host.approving(tool), calls=[call])
         self.assertEqual([json.loads(result) for result in model.results], [call.arguments])
 
     def test_no_tools(self) -> None:
@@ -88,6 +88,14 @@ class Intent(HostCase):
         taken = {"execute/runInTerminal", "edit/createFile", "agent/runSubagent"}
         self.world.agent_doctor("revoke", "probe", *sorted(taken), "--write")
         self.assert_offers("probe", GROUPS["~developer"] - taken)
+
+    def test_restrict_then_grant(self) -> None:
+        self.adopt()
+        self.world.agent_doctor("restrict", "probe", "~reader", "--write")
+        self.assert_offers("probe", GROUPS["~reader"])
+        granted = {"edit/editFiles", "db/get.item"}
+        self.world.agent_doctor("grant", "probe", *sorted(granted), "--write")
+        self.assert_offers("probe", GROUPS["~reader"] | granted)
 
 
 class ClaudeIntent(Intent):
@@ -123,3 +131,56 @@ class CopilotIntent(Intent):
         issues = self.world.agent_doctor("assign", "--write")["issues"]
         self.assertIn("spelling.ambiguous", [issue["code"] for issue in issues])
         self.assert_offers("probe", ["search/codebase"])
+
+
+class GeminiIntent(Intent):
+    host_type = GeminiCli
+    prediction = GEMINI
+    host: GeminiCli
+
+    def test_names_that_the_host_changes(self) -> None:
+        self.host.set_servers(definitions({"my_db": ("a b", LONG_NAME, "query")}))
+        self.assert_each([["my_db/a b"], [f"my_db/{LONG_NAME}"]])
+
+    def test_a_name_that_would_unload_the_agent_is_left_out(self) -> None:
+        # The host calls these `mcp__acme_find` and `mcp_db__`, and accepts neither in a list.
+        self.host.set_servers(definitions({"@acme": ("find",), "db": ("é", "query")}))
+        self.assert_each([["@acme/find", "db/é", COMPANION]])
+
+    def test_a_whole_server(self) -> None:
+        self.assign({"groups": ["db/*"]})
+        self.assert_offers("probe", ["db/query", "db/get.item", "db/drop"])
+
+    def test_a_whole_server_that_has_no_wildcard(self) -> None:
+        # `mcp_io.example_wiki_*` would unload the agent.
+        self.adopt("tools: [read_file]")
+        self.world.agent_doctor("onboard", "io.example/wiki", "--write")
+        self.world.agent_doctor("grant", "probe", "io.example/wiki/*", "--write")
+        wiki = ["io.example/wiki/search", "io.example/wiki/execute"]
+        self.assert_offers("probe", ["read/readFile", *wiki])
+
+    def test_revoke_from_an_old_name(self) -> None:
+        self.adopt("tools: [read_file, search_file_content]")
+        self.assert_offers("probe", ["read/readFile", "search/textSearch"])
+        self.world.agent_doctor("revoke", "probe", "search/textSearch", "--write")
+        self.assert_offers("probe", ["read/readFile"])
+
+    def test_an_edited_project_agent_waits_for_the_user(self) -> None:
+        def mentions(report: Json) -> list[Json]:
+            return [issue for issue in report["issues"] if "accept" in json.dumps(issue)]
+
+        folder = self.world.workspace / ".gemini/agents"
+        agent = self.host.add_agent("probe", "tools: [read_file]", folder=folder)
+        self.host.acknowledge(agent)
+        self.world.agent_doctor("adopt", "--write")
+        self.assert_offers("probe", ["read/readFile"])
+        self.assertEqual(mentions(self.world.agent_doctor("doctor")), [])
+
+        self.assertTrue(mentions(self.world.agent_doctor("grant", "probe", "db/query")))
+        self.world.agent_doctor("grant", "probe", "db/query", "--write")
+        self.assertEqual(self.host.offered("probe"), set())
+        self.assertTrue(mentions(self.world.agent_doctor("doctor")))
+
+        self.host.acknowledge(agent)
+        self.assert_offers("probe", ["read/readFile", "db/query"])
+        self.assertEqual(mentions(self.world.agent_doctor("doctor")), [])

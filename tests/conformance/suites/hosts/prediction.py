@@ -14,6 +14,7 @@ from harness.installs import REPOSITORY
 # The user's MCP servers and the test plugin's, with their tools.
 USER_SERVERS = {"db": ("query", "get.item", "drop"), "io.example/wiki": ("search", "execute")}
 PLUGIN_SERVERS = {"notes": ("find", "get.page", "purge")}
+LONG_NAME = "list_every_row_of_every_single_table_in_every_schema_of_the_db"
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,39 @@ COPILOT = Prediction(
     },
     keeps=frozenset({"skill", "sql"}),
     lacks=frozenset({"web_fetch"}),
+    replaces={},
+)
+
+GEMINI = Prediction(
+    builtins={
+        "agent/runSubagent": "invoke_agent",
+        "edit/createFile": "write_file",
+        "edit/editFiles": "replace",
+        "execute/runInTerminal": "run_shell_command",
+        "read/readFile": "read_file",
+        "read/skill": "activate_skill",
+        "search/codebase": "glob grep_search",
+        "search/fileSearch": "glob",
+        "search/listDirectory": "list_directory",
+        "search/textSearch": "grep_search",
+        "todo": "write_todos",
+        "vscode/askQuestions": "ask_user",
+        "web/fetch": "web_fetch",
+    },
+    mcp={
+        "db/drop": "mcp_db_drop",
+        "db/get.item": "mcp_db_get.item",
+        "db/query": "mcp_db_query",
+        "io.example/wiki/execute": "mcp_io.example_wiki_execute",
+        "io.example/wiki/search": "mcp_io.example_wiki_search",
+        "my_db/a b": "mcp_my_db_a_b",
+        f"my_db/{LONG_NAME}": "mcp_my_db_list_every_row_of_ev...able_in_every_schema_of_the_db",
+        "notes/find": "mcp_notes_find",
+        "notes/get.page": "mcp_notes_get.page",
+        "notes/purge": "mcp_notes_purge",
+    },
+    keeps=frozenset({"complete_task"}),
+    lacks=frozenset({"ask_user", "invoke_agent"}),
     replaces={},
 )
 

@@ -9,7 +9,7 @@ from harness.model import Model
 from harness.wire import Json, ToolCall
 from harness.world import World
 
-from ..scene import Scene
+from ..scene import MARKER, Scene
 from ..subject import Offers, Role, Run
 
 # With a way to ask the user, the host also offers the tools that need one.
@@ -19,7 +19,6 @@ SHIPPED_AGENTS = {"claude", "Explore", "general-purpose", "Plan", "statusline-se
 SUBAGENTS_A_RUN = 60
 TRIES = 3
 
-MARKER = re.compile(r"This is the agent <(.*?)>")
 NO_TOOLS = re.compile(r"Agent '(.*?)' would be spawned with zero tools")
 
 
