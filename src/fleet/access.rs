@@ -29,9 +29,9 @@ impl Fleet {
         access
     }
 
-    /// In its own host, as the main agent.
+    /// In its own host and its usual role.
     pub fn own_access<'a>(&'a self, agent: &'a Agent) -> Access<'a> {
-        self.access(agent, agent.host, Role::Main)
+        self.access(agent, agent.host, agent.host.quirks().usual_role())
     }
 
     /// What counts as held in `host`: its access in each role in which the host may run it. An agent

@@ -17,8 +17,8 @@ pub struct Document {
 /// What a host puts up with in one kind of file. It ignores a file that has anything else.
 #[derive(Clone, Copy)]
 pub struct Tolerance {
-    /// Trailing commas too.
     pub comments: bool,
+    pub trailing_commas: bool,
     pub bom: bool,
     pub utf16: bool,
     /// It goes on with what it can make out of broken syntax.
@@ -26,9 +26,10 @@ pub struct Tolerance {
 }
 
 impl Tolerance {
-    pub const NONE: Self = Self { comments: false, bom: false, utf16: false, damage: false };
+    pub const NONE: Self =
+        Self { comments: false, trailing_commas: false, bom: false, utf16: false, damage: false };
     pub const BOM: Self = Self { bom: true, ..Self::NONE };
-    pub const JSONC: Self = Self { comments: true, ..Self::BOM };
+    pub const JSONC: Self = Self { comments: true, trailing_commas: true, ..Self::BOM };
 }
 
 /// `None` if there is no file.
@@ -88,10 +89,15 @@ impl Document {
             Encoding::Utf16 { big_endian, bom } if !tolerance.utf16 || big_endian || !bom => {
                 (0..0, "it is UTF-16".to_owned(), saving)
             }
-            _ if tolerance.comments => return None,
+            _ if tolerance.trailing_commas => return None,
             _ => {
-                let (span, what) = jsonc::first_extension(self.source.text())?;
-                (span, format!("it has {what}"), "delete every comment and trailing comma")
+                let (span, what) = jsonc::first_extension(self.source.text(), tolerance.comments)?;
+                let remedy = if tolerance.comments {
+                    "delete every trailing comma"
+                } else {
+                    "delete every comment and trailing comma"
+                };
+                (span, format!("it has {what}"), remedy)
             }
         };
         Some(self.ignored_by(host, &span, &cause).with_remedy(remedy))

@@ -1,6 +1,6 @@
 //! Agent files in a folder: by a host's rules, or by a guess where the user names the folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -24,6 +24,8 @@ pub struct Folder {
     takes: fn(&Path) -> bool,
     /// Why the host does not look here, though a setting asks it to.
     pub refusal: Option<Finding>,
+    /// The files here that the host passes over, each with why.
+    pub passed_over: HashMap<PathBuf, Finding>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,11 +55,16 @@ impl Naming {
 
 impl Folder {
     pub fn new(path: PathBuf, depth: Depth, takes: fn(&Path) -> bool) -> Self {
-        Self { path, depth, takes, refusal: None }
+        Self { path, depth, takes, refusal: None, passed_over: HashMap::new() }
     }
 
     pub fn refused(self, refusal: Option<Finding>) -> Self {
         Self { refusal, ..self }
+    }
+
+    /// Why the host does not load `file` from here.
+    pub fn obstacle(&self, file: &Path) -> Option<&Finding> {
+        self.refusal.as_ref().or_else(|| self.passed_over.get(file))
     }
 
     /// The path of `file` below this folder, if it counts as an agent here.

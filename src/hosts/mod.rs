@@ -8,6 +8,7 @@ mod copilot;
 pub mod document;
 mod dsh;
 pub mod folder;
+mod gemini;
 pub mod guard;
 pub mod hooks;
 mod locations;
@@ -75,7 +76,8 @@ impl PartialEq for dyn Host + '_ {
     }
 }
 
-pub const ALL: &[&dyn Host] = &[&vscode::VsCode, &copilot::Copilot, &claude::Claude];
+pub const ALL: &[&dyn Host] =
+    &[&vscode::VsCode, &copilot::Copilot, &claude::Claude, &gemini::Gemini];
 
 /// The host whose spelling the store has, and which owns a file that no other host claims.
 pub const DEFAULT: &dyn Host = &vscode::VsCode;

@@ -1,6 +1,16 @@
 //! Plain facts about how a host treats agent files and plugins.
 
+use super::access::Role;
+
 pub struct Quirks {
+    /// Those in which it runs agents, the usual one first.
+    pub roles: &'static [Role],
+    /// Whether one key or name that it does not know keeps it from loading an agent.
+    pub is_strict: bool,
+    /// Whether it loads a project's agent only once its user has accepted these very bytes.
+    pub asks_after_edits: bool,
+    /// Whether its names for tools are as likely to be a server's, so that they give no host away.
+    pub has_common_names: bool,
     /// Whether some releases skip a file that starts with a UTF-8 byte order mark.
     pub minds_bom: bool,
     /// The key of a header that takes tools away.
@@ -32,7 +42,20 @@ pub enum BrokenManifest {
 }
 
 impl Quirks {
+    pub fn usual_role(&self) -> Role {
+        self.roles.first().copied().unwrap_or(Role::Main)
+    }
+
+    /// The role that was `asked` about, or else all of its own.
+    pub fn roles_or(&self, asked: Option<Role>) -> Vec<Role> {
+        asked.map_or_else(|| self.roles.to_vec(), |role| vec![role])
+    }
+
     pub(super) const NONE: Self = Self {
+        roles: &Role::ALL,
+        is_strict: false,
+        asks_after_edits: false,
+        has_common_names: false,
         minds_bom: false,
         denial_key: None,
         servers_key: None,

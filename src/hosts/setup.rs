@@ -53,6 +53,10 @@ impl Setup {
                 plugins.push((Arc::new(plugin), folders));
             }
         }
+        let of_plugins =
+            plugins.iter().filter(|(plugin, _)| plugin.enabled).flat_map(|(_, folders)| folders);
+        let all = folders.iter().map(|(_, folder)| folder).chain(of_plugins);
+        findings.extend(all.flat_map(|folder| folder.passed_over.values().cloned()));
         let mut by_root: HashMap<_, Vec<_>> = HashMap::new();
         for (at, (plugin, _)) in plugins.iter().enumerate() {
             by_root.entry(plugin.root.clone()).or_default().push(at);
@@ -68,14 +72,18 @@ impl Setup {
     pub fn place<'a>(&'a self, path: &'a Path, plugin: Option<&Plugin>) -> Option<Place<'a>> {
         let in_folders = self.folders.iter().enumerate().filter_map(|(rank, (scope, folder))| {
             let (relative, obstacle) =
-                (folder.holds(path)?, folder.refusal.as_ref().map(Cause::from));
+                (folder.holds(path)?, folder.obstacle(path).map(Cause::from));
             Some(Place { path, relative, scope: *scope, plugin: None, rank, obstacle })
         });
         let candidates = plugin.and_then(|it| self.by_root.get(&it.root)).into_iter().flatten();
         let in_plugins = candidates.filter_map(|&at| {
             let (plugin, folders) = &self.plugins[at];
-            let relative = folders.iter().find_map(|folder| folder.holds(path))?;
-            let (rank, obstacle) = (self.folders.len() + at, plugin.obstacle());
+            let (folder, relative) =
+                folders.iter().find_map(|folder| Some((folder, folder.holds(path)?)))?;
+            let (rank, obstacle) = (
+                self.folders.len() + at,
+                plugin.obstacle().or_else(|| folder.obstacle(path).map(Cause::from)),
+            );
             Some(Place {
                 path,
                 relative,

@@ -85,13 +85,12 @@ fn accesses_of<'a>(
     let of_agent = |agent: &'a Agent| {
         let hosts: Vec<_> =
             question.host.map_or_else(|| agent.readers().collect(), |host| vec![host]);
-        let roles =
-            || Role::ALL.into_iter().filter(|role| question.role.is_none_or(|it| it == *role));
+        let roles = |host: &dyn Host| host.quirks().roles_or(question.role).into_iter();
         (
             agent,
             hosts
                 .into_iter()
-                .flat_map(|host| roles().map(move |role| fleet.access(agent, host, role)))
+                .flat_map(|host| roles(host).map(move |role| fleet.access(agent, host, role)))
                 .collect(),
         )
     };

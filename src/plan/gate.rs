@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::edit::AgentEdit;
 use super::target::{NewTools, Target};
 use super::{
-    Action, Asked, Edit, FileChange, Row, Writes, gains, max_tier, proof, secrets, watcher,
+    Action, Asked, Edit, FileChange, Row, Writes, gains, loading, max_tier, proof, secrets, watcher,
 };
 use crate::doctor::{self, Verdict, Write};
 use crate::fleet::{Agent, Command, Context, Status};
@@ -135,10 +135,11 @@ fn preflight_input<'a, T: Sync>(
         if !edit.history.is_undo() {
             findings.extend(new_errors(target));
             findings.extend(gains::check(before, after, target));
+            findings.extend(loading::unloads(target));
             let tools = target.new.file.as_ref().or(target.after.tools());
             findings.extend(proof::revoked(after, target.after, tools, &target.asked.revoked));
         }
-        findings.extend(outside(context, target));
+        findings.extend(outside(context, target).into_iter().chain(loading::asks_again(target)));
         findings.extend(hard_link(target, actor).into_iter().chain(not_carried(target)));
         findings
     };

@@ -10,6 +10,7 @@ mod edit;
 mod gains;
 mod gate;
 mod join;
+mod loading;
 mod max_tier;
 mod policies;
 pub mod proof;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::fleet::{Agent, Fleet, Held};
 use crate::hosts::Host;
-use crate::hosts::access::{Access, Cause, Effect, Origin, Permit, Role, Supply, Tool};
+use crate::hosts::access::{Access, Cause, Effect, Origin, Permit, Supply, Tool};
 use crate::model::codes::grant::{
     DISALLOWED, OUT_OF_REACH, STAYS_ELSEWHERE, WIDER_ELSEWHERE, WITHHELD,
 };
@@ -53,7 +53,8 @@ pub fn revoked(
 /// Notes on granted tools that the agent's own host will withhold, or that give more in another.
 pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -> Vec<Finding> {
     let Some(header) = agent.header_with(tools) else { return Vec::new() };
-    let access = fleet.access_with(agent, header.text(), agent.host, Role::Main);
+    let access =
+        fleet.access_with(agent, header.text(), agent.host, agent.host.quirks().usual_role());
     let mut findings = Vec::new();
     let [mut by_header, mut by_others, mut in_doubt] = <[Causes; 3]>::default();
     for leaf in granted {

@@ -60,10 +60,13 @@ pub fn parse_partial(text: &str) -> Option<Node> {
 }
 
 /// Where `text` first has a comment or a trailing comma, which plain JSON forbids, and which it is.
-pub fn first_extension(text: &str) -> Option<(Span, &'static str)> {
+pub fn first_extension(text: &str, allows_comments: bool) -> Option<(Span, &'static str)> {
     let mut comma = None;
     for (token, span) in tokens(text) {
         match (token, comma.take()) {
+            (Token::CommentLine(_) | Token::CommentBlock(_), before) if allows_comments => {
+                comma = before
+            }
             (Token::CommentLine(_) | Token::CommentBlock(_), _) => {
                 return Some((span, "a comment"));
             }

@@ -20,6 +20,7 @@ mod doctor;
 mod environment;
 mod errors;
 mod fake;
+mod gemini;
 mod gits;
 mod grant;
 mod groups;

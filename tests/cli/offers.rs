@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -19,6 +19,8 @@ struct Find {
     unseen: BTreeSet<String>,
     offers: Vec<Offer>,
     files: BTreeMap<String, File>,
+    #[serde(default)]
+    links: BTreeMap<String, String>,
     servers: BTreeMap<String, Vec<Value>>,
     folder: String,
     root: String,
@@ -68,6 +70,11 @@ impl Find {
         let filled = |text: &str| text.replace("@world@", world.base.to_str().unwrap());
         for (path, file) in &self.files {
             world.put(world.base.join(path), encoded(&filled(&file.text), &file.encoding));
+        }
+        for (path, target) in &self.links {
+            let path = world.base.join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            symlink(world.base.join(target), path).unwrap();
         }
         for (name, tools) in &self.servers {
             let entry = world.server(name, tools, "ok");

@@ -55,6 +55,8 @@ pub enum Selector {
     Builtins(Vec<&'static str>),
     /// Over the names that [`crate::hosts::Spelling::full_name`] gives. Only `*` is special.
     Pattern(String),
+    /// Every MCP tool but those that one of these ids would give in a list.
+    McpBut(Vec<String>),
     /// By its place in [`Terms::servers`].
     Server(usize),
 }

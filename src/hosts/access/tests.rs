@@ -17,7 +17,8 @@ fn outcomes(bytes: &[u8], in_plugin: bool) -> String {
         Loading::Unrestricted(_) => '*',
         Loading::Skipped(_) => '-',
     };
-    ALL.iter().map(outcome).collect()
+    // A strict host takes none of these headers.
+    ALL.iter().filter(|host| !host.quirks().is_strict).map(outcome).collect()
 }
 
 fn file(lines: &str) -> String {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Kind, Root};
+use super::{Kind, Root, toml_command};
 use crate::frontmatter::{Dialect, Header};
 use crate::hosts::{Host, Plugin, Scope};
 use crate::machine::read::{self, Limit};
@@ -14,6 +14,8 @@ pub struct Asset {
     pub path: PathBuf,
     pub scope: Scope,
     pub header: Option<Header>,
+    /// Of a command in TOML, which has no header.
+    toml_description: Option<String>,
     /// An error if the file is of no use, a warning if only its header is in doubt.
     pub fault: Option<Finding>,
     /// The owner's comes first.
@@ -40,16 +42,32 @@ pub enum Status {
 
 impl Asset {
     pub(super) fn read(root: &Root, path: PathBuf) -> Self {
+        let mut toml_description = None;
         let read = match root.kind {
             Kind::Instructions => read::open(&path).map(|_| None).map_err(|it| it.finding(&path)),
+            Kind::Command if path.extension().is_some_and(|it| it == "toml") => {
+                toml_command::description(&path).map(|description| {
+                    toml_description = description;
+                    None
+                })
+            }
             Kind::Skill | Kind::Command => header(&path).map(Some),
         };
         let (header, fault) = read.map_or_else(|fault| (None, Some(fault)), |it| (it, None));
-        Self { kind: root.kind, path, scope: root.scope, header, fault, readings: Vec::new() }
+        Self {
+            kind: root.kind,
+            path,
+            scope: root.scope,
+            header,
+            toml_description,
+            fault,
+            readings: Vec::new(),
+        }
     }
 
     pub fn description(&self) -> Option<String> {
-        let text = self.header.as_ref()?.field("description")?.scalar();
+        let in_header = || self.header.as_ref()?.field("description")?.scalar();
+        let text = self.toml_description.clone().or_else(in_header);
         text.filter(|text| !text.trim().is_empty())
     }
 

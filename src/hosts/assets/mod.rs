@@ -2,6 +2,7 @@
 
 mod asset;
 mod root;
+mod toml_command;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;

@@ -60,6 +60,8 @@ pub struct Grammar {
 pub enum Matching {
     /// Plain names match exactly; anything else is an unanchored regex.
     ExactOrSearch,
+    /// An unanchored regex, also where it looks like a plain name.
+    Search,
     /// A regex that must match the whole name.
     Whole,
     Ignored,
@@ -158,12 +160,14 @@ impl Event {
     /// Whether its matchers are held against the name of a tool.
     pub fn is_about_tools(&self) -> bool {
         let name = self.name.to_ascii_lowercase();
-        name.contains("tooluse") || name.starts_with("permission")
+        name.contains("tooluse") || name.ends_with("tool") || name.starts_with("permission")
     }
 
     /// Whether a hook can stop what is about to happen.
     pub fn can_block(&self) -> bool {
-        const NAMES: [&str; 6] = [
+        const NAMES: [&str; 8] = [
+            "BeforeTool",
+            "BeforeAgent",
             "PreToolUse",
             "PermissionRequest",
             "UserPromptSubmit",

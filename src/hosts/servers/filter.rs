@@ -8,6 +8,23 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// What both let through.
+    pub fn and(&self, other: &Self) -> Self {
+        let only = match (&self.only, &other.only) {
+            (Some((key, ours)), Some((_, theirs))) => {
+                Some((*key, ours.iter().filter(|it| theirs.contains(it)).cloned().collect()))
+            }
+            (ours, theirs) => ours.clone().or(theirs.clone()),
+        };
+        let except = self
+            .except
+            .iter()
+            .chain(&other.except)
+            .cloned()
+            .reduce(|(key, ours), (_, theirs)| (key, [ours, theirs].concat()));
+        Self { only, except }
+    }
+
     /// The key that keeps `tool` out.
     pub fn withholding(&self, tool: &str) -> Option<&'static str> {
         let has = |names: &[String]| names.iter().any(|name| name == tool);

@@ -74,6 +74,11 @@ pub trait Spelling {
         None
     }
 
+    /// Whether `id` in a list keeps it from loading the agent.
+    fn rejects(&self, _id: &str) -> bool {
+        false
+    }
+
     /// Whether the [`DEFAULT`] host reads this host's files in its own spelling.
     fn shares_files(&self) -> bool {
         false

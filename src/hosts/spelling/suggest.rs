@@ -54,7 +54,9 @@ impl<'a> Speller<'a> {
         if recased.is_some_and(|name| name.kind == Kind::Tool) {
             return wrong_case;
         }
-        let mut others = hosts::ALL.iter().filter(|other| other.id() != self.host.id());
+        let mut others = hosts::ALL
+            .iter()
+            .filter(|other| other.id() != self.host.id() && !other.quirks().has_common_names);
         others.find_map(|&other| self.as_foreign(other, id)).or(wrong_case)
     }
 

@@ -3,6 +3,10 @@
 codes! {
     subsystem: "config";
 
+    /// In a workspace that it does not trust, Gemini CLI loads none of the project's agents and starts no
+    /// server. Without a person, it does not start at all.
+    UNTRUSTED: Warning "config.untrusted_workspace", "start Gemini CLI there, and trust the folder";
+
     /// A host's configuration file cannot be read or is not well formed. What it configures is
     /// unknown, and the host most likely ignores it too. The other files are still checked. The
     /// line is never quoted, since these files hold secrets.

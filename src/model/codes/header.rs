@@ -14,6 +14,18 @@ codes! {
     /// Neither reads UTF-16. It is info when the host is not the file's owner.
     UNREADABLE: Error "header.unreadable", "put the whole value in double quotes";
 
+    /// Gemini CLI does not load an agent if one name in `tools:` is not in its own spelling, or the header
+    /// has a key that it does not know. A write that would add such a name is refused.
+    REJECTED: Error "header.rejected", "correct or delete what is named";
+
+    /// Gemini CLI loads a project's agent only after you have accepted the file as it is, and asks again
+    /// after any edit. Until then the agent is missing, and a run without a person silently uses your own
+    /// agent of that name. agent-doctor never accepts a file for you.
+    AWAITS_ACCEPTANCE: Warning "header.awaits_acceptance", "start Gemini CLI in the project, and accept the agent";
+
+    /// Gemini CLI passes over an agent file that is a symbolic link.
+    LINKED: Warning "header.linked", "put the file itself there, or link the whole folder";
+
     /// Copilot CLI skips an agent without `description`. Claude Code skips one without `name` or
     /// `description`, unless it is in a plugin. It is info when the host is not the file's owner.
     MISSING_KEY: Warning "header.missing_key", "add the key to the header";

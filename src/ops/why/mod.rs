@@ -164,7 +164,7 @@ impl<'a> Inquiry<'a> {
         let access = fleet.access(
             agent,
             question.host.unwrap_or(agent.host),
-            question.role.unwrap_or(Role::Main),
+            question.role.unwrap_or(question.host.unwrap_or(agent.host).quirks().usual_role()),
         );
         let speller = agent.speller();
         let intent = agent.intent().map(|tools| Coverage::new(speller, tools));

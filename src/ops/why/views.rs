@@ -20,9 +20,8 @@ pub fn all(inquiry: &Inquiry, leaves: &[Leaf], question: Question) -> Vec<View> 
     let Inquiry { fleet, agent, .. } = inquiry;
     let mut hosts: Vec<_> = agent.readers().collect();
     hosts.extend(question.host.filter(|asked| hosts.iter().all(|it| it.id() != asked.id())));
-    let roles =
-        Role::ALL.into_iter().filter(|role| question.role.is_none_or(|asked| asked == *role));
-    let pairs = hosts.into_iter().flat_map(|host| roles.clone().map(move |role| (host, role)));
+    let roles = |host: &dyn Host| host.quirks().roles_or(question.role).into_iter();
+    let pairs = hosts.into_iter().flat_map(|host| roles(host).map(move |role| (host, role)));
     let view = |(host, role)| {
         let access = fleet.access(agent, host, role);
         let answers = leaves.iter().map(|leaf| judge(inquiry, &access, leaf));

@@ -35,14 +35,20 @@ pub fn check(host: &dyn Host, event: &Event, matcher: &str) -> Option<Finding> {
 /// A name that is like no tool's may be newer than the catalogue, and passes.
 fn names(host: &dyn Host, event: &Event, matcher: &str) -> Option<Finding> {
     let (catalogue, title) = (host.catalogue(), host.title());
+    let matching = host.hook_grammar().matching;
     let never = |message: String| Finding::new(MATCHER_NEVER_FIRES, message);
-    if host.hook_grammar().matching == Matching::Whole && matcher.contains(',') {
+    if matches!(matching, Matching::Whole | Matching::Search) && matcher.contains(',') {
         let message = format!("{title} does not split a matcher at commas");
         return Some(never(message).with_remedy("join the names with `|`"));
     }
     let names = || matcher.split(['|', ',']).map(str::trim);
     if names().all(|name| catalogue.get(name).is_some_and(|it| it.kind == Kind::Removed)) {
         return Some(never(format!("{title} no longer has `{matcher}`")));
+    }
+    if matching == Matching::Search
+        && names().any(|name| tools(catalogue).any(|tool| tool.contains(name)))
+    {
+        return None;
     }
     let misspelled = names().filter(|name| catalogue.get(name).is_none()).find_map(|name| {
         if let Some(pattern) = (host.hook_grammar().server_matcher)(name) {
@@ -67,7 +73,9 @@ fn with_arguments(host: &dyn Host, matcher: &str) -> Option<Finding> {
     host.catalogue().working(tool)?;
     let regex = match host.hook_grammar().matching {
         Matching::Whole => Regex::new(&format!("^(?:{matcher})$")).ok()?,
-        Matching::ExactOrSearch | Matching::Ignored => Regex::new(matcher).ok()?,
+        Matching::ExactOrSearch | Matching::Search | Matching::Ignored => {
+            Regex::new(matcher).ok()?
+        }
     };
     let fires = tools(host.catalogue()).chain([tool]).any(|name| regex.find(name).is_some());
     (!fires).then(|| {

@@ -58,7 +58,7 @@ proptest! {
 #[test]
 fn every_tool_has_a_store_entry_that_gives_it_back() {
     for speller in spellers() {
-        for name in speller.host.catalogue().names() {
+        for name in speller.host.catalogue().names().filter(|it| !speller.host.rejects(it.text)) {
             let leaf = speller.to_leaf(&name.text.into());
             assert!(leaf.is_some() || name.kind != Kind::Tool, "{}", name.text);
             let Some(leaf) = leaf else { continue };

@@ -1,0 +1,37 @@
+//! Gemini CLI's hooks.
+
+use super::spelling::MCP;
+use super::{Gemini, settings};
+use crate::hosts::hooks::{Grammar, HookConfigs, Matching};
+use crate::machine::Machine;
+
+const EVENTS: &str = "BeforeTool AfterTool BeforeAgent AfterAgent BeforeModel AfterModel \
+    BeforeToolSelection Notification PreCompress SessionStart SessionEnd";
+
+impl HookConfigs for Gemini {
+    fn hook_grammar(&self) -> &'static Grammar {
+        &Grammar {
+            events: EVENTS,
+            types: &["command"],
+            matching: Matching::Search,
+            needs_groups: true,
+            commands_by_platform: false,
+            plugin_files: &["hooks/hooks.json"],
+            server_matcher: |_| None,
+            // Any part of an MCP tool's name matches, and those are nearly always in lower case.
+            may_be_called: |_, name| name.starts_with(MCP) || !name.starts_with(char::is_uppercase),
+            plugin_variables: &["extensionPath"],
+            workspace_variables: &[
+                "GEMINI_PROJECT_DIR",
+                "GEMINI_CWD",
+                "CLAUDE_PROJECT_DIR",
+                "workspacePath",
+            ],
+            never_set: &[],
+        }
+    }
+
+    fn trusts_workspace(&self, machine: &Machine) -> Option<bool> {
+        settings::trust(machine, &settings::read(machine)).ok()?
+    }
+}

@@ -1,0 +1,114 @@
+//! Reads Gemini CLI's chats. A message is written again, under its id, each time that a call advances.
+
+use serde::Deserialize;
+
+use super::locations::user_dir;
+use crate::machine::Machine;
+use crate::sessions::event::{Call, Event, Outcome};
+use crate::sessions::fault::Fault;
+use crate::sessions::json::{Field, Object};
+use crate::sessions::lines::Lines;
+use crate::sessions::tally::Tally;
+use crate::sessions::{Class, Format, Search, Shape};
+
+pub const FORMAT: Format = Format {
+    name: "gemini-cli",
+    writer: "Gemini CLI",
+    detect,
+    search,
+    read,
+    never_shows: &[Class::ToolsOffered, Class::McpStatus],
+    has_independent_rows: true,
+    has_fixed_types: false,
+    shows_builtins: true,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+struct Row<'a> {
+    #[serde(rename = "type")]
+    kind: Field<'a>,
+    session_id: Field<'a>,
+    directories: Field<'a>,
+    content: Field<'a>,
+    thoughts: Field<'a>,
+    tool_calls: Field<'a>,
+}
+
+fn detect(row: &Shape) -> bool {
+    (row.has("sessionId") && row.has("projectHash")) || (row.kind == "gemini" && row.has("id"))
+}
+
+/// A subagent's chat is in a folder beside its parent's.
+fn search(search: &mut Search, machine: &Machine) {
+    for project in search.recent_in(&user_dir(machine).join("tmp")) {
+        for parent in search.files_in(&project.join("chats"), &["jsonl"]) {
+            search.files_in(&parent.path(), &["jsonl"]);
+        }
+    }
+}
+
+fn read(lines: &mut Lines, tally: &mut Tally) {
+    lines.rows(tally, |row, tally| {
+        serde_json::from_str(row).map(|Object(row)| read_row(&row, tally))
+    });
+}
+
+fn read_row(row: &Row, tally: &mut Tally) {
+    if let Some(id) = row.session_id.text() {
+        tally.record(Event::Saw(Class::SessionLifecycle));
+        tally.record(Event::Id(&id));
+        row.directories.texts().take(1).for_each(|folder| tally.record(Event::Cwd(&folder)));
+    }
+    match row.kind.text().as_deref() {
+        Some("gemini") => reply(row, tally),
+        // A refused call stays `scheduled`, and is answered only here.
+        Some("user") => responses(row.content, tally),
+        None | Some("info" | "warning" | "error") => {}
+        Some(_) => tally.fault(Fault::UnknownType),
+    }
+}
+
+fn reply(row: &Row, tally: &mut Tally) {
+    if row.content.text().is_some_and(|text| !text.is_empty()) {
+        tally.record(Event::Saw(Class::FinalResponse));
+    }
+    if !row.thoughts.items().is_empty() {
+        tally.record(Event::Saw(Class::ReasoningSummary));
+    }
+    for call in row.tool_calls.items() {
+        let (id, Some(tool)) = (call.get("id").text(), call.get("name").text()) else { continue };
+        tally.record(Event::Call(Call { id: id.as_deref(), tool: &tool, ..Call::default() }));
+        if tool == "invoke_agent" {
+            tally.record(Event::Saw(Class::SubagentLifecycle));
+        }
+        if let Some(id) = id.filter(|_| call.get("status").text().as_deref() == Some("cancelled")) {
+            tally.record(Event::Result(&id, Outcome::Denied));
+        }
+        responses(call.get("result"), tally);
+    }
+}
+
+fn responses(parts: Field, tally: &mut Tally) {
+    for answer in parts.items().into_iter().map(|part| part.get("functionResponse")) {
+        let Some(id) = answer.get("id").text() else { continue };
+        tally.record(Event::Saw(Class::ToolResultPayload));
+        tally.record(Event::Result(
+            &id,
+            outcome(answer.get("response").get("error").text().as_deref()),
+        ));
+    }
+}
+
+/// Goes by how the error starts, since a tool's own output can quote anything.
+fn outcome(error: Option<&str>) -> Outcome {
+    match error {
+        None => Outcome::Succeeded,
+        Some(error) if error.starts_with("Unauthorized tool call") => Outcome::Unavailable,
+        Some(error) if error.starts_with("Tool \"") && error.contains("\" not found") => {
+            Outcome::Unavailable
+        }
+        Some(error) if error.starts_with("Tool execution denied") => Outcome::Denied,
+        Some(_) => Outcome::Failed,
+    }
+}

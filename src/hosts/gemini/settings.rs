@@ -1,0 +1,114 @@
+//! Gemini CLI's settings, and whether it trusts the workspace.
+
+use std::path::{Path, PathBuf};
+
+use super::Gemini;
+use super::locations::{project_dir, user_dir};
+use crate::hosts::access::Cause;
+use crate::hosts::document::{Document, Tolerance};
+use crate::hosts::{Scope, Settings, folder_in};
+use crate::machine::Machine;
+use crate::model::Finding;
+use crate::model::codes::config::{IGNORED, LOAD_FAILED, UNTRUSTED};
+
+pub const TOLERANCE: Tolerance = Tolerance { comments: true, ..Tolerance::NONE };
+
+const SYSTEM: &str = if cfg!(windows) {
+    r"C:\ProgramData\gemini-cli\settings.json"
+} else if cfg!(target_os = "macos") {
+    "/Library/Application Support/GeminiCli/settings.json"
+} else {
+    "/etc/gemini-cli/settings.json"
+};
+
+/// Weakest first.
+pub fn files(machine: &Machine) -> Vec<(Scope, PathBuf)> {
+    let system =
+        folder_in(machine, "GEMINI_CLI_SYSTEM_SETTINGS_PATH").unwrap_or_else(|| SYSTEM.into());
+    let defaults = folder_in(machine, "GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
+        .unwrap_or_else(|| system.with_file_name("system-defaults.json"));
+    let mut files =
+        vec![(Scope::Elsewhere, defaults), (Scope::User, user_dir(machine).join("settings.json"))];
+    files.extend(
+        project_dir(machine).map(|folder| (Scope::Workspace, folder.join("settings.json"))),
+    );
+    files.push((Scope::Elsewhere, system));
+    files
+}
+
+pub fn read(machine: &Machine) -> Settings {
+    let mut settings = Settings::default();
+    for (scope, path) in files(machine) {
+        settings.read(&Gemini, scope, &path, TOLERANCE);
+    }
+    for refusal in &mut settings.ignored {
+        refusal.message =
+            refusal.message.replace("ignores the whole file", "does not start with this file");
+    }
+    settings
+}
+
+/// Why it ends before it runs any agent.
+pub fn fatal(machine: &Machine, settings: &Settings) -> Option<Cause> {
+    if let Some(refusal) = settings.ignored.first() {
+        return Some(refusal.into());
+    }
+    if let Some(fault) = settings.unread.first() {
+        let message = format!("Gemini CLI does not start with these settings: {}", fault.message);
+        return Some(Cause { message, kind: IGNORED.id, ..fault.into() });
+    }
+    match trust(machine, settings) {
+        Err(fault) => Some((&fault).into()),
+        Ok(Some(true)) => None,
+        Ok(_) => machine.is_unattended.then(|| (&untrusted(machine)).into()),
+    }
+}
+
+/// Says so if it loads none of the project's agents and starts no server. A person is asked about a new folder.
+pub fn distrust(machine: &Machine, settings: &Settings) -> Option<Finding> {
+    let is_trusted = trust(machine, settings).ok()?.unwrap_or(!machine.is_unattended);
+    (!is_trusted).then(|| untrusted(machine))
+}
+
+/// The user's answer on this workspace, if there is one.
+pub fn trust(machine: &Machine, settings: &Settings) -> Result<Option<bool>, Finding> {
+    let variable = |name| machine.var(name).and_then(|value| value.to_str()?.parse::<bool>().ok());
+    let restricted = variable("GEMINI_RESTRICTED_MODE").filter(|&is_on| is_on).map(|_| false);
+    if let Some(answer) = restricted.or(variable("GEMINI_CLI_TRUST_WORKSPACE")) {
+        return Ok(Some(answer));
+    }
+    let switch = settings
+        .all(&["security", "folderTrust", "enabled"])
+        .into_iter()
+        .rfind(|it| it.scope != Scope::Workspace);
+    if switch.is_some_and(|it| it.value.as_bool() == Some(false)) {
+        return Ok(Some(true));
+    }
+    let Some(file) = Document::read_map(&trust_file(machine), LOAD_FAILED)? else {
+        return Ok(None);
+    };
+    file.refusal(&Gemini, TOLERANCE).map_or(Ok(()), Err)?;
+    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let (root, rules) = (real(&machine.root), file.node.as_map().unwrap_or_default());
+    let applying = rules.iter().filter_map(|(key, level)| {
+        let (path, level) = (Path::new(&**key), level.as_str()?);
+        let folder = if level == "TRUST_PARENT" { path.parent()? } else { path };
+        root.starts_with(real(folder)).then_some((key.len(), level != "DO_NOT_TRUST"))
+    });
+    Ok(applying.rev().max_by_key(|(length, _)| *length).map(|(_, is_trusted)| is_trusted))
+}
+
+/// A file of its own state, which counts only as plain JSON.
+pub fn strict_json(path: &Path) -> Option<Document> {
+    let file = Document::read_map(path, LOAD_FAILED).ok()??;
+    file.refusal(&Gemini, Tolerance::NONE).is_none().then_some(file)
+}
+
+fn trust_file(machine: &Machine) -> PathBuf {
+    folder_in(machine, "GEMINI_CLI_TRUSTED_FOLDERS_PATH")
+        .unwrap_or_else(|| user_dir(machine).join("trustedFolders.json"))
+}
+
+fn untrusted(machine: &Machine) -> Finding {
+    Finding::new(UNTRUSTED, "Gemini CLI does not trust this workspace").in_file(trust_file(machine))
+}

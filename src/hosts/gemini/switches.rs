@@ -1,0 +1,157 @@
+//! The settings by which Gemini CLI switches tools off for every agent.
+
+use super::Gemini;
+use super::spelling::{EVERY_SERVER, MCP, prefix};
+use crate::hosts::access::{Case, Cause, Effect, Origin, Selector, Terms};
+use crate::hosts::{Setting, Spelling};
+
+/// Without it, the main agent can start no other.
+const DELEGATION: &str = "invoke_agent";
+const TODOS: &str = "write_todos";
+
+/// Settings may also name a built-in by its class.
+const CLASSES: [(&str, &str); 14] = [
+    ("ActivateSkillTool", "activate_skill"),
+    ("AgentTool", DELEGATION),
+    ("AskUserTool", "ask_user"),
+    ("EditTool", "replace"),
+    ("EnterPlanModeTool", "enter_plan_mode"),
+    ("GlobTool", "glob"),
+    ("GrepTool", "grep_search"),
+    ("LSTool", "list_directory"),
+    ("ReadFileTool", "read_file"),
+    ("ShellTool", "run_shell_command"),
+    ("WebFetchTool", "web_fetch"),
+    ("WebSearchTool", "google_web_search"),
+    ("WriteFileTool", "write_file"),
+    ("WriteTodosTool", TODOS),
+];
+
+/// Adds their rules, and gives the cause if they leave no way to start an agent.
+pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
+    features(terms, case);
+    let (by_core, by_exclusion) = (core(terms, case), exclusions(terms, case));
+    let cause = by_core.or(by_exclusion)?;
+    Some(Cause {
+        message: format!("no agent can be started without `{DELEGATION}`: {}", cause.message),
+        ..cause
+    })
+}
+
+fn features(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
+    let settings = &case.setup.settings;
+    let tracker = settings.flag(&["experimental", "taskTracker"], true);
+    let of_variable = case.machine.var("GEMINI_MODEL").and_then(|model| model.to_str());
+    let model = of_variable.or_else(|| settings.get(&["model", "name"])?.value.as_str());
+    let names = Gemini.catalogue().tools().map(|tool| &*tool.name);
+    let mut on: Vec<_> =
+        names.filter(|name| tracker.is_some() && name.starts_with("tracker_")).collect();
+    on.extend(model.is_some_and(|model| model.starts_with("gemini-2")).then_some(TODOS));
+    terms.add_defaults(&Gemini, &on);
+    for (setting, tool) in [
+        (tracker.or(settings.flag(&["useWriteTodos"], false)), TODOS),
+        (settings.flag(&["general", "plan", "enabled"], false), "enter_plan_mode"),
+    ] {
+        if let Some(setting) = setting {
+            deny(
+                terms,
+                Selector::builtins(&[tool]),
+                setting.cause("switched_off", "a setting switches it off"),
+            );
+        }
+    }
+}
+
+/// `tools.core` withholds whatever it does not name, MCP tools too.
+fn core(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
+    let setting =
+        case.setup.settings.get(&["tools", "core"]).filter(|it| it.value.as_list().is_some())?;
+    let entries = setting.items().filter_map(|item| item.value.as_str());
+    let named: Vec<&str> =
+        entries.map(|entry| entry.split_once('(').map_or(entry, |(name, _)| name)).collect();
+    let is_named = |name: &str| {
+        named.contains(&name) || (name == "run_shell_command" && named.contains(&"ShellTool"))
+    };
+    let cause = setting.cause("denied", "`tools.core` lacks it").then("add it to `tools.core`");
+    let builtins = Gemini.catalogue().tools().map(|tool| &*tool.name);
+    deny(
+        terms,
+        Selector::Builtins(builtins.filter(|name| !is_named(name)).collect()),
+        cause.clone(),
+    );
+    let spared =
+        named.iter().filter(|name| name.starts_with(MCP)).map(|name| (*name).to_owned()).collect();
+    deny(terms, Selector::McpBut(spared), cause.clone());
+    (!is_named(DELEGATION)).then_some(cause)
+}
+
+/// Those of `tools.exclude`, and of the extensions that are on.
+fn exclusions(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
+    let mut undelegated = None;
+    let mut exclude = |terms: &mut Terms<'_>, name: &str, cause: Cause| {
+        let builtin = builtin(name);
+        if builtin == Some(DELEGATION) || name == "*" {
+            undelegated = Some(cause.clone());
+        }
+        for selector in
+            builtin.map(|it| Selector::builtins(&[it])).into_iter().chain(mcp_tools(terms, name))
+        {
+            deny(terms, selector, cause.clone());
+        }
+    };
+    for item in case.setup.settings.items(&["tools", "exclude"]) {
+        let Some(name) = item.value.as_str() else { continue };
+        exclude(terms, name, excluded(item, name));
+    }
+    for plugin in case.setup.plugins().filter(|plugin| plugin.enabled) {
+        let Some(manifest) = &plugin.manifest else { continue };
+        for item in
+            manifest.node.get("excludeTools").and_then(|it| it.as_list()).unwrap_or_default()
+        {
+            let Some(name) = item.as_str().filter(|name| !name.contains('*')) else { continue };
+            let cause =
+                Cause::new("denied", format!("the extension `{}` excludes `{name}`", plugin.name));
+            exclude(
+                terms,
+                name,
+                cause
+                    .at(&manifest.source.path, manifest.line(&item.span))
+                    .then("disable that extension"),
+            );
+        }
+    }
+    undelegated
+}
+
+fn excluded(item: Setting<'_>, name: &str) -> Cause {
+    item.cause("denied", format!("`tools.exclude` withholds it, with `{name}`"))
+        .then("take that entry out of the settings")
+}
+
+fn builtin(name: &str) -> Option<&'static str> {
+    let by_class = CLASSES.iter().find(|(class, _)| *class == name).map(|(_, tool)| *tool);
+    by_class.or_else(|| Some(&*Gemini.catalogue().get(name)?.members().next()?.name))
+}
+
+/// A name without its prefix stands for that tool of every server.
+fn mcp_tools(terms: &Terms<'_>, name: &str) -> Vec<Selector> {
+    let servers = terms.servers.iter().enumerate();
+    match name.strip_prefix(MCP).and_then(|rest| rest.strip_suffix("_*")) {
+        _ if name == EVERY_SERVER || name == "*" => vec![Selector::Pattern(name.to_owned())],
+        Some(key) => {
+            servers.filter(|(_, it)| it.name == key).map(|(at, _)| Selector::Server(at)).collect()
+        }
+        None if name.contains('*') => Vec::new(),
+        None => {
+            let prefixed = servers.map(|(_, server)| prefix(&server.name) + name);
+            prefixed
+                .chain(name.starts_with(MCP).then(|| name.to_owned()))
+                .map(Selector::Pattern)
+                .collect()
+        }
+    }
+}
+
+fn deny(terms: &mut Terms<'_>, selector: Selector, cause: Cause) {
+    terms.add(Effect::Deny, selector, Origin::Settings, cause);
+}
