@@ -66,7 +66,7 @@ class Logs(unittest.TestCase):
         self.assert_tells_the_story(self.converse(delegated=True))
 
     def test_the_suggested_grant_ends_the_refusal(self) -> None:
-        self.converse()
+        self.assertNotEqual(self.converse()["issues"], [])
         self.world.agent_doctor("grant", "probe", "db/insert", "--write")
         self.assertEqual(self.converse()["issues"], [])
 
@@ -97,7 +97,7 @@ class GeminiLogs(Logs):
     tools = "[read_file, mcp_db_query]"
 
     def test_a_main_agent(self) -> None:
-        """It has no file. The host repeats a call in the log as it advances."""
+        # It has no file. The host repeats a call in the log as it advances.
         calls = [
             ToolCall(self.query, {"text": PRIVATE}),
             ToolCall(self.query, {"text": "again"}),

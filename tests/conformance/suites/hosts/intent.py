@@ -147,16 +147,19 @@ class GeminiIntent(Intent):
         self.host.set_servers(definitions({"@acme": ("find",), "db": ("é", "query")}))
         self.assert_each([["@acme/find", "db/é", COMPANION]])
 
-    def test_a_whole_server(self) -> None:
-        self.assign({"groups": ["db/*"]})
+    def test_revoke_from_a_wildcard(self) -> None:
+        self.adopt("tools: [mcp_db_*]")
         self.assert_offers("probe", ["db/query", "db/get.item", "db/drop"])
+        self.world.agent_doctor("onboard", "db", "--write")
+        self.world.agent_doctor("revoke", "probe", "db/drop", "--write")
+        self.assert_offers("probe", ["db/query", "db/get.item"])
 
-    def test_a_whole_server_that_has_no_wildcard(self) -> None:
+    def test_every_tool_of_a_server_that_has_no_wildcard(self) -> None:
         # `mcp_io.example_wiki_*` would unload the agent.
         self.adopt("tools: [read_file]")
-        self.world.agent_doctor("onboard", "io.example/wiki", "--write")
-        self.world.agent_doctor("grant", "probe", "io.example/wiki/*", "--write")
         wiki = ["io.example/wiki/search", "io.example/wiki/execute"]
+        self.world.agent_doctor("onboard", "io.example/wiki", "--write")
+        self.world.agent_doctor("grant", "probe", *wiki, "--write")
         self.assert_offers("probe", ["read/readFile", *wiki])
 
     def test_revoke_from_an_old_name(self) -> None:
