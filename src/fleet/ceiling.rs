@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Agent, Fleet, Held};
+use crate::hosts::access::Access;
 use crate::model::{Finding, Leaf, LeafSet, Tier, ToolId, ToolSet, Tools, codes, words};
 
 /// Makes a breach an error of the agent's intent. The intent itself stays known, so that `revoke`
@@ -36,6 +37,24 @@ fn breaches(fleet: &Fleet, agent: &Agent) -> Vec<Finding> {
 }
 
 impl Fleet {
+    /// What `access` gives above `ceiling`, whatever the list says.
+    pub fn beyond_ceiling(
+        &self,
+        agent: &Agent,
+        access: &Access<'_>,
+        ceiling: Tier,
+    ) -> Option<Finding> {
+        let lead = format!("`{}` has `max_tier: {ceiling}`, but ", agent.id);
+        if let Some(loss) = &access.loss {
+            return Some(loss.finding(codes::intent::BEYOND_LIST, &lead));
+        }
+        let mut above = self.additions(agent, access);
+        above.retain(|(held, _)| held.tier.is_none_or(|tier| tier > ceiling));
+        let tools = words::some_of(above.iter().map(|(held, _)| format!("`{}`", held.tool)), 6);
+        let cause = &above.first()?.1.cause;
+        Some(cause.finding(codes::intent::BEYOND_LIST, &format!("{lead}gets {tools}: ")))
+    }
+
     /// What is left of `tools` under `ceiling`. A set or a wildcard gives way to its parts that fit.
     pub fn cut(&self, agent: &Agent, tools: &Tools, ceiling: Tier) -> ToolSet {
         let fits = |held: &Held| held.tier.is_some_and(|tier| tier <= ceiling);

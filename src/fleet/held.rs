@@ -170,25 +170,26 @@ impl Fleet {
     fn given_by(&self, project: &Project, speller: Speller<'_>, id: &ToolId) -> Arc<[Held]> {
         self.given.get_or((speller.viewpoint(), id.clone()), || {
             let mut given: Vec<Held> = self.known_through(speller, id).collect();
+            // Without a roster, a server may have any tool besides those that groups name.
+            let unlisted = |key: &str| {
+                let roster = self.store.rosters.get(key);
+                let is_listed =
+                    roster.is_some_and(|it| rosters::speaks_in(it, project, speller.host));
+                (!is_listed).then(|| Held {
+                    server: Some(key.into()),
+                    tool: format!("{key}/*").into(),
+                    tier: None,
+                })
+            };
             match speller.host.interpret(speller, id) {
                 Meaning::Builtin(name) | Meaning::Legacy(name) | Meaning::Pattern(name) => {
                     given.extend(name.tools().map(|tool| self.hold_builtin(speller, &tool.leaf())));
                 }
                 Meaning::Server(server) => {
-                    // Without a roster, a server may have any tool besides those that groups name.
-                    let key = server.key().unwrap_or(server.written);
-                    if !self
-                        .store
-                        .rosters
-                        .get(key)
-                        .is_some_and(|it| rosters::speaks_in(it, project, speller.host))
-                    {
-                        given.push(Held {
-                            server: Some(key.into()),
-                            tool: format!("{key}/*").into(),
-                            tier: None,
-                        });
-                    }
+                    given.extend(unlisted(server.key().unwrap_or(server.written)))
+                }
+                Meaning::EveryServer => {
+                    given.extend(speller.servers.iter().filter_map(|it| unlisted(&it.key)));
                 }
                 Meaning::McpTool { .. } | Meaning::Bare | Meaning::Extension
                     if given.is_empty() =>

@@ -23,11 +23,19 @@ pub struct Tolerance {
     pub utf16: bool,
     /// It goes on with what it can make out of broken syntax.
     pub damage: bool,
+    /// Instead of ignoring such a file, it does not start.
+    pub is_fatal: bool,
 }
 
 impl Tolerance {
-    pub const NONE: Self =
-        Self { comments: false, trailing_commas: false, bom: false, utf16: false, damage: false };
+    pub const NONE: Self = Self {
+        comments: false,
+        trailing_commas: false,
+        bom: false,
+        utf16: false,
+        damage: false,
+        is_fatal: false,
+    };
     pub const BOM: Self = Self { bom: true, ..Self::NONE };
     pub const JSONC: Self = Self { comments: true, trailing_commas: true, ..Self::BOM };
 }
@@ -100,7 +108,12 @@ impl Document {
                 (span, format!("it has {what}"), remedy)
             }
         };
-        Some(self.ignored_by(host, &span, &cause).with_remedy(remedy))
+        let mut finding = self.ignored_by(host, &span, &cause).with_remedy(remedy);
+        if tolerance.is_fatal {
+            finding.message =
+                format!("{} does not start with this file, since {cause}", host.title());
+        }
+        Some(finding)
     }
 
     pub(super) fn ignored_by(&self, host: &dyn Host, span: &Span, cause: &str) -> Finding {

@@ -3,14 +3,14 @@
 use super::access::Role;
 
 pub struct Quirks {
-    /// Those in which it runs agents, the usual one first.
+    /// The roles in which it runs agents, the usual one first.
     pub roles: &'static [Role],
     /// Whether one key or name that it does not know keeps it from loading an agent.
     pub is_strict: bool,
     /// Whether it loads a project's agent only once its user has accepted these very bytes.
     pub asks_after_edits: bool,
     /// Whether its names for tools are as likely to be a server's, so that they give no host away.
-    pub has_common_names: bool,
+    pub has_generic_tool_names: bool,
     /// Whether some releases skip a file that starts with a UTF-8 byte order mark.
     pub minds_bom: bool,
     /// The key of a header that takes tools away.
@@ -55,7 +55,7 @@ impl Quirks {
         roles: &Role::ALL,
         is_strict: false,
         asks_after_edits: false,
-        has_common_names: false,
+        has_generic_tool_names: false,
         minds_bom: false,
         denial_key: None,
         servers_key: None,

@@ -131,11 +131,12 @@ fn preflight_input<'a, T: Sync>(
     let (before, after) = (edit.before, edit.after());
     let of_target = |target: &Target<'_>| {
         let mut findings = max_tier::check(edit, target, actor);
+        findings.extend(max_tier::not_held(after, target));
         // `undo` may bring back any intent that the user had.
         if !edit.history.is_undo() {
             findings.extend(new_errors(target));
             findings.extend(gains::check(before, after, target));
-            findings.extend(loading::unloads(target));
+            findings.extend(loading::unloads(context, target));
             let tools = target.new.file.as_ref().or(target.after.tools());
             findings.extend(proof::revoked(after, target.after, tools, &target.asked.revoked));
         }

@@ -1,34 +1,55 @@
 //! No write keeps a host from loading an agent, and one that makes the host ask again says so.
 
+use super::Action;
 use super::target::Target;
+use crate::fleet::Context;
 use crate::hosts::Scope;
 use crate::model::codes::header::{AWAITS_ACCEPTANCE, REJECTED};
-use crate::model::{Finding, Severity, Tools};
+use crate::model::{Finding, Severity, ToolId, Tools};
 
 /// Refuses a new name that the agent's host rejects, and a list in a header that takes none.
-pub fn unloads(Target { after: agent, new, .. }: &Target<'_>) -> Option<Finding> {
-    let (host, tools) = (agent.host, new.file.as_ref().filter(|_| agent.host.quirks().is_strict)?);
-    let is_new = |id| !agent.tools().and_then(Tools::listed).is_some_and(|old| old.contains(id));
-    let cause = match tools.listed()?.iter().find(|id| host.rejects(id) && is_new(id)) {
+pub fn unloads(context: &Context, target: &Target<'_>) -> Option<Finding> {
+    let (agent, host) = (target.after, target.after.host);
+    let tools = target.new.file.as_ref().filter(|_| host.quirks().is_strict)?;
+    let lacks = |list: &Tools, id: &ToolId| !list.listed().is_some_and(|ids| ids.contains(id));
+    // An update may have put it into the file, so it is also new if the intent lacked it.
+    let is_new = |id| {
+        agent.tools().is_none_or(|file| lacks(file, id))
+            || target.old_intent().is_some_and(|old| lacks(old, id))
+    };
+    let rejected = tools.listed()?.iter().find(|id| host.rejects(id) && is_new(id));
+    let cause = match rejected {
         Some(id) => format!("it does not know `{id}`"),
         None if agent.reading(host, agent.file.text()?).is_loaded() => {
             agent.reading(host, agent.header_with(tools)?.text()).loading.told("")?.0.cause.clone()
         }
         None => return None,
     };
+    let remedy = match rejected.filter(|_| target.asked.settled.is_some()) {
+        Some(id) => {
+            let decline =
+                context.command("accept", [&agent.id]).option("--tool", id).flag("--decline");
+            format!("first run `{}`", decline.write())
+        }
+        None => {
+            "leave the agent as it is, or give it tools that its host knows with `restrict`".into()
+        }
+    };
     let message = format!("{} would not load `{}`: {cause}", host.title(), agent.id);
-    Some(agent.finding(REJECTED, message).with_remedy(
-        "leave the agent as it is, or give it tools that its host knows with `restrict`",
-    ))
+    Some(agent.finding(REJECTED, message).with_remedy(remedy))
 }
 
-pub fn asks_again(Target { after: agent, new, .. }: &Target<'_>) -> Option<Finding> {
+pub fn asks_again(Target { after: agent, action, new, .. }: &Target<'_>) -> Option<Finding> {
     let (host, tools) =
         (agent.host, new.file.as_ref().filter(|_| agent.host.quirks().asks_after_edits)?);
     let is_edited = !agent.file.editable()?.header.is_settled_on(tools);
     (is_edited && agent.place(host)?.scope == Scope::Workspace).then(|| {
+        let exception = match action {
+            Action::Carry(_) => "",
+            _ => ", unless this brings back the file that you accepted",
+        };
         let message = format!(
-            "after this edit, {} does not load `{}` until you accept it again",
+            "after this edit, {} does not load `{}` until you accept it again{exception}",
             host.title(),
             agent.id
         );

@@ -6,6 +6,7 @@ use super::target::Target;
 use super::{Action, Actor, Edit, proof};
 use crate::fleet::{Agent, Fleet, Held};
 use crate::hosts::Host;
+use crate::hosts::access::Role;
 use crate::hosts::spelling::Meaning;
 use crate::mcp::classify::classify;
 use crate::model::codes::serve::{ABOVE_CEILING, LOWERS_TIER};
@@ -44,6 +45,17 @@ pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Fi
             breaches.into_iter().map(refuse).collect()
         }
     }
+}
+
+/// Warns where a new ceiling does not hold, since the header gives tools besides the list.
+pub fn not_held(
+    fleet: &Fleet,
+    Target { before, after: agent, new, .. }: &Target<'_>,
+) -> Option<Finding> {
+    let ceiling = agent.max_tier().filter(|it| *it < before.max_tier().unwrap_or(Tier::Delete))?;
+    let header = agent.header_with(new.file.as_ref().or(agent.tools())?)?;
+    let access = fleet.access_with(agent, header.text(), agent.host, Role::Subagent);
+    Some(fleet.beyond_ceiling(agent, &access, ceiling)?.demoted().about(&agent.id))
 }
 
 /// A new name takes the old one's place in its groups, and would take their tier with it. So it is
@@ -147,7 +159,7 @@ fn lists_to_judge(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Act
 fn new_wildcard(agent: &Agent, ceiling: Tier, ids: &ToolSet) -> Option<Finding> {
     let (speller, saved) = (agent.speller(), agent.saved().and_then(Tools::listed));
     let wildcard = ids.iter().find(|id| {
-        matches!(agent.host.interpret(speller, id), Meaning::Server(_))
+        matches!(agent.host.interpret(speller, id), Meaning::Server(_) | Meaning::EveryServer)
             && !saved.is_some_and(|saved| saved.contains(id))
     })?;
     Some(agent.breach(ceiling, &format!("would get the wildcard `{wildcard}`")))

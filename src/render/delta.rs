@@ -70,7 +70,9 @@ pub fn by_server(page: &mut Page, delta: &Delta) {
         for tool in tools {
             let (server, name) = tool.server_and_name();
             let name = if is_respelling { tool } else { name };
-            lines.entry((server.unwrap_or("(built-in)"), sign)).or_default().push(name);
+            // `mcp_db_query` does not show where the server's name ends.
+            let kind = if tool.starts_with("mcp_") { "(MCP)" } else { "(built-in)" };
+            lines.entry((server.unwrap_or(kind), sign)).or_default().push(name);
         }
     }
     let width = lines.keys().map(|(server, _)| server.chars().count()).max().unwrap_or(0).min(24);

@@ -1,5 +1,7 @@
 //! A parsed document that remembers where each part stood.
 
+use std::collections::HashSet;
+
 use smol_str::SmolStr;
 
 use crate::model::{Span, Word};
@@ -29,6 +31,15 @@ pub enum Value {
 }
 
 impl Node {
+    /// A key that one map has twice, at any depth.
+    pub fn repeated_key(&self) -> Option<&Word> {
+        let (entries, mut seen) = (self.as_map().unwrap_or_default(), HashSet::new());
+        let own = entries.iter().map(|(key, _)| key).find(|key| !seen.insert(&key.text));
+        let mut inner =
+            entries.iter().map(|(_, value)| value).chain(self.as_list().unwrap_or_default());
+        own.or_else(|| inner.find_map(Self::repeated_key))
+    }
+
     /// The value of `key` in a map. Of a repeated key the last one counts, as it does for hosts.
     pub fn get(&self, key: &str) -> Option<&Self> {
         self.as_map()?.iter().rfind(|(name, _)| name.text == key).map(|(_, value)| value)

@@ -166,3 +166,74 @@ fn where_it_is_not_used_it_is_never_mentioned() {
     world.put(".agents/skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies\n---\n");
     world.run("doctor --json").lacks("emini");
 }
+
+#[test]
+fn one_name_for_the_tools_of_two_servers_is_no_way_past_a_ceiling() {
+    let world = World::new();
+    world.put(ENG, agent_text("eng", "tools: [glob]"));
+    let servers = json!({
+        "db": world.server("db", &[tool("admin_list", "", json!({}))], "ok"),
+        "db_admin": world.server("admin", &[tool("list", "", json!({}))], "ok"),
+    });
+    world.put(world.home.join(".gemini/settings.json"), json!({"mcpServers": servers}).to_string());
+    world.run("onboard db --tier admin_list=read --write").ok();
+    world.run("onboard db_admin --tier list=delete --write").ok();
+    world.run("grant eng read_db --write").exits(2).says("also spells `db_admin/list`");
+    world.run("restrict eng --max-tier read --write").ok();
+    world.run("grant eng read_db --write").exits(2).says("`db_admin/list` (delete)");
+    assert_eq!(world.entry(ENG), "tools: [glob]");
+}
+
+#[test]
+fn the_wildcard_for_every_server_unfolds_once_all_have_rosters() {
+    let world = with_agent("tools: [mcp_*]");
+    world.run("onboard db --write").ok();
+    world.run("revoke eng db/drop_table --write").exits(2).says("is not known");
+    world.run_args(&["onboard", "My Wiki", "--write"]).ok();
+    world.run("revoke eng db/drop_table --write").ok().says("(MCP)");
+    world.run("why eng db/drop_table").exits(1);
+    world.run_args(&["why", "eng", "My Wiki/drop_table"]).ok();
+}
+
+#[test]
+fn a_servers_rename_reaches_its_tools_and_no_others() {
+    let world = with_agent("tools: [mcp_db_query, mcp_My_Wiki_query]");
+    world.run("adopt --write").ok();
+    world.run("rename db data --write").ok().lacks("newly reach");
+    assert_eq!(world.entry(ENG), "tools: [mcp_My_Wiki_query, mcp_data_query]");
+}
+
+#[test]
+fn a_new_ceiling_says_what_the_header_gives_above_it() {
+    let world = with_agent("tools: [glob]\nmcp_servers: {own: {command: own}}");
+    world.run("restrict eng --max-tier read").ok().says("the agent's own server `own`");
+}
+
+#[test]
+fn a_name_that_an_update_brings_and_the_host_rejects_is_not_accepted() {
+    let world = World::new();
+    let folder = world.home.join(".gemini/extensions/kit");
+    world.put(folder.join("gemini-extension.json"), r#"{"name": "kit", "version": "1"}"#);
+    let file = folder.join("agents/eng.md");
+    world.put(&file, agent_text("eng", "tools: [glob]"));
+    world.run("adopt --write").ok();
+    world.put(folder.join("gemini-extension.json"), r#"{"name": "kit", "version": "2"}"#);
+    world.put(&file, agent_text("eng", "tools: [glob, Bash, read_file]"));
+    world.run("accept kit:eng --write").exits(2).says("--tool Bash --decline");
+    world.run("accept kit:eng --tool Bash --decline --write").ok();
+    world.run("accept kit:eng --write").ok();
+    assert_eq!(world.entry(&file), "tools: [glob, read_file]");
+}
+
+#[test]
+fn a_subagents_log_gets_its_name_from_the_parents() {
+    let world = World::new();
+    let chats = world.home.join(".gemini/tmp/app/chats");
+    let call = |id, name| json!({"id": "1", "name": "invoke_agent", "agentId": id, "args": {"agent_name": name}});
+    let row = json!({"id": "m", "type": "gemini", "toolCalls": [call("other", "ops"), call("child", "eng")]});
+    world.put(chats.join("session-today-12345678.jsonl"), format!("{row}\n"));
+    let log = chats.join("12345678-90/child.jsonl");
+    world.put(&log, format!("{}\n", json!({"sessionId": "child", "projectHash": "h"})));
+    let report = world.run_args(&["doctor", "session", log.to_str().unwrap(), "--json"]).json();
+    assert_eq!(report["sessions"][0]["agents"], json!(["eng"]));
+}

@@ -3,7 +3,7 @@
 use super::linted::LintedFile;
 use crate::fleet::Fleet;
 use crate::hosts::Host;
-use crate::hosts::access::{Access, Role};
+use crate::hosts::access::Role;
 use crate::model::codes::intent::BEYOND_LIST;
 use crate::model::{Finding, Tier, words};
 
@@ -11,20 +11,12 @@ pub fn check(fleet: &Fleet, linted: &LintedFile<'_>) -> Vec<Finding> {
     let agent = linted.agent;
     let Some(ceiling) = agent.max_tier().filter(|it| *it < Tier::Delete) else { return Vec::new() };
     let lead = format!("`{}` has `max_tier: {ceiling}`, but ", agent.id);
-    let of_access = |access: Access<'_>| {
-        if let Some(loss) = &access.loss {
-            return Some(loss.finding(BEYOND_LIST, &lead));
-        }
-        let mut above = fleet.additions(agent, &access);
-        above.retain(|(held, _)| held.tier.is_none_or(|tier| tier > ceiling));
-        let tools = words::some_of(above.iter().map(|(held, _)| format!("`{}`", held.tool)), 6);
-        Some(above.first()?.1.cause.finding(BEYOND_LIST, &format!("{lead}gets {tools}: ")))
-    };
     // A subagent has every addition that a main agent has.
     let accesses = linted
         .readers()
         .map(|it| fleet.access_with(agent, linted.header.text(), it.host, Role::Subagent));
-    let mut findings: Vec<_> = accesses.filter_map(of_access).collect();
+    let mut findings: Vec<_> =
+        accesses.filter_map(|it| fleet.beyond_ceiling(agent, &it, ceiling)).collect();
     if findings.is_empty() {
         let guests = linted.guests.iter();
         findings.extend(guests.filter_map(|it| in_guest(fleet, linted, it.host, ceiling, &lead)));

@@ -31,7 +31,10 @@ impl<'a> Judge<'a> {
         }
         match speller.meaning(id) {
             _ if id.starts_with('~') => Some(self.toolset(id)),
-            Meaning::Builtin(_) | Meaning::Extension | Meaning::Everything => None,
+            Meaning::Builtin(_)
+            | Meaning::Extension
+            | Meaning::Everything
+            | Meaning::EveryServer => None,
             Meaning::Legacy(name) => Some(IdProblem::new(tools::LEGACY).renamed_to(name.current)),
             Meaning::Pattern(_) => Some(IdProblem::new(tools::PATTERN)),
             Meaning::McpTool { server, .. } | Meaning::Server(server) => {

@@ -102,7 +102,7 @@ impl<'a> Access<'a> {
         let terms = host.terms(case, keys);
         let flaw = reading.loading.cause(host, keys.source());
         let (skipped, loss) = if reading.is_loaded() { (None, flaw) } else { (flaw, None) };
-        let obstacle = place.obstacle.clone().or(skipped).or_else(|| terms.bar.clone());
+        let obstacle = place.obstacle.clone().or(skipped).or_else(|| terms.obstacle.clone());
         Self {
             host,
             role: case.role,

@@ -117,7 +117,7 @@ impl Access<'_> {
                 Selector::Server(at) => {
                     additions.push((Tool::Served(&self.terms.servers[*at], "*"), rule))
                 }
-                Selector::Pattern(_) | Selector::McpBut(_) => {}
+                Selector::Pattern(_) | Selector::McpExcept(_) => {}
             }
         }
         additions.retain(|(tool, _)| self.permit(*tool).is_held());
@@ -184,7 +184,7 @@ impl Access<'_> {
                 ptr::eq(&*self.terms.servers[*at], server)
             }
             (Selector::Pattern(pattern), _) => fits(pattern, &name),
-            (Selector::McpBut(spared), Tool::Served(server, tool)) => {
+            (Selector::McpExcept(spared), Tool::Served(server, tool)) => {
                 !self.host.ids_for(&server.server_name(), tool).iter().any(|id| spared.contains(id))
             }
             _ => false,

@@ -108,6 +108,15 @@ impl Flaw {
         (!keys.is_empty()).then(|| Self { code: MISSING_KEY, ..flaw() })
     }
 
+    pub fn repeated_key(keys: &Keys<'_>) -> Option<Self> {
+        let key = keys.root().repeated_key()?;
+        Some(Self::new(
+            keys.line(&key.span),
+            format!("`{key}` is there twice"),
+            "delete one of the two",
+        ))
+    }
+
     pub fn wrong_type(keys: &Keys<'_>, key: &str, expected: &str) -> Self {
         let kind = keys.get(key).map_or("", |value| value.kind());
         let cause = format!("`{key}` is {kind} where it expects {expected}");

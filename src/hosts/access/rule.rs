@@ -17,7 +17,7 @@ pub struct Terms<'a> {
     /// The entries that count for this agent, those that are switched off included.
     pub servers: Vec<Cow<'a, Server>>,
     /// Why the host does not run the agent in this role.
-    pub bar: Option<Cause>,
+    pub obstacle: Option<Cause>,
 }
 
 /// `tools:`, as the host has understood it.
@@ -56,7 +56,7 @@ pub enum Selector {
     /// Over the names that [`crate::hosts::Spelling::full_name`] gives. Only `*` is special.
     Pattern(String),
     /// Every MCP tool but those that one of these ids would give in a list.
-    McpBut(Vec<String>),
+    McpExcept(Vec<String>),
     /// By its place in [`Terms::servers`].
     Server(usize),
 }

@@ -179,7 +179,7 @@ impl Draft<'_, '_> {
             if self.case.role == Role::Subagent
                 && (names_agent || patterns.iter().any(|it| fits(it, "Agent")))
             {
-                self.terms.bar = Some(denied(
+                self.terms.obstacle = Some(denied(
                     rule,
                     format!(
                         "`{text}` under `permissions.deny` keeps it from running as a subagent"

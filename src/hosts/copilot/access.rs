@@ -52,7 +52,8 @@ impl AccessRules for Copilot {
         let value = keys.tools();
         let written = value.as_deref().map(|value| header::entries(keys, value));
         let list = written.as_ref().and_then(|written| list(case, &servers, written));
-        let mut terms = Terms { list, servers, bar: bar(case, keys), rules: Vec::new() };
+        let mut terms =
+            Terms { list, servers, obstacle: why_not_run(case, keys), rules: Vec::new() };
         terms.add_defaults(self, &[]);
         doubt_fallbacks(&mut terms, case);
         let is_named = |name: &str| written.iter().flatten().any(|(id, _)| *id == name);
@@ -128,7 +129,7 @@ fn id(place: &Place<'_>) -> String {
     place.plugin.map_or_else(|| stem.to_owned(), |plugin| format!("{}:{stem}", plugin.name))
 }
 
-fn bar(case: &Case<'_, '_>, keys: &Keys<'_>) -> Option<Cause> {
+fn why_not_run(case: &Case<'_, '_>, keys: &Keys<'_>) -> Option<Cause> {
     let name = Copilot.agent_name(case.place, keys);
     let at_key = |key: &str, message: String| {
         Cause::new("role", message).at(case.place.path, keys.line_of(key))

@@ -1,13 +1,12 @@
 //! How Copilot CLI reads a header: as strict YAML, with a type for each key that it knows.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use super::servers::entry_fault;
 use crate::frontmatter::{AgentText, Keys, enclosed_lines};
 use crate::hosts::access::{Flaw, Loading, Reading};
+use crate::model::Source;
 use crate::model::codes::header::BLANK_TOOLS;
-use crate::model::{Source, Word};
 use crate::syntax::{Node, yaml};
 
 pub const SERVERS: &str = "mcp-servers";
@@ -38,9 +37,10 @@ const TYPES: &[(&[&str], &str, Test)] = &[
 
 pub fn read(text: AgentText<'_>) -> Reading<'_> {
     match parse(text) {
-        Ok(keys) => {
-            Reading { loading: unfit(&keys).map_or(Loading::AsWritten, Loading::Skipped), keys }
-        }
+        Ok(keys) => Reading {
+            loading: schema_error(&keys).map_or(Loading::AsWritten, Loading::Skipped),
+            keys,
+        },
         Err(flaw) => Reading::skipped(text, flaw),
     }
 }
@@ -67,13 +67,9 @@ fn parse(text: AgentText<'_>) -> Result<Keys<'_>, Flaw> {
     })
 }
 
-fn unfit(keys: &Keys<'_>) -> Option<Flaw> {
-    if let Some(key) = repeated_key(keys.root()) {
-        return Some(Flaw::new(
-            keys.line(&key.span),
-            format!("`{key}` is there twice"),
-            "delete one of the two",
-        ));
+fn schema_error(keys: &Keys<'_>) -> Option<Flaw> {
+    if let Some(flaw) = Flaw::repeated_key(keys) {
+        return Some(flaw);
     }
     if let Some(flaw) =
         Flaw::missing(&["description"], |key| keys.get(key).is_none_or(Node::is_null))
@@ -97,15 +93,6 @@ fn unfit(keys: &Keys<'_>) -> Option<Flaw> {
             "correct the entry",
         ))
     })
-}
-
-/// At any depth.
-fn repeated_key(node: &Node) -> Option<&Word> {
-    let (entries, mut seen) = (node.as_map().unwrap_or_default(), HashSet::new());
-    let own = entries.iter().map(|(key, _)| key).find(|key| !seen.insert(&key.text));
-    let mut inner =
-        entries.iter().map(|(_, value)| value).chain(node.as_list().unwrap_or_default());
-    own.or_else(|| inner.find_map(repeated_key))
 }
 
 /// The entries of `tools`, each with its line. Only a string is split.

@@ -12,9 +12,9 @@ use crate::machine::read::{self, Limit};
 use crate::model::Finding;
 use crate::model::codes::header::AWAITS_ACCEPTANCE;
 
-/// Those of `files` that were edited since they were accepted. A person is asked about a new one when
+/// The agent files that were edited since they were accepted. A person is asked about a new one when
 /// a session starts, so that one is missing only in a run without them.
-pub fn awaited(machine: &Machine, files: &[PathBuf]) -> Vec<(PathBuf, Finding)> {
+pub fn unaccepted(machine: &Machine, files: &[PathBuf]) -> Vec<(PathBuf, Finding)> {
     let all = strict_json(&user_dir(machine).join("acknowledgments/agents.json"));
     let real = machine.root.canonicalize().unwrap_or_else(|_| machine.root.clone());
     let of_root = |root: &Path| all.as_ref()?.node.get(root.to_str()?);

@@ -40,7 +40,7 @@ impl AccessRules for Gemini {
             add_own_servers(&mut terms, case, keys, added);
         }
         let undelegated = switches::apply(&mut terms, case);
-        terms.bar = bar(case, keys, &name).or(undelegated);
+        terms.obstacle = why_not_run(case, keys, &name).or(undelegated);
         terms
     }
 
@@ -67,14 +67,14 @@ fn list(keys: &Keys<'_>) -> Option<List> {
 }
 
 /// Why it does not run an agent whose file it can read.
-fn bar(case: &Case<'_, '_>, keys: &Keys<'_>, name: &str) -> Option<Cause> {
+fn why_not_run(case: &Case<'_, '_>, keys: &Keys<'_>, name: &str) -> Option<Cause> {
     let settings = &case.setup.settings;
     let at_name =
         |kind, message: &str| Cause::new(kind, message).at(case.place.path, keys.line_of("name"));
     let of_setting = |setting: Setting<'_>, message: &str| {
         setting.cause("agent_disabled", message).then("change that setting")
     };
-    // For a built-in agent, that failure ends the whole program.
+    // It fails on overridden `tools`, and for a built-in agent that ends the whole program.
     let overridden_tools = |name| {
         settings.get(&["agents", "overrides", name, "tools"]).filter(|it| !it.value.is_null())
     };
@@ -100,7 +100,7 @@ fn bar(case: &Case<'_, '_>, keys: &Keys<'_>, name: &str) -> Option<Cause> {
     }
 }
 
-/// Those of the header, and those that the settings have `added` to this agent.
+/// The servers of the header, and those that the settings have `added` to this agent.
 fn add_own_servers(
     terms: &mut Terms<'_>,
     case: &Case<'_, '_>,
@@ -121,7 +121,9 @@ fn add_own_servers(
             }
             server.filter = filter;
         }
-        if let Some(cause) = servers::policy(case.machine, &case.setup.settings, &server.name) {
+        if let Some(cause) =
+            servers::why_not_started(case.machine, &case.setup.settings, &server.name)
+        {
             server.switch_off(cause);
         }
         let message =

@@ -22,7 +22,7 @@ const COMMON: &[Field] = &[
 const LOCAL: &[Field] = &[
     ("kind", "`local` or `remote`", |it| it.as_str() == Some("local")),
     ("description", "a string", |it| it.as_str().is_some_and(|text| !text.is_empty())),
-    ("tools", "a list of names", Node::is_texts),
+    ("tools", "a list of names, as in `[read_file, glob]`", Node::is_texts),
     (SERVERS, "a map of servers' entries", are_servers),
     ("model", "a string", is_text),
     ("temperature", "a number", Node::is_number),
@@ -41,7 +41,7 @@ pub fn read(text: AgentText<'_>) -> Reading<'_> {
     match parse(text) {
         Err(flaw) => Reading::skipped(text, flaw),
         Ok(keys) => {
-            let loading = unfit(&keys).map_or(Loading::AsWritten, Loading::Skipped);
+            let loading = schema_error(&keys).map_or(Loading::AsWritten, Loading::Skipped);
             Reading { keys, loading }
         }
     }
@@ -68,7 +68,10 @@ fn parse(text: AgentText<'_>) -> Result<Keys<'_>, Flaw> {
 }
 
 /// Why it skips an agent whose header it can read.
-fn unfit(keys: &Keys<'_>) -> Option<Flaw> {
+fn schema_error(keys: &Keys<'_>) -> Option<Flaw> {
+    if let Some(flaw) = Flaw::repeated_key(keys) {
+        return Some(flaw);
+    }
     if keys.root().as_list().is_some() {
         return None;
     }

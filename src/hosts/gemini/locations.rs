@@ -29,7 +29,7 @@ impl Locations for Gemini {
         for (scope, folder) in folders.iter_mut().filter(|(_, folder)| folder.path.is_dir()) {
             if *scope == Scope::Workspace {
                 folder.refusal = settings::distrust(machine, settings);
-                folder.passed_over.extend(acceptance::awaited(machine, &files(folder)));
+                folder.passed_over.extend(acceptance::unaccepted(machine, &files(folder)));
             }
             pass_over_links(folder);
         }

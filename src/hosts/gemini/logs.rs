@@ -1,9 +1,13 @@
 //! Reads Gemini CLI's chats. A message is written again, under its id, each time that a call advances.
 
+use std::fs;
+use std::path::Path;
+
 use serde::Deserialize;
 
 use super::locations::user_dir;
 use crate::machine::Machine;
+use crate::machine::read::{self, Limit};
 use crate::sessions::event::{Call, Event, Outcome};
 use crate::sessions::fault::Fault;
 use crate::sessions::json::{Field, Object};
@@ -48,7 +52,25 @@ fn search(search: &mut Search, machine: &Machine) {
     }
 }
 
+/// Only the parent's chat, in the call that started a subagent, tells which agent that was.
+fn agent_of(chat: &Path) -> Option<String> {
+    let (id, folder) = (chat.file_stem()?.to_str()?, chat.parent()?);
+    let ending = format!("-{}.jsonl", folder.file_name()?.to_str()?.get(..8)?);
+    let mut siblings = fs::read_dir(folder.parent()?).ok()?.flatten().map(|entry| entry.path());
+    let parent = siblings.find(|path| path.to_string_lossy().ends_with(&ending))?;
+    let (source, _) = read::text(&parent, Limit::DOCUMENT).ok()?;
+    source.text().lines().filter(|row| row.contains(id)).find_map(|row| {
+        let Object::<Row>(row) = serde_json::from_str(row).ok()?;
+        let mut calls = row.tool_calls.items().into_iter();
+        let call = calls.find(|call| call.get("agentId").text().as_deref() == Some(id))?;
+        Some(call.get("args").get("agent_name").text()?.into_owned())
+    })
+}
+
 fn read(lines: &mut Lines, tally: &mut Tally) {
+    if let Some(agent) = agent_of(tally.path) {
+        tally.record(Event::Agent(&agent));
+    }
     lines.rows(tally, |row, tally| {
         serde_json::from_str(row).map(|Object(row)| read_row(&row, tally))
     });

@@ -9,6 +9,7 @@ mod header;
 mod hooks;
 mod locations;
 mod logs;
+mod policies;
 mod servers;
 mod settings;
 mod spelling;
@@ -38,7 +39,7 @@ impl Host for Gemini {
             roles: &[Role::Subagent],
             is_strict: true,
             asks_after_edits: true,
-            has_common_names: true,
+            has_generic_tool_names: true,
             servers_key: Some(header::SERVERS),
             broken_manifest: BrokenManifest::FailsPlugin,
             answers_to_file_name: false,

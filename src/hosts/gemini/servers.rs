@@ -93,7 +93,7 @@ impl ServerConfigs for Gemini {
             }
         }
         for server in servers {
-            if let Some(cause) = policy(machine, &setup.settings, &server.name) {
+            if let Some(cause) = why_not_started(machine, &setup.settings, &server.name) {
                 server.pass_over(cause);
             }
         }
@@ -105,7 +105,7 @@ impl ServerConfigs for Gemini {
 }
 
 /// Why it starts no server of this name, an agent's own included.
-pub fn policy(machine: &Machine, settings: &Settings, name: &str) -> Option<Cause> {
+pub fn why_not_started(machine: &Machine, settings: &Settings, name: &str) -> Option<Cause> {
     let refuse = |setting: Setting<'_>, message| {
         setting.cause("server_denied", message).then("change that setting")
     };

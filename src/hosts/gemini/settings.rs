@@ -11,7 +11,7 @@ use crate::machine::Machine;
 use crate::model::Finding;
 use crate::model::codes::config::{IGNORED, LOAD_FAILED, UNTRUSTED};
 
-pub const TOLERANCE: Tolerance = Tolerance { comments: true, ..Tolerance::NONE };
+pub const TOLERANCE: Tolerance = Tolerance { comments: true, is_fatal: true, ..Tolerance::NONE };
 
 const SYSTEM: &str = if cfg!(windows) {
     r"C:\ProgramData\gemini-cli\settings.json"
@@ -41,10 +41,6 @@ pub fn read(machine: &Machine) -> Settings {
     for (scope, path) in files(machine) {
         settings.read(&Gemini, scope, &path, TOLERANCE);
     }
-    for refusal in &mut settings.ignored {
-        refusal.message =
-            refusal.message.replace("ignores the whole file", "does not start with this file");
-    }
     settings
 }
 
@@ -64,7 +60,8 @@ pub fn fatal(machine: &Machine, settings: &Settings) -> Option<Cause> {
     }
 }
 
-/// Says so if it loads none of the project's agents and starts no server. A person is asked about a new folder.
+/// A finding if the workspace is untrusted, so that no project agent loads and no server starts.
+/// A new folder counts as trusted where a person can be asked.
 pub fn distrust(machine: &Machine, settings: &Settings) -> Option<Finding> {
     let is_trusted = trust(machine, settings).ok()?.unwrap_or(!machine.is_unattended);
     (!is_trusted).then(|| untrusted(machine))

@@ -6,8 +6,7 @@ use super::Gemini;
 use crate::frontmatter::Dialect;
 use crate::hosts::runtime::{Evidence, Known, RuntimeNames};
 use crate::hosts::spelling::{
-    Catalogue, Meaning, Presence, ServerName, ServerRef, Spelled, Speller, Spelling, Void,
-    store_catalogue,
+    Catalogue, Meaning, ServerName, ServerRef, Spelled, Speller, Spelling, Void, store_catalogue,
 };
 use crate::model::{Leaf, ServerTool, ToolId};
 
@@ -50,11 +49,7 @@ impl Spelling for Gemini {
     fn interpret<'a>(&self, speller: Speller<'a>, id: &'a str) -> Meaning<'a> {
         match id {
             "*" => Meaning::Everything,
-            EVERY_SERVER => Meaning::Server(ServerRef {
-                written: "*",
-                presence: Presence::Shipped,
-                renamed_to: None,
-            }),
+            EVERY_SERVER => Meaning::EveryServer,
             _ if self.rejects(id) => {
                 Meaning::Nothing(if id.contains('*') { Void::Wildcard } else { Void::Unknown })
             }
@@ -77,6 +72,10 @@ impl Spelling for Gemini {
             .into_iter()
             .chain(whole)
             .collect()
+    }
+
+    fn is_delimited(&self) -> bool {
+        false
     }
 
     fn is_server(&self, meant: &ServerName, other: &ServerName) -> bool {

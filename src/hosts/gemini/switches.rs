@@ -1,7 +1,7 @@
 //! The settings by which Gemini CLI switches tools off for every agent.
 
-use super::Gemini;
 use super::spelling::{EVERY_SERVER, MCP, prefix};
+use super::{Gemini, policies};
 use crate::hosts::access::{Case, Cause, Effect, Origin, Selector, Terms};
 use crate::hosts::{Setting, Spelling};
 
@@ -30,6 +30,7 @@ const CLASSES: [(&str, &str); 14] = [
 /// Adds their rules, and gives the cause if they leave no way to start an agent.
 pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
     features(terms, case);
+    policies::apply(terms, case);
     let (by_core, by_exclusion) = (core(terms, case), exclusions(terms, case));
     let cause = by_core.or(by_exclusion)?;
     Some(Cause {
@@ -48,6 +49,15 @@ fn features(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
         names.filter(|name| tracker.is_some() && name.starts_with("tracker_")).collect();
     on.extend(model.is_some_and(|model| model.starts_with("gemini-2")).then_some(TODOS));
     terms.add_defaults(&Gemini, &on);
+    // An alias such as `auto` may still stand for Gemini 2.
+    if let Some(model) = model.filter(|it| it.starts_with("gemini-") && !it.starts_with("gemini-2"))
+    {
+        let cause = Cause::new(
+            "other_model",
+            format!("only Gemini 2 models get it, and the model is `{model}`"),
+        );
+        terms.add(Effect::Deny, Selector::builtins(&[TODOS]), Origin::Host, cause);
+    }
     for (setting, tool) in [
         (tracker.or(settings.flag(&["useWriteTodos"], false)), TODOS),
         (settings.flag(&["general", "plan", "enabled"], false), "enter_plan_mode"),
@@ -81,11 +91,11 @@ fn core(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
     );
     let spared =
         named.iter().filter(|name| name.starts_with(MCP)).map(|name| (*name).to_owned()).collect();
-    deny(terms, Selector::McpBut(spared), cause.clone());
+    deny(terms, Selector::McpExcept(spared), cause.clone());
     (!is_named(DELEGATION)).then_some(cause)
 }
 
-/// Those of `tools.exclude`, and of the extensions that are on.
+/// The tools excluded by `tools.exclude`, and by the extensions that are on.
 fn exclusions(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
     let mut undelegated = None;
     let mut exclude = |terms: &mut Terms<'_>, name: &str, cause: Cause| {
@@ -128,7 +138,7 @@ fn excluded(item: Setting<'_>, name: &str) -> Cause {
         .then("take that entry out of the settings")
 }
 
-fn builtin(name: &str) -> Option<&'static str> {
+pub fn builtin(name: &str) -> Option<&'static str> {
     let by_class = CLASSES.iter().find(|(class, _)| *class == name).map(|(_, tool)| *tool);
     by_class.or_else(|| Some(&*Gemini.catalogue().get(name)?.members().next()?.name))
 }

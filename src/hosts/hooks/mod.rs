@@ -158,16 +158,16 @@ impl HookFile {
 
 impl Event {
     /// Whether its matchers are held against the name of a tool.
-    pub fn is_about_tools(&self) -> bool {
+    pub fn is_about_tools(&self, grammar: &Grammar) -> bool {
         let name = self.name.to_ascii_lowercase();
-        name.contains("tooluse") || name.ends_with("tool") || name.starts_with("permission")
+        name.contains("tooluse")
+            || name.starts_with("permission")
+            || (name.ends_with("tool") && self.is_of(grammar))
     }
 
     /// Whether a hook can stop what is about to happen.
-    pub fn can_block(&self) -> bool {
-        const NAMES: [&str; 8] = [
-            "BeforeTool",
-            "BeforeAgent",
+    pub fn can_block(&self, grammar: &Grammar) -> bool {
+        const NAMES: [&str; 6] = [
             "PreToolUse",
             "PermissionRequest",
             "UserPromptSubmit",
@@ -176,6 +176,11 @@ impl Event {
             "SubagentStop",
         ];
         NAMES.iter().any(|name| name.eq_ignore_ascii_case(&self.name))
+            || (["BeforeTool", "BeforeAgent"].contains(&&*self.name) && self.is_of(grammar))
+    }
+
+    pub fn is_of(&self, grammar: &Grammar) -> bool {
+        grammar.events.split_whitespace().any(|name| name == self.name)
     }
 }
 

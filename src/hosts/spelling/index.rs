@@ -54,6 +54,9 @@ impl ToolIndex<Leaf> {
 /// `None` unless `id` names one tool, and it is certain where that name starts.
 fn key_of_id(speller: Speller<'_>, id: &str) -> Option<String> {
     let tool = match speller.host.interpret(speller, id) {
+        Meaning::McpTool { .. } if !speller.host.is_delimited() => {
+            return (!id.contains("...")).then(|| joint_key(id));
+        }
         Meaning::McpTool { tool, .. } => tool,
         Meaning::Extension => ServerTool::parse(id)?.tool,
         // Such a word can only be the whole name of a tool or of a server.
@@ -72,11 +75,18 @@ fn key_of_id(speller: Speller<'_>, id: &str) -> Option<String> {
     (is_delimited && !tool.contains("__")).then(|| key(tool))
 }
 
-/// Of its tool and of its server, whose name may be bare or, with a slash, read like a tool.
+/// Of its tool, of its server, whose name may be bare or read like a tool, and of both together.
 fn keys_of_leaf(leaf: &Leaf) -> Vec<String> {
     let mut keys: Vec<_> = leaf.rsplit('/').take(2).map(key).collect();
+    keys.push(joint_key(leaf));
+    keys.sort_unstable();
     keys.dedup();
     keys
+}
+
+/// Of a server and a tool in one word, with or without the prefix that marks MCP tools.
+fn joint_key(name: &str) -> String {
+    key(name).trim_start_matches("mcp").to_owned()
 }
 
 fn key(name: &str) -> String {

@@ -18,6 +18,8 @@ pub enum Meaning<'a> {
     },
     /// Every tool that the server has, now or later.
     Server(ServerRef<'a>),
+    /// Every MCP tool, and no built-in.
+    EveryServer,
     /// `publisher.name` or one of its tools, where no server has that name.
     Extension,
     /// A word that VS Code matches against the tools of every server. It may also be a typo, a

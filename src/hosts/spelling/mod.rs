@@ -45,6 +45,11 @@ pub trait Spelling {
         id.into()
     }
 
+    /// Whether an id shows where the server's name ends and the tool's starts.
+    fn is_delimited(&self) -> bool {
+        true
+    }
+
     /// The server that a leaf means by `key`.
     fn server_meant(&self, _speller: Speller, key: &str) -> ServerName {
         ServerName::of(key)

@@ -56,7 +56,7 @@ impl<'a> Speller<'a> {
         }
         let mut others = hosts::ALL
             .iter()
-            .filter(|other| other.id() != self.host.id() && !other.quirks().has_common_names);
+            .filter(|other| other.id() != self.host.id() && !other.quirks().has_generic_tool_names);
         others.find_map(|&other| self.as_foreign(other, id)).or(wrong_case)
     }
 

@@ -71,7 +71,7 @@ impl AccessRules for VsCode {
         } else if keys.root().text("user-invocable") == Some("false") {
             let cause =
                 Cause::new("role", "`user-invocable: false` keeps it from being the main agent");
-            terms.bar = Some(cause.at(case.place.path, keys.line_of("user-invocable")));
+            terms.obstacle = Some(cause.at(case.place.path, keys.line_of("user-invocable")));
         }
         terms
     }

@@ -31,6 +31,16 @@ pub enum Rename {
 pub struct Substitution<T = ToolId> {
     names: HashMap<T, Vec<T>>,
     servers: Vec<ServerForm>,
+    undelimited: Vec<Undelimited>,
+}
+
+/// A server's rename for a host whose ids do not show where that name ends.
+struct Undelimited {
+    host: &'static dyn Host,
+    /// With the old name among them.
+    servers: Vec<ServerName>,
+    old: String,
+    new: ServerName,
 }
 
 /// One way to write the ids of a server.
@@ -69,6 +79,7 @@ impl Substitution {
         for rename in renames {
             match rename {
                 Rename::Server { old, new } => {
+                    all.undelimited.extend(Undelimited::of(expander.speller, old, new));
                     let own_first = std::iter::once(&expander.speller.host).chain(hosts::ALL);
                     all.servers
                         .extend(own_first.map(|&host| ServerForm::of(expander, host, old, new)));
@@ -87,7 +98,7 @@ impl Substitution {
 
 impl<T: Clone + Eq + Hash + Borrow<str> + From<String>> Substitution<T> {
     fn empty() -> Self {
-        Self { names: HashMap::new(), servers: Vec::new() }
+        Self { names: HashMap::new(), servers: Vec::new(), undelimited: Vec::new() }
     }
 
     /// Of two rules for one id, the first counts.
@@ -103,7 +114,9 @@ impl<T: Clone + Eq + Hash + Borrow<str> + From<String>> Substitution<T> {
             None => self
                 .servers
                 .iter()
-                .filter_map(|form| Some(vec![form.rename(name)?.into()]))
+                .filter_map(|form| form.rename(name))
+                .chain(self.undelimited.iter().filter_map(|it| it.rename(name)))
+                .map(|new| vec![new.into()])
                 .find(is_change),
         }
     }
@@ -139,6 +152,30 @@ impl ServerForm {
         let rest = id.strip_prefix(&self.old)?;
         let is_tool = rest.strip_prefix(self.separator).is_some_and(|tool| !tool.contains('/'));
         (is_tool || (rest.is_empty() && self.stands_alone)).then(|| [&self.new, rest].concat())
+    }
+}
+
+impl Undelimited {
+    fn of(Speller { host, servers, .. }: Speller<'_>, old: &str, new: &str) -> Option<Self> {
+        (!host.is_delimited()).then(|| Self {
+            host,
+            servers: servers.iter().cloned().chain([ServerName::of(old)]).collect(),
+            old: old.to_owned(),
+            new: ServerName::of(new),
+        })
+    }
+
+    fn rename(&self, id: &str) -> Option<String> {
+        let speller = Speller { host: self.host, servers: &self.servers, own_plugin: None };
+        match self.host.interpret(speller, id) {
+            // A shortened name has lost a part of the tool's.
+            Meaning::McpTool { server, tool }
+                if server.written == self.old && !id.contains("...") =>
+            {
+                Some(self.host.full_name(&self.new, tool))
+            }
+            _ => None,
+        }
     }
 }
 

@@ -134,7 +134,9 @@ impl<'a> Removal<'a> {
     fn remainder_of(&self, id: &ToolId) -> Result<Option<Vec<Leaf>>, Finding> {
         let Some(leaf) = self.given_by(id) else { return Ok(None) };
         let parts = match self.expander.meaning(id) {
-            Meaning::Server(_) | Meaning::Everything | Meaning::Bare if **id != **leaf => {
+            Meaning::Server(_) | Meaning::EveryServer | Meaning::Everything | Meaning::Bare
+                if **id != **leaf =>
+            {
                 self.unfold_wildcard(id, leaf)?
             }
             meaning => self.expander.speller.unfold(id).unwrap_or_else(|| {
@@ -157,8 +159,8 @@ impl<'a> Removal<'a> {
 
     /// The leaves that `wildcard` stands for. Only a roster of the server could tell.
     fn unfold_wildcard(&self, wildcard: &ToolId, leaf: &Leaf) -> Result<LeafSet, Finding> {
-        if let Some(roster) = self.roster_of(wildcard) {
-            let leaves = roster.tools.iter().map(|tool| roster.leaf(tool));
+        if let Some(rosters) = self.rosters_of(wildcard) {
+            let leaves = rosters.iter().flat_map(|it| it.tools.iter().map(|tool| it.leaf(tool)));
             return Ok(leaves
                 .filter(|leaf| self.expander.speller.touches(wildcard, leaf))
                 .collect());
@@ -175,17 +177,24 @@ impl<'a> Removal<'a> {
         Err(self.editor.finding(THROUGH_WILDCARD, message).with_remedy(remedy))
     }
 
-    fn roster_of(&self, wildcard: &str) -> Option<&'a Roster> {
-        let Meaning::Server(server) = self.expander.meaning(wildcard) else { return None };
-        self.editor.fleet.roster_for(self.editor.agent, server.key().unwrap_or(server.written))
+    /// `None` unless each server that `wildcard` gives has a roster.
+    fn rosters_of(&self, wildcard: &str) -> Option<Vec<&'a Roster>> {
+        let keys = match self.expander.meaning(wildcard) {
+            Meaning::Server(server) => vec![server.key().unwrap_or(server.written)],
+            Meaning::EveryServer => {
+                self.expander.speller.servers.iter().map(|it| &*it.key).collect()
+            }
+            _ => return None,
+        };
+        keys.into_iter().map(|key| self.editor.fleet.roster_for(self.editor.agent, key)).collect()
     }
 
     /// A note, if `id` is a wildcard that gives way to a list of tools.
     pub fn unfolding(&self, id: &ToolId) -> Option<Finding> {
         self.given_by(id).filter(|_| !self.is_named(id))?;
-        let server = &self.roster_of(id)?.server;
+        let servers = words::join(self.rosters_of(id)?.iter().map(|it| format!("`{}`", it.server)));
         let message = format!(
-            "`{id}` becomes the other recorded tools of `{server}`, so its future tools no longer come with it"
+            "`{id}` becomes the other recorded tools of {servers}, so its future tools no longer come with it"
         );
         Some(self.editor.finding(UNFOLDED, message))
     }

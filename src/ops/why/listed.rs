@@ -99,6 +99,7 @@ fn in_file(access: &Access<'_>, leaves: &[Leaf]) -> Reason {
             format!("`{written}` (which {} takes for `{id}`)", access.host.title())
         }
         Meaning::Server(_) => format!("`{id}` (the whole server)"),
+        Meaning::EveryServer => format!("`{id}` (every server)"),
         Meaning::Legacy(_) => format!("`{id}` (a legacy name)"),
         Meaning::Builtin(name) if name.tools().count() > 1 => format!("`{id}` (a set)"),
         _ => format!("`{id}`"),

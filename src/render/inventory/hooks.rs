@@ -47,7 +47,7 @@ fn entries(file: &HookFile, machine: &Machine) -> Vec<Value> {
             "plugin": file.plugin.as_ref().map(|plugin| &plugin.name),
             "source": machine.redact(&file.path),
             "line": handler.line,
-            "blocking": event.can_block(),
+            "blocking": event.can_block(file.host.hook_grammar()),
         })
     });
     entries.collect()

@@ -17,14 +17,16 @@ pub fn check(host: &dyn Host, event: &Event, matcher: &str) -> Option<Finding> {
         return None;
     }
     if matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c)) {
-        return event.is_about_tools().then(|| names(host, event, matcher))?;
+        return event.is_about_tools(host.hook_grammar()).then(|| names(host, event, matcher))?;
     }
     // The matchers of this event are file names.
     if event.name == "FileChanged" {
         return None;
     }
     match Regex::new(matcher) {
-        Ok(_) => event.is_about_tools().then(|| with_arguments(host, matcher))?,
+        Ok(_) => {
+            event.is_about_tools(host.hook_grammar()).then(|| with_arguments(host, matcher))?
+        }
         Err(error) => {
             let message = format!("the matcher is not a valid regular expression: {error}");
             Some(Finding::new(INVALID_MATCHER, message))

@@ -37,10 +37,12 @@ fn of_event(machine: &Machine, file: &HookFile, event: &Event) -> Vec<Finding> {
 }
 
 fn unknown_event(file: &HookFile, event: &Event) -> Option<Finding> {
-    let known = || file.host.hook_grammar().events.split_whitespace();
-    known().all(|name| name != event.name).then(|| {
+    let grammar = file.host.hook_grammar();
+    (!event.is_of(grammar)).then(|| {
         let message = format!("{} has no event `{}`", file.host.title(), event.name);
-        Finding::new(UNKNOWN_EVENT, message).on_line(event.line).suggesting(&event.name, known())
+        Finding::new(UNKNOWN_EVENT, message)
+            .on_line(event.line)
+            .suggesting(&event.name, grammar.events.split_whitespace())
     })
 }
 

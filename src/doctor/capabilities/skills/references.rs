@@ -80,7 +80,7 @@ impl Resolver<'_> {
     fn knows(&self, name: &str) -> bool {
         let knows = |speller: &Speller<'_>| match speller.meaning(name) {
             // To approve a retired tool does no harm, and serves older releases.
-            Meaning::Everything | Meaning::Nothing(Void::Removed(_)) => true,
+            Meaning::Everything | Meaning::EveryServer | Meaning::Nothing(Void::Removed(_)) => true,
             Meaning::Server(server) if server.presence != Presence::Absent => true,
             Meaning::McpTool { .. } | Meaning::Server(_) => {
                 let id = name.into();
