@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
-use super::Gemini;
 use super::locations::user_dir;
-use super::spelling::{EVERY_SERVER, MCP, prefix};
+use super::spelling::prefix;
+use super::{Gemini, switches};
 use crate::hosts::Spelling;
 use crate::hosts::access::{Case, Cause, Effect, Origin, Selector, Terms, fits};
 use crate::machine::read::{self, Limit};
@@ -99,7 +99,7 @@ fn is_outranked(case: &Case<'_, '_>, name: &str, priority: u16) -> bool {
             ["mcp", ..] => is_of_server(entry),
             _ => {
                 let tool = entry.split_once('(').map_or(entry, |(tool, _)| tool);
-                overlap(super::switches::builtin(tool).unwrap_or(tool), name)
+                overlap(switches::builtin(tool).unwrap_or(tool), name)
             }
         })
     };
@@ -114,18 +114,11 @@ fn overlap(one: &str, other: &str) -> bool {
 }
 
 fn selectors(terms: &Terms<'_>, name: &str) -> Vec<Selector> {
-    match name.strip_prefix(MCP).and_then(|rest| rest.strip_suffix("_*")) {
-        Some(key) => {
-            let servers = terms.servers.iter().enumerate();
-            servers.filter(|(_, it)| it.name == key).map(|(at, _)| Selector::Server(at)).collect()
-        }
-        None if name.contains('*') && !["*", EVERY_SERVER].contains(&name) => Vec::new(),
-        None => {
-            let builtin = Gemini.catalogue().get(name).and_then(|it| it.members().next());
-            vec![builtin.map_or_else(
-                || Selector::Pattern(name.to_owned()),
-                |it| Selector::builtins(&[&it.name]),
-            )]
-        }
+    if name.contains('*') {
+        return switches::wildcard(terms, name);
+    }
+    match Gemini.catalogue().get(name).and_then(|it| it.members().next()) {
+        Some(tool) => vec![Selector::builtins(&[&tool.name])],
+        None => vec![Selector::Pattern(name.to_owned())],
     }
 }

@@ -143,23 +143,23 @@ pub fn builtin(name: &str) -> Option<&'static str> {
     by_class.or_else(|| Some(&*Gemini.catalogue().get(name)?.members().next()?.name))
 }
 
+/// What a name with `*` selects, here and in policies.
+pub fn wildcard(terms: &Terms<'_>, name: &str) -> Vec<Selector> {
+    if name == EVERY_SERVER || name == "*" {
+        return vec![Selector::Pattern(name.to_owned())];
+    }
+    let key = name.strip_prefix(MCP).and_then(|rest| rest.strip_suffix("_*"));
+    let servers = terms.servers.iter().enumerate();
+    servers.filter(|(_, it)| Some(&*it.name) == key).map(|(at, _)| Selector::Server(at)).collect()
+}
+
 /// A name without its prefix stands for that tool of every server.
 fn mcp_tools(terms: &Terms<'_>, name: &str) -> Vec<Selector> {
-    let servers = terms.servers.iter().enumerate();
-    match name.strip_prefix(MCP).and_then(|rest| rest.strip_suffix("_*")) {
-        _ if name == EVERY_SERVER || name == "*" => vec![Selector::Pattern(name.to_owned())],
-        Some(key) => {
-            servers.filter(|(_, it)| it.name == key).map(|(at, _)| Selector::Server(at)).collect()
-        }
-        None if name.contains('*') => Vec::new(),
-        None => {
-            let prefixed = servers.map(|(_, server)| prefix(&server.name) + name);
-            prefixed
-                .chain(name.starts_with(MCP).then(|| name.to_owned()))
-                .map(Selector::Pattern)
-                .collect()
-        }
+    if name.contains('*') {
+        return wildcard(terms, name);
     }
+    let prefixed = terms.servers.iter().map(|server| prefix(&server.name) + name);
+    prefixed.chain(name.starts_with(MCP).then(|| name.to_owned())).map(Selector::Pattern).collect()
 }
 
 fn deny(terms: &mut Terms<'_>, selector: Selector, cause: Cause) {
