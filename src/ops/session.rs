@@ -6,12 +6,10 @@ use std::path::{Path, PathBuf};
 use crate::doctor::sessions::{Evidence, Reading};
 use crate::fleet::{Context, Fleet};
 use crate::hosts;
+use crate::hosts::logs::with_subagents;
 use crate::machine::Machine;
 use crate::model::{Finding, State, codes, words};
 use crate::sessions::{Digest, Extent};
-
-/// Where Claude Code keeps the logs of a session's subagents, in a folder named after its own log.
-const SUBAGENTS: &str = "subagents";
 
 pub enum Choice {
     Newest,
@@ -64,10 +62,7 @@ pub fn run(context: &Context, choice: &Choice) -> Sessions {
 fn newest(machine: &Machine) -> Option<PathBuf> {
     // Asking for several makes the search look into more folders.
     let path = hosts::logs::newest(machine, 32).into_iter().next()?.path;
-    let session =
-        path.ancestors().find(|folder| folder.ends_with(SUBAGENTS)).and_then(Path::parent);
-    let main = session.map(|folder| folder.with_extension("jsonl"));
-    Some(main.filter(|main| main.is_file()).unwrap_or(path))
+    Some(hosts::logs::main_of(&path).unwrap_or(path))
 }
 
 /// VS Code may keep two logs of one session.
@@ -91,13 +86,4 @@ fn named(machine: &Machine, name: &Path) -> Result<Vec<PathBuf>, Finding> {
             Err(Finding::new(codes::evidence::AMBIGUOUS_LOG, message))
         }
     }
-}
-
-fn with_subagents(log: PathBuf) -> Vec<PathBuf> {
-    let below = walkdir::WalkDir::new(log.with_extension("").join(SUBAGENTS)).sort_by_file_name();
-    let logs = below.into_iter().flatten().filter(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        name.starts_with("agent-") && name.ends_with(".jsonl")
-    });
-    std::iter::once(log).chain(logs.map(walkdir::DirEntry::into_path)).collect()
 }

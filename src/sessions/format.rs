@@ -1,5 +1,7 @@
 //! The formats of logs, told apart by the keys of their first rows.
 
+use std::path::{Path, PathBuf};
+
 use std::fmt;
 
 use serde::de::{Deserializer, MapAccess, Visitor};
@@ -21,6 +23,8 @@ pub struct Format {
     pub detect: fn(&Shape) -> bool,
     pub search: fn(&mut Search, &Machine),
     pub read: fn(&mut Lines, &mut Tally<'_>),
+    /// If subagents have logs of their own.
+    pub subagents: Option<Subagents>,
     pub never_shows: &'static [Class],
     /// Whether a row means something without those before it.
     pub has_independent_rows: bool,
@@ -28,6 +32,15 @@ pub struct Format {
     pub has_fixed_types: bool,
     /// Whether every call of a built-in is there, under the tool's own name.
     pub shows_builtins: bool,
+}
+
+/// How the logs of one session find each other, by their paths.
+#[derive(Debug)]
+pub struct Subagents {
+    /// The session's main log, if this one is a subagent's.
+    pub main_of: fn(&Path) -> Option<PathBuf>,
+    /// The subagents' logs of a main log, sorted.
+    pub logs_of: fn(&Path) -> Vec<PathBuf>,
 }
 
 impl Format {

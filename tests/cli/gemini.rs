@@ -234,6 +234,8 @@ fn a_subagents_log_gets_its_name_from_the_parents() {
     world.put(chats.join("session-today-12345678.jsonl"), format!("{row}\n"));
     let log = chats.join("12345678-90/child.jsonl");
     world.put(&log, format!("{}\n", json!({"sessionId": "child", "projectHash": "h"})));
-    let report = world.run_args(&["doctor", "session", log.to_str().unwrap(), "--json"]).json();
-    assert_eq!(report["sessions"][0]["agents"], json!(["eng"]));
+    let report = world.run("doctor session --json").json();
+    let agents: Vec<_> =
+        report["sessions"].as_array().unwrap().iter().map(|it| &it["agents"]).collect();
+    assert_eq!(agents, [&json!([]), &json!(["eng"])]);
 }

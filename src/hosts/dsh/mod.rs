@@ -26,6 +26,7 @@ pub const FORMAT: Format = Format {
     detect,
     search,
     read,
+    subagents: None,
     never_shows: &[Class::McpStatus],
     has_independent_rows: true,
     has_fixed_types: true,

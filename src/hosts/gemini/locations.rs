@@ -28,7 +28,8 @@ impl Locations for Gemini {
         let mut folders = self.folders(machine);
         for (scope, folder) in folders.iter_mut().filter(|(_, folder)| folder.path.is_dir()) {
             if *scope == Scope::Workspace {
-                folder.refusal = settings::distrust(machine, settings);
+                folder.refusal = settings::distrust(machine, settings)
+                    .filter(|_| settings::has_folder_trust(settings));
                 folder.passed_over.extend(acceptance::unaccepted(machine, &files(folder)));
             }
             pass_over_links(folder);

@@ -1,7 +1,7 @@
 //! Reads Gemini CLI's chats. A message is written again, under its id, each time that a call advances.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -13,7 +13,9 @@ use crate::sessions::fault::Fault;
 use crate::sessions::json::{Field, Object};
 use crate::sessions::lines::Lines;
 use crate::sessions::tally::Tally;
-use crate::sessions::{Class, Format, Search, Shape};
+use crate::sessions::{Class, Format, Search, Shape, Subagents};
+
+const CHATS: &str = "chats";
 
 pub const FORMAT: Format = Format {
     name: "gemini-cli",
@@ -21,6 +23,7 @@ pub const FORMAT: Format = Format {
     detect,
     search,
     read,
+    subagents: Some(Subagents { main_of, logs_of }),
     never_shows: &[Class::ToolsOffered, Class::McpStatus],
     has_independent_rows: true,
     has_fixed_types: false,
@@ -46,19 +49,42 @@ fn detect(row: &Shape) -> bool {
 /// A subagent's chat is in a folder beside its parent's.
 fn search(search: &mut Search, machine: &Machine) {
     for project in search.recent_in(&user_dir(machine).join("tmp")) {
-        for parent in search.files_in(&project.join("chats"), &["jsonl"]) {
+        for parent in search.files_in(&project.join(CHATS), &["jsonl"]) {
             search.files_in(&parent.path(), &["jsonl"]);
         }
     }
 }
 
-/// Only the parent's chat, in the call that started a subagent, tells which agent that was.
+/// Whether `folder` holds the subagents' chats of `main`, whose name ends with the start of the session's id.
+fn belong_together(main: &Path, folder: &Path) -> bool {
+    let [main, folder] =
+        [main, folder].map(|it| it.file_name().unwrap_or_default().to_string_lossy());
+    main.starts_with("session-")
+        && folder.get(..8).is_some_and(|id| main.ends_with(&format!("-{id}.jsonl")))
+}
+
+fn paths_in(folder: Option<&Path>) -> impl Iterator<Item = PathBuf> {
+    let chats = folder.filter(|it| it.ancestors().take(2).any(|it| it.ends_with(CHATS)));
+    chats.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path())
+}
+
+fn main_of(chat: &Path) -> Option<PathBuf> {
+    let folder = chat.parent()?;
+    paths_in(folder.parent()).find(|main| belong_together(main, folder))
+}
+
+fn logs_of(main: &Path) -> Vec<PathBuf> {
+    let folder = paths_in(main.parent()).find(|folder| belong_together(main, folder));
+    let mut logs: Vec<_> = paths_in(folder.as_deref()).collect();
+    logs.retain(|log| log.extension().is_some_and(|it| it == "jsonl"));
+    logs.sort();
+    logs
+}
+
+/// Only the main chat, in the call that started a subagent, tells which agent that was.
 fn agent_of(chat: &Path) -> Option<String> {
-    let (id, folder) = (chat.file_stem()?.to_str()?, chat.parent()?);
-    let ending = format!("-{}.jsonl", folder.file_name()?.to_str()?.get(..8)?);
-    let mut siblings = fs::read_dir(folder.parent()?).ok()?.flatten().map(|entry| entry.path());
-    let parent = siblings.find(|path| path.to_string_lossy().ends_with(&ending))?;
-    let (source, _) = read::text(&parent, Limit::DOCUMENT).ok()?;
+    let id = chat.file_stem()?.to_str()?;
+    let (source, _) = read::text(&main_of(chat)?, Limit::DOCUMENT).ok()?;
     source.text().lines().filter(|row| row.contains(id)).find_map(|row| {
         let Object::<Row>(row) = serde_json::from_str(row).ok()?;
         let mut calls = row.tool_calls.items().into_iter();
@@ -68,22 +94,23 @@ fn agent_of(chat: &Path) -> Option<String> {
 }
 
 fn read(lines: &mut Lines, tally: &mut Tally) {
-    if let Some(agent) = agent_of(tally.path) {
-        tally.record(Event::Agent(&agent));
+    let agent = agent_of(tally.path);
+    if let Some(agent) = &agent {
+        tally.record(Event::Agent(agent));
     }
     lines.rows(tally, |row, tally| {
-        serde_json::from_str(row).map(|Object(row)| read_row(&row, tally))
+        serde_json::from_str(row).map(|Object(row)| read_row(&row, agent.as_deref(), tally))
     });
 }
 
-fn read_row(row: &Row, tally: &mut Tally) {
+fn read_row(row: &Row, agent: Option<&str>, tally: &mut Tally) {
     if let Some(id) = row.session_id.text() {
         tally.record(Event::Saw(Class::SessionLifecycle));
         tally.record(Event::Id(&id));
         row.directories.texts().take(1).for_each(|folder| tally.record(Event::Cwd(&folder)));
     }
     match row.kind.text().as_deref() {
-        Some("gemini") => reply(row, tally),
+        Some("gemini") => reply(row, agent, tally),
         // A refused call stays `scheduled`, and is answered only here.
         Some("user") => responses(row.content, tally),
         None | Some("info" | "warning" | "error") => {}
@@ -91,7 +118,7 @@ fn read_row(row: &Row, tally: &mut Tally) {
     }
 }
 
-fn reply(row: &Row, tally: &mut Tally) {
+fn reply(row: &Row, agent: Option<&str>, tally: &mut Tally) {
     if row.content.text().is_some_and(|text| !text.is_empty()) {
         tally.record(Event::Saw(Class::FinalResponse));
     }
@@ -100,7 +127,12 @@ fn reply(row: &Row, tally: &mut Tally) {
     }
     for call in row.tool_calls.items() {
         let (id, Some(tool)) = (call.get("id").text(), call.get("name").text()) else { continue };
-        tally.record(Event::Call(Call { id: id.as_deref(), tool: &tool, ..Call::default() }));
+        tally.record(Event::Call(Call {
+            id: id.as_deref(),
+            agent,
+            tool: &tool,
+            ..Call::default()
+        }));
         if tool == "invoke_agent" {
             tally.record(Event::Saw(Class::SubagentLifecycle));
         }

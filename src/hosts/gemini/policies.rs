@@ -71,7 +71,7 @@ pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
                 || rules.iter().any(is_rival)
                 || is_outranked(case, name, rule.priority);
             let effect = if is_unsure { Effect::Doubt } else { Effect::Deny };
-            for selector in selectors(terms, name) {
+            for selector in selectors(terms, case, name) {
                 terms.add(effect, selector, Origin::Settings, cause.clone());
             }
         }
@@ -113,12 +113,14 @@ fn overlap(one: &str, other: &str) -> bool {
     fits(one, other) || fits(other, one)
 }
 
-fn selectors(terms: &Terms<'_>, name: &str) -> Vec<Selector> {
+fn selectors(terms: &Terms<'_>, case: &Case<'_, '_>, name: &str) -> Vec<Selector> {
     if name.contains('*') {
         return switches::wildcard(terms, name);
     }
-    match Gemini.catalogue().get(name).and_then(|it| it.members().next()) {
-        Some(tool) => vec![Selector::builtins(&[&tool.name])],
-        None => vec![Selector::Pattern(name.to_owned())],
-    }
+    let Some(tool) = Gemini.catalogue().get(name).and_then(|it| it.members().next()) else {
+        return vec![Selector::Pattern(name.to_owned())];
+    };
+    // A hidden built-in takes the tools of its name with it, but not from an agent's own servers.
+    let namesakes = case.configured().map(|server| Selector::Pattern(prefix(&server.name) + name));
+    namesakes.chain([Selector::builtins(&[&tool.name])]).collect()
 }

@@ -109,9 +109,10 @@ pub fn why_not_started(machine: &Machine, settings: &Settings, name: &str) -> Op
     let refuse = |setting: Setting<'_>, message| {
         setting.cause("server_denied", message).then("change that setting")
     };
-    if let Some(item) =
-        settings.items(&["mcp", "excluded"]).into_iter().find(|it| it.is(name) || it.is("*"))
-    {
+    // Names add up over the files, but `*` counts only in the strongest list.
+    let keys = ["mcp", "excluded"];
+    let every = || settings.get(&keys)?.items().find(|it| it.is("*"));
+    if let Some(item) = settings.items(&keys).into_iter().find(|it| it.is(name)).or_else(every) {
         return Some(refuse(item, format!("`mcp.excluded` keeps `{name}` out")));
     }
     if let Some(list) = allowed_without(settings, name) {

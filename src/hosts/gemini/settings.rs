@@ -37,9 +37,16 @@ pub fn files(machine: &Machine) -> Vec<(Scope, PathBuf)> {
 }
 
 pub fn read(machine: &Machine) -> Settings {
-    let mut settings = Settings::default();
-    for (scope, path) in files(machine) {
-        settings.read(&Gemini, scope, &path, TOLERANCE);
+    let read_all = |files: Vec<(Scope, PathBuf)>| {
+        let mut settings = Settings::default();
+        files.iter().for_each(|(scope, path)| settings.read(&Gemini, *scope, path, TOLERANCE));
+        settings
+    };
+    let settings = read_all(files(machine));
+    if trust(machine, &settings).ok() == Some(Some(false)) {
+        return read_all(
+            files(machine).into_iter().filter(|(scope, _)| *scope != Scope::Workspace).collect(),
+        );
     }
     settings
 }
@@ -56,7 +63,8 @@ pub fn fatal(machine: &Machine, settings: &Settings) -> Option<Cause> {
     match trust(machine, settings) {
         Err(fault) => Some((&fault).into()),
         Ok(Some(true)) => None,
-        Ok(_) => machine.is_unattended.then(|| (&untrusted(machine)).into()),
+        Ok(_) => (machine.is_unattended && has_folder_trust(settings))
+            .then(|| (&untrusted(machine)).into()),
     }
 }
 
@@ -74,11 +82,7 @@ pub fn trust(machine: &Machine, settings: &Settings) -> Result<Option<bool>, Fin
     if let Some(answer) = restricted.or(variable("GEMINI_CLI_TRUST_WORKSPACE")) {
         return Ok(Some(answer));
     }
-    let switch = settings
-        .all(&["security", "folderTrust", "enabled"])
-        .into_iter()
-        .rfind(|it| it.scope != Scope::Workspace);
-    if switch.is_some_and(|it| it.value.as_bool() == Some(false)) {
+    if !has_folder_trust(settings) {
         return Ok(Some(true));
     }
     let Some(file) = Document::read_map(&trust_file(machine), LOAD_FAILED)? else {
@@ -93,6 +97,13 @@ pub fn trust(machine: &Machine, settings: &Settings) -> Result<Option<bool>, Fin
         root.starts_with(real(folder)).then_some((key.len(), level != "DO_NOT_TRUST"))
     });
     Ok(applying.rev().max_by_key(|(length, _)| *length).map(|(_, is_trusted)| is_trusted))
+}
+
+/// Without it, only a variable makes a workspace untrusted, and its agents still load.
+pub fn has_folder_trust(settings: &Settings) -> bool {
+    let switches = settings.all(&["security", "folderTrust", "enabled"]);
+    let switch = switches.into_iter().rfind(|it| it.scope != Scope::Workspace);
+    switch.is_none_or(|it| it.value.as_bool() != Some(false))
 }
 
 /// A file of its own state, which counts only as plain JSON.

@@ -1,13 +1,16 @@
 //! The settings by which Gemini CLI switches tools off for every agent.
 
 use super::spelling::{EVERY_SERVER, MCP, prefix};
-use super::{Gemini, policies};
+use super::{Gemini, policies, settings};
 use crate::hosts::access::{Case, Cause, Effect, Origin, Selector, Terms};
 use crate::hosts::{Setting, Spelling};
 
 /// Without it, the main agent can start no other.
 const DELEGATION: &str = "invoke_agent";
 const TODOS: &str = "write_todos";
+
+const NEED_APPROVAL: [&str; 6] =
+    ["activate_skill", "replace", "run_shell_command", "web_fetch", "write_file", TODOS];
 
 /// Settings may also name a built-in by its class.
 const CLASSES: [(&str, &str); 14] = [
@@ -31,6 +34,7 @@ const CLASSES: [(&str, &str); 14] = [
 pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
     features(terms, case);
     policies::apply(terms, case);
+    approvals(terms, case);
     let (by_core, by_exclusion) = (core(terms, case), exclusions(terms, case));
     let cause = by_core.or(by_exclusion)?;
     Some(Cause {
@@ -70,6 +74,19 @@ fn features(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
             );
         }
     }
+}
+
+/// In an untrusted workspace only a person can approve a call, so without one such tools are hidden.
+fn approvals(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
+    let Some(finding) = settings::distrust(case.machine, &case.setup.settings)
+        .filter(|_| case.machine.is_unattended)
+    else {
+        return;
+    };
+    let allowed =
+        ["allowed", "core"].map(|key| case.setup.settings.items(&["tools", key])).concat();
+    let names = NEED_APPROVAL.into_iter().filter(|name| !allowed.iter().any(|it| it.is(name)));
+    deny(terms, Selector::Builtins(names.collect()), (&finding).into());
 }
 
 /// `tools.core` withholds whatever it does not name, MCP tools too.

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::{ALL, Host, dsh};
@@ -31,4 +31,15 @@ pub fn newest(machine: &Machine, most: usize) -> Vec<Log> {
 /// The host that writes `format`, unless that is a program whose agents we do not keep.
 pub fn host_of(format: &Format) -> Option<&'static dyn Host> {
     ALL.iter().copied().find(|host| host.logs() == Some(format))
+}
+
+/// The main log of the session, if `log` is a subagent's.
+pub fn main_of(log: &Path) -> Option<PathBuf> {
+    FORMATS.iter().find_map(|format| (format.subagents.as_ref()?.main_of)(log))
+}
+
+pub fn with_subagents(log: PathBuf) -> Vec<PathBuf> {
+    let layouts = FORMATS.iter().filter_map(|format| format.subagents.as_ref());
+    let below: Vec<_> = layouts.flat_map(|it| (it.logs_of)(&log)).collect();
+    std::iter::once(log).chain(below).collect()
 }

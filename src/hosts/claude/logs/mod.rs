@@ -27,6 +27,7 @@ pub const FORMAT: Format = Format {
     detect,
     search: search::search,
     read,
+    subagents: Some(search::SUBAGENTS),
     never_shows: &[],
     has_independent_rows: true,
     has_fixed_types: false,

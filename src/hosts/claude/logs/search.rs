@@ -1,8 +1,14 @@
 //! Where Claude Code keeps the logs of sessions and of their subagents.
 
+use std::path::{Path, PathBuf};
+
 use crate::hosts::claude::locations::config_dir;
 use crate::machine::Machine;
-use crate::sessions::Search;
+use crate::sessions::{Search, Subagents};
+
+pub const SUBAGENTS: Subagents = Subagents { main_of, logs_of };
+/// Inside a folder that is named after the main log.
+const FOLDER: &str = "subagents";
 
 pub fn search(search: &mut Search, machine: &Machine) {
     let projects = config_dir(machine).join("projects");
@@ -14,12 +20,20 @@ pub fn search(search: &mut Search, machine: &Machine) {
     }
     // A session's log grows whenever its subagents report, so it dates their folder too.
     for session in search.newest_so_far() {
-        let folder = session.with_extension("").join("subagents");
-        for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
-            let name = entry.file_name().to_string_lossy();
-            if name.starts_with("agent-") && name.ends_with(".jsonl") {
-                search.add_file(entry.into_path());
-            }
-        }
+        logs_of(&session).into_iter().for_each(|log| search.add_file(log));
     }
+}
+
+fn main_of(log: &Path) -> Option<PathBuf> {
+    let session = log.ancestors().find(|folder| folder.ends_with(FOLDER))?.parent()?;
+    Some(session.with_extension("jsonl")).filter(|main| main.is_file())
+}
+
+fn logs_of(main: &Path) -> Vec<PathBuf> {
+    let below = walkdir::WalkDir::new(main.with_extension("").join(FOLDER)).sort_by_file_name();
+    let logs = below.into_iter().flatten().filter(|entry| {
+        let name = entry.file_name().to_string_lossy();
+        name.starts_with("agent-") && name.ends_with(".jsonl")
+    });
+    logs.map(walkdir::DirEntry::into_path).collect()
 }

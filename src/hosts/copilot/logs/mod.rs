@@ -24,6 +24,7 @@ pub const FORMAT: Format = Format {
     detect,
     search,
     read,
+    subagents: None,
     never_shows: &[],
     has_independent_rows: true,
     has_fixed_types: false,

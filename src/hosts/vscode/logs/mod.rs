@@ -33,6 +33,7 @@ pub const FORMAT: Format = Format {
     detect,
     search,
     read,
+    subagents: None,
     never_shows: &[Class::McpStatus, Class::ToolsOffered, Class::RawReasoning],
     has_independent_rows: false,
     has_fixed_types: true,
