@@ -9,8 +9,16 @@ use crate::hosts::{Setting, Spelling};
 const DELEGATION: &str = "invoke_agent";
 const TODOS: &str = "write_todos";
 
-const NEED_APPROVAL: [&str; 6] =
-    ["activate_skill", "replace", "run_shell_command", "web_fetch", "write_file", TODOS];
+const NEED_APPROVAL: [&str; 8] = [
+    "activate_skill",
+    "list_background_processes",
+    "read_background_output",
+    "replace",
+    "run_shell_command",
+    "web_fetch",
+    "write_file",
+    TODOS,
+];
 
 /// Settings may also name a built-in by its class.
 const CLASSES: [(&str, &str); 14] = [
