@@ -77,10 +77,10 @@ impl Access<'_> {
                 host.ids_for(&server.server_name(), name).iter().find_map(|id| list.get(id))
             }
             Tool::Other(leaf) => {
-                // Its usual spelling comes first, which spares a search of a long list.
+                // Its usual spelling comes first, which spares indexing the list.
                 let usual = speller.spell(leaf);
-                let usual = usual.iter().filter_map(|id| list.get(&host.lookup_form(id)));
-                usual.chain(entries).find(|it| speller.grants(&it.id, leaf))
+                let mut usual = usual.iter().filter_map(|id| list.get(&host.lookup_form(id)));
+                usual.find(|it| speller.grants(&it.id, leaf)).or_else(|| list.giving(speller, leaf))
             }
         };
         entry.map_or(Permit::Unlisted, Permit::Listed)

@@ -1,12 +1,14 @@
 //! The terms on which a host runs an agent, as data: a list, and rules of which the last match wins.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 
 use super::Cause;
+use crate::hosts::spelling::{Speller, ToolIndex};
 use crate::hosts::{Host, Server};
-use crate::model::ToolId;
+use crate::model::{Leaf, ToolId};
 
 #[derive(Default)]
 pub struct Terms<'a> {
@@ -25,6 +27,7 @@ pub struct Terms<'a> {
 pub struct List {
     entries: Vec<Entry>,
     by_id: HashMap<ToolId, usize>,
+    index: OnceLock<ToolIndex<ToolId>>,
 }
 
 pub struct Entry {
@@ -105,11 +108,21 @@ impl List {
             form => ToolId::from(&*form),
         };
         let by_id = entries.iter().enumerate().rev().map(|(at, it)| (key(it), at)).collect();
-        Self { entries, by_id }
+        Self { entries, by_id, index: OnceLock::new() }
     }
 
     pub fn entries(&self) -> &[Entry] {
         &self.entries
+    }
+
+    /// The first entry that gives `leaf`. `speller` must be the same in every call.
+    pub fn giving(&self, speller: Speller<'_>, leaf: &Leaf) -> Option<&Entry> {
+        let index = self.index.get_or_init(|| {
+            ToolIndex::of_ids(speller, &Vec::from_iter(self.entries.iter().map(|it| it.id.clone())))
+        });
+        let ids = index.for_leaf(leaf).into_iter().filter(|id| speller.grants(id, leaf));
+        let first = ids.filter_map(|id| self.by_id.get(&*speller.host.lookup_form(id))).min()?;
+        Some(&self.entries[*first])
     }
 
     /// By the form that its host looks up.

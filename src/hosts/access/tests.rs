@@ -7,7 +7,7 @@ use crate::hosts::ALL;
 use crate::syntax::fuzz;
 
 /// For each host: `l` if it sees the list, `*` if it gives every tool, `-` if it skips the agent.
-fn outcomes(bytes: &[u8], in_plugin: bool) -> String {
+fn all_outcomes(bytes: &[u8], in_plugin: bool) -> String {
     let (source, encoding) = AgentText::decode(Path::new("a.md"), bytes);
     let outcome = |host: &&dyn Host| match host
         .read(AgentText { source: &source, encoding }, in_plugin)
@@ -17,8 +17,13 @@ fn outcomes(bytes: &[u8], in_plugin: bool) -> String {
         Loading::Unrestricted(_) => '*',
         Loading::Skipped(_) => '-',
     };
-    // A strict host takes none of these headers.
-    ALL.iter().filter(|host| !host.quirks().is_strict).map(outcome).collect()
+    ALL.iter().map(outcome).collect()
+}
+
+/// Without the strict hosts, which take none of these headers.
+fn outcomes(bytes: &[u8], in_plugin: bool) -> String {
+    let all = all_outcomes(bytes, in_plugin);
+    all.chars().zip(ALL).filter(|(_, host)| !host.quirks().is_strict).map(|(it, _)| it).collect()
 }
 
 fn file(lines: &str) -> String {
@@ -79,6 +84,6 @@ proptest! {
             "---\r\nname: a: b\r\ntools:\r\n\t- a\r\n---\r\n".to_owned(),
         ]),
     ) {
-        prop_assert_eq!(outcomes(&bytes, true).len(), ALL.len());
+        prop_assert_eq!(all_outcomes(&bytes, true).len(), ALL.len());
     }
 }
