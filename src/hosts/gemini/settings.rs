@@ -13,6 +13,7 @@ use crate::model::codes::config::{IGNORED, LOAD_FAILED, UNTRUSTED};
 
 pub const TOLERANCE: Tolerance = Tolerance { comments: true, is_fatal: true, ..Tolerance::NONE };
 
+const LEVELS: [&str; 3] = ["TRUST_FOLDER", "TRUST_PARENT", "DO_NOT_TRUST"];
 const SYSTEM: &str = if cfg!(windows) {
     r"C:\ProgramData\gemini-cli\settings.json"
 } else if cfg!(target_os = "macos") {
@@ -91,6 +92,16 @@ pub fn trust(machine: &Machine, settings: &Settings) -> Result<Option<bool>, Fin
     file.refusal(&Gemini, TOLERANCE).map_or(Ok(()), Err)?;
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let (root, rules) = (real(&machine.root), file.node.as_map().unwrap_or_default());
+    if let Some((key, _)) =
+        rules.iter().find(|(_, it)| !it.as_str().is_some_and(|it| LEVELS.contains(&it)))
+    {
+        let message = format!(
+            "Gemini CLI does not start with this file, since `{key}` has no level of trust"
+        );
+        let finding =
+            Finding::new(IGNORED, message).in_file(&file.source.path).on_line(file.line(&key.span));
+        return Err(finding.with_remedy(format!("make it one of {}", LEVELS.join(", "))));
+    }
     let applying = rules.iter().filter_map(|(key, level)| {
         let (path, level) = (Path::new(&**key), level.as_str()?);
         let folder = if level == "TRUST_PARENT" { path.parent()? } else { path };

@@ -138,6 +138,12 @@ fn exclusions(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
         let Some(name) = item.value.as_str() else { continue };
         exclude(terms, name, excluded(item, name));
     }
+    // A string in place of the list is read letter by letter, and only `*` is a name among those.
+    let setting = case.setup.settings.get(&["tools", "exclude"]);
+    if let Some(setting) = setting.filter(|it| it.value.as_str().is_some_and(|it| it.contains('*')))
+    {
+        exclude(terms, "*", excluded(setting, "*"));
+    }
     for plugin in case.setup.plugins().filter(|plugin| plugin.enabled) {
         let Some(manifest) = &plugin.manifest else { continue };
         for item in
