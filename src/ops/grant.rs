@@ -5,7 +5,7 @@ use super::edit_intent::{
 };
 use crate::doctor::Inputs;
 use crate::fleet::Fleet;
-use crate::hosts::spelling::{Coverage, Meaning, Power};
+use crate::hosts::spelling::{Coverage, Meaning, Power, store_catalogue};
 use crate::model::codes::grant::{ALREADY_HELD, LIKELY_TYPO, REMOVES_LIST, UNPROVEN, UNREACHABLE};
 use crate::model::codes::spelling::LEFT_OUT;
 use crate::model::{Failure, Finding, Leaf, LeafSet, Severity, ToolId, ToolSet, Tools, words};
@@ -205,8 +205,9 @@ fn partly_covered(editor: &IntentEditor<'_>, entry: &Leaf, leaves: &LeafSet) -> 
 
 fn likely_typo(editor: &IntentEditor<'_>, entry: &Leaf) -> Option<Finding> {
     let expander = editor.expander;
-    let is_known =
-        expander.groups.mentions(entry) || matches!(expander.meaning(entry), Meaning::Builtin(_));
+    let is_known = expander.groups.mentions(entry)
+        || store_catalogue().working(entry).is_some()
+        || matches!(expander.meaning(entry), Meaning::Builtin(_));
     let meant = words::closest(entry, known_names(expander))
         .filter(|_| entry.server_tool().is_some() && !is_known)?;
     let finding = editor.finding(LIKELY_TYPO, format!("no group lists `{entry}`"));

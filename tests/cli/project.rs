@@ -413,3 +413,12 @@ fn a_ceiling_moves_with_the_tiers_that_it_goes_by_and_an_ignored_store_is_report
     world.run("adopt --project --write").ok().says("project.ignored");
     assert!(world.read(ASSIGNMENTS).contains("max_tier: read"));
 }
+
+#[test]
+fn a_built_in_that_none_of_its_groups_lists_is_no_typo() {
+    let world = World::new();
+    world.put(".claude/agents/rev.md", agent_text("rev", "tools: Read"));
+    git(&world, "init");
+    world.run("adopt --project --write").ok();
+    world.run("grant rev web/fetch --write").ok().lacks("grant.likely_typo");
+}
