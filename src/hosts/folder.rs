@@ -76,6 +76,15 @@ impl Folder {
     }
 }
 
+/// The entries of `dir` that have `extension`, sorted. There are none if it cannot be listed.
+pub fn with_extension(dir: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = dir.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    paths.sort();
+    paths
+}
+
 pub fn is_markdown(path: &Path) -> bool {
     path.as_os_str().as_encoded_bytes().ends_with(b".md")
 }

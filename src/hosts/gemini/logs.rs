@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::locations::user_dir;
+use crate::hosts::folder::with_extension;
 use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
 use crate::sessions::event::{Call, Event, Outcome};
@@ -75,10 +76,7 @@ fn main_of(chat: &Path) -> Option<PathBuf> {
 
 fn logs_of(main: &Path) -> Vec<PathBuf> {
     let folder = paths_in(main.parent()).find(|folder| belong_together(main, folder));
-    let mut logs: Vec<_> = paths_in(folder.as_deref()).collect();
-    logs.retain(|log| log.extension().is_some_and(|it| it == "jsonl"));
-    logs.sort();
-    logs
+    folder.map(|folder| with_extension(&folder, "jsonl")).unwrap_or_default()
 }
 
 /// Only the main chat, in the call that started a subagent, tells which agent that was.

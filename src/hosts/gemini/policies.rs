@@ -11,6 +11,7 @@ use super::spelling::prefix;
 use super::{Gemini, switches};
 use crate::hosts::Spelling;
 use crate::hosts::access::{Case, Cause, Effect, Origin, Selector, Terms, fits};
+use crate::hosts::folder::with_extension;
 use crate::machine::read::{self, Limit};
 
 /// Settings that allow tools, each with the priority that it has among these rules.
@@ -55,10 +56,7 @@ impl Rule {
 }
 
 pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
-    let entries = std::fs::read_dir(user_dir(case.machine).join("policies")).into_iter().flatten();
-    let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|it| it == "toml"));
-    paths.sort();
+    let paths = with_extension(&user_dir(case.machine).join("policies"), "toml");
     let rules: Vec<_> = paths.iter().filter_map(|path| read_rules(path)).flatten().collect();
     for (rule, cause) in rules.iter().filter(|(rule, _)| rule.hides()) {
         for name in rule.names() {

@@ -86,11 +86,10 @@ fn features(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
 
 /// In an untrusted workspace only a person can approve a call, so without one such tools are hidden.
 fn approvals(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
-    let Some(finding) = settings::distrust(case.machine, &case.setup.settings)
-        .filter(|_| case.machine.is_unattended)
-    else {
+    if !case.machine.is_unattended {
         return;
-    };
+    }
+    let Some(finding) = settings::distrust(case.machine, &case.setup.settings) else { return };
     let allowed =
         ["allowed", "core"].map(|key| case.setup.settings.items(&["tools", key])).concat();
     let names = NEED_APPROVAL.into_iter().filter(|name| !allowed.iter().any(|it| it.is(name)));

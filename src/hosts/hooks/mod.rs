@@ -6,12 +6,12 @@ mod command;
 mod reader;
 
 use std::collections::HashSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use command::CommandLine;
 
+use super::folder::with_extension;
 use super::{ALL, Host, Plugin, Scope};
 use crate::machine::{Machine, normalize};
 use crate::model::Finding;
@@ -112,7 +112,7 @@ impl Hooks {
         for &host in ALL.iter().rev() {
             let folders = host.hook_folders(machine).into_iter();
             let in_folders = folders.flat_map(|(scope, folder)| {
-                json_files(&folder).into_iter().map(move |path| (scope, path))
+                with_extension(&folder, "json").into_iter().map(move |path| (scope, path))
             });
             for (scope, path) in host.settings(machine).into_iter().chain(in_folders) {
                 if seen.insert(path.clone()) {
@@ -240,13 +240,5 @@ fn of_plugin(plugin: &Arc<Plugin>) -> Vec<HookFile> {
         }
     }
     files.extend(paths.into_iter().filter_map(|path| file(path).read()));
-    files
-}
-
-fn json_files(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<_> =
-        paths.filter(|path| path.extension().is_some_and(|it| it == "json")).collect();
-    files.sort();
     files
 }
