@@ -8,9 +8,16 @@ import venv
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 REPOSITORY = Path(__file__).resolve().parents[3]
 CACHE = Path(os.environ.get("CONFORMANCE_CACHE") or REPOSITORY / "target/conformance").resolve()
+
+
+class Need(Protocol):
+    """Something that a suite needs installed."""
+
+    def install(self) -> None: ...
 
 
 @dataclass(frozen=True)

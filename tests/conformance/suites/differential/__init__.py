@@ -4,17 +4,15 @@ import importlib
 import pkgutil
 import unittest
 
-from harness.hosts import CLAUDE_CODE, COPILOT_CLI, GEMINI_CLI
-from harness.vscode.install import VS_CODE
-
 from . import case
 
-NEEDS = (CLAUDE_CODE, COPILOT_CLI, GEMINI_CLI, *VS_CODE)
+# Each host has a package here.
+for module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{module.name}")
+HOSTS = case.Differential.__subclasses__()
+
+NEEDS = tuple(need for host in HOSTS for need in host.subject.needs)
 
 
 def load_tests(loader: unittest.TestLoader, *_: object) -> unittest.TestSuite:
-    """The tests of every host that has a module here."""
-    for module in pkgutil.iter_modules(__path__):
-        importlib.import_module(f"{__name__}.{module.name}")
-    hosts = case.Differential.__subclasses__()
-    return unittest.TestSuite(map(loader.loadTestsFromTestCase, hosts))
+    return unittest.TestSuite(map(loader.loadTestsFromTestCase, HOSTS))

@@ -1,6 +1,7 @@
 """The headers of real agents, from a folder outside the repository."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from .scene import Agent
@@ -25,3 +26,10 @@ def headers(folder: Path) -> list[Agent]:
         header = tuple(f"name: {stem}" if key.startswith("name:") else key for key in kept)
         agents.append(Agent(stem, header, newline="\r\n" if "\r" in found[1] else "\n"))
     return agents
+
+
+def named(agent: Agent, folder: str) -> Agent:
+    """`agent` in `folder`, for a host that skips a file without a `name:`."""
+    lacks_name = agent.header and not any(key.startswith("name:") for key in agent.header)
+    header = (*agent.header, f"name: {agent.path}") if lacks_name else agent.header
+    return replace(agent, path=f"{folder}/{agent.path}.md", header=header)

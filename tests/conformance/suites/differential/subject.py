@@ -6,6 +6,7 @@ from enum import StrEnum
 from random import Random
 from typing import ClassVar, NamedTuple
 
+from harness.installs import Need
 from harness.world import World
 
 from .scene import Agent, Scene
@@ -29,6 +30,7 @@ Offers = dict[Run, frozenset[str] | None]
 
 class Subject(ABC):
     name: ClassVar[str]  # As `--host` spells it.
+    needs: ClassVar[Sequence[Need]]
     # Tools that this set-up never shows, whatever the agent has. They are not compared.
     unseen: ClassVar[frozenset[str]]
 

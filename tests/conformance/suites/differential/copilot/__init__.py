@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from harness.hosts import CopilotCli
+from harness.hosts import COPILOT_CLI
 from harness.world import World, scratch
 
 from .. import case
@@ -17,6 +18,7 @@ FLAG_SAMPLE = 8
 
 class Copilot(Subject):
     name = "copilot"
+    needs = (COPILOT_CLI,)
     unseen = offers.NOT_OFFLINE | offers.NOT_IN_EDITORS | {"lsp"}  # It needs a language server.
 
     def generate(self, dice: Random) -> Scene:

@@ -1,12 +1,12 @@
 """Gemini CLI, whose agents run only as subagents."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 
+from harness.hosts import GEMINI_CLI
 from harness.world import World
 
-from .. import case
+from .. import case, corpus
 from ..scene import WORLD, Agent, Config, Scene, digest_of
 from ..subject import Offers, Subject
 from . import offers, worlds
@@ -14,6 +14,7 @@ from . import offers, worlds
 
 class Gemini(Subject):
     name = "gemini"
+    needs = (GEMINI_CLI,)
     unseen = frozenset(
         {
             "ask_user",  # Needs a person.
@@ -27,7 +28,7 @@ class Gemini(Subject):
 
     def housing(self, headers: Sequence[Agent]) -> Scene:
         project = f"{WORLD}/workspace"
-        agents = [housed(agent) for agent in headers]
+        agents = [corpus.named(agent, "workspace/.gemini/agents") for agent in headers]
         accepted = {offers.name_of(agent): digest_of(agent) for agent in agents}
         records = (
             Config("home/.gemini/trustedFolders.json", {project: "TRUST_FOLDER"}),
@@ -37,13 +38,6 @@ class Gemini(Subject):
 
     def observe(self, world: World, scene: Scene) -> Offers:
         return offers.observe(world, scene)
-
-
-def housed(agent: Agent) -> Agent:
-    """Gemini CLI skips a file without a `name:`, which other hosts do not need."""
-    lacks_name = agent.header and not any(key.startswith("name:") for key in agent.header)
-    header = (*agent.header, f"name: {agent.path}") if lacks_name else agent.header
-    return replace(agent, path=f"workspace/.gemini/agents/{agent.path}.md", header=header)
 
 
 class GeminiDifferential(case.Differential):

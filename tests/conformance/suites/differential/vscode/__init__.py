@@ -7,6 +7,7 @@ from random import Random
 
 from harness.vscode.survey import UNSEEN, Survey, survey
 from harness.vscode.window import opened
+from harness.vscode.install import VS_CODE
 from harness.world import World
 
 from .. import case
@@ -24,6 +25,7 @@ HOUSE_SERVERS = {
 
 class VsCodeSubject(Subject):
     name = "vscode"
+    needs = VS_CODE
     unseen = UNSEEN
 
     def root(self, scene: Scene) -> str:
