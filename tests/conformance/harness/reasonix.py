@@ -1,6 +1,7 @@
 """A driver of the real Reasonix, whose agents are skills that run as subagents."""
 
 import json
+import re
 import subprocess
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,6 +15,8 @@ from .world import World, write
 REASONIX = Npm("@reasonix/cli-linux-x64", "1.38.11")
 # The model sees no MCP tool, only this proxy for all of them.
 PROXY = "use_capability"
+# A row of `subagent list`. Its description may go on for more lines.
+OWN_SUBAGENT = re.compile(r"^(\S+) +\[(?:project|custom|global)\b", re.MULTILINE)
 
 PROVIDER = """
 [[providers]]
@@ -47,8 +50,7 @@ class Reasonix:
     def subagents(self, project: Path) -> list[str]:
         """The names that `subagent run` takes in `project`, without the built-in ones."""
         done = self.with_model(Model(), "subagent", "list", "--dir", str(project))
-        rows = (line.split() for line in done.stdout.splitlines())
-        return [row[0] for row in rows if row[1:] and not row[1].startswith("[builtin")]
+        return OWN_SUBAGENT.findall(done.stdout)
 
     def converse_as(self, agent: str, calls: Iterable[ToolCall] = ()) -> Model:
         """Run `agent` on a model that makes `calls`. It gets no request if the host refuses."""
