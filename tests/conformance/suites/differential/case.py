@@ -46,7 +46,7 @@ class Differential(unittest.TestCase):
         agents, loaded, wrong, denied, unknown = set(), set(), set(), set(), set()
         to_shrink = self.options.shrink
         for label, scene in scenes:
-            memory = CACHE / "offers" / self.subject.name / f"{label}.json"
+            memory = CACHE / "offers" / self.subject.label / f"{label}.json"
             offers = observe(self.subject, scene, memory if self.options.remember else None)
             for outcome in compare(self.subject, scene, offers):
                 agent = (label, outcome.run.path)
@@ -64,7 +64,7 @@ class Differential(unittest.TestCase):
                         to_shrink -= 1
                         self.save_find(f"{label}-{to_shrink}", scene, outcome)
         print(
-            f"\n{self.subject.name}: {len(agents)} agents, {len(loaded)} run by the host, "
+            f"\n{self.subject.label}: {len(agents)} agents, {len(loaded)} run by the host, "
             f"{len(agents - wrong)} exact, "
             f"{len(denied)} offered a tool that we deny, {len(unknown)} with an unknown",
             file=sys.stderr,
@@ -86,7 +86,7 @@ class Differential(unittest.TestCase):
             return False
 
         small = shrink(scene, outcome.run.path, still_wrong, SHRINK_TRIES)
-        path = CACHE / "finds" / f"{self.subject.name}-{label}.json"
+        path = CACHE / "finds" / f"{self.subject.label}-{label}.json"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(find(self.subject, small, [last]), indent=1) + "\n")
         print(f"\n  shrunk to {path}", end="", file=sys.stderr)
@@ -99,4 +99,4 @@ def find(subject: Subject, scene: Scene, outcomes: Iterable[Outcome]) -> Json:
         for it in outcomes
     ]
     start = {"host": subject.name, "root": subject.root(scene), "unseen": sorted(subject.unseen)}
-    return start | {"offers": offers} | scene.saved()
+    return start | {"offers": offers} | subject.installed(scene).saved()

@@ -53,6 +53,7 @@ class Outcome:
 
 def observe(subject: Subject, scene: Scene, memory: Path | None = None) -> Offers:
     """With `memory`, a host is run only once for one scene."""
+    scene = subject.installed(scene)
     key = json.dumps(scene.saved(), sort_keys=True)
     if memory and memory.exists() and (known := json.loads(memory.read_text()))["scene"] == key:
         return {
@@ -72,7 +73,7 @@ def observe(subject: Subject, scene: Scene, memory: Path | None = None) -> Offer
 def compare(subject: Subject, scene: Scene, offers: Offers) -> list[Outcome]:
     # A world of its own, so that nothing that the host wrote can inform the prediction.
     with scratch() as world:
-        scene.build(world)
+        subject.installed(scene).build(world)
         predictions = predict(subject, world, scene)
     return [
         Outcome(run, None if tools is None else tools - subject.unseen, predictions.get(run))

@@ -60,6 +60,12 @@ class Text(File):
 
 
 @dataclass(frozen=True)
+class Program(Text):
+    def saved(self) -> Json:
+        return super().saved() | {"executable": True}
+
+
+@dataclass(frozen=True)
 class Link(File):
     """A symbolic link to `target`, which is a path like `path`."""
 
@@ -125,6 +131,8 @@ class Scene:
         saved = self.saved()
         for path, file in saved["files"].items():
             placed(path).write_bytes(filled(file["text"]).encode(file["encoding"]))
+            if file.get("executable"):
+                placed(path).chmod(0o755)
         for path, target in saved.get("links", {}).items():
             placed(path).symlink_to(world.root / target)
         for name, tools in self.servers.items():

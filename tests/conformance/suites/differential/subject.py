@@ -34,6 +34,15 @@ class Subject(ABC):
     # Tools that this set-up never shows, whatever the agent has. They are not compared.
     unseen: ClassVar[frozenset[str]]
 
+    @property
+    def label(self) -> str:
+        """Tells the versions of one host apart, in reports and in the cache."""
+        return self.name
+
+    def installed(self, scene: Scene) -> Scene:
+        """`scene` with what every world of this host has, and shrinking may not take away."""
+        return scene
+
     def root(self, scene: Scene) -> str:
         """The folder in which the host is started, or the file that it opens."""
         return scene.folder
