@@ -59,13 +59,14 @@ impl Fleet {
         role: Role,
     ) -> Access<'a> {
         let (project, place) = (&*agent.opened_in, agent.judged_place(host));
-        let mut reading = host.read(text, place.plugin.is_some());
+        let mut reading = host.read(text, &place);
         // An agent that does not load still counts by its list, since the header is soon mended.
         if let Some(file) =
             agent.readable().filter(|_| !reading.is_loaded() && reading.keys.root().is_null())
         {
             reading.keys = Keys::lists_of(&file.header, host.quirks().denial_key);
         }
+        let namesakes = self.namesakes(agent, host);
         let case = Case {
             machine: &project.machine,
             setup: project.setup(host),
@@ -73,9 +74,13 @@ impl Fleet {
             speller: project.speller(host, place.plugin.map(|plugin| &**plugin)),
             knowledge: self,
             place: &place,
+            namesakes: &namesakes,
             role,
         };
-        let access = Access::of(&case, &reading);
+        let mut access = Access::of(&case, &reading);
+        if let Some(cause) = self.stopper(agent, host) {
+            access = access.hindered(Usable::No, cause);
+        }
         match self.rival(agent, host, role) {
             Some(rival) if rival.is_sure => access.hindered(Usable::No, rival.cause(host.title())),
             Some(rival) => access.hindered(Usable::Unknown, rival.cause(host.title())),
@@ -103,7 +108,7 @@ impl Agent {
 
     /// What `host` makes of `text` as this agent's file.
     pub fn reading<'t>(&self, host: &dyn Host, text: AgentText<'t>) -> Reading<'t> {
-        host.read(text, self.plugin.is_some())
+        host.read(text, &self.judged_place(host))
     }
 
     /// What the hosts that find it call it.
@@ -120,7 +125,7 @@ impl Agent {
     }
 
     /// A file that no host finds is judged as if it were installed, and so is one whose record names its host.
-    fn judged_place(&self, host: &dyn Host) -> Place<'_> {
+    pub fn judged_place(&self, host: &dyn Host) -> Place<'_> {
         if let Some(place) = self.place(host) {
             return place;
         }
@@ -138,6 +143,6 @@ impl Agent {
                 .at(path, 1)
                 .then(format!("move it to where {} looks", host.title()))
         });
-        Place { obstacle, ..Place::assumed(path, self.plugin.as_ref()) }
+        Place { obstacle, ..self.opened_in.setup(host).assume(path, self.plugin.as_ref()) }
     }
 }

@@ -90,6 +90,16 @@ impl Agent {
         self.path.clone().map_or_else(|| AgentKey::NoFile(self.id.clone()), AgentKey::File)
     }
 
+    /// The id that its file gives it, without that of a plugin.
+    pub fn stem(&self) -> Option<AgentId> {
+        Some(self.host.quirks().stem(self.path.as_deref()?))
+    }
+
+    /// Whether it is defined in a file of settings, which is never edited.
+    pub fn is_inline(&self) -> bool {
+        self.file.fault().is_some_and(|fault| fault.code == codes::agent::INLINE)
+    }
+
     /// Accepts `baseline` as this agent's own, unless it was taken from another.
     pub fn claim(&self, snapshot: &Snapshot, baseline: Arc<Baseline>) -> BaselineState {
         match (&baseline.origin, &self.origin) {

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Agent, Fleet, Held};
+use crate::frontmatter::Rules;
 use crate::hosts::access::Access;
 use crate::model::{Finding, Leaf, LeafSet, Tier, ToolId, ToolSet, Tools, codes, words};
 
@@ -68,7 +69,11 @@ impl Fleet {
         let parts = wide.into_iter().flat_map(|id| self.covered_by(agent, id)).filter(fits);
         let parts: LeafSet = parts.map(|held| held.tool).collect();
         let spelled = agent.speller().translate(&parts.without(&hidden)).tools;
-        spelled.iter().filter(is_within).chain(whole).cloned().collect()
+        let left = spelled.iter().filter(is_within).chain(whole).cloned().collect();
+        match agent.host.rule_maps().zip(tools.listed().and_then(Rules::among)) {
+            Some((maps, rules)) if Some(&left) != tools.listed() => maps.only(&rules, &left).ids(),
+            _ => left,
+        }
     }
 }
 

@@ -59,6 +59,12 @@ impl FileState {
         Self::parse(path, &bytes, dialect, Some(&metadata))
     }
 
+    /// Of an agent that has no file, and so an empty header.
+    pub(super) fn inline(note: &Finding) -> Self {
+        let source = Source::new(note.path.clone().unwrap_or_default(), "");
+        Self::Faulty(note.clone(), Remains::Text(source, Encoding::Utf8))
+    }
+
     /// Without `metadata`, the file is not on disk.
     pub(super) fn parse(
         path: &Path,

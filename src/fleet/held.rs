@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Agent, Fleet, Project, rosters};
 use crate::hosts::Server;
 use crate::hosts::access::{Access, Knowledge, Listing, Permit, Rule, Selector, Supply, Tool};
-use crate::hosts::spelling::{Meaning, Speller, Void, store_catalogue};
+use crate::hosts::spelling::{Meaning, Reach, Speller, Void, store_catalogue};
 use crate::model::{Leaf, LeafSet, Tier, ToolId, Tools};
 
 /// One tool that an agent has.
@@ -100,6 +100,12 @@ impl Fleet {
                 held.into_iter().filter(|it| self.holds(access, &it.tool)).map(|it| (it, rule)),
             );
         }
+        for (id, rule) in access.merged_ids() {
+            let given = self.given_by(&agent.opened_in, access.speller, id);
+            let served =
+                given.iter().filter(|it| it.server.is_some() && self.holds(access, &it.tool));
+            additions.extend(served.map(|it| (it.clone(), rule)));
+        }
         additions
     }
 
@@ -118,8 +124,10 @@ impl Fleet {
 
     /// Tells the few listed tools that anything could take away from the many that need no check.
     fn doubts<'r>(&self, access: &'r Access<'_>) -> impl Fn(&Held) -> bool + use<'r> {
-        let has_patterns =
-            access.rules().iter().any(|rule| matches!(rule.selector, Selector::Pattern(_)));
+        let has_patterns = access
+            .rules()
+            .iter()
+            .any(|rule| matches!(rule.selector, Selector::Pattern(_) | Selector::Given(_)));
         let is_troubled = |server: &&Server| {
             let drops = || matches!(self.listing(server), Listing::Known { dropped, .. } if !dropped.is_empty());
             !server.works()
@@ -147,7 +155,7 @@ impl Fleet {
         }
         match speller.host.interpret(speller, id) {
             // It is nothing to VS Code, but every tool to Copilot CLI, which reads the same folders.
-            _ if id.as_str() == "*" => {
+            meaning if id.as_str() == "*" || meaning == Meaning::Everything => {
                 let builtins = speller
                     .host
                     .catalogue()
@@ -159,6 +167,14 @@ impl Fleet {
                     .chain(
                         whole.flat_map(|id| self.given_by(&agent.project, speller, &id).to_vec()),
                     )
+                    .collect()
+            }
+            Meaning::Several(Reach { is_open: true, .. }) => {
+                let to_come = Held { server: None, tool: "*".into(), tier: None };
+                self.given_by(&agent.project, speller, id)
+                    .iter()
+                    .cloned()
+                    .chain([to_come])
                     .collect()
             }
             Meaning::Nothing(Void::ForAnotherReader) => vec![self.hold(&id.verbatim())],
@@ -190,6 +206,12 @@ impl Fleet {
                 }
                 Meaning::EveryServer => {
                     given.extend(speller.servers.iter().filter_map(|it| unlisted(&it.key)));
+                }
+                Meaning::Several(reach) => {
+                    given.extend(
+                        reach.builtins.iter().map(|it| self.hold_builtin(speller, &it.leaf())),
+                    );
+                    given.extend(reach.servers.iter().filter_map(|it| unlisted(&it.key)));
                 }
                 Meaning::McpTool { .. } | Meaning::Bare | Meaning::Extension
                     if given.is_empty() =>

@@ -64,7 +64,7 @@ impl Expansion<'_> {
             findings.push(self.at_record(Finding::new(codes::intent::NOTHING_LEFT, message)));
         }
         if assignment.keep.is_empty() && assignment.except.is_empty() {
-            return Intent { leaves, tools: Tools::Only(translation.tools) };
+            return Intent { leaves, tools: Tools::Only(speller.as_written(translation.tools)) };
         }
 
         // Several leaves can lead to one native tool, which an exception of it must still take.
@@ -80,7 +80,7 @@ impl Expansion<'_> {
                 .or_else(|| (!takes_something).then(|| self.idle(entry, &leaves)))
         });
         findings.extend(faults);
-        Intent { leaves, tools: Tools::Only(tools) }
+        Intent { leaves, tools: Tools::Only(speller.as_written(tools)) }
     }
 
     /// A preset is meant for every host, so it is no fault if one has only a part of it.
@@ -95,7 +95,12 @@ impl Expansion<'_> {
     /// An exception whose tool still comes through a wildcard, a set or an alias.
     fn defeated(&self, entry: &Word, withheld: &LeafSet, tools: &ToolSet) -> Option<Finding> {
         let is_kept = |id: &ToolId| self.assignment.keep.iter().any(|kept| **kept == **id);
-        let is_wide = |id: &&ToolId| is_kept(id) || self.speller.unfold(id).is_some();
+        let is_joint = |id: &ToolId| {
+            let name = self.speller.host.catalogue().get(id);
+            name.is_some_and(|name| name.tools().any(|tool| tool.joint))
+        };
+        let is_wide =
+            |id: &&ToolId| is_kept(id) || is_joint(id) || self.speller.unfold(id).is_some();
         let (id, tool) = tools.iter().filter(is_wide).find_map(|id| {
             Some((
                 id,

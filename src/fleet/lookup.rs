@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Agent, Command, Context, EntryRules, Fleet};
-use crate::hosts::access::Permit;
 use crate::hosts::runtime::{self, Known};
 use crate::hosts::spelling::{Builtin, Catalogue, Coverage, Kind, Meaning, store_catalogue};
 use crate::hosts::{self, Scope};
@@ -41,6 +40,11 @@ impl Fleet {
         let mut leaves = tools_where(&servers, |leaf| leaf.tool == name);
         if leaves.is_empty() {
             leaves = runtime::leaves(name, &servers);
+        }
+        if let Some(speller) = agent.map(Agent::speller).filter(|_| leaves.is_empty())
+            && matches!(speller.meaning(name), Meaning::McpTool { server, .. } if server.key().is_some())
+        {
+            leaves.extend(speller.to_leaf(&name.into()));
         }
         let foreign = || {
             let name = runtime::builtin(name).unwrap_or(name);
@@ -94,9 +98,7 @@ impl Fleet {
         leaf: &Leaf,
     ) -> Option<Command> {
         let speller = agent.speller();
-        if agent.readable().is_none()
-            || !matches!(self.own_access(agent).permit_of(leaf), Permit::Unlisted)
-        {
+        if agent.readable().is_none() || !self.own_access(agent).can_be_granted(leaf) {
             return None;
         }
         let gives = |tools: &Tools| Coverage::new(speller, tools).allows(leaf);

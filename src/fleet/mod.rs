@@ -16,6 +16,7 @@ mod fleets;
 mod held;
 mod intent;
 mod lookup;
+mod namesakes;
 mod newcomers;
 mod offer;
 mod ownership;
@@ -80,6 +81,7 @@ pub struct Fleet {
     probes: Probes,
     dropped: rosters::DroppedTools,
     rivals: rivals::Rivals,
+    rolls: namesakes::Rolls,
 }
 
 impl Fleet {
@@ -113,7 +115,7 @@ impl Fleet {
     fn resolve(snapshot: Arc<Snapshot>, store: Arc<Store>) -> Self {
         let agents = resolve::agents(&snapshot, &store);
         let (by_key, known_leaves, id_tiers) = Default::default();
-        let (given, probes, dropped, rivals) = Default::default();
+        let (given, probes, dropped, rivals, rolls) = Default::default();
         let mut fleet = Self {
             snapshot,
             store,
@@ -127,6 +129,7 @@ impl Fleet {
             probes,
             dropped,
             rivals,
+            rolls,
         };
         policy::cut_shipped_lists(&mut fleet);
         ceiling::enforce(&mut fleet);

@@ -15,7 +15,7 @@ impl Fleet {
         let context = &self.snapshot.context;
         let path =
             agent.path.clone().unwrap_or_else(|| PathBuf::from(format!("{}.agent.md", agent.id)));
-        let stem = AgentId::of_file(&path);
+        let stem = agent.host.quirks().stem(&path);
         let (address, implied_id, host) = match self.plugin_address(agent, &stem) {
             // Always with its host, so that installing the plugin in another one confuses nothing.
             Some((plugin, address)) => {

@@ -40,7 +40,7 @@ pub fn agents(snapshot: &Snapshot, store: &Store) -> Vec<Agent> {
 
 /// The id that an agent has unless a record gives it another.
 pub fn natural_id(found: &Found) -> AgentId {
-    let stem = AgentId::of_file(&found.path);
+    let stem = found.stem();
     match &found.plugin {
         Some(plugin) => AgentId::in_plugin(&plugin.name, &stem),
         None => stem,
@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
             }
             if store.assignments.form == Form::Flat && searched.contains(&file.via) {
                 this.by_id.entry(natural_id(&file.found)).or_default().push(file);
-                this.by_stem.entry(AgentId::of_file(&file.found.path)).or_default().push(file);
+                this.by_stem.entry(file.found.stem()).or_default().push(file);
             }
         }
         this
@@ -84,7 +84,7 @@ impl<'a> Resolver<'a> {
         // Within one folder the file's name is enough, and it is what the Python tool used.
         let is_in_one_folder = self.snapshot.context.agents_dir.is_some() && file.in_view;
         let found = &file.found;
-        let id = if is_in_one_folder { AgentId::of_file(&found.path) } else { natural_id(found) };
+        let id = if is_in_one_folder { found.stem() } else { natural_id(found) };
         let mut agent = self.agent(id, Some(file));
         if !file.is_foreign {
             agent.baseline = self.baseline(&agent);
@@ -173,11 +173,16 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn locate(&self, record: &Assignment, host: Option<&dyn Host>) -> Agent {
+    fn locate(&self, record: &Assignment, host: Option<&'static dyn Host>) -> Agent {
         let (id, fitting) = match &record.target {
             Target::File(text) => {
                 let path = self.snapshot.context.stored_path(text);
-                (AgentId::of_file(&path), Vec::from_iter(self.snapshot.file(&path)))
+                let file = self.snapshot.file(&path);
+                let found = || file.map(|it| it.found.host);
+                (
+                    host.or_else(found).unwrap_or(hosts::DEFAULT).quirks().stem(&path),
+                    Vec::from_iter(file),
+                )
             }
             Target::Named(name) => {
                 let id = AgentId::from(&**name);
@@ -249,7 +254,7 @@ impl<'a> Resolver<'a> {
         match &found.plugin {
             Some(plugin) => Origin::Plugin {
                 plugin: plugin.name.clone(),
-                name: AgentId::of_file(&found.path).to_string(),
+                name: found.stem().to_string(),
                 host: plugin.host.id().to_string(),
                 marketplace: plugin.marketplace.clone(),
             },
@@ -290,8 +295,7 @@ impl<'a> Resolver<'a> {
         };
         let files =
             self.by_plugin.get(plugin).into_iter().flatten().copied().filter(from_marketplace);
-        let is_named =
-            |file: &&SeenFile| name == EVERY_AGENT || *AgentId::of_file(&file.found.path) == *name;
+        let is_named = |file: &&SeenFile| name == EVERY_AGENT || *file.found.stem() == *name;
         let mut fitting: Vec<&SeenFile> = files.clone().filter(is_named).collect();
         if fitting.is_empty() {
             let header_name = |file: &SeenFile| file.state.editable()?.header.name();

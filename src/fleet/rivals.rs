@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::{Agent, Fleet, Project};
 use crate::hosts::access::{Cause, Claim, Role};
 use crate::hosts::{Host, HostId};
+use crate::model::Memo;
 use crate::model::codes::header::SHADOWED;
-use crate::model::{AgentId, Memo};
 
 /// Worked out on first use, and only for agents that could be namesakes.
 #[derive(Default)]
@@ -116,7 +116,7 @@ impl Rival<'_> {
 fn suspects(agents: &[Agent]) -> Vec<usize> {
     let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
     for (at, agent) in agents.iter().enumerate() {
-        let stem = agent.path.as_deref().map(|path| AgentId::of_file(path).to_string());
+        let stem = agent.stem().map(|stem| stem.to_string());
         let declared = declared_name(agent).filter(|name| Some(name) != stem.as_ref());
         for name in stem.into_iter().chain(declared) {
             by_name.entry(name).or_default().push(at);

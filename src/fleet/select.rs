@@ -170,7 +170,8 @@ impl<'a> Index<'a> {
         };
         if let ([agent], None) = (&agents[..], &path) {
             // An id that tells it from its namesake in this checkout leaves no doubt.
-            let is_meant = |twin: &PathBuf| *agent.id != *name || *AgentId::of_file(twin) == *name;
+            let is_meant =
+                |twin: &PathBuf| *agent.id != *name || *agent.host.quirks().stem(twin) == *name;
             let twin = self.fleet.snapshot.twin_of(agent).filter(is_meant);
             agents.extend(twin.and_then(|it| self.fleet.get(&AgentKey::File(it))));
         }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{CloneState, Context, FileState, Project};
 use crate::hosts::folder::{self, Depth};
-use crate::hosts::{self, Found, Installed, KnownFolders, Scope};
+use crate::hosts::{self, Found, Host, Installed, KnownFolders, Scope};
 use crate::model::{AgentId, Finding, Memo, Tools, codes};
 use crate::store::Store;
 use crate::store::assignments::Target;
@@ -95,8 +95,10 @@ impl Snapshot {
         let mut snapshot = Self::without_files(context, store, baselines, installed, workspace);
         snapshot.unchecked.extend(local::interrupted(layout));
         let found = snapshot.search(&named);
-        snapshot.files =
-            snapshot.read_files(found, earlier, |it| FileState::read(&it.path, it.host.dialect()));
+        let chosen = snapshot.chosen_hosts();
+        let host_of = |it: &Found| chosen.get(&it.path).copied().unwrap_or(it.host);
+        snapshot.files = snapshot
+            .read_files(found, earlier, |it| FileState::read(&it.path, host_of(it).dialect()));
         if let Some(dir) = &context.agents_dir {
             snapshot.narrow_view(dir, &named);
         }
@@ -104,7 +106,7 @@ impl Snapshot {
         snapshot
     }
 
-    /// With no store, and with `agents` in place of the files that a search would find.
+    /// With no store, and with `agents` besides the files that hosts find in the workspace.
     pub fn of_files(context: &Context, agents: &BTreeMap<PathBuf, &[u8]>) -> Self {
         let (workspace, known) =
             (Project::load(context.machine.clone()), KnownFolders::of(&context.machine));
@@ -115,12 +117,18 @@ impl Snapshot {
         let find = |path: &PathBuf| {
             on_disk.get(&**path).map_or_else(|| known.at(path.clone()), |&it| it.clone())
         };
-        let found = agents.par_iter().map(|(path, _)| (find(path), Via::Search)).collect();
+        let mut found: Vec<_> =
+            agents.par_iter().map(|(path, _)| (find(path), Via::Search)).collect();
+        let others = installed.agents.iter().filter(|it| !agents.contains_key(&it.path));
+        let others = others.filter(|it| it.path.starts_with(&context.machine.root));
+        found.extend(others.map(|it| (it.clone(), Via::Search)));
         let mut snapshot =
             Self::without_files(context, store, baselines, installed, workspace.into());
-        let parse =
-            |it: &Found| FileState::parse(&it.path, agents[&it.path], it.host.dialect(), None);
-        snapshot.by_path = agents.keys().cloned().zip(0..).collect();
+        let parse = |it: &Found| match agents.get(&it.path) {
+            Some(bytes) => FileState::parse(&it.path, bytes, it.host.dialect(), None),
+            None => FileState::read(&it.path, it.host.dialect()),
+        };
+        snapshot.by_path = found.iter().map(|(it, _)| it.path.clone()).zip(0..).collect();
         snapshot.files = snapshot.read_files(found, None, parse);
         snapshot
     }
@@ -155,6 +163,17 @@ impl Snapshot {
 
     pub(super) fn file(&self, path: &Path) -> Option<&SeenFile> {
         self.by_path.get(path).map(|&at| &self.files[at])
+    }
+
+    /// The hosts that records name for their files, where those read another entry than `tools:`.
+    fn chosen_hosts(&self) -> HashMap<PathBuf, &'static dyn Host> {
+        let chosen = self.store.assignments.agents.iter().filter_map(|record| {
+            let host =
+                hosts::by_name(record.host.as_ref()?).filter(|it| it.dialect().keys().len() > 1)?;
+            let Target::File(text) = &record.target else { return None };
+            Some((self.context.stored_path(text), host))
+        });
+        chosen.collect()
     }
 
     /// Lists the files to read, and notes the place of each in `by_path`.
@@ -241,9 +260,7 @@ impl Snapshot {
         let distinct: HashSet<&PathBuf> = roots.iter().flatten().collect();
         let projects: HashMap<_, _> = distinct.into_par_iter().map(|it| (it, load(it))).collect();
 
-        let in_plugin = |found: &Found| {
-            Some((found.plugin.as_ref()?.root.clone(), AgentId::of_file(&found.path)))
-        };
+        let in_plugin = |found: &Found| Some((found.plugin.as_ref()?.root.clone(), found.stem()));
         let mut seen = HashSet::new();
         let names = self.installed.agents.iter().filter_map(in_plugin);
         let duplicates: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
@@ -251,7 +268,10 @@ impl Snapshot {
         let read = |((found, via), root): ((Found, Via), &Option<PathBuf>)| SeenFile {
             state: match seen_earlier(&found) {
                 Some(file) => Arc::clone(&file.state),
-                None => Arc::new(state_of(&found)),
+                None => Arc::new(match self.installed.inline.get(&found.path) {
+                    Some(note) => FileState::inline(note),
+                    None => state_of(&found),
+                }),
             },
             project: match seen_earlier(&found) {
                 Some(file) => file.project.clone(),

@@ -1,7 +1,7 @@
 //! Finds the extent of a `tools:` entry whose syntax is broken, so that it can be replaced.
 
 use super::fields::{self, Field};
-use super::header::{Entry, TOOLS};
+use super::header::Entry;
 use super::scan::{self, Line};
 use crate::model::Span;
 
@@ -15,11 +15,12 @@ pub(super) struct Salvage {
 
 /// Goes by lines alone, since quotes and brackets cannot be trusted: the entry ends above the next
 /// key. `None` if any of its text could belong to another key, or the reverse.
-pub(super) fn salvage(text: &str, inner: &Span) -> Option<Salvage> {
+pub(super) fn salvage(text: &str, inner: &Span, key: &str) -> Option<Salvage> {
     let text = &text[..inner.end];
     let mut others = fields::scan(text, inner);
     let is_entry = |field: &Field| {
-        field.is(TOOLS, text) || scan::line(text, field.lines.start).content.starts_with("tools:")
+        let rest = scan::line(text, field.lines.start).content.strip_prefix(key);
+        field.is(key, text) || rest.is_some_and(|rest| rest.starts_with(':'))
     };
     let index = others.iter().position(is_entry)?;
     let scanned = others.drain(index..).next()?;

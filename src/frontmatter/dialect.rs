@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{ToolId, ToolSet};
+use super::header::TOOLS;
+use super::rules::{PERMISSION, PERMISSIONS};
+use crate::model::{ToolId, ToolSet, Tools};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,14 +17,44 @@ pub enum Dialect {
     /// `tools: A, B`, where a blank separates too.
     #[serde(rename = "claude")]
     Words,
+    /// `allowed-tools: [a, b]`, where an empty list is every tool.
+    Skill,
+    /// `permission:` with `"*": deny` first, or any other [`super::Rules`].
+    Rules,
 }
 
+/// What a skill lists when it is to have no tools, since it has this one anyway.
+pub const NO_TOOLS: &str = "complete_subtask";
+
 impl Dialect {
+    /// The key under which a new entry is written.
+    pub fn key(self) -> &'static str {
+        self.keys()[0]
+    }
+
+    /// Every key that may hold the entry. Rules count under all of them, a list under the first that is there.
+    pub fn keys(self) -> &'static [&'static str] {
+        match self {
+            Self::List | Self::Words => &[TOOLS],
+            Self::Skill => &["allowed-tools", TOOLS],
+            Self::Rules => &[PERMISSION, TOOLS, PERMISSIONS],
+        }
+    }
+
+    /// What a file that lists `ids` gives.
+    pub(super) fn meaning(self, ids: ToolSet) -> Tools {
+        match (self, &ids[..]) {
+            (Self::Skill, []) => Tools::All,
+            (Self::Skill, [only]) if only == NO_TOOLS => Tools::Only(ToolSet::default()),
+            _ => Tools::Only(ids),
+        }
+    }
+
     /// The names in a value that is one string.
     pub(super) fn split(self, names: &str) -> impl Iterator<Item = &str> {
         let mut depth = 0_usize;
         let separates = move |character: char| match (self, character) {
-            (Self::List, _) => character == ',',
+            (Self::List | Self::Skill | Self::Rules, _) => character == ',',
             (Self::Words, '(' | ')') => {
                 depth = if character == '(' { depth + 1 } else { depth.saturating_sub(1) };
                 false
@@ -32,18 +64,21 @@ impl Dialect {
         names.split(separates).map(str::trim).filter(|name| !name.is_empty())
     }
 
-    /// The entry that grants `tools`, on one line and without its ending.
-    pub(super) fn entry(self, tools: &ToolSet) -> String {
+    /// The list that grants `tools`, on one line and without its ending.
+    pub(super) fn entry(self, key: &str, tools: &ToolSet) -> String {
+        if self == Self::Skill && tools.is_empty() {
+            return format!("{key}: [{NO_TOOLS}]");
+        }
         let ids = || tools.iter().map(ToolId::as_str);
         if self == Self::Words {
             let names = ids().collect::<Vec<_>>().join(", ");
             let has_indicator = names.contains(": ") || names.ends_with(':');
             if is_plain(&names, ",:") && !has_indicator && self.split(&names).eq(ids()) {
-                return format!("tools: {names}");
+                return format!("{key}: {names}");
             }
         }
         format!(
-            "tools: [{}]",
+            "{key}: [{}]",
             ids().map(|id| Quotes::None.write(id)).collect::<Vec<_>>().join(", ")
         )
     }
@@ -81,7 +116,7 @@ fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-fn double_quoted(id: &str) -> String {
+pub(super) fn double_quoted(id: &str) -> String {
     let escaped = id.chars().map(|character| match character {
         '"' | '\\' => format!("\\{character}"),
         _ if needs_escape(character) => format!("\\u{:04X}", u32::from(character)),
@@ -92,7 +127,7 @@ fn double_quoted(id: &str) -> String {
 
 /// Whether YAML 1.1, YAML 1.2 and VS Code all read `text` as that string without quotes, in a place
 /// where the punctuation `also` means nothing.
-fn is_plain(text: &str, also: &str) -> bool {
+pub(super) fn is_plain(text: &str, also: &str) -> bool {
     const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
     let is_safe = |c: char| c.is_alphanumeric() || "/_-.*()@+ ".contains(c) || also.contains(c);
     // No number or date has a slash.

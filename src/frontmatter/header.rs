@@ -19,10 +19,12 @@ pub(super) const TOOLS: &str = "tools";
 pub struct Header {
     pub(super) head: Head,
     pub(super) dialect: Dialect,
+    /// The key of the entry, or the one that it would get.
+    pub(super) key: &'static str,
     /// Every field but the entry.
     pub(super) others: Vec<Field>,
     pub(super) entry: Option<Entry>,
-    tools: Tools,
+    pub(super) tools: Tools,
     /// What is wrong with the entry's syntax. `tools` is then a guess, good only for showing.
     damage: Option<Box<Finding>>,
 }
@@ -74,27 +76,56 @@ impl Header {
 
     /// Also takes an entry with broken syntax, as long as it is certain where it starts and ends.
     pub fn read_for_edit(path: &Path, bytes: &[u8], dialect: Dialect) -> Result<Self, Finding> {
-        Self::of(Head::read(path, bytes)?, dialect)
+        Self::of(Head::read(path, bytes)?, dialect, None)
     }
 
     /// The same header as a host of another dialect reads it.
     pub fn in_dialect(&self, dialect: Dialect) -> Result<Self, Finding> {
-        Self::of(self.head.clone(), dialect)
+        Self::of(self.head.clone(), dialect, None)
     }
 
-    fn of(head: Head, dialect: Dialect) -> Result<Self, Finding> {
+    /// The same header, with the field of `key` for its entry.
+    pub(super) fn at_key(self, key: Option<&str>) -> Result<Self, Finding> {
+        match self.dialect.keys().iter().find(|own| Some(**own) == key) {
+            Some(&key) if key != self.key => Self::of(self.head, self.dialect, Some(key)),
+            _ => Ok(self),
+        }
+    }
+
+    fn of(head: Head, dialect: Dialect, key: Option<&'static str>) -> Result<Self, Finding> {
         let others = fields::scan(head.text(), &head.inner);
+        let is_there = |key: &&str| others.iter().any(|field| field.is(key, head.text()));
+        let is_filled = |key: &&str| {
+            let value = |field: &Field| scan::uncommented(head.text()[field.value.clone()].trim());
+            others
+                .iter()
+                .any(|it| it.is(key, head.text()) && !["", "[]", "''", "\"\""].contains(&value(it)))
+        };
+        let key = match dialect.keys() {
+            [only] => only,
+            keys => {
+                let mut keys = keys.iter().copied();
+                key.or(keys.clone().find(is_filled))
+                    .or(keys.find(is_there))
+                    .unwrap_or(dialect.key())
+            }
+        };
         let mut header =
-            Self { head, dialect, others, entry: None, tools: Tools::All, damage: None };
+            Self { head, dialect, key, others, entry: None, tools: Tools::All, damage: None };
         let key_lines = expect_key_lines(header.head.text(), header.others.first());
         key_lines.map_err(|refusal| refusal.in_source(header.source()))?;
+        if dialect == Dialect::Rules {
+            let damage = header.take_rules().map_err(|it| it.in_source(header.source()))?;
+            let damage = damage.map(|it| it.in_source(header.source()).into());
+            return Ok(Self { damage, ..header });
+        }
         let Err(refusal) = header.take_entry() else { return Ok(header) };
 
         let damage = refusal.in_source(header.source());
-        let salvage = broken::salvage(header.head.text(), &header.head.inner);
+        let salvage = broken::salvage(header.head.text(), &header.head.inner, key);
         let Some(Salvage { entry, others, names }) = salvage else { return Err(damage) };
         header.others = others;
-        if !matches!(header.find_key(), Ok(None)) {
+        if !matches!(header.find_key(key), Ok(None)) {
             return Err(damage);
         }
         let tools = Tools::Only(dialect.split(&names).collect());
@@ -107,6 +138,11 @@ impl Header {
 
     pub fn dialect(&self) -> Dialect {
         self.dialect
+    }
+
+    /// The key of the entry, or the one that it would get.
+    pub fn key(&self) -> &'static str {
+        self.key
     }
 
     /// Whether the file has a header at all.
@@ -155,7 +191,8 @@ impl Header {
 
     /// Whether the dashes of a block list are out of line, which YAML refuses or misreads.
     pub(super) fn is_ragged(&self) -> bool {
-        let text = self.entry.as_ref().map_or("", |entry| &self.head.text()[entry.span.clone()]);
+        let list = self.entry.as_ref().filter(|_| self.dialect != Dialect::Rules);
+        let text = list.map_or("", |entry| &self.head.text()[entry.span.clone()]);
         let items = text.lines().skip(1).filter(|line| line.trim_start().starts_with("- "));
         let mut indents = items.map(|line| line.find('-'));
         indents.next().is_some_and(|first| indents.any(|indent| indent != first))
@@ -174,6 +211,10 @@ impl Header {
 
     pub(super) fn line_of(&self, span: &Span) -> usize {
         self.source().line_at(span.start).0
+    }
+
+    pub(super) fn entry_text(&self) -> Option<String> {
+        self.entry.as_ref().map(|entry| self.head.text()[entry.span.clone()].to_owned())
     }
 
     pub(super) fn entry_line(&self) -> Option<usize> {
@@ -196,30 +237,41 @@ impl Header {
 
     fn take_entry(&mut self) -> Result<(), Refusal> {
         let text = self.head.text();
-        let Some((index, key)) = self.find_key()? else { return Ok(()) };
+        let Some((index, key)) = self.find_key(self.key)? else { return Ok(()) };
         let field = self.others.remove(index);
         let value = value::read(text, &field)?;
         let stray = self.others.get(index).filter(|next| next.key.is_none());
         if let Some(stray) = stray.filter(|_| text[..value.end].ends_with([',', ':'])) {
-            let message = "this line is not indented, so it may or may not belong to `tools:`";
+            let message = format!(
+                "this line is not indented, so it may or may not belong to `{}:`",
+                self.key
+            );
             let line = scan::line(text, stray.lines.start).span();
             return Err(Refusal::new(agent::TOOLS_FORM, line, message));
         }
-        let tools = self.tools_in(&value.form)?;
-        let is_blank = tools.is_empty() && !matches!(value.form, Form::List(_));
+        let tools = match value.form {
+            // There a word for null is a name like any other, and gives nothing.
+            Form::Blank if self.dialect == Dialect::Skill && value.end > field.value.start => {
+                Tools::Only(ToolSet::default())
+            }
+            _ => self.dialect.meaning(self.tools_in(&value.form)?),
+        };
+        let is_empty = tools.listed().is_some_and(|ids| ids.is_empty());
+        let is_blank =
+            is_empty && self.dialect != Dialect::Skill && !matches!(value.form, Form::List(_));
         self.entry = Some(Entry { is_blank, ..Entry::new(text, key, field, value.end) });
-        self.tools = Tools::Only(tools);
+        self.tools = tools;
         Ok(())
     }
 
-    /// The field that is the entry, and its key.
-    fn find_key(&self) -> Result<Option<(usize, Span)>, Refusal> {
+    /// The field of `name`, and where that key is.
+    pub(super) fn find_key(&self, name: &str) -> Result<Option<(usize, Span)>, Refusal> {
         let text = self.head.text();
         let mut found: Option<(usize, Span)> = None;
         let mut unclosed: Option<&Span> = None;
         for (index, field) in self.others.iter().enumerate() {
-            let Some(key) = field.key.clone().filter(|_| field.is(TOOLS, text)) else {
-                expect_no_disguise(text, field)?;
+            let Some(key) = field.key.clone().filter(|_| field.is(name, text)) else {
+                expect_no_disguise(text, field, name)?;
                 unclosed = field.unclosed.as_ref().or(unclosed);
                 continue;
             };
@@ -227,15 +279,15 @@ impl Header {
                 return Err(value::unclosed(text, reach.start));
             }
             if let Some((_, first)) = found {
-                let message = format!("`tools:` is also on line {}", self.line_of(&first));
+                let message = format!("`{name}:` is also on line {}", self.line_of(&first));
                 return Err(Refusal::new(agent::DUPLICATE_TOOLS, key, message));
             }
             found = Some((index, key));
         }
         // A key of the header's own wins over a merged one.
         let merge = self.others.iter().find(|field| field.is("<<", text));
-        if let Some(merge) = merge.filter(|_| found.is_none() && text.contains(TOOLS)) {
-            let message = "this merge key may bring in a `tools:` entry";
+        if let Some(merge) = merge.filter(|_| found.is_none() && text.contains(name)) {
+            let message = format!("this merge key may bring in a `{name}:` entry");
             return Err(Refusal::new(agent::TOOLS_INDIRECT, merge.lines.clone(), message));
         }
         Ok(found)
@@ -274,19 +326,19 @@ fn expect_key_lines(text: &str, first: Option<&Field>) -> Result<(), Refusal> {
 }
 
 /// Refuses another field that is meant as the entry, or that some host takes for it.
-fn expect_no_disguise(text: &str, field: &Field) -> Result<(), Refusal> {
+fn expect_no_disguise(text: &str, field: &Field, name: &str) -> Result<(), Refusal> {
     let line = scan::line(text, field.lines.start);
-    let Some((before, after)) = line.content.split_once(TOOLS) else { return Ok(()) };
+    let Some((before, after)) = line.content.split_once(name) else { return Ok(()) };
     let before = before.trim_end_matches(['"', '\'']);
     let after = after.trim_start_matches(['"', '\'']).trim_ascii_start();
     let is_marked = before.starts_with(['&', '!', '?'])
         && before.ends_with(scan::BLANKS)
         && scan::key(before).is_none();
     if before.is_empty() && after.starts_with(':') {
-        let message = "hosts do not see `tools:` without a space after the colon";
+        let message = format!("hosts do not see `{name}:` without a space after the colon");
         Err(Refusal::new(agent::TOOLS_UNSPACED, line.span(), message))
     } else if is_marked && (after.is_empty() || after.starts_with([':', '#'])) {
-        let message = "the `tools` key is written with an anchor, a tag or `?`";
+        let message = format!("the `{name}` key is written with an anchor, a tag or `?`");
         Err(Refusal::new(agent::TOOLS_INDIRECT, line.span(), message))
     } else {
         Ok(())

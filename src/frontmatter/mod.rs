@@ -4,6 +4,8 @@
 //! header from the file, [`fields`] divides it into top-level fields, and [`value`] reads one of
 //! them. A [`Patch`] replaces the entry, and [`verify`] checks the result.
 //!
+//! A host may have another key for the entry, or [`Rules`] in place of a list: see [`Dialect`].
+//!
 //! What a host makes of a header is another question, which each host answers with [`Keys`].
 
 mod anchor;
@@ -18,18 +20,23 @@ mod layout;
 mod mentions;
 mod patch;
 mod refusal;
+mod rule_fields;
+mod rule_text;
+pub mod rules;
 pub mod scan;
 mod setting;
+mod step;
 #[cfg(test)]
 mod tests;
 mod value;
 mod verify;
 
 pub use compare::same_but_for_entry;
-pub use dialect::Dialect;
+pub use dialect::{Dialect, NO_TOOLS};
 pub use header::Header;
 pub use keys::{AgentText, Keys, enclosed_lines};
 pub use mentions::{Mention, mentions};
 pub use patch::Patch;
 pub use refusal::Conflict;
+pub use rules::Rules;
 pub use verify::verify;

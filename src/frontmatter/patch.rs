@@ -1,155 +1,91 @@
-//! One change of the `tools:` entry, as a value that can be stored, applied and taken back.
+//! One change of the entry, as a value that can be stored, applied and taken back.
 
 use serde::{Deserialize, Serialize};
 
-use super::anchor::Anchor;
-use super::head::FENCE;
-use super::{Conflict, Dialect, Header, layout};
-use crate::model::{Span, Tools};
+use super::rules::KEYS;
+use super::step::Step;
+use super::{Conflict, Dialect, Header, layout, rule_text};
+use crate::model::Tools;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Patch {
-    dialect: Dialect,
-    old: Side,
-    new: Side,
-    #[serde(rename = "place")]
-    anchor: Anchor,
-    /// Both entries include the rest of their last line, since a comment there is an item's.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    has_whole_lines: bool,
-}
-
-/// What a file has on one side of a patch.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Side {
-    NoHeader,
-    NoKey,
-    Entry(Verbatim),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Verbatim {
-    text: String,
-    /// Only for an entry with a comment that cannot be decoded.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    bytes: Option<Vec<u8>>,
-}
-
-/// Puts an entry, with text on either side, in place of a span of the head.
-struct Splice<'a> {
-    span: Span,
-    before: String,
-    entry: Option<&'a Verbatim>,
-    after: String,
+    #[serde(flatten)]
+    first: Step,
+    /// Rules may stand under several keys, each of which takes a step.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more: Vec<Step>,
 }
 
 impl Patch {
     pub(super) fn new(header: &Header, tools: &Tools) -> Self {
+        if header.dialect == Dialect::Rules {
+            let idle = || Self::of_step(Step::new(header, header.entry_text(), false));
+            return Self::of_steps(rule_steps(header, tools)).unwrap_or_else(idle);
+        }
         let kept = tools.listed().and_then(|tools| layout::edited(header, tools));
         let has_whole_lines = kept.is_some();
-        let old = Side::of(header, has_whole_lines);
-        let new = match (tools.listed(), &old) {
-            (Some(tools), _) => {
-                let text = kept.unwrap_or_else(|| header.dialect.entry(tools));
-                Side::Entry(Verbatim { text, bytes: None })
-            }
-            (None, Side::NoHeader) => Side::NoHeader,
-            (None, _) => Side::NoKey,
-        };
-        Self { dialect: header.dialect, old, new, anchor: Anchor::of(header), has_whole_lines }
+        let entry = kept.or_else(|| Some(header.dialect.entry(header.key, tools.listed()?)));
+        Self::of_step(Step::new(header, entry, has_whole_lines))
+    }
+
+    fn of_step(first: Step) -> Self {
+        Self { first, more: Vec::new() }
+    }
+
+    fn of_steps(steps: impl IntoIterator<Item = Step>) -> Option<Self> {
+        let mut steps = steps.into_iter();
+        Some(Self { first: steps.next()?, more: steps.collect() })
+    }
+
+    fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        std::iter::once(&self.first).chain(&self.more)
     }
 
     /// The whole file with the new entry. Its other parts may have been edited since it was read.
     pub fn apply(&self, bytes: &[u8]) -> Result<Vec<u8>, Conflict> {
-        let header = Header::reread(bytes, self.dialect)?;
-        if !self.finds(&self.old, &header) {
-            return Err(Conflict::new("the `tools:` entry has changed since", header.entry_line()));
-        }
-        let Splice { span, before, entry, after } = self.splice(&header);
-        let (head, span) = (&header.head, header.head.in_bytes(&span));
-        let entry = entry.map(|it| it.bytes.clone().unwrap_or_else(|| head.encode(&it.text)));
-        let middle =
-            [head.encode(&before), entry.unwrap_or_default(), head.encode(&after)].concat();
-        let edited = [&bytes[..span.start], &middle, &bytes[span.end..]].concat();
-        match Header::reread(&edited, self.dialect) {
-            Ok(result) if self.finds(&self.new, &result) && others(&result).eq(others(&header)) => {
-                Ok(edited)
-            }
-            _ => {
-                let reason =
-                    "the `tools:` entry cannot change without affecting the lines around it";
-                Err(Conflict::new(reason, header.entry_line()))
-            }
-        }
+        self.more.iter().try_fold(self.first.apply(bytes)?, |bytes, step| step.apply(&bytes))
     }
 
     pub fn dialect(&self) -> Dialect {
-        self.dialect
+        self.first.dialect
     }
 
     /// The patch that brings the old entry back, byte for byte and in its old place.
     pub fn reversed(&self) -> Self {
-        Self { old: self.new.clone(), new: self.old.clone(), ..self.clone() }
+        Self::of_steps(self.steps().rev().map(Step::reversed)).expect("there is a first step")
     }
 
     pub fn is_applied(&self, bytes: &[u8]) -> bool {
-        Header::reread(bytes, self.dialect).is_ok_and(|header| self.finds(&self.new, &header))
+        self.steps().all(|step| step.is_applied(bytes))
     }
 
     /// What [`Header::source`] holds afterwards.
     pub fn preview(&self, header: &Header) -> String {
-        let Splice { span, before, entry, after } = self.splice(header);
-        let (text, entry) = (header.head.text(), entry.map_or("", |entry| &entry.text));
-        [&text[..span.start], &before, entry, &after, &text[span.end..]].concat()
-    }
-
-    fn finds(&self, side: &Side, header: &Header) -> bool {
-        side.entry() == Side::of(header, self.has_whole_lines).entry()
-    }
-
-    fn splice(&self, header: &Header) -> Splice<'_> {
-        let entry = self.new.entry();
-        let only = |span| Splice { span, before: String::new(), entry, after: String::new() };
-        match (&header.entry, &self.new) {
-            (Some(old), Side::Entry(_)) => only(old.replaced(self.has_whole_lines)),
-            (Some(_), Side::NoHeader) if header.is_only_entry() => {
-                only(0..header.head.text().len())
-            }
-            (Some(old), _) => only(old.extent.clone()),
-            (None, Side::Entry(_)) => {
-                let (at, indent, ending) = self.anchor.find(header);
-                let newline = header.head.newline;
-                let fence = if header.head.exists() { "" } else { &format!("{FENCE}{newline}") };
-                let (before, after) = (format!("{fence}{indent}"), format!("{ending}{fence}"));
-                Splice { span: at..at, before, entry, after }
-            }
-            (None, _) => only(0..0),
-        }
+        let next = |text: String, step: &Step| match with_text(header, &text) {
+            Some(header) => step.preview(&header),
+            None => text,
+        };
+        self.more.iter().fold(self.first.preview(header), next)
     }
 }
 
-impl Side {
-    fn of(header: &Header, has_whole_lines: bool) -> Self {
-        match header.entry.as_ref().map(|entry| entry.replaced(has_whole_lines)) {
-            Some(span) => Self::Entry(Verbatim {
-                bytes: header.head.undecodable(&span),
-                text: header.head.text()[span].to_owned(),
-            }),
-            None if header.head.exists() => Self::NoKey,
-            None => Self::NoHeader,
+/// A new key comes before an old one goes, so that it can take its place.
+fn rule_steps(header: &Header, tools: &Tools) -> Vec<Step> {
+    let wanted = tools.listed().map(|ids| rule_text::wanted(header, ids));
+    let mut values = KEYS.map(|key| (key, wanted.as_ref().and_then(|rules| rules.get(key))));
+    values.sort_by_key(|(_, value)| value.is_none());
+    let (mut steps, mut header) = (Vec::new(), header.clone());
+    for (key, value) in values {
+        let Ok(at_key) = header.clone().at_key(Some(key)) else { break };
+        let step = Step::new(&at_key, value.map(|it| rule_text::entry(&at_key, it)), false);
+        if !step.is_idle() {
+            header = with_text(&header, &step.preview(&at_key)).unwrap_or(header);
+            steps.push(step);
         }
     }
-
-    fn entry(&self) -> Option<&Verbatim> {
-        match self {
-            Self::Entry(entry) => Some(entry),
-            Self::NoHeader | Self::NoKey => None,
-        }
-    }
+    steps
 }
 
-/// The text of each field but the entry.
-fn others(header: &Header) -> impl Iterator<Item = &str> {
-    header.others.iter().map(|field| &header.head.text()[field.lines.clone()])
+fn with_text(header: &Header, text: &str) -> Option<Header> {
+    Header::reread(&header.encoding().encode(text), header.dialect).ok()
 }

@@ -38,6 +38,10 @@ impl Header {
 
     /// The ids of the entry in the file's order, each with its place.
     pub fn ids(&self) -> Vec<Word> {
+        if self.dialect == Dialect::Rules {
+            let given = self.rule_names().into_iter().filter(|(_, is_denied)| !is_denied);
+            return given.map(|(name, _)| name).collect();
+        }
         let entry = self.entry.as_ref().map(|entry| Setting { header: self, field: &entry.field });
         entry.as_ref().map(Setting::list).unwrap_or_default()
     }

@@ -16,6 +16,9 @@ pub fn verify(
         return Err(Conflict::new(reason, new.entry_line()));
     }
     let is_kept = match (changeable(&old, &new), changeable(&new, &old)) {
+        _ if dialect == Dialect::Rules => {
+            without_rules(before, &old, &new) == without_rules(after, &new, &old)
+        }
         (Some(old), Some(new)) => {
             before[..old.start] == after[..new.start] && before[old.end..] == after[new.end..]
         }
@@ -26,7 +29,7 @@ pub fn verify(
     if is_kept {
         Ok(())
     } else {
-        Err(Conflict::new("bytes outside the `tools:` entry changed", None))
+        Err(Conflict::new(format!("bytes outside the `{}:` entry changed", new.key), None))
     }
 }
 
@@ -40,6 +43,20 @@ fn changeable(header: &Header, other: &Header) -> Option<Span> {
         None => &entry.extent,
     };
     Some(header.head.in_bytes(span))
+}
+
+/// The file of `header` without its rules, and without fences that `other` lacks and only they need.
+fn without_rules(bytes: &[u8], header: &Header, other: &Header) -> Vec<u8> {
+    let mut spans: Vec<Span> =
+        header.rule_fields().iter().map(|(_, it)| it.lines.clone()).collect();
+    if !other.exists() && spans.iter().map(Span::len).sum::<usize>() == header.head.inner.len() {
+        spans = Vec::from_iter(std::iter::once(0..header.head.text().len()));
+    }
+    let mut rest = bytes.to_vec();
+    for span in spans.iter().rev() {
+        rest.drain(header.head.in_bytes(span));
+    }
+    rest
 }
 
 fn is_without(longer: &[u8], part: &Span, shorter: &[u8]) -> bool {

@@ -13,6 +13,11 @@ pub trait Client {
     /// The `name` in the `package.json` of its install.
     fn package(&self) -> &'static str;
 
+    /// Whether a package of this name is an install of it.
+    fn is_package(&self, name: &str) -> bool {
+        name == self.package()
+    }
+
     /// Whether it is commonly installed without its command on `PATH`.
     fn is_graphical(&self) -> bool {
         false
@@ -69,13 +74,22 @@ pub fn version(client: &dyn Client, program: &Path) -> Option<String> {
     let beside_shim = format!("node_modules/{}/package.json", client.package());
     let declared = |path: PathBuf| {
         let (_, package) = document::read(&path).ok()??;
-        let is_own = package.text("name") == Some(client.package());
+        let is_own = package.text("name").is_some_and(|name| client.is_package(name));
         package.text("version").filter(|_| is_own).map(str::to_owned)
     };
     program.canonicalize().ok()?.ancestors().take(LEVELS).find_map(|place| {
         let name = place.file_name()?.to_str()?;
         // A version manager keeps releases of Node, not of the host, in its `versions`.
         if place.parent()?.ends_with(Path::new(client.program()).join("versions")) {
+            return Some(name.to_owned());
+        }
+        // Homebrew keeps each release in `Cellar/FORMULA/VERSION`.
+        let formula =
+            place.parent().filter(|it| it.parent().is_some_and(|it| it.ends_with("Cellar")));
+        if formula
+            .and_then(|it| it.file_name()?.to_str())
+            .is_some_and(|it| it.starts_with(client.program()))
+        {
             return Some(name.to_owned());
         }
         let packages = ["package.json", "resources/app/package.json", &beside_shim];

@@ -1,11 +1,11 @@
-//! The JSON files that hosts keep: settings, registries, manifests and MCP configs.
+//! The JSON and TOML files that hosts keep: settings, registries, manifests and MCP configs.
 
 use std::path::Path;
 
 use super::Host;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Code, Finding, Source, Span, codes};
-use crate::syntax::{Encoding, Node, jsonc};
+use crate::syntax::{Encoding, Node, jsonc, toml};
 
 /// A file as we read it: with comments and trailing commas, and in any encoding.
 pub struct Document {
@@ -46,16 +46,26 @@ pub fn read(path: &Path) -> Result<Option<(Source, Node)>, Finding> {
 }
 
 impl Document {
+    /// In TOML if its name says so.
     fn read(path: &Path) -> Result<Option<Self>, Finding> {
         let (source, encoding) = match read::text(path, Limit::DOCUMENT) {
             Ok(text) => text,
             Err(ReadError::Missing) => return Ok(None),
             Err(error) => return Err(error.finding(path)),
         };
-        match jsonc::parse(source.text()) {
-            Ok(node) => Ok(Some(Self { source, node, encoding })),
+        Ok(Some(Self { encoding, ..Self::parse(source)? }))
+    }
+
+    pub(super) fn parse(source: Source) -> Result<Self, Finding> {
+        let (language, parsed) = match source.path.extension() {
+            Some(extension) if extension == "toml" => ("TOML", toml::parse(source.text())),
+            _ => ("JSON", jsonc::parse(source.text())),
+        };
+        match parsed {
+            Ok(node) => Ok(Self { source, node, encoding: Encoding::Utf8 }),
             Err(error) => {
-                let finding = Finding::new(codes::file::SYNTAX, format!("not valid JSON: {error}"));
+                let finding =
+                    Finding::new(codes::file::SYNTAX, format!("not valid {language}: {error}"));
                 Err(place(finding, &source, &error.span))
             }
         }

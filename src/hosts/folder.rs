@@ -22,10 +22,23 @@ pub struct Folder {
     depth: Depth,
     /// By a file's path below the folder, or its name.
     takes: fn(&Path) -> bool,
+    /// Whether it runs even a file without a header, which is else taken for a note.
+    takes_notes: bool,
     /// Why the host does not look here, though a setting asks it to.
     pub refusal: Option<Finding>,
     /// The files here that the host passes over, each with why.
     pub passed_over: HashMap<PathBuf, Finding>,
+    /// All that the host finds here, where it takes a look into each file to tell. Such agents are
+    /// its own, whoever owns the folder.
+    pub listed: Option<Vec<Listed>>,
+}
+
+/// A file that a host has found and looked into.
+#[derive(Clone)]
+pub struct Listed {
+    pub path: PathBuf,
+    pub name: String,
+    pub is_agent: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +68,19 @@ impl Naming {
 
 impl Folder {
     pub fn new(path: PathBuf, depth: Depth, takes: fn(&Path) -> bool) -> Self {
-        Self { path, depth, takes, refusal: None, passed_over: HashMap::new() }
+        Self {
+            path,
+            depth,
+            takes,
+            takes_notes: false,
+            refusal: None,
+            passed_over: HashMap::new(),
+            listed: None,
+        }
+    }
+
+    pub fn taking_notes(self) -> Self {
+        Self { takes_notes: true, ..self }
     }
 
     pub fn refused(self, refusal: Option<Finding>) -> Self {
@@ -72,7 +97,11 @@ impl Folder {
         let inside = file.strip_prefix(&self.path).ok()?;
         let inside = if inside == "" { Path::new(file.file_name()?) } else { inside };
         let is_reached = self.depth == Depth::Recursive || inside.components().nth(1).is_none();
-        (is_reached && (self.takes)(inside)).then_some(inside)
+        let is_taken = match &self.listed {
+            Some(listed) => listed.iter().any(|it| it.path.as_os_str() == file.as_os_str()),
+            None => is_reached && (self.takes)(inside),
+        };
+        is_taken.then_some(inside)
     }
 }
 
@@ -107,6 +136,9 @@ pub fn is_named_like_an_agent(path: &Path) -> bool {
 /// The agents of one folder by any of these rules for it, in order of path. It need not exist.
 pub(super) fn list(rules: &[&Folder], findings: &mut Vec<Finding>) -> Vec<PathBuf> {
     let Some(deepest) = rules.iter().max_by_key(|rule| rule.depth) else { return Vec::new() };
+    if let Some(listed) = &deepest.listed {
+        return listed.iter().filter(|it| it.is_agent).map(|it| it.path.clone()).collect();
+    }
     let absent = |error: io::Error| matches!(error.into(), read::ReadError::Missing);
     if deepest.path.symlink_metadata().is_err_and(absent) {
         return Vec::new();
@@ -117,7 +149,9 @@ pub(super) fn list(rules: &[&Folder], findings: &mut Vec<Finding>) -> Vec<PathBu
             && match Naming::of(path) {
                 Some(Naming::Suffixed) => true,
                 // Subfolders often hold the notes that agents refer to.
-                Some(Naming::Markdown) => entry.depth() <= 1 || opens_with_header(path),
+                Some(Naming::Markdown) if entry.depth() <= 1 => true,
+                _ if rules.iter().any(|rule| rule.takes_notes) => true,
+                Some(Naming::Markdown) => opens_with_header(path),
                 None => is_described(path),
             }
     };

@@ -7,7 +7,7 @@ use super::folder::Folder;
 use super::plugin::Listing;
 use super::{ALL, DEFAULT, Host, Manifest, Plugin, Settings};
 use crate::machine::Machine;
-use crate::model::Finding;
+use crate::model::{AgentId, Finding};
 
 pub trait Locations {
     /// The folders that it reads without being told to, best first. No I/O.
@@ -23,6 +23,17 @@ pub trait Locations {
         self.folders(machine)
     }
 
+    /// The agents that its settings define, with no file of their own.
+    fn inline_agents(&self, _: &Settings) -> Vec<InlineAgent> {
+        Vec::new()
+    }
+
+    /// Whether a project's file at this path, written with `/`, is one that it reads in a way of
+    /// its own. `diff` then lets it find its agents and settings among such files.
+    fn reads_in_project(&self, _name: &str) -> bool {
+        false
+    }
+
     /// The folders whose files it owns, at any depth. A relative one counts wherever it is. No I/O.
     fn territory(&self, machine: &Machine) -> Vec<PathBuf>;
 
@@ -30,15 +41,14 @@ pub trait Locations {
     fn is_workspace(&self, folder: &Path) -> bool;
 
     /// What its registries say is installed.
-    fn plugins(
-        &self,
-        machine: &Machine,
-        settings: &Settings,
-        findings: &mut Vec<Finding>,
-    ) -> Vec<Listing>;
+    fn plugins(&self, _: &Machine, _: &Settings, _: &mut Vec<Finding>) -> Vec<Listing> {
+        Vec::new()
+    }
 
     /// The files in which it would note a newly installed plugin. They need not exist.
-    fn registries(&self, machine: &Machine) -> Vec<PathBuf>;
+    fn registries(&self, _: &Machine) -> Vec<PathBuf> {
+        Vec::new()
+    }
 
     /// The folders from which it loads toolsets files.
     fn toolset_folders(&self, _machine: &Machine) -> Vec<PathBuf> {
@@ -46,10 +56,14 @@ pub trait Locations {
     }
 
     /// Where in a plugin it looks for the manifest, best first.
-    fn manifests(&self, root: &Path) -> &'static [&'static str];
+    fn manifests(&self, _root: &Path) -> &'static [&'static str] {
+        &[]
+    }
 
     /// The folders and files in which it looks for a plugin's agents.
-    fn plugin_folders(&self, plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<Folder>;
+    fn plugin_folders(&self, _: &Plugin, _: &mut Vec<Finding>) -> Vec<Folder> {
+        Vec::new()
+    }
 
     /// What it calls a plugin that its registry and its manifest name differently.
     fn plugin_name<'a>(&self, listed: &'a str, _declared: &'a str) -> &'a str {
@@ -70,6 +84,22 @@ pub struct Found {
     pub host: &'static dyn Host,
     pub scope: Scope,
     pub plugin: Option<Arc<Plugin>>,
+}
+
+impl Found {
+    pub fn stem(&self) -> AgentId {
+        self.host.quirks().stem(&self.path)
+    }
+}
+
+/// An agent that is defined in a file of settings.
+pub struct InlineAgent {
+    pub name: String,
+    /// That of the file, then `#` and the name.
+    pub path: PathBuf,
+    pub scope: Scope,
+    /// Says where it is, and that it cannot be edited.
+    pub note: Finding,
 }
 
 /// Whom an agent or a server is there for.

@@ -15,8 +15,10 @@ mod locations;
 pub mod logs;
 mod manifest;
 mod marketplace;
+mod opencode;
 mod plugin;
 mod quirks;
+mod reasonix;
 mod registry;
 pub mod runtime;
 pub mod secrets;
@@ -33,7 +35,8 @@ use serde::Serialize;
 
 use crate::sessions::Format;
 pub use locations::{
-    Found, KnownFolders, Locations, Scope, folder_in, owner, toolset_folders, workspace_above,
+    Found, InlineAgent, KnownFolders, Locations, Scope, folder_in, owner, toolset_folders,
+    workspace_above,
 };
 pub use manifest::Manifest;
 pub use plugin::Plugin;
@@ -76,8 +79,14 @@ impl PartialEq for dyn Host + '_ {
     }
 }
 
-pub const ALL: &[&dyn Host] =
-    &[&vscode::VsCode, &copilot::Copilot, &claude::Claude, &gemini::Gemini];
+pub const ALL: &[&dyn Host] = &[
+    &vscode::VsCode,
+    &copilot::Copilot,
+    &claude::Claude,
+    &gemini::Gemini,
+    &opencode::OpenCode,
+    &reasonix::Reasonix,
+];
 
 /// The host whose spelling the store has, and which owns a file that no other host claims.
 pub const DEFAULT: &dyn Host = &vscode::VsCode;

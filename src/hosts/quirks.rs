@@ -1,6 +1,9 @@
 //! Plain facts about how a host treats agent files and plugins.
 
+use std::path::Path;
+
 use super::access::Role;
+use crate::model::AgentId;
 
 pub struct Quirks {
     /// The roles in which it runs agents, the usual one first.
@@ -9,8 +12,16 @@ pub struct Quirks {
     pub is_strict: bool,
     /// Whether it loads a project's agent only once its user has accepted these very bytes.
     pub asks_after_edits: bool,
-    /// Whether its names for tools are as likely to be a server's, so that they give no host away.
+    /// Whether its names for tools are as likely to be a server's or a group's, so that they give no host away.
     pub has_generic_tool_names: bool,
+    /// Whether an id shows that it is an MCP tool's, so that it can be read with no server known.
+    pub marks_mcp_tools: bool,
+    /// Whether an id may be a pattern, so that a list has to be searched for what gives a tool.
+    pub has_patterns: bool,
+    /// Whether the definitions of one name make one agent together.
+    pub merges_namesakes: bool,
+    /// The name of a file whose agent is called after its folder.
+    pub file_of_folder: Option<&'static str>,
     /// Whether some releases skip a file that starts with a UTF-8 byte order mark.
     pub minds_bom: bool,
     /// The key of a header that takes tools away.
@@ -46,6 +57,15 @@ impl Quirks {
         self.roles.first().copied().unwrap_or(Role::Main)
     }
 
+    /// The id of the agent at `path`, without that of a plugin.
+    pub fn stem(&self, path: &Path) -> AgentId {
+        let is_in_folder = self.file_of_folder.is_some_and(|name| path.ends_with(name));
+        match path.parent().and_then(Path::file_name).filter(|_| is_in_folder) {
+            Some(folder) => AgentId::from(&*folder.to_string_lossy()),
+            None => AgentId::of_file(path),
+        }
+    }
+
     /// The role that was `asked` about, or else all of its own.
     pub fn roles_or(&self, asked: Option<Role>) -> Vec<Role> {
         asked.map_or_else(|| self.roles.to_vec(), |role| vec![role])
@@ -56,6 +76,10 @@ impl Quirks {
         is_strict: false,
         asks_after_edits: false,
         has_generic_tool_names: false,
+        marks_mcp_tools: true,
+        has_patterns: false,
+        merges_namesakes: false,
+        file_of_folder: None,
         minds_bom: false,
         denial_key: None,
         servers_key: None,

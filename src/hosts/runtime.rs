@@ -56,7 +56,7 @@ pub trait ToolName {
 impl ToolName for str {
     fn server_and_name(&self) -> (Option<&str>, &str) {
         let by_host = || spelled_out(self).map(|it| (it.server, it.tool));
-        match self.rsplit_once('/').or_else(by_host) {
+        match by_host().or_else(|| self.rsplit_once('/')) {
             Some((server, name)) if !server.is_empty() && !name.is_empty() => (Some(server), name),
             _ => (None, self),
         }

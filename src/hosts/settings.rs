@@ -1,5 +1,6 @@
 //! The settings files that one host obeys in one workspace.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 
 use super::access::Cause;
@@ -19,6 +20,8 @@ pub struct Settings {
     pub unread: Vec<Finding>,
     /// The files that we can read and the host cannot.
     pub ignored: Vec<Finding>,
+    /// What else the host has read, so that working out access takes no I/O.
+    state: Option<Box<dyn Any + Send + Sync>>,
 }
 
 /// A value, and the file that holds it.
@@ -48,6 +51,15 @@ impl Settings {
     /// Weakest first.
     pub fn files(&self) -> impl DoubleEndedIterator<Item = (Scope, &Registry)> {
         self.files.iter().map(|(scope, file)| (*scope, file))
+    }
+
+    pub fn with_state(self, state: impl Any + Send + Sync) -> Self {
+        Self { state: Some(Box::new(state)), ..self }
+    }
+
+    /// `None` where the host is not in use.
+    pub fn state<T: Any>(&self) -> Option<&T> {
+        self.state.as_ref()?.downcast_ref()
     }
 
     pub fn set_alternatives(&mut self, alternatives: Vec<Vec<PathBuf>>) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::access::Cause;
 use super::folder::Folder;
-use super::{Found, Host, Plugin, Scope, Settings};
+use super::{Found, Host, InlineAgent, Plugin, Scope, Settings};
 use crate::machine::Machine;
 use crate::model::Finding;
 
@@ -17,6 +17,7 @@ pub struct Setup {
     pub(super) folders: Vec<(Scope, Folder)>,
     /// Disabled ones too, each with the folders of its agents.
     pub(super) plugins: Vec<(Arc<Plugin>, Vec<Folder>)>,
+    pub(super) inline: Vec<InlineAgent>,
     by_root: HashMap<PathBuf, Vec<usize>>,
     /// The registries and folders that could not be read, so that agents may have been missed.
     pub(super) unread: Vec<Finding>,
@@ -27,6 +28,7 @@ pub struct Setup {
 /// Where a host finds an agent.
 #[derive(Clone)]
 pub struct Place<'a> {
+    pub settings: &'a Settings,
     pub path: &'a Path,
     /// Below the folder that holds it.
     pub relative: &'a Path,
@@ -61,7 +63,8 @@ impl Setup {
         for (at, (plugin, _)) in plugins.iter().enumerate() {
             by_root.entry(plugin.root.clone()).or_default().push(at);
         }
-        Self { host, settings, folders, plugins, by_root, unread, findings }
+        let inline = host.inline_agents(&settings);
+        Self { host, settings, folders, plugins, inline, by_root, unread, findings }
     }
 
     pub fn plugins(&self) -> impl DoubleEndedIterator<Item = &Arc<Plugin>> {
@@ -70,10 +73,11 @@ impl Setup {
 
     /// `None` if the file is nowhere that this host looks. `plugin` is the one that it was found in.
     pub fn place<'a>(&'a self, path: &'a Path, plugin: Option<&Plugin>) -> Option<Place<'a>> {
+        let settings = &self.settings;
         let in_folders = self.folders.iter().enumerate().filter_map(|(rank, (scope, folder))| {
             let (relative, obstacle) =
                 (folder.holds(path)?, folder.obstacle(path).map(Cause::from));
-            Some(Place { path, relative, scope: *scope, plugin: None, rank, obstacle })
+            Some(Place { settings, path, relative, scope: *scope, plugin: None, rank, obstacle })
         });
         let candidates = plugin.and_then(|it| self.by_root.get(&it.root)).into_iter().flatten();
         let in_plugins = candidates.filter_map(|&at| {
@@ -85,6 +89,7 @@ impl Setup {
                 plugin.obstacle().or_else(|| folder.obstacle(path).map(Cause::from)),
             );
             Some(Place {
+                settings,
                 path,
                 relative,
                 scope: Scope::Plugin,
@@ -93,20 +98,32 @@ impl Setup {
                 obstacle,
             })
         });
-        in_folders.chain(in_plugins).min_by_key(|place| place.obstacle.is_some())
+        let inline = self.inline.iter().filter(|it| it.path == path).map(|it| Place {
+            relative: Path::new(&it.name),
+            scope: it.scope,
+            ..self.assume(path, None)
+        });
+        in_folders.chain(in_plugins).chain(inline).min_by_key(|place| place.obstacle.is_some())
     }
 
     /// The place from which it loads `found`, be it the owner or not.
     pub fn loads<'a>(&'a self, found: &'a Found) -> Option<Place<'a>> {
         self.place(&found.path, found.plugin.as_deref()).filter(|place| place.obstacle.is_none())
     }
-}
 
-impl<'a> Place<'a> {
     /// For a file that is kept elsewhere, and judged as if it were installed.
-    pub fn assumed(path: &'a Path, plugin: Option<&'a Arc<Plugin>>) -> Self {
+    pub fn assume<'a>(&'a self, path: &'a Path, plugin: Option<&'a Arc<Plugin>>) -> Place<'a> {
         let relative = path.file_name().map_or(path, Path::new);
-        Self { path, relative, scope: Scope::Elsewhere, plugin, rank: usize::MAX, obstacle: None }
+        let settings = &self.settings;
+        Place {
+            settings,
+            path,
+            relative,
+            scope: Scope::Elsewhere,
+            plugin,
+            rank: usize::MAX,
+            obstacle: None,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Every plugin and agent that the hosts on this machine would find.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ pub struct Installed {
     pub plugins: Vec<Arc<Plugin>>,
     /// Each path once.
     pub agents: Vec<Found>,
+    /// For each of the agents that has no file, the note that says so.
+    pub inline: HashMap<PathBuf, Finding>,
     /// The registries and folders that could not be read, so that agents may have been missed.
     pub unread: Vec<Finding>,
     /// What is wrong with the plugins and settings that were found.
@@ -43,6 +45,7 @@ pub fn survey(machine: &Machine, setups: &[Setup]) -> Installed {
         installed.add_plugins(setup);
     }
     installed.add_folders(machine, setups);
+    setups.iter().for_each(|setup| installed.add_own(setup));
     let mut seen = HashSet::with_capacity(installed.agents.len());
     installed.agents.retain(|agent| seen.insert(agent.path.clone().into_os_string()));
     Finding::sort(&mut installed.unread);
@@ -69,11 +72,26 @@ impl Installed {
         }
     }
 
+    /// The agents that only their host can tell from other things.
+    fn add_own(&mut self, setup: &Setup) {
+        let found = |path, scope| Found { path, host: setup.host, scope, plugin: None };
+        for (scope, folder) in setup.folders.iter().filter(|(_, folder)| folder.listed.is_some()) {
+            let paths = folder::list(&[folder], &mut self.unread);
+            self.agents.extend(paths.into_iter().map(|path| found(path, *scope)));
+        }
+        for agent in &setup.inline {
+            self.agents.push(found(agent.path.clone(), agent.scope));
+            self.inline.insert(agent.path.clone(), agent.note.clone());
+        }
+    }
+
     fn add_folders(&mut self, machine: &Machine, setups: &[Setup]) {
         // A folder is listed once, however many hosts read it. Links come last, so that a file is
         // first met where it really is.
         let mut readers: BTreeMap<(bool, &Path), (Scope, Vec<&Folder>)> = BTreeMap::new();
-        for (scope, folder) in setups.iter().flat_map(|setup| &setup.folders) {
+        for (scope, folder) in
+            setups.iter().flat_map(|setup| &setup.folders).filter(|(_, it)| it.listed.is_none())
+        {
             let key = (folder.path.is_symlink(), &*folder.path);
             let (widest, rules) = readers.entry(key).or_insert((*scope, Vec::new()));
             *widest = (*scope).max(*widest);

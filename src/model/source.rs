@@ -53,6 +53,13 @@ pub struct Word {
     pub span: Span,
 }
 
+impl From<&str> for Word {
+    /// One that stands in no file.
+    fn from(text: &str) -> Self {
+        Self::new(text, 0..0)
+    }
+}
+
 impl Word {
     pub fn new(text: impl Into<SmolStr>, span: Span) -> Self {
         Self { text: text.into(), span }

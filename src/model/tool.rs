@@ -95,6 +95,11 @@ impl ToolId {
         Leaf(self.0.clone())
     }
 
+    /// Whether it is a whole map of rules.
+    pub fn is_rules(&self) -> bool {
+        super::words::is_rules(self)
+    }
+
     /// Whether it holds free text, as `Bash(git commit:*)` does.
     pub fn has_pattern(&self) -> bool {
         super::words::has_pattern(self)
@@ -163,6 +168,9 @@ impl fmt::Display for Tools {
         match self {
             Self::All => f.write_str("all tools"),
             Self::Only(tools) if tools.is_empty() => f.write_str("no tools"),
+            Self::Only(tools) if tools.iter().any(ToolId::is_rules) => {
+                f.write_str("a map of rules")
+            }
             Self::Only(tools) => f.write_str(&super::words::count(tools.len(), "tool")),
         }
     }

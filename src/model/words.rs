@@ -61,7 +61,14 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
 
 /// Whether `text` holds something like `Bash(git commit:*)`, in which anything may stand.
 pub fn has_pattern(text: &str) -> bool {
-    text.match_indices('(').any(|(at, _)| text[..at].ends_with(char::is_alphanumeric))
+    is_rules(text)
+        || text.match_indices('(').any(|(at, _)| text[..at].ends_with(char::is_alphanumeric))
+}
+
+/// Whether `text` has the look of a whole map of rules, as in `permission: {edit: ask}`.
+pub fn is_rules(text: &str) -> bool {
+    let is_after = |key| text.strip_prefix(key).is_some_and(|rest: &str| rest.starts_with(": "));
+    ["tools", "permission", "permissions"].into_iter().any(is_after)
 }
 
 #[cfg(test)]

@@ -80,7 +80,10 @@ fn expect_new_name(fleet: &Fleet, name: &str, remove: &[String]) -> Result<(), F
     let is_odd = |c: char| c.is_whitespace() || c.is_control() || "/*".contains(c);
     let fault = if name.is_empty() || name.contains(is_odd) {
         "cannot be the name of a group"
-    } else if hosts::ALL.iter().any(|host| host.knows(name)) {
+    } else if hosts::ALL
+        .iter()
+        .any(|host| host.knows(name) && !host.quirks().has_generic_tool_names)
+    {
         "is the name of a built-in, which a group would hide"
     } else {
         return Ok(());

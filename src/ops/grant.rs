@@ -136,8 +136,9 @@ fn is_spelled_like_held(expander: Expander<'_>, lists: &Lists, leaves: &LeafSet)
 
 fn removes_list(IntentEditor { context, agent, name, .. }: &IntentEditor<'_>) -> Finding {
     let message = format!(
-        "the intent of `{}` is unrestricted, so this would delete its `tools:` list",
-        agent.id
+        "the intent of `{}` is unrestricted, so this would delete its `{}:` list",
+        agent.id,
+        agent.host.dialect().key()
     );
     let [adopt, assign] = ["adopt", "assign"].map(|verb| context.command(verb, [name]).write());
     let remedy =

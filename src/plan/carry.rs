@@ -84,7 +84,7 @@ fn new_tools(
     let carry = |old: &Tools| {
         let new = match (old, after.intent()) {
             (_, Some(intent)) if before.intent() == Some(old) => intent.clone(),
-            (Tools::Only(ids), _) => Tools::Only(map(ids)),
+            (Tools::Only(ids), _) => Tools::Only(after.speller().as_written(map(ids))),
             // No list says "every tool but these".
             (Tools::All, Some(intent)) if !asked.revoked.is_empty() => intent.clone(),
             (Tools::All, _) => Tools::All,

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::fleet::{Agent, Fleet, Held};
-use crate::hosts::Host;
 use crate::hosts::access::{Access, Cause, Effect, Origin, Permit, Supply, Tool};
+use crate::hosts::{Coverage, Host};
 use crate::model::codes::grant::{
-    DISALLOWED, OUT_OF_REACH, STAYS_ELSEWHERE, WIDER_ELSEWHERE, WITHHELD,
+    DISALLOWED, JOINT, OUT_OF_REACH, STAYS_ELSEWHERE, WIDER_ELSEWHERE, WITHHELD,
 };
 use crate::model::codes::header::TOOLS_LOST;
 use crate::model::{Finding, Leaf, LeafSet, Severity, Tier, Tools, words};
@@ -36,7 +36,7 @@ pub fn revoked(
             if is_owner && can_be_changed {
                 cause.finding(
                     OUT_OF_REACH,
-                    &format!("`tools:` cannot take {tools} from `{}`: ", agent.id),
+                    &format!("`{}:` cannot take {tools} from `{}`: ", header.key(), agent.id),
                 )
             } else {
                 let finding = cause.finding(
@@ -93,6 +93,7 @@ pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -
             if is_chosen { finding } else { finding.with_severity(Severity::Info) }
         }));
     }
+    findings.extend(joint(agent, tools));
     for (host, mut gains) in wider_elsewhere(fleet, agent, tools) {
         gains.retain(|held| held.tier > Some(Tier::Read));
         let named =
@@ -105,6 +106,17 @@ pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -
         findings.extend((!gains.is_empty()).then(|| agent.finding(WIDER_ELSEWHERE, message)));
     }
     findings.into_iter().map(|finding| finding.about(&agent.id)).collect()
+}
+
+/// A note if the agent gains a permission that stands for several tools.
+fn joint(agent: &Agent, tools: &Tools) -> Option<Finding> {
+    let (old, new) = (agent.coverage()?, Coverage::new(agent.speller(), tools));
+    let mut joint = agent.host.catalogue().tools().filter(|tool| tool.joint);
+    let tool = joint.find(|tool| new.allows(&tool.leaf()) && !old.allows(&tool.leaf()))?;
+    let leaves = words::join(tool.leaves.iter().map(|leaf| format!("`{leaf}`")));
+    let message =
+        format!("in {}, `{}` is one permission for {leaves}", agent.host.title(), tool.name);
+    Some(agent.finding(JOINT, message))
 }
 
 /// For each other host that loads the file, what `tools` give there that its own host does not get,
@@ -162,8 +174,11 @@ impl Causes {
                     Permit::Rule(rule) if rule.effect == Effect::Allow => {
                         self.add(name, &rule.cause, rule.origin != Origin::Host)
                     }
-                    Permit::Listed(_) | Permit::Unrestricted if !is_owner => {
-                        self.add(name, &access.cause(permit), false)
+                    // With several keys for the entry, the host may go by another than the one edited.
+                    Permit::Listed(_) | Permit::Unrestricted
+                        if !is_owner || access.host.dialect().keys().len() > 1 =>
+                    {
+                        self.add(name, &access.cause(permit), is_owner)
                     }
                     _ => {}
                 }

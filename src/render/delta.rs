@@ -6,6 +6,8 @@ use similar::{ChangeTag, TextDiff};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use crate::fleet::Context;
+use crate::frontmatter::Rules;
+use crate::hosts;
 use crate::hosts::runtime::{self, ToolName};
 use crate::model::{Delta, Tier, ToolId, ToolSet, words};
 use crate::ops::text_change::TextChange;
@@ -52,7 +54,29 @@ pub fn rows(page: &mut Page, context: &Context, rows: &[&Row], remark: &str) {
     }
 }
 
+/// A map is told by its rules, beside those that a list stands for.
+fn by_rule(page: &mut Page, delta: &Delta) {
+    let lines = |ids: &ToolSet, is_all: bool| match Rules::among(ids) {
+        Some(rules) => rules.lines(),
+        None if is_all => Vec::new(),
+        None => Rules::only(ids).lines(),
+    };
+    let (old, new) = (lines(&delta.removed, delta.from_all), lines(&delta.added, delta.to_all));
+    let [old, new] = [&old, &new].map(|it| Vec::from_iter(it.iter().map(String::as_str)));
+    for change in TextDiff::from_slices(&old, &new).iter_all_changes() {
+        match change.tag() {
+            ChangeTag::Equal => continue,
+            ChangeTag::Insert => page.styled(GOOD, "  + rule  "),
+            ChangeTag::Delete => page.styled(BAD, "  - rule  "),
+        };
+        page.plain(change.value()).end();
+    }
+}
+
 pub fn by_server(page: &mut Page, delta: &Delta) {
+    if delta.added.iter().chain(&delta.removed).any(ToolId::is_rules) {
+        return by_rule(page, delta);
+    }
     let mut lines: BTreeMap<(&str, char), Vec<&str>> = BTreeMap::new();
     // Beside "all tools", a list is not what is gained or lost but what stays.
     let signed = match (delta.from_all, delta.to_all) {
@@ -71,7 +95,8 @@ pub fn by_server(page: &mut Page, delta: &Delta) {
             let (server, name) = tool.server_and_name();
             let name = if is_respelling { tool } else { name };
             // `mcp_db_query` does not show where the server's name ends.
-            let kind = if tool.starts_with("mcp_") { "(MCP)" } else { "(built-in)" };
+            let is_builtin = hosts::ALL.iter().any(|host| host.catalogue().get(tool).is_some());
+            let kind = if tool.contains('_') && !is_builtin { "(MCP)" } else { "(built-in)" };
             lines.entry((server.unwrap_or(kind), sign)).or_default().push(name);
         }
     }

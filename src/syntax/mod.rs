@@ -5,6 +5,7 @@ mod encoding;
 pub mod fuzz;
 pub mod jsonc;
 pub mod jsonc_format;
+pub mod toml;
 mod tree;
 pub mod yaml;
 pub mod yaml_edit;

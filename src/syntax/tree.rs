@@ -30,6 +30,19 @@ pub enum Value {
     Map(Vec<(Word, Node)>),
 }
 
+impl From<Value> for Node {
+    /// One that stands in no file.
+    fn from(value: Value) -> Self {
+        Self { value, span: 0..0 }
+    }
+}
+
+impl From<&str> for Node {
+    fn from(text: &str) -> Self {
+        Value::String(text.into()).into()
+    }
+}
+
 impl Node {
     /// A key that one map has twice, at any depth.
     pub fn repeated_key(&self) -> Option<&Word> {
@@ -82,6 +95,12 @@ impl Node {
 
     pub fn is_number(&self) -> bool {
         matches!(self.value, Value::Number(_))
+    }
+
+    /// Whether it is a whole number above 0.
+    pub fn is_count(&self) -> bool {
+        let Value::Number(text) = &self.value else { return false };
+        text.parse::<f64>().is_ok_and(|number| number > 0.0 && number.fract() == 0.0)
     }
 
     /// A string, or a number as it was written: `1.10` is a fine name.

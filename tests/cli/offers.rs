@@ -39,6 +39,8 @@ struct Offer {
 struct File {
     text: String,
     encoding: String,
+    #[serde(default)]
+    executable: bool,
 }
 
 #[test]
@@ -69,7 +71,11 @@ impl Find {
     fn predict(&self, world: &World) -> Value {
         let filled = |text: &str| text.replace("@world@", world.base.to_str().unwrap());
         for (path, file) in &self.files {
-            world.put(world.base.join(path), encoded(&filled(&file.text), &file.encoding));
+            let path =
+                world.put(world.base.join(path), encoded(&filled(&file.text), &file.encoding));
+            if file.executable {
+                fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+            }
         }
         for (path, target) in &self.links {
             let path = world.base.join(path);

@@ -1,28 +1,36 @@
 //! Whether each host that reads a file gets as far as its `tools:` entry.
 
 use super::linted::{LintedFile, Reader};
-use crate::hosts::access::Loading;
+use crate::hosts::access::{Flaw, Loading, Reading};
 use crate::model::codes::header;
 use crate::model::{Finding, Severity};
 use crate::syntax::Encoding;
 
 pub fn check(linted: &LintedFile<'_>) -> Vec<Finding> {
-    linted.readers().filter_map(|reader| of_reader(linted, reader)).collect()
+    linted.readers().flat_map(|reader| of_reader(linted, reader)).collect()
 }
 
-fn of_reader(linted: &LintedFile<'_>, reader: &Reader) -> Option<Finding> {
-    let loading = linted.agent.reading(reader.host, linted.header.text()).loading;
-    let Some((flaw, message)) = loading.told(&reader.title()) else {
-        return bom(linted, reader).or_else(|| blank_tools(linted, reader));
+fn of_reader(linted: &LintedFile<'_>, reader: &Reader) -> Vec<Finding> {
+    let Reading { keys, loading } = linted.agent.reading(reader.host, linted.header.text());
+    let at = |flaw: &Flaw, message| {
+        let line = linted.header.source().line(flaw.line);
+        linted.finding(flaw.code, Some(line), message).with_remedy(&flaw.remedy)
     };
-    let finding = linted.finding(flaw.code, Some(linted.header.source().line(flaw.line)), message);
-    let finding = finding.with_remedy(&flaw.remedy);
+    let Some((flaw, message)) = loading.told(&reader.title()) else {
+        let place = reader.is_owner.then(|| linted.agent.judged_place(reader.host));
+        let pitfalls = place.iter().flat_map(|it| reader.host.pitfalls(it, &keys, linted.speller));
+        let pitfalls = pitfalls.map(|flaw| at(&flaw, flaw.cause.clone()));
+        return pitfalls
+            .chain(bom(linted, reader).or_else(|| blank_tools(linted, reader)))
+            .collect();
+    };
+    let finding = at(flaw, message);
     match loading {
-        Loading::Unrestricted(_) => Some(finding),
+        Loading::Unrestricted(_) => vec![finding],
         _ if flaw.code == header::BLANK_TOOLS => {
-            reader.is_owner.then(|| finding.with_severity(Severity::Error))
+            Vec::from_iter(reader.is_owner.then(|| finding.with_severity(Severity::Error)))
         }
-        _ => Some(reader.weigh(finding)),
+        _ => vec![reader.weigh(finding)],
     }
 }
 

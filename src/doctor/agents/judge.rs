@@ -34,6 +34,7 @@ impl<'a> Judge<'a> {
             Meaning::Builtin(_)
             | Meaning::Extension
             | Meaning::Everything
+            | Meaning::Several(_)
             | Meaning::EveryServer => None,
             Meaning::Legacy(name) => Some(IdProblem::new(tools::LEGACY).renamed_to(name.current)),
             Meaning::Pattern(_) => Some(IdProblem::new(tools::PATTERN)),

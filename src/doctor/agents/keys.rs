@@ -1,6 +1,7 @@
 //! Keys that look like a restriction and are none.
 
 use super::linted::LintedFile;
+use crate::frontmatter::Dialect;
 use crate::model::{Finding, Severity, Word, codes};
 
 pub fn check(linted: &LintedFile<'_>) -> Vec<Finding> {
@@ -14,20 +15,34 @@ fn ignored(linted: &LintedFile<'_>, key: &Word) -> Option<Finding> {
         let finding = linted.finding(codes::header::IGNORED_KEY, Some(key.span.clone()), message);
         return Some(finding.with_severity(Severity::Info).with_remedy(format!("delete `{key}`")));
     }
+    let (dialect, entry) = (linted.header.dialect(), linted.header.key());
+    let is_read = match dialect {
+        Dialect::Rules => dialect.keys().contains(&&**key),
+        Dialect::Skill => {
+            key.eq_ignore_ascii_case(entry)
+                || (key.eq_ignore_ascii_case("tools") && !linted.is_restricted())
+        }
+        Dialect::List | Dialect::Words => false,
+    };
+    if is_read {
+        return None;
+    }
     let remedy = match &*key.to_lowercase().replace(['-', '_', ' '], "") {
         "allowedtools" | "allowtools" | "tools" | "tool" | "toolsets" | "toosl" | "tols"
         | "toools" => {
             if linted.is_restricted() {
-                format!("delete `{key}`, since `tools:` alone counts")
+                format!("delete `{key}`, since `{entry}:` alone counts")
+            } else if dialect == Dialect::Rules {
+                format!("delete `{key}`, and give the agent its tools with `restrict`")
             } else {
-                format!("rename `{key}` to `tools`")
+                format!("rename `{key}` to `{entry}`")
             }
         }
         "disallowedtools" | "deniedtools" | "excludedtools" | "excludetools" => {
             match quirks.denial_key {
                 Some(right) if key.text == right => return None,
                 Some(right) => format!("rename `{key}` to `{right}`"),
-                None => format!("delete `{key}`, and list under `tools:` what the agent may use"),
+                None => format!("delete `{key}`, and list under `{entry}:` what the agent may use"),
             }
         }
         _ => return None,

@@ -72,6 +72,16 @@ fn in_file(
         });
         problems.extend(judged);
     }
+    if linted.listed().is_some_and(|ids| ids.iter().any(ToolId::is_rules)) {
+        problems.extend(linted.header.rule_names().into_iter().filter_map(|(name, is_denied)| {
+            let problem = if is_denied {
+                judge.denied(linted.speller, &name)
+            } else {
+                judge.granted(linted.speller, &name)
+            };
+            Some((name, problem?))
+        }));
+    }
     if let Some(key) = linted.owner.quirks.denial_key {
         let denied = linted.header.names_under(key).into_iter();
         problems

@@ -1,16 +1,19 @@
 //! A file whose entry cannot be told for sure, with what its host makes of it.
 
 use crate::fleet::{Agent, Context, Fleet};
+use crate::hosts::access::{Flaw, Loading};
 use crate::model::codes::agent::TOOLS_INDIRECT;
 use crate::model::{Finding, words};
 
 pub fn check(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
     let mut finding = with_fix(fleet.context(), agent, agent.file.fault()?.clone());
-    let Some(text) = agent.file.text() else { return Some(finding) };
-    let (access, is_loaded) =
-        (fleet.own_access(agent), agent.reading(agent.host, text).is_loaded());
+    let Some(text) = agent.file.text().filter(|_| !agent.is_inline()) else { return Some(finding) };
+    let (access, reading) = (fleet.own_access(agent), agent.reading(agent.host, text));
+    let is_loaded = reading.is_loaded();
+    let is_fatal = matches!(reading.loading, Loading::Skipped(Flaw { is_fatal: true, .. }));
     let entries = access.list().map(|list| list.entries());
     let effect = match entries {
+        _ if is_fatal => "does not start, and so runs no agent".to_owned(),
         _ if !is_loaded => "does not load the agent".to_owned(),
         None => "gives the agent every tool".to_owned(),
         Some([]) => "gives the agent no tools".to_owned(),

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::client::{self, Wanted};
 use crate::hosts::{self, Host, Manifest, Plugin, Scope};
+use crate::model::Finding;
 use crate::model::codes::plugin::{COMPATIBILITY, DUPLICATE_AGENT, MISSING_FILE, NOT_INSTALLED};
-use crate::model::{AgentId, Finding};
 
 const PARTS: [&str; 4] = ["agents", "skills", "commands", "hooks"];
 const FURTHER_PATHS: [&str; 3] = ["mcpServers", "lspServers", "outputStyles"];
@@ -97,7 +97,7 @@ fn foreign_manifest(plugin: &Plugin) -> Option<Finding> {
 }
 
 fn duplicate_agents(fleet: &Fleet) -> Vec<Finding> {
-    let name = |agent: &Agent| agent.readable().and(agent.path.as_deref()).map(AgentId::of_file);
+    let name = |agent: &Agent| agent.readable().and(agent.stem());
     let in_workspace = fleet.agents.iter().filter(|agent| agent.scope == Scope::Workspace);
     let own: HashMap<_, _> = in_workspace.filter_map(|it| Some((name(it)?, it))).collect();
     let findings = fleet.agents.iter().filter_map(|agent| {

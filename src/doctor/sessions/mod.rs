@@ -13,10 +13,9 @@ pub use history::History;
 pub use reading::Reading;
 
 use super::{StageOutcome, WriteTarget};
-use crate::fleet::{Context, Fleet};
-use crate::hosts;
-use crate::hosts::Coverage;
-use crate::model::{Finding, Leaf, Tools, codes, words};
+use crate::fleet::{Agent, Context, Fleet};
+use crate::hosts::{self, Coverage, Host};
+use crate::model::{Finding, Leaf, State, Tools, codes, words};
 use crate::sessions::{Extent, Log};
 
 /// How many logs `doctor` reads, and how many bytes of each.
@@ -32,11 +31,12 @@ pub(super) fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let extent = |log| if is_large(log) { Extent::Bounded(MOST_BYTES) } else { Extent::Whole };
     let reading = Reading::of(fleet, logs.iter().map(|log| (&*log.path, extent(log))).collect());
 
-    let state = reading.state();
+    let state = or_unsupported(reading.state(), fleet.in_view());
     let mut findings = Evidence::of(context, fleet, reading.digests).findings(context);
     findings.extend(reading.failures.into_iter().map(Finding::demoted));
     let large = logs.iter().filter(|log| is_large(log)).count();
     findings.extend(partly_read(context, has_older, large));
+    findings.extend(unread_hosts(fleet).filter(|_| state != State::Unsupported));
     StageOutcome { state, findings, ..StageOutcome::default() }
 }
 
@@ -46,15 +46,35 @@ pub(super) fn before_write(
     fleet: &Fleet,
     targets: &[WriteTarget<'_>],
 ) -> StageOutcome {
+    let agents = || targets.iter().map(|target| target.agent);
     let losers: Vec<_> = targets.iter().filter(|target| loses(target)).collect();
     if losers.is_empty() {
-        return StageOutcome::over(hosts::logs::newest(&context.machine, 1).len(), Vec::new());
+        let outcome =
+            StageOutcome::over(hosts::logs::newest(&context.machine, 1).len(), Vec::new());
+        return StageOutcome { state: or_unsupported(outcome.state, agents()), ..outcome };
     }
     let reading = Reading::recent(context, fleet);
-    let state = reading.state();
+    let state = or_unsupported(reading.state(), agents());
     let evidence = Evidence::of(context, fleet, reading.digests);
     let findings = losers.into_iter().filter_map(|target| in_use(context, &evidence, target));
     StageOutcome { state, findings: findings.collect(), ..StageOutcome::default() }
+}
+
+/// Other hosts' logs say nothing of agents whose own are not read.
+fn or_unsupported<'a>(state: State, agents: impl Iterator<Item = &'a Agent>) -> State {
+    let mut agents = agents.peekable();
+    let is_unread = agents.peek().is_some() && agents.all(|agent| agent.host.logs().is_none());
+    if is_unread { State::Unsupported } else { state }
+}
+
+/// A note for each host whose agents the logs that were read say nothing of.
+fn unread_hosts(fleet: &Fleet) -> impl Iterator<Item = Finding> {
+    let is_unread =
+        |host: &&&dyn Host| host.logs().is_none() && fleet.in_view().any(|it| it.host == **host);
+    hosts::ALL.iter().filter(is_unread).map(|host| {
+        let message = format!("the session logs of {} are not read", host.title());
+        Finding::new(codes::evidence::UNSUPPORTED, message).named(host.id())
+    })
 }
 
 fn loses(WriteTarget { agent, after, .. }: &WriteTarget<'_>) -> bool {

@@ -29,7 +29,12 @@ use crate::model::Roster;
 
 /// How one host decides what an agent gets.
 pub trait AccessRules {
-    fn read<'a>(&self, text: AgentText<'a>, in_plugin: bool) -> Reading<'a>;
+    fn read<'a>(&self, text: AgentText<'a>, place: &Place<'_>) -> Reading<'a>;
+
+    /// What in a header that it loads does not do what it seems to.
+    fn pitfalls(&self, _: &Place<'_>, _: &Keys<'_>, _: Speller<'_>) -> Vec<Flaw> {
+        Vec::new()
+    }
 
     /// What it calls an agent.
     fn agent_name(&self, place: &Place<'_>, keys: &Keys<'_>) -> String;
@@ -77,6 +82,8 @@ pub struct Case<'a, 'p> {
     pub knowledge: &'p dyn Knowledge,
     pub place: &'p Place<'a>,
     pub role: Role,
+    /// The other files of this agent's name, for a host that merges them.
+    pub namesakes: &'p [(Place<'p>, Keys<'p>)],
 }
 
 pub struct Access<'a> {
@@ -92,7 +99,7 @@ pub struct Access<'a> {
     pub speller: Speller<'a>,
     terms: Terms<'a>,
     path: &'a std::path::Path,
-    /// The line of `tools:`, or else the first.
+    /// The line of the entry, or else the first.
     line: usize,
 }
 
@@ -113,7 +120,13 @@ impl<'a> Access<'a> {
             speller: case.speller,
             terms,
             path: place.path,
-            line: keys.line_of("tools"),
+            line: host
+                .dialect()
+                .keys()
+                .iter()
+                .map(|key| keys.line_of(key))
+                .find(|line| *line > 1)
+                .unwrap_or(1),
         }
     }
 

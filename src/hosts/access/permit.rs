@@ -5,7 +5,7 @@ use std::ptr;
 use super::{Access, Cause, Effect, Entry, Origin, Rule, Selector, Usable, fits};
 use crate::hosts::spelling::{Builtin, store_catalogue};
 use crate::hosts::{Server, ServerName};
-use crate::model::Leaf;
+use crate::model::{Leaf, ToolId};
 
 /// One tool as a host knows it.
 #[derive(Clone, Copy)]
@@ -74,7 +74,11 @@ impl Access<'_> {
         let entry = match tool {
             Tool::Builtin(tool) => entries.find(|it| host.interpret(speller, &it.id).gives(tool)),
             Tool::Served(server, name) => {
-                host.ids_for(&server.server_name(), name).iter().find_map(|id| list.get(id))
+                let server = server.server_name();
+                let exact = host.ids_for(&server, name).iter().find_map(|id| list.get(id));
+                let mut patterns = entries.take_while(|_| host.quirks().has_patterns);
+                exact
+                    .or_else(|| patterns.find(|it| host.fits(speller, &it.id, Some(&server), name)))
             }
             Tool::Other(leaf) => {
                 // Its usual spelling comes first, which spares indexing the list.
@@ -103,11 +107,10 @@ impl Access<'_> {
     /// What the agent's header gives besides its list, each with its rule. A server comes whole, as `*`.
     pub fn additions(&self) -> Vec<(Tool<'_>, &Rule)> {
         let mut additions = Vec::new();
-        for rule in self
-            .rules()
-            .iter()
-            .filter(|it| it.effect == Effect::Allow && it.origin == Origin::Header)
-        {
+        let is_added = |it: &&Rule| {
+            it.effect == Effect::Allow && matches!(it.origin, Origin::Header | Origin::Namesake)
+        };
+        for rule in self.rules().iter().filter(is_added) {
             match &rule.selector {
                 Selector::Builtins(names) => {
                     let tools =
@@ -117,16 +120,41 @@ impl Access<'_> {
                 Selector::Server(at) => {
                     additions.push((Tool::Served(&self.terms.servers[*at], "*"), rule))
                 }
-                Selector::Pattern(_) | Selector::McpExcept(_) => {}
+                Selector::Pattern(_) | Selector::McpExcept(_) | Selector::Given(_) => {}
             }
         }
         additions.retain(|(tool, _)| self.permit(*tool).is_held());
         additions
     }
 
+    /// The ids of the rules by which another definition of the agent gives tools other than built-ins.
+    pub fn merged_ids(&self) -> impl Iterator<Item = (&ToolId, &Rule)> {
+        self.rules().iter().filter_map(|rule| match (&rule.selector, rule.effect, rule.origin) {
+            (Selector::Given(id), Effect::Allow, Origin::Namesake) => Some((id, rule)),
+            _ => None,
+        })
+    }
+
+    /// Whether an edit of the entry is what `leaf` lacks.
+    pub fn can_be_granted(&self, leaf: &Leaf) -> bool {
+        match self.permit_of(leaf) {
+            Permit::Unlisted => true,
+            Permit::Rule(rule) => {
+                self.host.rule_maps().is_some()
+                    && rule.effect == Effect::Deny
+                    && rule.origin == Origin::Header
+            }
+            Permit::Unrestricted | Permit::Listed(_) => false,
+        }
+    }
+
     /// The rule of the agent's own header that takes `tool` away, whatever else decides.
     pub fn denial(&self, tool: Tool<'_>) -> Option<&Rule> {
-        self.matching(tool).find(|it| it.origin == Origin::Header && it.effect == Effect::Deny)
+        let mut own = self.matching(tool).filter(|it| it.origin == Origin::Header);
+        match self.host.rule_maps() {
+            Some(_) => own.last().filter(|it| it.effect == Effect::Deny),
+            None => own.find(|it| it.effect == Effect::Deny),
+        }
     }
 
     /// Whether the agent is permitted all that `leaf` stands for, or may be.
@@ -147,10 +175,17 @@ impl Access<'_> {
 
     pub fn cause(&self, permit: Permit<'_>) -> Cause {
         let at_list = |kind, message: &str| Cause::new(kind, message).at(self.path, self.line);
+        let key = self.host.dialect().key();
         match permit {
             Permit::Unrestricted => self.loss.clone().unwrap_or_else(|| match self.line {
-                1 => at_list("no_key", "the file has no `tools:` entry, so it gives every tool"),
-                _ => at_list("in_file", "the file's `tools:` entry gives every tool"),
+                1 => at_list(
+                    "no_key",
+                    &format!("the file has no `{key}:` entry, so it gives every tool"),
+                ),
+                _ if self.host.rule_maps().is_some() => {
+                    at_list("in_file", "no rule of the file withholds it")
+                }
+                _ => at_list("in_file", &format!("the file's `{key}:` entry gives every tool")),
             }),
             Permit::Listed(entry) => {
                 Cause::new("in_file", format!("the file lists `{}`", entry.written))
@@ -184,6 +219,12 @@ impl Access<'_> {
                 ptr::eq(&*self.terms.servers[*at], server)
             }
             (Selector::Pattern(pattern), _) => fits(pattern, &name),
+            (Selector::Given(id), Tool::Served(server, tool)) => {
+                let server = server.server_name();
+                self.host.ids_for(&server, tool).iter().any(|own| *id == **own)
+                    || self.host.fits(self.speller, id, Some(&server), tool)
+            }
+            (Selector::Given(id), Tool::Other(leaf)) => self.speller.grants(id, leaf),
             (Selector::McpExcept(spared), Tool::Served(server, tool)) => {
                 !self.host.ids_for(&server.server_name(), tool).iter().any(|id| spared.contains(id))
             }

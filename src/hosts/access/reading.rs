@@ -30,6 +30,8 @@ pub struct Flaw {
     pub cause: String,
     pub line: usize,
     pub remedy: String,
+    /// The host does not start at all.
+    pub is_fatal: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -67,13 +69,16 @@ impl Loading {
             Self::Unrestricted(flaw) => {
                 Some((flaw, format!("{host} gives the agent every tool: {}", flaw.cause)))
             }
+            Self::Skipped(flaw) if flaw.is_fatal => {
+                Some((flaw, format!("{host} does not start, and so runs no agent: {}", flaw.cause)))
+            }
             Self::Skipped(flaw) => {
                 Some((flaw, format!("{host} does not load the agent: {}", flaw.cause)))
             }
         }
     }
 
-    pub(super) fn cause(&self, host: &dyn Host, source: &Source) -> Option<Cause> {
+    pub fn cause(&self, host: &dyn Host, source: &Source) -> Option<Cause> {
         let (flaw, message) = self.told(host.title())?;
         Some(Cause::new(flaw.code.id, message).at(&source.path, flaw.line).then(&flaw.remedy))
     }
@@ -81,7 +86,7 @@ impl Loading {
 
 impl Flaw {
     pub fn new(line: usize, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { code: UNREADABLE, cause: cause.into(), line, remedy: remedy.into() }
+        Self { code: UNREADABLE, cause: cause.into(), line, remedy: remedy.into(), is_fatal: false }
     }
 
     pub fn utf16(text: AgentText<'_>) -> Option<Self> {

@@ -60,6 +60,8 @@ pub enum Selector {
     Pattern(String),
     /// Every MCP tool but those that one of these ids would give in a list.
     McpExcept(Vec<String>),
+    /// The tools other than built-ins that this id would give in a list.
+    Given(ToolId),
     /// By its place in [`Terms::servers`].
     Server(usize),
 }
@@ -68,6 +70,8 @@ pub enum Selector {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Header,
+    /// Another definition of the same agent.
+    Namesake,
     Settings,
     Host,
 }

@@ -1,36 +1,43 @@
 use std::path::Path;
+use std::sync::Arc;
 
 use proptest::prelude::*;
 
 use super::*;
-use crate::hosts::ALL;
+use crate::hosts::{ALL, DEFAULT, Scope, Settings, plugin};
 use crate::syntax::fuzz;
 
 /// For each host: `l` if it sees the list, `*` if it gives every tool, `-` if it skips the agent.
 fn all_outcomes(bytes: &[u8], in_plugin: bool) -> String {
     let (source, encoding) = AgentText::decode(Path::new("a.md"), bytes);
-    let outcome = |host: &&dyn Host| match host
-        .read(AgentText { source: &source, encoding }, in_plugin)
-        .loading
-    {
-        Loading::AsWritten => 'l',
-        Loading::Unrestricted(_) => '*',
-        Loading::Skipped(_) => '-',
+    let (settings, path) = (Settings::default(), Path::new("agents/a.md"));
+    let plugin =
+        Arc::new(plugin::Listing::default().open(DEFAULT, &Machine::default(), &mut Vec::new()).0);
+    let plugin = in_plugin.then_some(&plugin);
+    let place = Place {
+        settings: &settings,
+        path,
+        relative: path,
+        scope: Scope::User,
+        plugin,
+        rank: 0,
+        obstacle: None,
     };
+    let outcome =
+        |host: &&dyn Host| match host.read(AgentText { source: &source, encoding }, &place).loading
+        {
+            Loading::AsWritten => 'l',
+            Loading::Unrestricted(_) => '*',
+            Loading::Skipped(_) => '-',
+        };
     ALL.iter().map(outcome).collect()
 }
 
-/// Without the strict hosts, which take none of these headers.
+/// Of the hosts that share files: VS Code, Copilot CLI and Claude Code.
 fn outcomes(bytes: &[u8], in_plugin: bool) -> String {
-    let all = all_outcomes(bytes, in_plugin);
-    all.chars().zip(ALL).filter(|(_, host)| !host.quirks().is_strict).map(|(it, _)| it).collect()
+    all_outcomes(bytes, in_plugin).chars().take(3).collect()
 }
 
-fn file(lines: &str) -> String {
-    format!("---\nname: a\n{lines}\ntools: [a]\n---\n")
-}
-
-/// In the order VS Code, Copilot CLI, Claude Code.
 #[test]
 fn parsers_stumble_where_their_hosts_do() {
     for (lines, expected) in [

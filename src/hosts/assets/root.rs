@@ -65,6 +65,10 @@ impl Root {
         skills.chain(commands.map(|path| Self::commands(Scope::Plugin, path, ".md"))).collect()
     }
 
+    pub fn at_any_depth(self) -> Self {
+        Self { levels: MOST_LEVELS, ..self }
+    }
+
     pub fn top_level(self) -> Self {
         Self { levels: 1, ..self }
     }

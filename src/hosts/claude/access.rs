@@ -23,7 +23,8 @@ const MAIN_ONLY: &[&str] = &["AskUserQuestion", "EnterPlanMode", "ScheduleWakeup
 const FOREGROUND_ONLY: &[&[&str]] = &[CRON, TASKS, &["ListAgents", "ReportFindings"]];
 
 impl AccessRules for Claude {
-    fn read<'a>(&self, text: AgentText<'a>, in_plugin: bool) -> Reading<'a> {
+    fn read<'a>(&self, text: AgentText<'a>, place: &Place<'_>) -> Reading<'a> {
+        let in_plugin = place.plugin.is_some();
         header::read(text, in_plugin)
     }
 

@@ -24,6 +24,7 @@ impl HookConfigs for Claude {
     fn hook_grammar(&self) -> &'static Grammar {
         &Grammar {
             events: EVENTS,
+            blocking: &[],
             types: &["command", "prompt", "agent", "http", "mcp_tool"],
             matching: Matching::ExactOrSearch,
             needs_groups: true,

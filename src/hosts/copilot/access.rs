@@ -27,7 +27,7 @@ pub(super) const STAND_INS: [(&[&str], &str); 2] =
     [(&["create", "edit"], "apply_patch"), (&["grep"], "rg")];
 
 impl AccessRules for Copilot {
-    fn read<'a>(&self, text: AgentText<'a>, _in_plugin: bool) -> Reading<'a> {
+    fn read<'a>(&self, text: AgentText<'a>, _: &Place<'_>) -> Reading<'a> {
         header::read(text)
     }
 

@@ -13,6 +13,7 @@ pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
         notification errorOccurred SessionStart SessionEnd UserPromptSubmit PreToolUse \
         PostToolUse PostToolUseFailure PermissionRequest PreCompact Stop SubagentStart \
         SubagentStop Notification ErrorOccurred",
+    blocking: &[],
     types: &["command", "http", "prompt"],
     matching: Matching::Whole,
     needs_groups: false,

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use super::header;
 use super::locations::user_dir;
 use super::settings::strict_json;
-use crate::frontmatter::{Dialect, Header};
+use crate::frontmatter::AgentText;
 use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
 use crate::model::Finding;
@@ -24,7 +25,9 @@ pub fn unaccepted(machine: &Machine, files: &[PathBuf]) -> Vec<(PathBuf, Finding
     }
     let finding = |path: &PathBuf| {
         let bytes = read::bytes(path, Limit::AGENT).ok()?;
-        let name = Header::read_for_edit(path, &bytes, Dialect::List).ok()?.name()?;
+        let (source, encoding) = AgentText::decode(path, &bytes);
+        let reading = header::read(AgentText { source: &source, encoding });
+        let name = reading.keys.root().text("name")?.to_owned();
         let hash = format!("{:x}", Sha256::digest(String::from_utf8_lossy(&bytes).as_bytes()));
         let why = match accepted.and_then(|it| it.text(&name)) {
             Some(known) if known == hash => return None,

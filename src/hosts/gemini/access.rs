@@ -8,6 +8,7 @@ use crate::frontmatter::{AgentText, Keys};
 use crate::hosts::access::{
     AccessRules, Case, Cause, Dropped, Effect, Entry, List, Origin, Reading, Role, Selector, Terms,
 };
+use crate::hosts::servers::schema;
 use crate::hosts::{Place, Server, Servers, Setting};
 use crate::model::Roster;
 use crate::syntax::Node;
@@ -15,7 +16,7 @@ use crate::syntax::Node;
 const BUILT_IN_AGENTS: [&str; 3] = ["cli_help", "codebase_investigator", "generalist"];
 
 impl AccessRules for Gemini {
-    fn read<'a>(&self, text: AgentText<'a>, _in_plugin: bool) -> Reading<'a> {
+    fn read<'a>(&self, text: AgentText<'a>, _: &Place<'_>) -> Reading<'a> {
         header::read(text)
     }
 
@@ -26,7 +27,7 @@ impl AccessRules for Gemini {
 
     fn terms<'a>(&self, case: &Case<'a, '_>, keys: &Keys<'_>) -> Terms<'a> {
         let name = self.agent_name(case.place, keys);
-        let overrides = |key| case.setup.settings.get(&["agents", "overrides", &name, key]);
+
         let mut terms = Terms {
             list: list(keys),
             servers: case.configured().map(Cow::Borrowed).collect(),
@@ -35,8 +36,8 @@ impl AccessRules for Gemini {
         let cause = Cause::new("always", "Gemini CLI gives it to every agent");
         terms.add(Effect::Allow, Selector::builtins(&["complete_task"]), Origin::Host, cause);
         // An override of the agent loses its own servers, unless it has servers too.
-        let added = overrides("mcpServers");
-        if added.is_some() || case.setup.settings.get(&["agents", "overrides", &name]).is_none() {
+        let added = case.setup.settings.all(&["agents", "overrides", &name, "mcpServers"]);
+        if !added.is_empty() || case.setup.settings.get(&["agents", "overrides", &name]).is_none() {
             add_own_servers(&mut terms, case, keys, added);
         }
         let undelegated = switches::apply(&mut terms, case);
@@ -44,16 +45,8 @@ impl AccessRules for Gemini {
         terms
     }
 
-    /// Its client refuses the whole list for one schema.
     fn drops(&self, _: &Server, roster: &Roster) -> Dropped {
-        // A saved list may hold names alone.
-        let mut schemas =
-            roster.tools.iter().filter(|it| roster.source.is_some() || !it.input_schema.is_null());
-        let Some(bad) = schemas.find(|tool| tool.input_schema["type"] != "object") else {
-            return Dropped::new();
-        };
-        let reason = format!("the input schema of `{}` lacks `\"type\": \"object\"`", bad.name);
-        roster.tools.iter().map(|tool| (tool.name.clone(), reason.clone())).collect()
+        schema::all_for_one_untyped(roster)
     }
 }
 
@@ -105,13 +98,15 @@ fn add_own_servers(
     terms: &mut Terms<'_>,
     case: &Case<'_, '_>,
     keys: &Keys<'_>,
-    added: Option<Setting<'_>>,
+    added: Vec<Setting<'_>>,
 ) {
     let of = |source, map: &Node| Servers::inline(&Gemini, source, std::slice::from_ref(map));
     let mut own = keys.get(SERVERS).map(|map| of(keys.source(), map)).unwrap_or_default();
-    let added = added.map(|it| of(&it.file.source, it.value)).unwrap_or_default();
-    own.retain(|server| added.iter().all(|other| other.name != server.name));
-    for server in own.into_iter().chain(added) {
+    for added in added.iter().flat_map(|it| of(&it.file.source, it.value)) {
+        own.retain(|server| server.name != added.name);
+        own.push(added);
+    }
+    for server in own {
         let mut server = server.within(case.place.plugin.cloned());
         // It is merged over a configured server of its name.
         if let Some(base) = case.configured().find(|it| it.name == server.name && it.works()) {

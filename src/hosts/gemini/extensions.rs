@@ -14,6 +14,7 @@ use crate::hosts::registry::Registry;
 use crate::hosts::servers::texts;
 use crate::machine::Machine;
 use crate::model::Finding;
+use crate::model::codes::plugin::INVALID_MANIFEST;
 use crate::syntax::Node;
 
 pub const MANIFEST: &str = "gemini-extension.json";
@@ -31,7 +32,14 @@ pub fn list(machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
         let manifest = document::read(&root.join(MANIFEST)).ok().flatten();
         let switch = manifest.and_then(|(_, it)| switches.as_ref()?.node.get(it.text("name")?));
         let enabled = is_enabled(switch, &machine.root);
+        let is_bare = root.is_dir() && !root.join(MANIFEST).exists();
+        let refusal = is_bare.then(|| {
+            let message =
+                format!("the linked folder has no `{MANIFEST}`, so Gemini CLI does not load it");
+            Finding::new(INVALID_MANIFEST, message).in_file(&root)
+        });
         listings.push(Listing {
+            refusal,
             root,
             enabled,
             registry: registry.clone(),

@@ -26,8 +26,8 @@ const LOCAL: &[Field] = &[
     (SERVERS, "a map of servers' entries", are_servers),
     ("model", "a string", is_text),
     ("temperature", "a number", Node::is_number),
-    ("max_turns", "a whole number above 0", is_count),
-    ("timeout_mins", "a whole number above 0", is_count),
+    ("max_turns", "a whole number above 0", Node::is_count),
+    ("timeout_mins", "a whole number above 0", Node::is_count),
 ];
 const REMOTE: &[Field] = &[
     ("kind", "`local` or `remote`", |it| it.as_str() == Some("remote")),
@@ -131,11 +131,6 @@ fn is_text(value: &Node) -> bool {
 fn is_slug(value: &Node) -> bool {
     let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
     value.as_str().is_some_and(|name| !name.is_empty() && name.chars().all(is_allowed))
-}
-
-fn is_count(value: &Node) -> bool {
-    let number = value.word().filter(|_| value.is_number()).and_then(|it| it.parse::<f64>().ok());
-    number.is_some_and(|number| number > 0.0 && number.fract() == 0.0)
 }
 
 /// Within an entry, keys that it does not know pass.

@@ -12,6 +12,7 @@ impl HookConfigs for Gemini {
     fn hook_grammar(&self) -> &'static Grammar {
         &Grammar {
             events: EVENTS,
+            blocking: &["BeforeTool", "BeforeAgent"],
             types: &["command"],
             matching: Matching::Search,
             needs_groups: true,
@@ -32,6 +33,6 @@ impl HookConfigs for Gemini {
     }
 
     fn trusts_workspace(&self, machine: &Machine) -> Option<bool> {
-        settings::trust(machine, &settings::read(machine)).ok()?
+        *settings::state(&settings::read(machine)).trust.as_ref().ok()?
     }
 }

@@ -8,10 +8,11 @@ use toml::{Spanned, Value};
 
 use super::locations::user_dir;
 use super::spelling::prefix;
-use super::{Gemini, switches};
+use super::{Gemini, settings, switches};
 use crate::hosts::Spelling;
 use crate::hosts::access::{Case, Cause, Effect, Origin, Selector, Terms, fits};
 use crate::hosts::folder::with_extension;
+use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
 
 /// Settings that allow tools, each with the priority that it has among these rules.
@@ -28,7 +29,7 @@ struct File {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Rule {
+pub struct Rule {
     tool_name: Value,
     decision: String,
     priority: u16,
@@ -55,9 +56,13 @@ impl Rule {
     }
 }
 
+pub fn read(machine: &Machine) -> Vec<(Rule, Cause)> {
+    let paths = with_extension(&user_dir(machine).join("policies"), "toml");
+    paths.iter().filter_map(|path| read_rules(path)).flatten().collect()
+}
+
 pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
-    let paths = with_extension(&user_dir(case.machine).join("policies"), "toml");
-    let rules: Vec<_> = paths.iter().filter_map(|path| read_rules(path)).flatten().collect();
+    let rules = &settings::state(&case.setup.settings).policies;
     for (rule, cause) in rules.iter().filter(|(rule, _)| rule.hides()) {
         for name in rule.names() {
             let is_rival = |(other, _): &(Rule, Cause)| {

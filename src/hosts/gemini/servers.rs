@@ -3,7 +3,7 @@
 use super::locations::user_dir;
 use super::{Gemini, settings};
 use crate::hosts::access::Cause;
-use crate::hosts::document::Tolerance;
+use crate::hosts::document::{Document, Tolerance};
 use crate::hosts::servers::{
     Filter, Launching, Reader, Server, ServerConfigs, Shape, Transport, texts,
 };
@@ -69,7 +69,7 @@ impl ServerConfigs for Gemini {
         server.launching = Launching {
             shell_variables: true,
             bare_variables: true,
-            editor_variables: in_extension,
+            separators: in_extension,
             plugin_variables: &["extensionPath"],
             workspace_variables: if in_extension { &["workspacePath"] } else { &[] },
             ..Launching::LITERAL
@@ -118,7 +118,9 @@ pub fn why_not_started(machine: &Machine, settings: &Settings, name: &str) -> Op
     if let Some(list) = allowed_without(settings, name) {
         return Some(refuse(list, format!("`mcp.allowed` lacks `{name}`")));
     }
-    switched_off(machine, name)
+    settings::state(settings)
+        .switches
+        .off(name)
         .or_else(|| settings::distrust(machine, settings).map(|it| (&it).into()))
 }
 
@@ -138,17 +140,38 @@ fn allowed_without<'a>(settings: &'a Settings, name: &str) -> Option<Setting<'a>
     lists.iter().find(|list| !has(list, name)).or(lists.first()).copied()
 }
 
-fn switched_off(machine: &Machine, name: &str) -> Option<Cause> {
-    let path = user_dir(machine).join("mcp-server-enablement.json");
-    let Some(file) = settings::strict_json(&path) else {
-        let cause = Cause::new(
-            "server_disabled",
-            "Gemini CLI cannot read this file, and so starts no server",
-        );
-        return path.exists().then(|| cause.at(&path, 1).then("make it plain JSON"));
-    };
-    let switch = file.node.get(name.trim().to_lowercase().as_str())?.get("enabled")?;
-    let cause = Cause::new("server_disabled", format!("`{name}` is switched off"))
-        .at(&path, file.line(&switch.span));
-    (switch.as_bool() == Some(false)).then(|| cause.then(format!("run `gemini mcp enable {name}`")))
+/// The file in which `gemini mcp disable` notes servers.
+pub enum Switches {
+    Absent,
+    Broken(Cause),
+    Read(Document),
+}
+
+impl Switches {
+    pub fn read(machine: &Machine) -> Self {
+        let path = user_dir(machine).join("mcp-server-enablement.json");
+        match settings::strict_json(&path) {
+            Some(file) => Self::Read(file),
+            None if path.exists() => {
+                let message = "Gemini CLI cannot read this file, and so starts no server";
+                Self::Broken(
+                    Cause::new("server_disabled", message).at(&path, 1).then("make it plain JSON"),
+                )
+            }
+            None => Self::Absent,
+        }
+    }
+
+    fn off(&self, name: &str) -> Option<Cause> {
+        let file = match self {
+            Self::Absent => return None,
+            Self::Broken(cause) => return Some(cause.clone()),
+            Self::Read(file) => file,
+        };
+        let switch = file.node.get(name.trim().to_lowercase().as_str())?.get("enabled")?;
+        let cause = Cause::new("server_disabled", format!("`{name}` is switched off"))
+            .at(&file.source.path, file.line(&switch.span));
+        (switch.as_bool() == Some(false))
+            .then(|| cause.then(format!("run `gemini mcp enable {name}`")))
+    }
 }

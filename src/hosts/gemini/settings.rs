@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Gemini;
 use super::locations::{project_dir, user_dir};
+use super::servers::Switches;
+use super::{Gemini, policies};
 use crate::hosts::access::Cause;
 use crate::hosts::document::{Document, Tolerance};
 use crate::hosts::{Scope, Settings, folder_in};
@@ -21,6 +22,14 @@ const SYSTEM: &str = if cfg!(windows) {
 } else {
     "/etc/gemini-cli/settings.json"
 };
+
+/// What it reads besides its settings.
+pub struct State {
+    /// The user's answer on this workspace, if there is one.
+    pub trust: Result<Option<bool>, Finding>,
+    pub policies: Vec<(policies::Rule, Cause)>,
+    pub switches: Switches,
+}
 
 /// Weakest first.
 pub fn files(machine: &Machine) -> Vec<(Scope, PathBuf)> {
@@ -43,13 +52,19 @@ pub fn read(machine: &Machine) -> Settings {
         files.iter().for_each(|(scope, path)| settings.read(&Gemini, *scope, path, TOLERANCE));
         settings
     };
-    let settings = read_all(files(machine));
-    if trust(machine, &settings).ok() == Some(Some(false)) {
-        return read_all(
+    let mut settings = read_all(files(machine));
+    let trust = trust(machine, &settings);
+    if matches!(trust, Ok(Some(false))) {
+        settings = read_all(
             files(machine).into_iter().filter(|(scope, _)| *scope != Scope::Workspace).collect(),
         );
     }
-    settings
+    let (policies, switches) = (policies::read(machine), Switches::read(machine));
+    settings.with_state(State { trust, policies, switches })
+}
+
+pub fn state(settings: &Settings) -> &State {
+    settings.state().expect("these are its own settings")
 }
 
 /// Why it ends before it runs any agent.
@@ -61,8 +76,8 @@ pub fn fatal(machine: &Machine, settings: &Settings) -> Option<Cause> {
         let message = format!("Gemini CLI does not start with these settings: {}", fault.message);
         return Some(Cause { message, kind: IGNORED.id, ..fault.into() });
     }
-    match trust(machine, settings) {
-        Err(fault) => Some((&fault).into()),
+    match &state(settings).trust {
+        Err(fault) => Some(fault.into()),
         Ok(Some(true)) => None,
         Ok(_) => (machine.is_unattended && has_folder_trust(settings))
             .then(|| (&untrusted(machine)).into()),
@@ -72,12 +87,11 @@ pub fn fatal(machine: &Machine, settings: &Settings) -> Option<Cause> {
 /// A finding if the workspace is untrusted, so that no project agent loads and no server starts.
 /// A new folder counts as trusted where a person can be asked.
 pub fn distrust(machine: &Machine, settings: &Settings) -> Option<Finding> {
-    let is_trusted = trust(machine, settings).ok()?.unwrap_or(!machine.is_unattended);
+    let is_trusted = state(settings).trust.as_ref().ok()?.unwrap_or(!machine.is_unattended);
     (!is_trusted).then(|| untrusted(machine))
 }
 
-/// The user's answer on this workspace, if there is one.
-pub fn trust(machine: &Machine, settings: &Settings) -> Result<Option<bool>, Finding> {
+fn trust(machine: &Machine, settings: &Settings) -> Result<Option<bool>, Finding> {
     let variable = |name| machine.var(name).and_then(|value| value.to_str()?.parse::<bool>().ok());
     let restricted = variable("GEMINI_RESTRICTED_MODE").filter(|&is_on| is_on).map(|_| false);
     if let Some(answer) = restricted.or(variable("GEMINI_CLI_TRUST_WORKSPACE")) {

@@ -19,7 +19,9 @@ use crate::syntax::Node;
 
 /// Where a host finds hooks beside its settings, and how it reads them.
 pub trait HookConfigs {
-    fn hook_grammar(&self) -> &'static Grammar;
+    fn hook_grammar(&self) -> &'static Grammar {
+        &Grammar::NONE
+    }
 
     /// The folders in which every `*.json` holds hooks. No I/O.
     fn hook_folders(&self, _machine: &Machine) -> Vec<(Scope, PathBuf)> {
@@ -35,6 +37,8 @@ pub trait HookConfigs {
 pub struct Grammar {
     /// Separated by blanks.
     pub events: &'static str,
+    /// The events that can block, besides those whose names hosts share.
+    pub blocking: &'static [&'static str],
     /// The values of a handler's `type`.
     pub types: &'static [&'static str],
     pub matching: Matching,
@@ -53,6 +57,23 @@ pub struct Grammar {
     pub workspace_variables: &'static [&'static str],
     /// Often taken for variables, though the event comes on standard input.
     pub never_set: &'static [&'static str],
+}
+
+impl Grammar {
+    pub const NONE: Self = Self {
+        events: "",
+        blocking: &[],
+        types: &["command"],
+        matching: Matching::Ignored,
+        needs_groups: false,
+        commands_by_platform: false,
+        plugin_files: &[],
+        server_matcher: |_| None,
+        may_be_called: |_, _| true,
+        plugin_variables: &[],
+        workspace_variables: &[],
+        never_set: &[],
+    };
 }
 
 /// What a host does with a `matcher`.
@@ -176,7 +197,7 @@ impl Event {
             "SubagentStop",
         ];
         NAMES.iter().any(|name| name.eq_ignore_ascii_case(&self.name))
-            || (["BeforeTool", "BeforeAgent"].contains(&&*self.name) && self.is_of(grammar))
+            || grammar.blocking.contains(&&*self.name)
     }
 
     pub fn is_of(&self, grammar: &Grammar) -> bool {

@@ -104,6 +104,19 @@ impl<'a> Reader<'a> {
         self.take_unless(Some(finding.with_remedy(remedy)), &origin, &root);
     }
 
+    /// Takes entries that a host has brought into the common shape.
+    pub fn entries(
+        &mut self,
+        source: &Source,
+        scope: Scope,
+        plugin: Option<&Arc<Plugin>>,
+        entries: &[(Word, Node)],
+    ) {
+        let origin =
+            Origin { source, scope, plugin, shape: Shape::McpServers, layer: self.servers.len() };
+        self.take(&origin, entries.iter(), &BTreeMap::new());
+    }
+
     pub(super) fn inline(&mut self, source: &Source, map: &Node) {
         let (scope, shape) = (Scope::Elsewhere, Shape::Header);
         let origin = Origin { source, scope, plugin: None, shape, layer: self.servers.len() };

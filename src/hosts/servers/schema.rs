@@ -2,6 +2,9 @@
 
 use serde_json::Value;
 
+use crate::hosts::access::Dropped;
+use crate::model::Roster;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Draft {
     Seven,
@@ -9,6 +12,18 @@ pub enum Draft {
 }
 
 const TYPES: [&str; 7] = ["array", "boolean", "integer", "null", "number", "object", "string"];
+
+/// What a host drops whose client refuses the whole list for one schema that is not an object's.
+pub fn all_for_one_untyped(roster: &Roster) -> Dropped {
+    // A saved list may hold names alone.
+    let mut schemas =
+        roster.tools.iter().filter(|it| roster.source.is_some() || !it.input_schema.is_null());
+    let Some(bad) = schemas.find(|tool| tool.input_schema["type"] != "object") else {
+        return Dropped::new();
+    };
+    let reason = format!("the input schema of `{}` lacks `\"type\": \"object\"`", bad.name);
+    roster.tools.iter().map(|tool| (tool.name.clone(), reason.clone())).collect()
+}
 
 /// The first keyword whose value breaks the meta-schema. The JSON parser's limit bounds the depth.
 pub fn invalid_keyword(schema: &Value, draft: Draft) -> Option<&str> {

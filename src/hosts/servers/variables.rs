@@ -12,6 +12,7 @@ use super::provided::Value;
 use super::secrets::Secrets;
 use super::{Console, Input, Server};
 use crate::machine::Machine;
+use crate::machine::read::{self, Limit};
 use crate::model::Finding;
 use crate::model::codes::mcp::UNEXPANDED;
 
@@ -20,6 +21,10 @@ use crate::model::codes::mcp::UNEXPANDED;
 pub struct Launching {
     /// `${env:NAME}`, `${input:id}`, `${workspaceFolder}` and their kin.
     pub editor_variables: bool,
+    /// `${/}` and `${pathSeparator}`, without the rest of those.
+    pub separators: bool,
+    /// `{env:NAME}` and `{file:path}`.
+    pub tagged_variables: bool,
     /// `${NAME}` and `${NAME:-default}`.
     pub shell_variables: bool,
     /// `$NAME`.
@@ -45,6 +50,8 @@ pub struct Launching {
 impl Launching {
     pub const LITERAL: Self = Self {
         editor_variables: false,
+        separators: false,
+        tagged_variables: false,
         shell_variables: false,
         bare_variables: false,
         cloud_variables: false,
@@ -62,13 +69,15 @@ impl Launching {
         let Some(inner) = variable.name("braced").map(|it| it.as_str()) else {
             return if variable.name("cloud").is_some() {
                 self.cloud_variables
+            } else if variable.name("tag").is_some() {
+                self.tagged_variables
             } else {
                 self.bare_variables
             };
         };
         let name = inner.split_once(":-").map_or(inner, |(name, _)| name);
         if name.contains(':') || EDITOR_NAMES.contains(&name) {
-            self.editor_variables
+            self.editor_variables || (self.separators && ["/", "pathSeparator"].contains(&name))
         } else {
             self.shell_variables
         }
@@ -85,12 +94,13 @@ const EDITOR_NAMES: [&str; 7] = [
     "/",
 ];
 
-/// `${{ secrets.NAME }}`, `${...}` with at most one more inside, or `$NAME`.
+/// `${{ secrets.NAME }}`, `${...}` with at most one more inside, `$NAME` or `{env:NAME}`.
 static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
     let cloud = r"\$\{\{ *(?:secrets|vars|env)\.(?<cloud>[A-Za-z0-9_]+) *\}\}";
     let braced = r"\$\{(?<braced>(?:[^{}]|\{[^{}]*\})*)\}";
     let bare = r"\$(?<bare>[A-Za-z_][A-Za-z0-9_]*)";
-    Regex::new(&[cloud, braced, bare].join("|")).expect("the pattern is a constant")
+    let tagged = r"\{(?<tag>env|file):(?<tagged>[^}]+)\}";
+    Regex::new(&[cloud, braced, bare, tagged].join("|")).expect("the pattern is a constant")
 });
 
 pub struct Variables<'a> {
@@ -112,7 +122,7 @@ impl<'a> Variables<'a> {
 
     /// What a variable expands to is not expanded again. An error is a cause.
     pub fn expand(&mut self, text: &str) -> Result<String, String> {
-        if !text.contains('$') {
+        if !text.contains(['$', '{']) {
             return Ok(text.to_owned());
         }
         let (mut expanded, mut done) = (String::new(), 0);
@@ -125,7 +135,11 @@ impl<'a> Variables<'a> {
                 })?),
                 (_, Some(inner), _) => self.braced(inner)?,
                 (.., Some(name)) => self.value(name),
-                _ => None,
+                _ => match (part("tag"), part("tagged")) {
+                    (Some("env"), Some(name)) => Some(self.expected(name).unwrap_or_default()),
+                    (_, Some(path)) => Some(self.file(path)?),
+                    _ => None,
+                },
             };
             let whole = found.get_match();
             expanded.push_str(&text[done..whole.start()]);
@@ -177,6 +191,16 @@ impl<'a> Variables<'a> {
             _ if is_hosts_own(inner) => self.value(inner).map(Some).ok_or_else(hosts_own),
             _ => Ok(self.expected(inner)),
         }
+    }
+
+    /// The text of a file, whose path starts at the entry's own.
+    fn file(&mut self, path: &str) -> Result<String, String> {
+        let path = self.machine.expand(path, self.server.path.parent().unwrap_or(Path::new("")));
+        let (source, _) = read::text(&path, Limit::AGENT).map_err(|error| {
+            format!("{}: {}", self.machine.redact(&path), error.finding(&path).message)
+        })?;
+        self.secrets.credential(source.text().trim());
+        Ok(source.text().trim().to_owned())
     }
 
     fn expected(&mut self, name: &str) -> Option<String> {

@@ -39,7 +39,7 @@ pub struct Builtin {
     pub powers: Vec<Power>,
     /// The store's leaves that it stands for, alone or with other tools; the closest first.
     #[serde(default)]
-    leaves: Vec<String>,
+    pub leaves: Vec<String>,
     /// The store's leaves whose work it does, along with more.
     #[serde(default)]
     covers: Vec<String>,
@@ -50,6 +50,9 @@ pub struct Builtin {
     /// Only its exact name gives it, and no wildcard or missing list does.
     #[serde(default)]
     pub hidden: bool,
+    /// It stands for separate tools under one permission, so no leaf of it comes without the others.
+    #[serde(default)]
+    pub joint: bool,
     /// The value that each of these settings must have.
     #[serde(default)]
     pub settings: BTreeMap<String, bool>,

@@ -39,6 +39,9 @@ impl<'a> Coverage<'a> {
             return true;
         }
         let speller = self.speller;
+        if let Some((maps, ids)) = speller.host.rule_maps().zip(self.tools.listed()) {
+            return maps.is_within(id, ids);
+        }
         let is_given = |leaf: &Leaf| {
             self.allows(leaf) || self.candidates(leaf).any(|id| speller.unfolds_to(id, leaf))
         };

@@ -54,8 +54,10 @@ impl ToolIndex<Leaf> {
 /// `None` unless `id` names one tool, and it is certain where that name starts.
 fn key_of_id(speller: Speller<'_>, id: &str) -> Option<String> {
     let tool = match speller.host.interpret(speller, id) {
-        Meaning::McpTool { .. } if !speller.host.is_delimited() => {
-            return (!id.contains("...")).then(|| joint_key(id));
+        Meaning::McpTool { server, tool } if !speller.host.is_delimited() => {
+            // Such a name may have been cut, or may end in a hash.
+            let is_changed = id.contains("...") || id.contains("__");
+            return (!is_changed).then(|| joint_key(&[server.written, tool].concat()));
         }
         Meaning::McpTool { tool, .. } => tool,
         Meaning::Extension => ServerTool::parse(id)?.tool,

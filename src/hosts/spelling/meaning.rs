@@ -20,6 +20,8 @@ pub enum Meaning<'a> {
     Server(ServerRef<'a>),
     /// Every MCP tool, and no built-in.
     EveryServer,
+    /// What a pattern or a map of rules gives.
+    Several(Reach<'a>),
     /// `publisher.name` or one of its tools, where no server has that name.
     Extension,
     /// A word that VS Code matches against the tools of every server. It may also be a typo, a
@@ -27,6 +29,16 @@ pub enum Meaning<'a> {
     Bare,
     Everything,
     Nothing(Void),
+}
+
+/// How far an id reaches that names no tool. [`super::Spelling::fits`] says which MCP tools it gives.
+#[derive(Debug, Default, PartialEq)]
+pub struct Reach<'a> {
+    pub builtins: Vec<&'static Builtin>,
+    /// Those of which it may give tools that nobody has listed.
+    pub servers: Vec<&'a ServerName>,
+    /// It also gives whatever is installed next.
+    pub is_open: bool,
 }
 
 /// Why an id gives nothing.
@@ -85,7 +97,11 @@ impl Meaning<'_> {
     }
 
     pub fn gives(&self, tool: &Builtin) -> bool {
-        *self == Self::Everything || self.name().is_some_and(|name| name.gives(tool))
+        match self {
+            Self::Everything => true,
+            Self::Several(reach) => reach.builtins.iter().any(|given| std::ptr::eq(*given, tool)),
+            _ => self.name().is_some_and(|name| name.gives(tool)),
+        }
     }
 }
 

@@ -4,6 +4,7 @@ mod catalogue;
 mod coverage;
 mod index;
 mod meaning;
+mod rule_maps;
 mod suggest;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,8 @@ mod translate;
 pub use catalogue::{Builtin, Catalogue, Kind, Name, Power};
 pub use coverage::Coverage;
 pub use index::ToolIndex;
-pub use meaning::{Meaning, Presence, ServerRef, Void};
+pub use meaning::{Meaning, Presence, Reach, ServerRef, Void};
+pub use rule_maps::RuleMaps;
 pub use translate::Spelled;
 
 use std::borrow::Cow;
@@ -40,6 +42,21 @@ pub trait Spelling {
     /// Every id that gives that tool, in its [lookup form](Self::lookup_form).
     fn ids_for(&self, server: &ServerName, tool: &str) -> Vec<String>;
 
+    /// Whether `id` gives a tool that is no built-in, although it is not among [`Self::ids_for`].
+    fn fits(&self, _: Speller, _id: &str, _server: Option<&ServerName>, _tool: &str) -> bool {
+        false
+    }
+
+    /// The ids that a file lists once `ids` are written to it.
+    fn as_written(&self, _: Speller, ids: ToolSet) -> ToolSet {
+        ids
+    }
+
+    /// `None` unless its entry may be a map of rules.
+    fn rule_maps(&self) -> Option<&'static dyn RuleMaps> {
+        None
+    }
+
     /// `id` without what makes no difference to the host.
     fn lookup_form<'a>(&self, id: &'a str) -> Cow<'a, str> {
         id.into()
@@ -62,6 +79,7 @@ pub trait Spelling {
     fn grants_mcp(&self, speller: Speller, id: &ToolId, leaf: ServerTool) -> bool {
         let (id, server) = (self.lookup_form(id), self.server_meant(speller, leaf.server));
         self.ids_for(&server, leaf.tool).iter().any(|own| *own == id)
+            || self.fits(speller, &id, Some(&server), leaf.tool)
     }
 
     /// The id that gives every tool of `server`.
@@ -202,7 +220,11 @@ impl<'a> Speller<'a> {
                 **id == **leaf && meaning.name().is_some()
             }
             // A name that no catalogue has may be newer than ours.
-            _ => **id == **leaf || meaning == Meaning::Everything,
+            _ => {
+                **id == **leaf
+                    || meaning == Meaning::Everything
+                    || self.host.fits(*self, id, None, leaf)
+            }
         }
     }
 
@@ -235,6 +257,10 @@ impl<'a> Speller<'a> {
 
     fn unfolds_to(&self, id: &ToolId, leaf: &Leaf) -> bool {
         self.unfold(id).is_some_and(|leaves| leaves.contains(leaf))
+    }
+
+    pub fn as_written(&self, ids: ToolSet) -> ToolSet {
+        self.host.as_written(*self, ids)
     }
 
     pub fn coverage(&self, ids: &ToolSet) -> Coverage<'a> {

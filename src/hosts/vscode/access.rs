@@ -30,7 +30,7 @@ const CLAUDES_NAMES: &[(&str, &[&str])] = &[
 const NESTING: &str = "chat.subagents.allowInvocationsFromSubagents";
 
 impl AccessRules for VsCode {
-    fn read<'a>(&self, text: AgentText<'a>, _in_plugin: bool) -> Reading<'a> {
+    fn read<'a>(&self, text: AgentText<'a>, _: &Place<'_>) -> Reading<'a> {
         header::read(text)
     }
 

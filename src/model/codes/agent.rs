@@ -27,6 +27,15 @@ codes! {
     /// disagree on the rest: given a mapping, VS Code grants every tool and Claude Code none.
     TOOLS_FORM: Error "agent.tools_form", "write the entry as `tools: [first, second]`";
 
+    /// The rules of an OpenCode agent are not valid YAML, or not of the form that it asks for. Version 1
+    /// then gives the agent every tool, or does not start at all; version 2 drops the agent.
+    RULES_FORM: Error "agent.rules_form",
+        "write `permission:` with one `TOOL: allow`, `ask` or `deny` a line, and `\"*\"` in quotes";
+
+    /// The agent is defined in OpenCode's JSON config. `audit`, `access` and `why` answer for it,
+    /// and nothing is written to that file.
+    INLINE: Info "agent.inline", "to manage it, move it to a file in `agents/` beside the config";
+
     /// The tools depend on a YAML anchor, alias, tag or merge key. VS Code takes those as literal
     /// text while other hosts resolve them, and an edit could change another key as well.
     TOOLS_INDIRECT: Error "agent.tools_indirect", "write the names out: `tools: [first, second]`";

@@ -9,4 +9,8 @@ codes! {
 
     /// The ids of several sessions start with what was asked for.
     AMBIGUOUS_LOG: Error "session.ambiguous_log", "give more of the id, or the path of the log";
+
+    /// The logs of OpenCode and Reasonix are not read, so nothing is known of what their agents
+    /// called or were refused. If all agents are theirs, the `sessions` stage is `unsupported`.
+    UNSUPPORTED: Info "session.unsupported", "nothing needs to be done";
 }

@@ -26,6 +26,10 @@ codes! {
     /// of `execute`. In Copilot CLI, `db/execute` is a shell while there is no such tool.
     WIDER_ELSEWHERE: Info "grant.wider_elsewhere", "`access AGENT` shows each host's reading; `max_tier` makes this an error";
 
+    /// The host has one permission for several tools, so an agent has all of them or none. In OpenCode,
+    /// `edit` decides on both changing a file and creating one.
+    JOINT: Info "grant.joint", "nothing needs to be done";
+
     /// The agent had no assignment, so the tools in its file became its intent first.
     ADOPTED: Info "grant.adopted", "its record is in assignments.yaml; `forget` drops it again";
 

@@ -45,6 +45,7 @@ pub mod probe;
 pub mod project;
 pub mod reconcile;
 pub mod roster;
+pub mod rule;
 pub mod serve;
 pub mod session;
 pub mod skill;
@@ -83,6 +84,7 @@ const FAMILIES: &[&[&Code]] = &[
     mcp::ALL,
     probe::ALL,
     roster::ALL,
+    rule::ALL,
     session::ALL,
     evidence::ALL,
     onboard::ALL,

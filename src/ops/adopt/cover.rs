@@ -40,6 +40,10 @@ impl<'a> Cover<'a> {
             return Lists { unrestricted: true, ..Lists::default() };
         };
         let speller = agent.speller();
+        // A group that a map happens to give would add nothing now, and more once it grows.
+        if ids.iter().any(ToolId::is_rules) {
+            return Lists { keep: ids.iter().map(ToolId::to_string).collect(), ..Lists::default() };
+        }
         let salvaged = agent.assignment.as_ref().map(|record| self.salvage(speller, record, ids));
         for start in salvaged.into_iter().chain([Lists::default()]) {
             let lists = self.complete(speller, start, ids);
@@ -140,7 +144,7 @@ impl<'a> Cover<'a> {
     fn given(&self, speller: Speller, lists: &Lists) -> ToolSet {
         let leaves = self.expand(&lists.groups).without(&self.expand(&lists.except));
         let kept = lists.keep.iter().map(|id| ToolId::from(&**id));
-        speller.translate(&leaves).tools.iter().cloned().chain(kept).collect()
+        speller.as_written(speller.translate(&leaves).tools.iter().cloned().chain(kept).collect())
     }
 
     fn expand(&self, entries: &[String]) -> LeafSet {

@@ -74,7 +74,7 @@ fn edit<'a>(
     let completed = on_disk.completed();
     let fleet = completed.as_ref().unwrap_or(on_disk);
     let Selection { mut agents, named, mut findings } =
-        fleet.select(names, |agent| agent.assignment.is_none());
+        fleet.select(names, |agent| agent.assignment.is_none() && !agent.is_inline());
     findings.extend(fleet.store.errors().cloned());
     if findings.iter().any(Finding::is_error) {
         return Err(findings.into());
@@ -178,7 +178,8 @@ fn refusal(agent: &Agent, reason: &str) -> Finding {
 
 /// A refusal with the code, place and remedy of `fault`.
 fn because_of(agent: &Agent, fault: &Finding) -> Finding {
-    Finding { message: refusal(agent, &fault.message).message, ..fault.clone() }.about(&agent.id)
+    let Finding { message, severity, .. } = refusal(agent, &fault.message);
+    Finding { message, severity, ..fault.clone() }.about(&agent.id)
 }
 
 /// The fleet as it would be with some agents adopted.

@@ -24,7 +24,10 @@ pub struct Holdings<'a> {
 
 impl<'a> Holdings<'a> {
     pub fn of(fleet: &'a Fleet, agent: &'a Agent) -> Self {
-        let mut holdings = Self { fault: agent.file.fault().cloned(), ..Self::default() };
+        let mut holdings = Self {
+            fault: agent.file.fault().filter(|_| !agent.is_inline()).cloned(),
+            ..Self::default()
+        };
         let is_loaded = |text| agent.reading(agent.host, text).is_loaded();
         let is_text = agent.file.fault().is_none_or(|fault| fault.code != ENCODING);
         if agent.readable().is_none() && !(is_text && agent.file.text().is_some_and(is_loaded)) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{MAIN_SEPARATOR, Path};
 
-use crate::hosts::folder;
+use crate::hosts::{self, folder};
 use crate::machine::Machine;
 use crate::model::Source;
 use crate::store::assignments::{Assignments, Target};
@@ -51,9 +51,9 @@ impl Inputs {
 
     pub fn is_agent(&self, name: &str) -> bool {
         let path = Path::new(name);
-        folder::is_suffixed(path)
-            || (folder::is_any_markdown(path) && is_hidden(name) && name.contains("agents/"))
-            || self.is_listed(name)
+        let is_usual = folder::is_suffixed(path)
+            || (folder::is_any_markdown(path) && is_hidden(name) && name.contains("agents/"));
+        (is_usual && !is_hosts_own(name)) || self.is_listed(name)
     }
 
     pub fn is_listed(&self, name: &str) -> bool {
@@ -66,7 +66,14 @@ impl Inputs {
 /// Hosts keep these in hidden files and folders.
 pub fn is_config(name: &str) -> bool {
     let is_ours = name.split('/').any(|part| part == project::FOLDER);
-    name.ends_with(".code-workspace") || (name.ends_with(".json") && is_hidden(name) && !is_ours)
+    name.ends_with(".code-workspace")
+        || (name.ends_with(".json") && is_hidden(name) && !is_ours)
+        || is_hosts_own(name)
+}
+
+/// Such a file may bear on other agents than its own, as a config does.
+fn is_hosts_own(name: &str) -> bool {
+    hosts::ALL.iter().any(|host| host.reads_in_project(name))
 }
 
 /// For a plugin's manifest, the folder of that plugin.

@@ -1,6 +1,7 @@
 //! What entries and ids come to, for one agent.
 
 use crate::fleet::{Agent, Fleet};
+use crate::hosts::runtime;
 use crate::hosts::spelling::{Builtin, Meaning, Speller, store_catalogue};
 use crate::model::{Groups, Leaf, LeafSet, ServerTool, ToolId, ToolSet};
 use crate::store::assignments::Lists;
@@ -18,7 +19,8 @@ impl<'a> Expander<'a> {
 
     /// The entry for a name that was typed in the store's spelling or the host's.
     pub fn entry(&self, name: &str) -> Leaf {
-        let is_entry = self.groups.get(name).is_some() || ServerTool::parse(name).is_some();
+        let is_leaf = ServerTool::parse(name).is_some() && runtime::spelled_out(name).is_none();
+        let is_entry = self.groups.get(name).is_some() || is_leaf;
         if is_entry { name.into() } else { self.speller.leaf_or_same(&name.into()) }
     }
 
@@ -33,7 +35,8 @@ impl<'a> Expander<'a> {
     /// The ids that `lists` lead to.
     pub fn written(&self, lists: &Lists) -> ToolSet {
         let spelled = self.speller.translate(&self.leaves(lists)).tools;
-        spelled.iter().cloned().chain(lists.keep.iter().map(|id| id.as_str().into())).collect()
+        let kept = lists.keep.iter().map(|id| id.as_str().into());
+        self.speller.as_written(spelled.iter().cloned().chain(kept).collect())
     }
 
     /// The tools that a set or a legacy name is meant to stand for, or else the name itself.

@@ -3,6 +3,7 @@
 use super::Scope;
 use super::rule::{Rename, Substitution, spellers, works};
 use crate::fleet::{Agent, Fleet};
+use crate::hosts;
 use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::{Meaning, Void, store_catalogue};
 use crate::model::codes::grant::{BAD_NAME, NOT_FOUND, STILL_INTENDED};
@@ -126,7 +127,9 @@ fn expect_tool(fleet: &Fleet, name: &str) -> Result<(), Finding> {
 
 /// Whether no host makes anything of `name`.
 fn is_nobodys(fleet: &Fleet, name: &str) -> bool {
-    !spellers().any(|speller| works(Expander { groups: fleet.store.groups(), speller }, name))
+    hosts::ALL.iter().all(|host| host.catalogue().working(name).is_none())
+        && !spellers()
+            .any(|speller| works(Expander { groups: fleet.store.groups(), speller }, name))
 }
 
 /// Every name that the rename might reach.

@@ -47,7 +47,12 @@ impl<'a> Review<'a> {
         };
         for ids in agent.tools().into_iter().chain(agent.intent()).filter_map(Tools::listed) {
             let held = expander.speller.coverage(ids);
-            for (old, new) in ids.iter().filter_map(|id| Some((id, substitution.of(id)?))) {
+            // A map keeps each rule under the new name too, so nothing comes or goes.
+            for (old, new) in ids
+                .iter()
+                .filter(|id| !id.is_rules())
+                .filter_map(|id| Some((id, substitution.of(id)?)))
+            {
                 if let Some(message) = overreach(expander, old, &new) {
                     self.remark(step, GRANTS_MORE, message);
                 }

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use crate::frontmatter::Rules;
 use crate::hosts::spelling::{Meaning, ServerName, Speller, Void, store_catalogue};
 use crate::hosts::{self, Host};
 use crate::model::{Groups, Leaf, ServerTool, ToolId};
@@ -108,6 +109,12 @@ impl<T: Clone + Eq + Hash + Borrow<str> + From<String>> Substitution<T> {
 
     /// What replaces `name`, if anything does.
     pub fn of(&self, name: &str) -> Option<Vec<T>> {
+        if let Some(rules) = Rules::parse(name) {
+            let names_of =
+                |key: &str| Some(self.of(key)?.iter().map(|it| it.borrow().to_owned()).collect());
+            let renamed = rules.renamed(names_of).id();
+            return (renamed != rules.id()).then(|| vec![renamed.to_string().into()]);
+        }
         let is_change = |new: &Vec<T>| !matches!(&new[..], [same] if same.borrow() == name);
         match self.names.get(name) {
             Some(new) => Some(new.clone()).filter(is_change),
@@ -174,6 +181,9 @@ impl Undelimited {
             {
                 Some(self.host.full_name(&self.new, tool))
             }
+            Meaning::Server(server) if server.written == self.old => {
+                Some(self.host.whole_server(speller, &self.new.key).to_string())
+            }
             _ => None,
         }
     }
@@ -213,9 +223,10 @@ pub fn works(expander: Expander<'_>, id: &str) -> bool {
     }
 }
 
-/// Each host as it is where no server is configured.
+/// Each host whose ids can be read where no server is configured.
 pub fn spellers() -> impl Iterator<Item = Speller<'static>> {
-    hosts::ALL.iter().map(|&host| Speller { host, servers: &[], own_plugin: None })
+    let hosts = hosts::ALL.iter().filter(|host| host.quirks().marks_mcp_tools);
+    hosts.map(|&host| Speller { host, servers: &[], own_plugin: None })
 }
 
 /// `names` in the store's spelling.

@@ -7,6 +7,7 @@ pub(super) use removal::Removal;
 use super::edit_intent::{self, EditedLists, IntentEditor, all_or_faults, drift_applied, shells};
 use crate::doctor::Inputs;
 use crate::fleet::{Fleet, Status};
+use crate::frontmatter::Rules;
 use crate::model::codes::grant::{DRIFT_STAYS, NOT_HELD, UNRESTRICTED};
 use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, codes};
 use crate::plan::{Asked, Edit, Mapping, proof};
@@ -42,12 +43,16 @@ struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     fn new(editor: &'a IntentEditor<'a>, entries: &'a [String]) -> Result<Self, Failure> {
-        if editor.lists().unrestricted {
-            return Err(unrestricted(editor).into());
+        let mut lists = editor.lists().clone();
+        if lists.unrestricted {
+            editor.agent.host.rule_maps().ok_or_else(|| unrestricted(editor))?;
+            lists =
+                Lists { unrestricted: false, keep: vec![Rules::none().id().to_string()], ..lists };
         }
         let (written, mut taken) = (editor.fleet.snapshot.ids_of(editor.agent), Vec::new());
-        let (edited, removals) = editor
-            .for_each_entry(entries, |it, entry| revoke(editor, it, entry, &written, &mut taken))?;
+        let (edited, removals) = editor.for_each_entry_from(lists, entries, |it, entry| {
+            revoke(editor, it, entry, &written, &mut taken)
+        })?;
         Ok(Self { editor, edited, removals, revoked: taken.into_iter().collect() })
     }
 

@@ -1,5 +1,6 @@
 //! Works out the lists that give everything but one revoked tool, group or server.
 
+use crate::frontmatter::Rules;
 use crate::hosts::spelling::{Meaning, ToolIndex};
 use crate::model::codes::grant::{STAYS, THROUGH_WILDCARD, UNFOLDED};
 use crate::model::{Finding, Group, Leaf, LeafSet, Roster, ToolId, ToolSet, words};
@@ -59,6 +60,10 @@ impl<'a> Removal<'a> {
         lists.groups.retain(|entry| !self.is_named(entry));
         lists.keep.retain(|id| !self.is_named(id));
         for id in std::mem::take(&mut lists.keep) {
+            if let Some(rules) = self.narrowed(&id)? {
+                lists.keep.push(rules.to_string());
+                continue;
+            }
             match self.remainder_of(&id.as_str().into())? {
                 Some(others) => rest.extend(others),
                 None => lists.keep.push(id),
@@ -94,7 +99,7 @@ impl<'a> Removal<'a> {
     /// Refuses if one of `ids` is a wildcard that would have to go, with tools that nobody knows.
     pub fn expect_unfoldable(&self, ids: &ToolSet) -> Result<(), Finding> {
         ids.iter()
-            .filter(|id| !self.is_named(id))
+            .filter(|id| !self.is_named(id) && !id.is_rules())
             .try_for_each(|id| self.remainder_of(id).map(drop))
     }
 
@@ -102,6 +107,10 @@ impl<'a> Removal<'a> {
     pub fn left_of(&self, ids: &ToolSet) -> ToolSet {
         let (mut kept, mut rest) = (Vec::new(), Vec::new());
         for id in ids.iter().filter(|id| !self.is_named(id)) {
+            if id.is_rules() {
+                kept.extend(self.narrowed(id).ok().flatten());
+                continue;
+            }
             match self.remainder_of(id) {
                 Ok(Some(others)) => rest.extend(others),
                 Ok(None) => kept.push(id.clone()),
@@ -109,7 +118,28 @@ impl<'a> Removal<'a> {
             }
         }
         let rest = self.expander.speller.translate(&rest.into_iter().collect()).tools;
-        kept.iter().chain(&rest).cloned().collect()
+        self.expander.speller.as_written(kept.iter().chain(&rest).cloned().collect())
+    }
+
+    /// If `id` is a map of rules, that map without what is revoked.
+    fn narrowed(&self, id: &str) -> Result<Option<ToolId>, Finding> {
+        let speller = self.expander.speller;
+        let Some((maps, rules)) = speller.host.rule_maps().zip(Rules::parse(id)) else {
+            return Ok(None);
+        };
+        let Some(server) = &self.server else {
+            let ids = self.leaves.iter().flat_map(|leaf| speller.spell(leaf).to_vec());
+            return Ok(Some(maps.without(&rules, &ids.collect()).id()));
+        };
+        match &maps.also_reached(speller, server)[..] {
+            [] => Ok(Some(maps.without(&rules, &ToolSet::from_iter([server.clone()])).id())),
+            others => {
+                let message =
+                    format!("a rule for `{server}` would also reach {}", words::join(others));
+                let finding = self.editor.finding(THROUGH_WILDCARD, message);
+                Err(finding.with_remedy("revoke the tools by name, or the groups that hold them"))
+            }
+        }
     }
 
     /// Whether `entry` is the very thing that is revoked, so that none of it is to be kept.
@@ -138,6 +168,10 @@ impl<'a> Removal<'a> {
                 if **id != **leaf =>
             {
                 self.unfold_wildcard(id, leaf)?
+            }
+            Meaning::Several(reach) => {
+                let builtins = reach.builtins.iter().map(|tool| tool.leaf());
+                self.unfold_wildcard(id, leaf)?.iter().cloned().chain(builtins).collect()
             }
             meaning => self.expander.speller.unfold(id).unwrap_or_else(|| {
                 meaning
@@ -184,6 +218,9 @@ impl<'a> Removal<'a> {
             Meaning::EveryServer => {
                 self.expander.speller.servers.iter().map(|it| &*it.key).collect()
             }
+            Meaning::Several(reach) if !reach.is_open => {
+                reach.servers.iter().map(|it| &*it.key).collect()
+            }
             _ => return None,
         };
         keys.into_iter().map(|key| self.editor.fleet.roster_for(self.editor.agent, key)).collect()
@@ -191,8 +228,9 @@ impl<'a> Removal<'a> {
 
     /// A note, if `id` is a wildcard that gives way to a list of tools.
     pub fn unfolding(&self, id: &ToolId) -> Option<Finding> {
-        self.given_by(id).filter(|_| !self.is_named(id))?;
-        let servers = words::join(self.rosters_of(id)?.iter().map(|it| format!("`{}`", it.server)));
+        self.given_by(id).filter(|_| !self.is_named(id) && !id.is_rules())?;
+        let rosters = self.rosters_of(id).filter(|rosters| !rosters.is_empty())?;
+        let servers = words::join(rosters.iter().map(|it| format!("`{}`", it.server)));
         let message = format!(
             "`{id}` becomes the other recorded tools of {servers}, so its future tools no longer come with it"
         );

@@ -57,7 +57,11 @@ impl LaterChanges {
 
 pub fn edited_since(context: &Context, record: &UndoRecord, agent: &Agent) -> Finding {
     let (subject, undo) = (&record.journal.subject, command(context, record));
-    let message = format!("the `tools:` entry of `{}` has changed since `{subject}`", agent.id);
+    let message = format!(
+        "the `{}:` entry of `{}` has changed since `{subject}`",
+        agent.host.dialect().key(),
+        agent.id
+    );
     let remedy = format!("`{undo}` takes back the rest, and leaves this file as it is");
     agent.finding(UNDO_CONFLICT, message).with_remedy(remedy)
 }

@@ -47,7 +47,7 @@ pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Listing {
         listing.reasons.push(Listed.says("partial", message));
     }
     for (number, leaf) in lacking.into_iter().enumerate() {
-        if is_own_host && matches!(access.permit_of(leaf), Permit::Unlisted) {
+        if is_own_host && access.can_be_granted(leaf) {
             listing.mendable.push(leaf.clone());
         }
         listing.reasons.extend(denial(leaf).map(|rule| inquiry.reason(Listed, &rule.cause)));

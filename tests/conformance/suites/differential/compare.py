@@ -76,7 +76,7 @@ def compare(subject: Subject, scene: Scene, offers: Offers) -> list[Outcome]:
         subject.installed(scene).build(world)
         predictions = predict(subject, world, scene)
     return [
-        Outcome(run, None if tools is None else tools - subject.unseen, predictions.get(run))
+        Outcome(run, None if tools is None else subject.compared(tools), predictions.get(run))
         for run, tools in offers.items()
     ]
 

@@ -39,6 +39,10 @@ class Subject(ABC):
         """Tells the versions of one host apart, in reports and in the cache."""
         return self.name
 
+    def compared(self, tools: frozenset[str]) -> frozenset[str]:
+        """What the host offered, as `access` would name it."""
+        return tools - self.unseen
+
     def installed(self, scene: Scene) -> Scene:
         """`scene` with what every world of this host has, and shrinking may not take away."""
         return scene

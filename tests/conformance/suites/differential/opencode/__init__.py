@@ -16,6 +16,12 @@ from . import offers, worlds
 
 NPM_PREFIX = "home/.npm-global"
 SAMPLE = 3
+# `access` names a tool by the key that decides on it in both versions.
+PERMISSIONS = {
+    **dict.fromkeys(("write", "patch", "apply_patch"), "edit"),
+    "shell": "bash",
+    "subagent": "task",
+}
 
 
 class OpenCode(Subject):
@@ -30,6 +36,9 @@ class OpenCode(Subject):
     @property
     def label(self) -> str:
         return f"{self.name}-{self.major}"
+
+    def compared(self, tools: frozenset[str]) -> frozenset[str]:
+        return super().compared(frozenset(PERMISSIONS.get(tool, tool) for tool in tools))
 
     def installed(self, scene: Scene) -> Scene:
         """A stand-in for a global install, which shows the version where the host is absent."""
@@ -84,7 +93,12 @@ class OpenCode2(OpenCode):
     host = opencode.OpenCode2
     published_as = "@opencode/cli"
     needs = (host.package,)
-    unseen = frozenset({"experimental_image_generate"})  # Needs an image model.
+    unseen = frozenset(
+        {
+            "execute",  # Only bundles other tools, which are compared.
+            "experimental_image_generate",  # Needs an image model.
+        }
+    )
 
 
 class OpenCode1Differential(case.Differential):

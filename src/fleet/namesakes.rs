@@ -1,0 +1,81 @@
+//! Agents whose files bear on one another, in a host that reads them all into one configuration.
+
+use std::collections::HashMap;
+use std::ptr;
+use std::sync::Arc;
+
+use super::{Agent, Fleet};
+use crate::frontmatter::Keys;
+use crate::hosts::access::{Cause, Loading, Role};
+use crate::hosts::{Host, HostId, Place};
+use crate::model::Memo;
+
+/// By the address of the project, and worked out on first use.
+pub type Rolls = Memo<(usize, HostId), Arc<Roll>>;
+
+/// The agents that one host loads in one project, by their places in the fleet.
+#[derive(Default)]
+pub struct Roll {
+    /// Those of each name that several have.
+    shared: Vec<Vec<usize>>,
+    /// The first whose file keeps the host from starting.
+    stopper: Option<(usize, Cause)>,
+}
+
+impl Fleet {
+    /// The other files that `host` merges with that of `agent`.
+    pub(super) fn namesakes<'a>(
+        &'a self,
+        agent: &'a Agent,
+        host: &'static dyn Host,
+    ) -> Vec<(Place<'a>, Keys<'a>)> {
+        let Some((roll, own)) = self.roll(agent, host).zip(self.agents.element_offset(agent))
+        else {
+            return Vec::new();
+        };
+        let all = roll.shared.iter().filter(|it| it.contains(&own)).flatten();
+        let others = all.map(|&at| &self.agents[at]).filter(|other| {
+            !ptr::eq(*other, agent) && self.rival(other, host, Role::Main).is_none()
+        });
+        let read = |other: &'a Agent| {
+            let place = agent.opened_in.setup(host).place(other.path.as_deref()?, None)?;
+            let keys = host.read(other.file.text()?, &place).keys;
+            Some((place, keys))
+        };
+        others.filter_map(read).collect()
+    }
+
+    /// Why `host` runs no agent, if the file of another one is to blame.
+    pub(super) fn stopper(&self, agent: &Agent, host: &'static dyn Host) -> Option<Cause> {
+        let (at, cause) = self.roll(agent, host)?.stopper.clone()?;
+        (!ptr::eq(&self.agents[at], agent)).then_some(cause)
+    }
+
+    fn roll(&self, agent: &Agent, host: &'static dyn Host) -> Option<Arc<Roll>> {
+        if !host.quirks().merges_namesakes {
+            return None;
+        }
+        let setup = agent.opened_in.setup(host);
+        Some(self.rolls.get_or((Arc::as_ptr(&agent.opened_in).addr(), host.id()), || {
+            let (mut by_name, mut stopper) = (HashMap::<_, Vec<_>>::new(), None);
+            for (at, agent) in self.agents.iter().enumerate() {
+                let place = agent.path.as_deref().and_then(|path| setup.place(path, None));
+                let Some((place, text)) = place.zip(agent.file.text()) else { continue };
+                let reading = host.read(text, &place);
+                match &reading.loading {
+                    Loading::Skipped(flaw) if flaw.is_fatal && stopper.is_none() => {
+                        stopper = reading.loading.cause(host, text.source).map(|it| (at, it));
+                    }
+                    Loading::Skipped(_) => {}
+                    _ => {
+                        by_name.entry(host.agent_name(&place, &reading.keys)).or_default().push(at)
+                    }
+                }
+            }
+            Arc::new(Roll {
+                shared: by_name.into_values().filter(|it| it.len() > 1).collect(),
+                stopper,
+            })
+        }))
+    }
+}

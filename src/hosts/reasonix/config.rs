@@ -1,0 +1,151 @@
+//! Reasonix's home and project, and its config in each.
+
+use std::path::{Path, PathBuf};
+
+use super::{Reasonix, names};
+use crate::hosts::client::Client;
+use crate::hosts::document::Document;
+use crate::hosts::registry::Registry;
+use crate::hosts::{Scope, Server, Settings, folder_in};
+use crate::machine::Machine;
+use crate::model::Finding;
+use crate::model::codes::config::LOAD_FAILED;
+use crate::syntax::Node;
+
+pub const FOLDER: &str = ".reasonix";
+pub const PROJECT_FILE: &str = "reasonix.toml";
+const HOME: &str = "REASONIX_HOME";
+
+/// Nested keys, what their value must be, and the test for that.
+type Field = (&'static [&'static str], &'static str, fn(&Node) -> bool);
+
+const TABLES: [&str; 7] = ["agent", "browser", "lsp", "permissions", "sandbox", "skills", "tools"];
+const TEXTS: &str = "a list of strings";
+const FLAG: &str = "`true` or `false`";
+const FIELDS: &[Field] = &[
+    (&["agent", "max_subagent_depth"], "a number", Node::is_number),
+    (&["browser", "enabled"], FLAG, is_flag),
+    (&["lsp", "enabled"], FLAG, is_flag),
+    (&["permissions", "allow"], TEXTS, Node::is_texts),
+    (&["permissions", "ask"], TEXTS, Node::is_texts),
+    (&["permissions", "deny"], TEXTS, Node::is_texts),
+    (&["plugins"], "a list of servers, with strings in `args`, `env` and `headers`", are_servers),
+    (&["skills", "disable_implicit_invocation"], FLAG, is_flag),
+    (&["skills", "disabled_skills"], TEXTS, Node::is_texts),
+    (&["skills", "excluded_paths"], TEXTS, Node::is_texts),
+    (&["skills", "max_depth"], "a number", Node::is_number),
+    (&["skills", "paths"], TEXTS, Node::is_texts),
+    (&["tools", "enabled"], TEXTS, Node::is_texts),
+];
+
+impl Client for Reasonix {
+    fn program(&self) -> &'static str {
+        "reasonix"
+    }
+
+    fn package(&self) -> &'static str {
+        "reasonix"
+    }
+
+    fn read_settings(&self, machine: &Machine) -> Settings {
+        read(machine)
+    }
+
+    fn server_prefix(&self, server: &Server) -> String {
+        names::prefix(&server.name)
+    }
+}
+
+pub fn home(machine: &Machine) -> PathBuf {
+    let roaming =
+        || Some(folder_in(machine, "APPDATA").filter(|_| cfg!(windows))?.join("reasonix"));
+    folder_in(machine, HOME).or_else(roaming).unwrap_or_else(|| machine.home.join(FOLDER))
+}
+
+/// With a home of its own choice, it looks at no other folder of the user's.
+pub fn is_isolated(machine: &Machine) -> bool {
+    machine.var(HOME).is_some()
+}
+
+/// It reads the top of the repository, and no folder between that and the current one.
+pub fn project(machine: &Machine) -> &Path {
+    machine.repository.as_ref().unwrap_or(&machine.root)
+}
+
+/// The other folders that it reads are every host's, and say nothing of this one.
+pub fn is_in_use(machine: &Machine) -> bool {
+    home(machine).is_dir()
+        || [FOLDER, PROJECT_FILE].iter().any(|it| project(machine).join(it).exists())
+}
+
+/// A list in the project's file replaces the user's.
+pub fn read(machine: &Machine) -> Settings {
+    let mut settings = Settings::default();
+    let files = [
+        (Scope::User, home(machine).join("config.toml")),
+        (Scope::Workspace, project(machine).join(PROJECT_FILE)),
+    ];
+    for (scope, path) in files {
+        match Document::read_map(&path, LOAD_FAILED) {
+            Ok(Some(file)) => {
+                let refusal = wrong_type(&file);
+                settings.add(scope, Registry(file), refusal);
+            }
+            Ok(None) => {}
+            Err(fault) => {
+                let message = format!("Reasonix ignores the whole file: {}", fault.message);
+                settings.ignored.push(Finding { message, ..fault });
+            }
+        }
+    }
+    settings
+}
+
+/// The strings of the list that wins.
+pub fn texts<'a>(settings: &'a Settings, keys: &[&str]) -> impl Iterator<Item = &'a str> + use<'a> {
+    settings
+        .get(keys)
+        .into_iter()
+        .flat_map(|list| list.items())
+        .filter_map(|item| item.value.as_str())
+}
+
+pub fn number(settings: &Settings, keys: &[&str]) -> Option<usize> {
+    settings.get(keys)?.value.word()?.parse().ok()
+}
+
+fn wrong_type(file: &Document) -> Option<Finding> {
+    let tables = TABLES.iter().filter_map(|key| Some((key, file.node.get(key)?)));
+    let mut tables = tables
+        .filter(|(_, it)| it.as_map().is_none())
+        .map(|(key, it)| (it, format!("`{key}` is not a table")));
+    let (value, cause) = tables.next().or_else(|| {
+        FIELDS.iter().find_map(|(keys, expected, fits)| {
+            let value = keys.iter().try_fold(&file.node, |node, key| node.get(key))?;
+            (!fits(value)).then(|| (value, format!("`{}` is not {expected}", keys.join("."))))
+        })
+    })?;
+    Some(file.ignored_by(&Reasonix, &value.span, &cause).with_remedy("correct that value"))
+}
+
+fn is_flag(value: &Node) -> bool {
+    value.as_bool().is_some()
+}
+
+fn are_servers(value: &Node) -> bool {
+    value.as_list().is_some_and(|entries| entries.iter().all(is_server))
+}
+
+/// Keys that it does not know pass.
+fn is_server(entry: &Node) -> bool {
+    let fits = |key: &str, value: &Node| match key {
+        "name" | "type" | "command" | "url" => value.as_str().is_some(),
+        "args" => value.is_texts(),
+        "env" | "headers" => value.is_text_map(),
+        "auto_start" => is_flag(value),
+        _ => true,
+    };
+    entry
+        .as_map()
+        .is_some_and(|fields| fields.iter().all(|(key, value)| value.is_null() || fits(key, value)))
+}

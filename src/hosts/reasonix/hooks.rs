@@ -1,0 +1,6 @@
+//! Reasonix's hooks.
+
+use super::Reasonix;
+use crate::hosts::hooks::HookConfigs;
+
+impl HookConfigs for Reasonix {}

@@ -1,0 +1,20 @@
+//! Edits of an entry that is an ordered map of rules. None of them loosens a rule that asks, or one
+//! with patterns.
+
+use super::Speller;
+use crate::frontmatter::Rules;
+use crate::model::{ToolId, ToolSet};
+
+pub trait RuleMaps {
+    /// `rules`, changed so that they give nothing of `ids`, and all else as before.
+    fn without(&self, rules: &Rules, ids: &ToolSet) -> Rules;
+
+    /// Rules that give `ids` on the terms of `rules`, and nothing else.
+    fn only(&self, rules: &Rules, ids: &ToolSet) -> Rules;
+
+    /// Whether `ids` give all that `id` does.
+    fn is_within(&self, id: &ToolId, ids: &ToolSet) -> bool;
+
+    /// The keys of the other servers whose tools a rule for all of `server` would take in.
+    fn also_reached<'a>(&self, speller: Speller<'a>, server: &ToolId) -> Vec<&'a str>;
+}
