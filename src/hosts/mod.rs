@@ -6,7 +6,7 @@ mod claude;
 pub mod client;
 mod copilot;
 pub mod document;
-mod dsh;
+pub mod dsh;
 pub mod folder;
 mod gemini;
 pub mod guard;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::document;
 use super::servers::{Secrets, texts};
+use super::{document, dsh};
 use crate::machine::Machine;
 use crate::syntax::{Node, Value};
 
@@ -12,6 +12,9 @@ pub fn in_settings<'a>(machine: &Machine, paths: impl Iterator<Item = &'a Path>)
     let mut secrets = Secrets::default();
     secrets.inherited(machine);
     for (_, root) in paths.filter_map(|path| document::read(path).ok()?) {
+        collect(&root, &mut secrets);
+    }
+    for root in dsh::own_rows(machine) {
         collect(&root, &mut secrets);
     }
     secrets.besides("")

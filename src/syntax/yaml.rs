@@ -21,6 +21,12 @@ pub fn parse_unmerged(text: &str) -> Result<Node, SyntaxError> {
     build(text, Builder { keeps_merge_keys: true, ..Builder::for_text(text) })
 }
 
+/// As [`parse_unmerged`], for a program that adds one tag, such as `!!js`, and refuses any other.
+/// A scalar with that tag becomes a map whose only key is the tag.
+pub fn parse_with_tag(text: &str, tag: &'static str) -> Result<Node, SyntaxError> {
+    build(text, Builder { keeps_merge_keys: true, own_tag: Some(tag), ..Builder::for_text(text) })
+}
+
 /// Reads one document as it stands, for an edit: a span covers all of its node, an alias is a null
 /// in the alias's place, and `<<` is a key like any other.
 pub(super) fn parse_as_written(text: &str) -> Result<Node, SyntaxError> {
@@ -54,6 +60,7 @@ struct Builder {
     copies: Copies,
     as_written: bool,
     keeps_merge_keys: bool,
+    own_tag: Option<&'static str>,
 }
 
 /// The nodes that anchors and aliases have copied.
@@ -79,6 +86,18 @@ impl Builder {
 
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), SyntaxError> {
         let anchor = event.anchor_id().filter(|_| !self.as_written);
+        if let Some(own) = self.own_tag
+            && let Some(tag) = event.tag().filter(|tag| tag.core_suffix().is_none())
+        {
+            let is_own = own.strip_prefix(tag.original_handle()) == Some(tag.suffix());
+            let (true, Event::Scalar { value, .. }) = (is_own, &event) else {
+                let message = format!("the only tag allowed is `{own}`, before a single value");
+                return Err(SyntaxError::new(message, span));
+            };
+            let text = Node { value: Value::String(value.as_ref().into()), span: span.clone() };
+            let value = Value::Map(vec![(Word::new(own, span.clone()), text)]);
+            return self.add(Node { value, span }, anchor);
+        }
         match event {
             Event::Scalar { value, style, tag, .. } => {
                 let is_text = !matches!(style, ScalarStyle::Plain { .. })

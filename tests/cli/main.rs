@@ -17,6 +17,7 @@ mod dice;
 mod diff;
 mod discovery;
 mod doctor;
+mod dsh;
 mod environment;
 mod errors;
 mod fake;

@@ -1,5 +1,6 @@
 //! The `capabilities` stage: what the hosts load beside agents and MCP servers.
 
+mod dsh;
 mod environment;
 mod hooks;
 mod plugins;
@@ -33,6 +34,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Capabilities)
                 hosts::ALL.iter().flat_map(|host| host.check_settings(machine)).collect(),
                 plugins::check(fleet),
                 environment::check(context, fleet),
+                dsh::check(machine),
             ];
             (hooks, findings.concat())
         },

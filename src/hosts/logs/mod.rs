@@ -11,8 +11,9 @@ use crate::machine::{Machine, Redactor};
 use crate::model::Finding;
 use crate::sessions::{self, Digest, Extent, Format, Log};
 
-pub static FORMATS: LazyLock<Vec<&'static Format>> =
-    LazyLock::new(|| ALL.iter().filter_map(|host| host.logs()).chain([&dsh::FORMAT]).collect());
+pub static FORMATS: LazyLock<Vec<&'static Format>> = LazyLock::new(|| {
+    ALL.iter().filter_map(|host| host.logs()).chain([&dsh::logs::FORMAT]).collect()
+});
 
 /// What the log at `path` shows. It fails only if nothing of the log can be read.
 pub fn read(path: &Path, extent: Extent, redactor: &Redactor) -> Result<Digest, Finding> {

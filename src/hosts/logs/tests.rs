@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use super::{newest, read};
-use crate::hosts::dsh::tests::HEADER as DSH_HEADER;
+use crate::hosts::dsh::logs::tests::HEADER as DSH_HEADER;
 use crate::machine::Machine;
 use crate::model::State;
 use crate::sessions::*;

@@ -287,7 +287,7 @@ fn path_of(env: &Environment) -> Option<&OsStr> {
 }
 
 /// Names the first word alone: the rest may be arguments, and those may be secrets.
-fn not_found(command: &str) -> String {
+pub fn not_found(command: &str) -> String {
     match command.trim().split_once([' ', '\t', '=']) {
         Some((first, _)) => {
             format!("the command `{first} …` was not found; arguments belong in `args`")

@@ -5,7 +5,7 @@
 mod cached;
 mod definition;
 mod documents;
-mod dotenv;
+pub mod dotenv;
 mod faults;
 mod files;
 mod filter;
@@ -30,7 +30,7 @@ pub use definition::{Definition, Input, Transport};
 pub(super) use definition::{text, texts};
 use documents::Documents;
 pub use filter::Filter;
-pub use launch::Console;
+pub use launch::{Console, not_found};
 pub use prepared::{Headers, Launch, Prepared, Program};
 use provided::Provided;
 pub(super) use reader::{Reader, Shape};

@@ -28,6 +28,7 @@ pub mod change;
 pub mod command;
 pub mod config;
 pub mod deploy;
+pub mod dsh;
 pub mod environment;
 pub mod evidence;
 pub mod file;
@@ -72,6 +73,7 @@ const FAMILIES: &[&[&Code]] = &[
     hook::ALL,
     permission::ALL,
     environment::ALL,
+    dsh::ALL,
     header::ALL,
     tools::ALL,
     baseline::ALL,

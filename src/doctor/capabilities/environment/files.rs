@@ -45,7 +45,7 @@ fn of_folder(folder: &Path) -> Vec<Finding> {
     links.filter(|link| !link.exists()).map(finding).collect()
 }
 
-fn is_read_only(path: &Path) -> bool {
+pub fn is_read_only(path: &Path) -> bool {
     let Ok(metadata) = path.metadata() else { return false };
     #[cfg(unix)]
     if rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_err() {

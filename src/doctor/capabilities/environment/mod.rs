@@ -1,7 +1,7 @@
 //! The programs, folders and names that agents and servers rely on. Nothing is started.
 
-mod files;
-mod programs;
+pub(super) mod files;
+pub(super) mod programs;
 pub(super) mod script;
 mod servers;
 

@@ -34,6 +34,6 @@ fn install(machine: &Machine, host: &dyn Host) -> Option<Finding> {
         .then(|| Finding::new(CLIENT_NEWER, message).named(host.id()))
 }
 
-fn numbers(version: &str) -> Vec<u64> {
+pub fn numbers(version: &str) -> Vec<u64> {
     version.split(['.', '-', '+']).take(3).map_while(|part| part.parse().ok()).collect()
 }

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::replay::HELD;
-use crate::hosts::dsh::tests::{codes, digest};
+use crate::hosts::dsh::logs::tests::{codes, digest};
 use crate::model::State;
 use crate::sessions::{Class, Digest, Extent};
 
