@@ -276,6 +276,22 @@ fn the_installation_and_its_programs_are_judged_by_their_files() {
 }
 
 #[test]
+fn an_old_pnpm_needs_a_setting() {
+    let user = User::new();
+    user.put("pnpm-workspace.yaml", "packages: [.]");
+    for (version, npmrc, expected) in [
+        ("10.34.10", "", ""),
+        ("9.8.0", "", "dsh.runtime"),
+        ("9.8.0", "ignore-workspace-root-check = true\r\n", ""),
+    ] {
+        let manifest = json!({"name": "pnpm", "version": version}).to_string();
+        user.world.put(user.prefix.join("bin/node_modules/pnpm/package.json"), manifest);
+        user.put(".npmrc", npmrc);
+        assert_eq!(user.codes(), expected);
+    }
+}
+
+#[test]
 fn links_to_the_installation_find_it_and_are_no_copies() {
     let user = User::new();
     fs::remove_file(user.prefix.join("bin/dsh")).unwrap();

@@ -20,7 +20,7 @@ impl Installation {
     /// the home.
     pub fn find(machine: &Machine, home: &Path) -> Option<Self> {
         let link = home.join("profiles/node_modules").join(PACKAGE);
-        let folder = match on_path(machine, "dsh").and_then(|program| around(&program)) {
+        let folder = match on_path(machine, "dsh").and_then(|program| around(&program, PACKAGE)) {
             Some(folder) => folder,
             None if link.is_symlink() => link.canonicalize().ok()?,
             None => return None,
@@ -33,20 +33,25 @@ impl Installation {
     }
 }
 
+/// The version of the package that `program` belongs to.
+pub fn version_of(program: &Path, package: &str) -> Option<String> {
+    declared(&around(program, package)?, "version")
+}
+
 /// The package that `program` links into, or that lies beside it if it is a shim.
-fn around(program: &Path) -> Option<PathBuf> {
+fn around(program: &Path, package: &str) -> Option<PathBuf> {
     const LEVELS: usize = 3;
     let target = program.canonicalize().ok()?;
     let mut above = target.ancestors().skip(1).take(LEVELS);
-    if let Some(folder) = above.find(|it| declared(it, "name").as_deref() == Some(PACKAGE)) {
+    if let Some(folder) = above.find(|it| declared(it, "name").as_deref() == Some(package)) {
         return Some(folder.to_owned());
     }
     let beside = program.parent()?;
     if beside.ends_with("node_modules/.bin") {
-        let folder = beside.with_file_name(PACKAGE);
+        let folder = beside.with_file_name(package);
         return Some(folder.canonicalize().unwrap_or(folder));
     }
-    beside.join("node_modules").join(PACKAGE).canonicalize().ok()
+    beside.join("node_modules").join(package).canonicalize().ok()
 }
 
 fn declared(folder: &Path, key: &str) -> Option<String> {

@@ -13,7 +13,7 @@ mod tree;
 use std::path::{Path, PathBuf};
 
 pub use file::{File, Part};
-pub use installation::Installation;
+pub use installation::{Installation, version_of};
 pub use package::Package;
 pub use profile::{Bundle, Gap, Profile};
 pub use tree::{Row, Switch, Tree};

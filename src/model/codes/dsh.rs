@@ -3,7 +3,7 @@
 codes! {
     subsystem: "dsh";
 
-    /// DeepSeek Harness needs Node.js 22 from 22.19 on, or 24 and later, and pnpm to manage
+    /// DeepSeek Harness needs Node.js 22 from 22.19 on, or 24 and later, and pnpm 10 to manage
     /// plugins. Versions are read from the files beside a program, which is never started.
     RUNTIME: Warning "dsh.runtime", "install Node.js 24, and put it first on PATH";
 

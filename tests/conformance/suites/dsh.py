@@ -106,9 +106,11 @@ class Fresh(Case):
         server = mcp_server.definition("query", "insert") | {"transport": "stdio"}
         rows = server_row(json.dumps(server | {"serverName": "db"}))
         write(self.dsh.home / "cordis.patch.yml", rows + helper_row("{allow: [mcp__db__query]}"))
-        query, insert = (ToolCall(f"mcp__db__{it}", {"text": PRIVATE}) for it in ("query", "insert"))
+        query = ToolCall("mcp__db__query", {"text": PRIVATE})
+        insert = ToolCall("mcp__db__insert")
         absent = ToolCall("read", {"file_path": "absent.txt"})
-        self.assertIsNotNone(self.dsh.converse([absent, DELEGATION, query, insert]), self.dsh.output)
+        model = self.dsh.converse([absent, DELEGATION, query, insert])
+        self.assertIsNotNone(model, self.dsh.output)
         self.assertEqual(self.issues(), [])
 
         report = self.world.agent_doctor("doctor", "session", "--all")
@@ -118,7 +120,8 @@ class Fresh(Case):
             {it["tool"]: (it["count"], it["failed"], it["refused"]) for it in calls},
             {"read": (1, 1, 0), "helper": (1, 0, 0), query.name: (1, 0, 0), insert.name: (1, 1, 1)},
         )
-        self.assertEqual([it["code"] for it in report["issues"]], ["session.tool_unavailable"])
+        codes = [it["code"] for it in report["issues"]]
+        self.assertEqual(codes, ["session.tool_unavailable", "session.tool_failed"])
         self.assertNotIn(PRIVATE, json.dumps(report))
 
 

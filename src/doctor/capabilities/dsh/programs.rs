@@ -5,12 +5,14 @@ use std::path::Path;
 
 use super::super::environment::programs::numbers;
 use crate::hosts::client::on_path;
-use crate::hosts::dsh::{Home, Installation, KNOWN_RELEASE, package};
+use crate::hosts::dsh::{Home, Installation, KNOWN_RELEASE, file, package, version_of};
 use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
 use crate::model::codes::dsh::{NATIVE_MODULE, RUNTIME};
 use crate::model::codes::environment::{CLIENT_MISSING, CLIENT_NEWER};
 use crate::model::{Finding, Severity};
+
+const ALLOW_ROOT: &str = "ignore-workspace-root-check=true";
 
 pub fn check(machine: &Machine, home: &Home) -> Vec<Finding> {
     if home.profiles.is_empty() {
@@ -21,12 +23,7 @@ pub fn check(machine: &Machine, home: &Home) -> Vec<Finding> {
     if on_path(machine, "dsh").is_some() {
         findings.extend(node(machine));
     }
-    let has_plugins = home.profiles.iter().any(|it| it.dependencies().next().is_some());
-    if has_plugins && on_path(machine, "pnpm").is_none() {
-        let finding = Finding::new(RUNTIME, "`pnpm` is not on PATH, so `dsh plugin` cannot run");
-        findings
-            .push(finding.named("pnpm").with_severity(Severity::Info).with_remedy("install pnpm"));
-    }
+    findings.extend(pnpm(machine, home));
     match &home.installation {
         Some(installation) => findings.extend(of_installation(installation)),
         None => {
@@ -88,6 +85,36 @@ fn unbuilt(node_pty: &Path) -> Option<Finding> {
     }
     let message = format!("`node-pty` has no `{module}` for {system}-{processor}");
     Some(Finding::new(NATIVE_MODULE, message).named("node-pty").in_file(node_pty))
+}
+
+fn pnpm(machine: &Machine, home: &Home) -> Vec<Finding> {
+    let Some(program) = on_path(machine, "pnpm") else {
+        if home.profiles.iter().all(|it| it.dependencies().next().is_none()) {
+            return Vec::new();
+        }
+        let finding = Finding::new(RUNTIME, "`pnpm` is not on PATH, so `dsh plugin` cannot run");
+        return vec![
+            finding.named("pnpm").with_severity(Severity::Info).with_remedy("install pnpm"),
+        ];
+    };
+    // A profile is the root of a workspace, to which older releases add nothing unless told to.
+    let version = version_of(&program, "pnpm").filter(|it| numbers(it) < vec![10]);
+    let Some(version) = version.filter(|_| !allows_root(&machine.home)) else { return Vec::new() };
+    let refusing = home.profiles.iter().filter(|profile| {
+        profile.folder.join("pnpm-workspace.yaml").exists() && !allows_root(&profile.folder)
+    });
+    let findings = refusing.map(|profile| {
+        let message = format!("pnpm {version} refuses to add a plugin to `{}`", profile.name);
+        let remedy = format!("update pnpm, or add the line `{ALLOW_ROOT}` to this file");
+        let finding = Finding::new(RUNTIME, message).named("pnpm").with_remedy(remedy);
+        finding.in_file(profile.folder.join(".npmrc"))
+    });
+    findings.collect()
+}
+
+fn allows_root(folder: &Path) -> bool {
+    let Ok(Some(npmrc)) = file::source(&folder.join(".npmrc")) else { return false };
+    npmrc.text().lines().any(|line| line.replace([' ', '\t', '\u{FEFF}'], "") == ALLOW_ROOT)
 }
 
 fn node(machine: &Machine) -> Option<Finding> {

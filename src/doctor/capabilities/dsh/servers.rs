@@ -14,7 +14,7 @@ use crate::model::codes::environment::{MISSING_FILE, SERVER_NAME_CLASH};
 use crate::model::codes::mcp::{
     COMMAND_NOT_FOUND, INVALID_ENTRY, INVALID_TRANSPORT, MISSING_COMMAND, MISSING_URL, UNEXPANDED,
 };
-use crate::model::{Finding, Severity};
+use crate::model::{Code, Finding, Severity};
 use crate::syntax::Node;
 
 const LONGEST_NAME: usize = 32;
@@ -94,10 +94,7 @@ impl Server<'_> {
             // A row that an expression switches may be meant for another machine.
             Some(command) if self.row.switch == Switch::On => self.check_files(command),
             None if !self.is_expression("command") => {
-                self.report(
-                    "command",
-                    Finding::new(MISSING_COMMAND, "the server has no `command`"),
-                );
+                self.report_lack("command", MISSING_COMMAND);
             }
             _ => {}
         }
@@ -111,7 +108,7 @@ impl Server<'_> {
                 self.report_failure("url", Finding::new(MISSING_URL, message));
             }
             None if !self.is_expression("url") => {
-                self.report("url", Finding::new(MISSING_URL, "the server has no `url`"));
+                self.report_lack("url", MISSING_URL);
             }
             _ => {}
         }
@@ -183,6 +180,15 @@ impl Server<'_> {
                 _ => continue,
             };
             self.report_at(value, finding);
+        }
+    }
+
+    /// An empty string is accepted, and fails only the server.
+    fn report_lack(&mut self, key: &str, code: &'static Code) {
+        let finding = Finding::new(code, format!("the server has no `{key}`"));
+        match self.config.get(key).and_then(|it| it.node.as_str()) {
+            Some(_) => self.report_failure(key, finding),
+            None => self.report(key, finding),
         }
     }
 
