@@ -5,6 +5,7 @@ use std::path::Path;
 use super::evidence::{Evidence, Witness};
 use crate::fleet::{Agent, Context};
 use crate::hosts::access::{Effect, Permit};
+use crate::hosts::logs;
 use crate::model::codes::session::{SERVER_FAILED, TOOL_DENIED, TOOL_FAILED, TOOL_UNAVAILABLE};
 use crate::model::{Code, Finding, Leaf, ServerTool, Severity, words};
 use crate::sessions::{Calls, Digest, ServerStatus};
@@ -42,6 +43,12 @@ impl<'a> Evidence<'a> {
             .named(name.unwrap_or(&calls.tool))
             .in_file(&witness.digest.path);
         let finding = Finding { line: calls.line, ..finding };
+        if logs::host_of(witness.digest.format).is_none() {
+            return finding.with_remedy(
+                "if it should have the tool, check the `toolFilter` of the subagent, and that the \
+                 row which provides the tool is on",
+            );
+        }
         match &leaves[..] {
             [leaf] => self.advise(context, witness, agent, leaf, finding),
             [] => finding.with_remedy(

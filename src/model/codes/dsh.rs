@@ -65,7 +65,8 @@ codes! {
     /// fails, and the profile with it.
     PROVIDER_CLASH: Warning "dsh.provider_clash", "remove one of the two, or set `disabled: true` on its row";
 
-    /// A plugin's code uses `ctx.settings` without injecting `settings`, which throws.
+    /// A plugin's code uses the service `settings` without injecting it. `ctx.settings` then
+    /// throws, and `ctx.get` gives nothing until the service is ready.
     SERVICE_NOT_INJECTED: Warning "dsh.service_not_injected",
         "update the plugin, or set `inject: [settings]` on its row in the profile's patch";
 

@@ -122,6 +122,7 @@ class Fresh(Case):
         )
         codes = [it["code"] for it in report["issues"]]
         self.assertEqual(codes, ["session.tool_unavailable", "session.tool_failed"])
+        self.assertIn("toolFilter", report["issues"][0]["remediation"])
         self.assertNotIn(PRIVATE, json.dumps(report))
 
 

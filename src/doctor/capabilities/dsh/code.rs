@@ -25,7 +25,10 @@ static ADAPTERS: Pattern = LazyLock::new(|| pattern(r"registerAdapter\s*\(\s*\[(
 static INJECTED: Pattern =
     LazyLock::new(|| pattern(r"(?-u:\b)inject\s*[=:(]\s*(\[[^\]]*\]|\{[^}]*\})"));
 static NEEDED: Pattern = LazyLock::new(|| pattern(r"export\s+const\s+inject\s*=\s*\[([^\]]*)\]"));
-static SETTINGS: Pattern = LazyLock::new(|| pattern(r"(?-u:\b)(ctx\.settings)(?-u:\b)"));
+/// `ctx.get` needs no injection, so it counts only where its result is used unchecked.
+static SETTINGS: Pattern = LazyLock::new(|| {
+    pattern(r#"(?-u:\b)(ctx\.(?:settings(?-u:\b)|get\(\s*["']settings["']\s*\)\.))"#)
+});
 static PROVIDED: Pattern = LazyLock::new(|| pattern(r#"\.provide\(\s*["']([^"'\n]+)["']"#));
 
 /// The code that one package runs in the server.
@@ -111,7 +114,7 @@ fn settings_not_injected(Plugin { name, rows, scripts }: &Plugin) -> Option<Find
     {
         return None;
     }
-    let message = format!("`{name}` uses `ctx.settings`, and does not inject `settings`");
+    let message = format!("`{name}` uses the service `settings`, and does not inject it");
     Some(hit.place(Finding::new(SERVICE_NOT_INJECTED, message).named(name)))
 }
 
