@@ -167,17 +167,20 @@ impl Causes {
 
     /// What its own host's list still gives is a matter of the lists, and is refused there.
     fn add_kept(&mut self, access: &Access<'_>, revoked: &LeafSet, is_owner: bool) {
-        for leaf in revoked {
+        // Such a host may go by another key than the one edited, or merge in another definition.
+        let has_many_keys = access.host.dialect().keys().len() > 1;
+        for leaf in
+            revoked.iter().filter(|leaf| !has_many_keys || !access.speller.spell(leaf).is_empty())
+        {
             for tool in access.tools(leaf) {
                 let (name, permit) = (name_of(access, tool, leaf), access.permit(tool));
                 match permit {
-                    Permit::Rule(rule) if rule.effect == Effect::Allow => {
+                    Permit::Rule(rule)
+                        if rule.effect == Effect::Allow || (has_many_keys && permit.is_held()) =>
+                    {
                         self.add(name, &rule.cause, rule.origin != Origin::Host)
                     }
-                    // With several keys for the entry, the host may go by another than the one edited.
-                    Permit::Listed(_) | Permit::Unrestricted
-                        if !is_owner || access.host.dialect().keys().len() > 1 =>
-                    {
+                    Permit::Listed(_) | Permit::Unrestricted if !is_owner || has_many_keys => {
                         self.add(name, &access.cause(permit), is_owner)
                     }
                     _ => {}

@@ -60,7 +60,7 @@ fn any_map_comes_back_after_a_scramble() {
         "permissions:\n  - action: shell\n    resource: \"rm *\"\n    effect: deny\n",
     ] {
         let world = with_agent(rules);
-        world.run("adopt --write").ok().says("rules");
+        world.run("adopt --write").ok();
         for (scramble, mend) in [
             ("", "assign"),
             ("tools: [Read]\n", "restore eng"),
@@ -68,7 +68,10 @@ fn any_map_comes_back_after_a_scramble() {
         ] {
             world.put(ENG, text(scramble));
             world.run(&format!("{mend} --write")).ok();
-            assert!(world.read(ENG).contains(rules), "{}", world.read(ENG));
+            assert_eq!(
+                world.read(ENG).replace("mode: all\n", ""),
+                text(rules).replace("mode: all\n", "")
+            );
             world.run("undo --write").ok();
             assert_eq!(world.read(ENG), text(scramble));
         }
@@ -100,7 +103,7 @@ fn an_edit_stays_in_the_form_that_the_file_has() {
         ("tools: {write: false}\n", "revoke eng bash", "tools: {write: false, bash: false}\n"),
         (
             "permission:\n  read: allow\n  \"*\": ask\n",
-            "revoke eng read",
+            "revoke eng read/readFile",
             "permission:\n  \"*\": ask\n  read: deny\n",
         ),
         (

@@ -38,6 +38,11 @@ fn outcomes(bytes: &[u8], in_plugin: bool) -> String {
     all_outcomes(bytes, in_plugin).chars().take(3).collect()
 }
 
+fn file(lines: &str) -> String {
+    format!("---\nname: a\n{lines}\ntools: [a]\n---\n")
+}
+
+/// In the order VS Code, Copilot CLI, Claude Code.
 #[test]
 fn parsers_stumble_where_their_hosts_do() {
     for (lines, expected) in [

@@ -60,13 +60,10 @@ impl AccessRules for OpenCode {
             None => assumed.add_list(&mut terms),
         }
         for tool in self.catalogue().tools() {
-            let mut verdict = assumed.verdict(tool);
-            let differs = |it: &View<'_>| it.verdict(tool).usable != verdict.usable;
-            if tool.name != "skill" && other.as_ref().is_some_and(differs) {
-                verdict =
-                    Verdict { usable: Usable::Unknown, origin: Origin::Host, cause: by_version() };
-            }
-            verdict.add_to(&mut terms, case, tool);
+            let verdict = assumed.verdict(tool);
+            // Version 2 shows `skill` to every agent, but obeys the rule on it.
+            let other = other.as_ref().filter(|_| tool.name != "skill").map(|it| it.verdict(tool));
+            verdict.or(other).add_to(&mut terms, case, tool);
         }
         terms
     }
@@ -194,6 +191,22 @@ impl<'v> View<'v> {
 }
 
 impl Verdict {
+    /// Where versions differ it is in doubt, for the cause of the one that gives more.
+    fn or(self, other: Option<Self>) -> Self {
+        let Some(other) = other.filter(|other| other.usable != self.usable) else { return self };
+        let (Self { origin, cause, .. }, version) =
+            if other.usable > self.usable { (other, 2) } else { (self, 1) };
+        let message = format!(
+            "no file tells the version of OpenCode, and in version {version} {}",
+            cause.message
+        );
+        Self {
+            usable: Usable::Unknown,
+            origin,
+            cause: Cause { kind: "conditional", message, ..cause },
+        }
+    }
+
     /// Adds what the list does not say already.
     fn add_to(self, terms: &mut Terms<'_>, case: &Case<'_, '_>, tool: &'static Builtin) {
         let Self { usable, origin, cause } = self;

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::rules::{self, ANYTHING, Rule, Table};
 use super::schema::Form;
-use super::tools::{self, NEED_NAMING};
+use super::tools::{self, NEED_NAMING, REMOVE_WORKTREE};
 use super::{OpenCode, Version};
 use crate::frontmatter::Rules;
 use crate::frontmatter::rules::PERMISSIONS;
@@ -70,8 +70,8 @@ pub fn of(id: &str, tool: &str) -> Strength {
     }
     let verdicts = [(Version::One, id), (Version::Two, rules::alias(id))].into_iter().filter_map(
         |(version, rule)| {
-            // That `edit` also decides on removing a worktree is for access to tell.
-            let key = if tool.starts_with("opencode_") { tool } else { key(tool, version)? };
+            // That `edit` also decides on it is for access to tell.
+            let key = if tool == REMOVE_WORKTREE { tool } else { key(tool, version)? };
             Some((rules::matches(rule, key), id == tool || !NEED_NAMING.contains(&tool)))
         },
     );
@@ -80,7 +80,12 @@ pub fn of(id: &str, tool: &str) -> Strength {
 
 /// Tools by which any difference between `id` and other ids shows, if `id` gives more.
 pub fn samples<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut samples: Vec<_> = OpenCode.catalogue().tools().map(|tool| tool.name.clone()).collect();
+    let mut samples: Vec<_> = OpenCode
+        .catalogue()
+        .tools()
+        .map(|tool| tool.name.clone())
+        .filter(|name| name != REMOVE_WORKTREE)
+        .collect();
     samples.push(ANYTHING.to_owned());
     for id in ids {
         match Readings::of_id(id) {

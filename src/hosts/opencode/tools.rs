@@ -14,12 +14,15 @@ pub const OTHER_KEYS: [&str; 5] =
 /// In version 1 a subagent has these only if some rule names them.
 pub const NEED_NAMING: [&str; 2] = ["task", "todowrite"];
 
+/// It has no key of its own.
+pub const REMOVE_WORKTREE: &str = "opencode_worktree_remove";
+
 /// `None` if `version` does not have the tool.
 pub fn key(tool: &str, version: Version) -> Option<&str> {
     match (version, tool) {
         (Version::One, _) => (!tool.starts_with("opencode_")).then_some(tool),
         (Version::Two, "lsp" | "plan_exit") => None,
-        (Version::Two, "opencode_worktree_remove") => Some("edit"),
+        (Version::Two, REMOVE_WORKTREE) => Some("edit"),
         (Version::Two, _) => Some(rules::alias(tool)),
     }
 }
