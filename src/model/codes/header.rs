@@ -15,7 +15,8 @@ codes! {
     UNREADABLE: Error "header.unreadable", "put the whole value in double quotes";
 
     /// Gemini CLI does not load an agent if one name in `tools:` is not in its own spelling, or the header
-    /// has a key that it does not know. A write that would add such a name is refused.
+    /// has a key that it does not know. A write that would add such a name is refused. OpenCode 2 skips an agent
+    /// with a wrong value, such as `color: blue`, and OpenCode 1 does not start at all.
     REJECTED: Error "header.rejected", "correct or delete what is named";
 
     /// Gemini CLI loads a project's agent only after you have accepted the file as it is, and asks again
