@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::fleet::{Agent, Fleet, Status};
-use crate::model::{Finding, ToolSet, codes};
+use crate::model::{Finding, ToolId, ToolSet, codes};
 
 pub struct Drift {
     pub cause: Cause,
@@ -60,6 +60,12 @@ impl Drift {
             (Some(false), _) => Cause::Both,
         };
         let brought = match (cause, file.listed(), intent.listed()) {
+            // The rows of `check` tell maps apart rule by rule.
+            (_, Some(listed), Some(wanted))
+                if listed.iter().chain(wanted).any(ToolId::is_rules) =>
+            {
+                ToolSet::default()
+            }
             (Cause::FileOverwritten | Cause::Both, Some(listed), Some(wanted)) => {
                 let had = baseline.and_then(|tools| tools.listed()).cloned().unwrap_or_default();
                 listed.without(wanted).without(&had)

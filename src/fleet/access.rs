@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Agent, Fleet};
-use crate::frontmatter::{AgentText, Keys};
+use crate::frontmatter::{AgentText, Keys, Rules};
 use crate::hosts::access::{Access, Case, Cause, Reading, Role, Usable};
 use crate::hosts::{self, Host, Place};
 use crate::model::Source;
@@ -58,26 +58,7 @@ impl Fleet {
         host: &'static dyn Host,
         role: Role,
     ) -> Access<'a> {
-        let (project, place) = (&*agent.opened_in, agent.judged_place(host));
-        let mut reading = host.read(text, &place);
-        // An agent that does not load still counts by its list, since the header is soon mended.
-        if let Some(file) =
-            agent.readable().filter(|_| !reading.is_loaded() && reading.keys.root().is_null())
-        {
-            reading.keys = Keys::lists_of(&file.header, host.quirks().denial_key);
-        }
-        let namesakes = self.namesakes(agent, host);
-        let case = Case {
-            machine: &project.machine,
-            setup: project.setup(host),
-            servers: &project.servers,
-            speller: project.speller(host, place.plugin.map(|plugin| &**plugin)),
-            knowledge: self,
-            place: &place,
-            namesakes: &namesakes,
-            role,
-        };
-        let mut access = Access::of(&case, &reading);
+        let mut access = self.with_case(agent, text, host, role, Access::of);
         if let Some(cause) = self.stopper(agent, host) {
             access = access.hindered(Usable::No, cause);
         }
@@ -86,6 +67,44 @@ impl Fleet {
             Some(rival) => access.hindered(Usable::Unknown, rival.cause(host.title())),
             None => access,
         }
+    }
+
+    /// All the rules that its own host would apply to `agent` with this `text`, if that host has rules.
+    pub fn rules_in_force(&self, agent: &Agent, text: AgentText<'_>) -> Option<Rules> {
+        let host = agent.host;
+        host.rule_maps()?;
+        self.with_case(agent, text, host, Role::Main, |case, it| {
+            host.rules_in_force(case, &it.keys)
+        })
+    }
+
+    fn with_case<'a, T>(
+        &'a self,
+        agent: &'a Agent,
+        text: AgentText<'_>,
+        host: &'static dyn Host,
+        role: Role,
+        ask: impl FnOnce(&Case<'a, '_>, &Reading<'_>) -> T,
+    ) -> T {
+        let (project, place) = (&*agent.opened_in, agent.judged_place(host));
+        let mut reading = host.read(text, &place);
+        // An agent that does not load still counts by its list, since the header is soon mended.
+        if let Some(file) =
+            agent.readable().filter(|_| !reading.is_loaded() && reading.keys.root().is_null())
+        {
+            reading.keys = Keys::lists_of(&file.header, host.quirks().denial_key);
+        }
+        let case = Case {
+            machine: &project.machine,
+            setup: project.setup(host),
+            servers: &project.servers,
+            speller: project.speller(host, place.plugin.map(|plugin| &**plugin)),
+            knowledge: self,
+            place: &place,
+            namesakes: &self.namesakes(agent, host),
+            role,
+        };
+        ask(&case, &reading)
     }
 }
 

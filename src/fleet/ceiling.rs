@@ -70,9 +70,16 @@ impl Fleet {
         let parts: LeafSet = parts.map(|held| held.tool).collect();
         let spelled = agent.speller().translate(&parts.without(&hidden)).tools;
         let left = spelled.iter().filter(is_within).chain(whole).cloned().collect();
-        match agent.host.rule_maps().zip(tools.listed().and_then(Rules::among)) {
-            Some((maps, rules)) if Some(&left) != tools.listed() => maps.only(&rules, &left).ids(),
-            _ => left,
+        let Some(maps) = agent.host.rule_maps().filter(|_| Some(&left) != tools.listed()) else {
+            return left;
+        };
+        // A written `allow` overrides all other rules, so each tool is written on its present terms.
+        let in_force =
+            agent.header_with(tools).and_then(|it| self.rules_in_force(agent, it.text()));
+        let own = || tools.listed().and_then(Rules::among);
+        match in_force.filter(|_| tools.listed().is_none() || own().is_some()).or_else(own) {
+            Some(rules) => maps.only(&rules, &left).ids(),
+            None => left,
         }
     }
 }

@@ -23,26 +23,30 @@ pub struct Roll {
 }
 
 impl Fleet {
-    /// The other files that `host` merges with that of `agent`.
+    /// The other agents whose files `host` merges with that of `agent`.
+    pub fn merged_with<'a>(&'a self, agent: &Agent, host: &'static dyn Host) -> Vec<&'a Agent> {
+        let Some((roll, own)) = self.roll(agent, host).zip(self.agents.element_offset(agent))
+        else {
+            return Vec::new();
+        };
+        let all =
+            roll.shared.iter().filter(|it| it.contains(&own)).flatten().filter(|&&at| at != own);
+        all.map(|&at| &self.agents[at])
+            .filter(|it| self.rival(it, host, Role::Main).is_none())
+            .collect()
+    }
+
     pub(super) fn namesakes<'a>(
         &'a self,
         agent: &'a Agent,
         host: &'static dyn Host,
     ) -> Vec<(Place<'a>, Keys<'a>)> {
-        let Some((roll, own)) = self.roll(agent, host).zip(self.agents.element_offset(agent))
-        else {
-            return Vec::new();
-        };
-        let all = roll.shared.iter().filter(|it| it.contains(&own)).flatten();
-        let others = all.map(|&at| &self.agents[at]).filter(|other| {
-            !ptr::eq(*other, agent) && self.rival(other, host, Role::Main).is_none()
-        });
         let read = |other: &'a Agent| {
             let place = agent.opened_in.setup(host).place(other.path.as_deref()?, None)?;
             let keys = host.read(other.file.text()?, &place).keys;
             Some((place, keys))
         };
-        others.filter_map(read).collect()
+        self.merged_with(agent, host).into_iter().filter_map(read).collect()
     }
 
     /// Why `host` runs no agent, if the file of another one is to blame.

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::header::TOOLS;
-use super::rules::{PERMISSION, PERMISSIONS};
+use super::fields::Field;
+use super::rules::{PERMISSION, PERMISSIONS, TOOLS};
 use crate::model::{ToolId, ToolSet, Tools};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,6 +41,13 @@ impl Dialect {
         }
     }
 
+    /// Whether `field` has the key `name`.
+    pub(super) fn is_key(self, field: &Field, name: &str, text: &str) -> bool {
+        field.is(name, text)
+            || (self == Self::Skill
+                && field.name(text).is_some_and(|it| it.eq_ignore_ascii_case(name)))
+    }
+
     /// What a file that lists `ids` gives.
     pub(super) fn meaning(self, ids: ToolSet) -> Tools {
         match (self, &ids[..]) {
@@ -51,7 +58,10 @@ impl Dialect {
     }
 
     /// The names in a value that is one string.
-    pub(super) fn split(self, names: &str) -> impl Iterator<Item = &str> {
+    pub fn split(self, names: &str) -> impl Iterator<Item = &str> {
+        let bracketed = names.trim().strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+        let names = bracketed.filter(|_| self == Self::Skill).unwrap_or(names);
+        let quotes: &[char] = if self == Self::Skill { &['"', '\''] } else { &[] };
         let mut depth = 0_usize;
         let separates = move |character: char| match (self, character) {
             (Self::List | Self::Skill | Self::Rules, _) => character == ',',
@@ -61,7 +71,10 @@ impl Dialect {
             }
             (Self::Words, _) => depth == 0 && (character == ',' || character.is_whitespace()),
         };
-        names.split(separates).map(str::trim).filter(|name| !name.is_empty())
+        names
+            .split(separates)
+            .map(move |name| name.trim().trim_matches(quotes))
+            .filter(|name| !name.is_empty())
     }
 
     /// The list that grants `tools`, on one line and without its ending.

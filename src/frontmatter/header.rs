@@ -10,9 +10,7 @@ use super::value::{self, Form, Scalar};
 use super::{AgentText, Dialect, Patch, scan};
 use crate::model::codes::{agent, file};
 use crate::model::{Finding, Source, Span, ToolSet, Tools};
-use crate::syntax::Encoding;
-
-pub(super) const TOOLS: &str = "tools";
+use crate::syntax::{Encoding, Node, yaml};
 
 /// Keeps the file through its closing `---`, never the body.
 #[derive(Clone, Debug)]
@@ -94,12 +92,14 @@ impl Header {
 
     fn of(head: Head, dialect: Dialect, key: Option<&'static str>) -> Result<Self, Finding> {
         let others = fields::scan(head.text(), &head.inner);
-        let is_there = |key: &&str| others.iter().any(|field| field.is(key, head.text()));
+        let is_there =
+            |key: &&str| others.iter().any(|field| dialect.is_key(field, key, head.text()));
         let is_filled = |key: &&str| {
             let value = |field: &Field| scan::uncommented(head.text()[field.value.clone()].trim());
-            others
-                .iter()
-                .any(|it| it.is(key, head.text()) && !["", "[]", "''", "\"\""].contains(&value(it)))
+            others.iter().any(|it| {
+                dialect.is_key(it, key, head.text())
+                    && !["", "[]", "''", "\"\""].contains(&value(it))
+            })
         };
         let key = match dialect.keys() {
             [only] => only,
@@ -270,8 +270,10 @@ impl Header {
         let mut found: Option<(usize, Span)> = None;
         let mut unclosed: Option<&Span> = None;
         for (index, field) in self.others.iter().enumerate() {
-            let Some(key) = field.key.clone().filter(|_| field.is(name, text)) else {
+            let Some(key) = field.key.clone().filter(|_| self.dialect.is_key(field, name, text))
+            else {
                 expect_no_disguise(text, field, name)?;
+                expect_no_inner_list(text, field, self.dialect)?;
                 unclosed = field.unclosed.as_ref().or(unclosed);
                 continue;
             };
@@ -305,6 +307,12 @@ impl Header {
         }
         Ok(match form {
             Form::Scalar(names) => self.dialect.split(&names.text).collect(),
+            _ if self.dialect == Dialect::Skill => scalars
+                .iter()
+                .flat_map(|item| item.text.split(','))
+                .map(str::trim)
+                .filter(|id| !id.is_empty())
+                .collect(),
             _ => scalars.iter().map(|item| &*item.text).filter(|id| !id.is_empty()).collect(),
         })
     }
@@ -323,6 +331,32 @@ fn expect_key_lines(text: &str, first: Option<&Field>) -> Result<(), Refusal> {
         }
         _ => Ok(()),
     }
+}
+
+/// In a skill, a key counts at any depth, as under `metadata:`.
+fn expect_no_inner_list(text: &str, field: &Field, dialect: Dialect) -> Result<(), Refusal> {
+    if dialect != Dialect::Skill {
+        return Ok(());
+    }
+    let root = yaml::parse(&text[field.lines.clone()]).ok();
+    let mut maps: Vec<&Node> =
+        root.iter().flat_map(Node::as_map).flatten().map(|(_, value)| value).collect();
+    while let Some(map) = maps.pop() {
+        for (key, value) in map.as_map().unwrap_or_default() {
+            if dialect.keys().iter().any(|name| key.eq_ignore_ascii_case(name)) {
+                let message = format!(
+                    "`{key}` counts as the list even inside another key; move it to the top level"
+                );
+                return Err(Refusal::new(
+                    agent::TOOLS_INDIRECT,
+                    field.key.clone().unwrap_or_default(),
+                    message,
+                ));
+            }
+            maps.push(value);
+        }
+    }
+    Ok(())
 }
 
 /// Refuses another field that is meant as the entry, or that some host takes for it.

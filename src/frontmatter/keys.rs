@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::head::FENCE;
-use super::header::TOOLS;
+use super::rules::TOOLS;
 use super::scan::{self, Line};
 use super::{Header, fields};
 use crate::model::{Source, Span, Word};

@@ -73,7 +73,7 @@ impl Patch {
 fn rule_steps(header: &Header, tools: &Tools) -> Vec<Step> {
     let wanted = tools.listed().map(|ids| rule_text::wanted(header, ids));
     let mut values = KEYS.map(|key| (key, wanted.as_ref().and_then(|rules| rules.get(key))));
-    // Each new map goes above the one before.
+    // A new field goes above the first map, so this leaves `tools:` above `permission:`.
     values.reverse();
     values.sort_by_key(|(_, value)| value.is_none());
     let (mut steps, mut header) = (Vec::new(), header.clone());

@@ -35,7 +35,18 @@ pub(super) fn entry(header: &Header, value: &Node) -> String {
     let lines = match (old, value.as_map()) {
         (Some((field, old)), _) if flow(&old) == flow(value) => lines_of(text, field.lines.clone()),
         (Some((field, old)), _) if is_one_line(field) && is_filled(&old) => {
-            vec![format!("{margin}{key}: {}", flow(value))]
+            let line = scan::line(text, field.value.start);
+            let comment = scan::bracket_end(text, line.span().start)
+                .and_then(|end| text.get(end..line.span().end));
+            vec![format!("{margin}{key}: {}{}", flow(value), comment.unwrap_or_default())]
+        }
+        (Some((field, _)), _)
+            if !scan::uncommented(scan::line(text, field.value.start).content).is_empty() =>
+        {
+            block(margin, key, value)
+        }
+        (Some((field, old)), None) => {
+            appended(text, field, &old, value).unwrap_or_else(|| block(margin, key, value))
         }
         (Some((field, old)), Some(rules @ [_, ..])) => {
             edited(text, field, &old, rules).unwrap_or_else(|| block(margin, key, value))
@@ -87,6 +98,24 @@ fn edited(text: &str, field: &Field, old: &Node, rules: &[(Word, Node)]) -> Opti
     Some(lines)
 }
 
+/// `None` unless `new` is the list of dashes `old` with more at its end.
+fn appended(text: &str, field: &Field, old: &Node, new: &Node) -> Option<Vec<String>> {
+    let (old, new) = (old.as_list()?, new.as_list()?);
+    let (kept, added) = new.split_at_checked(old.len())?;
+    let first = scan::lines(text, field.lines.start).skip(1).find(scan::Line::is_data)?;
+    let mut lines = lines_of(text, field.lines.clone());
+    lines.extend(added.iter().flat_map(|it| item(&text[first.start..first.span().start], it)));
+    (scan::is_item(first.content) && kept.iter().map(flow).eq(old.iter().map(flow)))
+        .then_some(lines)
+}
+
+fn item(margin: &str, fields: &Node) -> Vec<String> {
+    let line = |(at, (key, value)): (usize, &(Word, Node))| {
+        format!("{margin}{} {}: {}", if at == 0 { '-' } else { ' ' }, scalar(key), flow(value))
+    };
+    fields.as_map().unwrap_or_default().iter().enumerate().map(line).collect()
+}
+
 fn block(margin: &str, key: &str, value: &Node) -> Vec<String> {
     let (key, inner) = (scalar(key), format!("{margin}  "));
     if !is_filled(value) {
@@ -96,12 +125,7 @@ fn block(margin: &str, key: &str, value: &Node) -> Vec<String> {
     for (key, value) in value.as_map().unwrap_or_default() {
         lines.extend(block(&inner, key, value));
     }
-    for item in value.as_list().unwrap_or_default() {
-        for (at, (key, value)) in item.as_map().unwrap_or_default().iter().enumerate() {
-            let dash = if at == 0 { '-' } else { ' ' };
-            lines.push(format!("{inner}{dash} {}: {}", scalar(key), flow(value)));
-        }
-    }
+    lines.extend(value.as_list().unwrap_or_default().iter().flat_map(|it| item(&inner, it)));
     lines
 }
 

@@ -4,10 +4,10 @@
 //! other map order matters, so the whole of it is one id: its own text, on one line.
 
 use super::dialect::{double_quoted, is_plain};
-use super::header::TOOLS;
 use crate::model::{ToolId, ToolSet, Word, words};
 use crate::syntax::{Node, Value, yaml};
 
+pub const TOOLS: &str = "tools";
 pub const PERMISSION: &str = "permission";
 /// A list of `{action, resource, effect}`.
 pub const PERMISSIONS: &str = "permissions";
@@ -51,6 +51,16 @@ impl Rules {
 
     pub fn under_permission(rules: Vec<(Word, Node)>) -> Self {
         Self(vec![(Word::from(PERMISSION), Node::from(Value::Map(rules)))])
+    }
+
+    pub fn listed(items: Vec<Node>) -> Self {
+        Self(vec![(PERMISSIONS.into(), Value::List(items).into())])
+    }
+
+    /// One of the rules under `permissions:`.
+    pub fn item(action: &str, resource: &str, effect: &str) -> Node {
+        let fields = [("action", action), ("resource", resource), ("effect", effect)];
+        Value::Map(fields.map(|(key, value)| (key.into(), value.into())).into()).into()
     }
 
     /// The map that `ids` stand for, if they are not a list.
@@ -138,7 +148,9 @@ impl Rules {
             for (key, value) in &old {
                 let names = new_names(key);
                 let allows = value.as_str() == Some(ALLOW) || value.as_bool() == Some(true);
-                if names.is_none() || !allows {
+                if !allows
+                    || names.as_ref().is_none_or(|names| names.iter().any(|it| **key == **it))
+                {
                     rules.push((key.clone(), value.clone()));
                 }
                 for name in names.into_iter().flatten() {

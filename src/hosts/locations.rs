@@ -34,6 +34,11 @@ pub trait Locations {
         false
     }
 
+    /// The other host for which the entry of the agent at `path` has a meaning of its own.
+    fn co_owner(&self, _path: &Path) -> Option<&'static dyn Host> {
+        None
+    }
+
     /// The folders whose files it owns, at any depth. A relative one counts wherever it is. No I/O.
     fn territory(&self, machine: &Machine) -> Vec<PathBuf>;
 

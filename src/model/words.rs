@@ -61,8 +61,9 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
 
 /// Whether `text` holds something like `Bash(git commit:*)`, in which anything may stand.
 pub fn has_pattern(text: &str) -> bool {
-    is_rules(text)
-        || text.match_indices('(').any(|(at, _)| text[..at].ends_with(char::is_alphanumeric))
+    let in_rule =
+        ["\": allow", "\": ask", "\": deny", "resource: \""].iter().any(|it| text.contains(it));
+    in_rule || text.match_indices('(').any(|(at, _)| text[..at].ends_with(char::is_alphanumeric))
 }
 
 /// Whether `text` has the look of a whole map of rules, as in `permission: {edit: ask}`.

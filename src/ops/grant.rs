@@ -103,12 +103,17 @@ pub(super) fn grant(
         let spelled = expander.speller.spell(leaf);
         !spelled.is_empty() && spelled.iter().all(|id| ids.contains(id))
     });
+    // What a map gives is fixed, so the group is recorded for what it may hold later.
+    let is_new_group = expander.groups.get(&entry).is_some()
+        && lists.keep.iter().any(|id| words::is_rules(id))
+        && !leaves.without(&expander.expand(&lists.groups)).is_empty();
     if lists.unrestricted {
         let message = format!("`{id}` is unrestricted, so it has `{name}` already");
         let restrict = editor.context.command("restrict", [editor.name, name]);
         let remedy = format!("to give it only that: `{restrict}`");
         edited.notes.push(editor.finding(ALREADY_HELD, message).with_remedy(remedy));
     } else if !is_excepted
+        && !is_new_group
         && !is_spelled_like_held(expander, lists, &leaves)
         && ids.iter().all(|id| held.covers(id))
     {

@@ -6,8 +6,9 @@ use super::adopt::Cover;
 use super::edit_intent::{self, EditedLists, IntentEditor, all_or_faults};
 use super::{grant, records};
 use crate::fleet::Fleet;
+use crate::frontmatter::Rules;
 use crate::hosts::Plugin;
-use crate::model::{Failure, LeafSet, Tier, ToolSet, Tools};
+use crate::model::{Failure, LeafSet, Tier, ToolId, ToolSet, Tools};
 use crate::plan::{Asked, Edit, proof};
 use crate::store::assignments::{EVERY_AGENT, Lists, RecordEdit};
 
@@ -58,9 +59,19 @@ fn replaced<'a>(
     max_tier: Option<Tier>,
 ) -> Result<Draft<'a>, Failure> {
     let blank = Lists { max_tier: max_tier.or(editor.lists().max_tier), ..Lists::default() };
-    let (edited, given) =
+    let (mut edited, given) =
         editor.for_each_entry_from(blank, entries, |it, entry| grant::grant(editor, it, entry))?;
-    Ok(Draft { editor, edited, granted: given.iter().flatten().cloned().collect() })
+    let granted = given.iter().flatten().cloned().collect();
+    edited.lists.keep.extend(kept_limits(editor, &granted).map(|id| id.to_string()));
+    Ok(Draft { editor, edited, granted })
+}
+
+/// A map with the rules that ask about any of `ids` or have patterns, since a list would lift those.
+fn kept_limits(IntentEditor { agent, .. }: &IntentEditor<'_>, ids: &ToolSet) -> Option<ToolId> {
+    let maps = agent.host.rule_maps()?;
+    let rules = Rules::among(agent.intent().or(agent.tools())?.listed()?)?;
+    let limited: ToolSet = ids.iter().filter(|id| maps.limits(&rules, id)).cloned().collect();
+    (!limited.is_empty()).then(|| maps.only(&rules, &limited).id())
 }
 
 fn cut<'a>(

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::edit::AgentEdit;
 use super::target::{NewTools, Target};
 use super::{
-    Action, Asked, Edit, FileChange, Row, Writes, gains, loading, max_tier, proof, secrets, watcher,
+    Action, Asked, Edit, FileChange, Row, Writes, gains, loading, max_tier, merges, proof, secrets,
+    watcher,
 };
 use crate::doctor::{self, Verdict, Write};
 use crate::fleet::{Agent, Command, Context, Status};
@@ -132,15 +133,22 @@ fn preflight_input<'a, T: Sync>(
     let of_target = |target: &Target<'_>| {
         let mut findings = max_tier::check(edit, target, actor);
         findings.extend(max_tier::not_held(after, target));
+        findings.extend(merges::check(after, target));
         // `undo` may bring back any intent that the user had.
         if !edit.history.is_undo() {
             findings.extend(new_errors(target));
             findings.extend(gains::check(before, after, target));
             findings.extend(loading::unloads(context, target));
+            findings.extend(loading::ignored(after, target));
             let tools = target.new.file.as_ref().or(target.after.tools());
             findings.extend(proof::revoked(after, target.after, tools, &target.asked.revoked));
         }
-        findings.extend(outside(context, target).into_iter().chain(loading::asks_again(target)));
+        findings.extend(
+            outside(context, target)
+                .into_iter()
+                .chain(loading::asks_again(target))
+                .chain(loading::shared(target)),
+        );
         findings.extend(hard_link(target, actor).into_iter().chain(not_carried(target)));
         findings
     };

@@ -1,11 +1,12 @@
-//! No write keeps a host from loading an agent, and one that makes the host ask again says so.
+//! No write keeps a host from loading an agent or its entry, and one with other effects says so.
 
 use super::Action;
 use super::target::Target;
-use crate::fleet::Context;
-use crate::hosts::Scope;
-use crate::model::codes::header::{AWAITS_ACCEPTANCE, REJECTED};
-use crate::model::{Finding, Severity, ToolId, Tools};
+use crate::fleet::{Context, Fleet};
+use crate::hosts::access::Role;
+use crate::hosts::{Coverage, Scope};
+use crate::model::codes::header::{AWAITS_ACCEPTANCE, IGNORED_KEY, REJECTED, SHARED_FILE};
+use crate::model::{Delta, Finding, Severity, ToolId, Tools, words};
 
 /// Refuses a new name that the agent's host rejects, and a list in a header that takes none.
 pub fn unloads(context: &Context, target: &Target<'_>) -> Option<Finding> {
@@ -55,4 +56,39 @@ pub fn asks_again(Target { after: agent, action, new, .. }: &Target<'_>) -> Opti
         );
         agent.finding(AWAITS_ACCEPTANCE, message).with_severity(Severity::Info)
     })
+}
+
+/// Refuses a new restriction under a key that the installed version does not read.
+pub fn ignored(fleet: &Fleet, target: &Target<'_>) -> Option<Finding> {
+    let (agent, host) = (target.after, target.after.host);
+    let is_new = |tools: &&Tools| ![agent.tools(), agent.saved()].contains(&Some(tools));
+    let tools = target
+        .new
+        .file
+        .as_ref()
+        .filter(is_new)
+        .filter(|_| host.rule_maps().is_some() && !target.goes_back())?;
+    let header = agent.header_with(tools)?;
+    let reading = agent.reading(host, header.text());
+    let flaws = host.pitfalls(&agent.judged_place(host), &reading.keys, agent.speller());
+    let flaw = flaws.into_iter().find(|flaw| flaw.code == IGNORED_KEY)?;
+    let access = fleet.access_with(agent, header.text(), host, Role::Main);
+    let is_closed = !Coverage::new(agent.speller(), tools).allows(&"any-server/any-tool".into());
+    let message = format!("`{}` would keep every tool: {}", agent.id, flaw.cause);
+    (is_closed && access.list().is_none()).then(|| {
+        agent.finding(IGNORED_KEY, message).with_severity(Severity::Error).with_remedy(flaw.remedy)
+    })
+}
+
+/// Warns before an id goes from a file that is also another host's, where it may well count.
+pub fn shared(Target { after: agent, new, .. }: &Target<'_>) -> Option<Finding> {
+    let other = agent.host.co_owner(agent.path.as_deref()?)?;
+    let lost = Delta::between(agent.tools()?, new.file.as_ref()?).removed;
+    let ids = words::some_of(lost.iter().map(|id| format!("`{id}`")), 6);
+    let message = format!(
+        "`{}` is also a skill of {}, which will no longer approve {ids}",
+        agent.id,
+        other.title()
+    );
+    (!lost.is_empty()).then(|| agent.finding(SHARED_FILE, message))
 }

@@ -12,6 +12,7 @@ mod gate;
 mod join;
 mod loading;
 mod max_tier;
+mod merges;
 mod policies;
 pub mod proof;
 mod row;

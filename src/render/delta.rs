@@ -96,7 +96,11 @@ pub fn by_server(page: &mut Page, delta: &Delta) {
             let name = if is_respelling { tool } else { name };
             // `mcp_db_query` does not show where the server's name ends.
             let is_builtin = hosts::ALL.iter().any(|host| host.catalogue().get(tool).is_some());
-            let kind = if tool.contains('_') && !is_builtin { "(MCP)" } else { "(built-in)" };
+            let kind = if tool.contains('_') && !tool.starts_with('*') && !is_builtin {
+                "(MCP)"
+            } else {
+                "(built-in)"
+            };
             lines.entry((server.unwrap_or(kind), sign)).or_default().push(name);
         }
     }
@@ -117,8 +121,7 @@ pub fn by_server(page: &mut Page, delta: &Delta) {
         )
         .end();
     } else if delta.to_all {
-        page.styled(CAUTION, "  ! a list -> all tools: with no `tools:` key it may use everything")
-            .end();
+        page.styled(CAUTION, "  ! a list -> all tools: with no entry it may use everything").end();
     }
 }
 

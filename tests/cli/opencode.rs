@@ -100,7 +100,21 @@ fn an_edit_stays_in_the_form_that_the_file_has() {
             "grant eng edit/editFiles",
             "tools:\n  write: true\n  edit: true\n",
         ),
-        ("tools: {write: false}\n", "revoke eng bash", "tools: {write: false, bash: false}\n"),
+        (
+            "tools: {write: false} # Safe\n",
+            "revoke eng bash",
+            "tools: {write: false, bash: false} # Safe\n",
+        ),
+        (
+            "permission: {\n  bash: ask\n}\n",
+            "revoke eng grep",
+            "permission:\n  bash: ask\n  grep: deny\n",
+        ),
+        (
+            "permission:\n  edit: ask\n",
+            "restrict eng edit/editFiles grep",
+            "permission:\n  \"*\": deny\n  edit: ask\n  grep: allow\n",
+        ),
         (
             "permission:\n  read: allow\n  \"*\": ask\n",
             "revoke eng read/readFile",
@@ -117,7 +131,7 @@ fn an_edit_stays_in_the_form_that_the_file_has() {
             "permission:\n  \"*\": ask\n  task: ask\n",
         ),
         (
-            "permission:\n  bash: ask\n  read:\n    \"*.env\": deny\n",
+            "permission:\n  bash: ask\n  read:\n    \"*\": allow\n    \"*.env\": deny\n",
             "restrict eng --max-tier read",
             "permission:\n  \"*\": deny\n  glob: allow\n  grep: allow\n  read:\n    \"*\": allow\n    \"*.env\": deny\n  skill: allow\n  webfetch: allow\n  websearch: allow\n",
         ),
@@ -189,7 +203,7 @@ fn rules_that_mislead_are_named() {
         ("permission:\n  read: allow\n  \"*\": deny\n", "rule.overridden"),
         ("permission:\n  bash:\n    \"git *\": allow\n    \"*\": deny\n", "rule.overridden"),
         ("permission:\n  write: deny\n", "rule.ignored"),
-        ("permissions: []\n", "rule.ignored"),
+        ("permissions: []\n", "header.ignored_key"),
         ("permission:\n  \"*\": deny\n  \"db_*\": allow\n", "rule.reaches_further"),
         ("tools:\n  edit: true\n  write: false\n", "rule.reaches_further"),
         ("permission:\n  Bash: deny\n", "tools.denies_nothing"),
@@ -225,5 +239,91 @@ fn diff_tells_what_a_rule_or_the_config_gives() {
     assert!(
         added.contains("edit") && (added.contains("bash") || added.contains("runInTerminal")),
         "{agents}"
+    );
+}
+
+#[test]
+fn a_ceiling_lifts_no_rule_of_the_config() {
+    let world = with_agent("");
+    configure(&world, "db", json!({"permission": {"edit": "ask", "webfetch": "deny"}}));
+    world.run("restrict eng --max-tier write_safe --write").ok();
+    let text = world.read(ENG);
+    assert!(
+        text.contains("edit: ask") && text.contains("\"*.env\": ask") && !text.contains("webfetch"),
+        "{text}"
+    );
+}
+
+#[test]
+fn no_grant_takes_a_namesake_above_its_ceiling() {
+    let rules = "permission:\n  \"*\": deny\n  read: allow\n";
+    let world = with_agent(rules);
+    let other = world.put(world.home.join(".config/opencode/agents/eng.md"), text(rules));
+    world.run(&format!("restrict {ENG} --max-tier read --write")).ok();
+    world
+        .run_args(&["grant", other.to_str().unwrap(), "bash", "--write"])
+        .exits(2)
+        .says("max_tier: read");
+    world.put(&other, text("permission:\n  read: allow\n"));
+    world.run("doctor").says("rule.merged").says("does not get `read`");
+}
+
+#[test]
+fn a_pattern_follows_a_rename_or_stops_it() {
+    let world = with_agent("permission:\n  \"db_drop*\": deny\n");
+    world.run("onboard db --write").ok();
+    configure(&world, "pg", json!({}));
+    world.run("rename db pg --write").ok();
+    assert_eq!(world.read(ENG), text("permission:\n  \"db_drop*\": deny\n  \"pg_drop*\": deny\n"));
+    world.put(ENG, text("permission:\n  \"p*table\": deny\n"));
+    world.run("rename pg sql --write").exits(2).says("rename.denial_lost");
+}
+
+#[test]
+fn a_mistyped_group_is_no_tool() {
+    let world = with_agent(MIXED);
+    for line in ["revoke eng write_db_delet --write", "grant eng raed_db --write"] {
+        world.run(line).exits(2).says("intent.unknown_entry");
+    }
+}
+
+#[test]
+fn a_secret_in_a_pattern_is_not_shown() {
+    let world =
+        with_agent("permission:\n  bash:\n    \"PGPASSWORD=hunter2secret psql *\": allow\n");
+    for line in ["adopt", "revoke eng bash", "restrict eng grep"] {
+        world.run(line).ok().lacks("hunter2secret");
+    }
+}
+
+#[test]
+fn diff_counts_a_looser_rule_as_a_gain() {
+    let world = with_agent(MIXED);
+    world.commit();
+    world.put(ENG, text(&MIXED.replace("git *", "g*")));
+    let report = world.run("diff HEAD --strict --json").exits(1).json();
+    assert_eq!(report["agents"][0]["added"], json!(["bash"]));
+    world.run("why eng bash").ok().says("only some calls");
+}
+
+#[test]
+fn a_list_that_version_2_would_ignore_is_refused() {
+    with_agent("disabled: false\n")
+        .run("restrict eng grep --write")
+        .exits(2)
+        .says("would keep every tool");
+}
+
+#[test]
+fn a_wildcard_gives_way_to_the_tools_of_every_server_that_it_reaches() {
+    let world = with_agent("permission:\n  \"*\": deny\n  \"db_*\": allow\n");
+    world.run("onboard --all --write").ok();
+    world.run("revoke eng db/drop_table --write").ok();
+    let text = world.read(ENG);
+    assert!(
+        text.contains("db_admin_drop_table")
+            && text.contains("db_query")
+            && !text.contains("db_drop"),
+        "{text}"
     );
 }

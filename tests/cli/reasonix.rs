@@ -119,3 +119,24 @@ fn a_group_may_have_the_name_of_one_of_its_tools() {
     world.run("init").ok();
     world.run("groups review --add search/textSearch --write").ok();
 }
+
+#[test]
+fn a_list_is_read_as_it_reads_it_or_refused() {
+    for entry in ["Allowed-Tools: read_file, bash", "allowed-tools: \"[read_file, bash]\""] {
+        let world = with_agent(entry);
+        world.run("revoke eng bash --write").ok();
+        assert_eq!(world.read(ENG), text("allowed-tools: [read_file]"));
+    }
+    with_agent("metadata:\n  allowed-tools: grep").run("adopt eng").exits(2).says("top level");
+}
+
+#[test]
+fn a_skill_of_claude_code_is_not_told_to_change_its_names() {
+    let world = with_agent("allowed-tools: [grep]");
+    world.put(
+        ".claude/skills/fork/SKILL.md",
+        agent_text("fork", "context: fork\nallowed-tools: Read, Grep"),
+    );
+    world.run("doctor --all").ok().lacks("rename Read");
+    world.run("restrict fork grep").ok().says("header.shared_file");
+}

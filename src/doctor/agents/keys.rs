@@ -16,15 +16,7 @@ fn ignored(linted: &LintedFile<'_>, key: &Word) -> Option<Finding> {
         return Some(finding.with_severity(Severity::Info).with_remedy(format!("delete `{key}`")));
     }
     let (dialect, entry) = (linted.header.dialect(), linted.header.key());
-    let is_read = match dialect {
-        Dialect::Rules => dialect.keys().contains(&&**key),
-        Dialect::Skill => {
-            key.eq_ignore_ascii_case(entry)
-                || (key.eq_ignore_ascii_case("tools") && !linted.is_restricted())
-        }
-        Dialect::List | Dialect::Words => false,
-    };
-    if is_read {
+    if dialect == Dialect::Rules && dialect.keys().contains(&&**key) {
         return None;
     }
     let remedy = match &*key.to_lowercase().replace(['-', '_', ' '], "") {

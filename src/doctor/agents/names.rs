@@ -119,6 +119,10 @@ impl<'a> Setting<'a> {
         if self.own_servers.contains(&server) || (self.is_for_guests && self.suits_a_guest(id)) {
             return None;
         }
+        let agent = self.linted.agent;
+        if agent.path.as_deref().and_then(|path| agent.host.co_owner(path)).is_some() {
+            return Some(IdProblem::new(problem.code).harmless());
+        }
         let is_stranger =
             [tools::SERVER_ABSENT, tools::UNKNOWN, tools::BARE_TOOL].contains(&problem.code);
         if is_stranger && let Some(leaf) = self.own_leaf_called(id) {

@@ -1,9 +1,10 @@
-//! Agents that a host passes over for another of the same name.
+//! Agents that a host passes over for another of the same name, or merges with it.
 
 use super::linted::{LintedFile, Reader};
 use crate::fleet::Fleet;
-use crate::hosts::access::Role;
-use crate::model::{Finding, codes};
+use crate::hosts::access::{Effect, Origin, Permit, Role};
+use crate::hosts::spelling::Kind;
+use crate::model::{Finding, ToolId, codes, words};
 
 pub fn check(fleet: &Fleet, linted: &LintedFile<'_>) -> Vec<Finding> {
     let shadowed = |reader: &Reader| {
@@ -12,5 +13,33 @@ pub fn check(fleet: &Fleet, linted: &LintedFile<'_>) -> Vec<Finding> {
         let span = cause.line.map(|line| linted.header.source().line(line));
         Some(reader.weigh(linted.finding(codes::header::SHADOWED, span, cause.message)))
     };
-    linted.readers().filter_map(shadowed).collect()
+    linted.readers().filter_map(shadowed).chain(merged(fleet, linted)).collect()
+}
+
+/// Where another definition of the agent changes what a plain list gives.
+fn merged(fleet: &Fleet, linted: &LintedFile<'_>) -> Option<Finding> {
+    let (agent, host) = (linted.agent, linted.agent.host);
+    let ids = linted
+        .listed()
+        .filter(|ids| host.quirks().merges_namesakes && !ids.iter().any(ToolId::is_rules))?;
+    let access = fleet.access_with(agent, linted.header.text(), host, Role::Main);
+    let is_lost = |id: &&ToolId| match access.permit_of(&linted.speller.leaf_or_same(id)) {
+        _ if host.catalogue().get(id).is_none_or(|name| name.kind != Kind::Tool) => false,
+        Permit::Unlisted => true,
+        Permit::Rule(rule) => rule.effect == Effect::Deny && rule.origin != Origin::Host,
+        Permit::Unrestricted | Permit::Listed(_) => false,
+    };
+    let lost = words::some_of(ids.iter().filter(is_lost).map(|id| format!("`{id}`")), 6);
+    let mut added = fleet.additions(agent, &access);
+    added.retain(|(held, rule)| {
+        rule.origin == Origin::Namesake && !linted.speller.coverage(ids).allows(&held.tool)
+    });
+    let added = words::some_of(added.iter().map(|(held, _)| format!("`{}`", held.tool)), 6);
+    let effect = match (lost.is_empty(), added.is_empty()) {
+        (true, true) => return None,
+        (false, _) => format!("does not get {lost}"),
+        (true, false) => format!("also gets {added}"),
+    };
+    let message = format!("merged with another definition of its name, the agent {effect}");
+    Some(linted.finding(codes::rule::MERGED, linted.header.tools_span(), message))
 }

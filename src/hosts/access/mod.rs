@@ -23,7 +23,7 @@ pub use rule::{Effect, Entry, List, Origin, Rule, Selector, Terms, fits};
 pub use supply::{Dropped, Knowledge, Listing, Supply};
 
 use super::{Host, Place, Server, Servers, Setup, Speller};
-use crate::frontmatter::{AgentText, Keys};
+use crate::frontmatter::{AgentText, Keys, Rules};
 use crate::machine::Machine;
 use crate::model::Roster;
 
@@ -45,6 +45,11 @@ pub trait AccessRules {
     }
 
     fn terms<'a>(&self, case: &Case<'a, '_>, keys: &Keys<'_>) -> Terms<'a>;
+
+    /// For a host with rules, all that apply to the agent: its own, its namesakes' and the config's.
+    fn rules_in_force(&self, _: &Case<'_, '_>, _: &Keys<'_>) -> Option<Rules> {
+        None
+    }
 
     /// The tools of a server's list that it leaves out.
     fn drops(&self, server: &Server, roster: &Roster) -> Dropped;

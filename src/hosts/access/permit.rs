@@ -33,7 +33,7 @@ impl Permit<'_> {
             Self::Unrestricted | Self::Listed(_) => Usable::Yes,
             Self::Unlisted => Usable::No,
             Self::Rule(rule) => match rule.effect {
-                Effect::Allow => Usable::Yes,
+                Effect::Allow | Effect::Limit => Usable::Yes,
                 Effect::Doubt => Usable::Unknown,
                 Effect::Deny | Effect::Replace => Usable::No,
             },
@@ -178,13 +178,14 @@ impl Access<'_> {
         let key = self.host.dialect().key();
         match permit {
             Permit::Unrestricted => self.loss.clone().unwrap_or_else(|| match self.line {
+                1 if self.host.rule_maps().is_some() => at_list("no_key", "no rule withholds it"),
+                _ if self.host.rule_maps().is_some() => {
+                    at_list("in_file", "no rule that counts withholds it")
+                }
                 1 => at_list(
                     "no_key",
                     &format!("the file has no `{key}:` entry, so it gives every tool"),
                 ),
-                _ if self.host.rule_maps().is_some() => {
-                    at_list("in_file", "no rule of the file withholds it")
-                }
                 _ => at_list("in_file", &format!("the file's `{key}:` entry gives every tool")),
             }),
             Permit::Listed(entry) => {

@@ -47,6 +47,8 @@ pub struct Rule {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Allow,
+    /// The tool stays on offer, but some calls of it are refused or asked about.
+    Limit,
     Deny,
     /// Denies a tool whose work the agent can do with another, which is nobody's fault.
     Replace,

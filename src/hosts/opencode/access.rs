@@ -4,17 +4,17 @@ use std::borrow::Cow;
 
 use super::config::{self, State};
 use super::definitions::Merged;
-use super::rules::{self, ANYTHING, Rule};
+use super::rules::{self, ANYTHING, Action, Rule};
 use super::tools::{self, NEED_NAMING, OTHER_KEYS};
 use super::{OpenCode, Version, header, locations, pitfalls};
 use crate::frontmatter::rules::ANY;
-use crate::frontmatter::{AgentText, Keys};
+use crate::frontmatter::{AgentText, Keys, Rules};
 use crate::hosts::access::{
     AccessRules, Case, Cause, Claim, Dropped, Effect, Entry, Flaw, List, Origin, Reading, Role,
     Selector, Terms, Usable,
 };
 use crate::hosts::servers::schema;
-use crate::hosts::spelling::Builtin;
+use crate::hosts::spelling::{Builtin, Kind};
 use crate::hosts::{Place, Server, Speller, Spelling};
 use crate::model::Roster;
 
@@ -68,6 +68,21 @@ impl AccessRules for OpenCode {
         terms
     }
 
+    fn rules_in_force(&self, case: &Case<'_, '_>, keys: &Keys<'_>) -> Option<Rules> {
+        let (name, version) =
+            (self.agent_name(case.place, keys), config::assumed(&case.setup.settings));
+        let mut rules = Merged::of(case, keys, &name, version).rules();
+        if version == Version::One {
+            // The list is read by version 2's names, some of which are void here.
+            rules.retain(|rule| {
+                OpenCode.catalogue().get(&rule.key).is_none_or(|it| it.kind == Kind::Tool)
+            });
+        }
+        let item =
+            |rule: &Rule| Rules::item(rules::alias(&rule.key), &rule.resource, rule.action.name());
+        Some(Rules::listed(rules.iter().map(item).collect()))
+    }
+
     fn drops(&self, _: &Server, roster: &Roster) -> Dropped {
         schema::all_for_one_untyped(roster)
     }
@@ -83,6 +98,8 @@ struct View<'v> {
 /// What becomes of one built-in, and why.
 struct Verdict {
     usable: Usable,
+    /// It is offered, but some calls are refused or asked about.
+    is_limited: bool,
     origin: Origin,
     cause: Cause,
 }
@@ -126,10 +143,8 @@ impl<'v> View<'v> {
     fn verdict(&self, tool: &Builtin) -> Verdict {
         let (name, version, settings) =
             (&*tool.name, self.merged.version, &self.case.setup.settings);
-        let by_host = |usable, kind, message: String| Verdict {
-            usable,
-            origin: Origin::Host,
-            cause: Cause::new(kind, message),
+        let by_host = |usable, kind, message: String| {
+            Verdict::new(usable, Origin::Host, Cause::new(kind, message))
         };
         let (available, condition) =
             tools::availability(name, version, self.case.machine, settings);
@@ -148,7 +163,7 @@ impl<'v> View<'v> {
                 "OpenCode 2 shows it to every agent, and refuses the calls".into(),
             )
         } else if rule.hides() {
-            Verdict { usable: Usable::No, origin, cause }
+            Verdict::new(Usable::No, origin, cause)
         } else if is_delegated
             && NEED_NAMING.contains(&name)
             && self.rules.iter().all(|it| it.key != name)
@@ -159,11 +174,13 @@ impl<'v> View<'v> {
         {
             let cause =
                 item.cause("denied", "`experimental.primary_tools` keeps it from subagents");
-            Verdict { usable: Usable::No, origin: Origin::Settings, cause }
+            Verdict::new(Usable::No, Origin::Settings, cause)
         } else if available == Usable::Unknown {
             only("conditional")
         } else {
-            Verdict { usable: Usable::Yes, origin, cause }
+            let is_limited =
+                rule.at.is_some() && (rule.action != Action::Allow || rule.resource != ANY);
+            Verdict { is_limited, ..Verdict::new(Usable::Yes, origin, cause) }
         }
     }
 
@@ -174,9 +191,9 @@ impl<'v> View<'v> {
             .trace(rule, Cause::new(if rule.hides() { "denied" } else { "allowed" }, ""));
         let message = match origin {
             _ if rule.resource != ANY && origin == Origin::Header => {
-                format!("the file has patterns for `{}`", rule.key)
+                format!("the file allows only some calls of `{}`", rule.key)
             }
-            _ if rule.resource != ANY => format!("there are patterns for `{}`", rule.key),
+            _ if rule.resource != ANY => format!("only some calls of `{}` are allowed", rule.key),
             Origin::Header => format!("the last rule of the file that matches it is {text}"),
             Origin::Namesake => {
                 format!("a definition of the same name is merged in, and has {text}")
@@ -191,6 +208,10 @@ impl<'v> View<'v> {
 }
 
 impl Verdict {
+    fn new(usable: Usable, origin: Origin, cause: Cause) -> Self {
+        Self { usable, is_limited: false, origin, cause }
+    }
+
     /// Where versions differ it is in doubt, for the cause of the one that gives more.
     fn or(self, other: Option<Self>) -> Self {
         let Some(other) = other.filter(|other| other.usable != self.usable) else { return self };
@@ -200,16 +221,12 @@ impl Verdict {
             "no file tells the version of OpenCode, and in version {version} {}",
             cause.message
         );
-        Self {
-            usable: Usable::Unknown,
-            origin,
-            cause: Cause { kind: "conditional", message, ..cause },
-        }
+        Self::new(Usable::Unknown, origin, Cause { kind: "conditional", message, ..cause })
     }
 
     /// Adds what the list does not say already.
     fn add_to(self, terms: &mut Terms<'_>, case: &Case<'_, '_>, tool: &'static Builtin) {
-        let Self { usable, origin, cause } = self;
+        let Self { usable, is_limited, origin, cause } = self;
         let gives = |entry: &Entry| OpenCode.interpret(case.speller, &entry.id).gives(tool);
         let is_listed = terms.list.as_ref().is_none_or(|list| list.entries().iter().any(gives));
         let is_merged_in = origin == Origin::Namesake && terms.list.is_some();
@@ -219,6 +236,7 @@ impl Verdict {
             Usable::No if is_listed || origin != Origin::Header => add(Effect::Deny),
             Usable::No => {}
             _ if !is_listed || is_merged_in => add(Effect::Allow),
+            _ if is_limited => add(Effect::Limit),
             _ => {}
         }
         if usable == Usable::Unknown {

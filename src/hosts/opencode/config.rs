@@ -41,12 +41,7 @@ pub enum Layer {
 }
 
 pub fn read(machine: &Machine) -> Settings {
-    let is_there = |layer: &Layer| {
-        let (Layer::File(_, path) | Layer::Folder(_, path)) = layer;
-        path.exists()
-    };
-    let mut all = [Version::One, Version::Two].into_iter().flat_map(|it| layers(machine, it));
-    if !all.any(|layer| is_there(&layer)) && machine.var(CONTENT).is_none() {
+    if !is_in_use(machine) {
         return Settings::default();
     }
     let version = client::installed(machine);
@@ -56,6 +51,18 @@ pub fn read(machine: &Machine) -> Settings {
         return read_as(machine, Some(Version::Two));
     }
     settings
+}
+
+fn is_in_use(machine: &Machine) -> bool {
+    let has_mark =
+        |folder: &Path| FILES.iter().chain(&[FOLDER]).any(|name| folder.join(name).exists());
+    ["OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR", CONTENT]
+        .iter()
+        .any(|name| machine.var(name).is_some())
+        || [user_dir(machine), machine.home.join(FOLDER), MANAGED.into()]
+            .iter()
+            .any(|it| it.exists())
+        || machine.root.ancestors().any(has_mark)
 }
 
 pub fn version(settings: &Settings) -> Option<Version> {

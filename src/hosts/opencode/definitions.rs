@@ -92,6 +92,7 @@ impl<'a> Merged<'a> {
     pub fn rules(&self) -> Vec<Rule> {
         let (name, first) = self.start();
         let mut rules = tools::defaults(name, self.version);
+        rules.splice(1..1, tools::secret_files());
         let configs = || self.parts.iter().enumerate().take(self.configs);
         let own = self.parts.iter().enumerate().skip(first);
         if self.version == Version::Two {

@@ -1,16 +1,15 @@
 //! Grants and revocations within a map of rules. Each tries the smallest edit first.
 
-use super::rules::{self, Action};
+use super::rules::{self, ANYTHING, Action, Rule};
 use super::strength::{self, Readings, Strength};
+use super::tools::REMOVE_WORKTREE;
 use super::{OpenCode, spelling};
 use crate::frontmatter::Rules;
-use crate::frontmatter::rules::{ALLOW, ANY, DENY, PERMISSION, PERMISSIONS};
-use crate::hosts::Speller;
+use crate::frontmatter::rules::{ALLOW, ANY, DENY, PERMISSION, PERMISSIONS, TOOLS};
 use crate::hosts::spelling::RuleMaps;
+use crate::hosts::{Speller, Spelling};
 use crate::model::{ToolId, ToolSet, Word};
 use crate::syntax::{Node, Value};
-
-const TOOLS: &str = "tools";
 
 impl RuleMaps for OpenCode {
     fn without(&self, rules: &Rules, ids: &ToolSet) -> Rules {
@@ -19,11 +18,36 @@ impl RuleMaps for OpenCode {
 
     fn only(&self, rules: &Rules, ids: &ToolSet) -> Rules {
         let readings = Readings::of(rules);
-        let kept =
-            ids.iter().map(|id| (id.as_str().into(), terms(&readings, &strength::sample(id))));
+        let is_given = |id: &&ToolId| readings.strength(&strength::sample(id)) != Strength::Never;
+        let kept = ids
+            .iter()
+            .filter(is_given)
+            .map(|id| (id.as_str().into(), terms(&readings, &strength::sample(id))));
         Rules::under_permission(
             [(Word::from(ANY), Node::from(DENY))].into_iter().chain(kept).collect(),
         )
+    }
+
+    fn limits(&self, rules: &Rules, id: &ToolId) -> bool {
+        terms(&Readings::of(rules), &strength::sample(id)).as_str() != Some(ALLOW)
+    }
+
+    fn loosened(&self, old: &Rules, new: &Rules) -> ToolSet {
+        let (old, new) = (Readings::of(old), Readings::of(new));
+        let is_looser = |key: &&str| {
+            let tool = strength::sample(key);
+            let (old, new) = (old.terms(&tool), new.terms(&tool));
+            let mut calls =
+                old.iter().chain(&new).map(|rule| rule.resource.replace(['*', '?'], ANYTHING));
+            calls.any(|call| action_on(&new, &call) < action_on(&old, &call))
+        };
+        let builtins = OpenCode.catalogue().tools().map(|tool| &*tool.name);
+        let others = old
+            .keys()
+            .chain(new.keys())
+            .filter(|key| *key != ANY && OpenCode.catalogue().get(key).is_none());
+        let has_own_key = |key: &&str| *key != REMOVE_WORKTREE;
+        builtins.filter(has_own_key).chain(others).filter(is_looser).collect()
     }
 
     fn is_within(&self, id: &ToolId, ids: &ToolSet) -> bool {
@@ -89,14 +113,10 @@ fn appended(mut rules: Rules, id: &str, value: Node) -> Rules {
     if let Some(list) = rules.list_mut(PERMISSIONS) {
         let patterns =
             value.as_map().map_or_else(|| vec![(Word::from(ANY), value.clone())], <[_]>::to_vec);
-        list.extend(patterns.into_iter().map(|(resource, effect)| {
-            let fields = [
-                ("action", Node::from(rules::alias(id))),
-                ("resource", Node::from(&*resource)),
-                ("effect", effect),
-            ];
-            Node::from(Value::Map(fields.map(|(key, value)| (Word::from(key), value)).into()))
-        }));
+        let item = |(resource, effect): &(Word, Node)| {
+            Rules::item(rules::alias(id), resource, effect.as_str().unwrap_or(DENY))
+        };
+        list.extend(patterns.iter().map(item));
         return rules;
     }
     let stays_in_tools =
@@ -122,6 +142,12 @@ fn terms(readings: &Readings, tool: &str) -> Node {
         }
     }
     Node::from(Value::Map(patterns))
+}
+
+/// What the last of `rules` that matches `call` says. With no rules the tool is hidden.
+fn action_on(rules: &[&Rule], call: &str) -> Action {
+    let last = rules.iter().rfind(|rule| rules::matches(&rule.resource, call));
+    last.map_or(Action::Deny, |rule| rule.action)
 }
 
 /// `tools:` can only allow or deny.

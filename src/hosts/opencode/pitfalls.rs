@@ -7,6 +7,7 @@ use crate::frontmatter::Keys;
 use crate::frontmatter::rules::{ANY, PERMISSION, PERMISSIONS};
 use crate::hosts::Speller;
 use crate::hosts::access::Flaw;
+use crate::model::codes::header::IGNORED_KEY;
 use crate::model::codes::rule::{IGNORED, OVERRIDDEN, REACHES_FURTHER, RESTRICTS_NOTHING};
 use crate::model::{Code, words};
 use crate::syntax::Node;
@@ -33,7 +34,7 @@ impl Header<'_> {
         if self.version != Some(Version::Two) && has(&PERMISSIONS) {
             let cause = format!("OpenCode 1 ignores `{PERMISSIONS}:`");
             let remedy = format!("write the rules under `{PERMISSION}:`, which both versions read");
-            return Some(flaw(IGNORED, self.keys.line_of(PERMISSIONS), cause, remedy));
+            return Some(flaw(IGNORED_KEY, self.keys.line_of(PERMISSIONS), cause, remedy));
         }
         let is_native = Form::of_header(self.keys.root(), Version::Two) == Form::Native;
         let key = [PERMISSION, "tools"]
@@ -43,7 +44,7 @@ impl Header<'_> {
         let native = NATIVE_ONLY.into_iter().find(has)?;
         let cause = format!("beside `{native}:`, OpenCode 2 ignores `{key}:`");
         Some(flaw(
-            IGNORED,
+            IGNORED_KEY,
             self.keys.line_of(key),
             cause,
             format!("delete `{native}:` or `{key}:`"),

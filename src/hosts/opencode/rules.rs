@@ -20,7 +20,8 @@ pub struct Rule {
     pub at: Option<(usize, Span)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
     Allow,
     Ask,

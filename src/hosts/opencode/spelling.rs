@@ -152,7 +152,7 @@ fn whole_server<'a>(speller: Speller<'a>, id: &'a str) -> Option<ServerRef<'a>> 
 
 fn reach<'a>(speller: Speller<'a>, id: &str) -> Reach<'a> {
     let gives = |tool: &str| strength::of(id, tool) != Strength::Never;
-    // A sample that a server's prefix starts, or that starts it before any wildcard, may be its tool.
+    // Without a roster, a pattern may reach a server if its text up to the wildcard fits the prefix.
     let samples = strength::samples([id].into_iter());
     let patterns: Vec<_> = samples.iter().filter(|it| gives(it) && !is_taken(it)).collect();
     let may_reach = |server: &&ServerName| {

@@ -50,6 +50,10 @@ impl Readings {
         combined(verdicts)
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|(_, rules)| rules).map(|rule| &*rule.key)
+    }
+
     /// The rules that bear on calls of `tool`, from the last that is for every call.
     pub fn terms(&self, tool: &str) -> Vec<&Rule> {
         let reading = self.0.iter().find_map(|(version, rules)| {
@@ -70,7 +74,7 @@ pub fn of(id: &str, tool: &str) -> Strength {
     }
     let verdicts = [(Version::One, id), (Version::Two, rules::alias(id))].into_iter().filter_map(
         |(version, rule)| {
-            // That `edit` also decides on it is for access to tell.
+            // An id stands for one tool here. Access adds what else its key decides.
             let key = if tool == REMOVE_WORKTREE { tool } else { key(tool, version)? };
             Some((rules::matches(rule, key), id == tool || !NEED_NAMING.contains(&tool)))
         },
@@ -90,8 +94,7 @@ pub fn samples<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<String> {
     for id in ids {
         match Readings::of_id(id) {
             Some(readings) => {
-                let rules = readings.0.iter().flat_map(|(_, rules)| rules);
-                samples.extend(rules.map(|rule| sample(&rule.key)));
+                samples.extend(readings.keys().map(sample));
             }
             None => samples.push(sample(id)),
         }

@@ -93,3 +93,13 @@ pub fn availability(
         _ => (Usable::Yes, ""),
     }
 }
+
+/// It asks before it reads these, unless a later rule for `read` says otherwise.
+pub fn secret_files() -> [Rule; 3] {
+    let patterns =
+        [("*.env", Action::Ask), ("*.env.*", Action::Ask), ("*.env.example", Action::Allow)];
+    patterns.map(|(resource, action)| Rule {
+        resource: resource.into(),
+        ..Rule::built_in("read", action)
+    })
+}

@@ -72,7 +72,7 @@ impl AccessRules for Reasonix {
         }
     }
 
-    /// A plain skill takes a name too, so namesakes are a matter of its folders.
+    /// None, since a plain skill can shadow a subagent too. `shadowed` looks at both.
     fn claims(&self, _: &Place<'_>, _: &Keys<'_>, _: Role) -> Vec<Claim> {
         Vec::new()
     }

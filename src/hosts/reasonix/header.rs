@@ -71,9 +71,7 @@ impl Fields {
     /// The names of the list, and the place of its key. `None` where there are none, which is every tool.
     pub fn tools(&self) -> Option<(Vec<&str>, &Span)> {
         let (text, span) = Dialect::Skill.keys().iter().find_map(|key| self.field(key))?;
-        let text = text.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(text);
-        let names = text.split(',').map(|name| name.trim().trim_matches(['"', '\'']));
-        let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+        let names: Vec<_> = Dialect::Skill.split(text).collect();
         (!names.is_empty()).then_some((names, span))
     }
 }

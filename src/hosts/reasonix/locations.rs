@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use super::config::{self, FOLDER, PROJECT_FILE};
 use super::scan::{self, Kind, MOST_DEPTH, USUAL_DEPTH};
 use super::{Reasonix, plugins};
+use crate::hosts::claude::Claude;
 use crate::hosts::folder::Folder;
 use crate::hosts::plugin::Listing;
-use crate::hosts::{Locations, Manifest, Plugin, Scope, Settings};
+use crate::hosts::{Host, Locations, Manifest, Plugin, Scope, Settings};
 use crate::machine::{Machine, normalize};
 use crate::model::Finding;
 
 /// The folders that it shares with other hosts, best first.
 pub const SHARED: [&str; 3] = [".agents", ".agent", ".claude"];
+const CLAUDES: &str = ".claude/skills";
 const SKILLS: &str = "skills";
 
 impl Locations for Reasonix {
@@ -34,7 +36,7 @@ impl Locations for Reasonix {
             return Vec::new();
         }
         let scanned = |(scope, path): (Scope, PathBuf)| {
-            let kind = if path.ends_with(".claude/skills") { Kind::Borrowed } else { Kind::Skills };
+            let kind = if path.ends_with(CLAUDES) { Kind::Borrowed } else { Kind::Skills };
             (scope, scan::folder(path, kind, most_depth(settings)))
         };
         roots(machine, settings).into_iter().map(scanned).collect()
@@ -44,6 +46,10 @@ impl Locations for Reasonix {
         let mut roots = SHARED.iter().chain(&[FOLDER]).map(|base| Path::new(base).join(SKILLS));
         name == PROJECT_FILE
             || (name.ends_with(".md") && roots.any(|root| Path::new(name).starts_with(root)))
+    }
+
+    fn co_owner(&self, path: &Path) -> Option<&'static dyn Host> {
+        path.ancestors().any(|folder| folder.ends_with(CLAUDES)).then_some(&Claude)
     }
 
     fn territory(&self, machine: &Machine) -> Vec<PathBuf> {

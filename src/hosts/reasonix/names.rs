@@ -26,16 +26,19 @@ pub fn prefix(server: &str) -> String {
     format!("{MCP}{}__", plain(server))
 }
 
-/// The further names by which a plugin's own skills and agents reach a tool of its server.
-pub fn in_plugin(plugin: &str, server: &str, tool: &str) -> [String; 6] {
+/// The names by which a plugin's own skills and agents reach a tool of its server.
+pub fn in_plugin(plugin: &str, server: &str, tool: &str) -> Vec<String> {
+    let usual = [tool.to_owned(), capability(server, tool), runtime(server, tool)];
+    usual.into_iter().chain(qualified(plugin, server, tool)).collect()
+}
+
+/// Those of them that work nowhere else, and name the server.
+pub fn qualified(plugin: &str, server: &str, tool: &str) -> [String; 3] {
     let [plugin, plain_server, plain_tool] = [plugin, server, tool].map(|it| sanitized(it, '_'));
     [
-        tool.to_owned(),
         format!("{server}/{tool}"),
         format!("{MCP}{plain_server}__{plain_tool}"),
         format!("{MCP}plugin_{plugin}_{plain_server}__{plain_tool}"),
-        capability(server, tool),
-        runtime(server, tool),
     ]
 }
 

@@ -182,8 +182,7 @@ fn interpret_mcp<'a>(speller: Speller<'a>, id: &'a str) -> Meaning<'a> {
     let of_server =
         |it: &'a ServerName| Some((&*it.key, id.strip_prefix(&names::prefix(&it.key))?));
     let of_own = |it: &'a ServerName| {
-        let mut prefixes =
-            names::in_plugin(speller.own_plugin?, &it.key, "").into_iter().take(4).skip(1);
+        let mut prefixes = names::qualified(speller.own_plugin?, &it.key, "").into_iter();
         Some((&*it.key, prefixes.find_map(|prefix| id.strip_prefix(&prefix))?))
     };
     let halves = (Reasonix.spelled_out(id).map(|it| (it.server, it.tool)))

@@ -12,6 +12,12 @@ pub trait RuleMaps {
     /// Rules that give `ids` on the terms of `rules`, and nothing else.
     fn only(&self, rules: &Rules, ids: &ToolSet) -> Rules;
 
+    /// Whether `rules` give `id` only after asking, or only for some calls.
+    fn limits(&self, rules: &Rules, id: &ToolId) -> bool;
+
+    /// The keys under which `new` lets through some call that `old` refuses or asks about.
+    fn loosened(&self, old: &Rules, new: &Rules) -> ToolSet;
+
     /// Whether `ids` give all that `id` does.
     fn is_within(&self, id: &ToolId, ids: &ToolSet) -> bool;
 

@@ -105,6 +105,7 @@ codes! {
         "rename it as the store spells it, without --agent, or use `revoke` and `grant`";
 
     /// `disallowedTools` holds the old name, and only `tools:` is ever edited. Under its new name
-    /// the tool would no longer be withheld.
-    DENIAL_LOST: Error "rename.denial_lost", "add the new name to `disallowedTools` first";
+    /// the tool would no longer be withheld. The same goes for a pattern in OpenCode's rules that
+    /// only the old name matches.
+    DENIAL_LOST: Error "rename.denial_lost", "add the new name to `disallowedTools` first, or `revoke` it";
 }

@@ -42,8 +42,13 @@ codes! {
 
     /// A key looks as if it restricted the agent's tools, but the host ignores it: `allowed-tools`
     /// belongs to skills and commands, and only Claude Code has `disallowedTools`. It is an error
-    /// when the agent has no `tools:` entry, and so has every tool.
+    /// when the agent has no `tools:` entry, and so has every tool. OpenCode 1 ignores `permissions:`,
+    /// and version 2 ignores `permission:` and `tools:` beside `permissions`, `disabled`, `system` or `request`.
     IGNORED_KEY: Warning "header.ignored_key", "list the agent's tools under `tools:`";
+
+    /// A subagent of Reasonix in `.claude/skills` is Claude Code's skill too, where `allowed-tools` names
+    /// what runs without a prompt.
+    SHARED_FILE: Warning "header.shared_file", "to keep the two apart, copy the skill to `.reasonix/skills`";
 
     /// `agents:` names the subagents that this agent may call, but calling one takes the `agent`
     /// tool, which `tools:` does not grant.

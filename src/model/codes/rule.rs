@@ -11,10 +11,13 @@ codes! {
     /// In OpenCode the last rule that matches a tool wins, so a rule for `*` cancels all above it.
     OVERRIDDEN: Warning "rule.overridden", "put the wider rule first";
 
-    /// A rule has no effect in one version of OpenCode. Version 1 ignores `permissions:`, and `write`,
-    /// `patch`, `shell` and `subagent` under `permission:`. Version 2 ignores `permission:` and `tools:`
-    /// beside one of its own keys, and has a second way to fetch.
+    /// A rule has no effect in one version of OpenCode. Version 1 ignores `write`, `patch`, `shell` and
+    /// `subagent` under `permission:`, and version 2 has a second way to fetch.
     IGNORED: Warning "rule.ignored", "write the rules under `permission:`, with the names of version 1";
+
+    /// OpenCode makes one agent of all the definitions of a name, in its folders and in its config. In
+    /// version 1 a key keeps the place that it had in the first, so the result may be far from either.
+    MERGED: Warning "rule.merged", "`access AGENT` shows the result; rename one of them to keep them apart";
 
     /// A rule decides on more than it names. In OpenCode `db_*` also matches the tools of `db_admin`,
     /// and `write`, `edit` and `patch` are one permission.

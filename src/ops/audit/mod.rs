@@ -19,6 +19,7 @@ pub use unused::Unused;
 use crate::doctor::Drift;
 use crate::doctor::sessions::Evidence;
 use crate::fleet::{Agent, Context, Fleet, Fleets, Held, Status};
+use crate::hosts::access::Access;
 use crate::hosts::{Host, HostId};
 use crate::model::{AgentId, Delta, Failure, Finding, Tier};
 use crate::plan::Join;
@@ -47,6 +48,8 @@ pub struct AuditedAgent {
     pub host: HostId,
     pub status: Status,
     pub unrestricted: bool,
+    /// The servers that its host has, and of which it gets nothing.
+    pub denied_servers: Vec<String>,
     /// The other hosts that load the file and give a higher tier.
     pub elsewhere: Vec<(&'static dyn Host, Tier)>,
     pub groups: Vec<String>,
@@ -130,6 +133,14 @@ fn describe(fleet: &Fleet, agent: &Agent, holdings: Holdings) -> AuditedAgent {
         host: agent.host.id(),
         status: agent.status(),
         unrestricted: holdings.is_unrestricted,
+        denied_servers: (holdings.accesses.iter().flat_map(Access::servers))
+            .filter(|it| {
+                holdings.is_unrestricted
+                    && it.works()
+                    && holdings.held.iter().all(|held| column_of(held) != it.name)
+            })
+            .map(|it| it.name.clone())
+            .collect(),
         groups: assignment.iter().flat_map(|it| &it.groups).map(ToString::to_string).collect(),
         max_tier: agent.max_tier(),
         drift: versions.map(|(file, intent)| Delta::between(file, intent)).unwrap_or_default(),

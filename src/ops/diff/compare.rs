@@ -8,6 +8,7 @@ use crate::fleet::{Agent, Held, tier_in};
 use crate::hosts::access::{Access, Cause, Effect, Permit, Role, Selector, Tool, Usable};
 use crate::hosts::runtime::ToolName;
 use crate::hosts::servers::Server;
+use crate::hosts::spelling::Meaning;
 use crate::hosts::{self, Host};
 use crate::model::{Leaf, ServerTool, Tier, ToolId};
 
@@ -94,7 +95,50 @@ fn in_host(
             }
         }
     }
+    for (all, from, to) in [(&mut added, old, new), (&mut removed, new, old)] {
+        for change in loosened(from, to, new, host) {
+            all.entry(change.tool.clone()).or_insert(change);
+        }
+    }
     (added.into_values().collect(), removed.into_values().collect())
+}
+
+/// The tools with calls that the rules of `to` let through, and those of `from` refuse or ask about.
+fn loosened(
+    from: Side<'_>,
+    to: Side<'_>,
+    now: Side<'_>,
+    host: &'static dyn Host,
+) -> Vec<ToolChange> {
+    let rules = |(version, agent): Side<'_>| {
+        let agent = agent.filter(|it| it.host == host)?;
+        version.fleet.rules_in_force(agent, agent.file.text()?)
+    };
+    let (Some(maps), Some(old), Some(new), Some(agent)) =
+        (host.rule_maps(), rules(from), rules(to), now.1)
+    else {
+        return Vec::new();
+    };
+    let holding = Holding::of(to, host, Role::Subagent);
+    let is_held = |id: &&ToolId| {
+        host.catalogue().get(id).is_none()
+            || holding
+                .access
+                .as_ref()
+                .is_some_and(|it| it.permits(&agent.speller().leaf_or_same(id)))
+    };
+    let change = |id: &ToolId| {
+        let side = if std::ptr::eq(to.0, now.0) { "more" } else { "fewer" };
+        let cause = Cause::new("rules", format!("the rules now let {side} of its calls through"));
+        let cause = Cause { path: agent.path.as_ref().map(|it| now.0.real(it)), ..cause };
+        ToolChange {
+            tool: id.clone(),
+            tier: now.0.fleet.tier_of(agent, id),
+            guest: None,
+            cause: Some(cause),
+        }
+    };
+    maps.loosened(&old, &new).iter().filter(is_held).map(change).collect()
 }
 
 /// What an agent holds in one version, host and role.
@@ -166,6 +210,11 @@ impl<'a> Holding<'a> {
                 && !tool.ends_with("__*")
             {
                 denied.push((name.as_str(), ServerTool { server, tool }.leaf()));
+            }
+            if let (Selector::Given(id), Some(access)) = (&rule.selector, &self.access)
+                && let Meaning::McpTool { server, tool } = access.speller.meaning(id)
+            {
+                denied.push((id.as_str(), ServerTool { server: server.written, tool }.leaf()));
             }
         }
         denied

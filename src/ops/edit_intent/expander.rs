@@ -20,7 +20,10 @@ impl<'a> Expander<'a> {
     /// The entry for a name that was typed in the store's spelling or the host's.
     pub fn entry(&self, name: &str) -> Leaf {
         let is_leaf = ServerTool::parse(name).is_some() && runtime::spelled_out(name).is_none();
-        let is_entry = self.groups.get(name).is_some() || is_leaf;
+        // Where any name with `_` reads as an MCP tool, it is more likely a mistyped group.
+        let is_unsure = !self.speller.host.quirks().marks_mcp_tools
+            && matches!(self.meaning(name), Meaning::McpTool { server, .. } if server.key().is_none());
+        let is_entry = self.groups.get(name).is_some() || is_leaf || is_unsure;
         if is_entry { name.into() } else { self.speller.leaf_or_same(&name.into()) }
     }
 

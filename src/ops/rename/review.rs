@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::rule::{Substitution, works};
 use crate::fleet::{Agent, Fleet};
+use crate::hosts::runtime::Known;
 use crate::hosts::spelling::Meaning;
 use crate::model::codes::grant::{DENIAL_LOST, GRANTS_MORE, HIGHER_TIER, MERGES, STILL_INTENDED};
 use crate::model::{AgentId, Code, Finding, Tier, ToolId, ToolSet, Tools, words};
@@ -65,6 +66,7 @@ impl<'a> Review<'a> {
             self.compare_intents(step, old, new);
         }
         self.check_denials(step);
+        self.check_rules(step);
     }
 
     pub fn findings(self) -> impl Iterator<Item = Finding> {
@@ -140,6 +142,33 @@ impl<'a> Review<'a> {
             for new in substitution.apply(old).iter().filter(|new| !is_denied(new)) {
                 let message = format!("`{key}` withholds `{old}` but not `{new}` from");
                 self.remark(step, DENIAL_LOST, message);
+            }
+        }
+    }
+
+    /// A pattern that withholds a tool may not match its new name.
+    fn check_rules(&mut self, step: &Renamed<'a>) {
+        let Renamed { agent, expander, substitution } = step;
+        let lists = agent.tools().into_iter().chain(agent.intent()).filter_map(Tools::listed);
+        for rules in lists.flatten().filter(|id| id.is_rules()) {
+            let (old, new) = (
+                ToolSet::from_iter([rules.clone()]),
+                ToolSet::from_iter(substitution.apply(rules)),
+            );
+            let (old, new) = (expander.speller.coverage(&old), expander.speller.coverage(&new));
+            let known = self.fleet.known_servers(Some(agent));
+            let ids = known
+                .iter()
+                .flat_map(Known::leaves)
+                .flat_map(|it| expander.speller.spell(&it.leaf()).to_vec());
+            for id in ids.filter(|id| !old.covers(id)) {
+                for name in substitution.of(&id).iter().flatten().filter(|it| new.covers(it)) {
+                    self.remark(
+                        step,
+                        DENIAL_LOST,
+                        format!("a rule withholds `{id}` but not `{name}` from"),
+                    );
+                }
             }
         }
     }

@@ -118,13 +118,12 @@ impl<T: Clone + Eq + Hash + Borrow<str> + From<String>> Substitution<T> {
         let is_change = |new: &Vec<T>| !matches!(&new[..], [same] if same.borrow() == name);
         match self.names.get(name) {
             Some(new) => Some(new.clone()).filter(is_change),
-            None => self
-                .servers
-                .iter()
-                .filter_map(|form| form.rename(name))
-                .chain(self.undelimited.iter().filter_map(|it| it.rename(name)))
-                .map(|new| vec![new.into()])
-                .find(is_change),
+            None => {
+                let delimited =
+                    self.servers.iter().filter_map(|form| Some(vec![form.rename(name)?]));
+                let all = delimited.chain(self.undelimited.iter().filter_map(|it| it.rename(name)));
+                all.map(|new| new.into_iter().map(T::from).collect()).find(is_change)
+            }
         }
     }
 
@@ -172,17 +171,25 @@ impl Undelimited {
         })
     }
 
-    fn rename(&self, id: &str) -> Option<String> {
+    fn rename(&self, id: &str) -> Option<Vec<String>> {
         let speller = Speller { host: self.host, servers: &self.servers, own_plugin: None };
         match self.host.interpret(speller, id) {
             // A shortened name has lost a part of the tool's.
             Meaning::McpTool { server, tool }
                 if server.written == self.old && !id.contains("...") =>
             {
-                Some(self.host.full_name(&self.new, tool))
+                Some(vec![self.host.full_name(&self.new, tool)])
             }
             Meaning::Server(server) if server.written == self.old => {
-                Some(self.host.whole_server(speller, &self.new.key).to_string())
+                Some(vec![self.host.whole_server(speller, &self.new.key).to_string()])
+            }
+            // A pattern that starts with the server's name. It stays too if it reaches another server.
+            Meaning::Several(reach) if reach.servers.iter().any(|it| it.key == self.old) => {
+                let [old, new] =
+                    [&self.old, &self.new.key].map(|key| self.host.whole_server(speller, key));
+                let rest = id.strip_prefix(old.trim_end_matches('*'))?;
+                let kept = reach.servers.iter().any(|it| it.key != self.old).then(|| id.to_owned());
+                Some(kept.into_iter().chain([new.replace('*', rest)]).collect())
             }
             _ => None,
         }

@@ -119,6 +119,12 @@ fn revoke<'a>(
     let before = &edited.lists;
     let in_file = editor.agent.tools().and_then(Tools::listed).cloned().unwrap_or_default();
     let removal = Removal::new(editor, name, before, written);
+    // A map takes a denial of any name, so a typo would pass for a revocation.
+    let rules = editor.agent.readable().map(|file| file.header.rule_names()).unwrap_or_default();
+    let is_written = in_file.contains_word(name) || rules.iter().any(|(key, _)| **key == *name);
+    if editor.agent.host.rule_maps().is_some() && removal.server.is_none() && !is_written {
+        editor.judge(&removal.entry)?;
+    }
     let after = removal.applied_to(before)?;
     if after == *before && !taken.contains(&removal.entry) {
         let note = not_held(editor, edited, &removal, &in_file)?;

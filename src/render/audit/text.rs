@@ -51,7 +51,9 @@ fn matrix(page: &mut Page, audit: &Audit) -> bool {
             Some(&reach) => label(reach),
             None if is_untold(agent) => label(agent.reach),
             // Its host does not have that server here, but may elsewhere.
-            None if agent.unrestricted => (CAUTION, "any".to_owned()),
+            None if agent.unrestricted && !agent.denied_servers.contains(server) => {
+                (CAUTION, "any".to_owned())
+            }
             None => (DIM, "-".to_owned()),
         };
         let start = [(BOLD, agent.id.to_string()), label(agent.reach)];
