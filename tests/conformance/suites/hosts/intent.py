@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import ClassVar
 
 from harness.hosts import ClaudeCode, CopilotCli, GeminiCli
 from harness.wire import Json, ToolCall
@@ -18,6 +20,14 @@ COMPANION = "db/query"
 
 
 class Intent(HostCase):
+    no_tools: ClassVar[str] = "tools: []"
+    # What an agent loses with `edit/createFile`, where the host has one permission for both.
+    joint: ClassVar[frozenset[str]] = frozenset()
+
+    def while_unchanged(self) -> AbstractContextManager[None]:
+        """Lets a host that is slow to start answer for several agents."""
+        return nullcontext()
+
     def record(self, intents: Mapping[Path, Json]) -> None:
         self.world.agent_doctor("init")
         records = (json.dumps({"filepath": str(path), **rest}) for path, rest in intents.items())
@@ -38,10 +48,11 @@ class Intent(HostCase):
         agents = {f"probe-{number}": entries for number, entries in enumerate(intents)}
         self.record({self.host.add_agent(name): {"groups": agents[name]} for name in agents})
         self.world.agent_doctor("assign", "--write")
-        for name, entries in agents.items():
-            with self.subTest(intent=entries):
-                leaves = (leaf for entry in entries for leaf in GROUPS.get(entry, [entry]))
-                self.assert_offers(name, leaves)
+        with self.while_unchanged():
+            for name, entries in agents.items():
+                with self.subTest(intent=entries):
+                    leaves = (leaf for entry in entries for leaf in GROUPS.get(entry, [entry]))
+                    self.assert_offers(name, leaves)
 
     def test_each_builtin_leaf_with_an_equivalent(self) -> None:
         self.assert_each([[leaf] for leaf in self.prediction.builtins])
@@ -74,20 +85,20 @@ class Intent(HostCase):
         self.host.add_agent("untouched")
         everything = self.host.offered("untouched")
         self.assertLess(self.prediction.of(["execute/runInTerminal", "db/drop"]), everything)
-        self.assign({"unrestricted": True}, "tools: []")
+        self.assign({"unrestricted": True}, self.no_tools)
         self.assertEqual(self.host.offered("probe"), everything)
 
     def test_except(self) -> None:
-        taken = ["write_terminal_delete", "edit/createFile"]
+        taken = ["write_terminal_delete", "edit/createFile", *self.joint]
         self.assign({"groups": ["~developer"], "except": taken})
-        left = GROUPS["~developer"] - GROUPS["write_terminal_delete"] - {"edit/createFile"}
+        left = GROUPS["~developer"] - GROUPS["write_terminal_delete"] - set(taken)
         self.assert_offers("probe", left)
 
     def test_revoke_from_a_preset(self) -> None:
         self.assign({"groups": ["~developer"]})
         taken = {"execute/runInTerminal", "edit/createFile", "agent/runSubagent"}
         self.world.agent_doctor("revoke", "probe", *sorted(taken), "--write")
-        self.assert_offers("probe", GROUPS["~developer"] - taken)
+        self.assert_offers("probe", GROUPS["~developer"] - taken - self.joint)
 
     def test_restrict_then_grant(self) -> None:
         self.adopt()

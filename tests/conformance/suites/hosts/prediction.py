@@ -7,7 +7,7 @@ either would make the suite agree with any mistake in them.
 import json
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.installs import REPOSITORY
 
@@ -15,6 +15,7 @@ from harness.installs import REPOSITORY
 USER_SERVERS = {"db": ("query", "get.item", "drop"), "io.example/wiki": ("search", "execute")}
 PLUGIN_SERVERS = {"notes": ("find", "get.page", "purge")}
 LONG_NAME = "list_every_row_of_every_single_table_in_every_schema_of_the_db"
+ODD_NAMES = ("a b", "a,b", "a[1]", LONG_NAME)
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,82 @@ GEMINI = Prediction(
     },
     keeps=frozenset({"complete_task"}),
     lacks=frozenset({"ask_user", "invoke_agent"}),
+    replaces={},
+)
+
+OPENCODE_1 = Prediction(
+    builtins={
+        "agent/runSubagent": "task",
+        # One permission decides on both tools.
+        "edit/createFile": "edit write",
+        "edit/editFiles": "edit write",
+        "execute/runInTerminal": "bash",
+        "read/readFile": "read",
+        "read/skill": "skill",
+        "search/codebase": "glob grep",
+        "search/fileSearch": "glob",
+        "search/textSearch": "grep",
+        "todo": "todowrite",
+        "vscode/askQuestions": "question",
+        "web/fetch": "webfetch",
+    },
+    mcp={
+        "db/drop": "db_drop",
+        "db/get.item": "db_get_item",
+        "db/query": "db_query",
+        "io.example/wiki/execute": "io_example_wiki_execute",
+        "io.example/wiki/search": "io_example_wiki_search",
+        "my_db/a b": "my_db_a_b",
+        f"my_db/{LONG_NAME}": f"my_db_{LONG_NAME}",
+    },
+    keeps=frozenset(),
+    lacks=frozenset({"question"}),
+    replaces={},
+)
+
+OPENCODE_2 = replace(
+    OPENCODE_1,
+    builtins={
+        **OPENCODE_1.builtins,
+        "agent/runSubagent": "subagent",
+        "edit/createFile": "edit write opencode_worktree_remove",
+        "edit/editFiles": "edit write opencode_worktree_remove",
+        "execute/runInTerminal": "shell",
+    },
+    keeps=frozenset({"skill"}),
+    lacks=frozenset({"todowrite"}),
+)
+
+REASONIX = Prediction(
+    builtins={
+        "agent/runSubagent": "task",
+        "edit/createFile": "write_file",
+        "edit/editFiles": "edit_file",
+        "edit/editNotebook": "notebook_edit",
+        "execute/runInTerminal": "bash",
+        "read/problems": "lsp_diagnostics",
+        "read/readFile": "read_file",
+        "read/skill": "read_skill",
+        "read/viewImage": "view_image",
+        "search/codebase": "glob grep",
+        "search/fileSearch": "glob",
+        "search/listDirectory": "ls",
+        "search/textSearch": "grep",
+        "search/usages": "lsp_references",
+        "todo": "todo_write",
+        "vscode/askQuestions": "ask",
+        "vscode/memory": "memory",
+        "web/fetch": "web_fetch",
+    },
+    # It can call no tool of a server with a slash in its name.
+    mcp={
+        f"{server}/{tool}": f"mcp-tool:{server}/{tool}"
+        for server, tools in {**USER_SERVERS, **PLUGIN_SERVERS, "my_db": ODD_NAMES}.items()
+        if "/" not in server
+        for tool in tools
+    },
+    keeps=frozenset({"complete_subtask"}),
+    lacks=frozenset(),
     replaces={},
 )
 
