@@ -87,6 +87,7 @@ impl Checkup {
             findings.extend(outcome.findings);
         }
         drop_echoes(&mut findings);
+        drop_skill_echoes(&mut findings);
         Finding::sort(&mut findings);
         Self { stages, findings, found_by }
     }
@@ -101,8 +102,13 @@ impl StageResult {
 impl Inventory {
     fn take(fleets: &Fleets) -> (Vec<(Stage, StageOutcome)>, Self) {
         let (context, fleet) = (fleets.first().context(), fleets.first());
-        let (of_capabilities, capabilities) = capabilities::examine(context, fleet);
+        let (mut of_capabilities, capabilities) = capabilities::examine(context, fleet);
         let (of_servers, probes) = mcp::examine(fleets);
+        of_capabilities.findings.extend(capabilities::failed_dependencies(
+            fleet,
+            &capabilities.assets,
+            &probes,
+        ));
         let outcomes = vec![(Stage::Capabilities, of_capabilities), (Stage::Mcp, of_servers)];
         (outcomes, Self { capabilities, servers: mcp::entries(fleet), probes })
     }
@@ -119,6 +125,31 @@ pub(super) fn drop_echoes(findings: &mut Vec<Finding>) {
     let told: HashSet<_> = malformed.map(fault).collect();
     let echoes = [codes::config::LOAD_FAILED, codes::plugin::STATE_READ_FAILED];
     findings.retain(|it| !(echoes.contains(&it.code) && told.contains(&fault(it))));
+}
+
+/// A subagent may be a skill too. Where both stages have seen a fault, the agent's finding stays.
+fn drop_skill_echoes(findings: &mut Vec<Finding>) {
+    use codes::{header, skill};
+    let is_of_skill = |it: &Finding| it.code.subsystem == skill::SHADOWED.subsystem;
+    let skills: HashSet<_> =
+        findings.iter().filter(|it| is_of_skill(it)).map(|it| &it.path).collect();
+    let of_agents = findings.iter().filter(|it| it.agent().is_some() && skills.contains(&it.path));
+    let of_agents: Vec<_> = of_agents.cloned().collect();
+    let repeats = |echo: &Finding, told: &Finding| {
+        if echo.code == skill::SHADOWED {
+            told.code == header::SHADOWED
+        } else if echo.code == skill::MISSING_DESCRIPTION {
+            // A header that does not parse is the cause of both.
+            told.is_error() && told.line == echo.line
+        } else {
+            // Both start with the entry, and an agent's finding may show a pattern after it.
+            let entry = |it: &Finding| it.message.split(['`', '(']).nth(1).map(str::to_owned);
+            echo.code.id.starts_with("skill.tool_reference") && entry(echo) == entry(told)
+        }
+    };
+    findings.retain(|it| {
+        !is_of_skill(it) || !of_agents.iter().any(|told| told.path == it.path && repeats(it, told))
+    });
 }
 
 fn intent_and_drift(context: &Context, fleet: &Fleet) -> StageOutcome {

@@ -31,7 +31,7 @@ pub trait Client {
     /// Those of its settings that it obeys in this workspace.
     fn read_settings(&self, machine: &Machine) -> Settings;
 
-    /// What is wrong in its settings, beyond their syntax and their hooks.
+    /// What is wrong in its settings and instructions, beyond their syntax and their hooks.
     fn check_settings(&self, _machine: &Machine) -> Vec<Finding> {
         Vec::new()
     }

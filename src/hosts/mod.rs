@@ -16,6 +16,7 @@ pub mod logs;
 mod manifest;
 mod marketplace;
 mod opencode;
+mod permissions;
 mod plugin;
 mod quirks;
 mod reasonix;

@@ -45,6 +45,7 @@ mod probe;
 mod project;
 mod promises;
 mod reasonix;
+mod reasonix_doctor;
 mod recipes;
 mod reconcile;
 mod redaction;

@@ -6,6 +6,8 @@ mod hooks;
 mod plugins;
 mod skills;
 
+pub use skills::failed_dependencies;
+
 use super::StageOutcome;
 use crate::fleet::{Context, Fleet};
 use crate::hosts;

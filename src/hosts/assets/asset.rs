@@ -27,6 +27,22 @@ pub struct Reading {
     pub name: String,
     pub status: Status,
     pub plugin: Option<Arc<Plugin>>,
+    /// It stands in for the asset's header, if the host reads that in a way of its own.
+    pub skill: Option<Skill>,
+}
+
+#[derive(Default)]
+pub struct Skill {
+    pub description: Option<String>,
+    pub is_subagent: bool,
+    /// It lies in a shared folder, and may be meant for another host.
+    pub is_foreign: bool,
+    /// What the header alone shows to be wrong, with lines but no file.
+    pub faults: Vec<Finding>,
+    /// The entries of its list that are still to be judged, each with its line.
+    pub tools: Vec<(String, usize)>,
+    /// The servers that it cannot do without, each with its line.
+    pub servers: Vec<(String, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,9 +82,31 @@ impl Asset {
     }
 
     pub fn description(&self) -> Option<String> {
+        match self.owners_skill() {
+            Some(skill) => skill.description.clone(),
+            None => self.header_description(),
+        }
+    }
+
+    /// As most hosts read it.
+    pub fn header_description(&self) -> Option<String> {
         let in_header = || self.header.as_ref()?.field("description")?.scalar();
         let text = self.toml_description.clone().or_else(in_header);
         text.filter(|text| !text.trim().is_empty())
+    }
+
+    pub fn is_subagent(&self) -> bool {
+        let context = self.header.as_ref().and_then(|header| header.field("context")?.scalar());
+        context.as_deref() == Some("fork") || self.owners_skill().is_some_and(|it| it.is_subagent)
+    }
+
+    fn owners_skill(&self) -> Option<&Skill> {
+        self.readings.first()?.skill.as_ref()
+    }
+
+    /// Those of [`Self::users`] that go by [`Self::header`].
+    pub fn plain_users(&self) -> impl Iterator<Item = &Reading> {
+        self.users().filter(|reading| reading.skill.is_none())
     }
 
     /// The readings of the hosts that use it.

@@ -5,10 +5,10 @@ mod root;
 mod toml_command;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use asset::{Asset, Reading, Status};
+pub use asset::{Asset, Reading, Skill, Status};
 pub use root::{Kind, Root, RootStatus};
 
 use super::{ALL, Host, Plugin};
@@ -45,6 +45,26 @@ pub trait AssetLocations {
     fn commands_are_skills(&self) -> bool {
         true
     }
+
+    /// Where commands are no skills, whether one name still serves only one command.
+    fn commands_shadow(&self) -> bool {
+        false
+    }
+
+    /// Whether it reads `allowed-tools` in a command.
+    fn commands_have_tools(&self) -> bool {
+        true
+    }
+
+    /// Whether it reads the folders of other hosts, while none of them reads its own.
+    fn is_guest(&self) -> bool {
+        false
+    }
+
+    /// `None` unless it reads the header of a skill in a way of its own.
+    fn read_skill(&self, _root: &Root, _path: &Path) -> Option<Skill> {
+        None
+    }
 }
 
 #[derive(Default)]
@@ -62,7 +82,9 @@ impl Assets {
     pub fn load(machine: &Machine, plugins: &[Arc<Plugin>]) -> Self {
         let mut assets = Self::default();
         // Earlier hosts borrow the folders of later ones, so this meets a file's owner first.
-        for &host in ALL.iter().rev() {
+        let mut hosts: Vec<_> = ALL.iter().rev().copied().collect();
+        hosts.sort_by_key(|host| host.is_guest());
+        for host in hosts {
             let mut roots = host.asset_roots(machine);
             for plugin in plugins {
                 let inside = host.plugin_asset_roots(machine, plugin);
@@ -88,28 +110,37 @@ impl Assets {
     }
 
     fn add_host(&mut self, host: &'static dyn Host, roots: Vec<Root>, off: &HashSet<String>) {
-        let mut winners: HashMap<String, usize> = HashMap::new();
+        let mut winners: HashMap<(bool, String), usize> = HashMap::new();
         for root in roots {
             let is_skill = root.kind == Kind::Skill
                 || (root.kind == Kind::Command && host.commands_are_skills());
+            let has_rivals = is_skill || (root.kind == Kind::Command && host.commands_shadow());
             let (files, status) = root.list(&mut self.findings);
-            for path in files {
-                let by_path = root.name_of(&path);
+            for (path, by_path) in files {
+                let skill =
+                    if root.kind == Kind::Skill { host.read_skill(&root, &path) } else { None };
                 let index = self.index_of(&root, path);
                 let asset = &self.all[index];
                 let name = host.asset_name(&root, by_path, asset.declared_name());
+                let key = (is_skill, name.clone());
                 let status = if root.plugin.as_ref().is_some_and(|plugin| !plugin.enabled) {
                     Status::PluginOff
                 } else if is_skill && off.contains(&name) {
                     Status::Disabled
-                } else if asset.fault.as_ref().is_some_and(Finding::is_error) {
+                } else if skill.is_none() && asset.fault.as_ref().is_some_and(Finding::is_error) {
                     Status::Error
-                } else if is_skill && *winners.entry(name.clone()).or_insert(index) != index {
-                    Status::Shadowed(self.all[winners[&name]].path.clone())
+                } else if has_rivals && *winners.entry(key.clone()).or_insert(index) != index {
+                    Status::Shadowed(self.all[winners[&key]].path.clone())
                 } else {
                     Status::Winner
                 };
-                self.all[index].add(Reading { host, name, status, plugin: root.plugin.clone() });
+                self.all[index].add(Reading {
+                    host,
+                    name,
+                    status,
+                    plugin: root.plugin.clone(),
+                    skill,
+                });
             }
             if !self.roots.iter().any(|(it, _)| it.kind == root.kind && it.path == root.path) {
                 self.roots.push((root, status));

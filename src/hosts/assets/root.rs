@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use crate::hosts::folder::{Folder, Listed};
 use crate::hosts::{Plugin, Scope};
 use crate::model::{Finding, codes};
 
@@ -30,6 +31,8 @@ pub struct Root {
     /// How the names of its files end.
     suffix: &'static str,
     levels: usize,
+    /// The skills here, if the host has searched in its own way.
+    listed: Option<Vec<Listed>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,11 +46,23 @@ pub enum RootStatus {
 impl Root {
     /// A folder of skills' folders, or the folder of one skill.
     pub fn skills(scope: Scope, path: PathBuf) -> Self {
-        Self { kind: Kind::Skill, scope, path, plugin: None, suffix: SKILL_FILE, levels: 2 }
+        Self {
+            kind: Kind::Skill,
+            scope,
+            path,
+            plugin: None,
+            suffix: SKILL_FILE,
+            levels: 2,
+            listed: None,
+        }
+    }
+
+    pub fn listed(scope: Scope, folder: Folder) -> Self {
+        Self { listed: folder.listed, ..Self::skills(scope, folder.path) }
     }
 
     pub fn commands(scope: Scope, path: PathBuf, suffix: &'static str) -> Self {
-        Self { kind: Kind::Command, scope, path, plugin: None, suffix, levels: MOST_LEVELS }
+        Self { kind: Kind::Command, suffix, levels: MOST_LEVELS, ..Self::skills(scope, path) }
     }
 
     pub fn instructions(scope: Scope, path: PathBuf, suffix: &'static str) -> Self {
@@ -88,7 +103,7 @@ impl Root {
     }
 
     /// A skill's folder, and `git:commit` for the command `git/commit.md`.
-    pub(super) fn name_of(&self, file: &Path) -> String {
+    fn name_of(&self, file: &Path) -> String {
         let last =
             |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         if self.kind == Kind::Skill {
@@ -100,11 +115,17 @@ impl Root {
         name.strip_suffix(self.suffix).unwrap_or(&name).to_owned()
     }
 
-    /// Its files in order of path, those that cannot be read included.
-    pub(super) fn list(&self, findings: &mut Vec<Finding>) -> (Vec<PathBuf>, RootStatus) {
+    /// Its files and their names in order of path, those that cannot be read included.
+    pub(super) fn list(&self, findings: &mut Vec<Finding>) -> (Vec<(PathBuf, String)>, RootStatus) {
         let is_absent = |kind| matches!(kind, ErrorKind::NotFound | ErrorKind::NotADirectory);
         if self.path.symlink_metadata().is_err_and(|error| is_absent(error.kind())) {
             return (Vec::new(), RootStatus::Missing);
+        }
+        if let Some(listed) = &self.listed {
+            return (
+                listed.iter().map(|it| (it.path.clone(), it.name.clone())).collect(),
+                RootStatus::Ok,
+            );
         }
         let walk = WalkDir::new(&self.path).max_depth(self.levels).follow_links(true);
         let mut entries = walk.sort_by_file_name().into_iter().filter_entry(|entry| {
@@ -136,7 +157,7 @@ impl Root {
         if entries.next().is_some() {
             give_up(&self.path, format!("it has more than {MOST_ENTRIES} entries"));
         }
-        (files, status)
+        (files.into_iter().map(|file| (file.clone(), self.name_of(&file))).collect(), status)
     }
 
     fn takes(&self, file: &Path) -> bool {

@@ -35,6 +35,7 @@ impl HookConfigs for Claude {
             plugin_variables: &["CLAUDE_PLUGIN_ROOT"],
             workspace_variables: &["CLAUDE_PROJECT_DIR"],
             never_set: NEVER_SET,
+            ..Grammar::NONE
         }
     }
 

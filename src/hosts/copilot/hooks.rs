@@ -25,6 +25,7 @@ pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
     workspace_variables: &["CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR"],
     // Hooks are often copied from Claude Code.
     never_set: claude::hooks::NEVER_SET,
+    ..Grammar::NONE
 };
 
 impl HookConfigs for Copilot {

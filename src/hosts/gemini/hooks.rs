@@ -28,7 +28,7 @@ impl HookConfigs for Gemini {
                 "CLAUDE_PROJECT_DIR",
                 "workspacePath",
             ],
-            never_set: &[],
+            ..Grammar::NONE
         }
     }
 

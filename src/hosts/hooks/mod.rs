@@ -28,6 +28,16 @@ pub trait HookConfigs {
         Vec::new()
     }
 
+    /// The files that it reads in a way of its own.
+    fn read_hooks(&self, _machine: &Machine) -> Vec<HookFile> {
+        Vec::new()
+    }
+
+    /// Those of a plugin that it has installed.
+    fn read_plugin_hooks(&self, _machine: &Machine, plugin: &Arc<Plugin>) -> Vec<HookFile> {
+        of_plugin(plugin)
+    }
+
     /// Whether its user has trusted this workspace, if its files say.
     fn trusts_workspace(&self, _machine: &Machine) -> Option<bool> {
         None
@@ -39,11 +49,18 @@ pub struct Grammar {
     pub events: &'static str,
     /// The events that can block, besides those whose names hosts share.
     pub blocking: &'static [&'static str],
+    /// The events that cannot block, though in other hosts they can.
+    pub observing: &'static [&'static str],
     /// The values of a handler's `type`.
     pub types: &'static [&'static str],
     pub matching: Matching,
     /// Whether handlers must stand in `{matcher, hooks: [...]}`.
     pub needs_groups: bool,
+    /// Whether there are neither groups nor types. A handler then has its own `match`, counts
+    /// milliseconds, and may have a `contextFile` for a `command`.
+    pub is_flat: bool,
+    /// Whether a matcher may have another host's names for tools.
+    pub translates_names: bool,
     /// Whether keys such as `bash` and `windows` may stand for `command`.
     pub commands_by_platform: bool,
     /// Where a plugin keeps hooks without saying so; the first that exists counts.
@@ -63,9 +80,12 @@ impl Grammar {
     pub const NONE: Self = Self {
         events: "",
         blocking: &[],
+        observing: &[],
         types: &["command"],
         matching: Matching::Ignored,
         needs_groups: false,
+        is_flat: false,
+        translates_names: false,
         commands_by_platform: false,
         plugin_files: &[],
         server_matcher: |_| None,
@@ -85,6 +105,8 @@ pub enum Matching {
     Search,
     /// A regex that must match the whole name.
     Whole,
+    /// The same in RE2's syntax, and only for events about tools.
+    WholeRe2,
     Ignored,
 }
 
@@ -99,9 +121,14 @@ pub struct HookFile {
     pub scope: Scope,
     pub plugin: Option<Arc<Plugin>>,
     pub path: PathBuf,
+    pub grammar: &'static Grammar,
+    /// Where its commands start, if that may be another folder than our workspace.
+    pub workspace: Option<PathBuf>,
     pub events: Vec<Event>,
     /// What could not be read as hooks.
     pub faults: Vec<Finding>,
+    /// What its host has found in the hooks that could be read.
+    pub notes: Vec<Finding>,
 }
 
 pub struct Event {
@@ -131,6 +158,7 @@ impl Hooks {
         let (mut files, mut seen) = (Vec::new(), HashSet::new());
         // Where two hosts read one file, the later owns it.
         for &host in ALL.iter().rev() {
+            files.extend(host.read_hooks(machine));
             let folders = host.hook_folders(machine).into_iter();
             let in_folders = folders.flat_map(|(scope, folder)| {
                 with_extension(&folder, "json").into_iter().map(move |path| (scope, path))
@@ -142,7 +170,7 @@ impl Hooks {
             }
         }
         let plugins = plugins.iter().filter(|it| !it.enabled || seen.insert(it.root.clone()));
-        files.extend(plugins.flat_map(of_plugin));
+        files.extend(plugins.flat_map(|it| it.host.read_plugin_hooks(machine, it)));
         Self { files }
     }
 
@@ -161,13 +189,23 @@ impl Hooks {
 }
 
 impl HookFile {
-    fn new(
+    pub(super) fn new(
         host: &'static dyn Host,
         scope: Scope,
         plugin: Option<Arc<Plugin>>,
         path: PathBuf,
     ) -> Self {
-        Self { host, scope, plugin, path, events: Vec::new(), faults: Vec::new() }
+        Self {
+            host,
+            scope,
+            plugin,
+            path,
+            grammar: host.hook_grammar(),
+            workspace: None,
+            events: Vec::new(),
+            faults: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     pub fn handlers(&self) -> impl Iterator<Item = (&Event, &Group, &Handler)> {
@@ -196,7 +234,8 @@ impl Event {
             "AgentStop",
             "SubagentStop",
         ];
-        NAMES.iter().any(|name| name.eq_ignore_ascii_case(&self.name))
+        let is_shared = NAMES.iter().any(|name| name.eq_ignore_ascii_case(&self.name));
+        (is_shared && !grammar.observing.contains(&&*self.name))
             || grammar.blocking.contains(&&*self.name)
     }
 

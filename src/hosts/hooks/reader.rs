@@ -8,7 +8,7 @@ use crate::syntax::Node;
 
 impl HookFile {
     /// `None` if the file is absent, or sound and without hooks.
-    pub(super) fn read(mut self) -> Option<Self> {
+    pub(in crate::hosts) fn read(mut self) -> Option<Self> {
         match Document::read_map(&self.path, MALFORMED_SETTINGS) {
             Ok(document) => {
                 let Document { source, node: root, .. } = document?;
@@ -21,7 +21,7 @@ impl HookFile {
         }
     }
 
-    pub(super) fn with(mut self, source: &Source, events: &Node) -> Self {
+    pub(in crate::hosts) fn with(mut self, source: &Source, events: &Node) -> Self {
         let Some(events) = events.as_map() else {
             let message = format!("`hooks` is {}, not a map of events", events.kind());
             self.fault(source, &events.span, message);
@@ -37,9 +37,9 @@ impl HookFile {
     }
 
     fn group(&mut self, source: &Source, entry: &Node) -> Option<Group> {
-        let handlers = match entry.get("hooks") {
+        let handlers = match entry.get("hooks").filter(|_| !self.grammar.is_flat) {
             Some(list) => self.objects(source, list, "a group's `hooks`"),
-            None if self.host.hook_grammar().needs_groups => {
+            None if self.grammar.needs_groups => {
                 let title = self.host.title();
                 let message = format!("{title} takes handlers only inside `{{\"hooks\": [...]}}`");
                 self.fault(source, &entry.span, message);
@@ -47,14 +47,15 @@ impl HookFile {
             }
             None => vec![entry],
         };
-        let matcher = entry.get("matcher").filter(|it| !it.is_null());
+        let key = if self.grammar.is_flat { "match" } else { "matcher" };
+        let matcher = entry.get(key).filter(|it| !it.is_null());
         if let Some(odd) = matcher.filter(|it| it.as_str().is_none()) {
-            self.fault(source, &odd.span, format!("`matcher` is {}, not a string", odd.kind()));
+            self.fault(source, &odd.span, format!("`{key}` is {}, not a string", odd.kind()));
         }
         let line = |node: &Node| source.line_at(node.span.start).0;
         let handler = |entry: &Node| Handler { line: line(entry), entry: entry.clone() };
         Some(Group {
-            matcher: entry.text("matcher").map(str::to_owned),
+            matcher: entry.text(key).map(str::to_owned),
             line: line(matcher.unwrap_or(entry)),
             handlers: handlers.into_iter().map(handler).collect(),
         })

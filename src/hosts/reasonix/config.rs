@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Reasonix, names};
+use super::{Reasonix, instructions, names, permissions};
 use crate::hosts::client::Client;
 use crate::hosts::document::Document;
 use crate::hosts::registry::Registry;
@@ -49,6 +49,16 @@ impl Client for Reasonix {
 
     fn read_settings(&self, machine: &Machine) -> Settings {
         read(machine)
+    }
+
+    fn check_settings(&self, machine: &Machine) -> Vec<Finding> {
+        if !is_in_use(machine) {
+            return Vec::new();
+        }
+        let mut findings = Vec::from_iter(stray_link(machine));
+        findings.extend(permissions::check(&read(machine)));
+        findings.extend(instructions::check(machine));
+        findings
     }
 
     fn server_prefix(&self, server: &Server) -> String {
@@ -112,6 +122,21 @@ pub fn texts<'a>(settings: &'a Settings, keys: &[&str]) -> impl Iterator<Item = 
 
 pub fn number(settings: &Settings, keys: &[&str]) -> Option<usize> {
     settings.get(keys)?.value.word()?.parse().ok()
+}
+
+/// Whether `real`, a path without links, lies in `folder`.
+pub fn holds(folder: &Path, real: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))
+}
+
+fn stray_link(machine: &Machine) -> Option<Finding> {
+    let (project, cause) = (project(machine), "since this link leads to no file in the project");
+    let path = project.join(PROJECT_FILE);
+    if !path.is_symlink() || path.canonicalize().is_ok_and(|real| holds(project, &real)) {
+        return None;
+    }
+    let finding = Finding::new(LOAD_FAILED, format!("Reasonix does not start, {cause}"));
+    Some(finding.in_file(path).on_line(1).with_remedy("put the file itself in place of the link"))
 }
 
 fn wrong_type(file: &Document) -> Option<Finding> {

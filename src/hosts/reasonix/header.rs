@@ -70,7 +70,12 @@ impl Fields {
 
     /// The names of the list, and the place of its key. `None` where there are none, which is every tool.
     pub fn tools(&self) -> Option<(Vec<&str>, &Span)> {
-        let (text, span) = Dialect::Skill.keys().iter().find_map(|key| self.field(key))?;
+        self.list(Dialect::Skill.keys().iter().find(|key| self.field(key).is_some())?)
+    }
+
+    /// The names under `key`, if there are any, and its place.
+    pub fn list(&self, key: &str) -> Option<(Vec<&str>, &Span)> {
+        let (text, span) = self.field(key)?;
         let text = text.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(text);
         let names = text.split(',').map(|name| name.trim().trim_matches(['"', '\'']));
         let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();

@@ -34,7 +34,7 @@ impl Locations for Reasonix {
             return Vec::new();
         }
         let scanned = |(scope, path): (Scope, PathBuf)| {
-            let kind = if path.ends_with(".claude/skills") { Kind::Borrowed } else { Kind::Skills };
+            let kind = Kind::of(&path);
             (scope, scan::folder(path, kind, most_depth(settings)))
         };
         roots(machine, settings).into_iter().map(scanned).collect()
@@ -72,11 +72,7 @@ impl Locations for Reasonix {
     }
 
     fn plugin_folders(&self, plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<Folder> {
-        let skills =
-            plugins::skill_roots(plugin, findings).into_iter().map(|path| (path, Kind::Skills));
-        let agents =
-            plugins::agent_roots(plugin, findings).into_iter().map(|path| (path, Kind::Agents));
-        skills.chain(agents).map(|(path, kind)| scan::folder(path, kind, MOST_DEPTH)).collect()
+        plugins::folders(plugin, MOST_DEPTH, findings)
     }
 
     fn manifest_refusal(&self, manifest: &Manifest, _root: &Path) -> Option<Finding> {

@@ -2,14 +2,18 @@
 
 mod access;
 mod assets;
+mod compatibility;
 mod config;
 mod header;
 mod hooks;
+mod instructions;
 mod locations;
 mod names;
+mod permissions;
 mod plugins;
 mod scan;
 mod servers;
+mod skill;
 mod spelling;
 mod switches;
 

@@ -10,6 +10,21 @@ use crate::model::Memo;
 /// With the server and the tool as they are: `mcp-tool:My Wiki/get.item`.
 pub const CAPABILITY: &str = "mcp-tool:";
 pub const MCP: &str = "mcp__";
+/// The tools that a session has, and a subagent never.
+pub const FOR_SESSIONS: [&str; 12] = [
+    "bash_output",
+    "fleet",
+    "install_skill",
+    "install_source",
+    "job_kill",
+    "job_output",
+    "kill_shell",
+    "parallel_tasks",
+    "read_subagent_result",
+    "set_session_title",
+    "submit_plan",
+    "wait",
+];
 /// No tool's name is as long, and a longer glob would take too much time and memory.
 const LONGEST_GLOB: usize = 256;
 

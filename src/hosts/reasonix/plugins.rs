@@ -2,21 +2,24 @@
 
 use std::path::PathBuf;
 
-use super::scan::{self, SKILL_FILE};
+use super::scan::{self, Kind, SKILL_FILE};
 use super::{Reasonix, config};
 use crate::hosts::document::{self, Tolerance};
-use crate::hosts::folder::subfolders;
+use crate::hosts::folder::{Folder, subfolders};
 use crate::hosts::plugin::Listing;
 use crate::hosts::registry::Registry;
 use crate::hosts::{Manifest, Plugin};
 use crate::machine::{Machine, normalize};
-use crate::model::Finding;
 use crate::model::codes::plugin::INVALID_MANIFEST;
+use crate::model::{Finding, Word};
 use crate::syntax::Node;
 
 /// The first that exists counts.
 pub const MANIFESTS: [&str; 3] =
     ["reasonix-plugin.json", ".codex-plugin/plugin.json", ".claude-plugin/plugin.json"];
+/// All that a manifest with `apiVersion` may have at its top.
+const STRICT_KEYS: &str = "apiVersion commands contributes description homepage hooks mcpServers name provides \
+    repository requires runtime skills version";
 /// It decodes any file, and then wants plain JSON.
 pub const TOLERANCE: Tolerance = Tolerance { utf16: true, ..Tolerance::BOM };
 
@@ -75,11 +78,25 @@ pub fn list(machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
 }
 
 pub fn refusal(manifest: &Manifest) -> Option<Finding> {
+    if let Some(key) = unknown_key(manifest) {
+        let message =
+            format!("Reasonix loads no plugin whose manifest has the unknown key `{key}`");
+        let finding = Finding::new(INVALID_MANIFEST, message)
+            .with_remedy("delete that key, or update the plugin");
+        return Some(document::place(finding, &manifest.source, &key.span));
+    }
     if manifest.node.text("name").is_some_and(scan::is_name) {
         return manifest.refusal(&Reasonix, TOLERANCE);
     }
     let finding = Finding::new(INVALID_MANIFEST, "Reasonix loads no plugin without a valid `name`");
     Some(document::place(finding, &manifest.source, &manifest.node.span))
+}
+
+fn unknown_key(manifest: &Manifest) -> Option<&Word> {
+    let fields = manifest.node.as_map().filter(|_| Family::of(manifest) == Family::Strict)?;
+    let is_known =
+        |key: &Word| STRICT_KEYS.split_whitespace().any(|it| it.eq_ignore_ascii_case(key));
+    fields.iter().map(|(key, _)| key).find(|key| !is_known(key))
 }
 
 /// What the manifest has under `key`, at its top or under `contributes`.
@@ -101,7 +118,14 @@ pub fn declared(plugin: &Plugin, key: &str, findings: &mut Vec<Finding>) -> Opti
     Some(paths)
 }
 
-pub fn skill_roots(plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<PathBuf> {
+/// Its skills, and then its agents.
+pub fn folders(plugin: &Plugin, most_depth: usize, findings: &mut Vec<Finding>) -> Vec<Folder> {
+    let skills = skill_roots(plugin, findings).into_iter().map(|path| (path, Kind::Skills));
+    let agents = agent_roots(plugin, findings).into_iter().map(|path| (path, Kind::Agents));
+    skills.chain(agents).map(|(path, kind)| scan::folder(path, kind, most_depth)).collect()
+}
+
+fn skill_roots(plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<PathBuf> {
     declared(plugin, "skills", findings).unwrap_or_else(|| {
         let is_claudes = plugin.manifest.as_ref().map(Family::of) == Some(Family::Claude);
         let has_skill =

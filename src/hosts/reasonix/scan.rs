@@ -23,6 +23,13 @@ pub enum Kind {
     Agents,
 }
 
+impl Kind {
+    /// Of a folder that is no plugin's.
+    pub fn of(path: &Path) -> Self {
+        if path.ends_with(".claude/skills") { Self::Borrowed } else { Self::Skills }
+    }
+}
+
 pub fn unlisted(path: PathBuf) -> Folder {
     Folder::new(path, Depth::Recursive, is_any_markdown)
 }

@@ -13,6 +13,7 @@ use crate::hosts::{Scope, Setup, document};
 use crate::machine::Machine;
 use crate::model::Finding;
 use crate::model::codes::mcp::MISSING_COMMAND;
+use crate::model::codes::plugin::COMPATIBILITY;
 use crate::syntax::Node;
 
 const SHARED_FILE: &str = ".mcp.json";
@@ -48,7 +49,9 @@ impl ServerConfigs for Reasonix {
                 inline.and_then(Node::as_map).unwrap_or_default(),
             );
             if family != Family::Strict {
+                let first = reader.servers.len();
                 reader.plugin(plugin, None, &[SHARED_FILE], TOLERANCE);
+                leave_out_faulty(reader, first);
             }
         }
     }
@@ -113,6 +116,23 @@ impl ServerConfigs for Reasonix {
                 server.switch_off(cause.at(&server.path, server.line).then(remedy));
             }
         }
+    }
+}
+
+/// Of a plugin's `.mcp.json`, whose entries start at `first`, it converts only those that are sound.
+fn leave_out_faulty(reader: &mut Reader<'_>, first: usize) {
+    let mut notes = Vec::new();
+    for server in reader.servers.iter_mut().skip(first).filter(|it| it.enabled) {
+        let (Some(fault), Some(plugin)) = (server.faults.first(), &server.plugin) else { continue };
+        let message = format!("Reasonix leaves out `{}`: {}", server.name, fault.message);
+        let note =
+            Finding::new(COMPATIBILITY, message).named(&plugin.name).with_remedy(&fault.remedy);
+        let note = note.in_file(&server.path).on_line(server.line);
+        server.switch_off((&note).into());
+        notes.push(note);
+    }
+    for note in notes {
+        reader.report(note);
     }
 }
 

@@ -56,6 +56,11 @@ impl<'a> Reader<'a> {
         self.documents.get(path)
     }
 
+    /// For what is wrong with an entry that the host leaves out.
+    pub fn report(&mut self, finding: Finding) {
+        self.documents.findings.push(finding);
+    }
+
     /// Reads files of which none wins over another.
     pub fn files(
         &mut self,

@@ -14,7 +14,8 @@ codes! {
     /// A hook's `type` is not one that its host has, so the hook does not run.
     UNKNOWN_TYPE: Warning "hook.unknown_type", "use a type that the host has, such as `command`";
 
-    /// A `matcher` is not a valid JavaScript regular expression, so its hooks never run.
+    /// A `matcher` is not a valid regular expression, so its hooks never run. Reasonix takes RE2,
+    /// and the other hosts JavaScript's syntax.
     INVALID_MATCHER: Error "hook.invalid_matcher",
         "repair the pattern, or list tools as in `Edit|Write`";
 
@@ -37,6 +38,9 @@ codes! {
 
     /// The script that a hook starts does not exist, so the hook fails each time.
     MISSING_SCRIPT: Warning "hook.missing_script", "correct the path, or restore the script";
+
+    /// The `contextFile` of a Reasonix hook does not exist, so the model never gets its text.
+    MISSING_CONTEXT_FILE: Error "hook.missing_context_file", "correct the path, or restore the file";
 
     /// The workspace has hooks, and the host's own records say that it is not trusted. The host
     /// may hold them back until it is.

@@ -36,6 +36,7 @@ pub mod grant;
 pub mod guard;
 pub mod header;
 pub mod hook;
+pub mod instruction;
 pub mod intent;
 pub mod mcp;
 pub mod onboard;
@@ -82,6 +83,7 @@ const FAMILIES: &[&[&Code]] = &[
     adopt::ALL,
     skill::ALL,
     command::ALL,
+    instruction::ALL,
     config::ALL,
     mcp::ALL,
     probe::ALL,

@@ -1,4 +1,4 @@
-//! The `allow`, `ask` and `deny` rules in Claude Code's settings.
+//! The `allow`, `ask` and `deny` rules of Claude Code and Reasonix.
 
 codes! {
     subsystem: "permissions";
@@ -19,6 +19,10 @@ codes! {
 
     /// A rule names a tool that the host does not have. As a `deny` rule it protects nothing.
     UNKNOWN_TOOL: Warning "permission.unknown_tool", "correct the name, or remove the rule";
+
+    /// Reasonix never applies a rule: it has a glob for its tool, names a whole server, or spells
+    /// an MCP tool as a list of tools does. A project's `deny` also replaces all of the user's.
+    NO_EFFECT: Warning "permission.no_effect", "name each tool exactly";
 
     /// The workspace's shared settings allow access to files outside the workspace, for everybody
     /// who opens it.

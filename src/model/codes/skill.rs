@@ -17,7 +17,7 @@ codes! {
     SHADOWED: Info "skill.shadowed", "rename or remove one of the two";
 
     /// A host's settings switch the skill off: `disabledSkills` in Copilot CLI, `skillOverrides`
-    /// in Claude Code.
+    /// in Claude Code, `disabled_skills` in Reasonix.
     DISABLED: Info "skill.disabled", "to use it, take its name out of that setting";
 
     /// An entry of `allowed-tools` is a broken glob, has an unclosed parenthesis, or is an MCP name
@@ -37,4 +37,13 @@ codes! {
     /// approves nothing, and the user is asked when the tool that was meant runs.
     TOOL_REFERENCE_UNKNOWN: Warning "skill.tool_reference_unknown",
         "correct the name, or say that it exists with `groups _known --add TOOL`";
+
+    /// A Reasonix skill has `auto-use: require`, and its `requires` names a server that is not
+    /// configured, or is switched off.
+    MCP_DEPENDENCY_MISSING: Warning "skill.mcp_dependency_missing",
+        "configure the server and switch it on, or take it out of `requires`";
+
+    /// A server that a Reasonix skill requires did not start under `--live`.
+    MCP_DEPENDENCY_FAILED: Warning "skill.mcp_dependency_failed",
+        "repair the server, whose own finding has the cause";
 }

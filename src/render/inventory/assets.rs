@@ -59,14 +59,13 @@ fn entry(asset: &Asset, machine: &Machine) -> Option<Value> {
         json!({"name": reading.name, "status": status, "winner_path": winner})
     };
     let owner = asset.readings.first()?;
-    let context = asset.header.as_ref().and_then(|header| header.field("context")?.scalar());
     let mut entry = standing(owner);
     entry["description"] = json!(asset.description());
     entry["scope"] = json!(scope(asset.scope, ABOVE));
     entry["path"] = json!(machine.redact(&asset.path));
     entry["plugin"] = json!(owner.plugin.as_ref().map(|plugin| &plugin.name));
     entry["error"] = json!(asset.fault.as_ref().map(|fault| &fault.message));
-    entry["run_as"] = json!(if context.as_deref() == Some("fork") { "subagent" } else { "inline" });
+    entry["run_as"] = json!(if asset.is_subagent() { "subagent" } else { "inline" });
     entry["hosts"] = asset.readings.iter().map(|it| it.host.id().name()).collect();
     entry["by_host"] =
         asset.readings.iter().map(|it| (it.host.id().name(), standing(it))).collect();

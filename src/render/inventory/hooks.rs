@@ -41,20 +41,20 @@ fn entries(file: &HookFile, machine: &Machine) -> Vec<Value> {
             "command": first_word(file, handler, machine),
             "url_host": handler.filled("url").and_then(host_of),
             "description": handler.filled("description"),
-            "timeout_ms": timeout_ms(handler),
+            "timeout_ms": timeout_ms(file, handler),
             "host": file.host.id(),
             "scope": scope(file.scope, "user"),
             "plugin": file.plugin.as_ref().map(|plugin| &plugin.name),
             "source": machine.redact(&file.path),
             "line": handler.line,
-            "blocking": event.can_block(file.host.hook_grammar()),
+            "blocking": event.can_block(file.grammar),
         })
     });
     entries.collect()
 }
 
 fn first_word(file: &HookFile, handler: &Handler, machine: &Machine) -> Option<String> {
-    let command = handler.command(file.host.hook_grammar());
+    let command = handler.command(file.grammar);
     let program =
         CommandLine::parse(command.or_else(|| handler.filled(handler.platform_key()?))?)?.program;
     // Quotes or a substitution can make one word of a whole command line.
@@ -71,7 +71,8 @@ fn host_of(url: &str) -> Option<&str> {
     Url::split(url)?.address.split('/').next()
 }
 
-fn timeout_ms(handler: &Handler) -> Option<u64> {
+fn timeout_ms(file: &HookFile, handler: &Handler) -> Option<u64> {
     let written = handler.entry.get("timeoutSec").or(handler.entry.get("timeout"))?.word()?;
-    Some((written.parse::<f64>().ok()? * 1000.0) as u64)
+    let unit = if file.grammar.is_flat { 1.0 } else { 1000.0 };
+    Some((written.parse::<f64>().ok()? * unit) as u64)
 }

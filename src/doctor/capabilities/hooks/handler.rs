@@ -21,7 +21,10 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The first thing that keeps the hook from working.
 pub fn check(machine: &Machine, file: &HookFile, handler: &Handler) -> Option<Finding> {
-    let (types, kind) = (file.host.hook_grammar().types, handler.kind());
+    if file.grammar.is_flat {
+        return Hook { machine, file, handler }.flat();
+    }
+    let (types, kind) = (file.grammar.types, handler.kind());
     if !types.contains(&kind) {
         let message = format!("{} has no hooks of type `{kind}`", file.host.title());
         return Some(Finding::new(UNKNOWN_TYPE, message).suggesting(kind, types.iter().copied()));
@@ -47,8 +50,28 @@ struct Hook<'a> {
 }
 
 impl Hook<'_> {
+    fn flat(&self) -> Option<Finding> {
+        if self.handler.filled("command").is_some() {
+            return self.command();
+        }
+        if self.handler.filled("contextFile").is_some() {
+            return None;
+        }
+        let finding = lacks("command");
+        Some(match self.handler.entry.get("hooks") {
+            Some(_) => finding.with_remedy(
+                "this host has no inner `hooks`: put `match` and `command` in the entry itself",
+            ),
+            None => finding,
+        })
+    }
+
+    fn workspace(&self) -> &PathBuf {
+        self.file.workspace.as_ref().unwrap_or(&self.machine.root)
+    }
+
     fn command(&self) -> Option<Finding> {
-        let grammar = self.file.host.hook_grammar();
+        let grammar = self.file.grammar;
         let Some(command) = self.handler.command(grammar) else {
             let key = self.handler.platform_key().filter(|_| grammar.commands_by_platform);
             return Some(key.map_or_else(
@@ -76,7 +99,7 @@ impl Hook<'_> {
         };
         let used: Vec<_> = VARIABLE.captures_iter(command).collect();
         let is_unset = |name: &&str| used.iter().any(|it| name_in(it) == *name) && !is_given(name);
-        let grammar = self.file.host.hook_grammar();
+        let grammar = self.file.grammar;
         if let Some(name) = grammar.plugin_variables.iter().copied().find(is_unset)
             && self.file.plugin.is_none()
         {
@@ -90,7 +113,7 @@ impl Hook<'_> {
     }
 
     fn files(&self) -> Option<Finding> {
-        let line = self.handler.command_line(self.file.host.hook_grammar())?;
+        let line = self.handler.command_line(self.file.grammar)?;
         let is_path = line.program.contains('/') && !line.program.contains("://");
         let path = self.resolve(line.script().or(is_path.then_some(&line.program))?)?;
         // Windows tries suffixes of its own on a program's name.
@@ -110,14 +133,14 @@ impl Hook<'_> {
         let from = |base: &Path| self.machine.expand(&text, &self.machine.expand(&cwd, base));
         let in_plugin = self.file.plugin.as_ref().filter(|it| it.host.starts_servers_in_plugin());
         let in_plugin = in_plugin.map(|plugin| from(&plugin.root)).filter(|path| path.exists());
-        Some(in_plugin.unwrap_or_else(|| from(&self.machine.root)))
+        Some(in_plugin.unwrap_or_else(|| from(self.workspace())))
     }
 
     fn expand(&self, written: &str) -> Option<String> {
-        let grammar = self.file.host.hook_grammar();
+        let grammar = self.file.grammar;
         let text = VARIABLE.replace_all(written, |found: &Captures<'_>| {
             let folder = match name_in(found) {
-                name if grammar.workspace_variables.contains(&name) => Some(&self.machine.root),
+                name if grammar.workspace_variables.contains(&name) => Some(self.workspace()),
                 "HOME" => Some(&self.machine.home),
                 name if grammar.plugin_variables.contains(&name) => {
                     self.file.plugin.as_ref().map(|it| &it.root)

@@ -14,7 +14,7 @@ pub fn check(context: &Context, hooks: &Hooks) -> Vec<Finding> {
     let machine = &context.machine;
     let mut findings = untrusted(machine, hooks);
     for file in hooks.active() {
-        findings.extend(file.faults.iter().cloned());
+        findings.extend(file.faults.iter().chain(&file.notes).cloned());
         for event in &file.events {
             let found = of_event(machine, file, event).into_iter();
             findings.extend(found.map(|it| it.named(&event.name).in_file(&file.path)));
@@ -26,7 +26,7 @@ pub fn check(context: &Context, hooks: &Hooks) -> Vec<Finding> {
 fn of_event(machine: &Machine, file: &HookFile, event: &Event) -> Vec<Finding> {
     let mut findings = Vec::from_iter(unknown_event(file, event));
     for group in &event.groups {
-        let fault = group.matcher.as_ref().and_then(|it| matcher::check(file.host, event, it));
+        let fault = group.matcher.as_ref().and_then(|it| matcher::check(file, event, it));
         findings.extend(fault.map(|fault| fault.on_line(group.line)));
         for handler in &group.handlers {
             let fault = handler::check(machine, file, handler);
@@ -37,7 +37,7 @@ fn of_event(machine: &Machine, file: &HookFile, event: &Event) -> Vec<Finding> {
 }
 
 fn unknown_event(file: &HookFile, event: &Event) -> Option<Finding> {
-    let grammar = file.host.hook_grammar();
+    let grammar = file.grammar;
     (!event.is_of(grammar)).then(|| {
         let message = format!("{} has no event `{}`", file.host.title(), event.name);
         Finding::new(UNKNOWN_EVENT, message)

@@ -1,6 +1,9 @@
 //! Skills, commands and instruction files: each can be read, is the one in use, and names real tools.
 
+mod own;
 mod references;
+
+pub use own::failed_dependencies;
 
 use crate::fleet::{Context, Fleet};
 use crate::hosts::assets::{Asset, Assets, Kind, Reading, Status};
@@ -15,6 +18,7 @@ pub fn check(context: &Context, fleet: &Fleet, assets: &Assets) -> Vec<Finding> 
         findings.extend(unused(context, asset));
         findings.extend(undescribed(asset));
         findings.extend(references::check(fleet, asset));
+        findings.extend(own::check(fleet, asset));
     }
     Finding::sort(&mut findings);
     findings
@@ -22,8 +26,10 @@ pub fn check(context: &Context, fleet: &Fleet, assets: &Assets) -> Vec<Finding> 
 
 fn unreadable(asset: &Asset) -> Option<Finding> {
     let fault = asset.fault.as_ref()?;
-    let reading =
-        asset.readings.iter().find(|it| matches!(it.status, Status::Winner | Status::Error))?;
+    let reading = asset
+        .readings
+        .iter()
+        .find(|it| it.skill.is_none() && matches!(it.status, Status::Winner | Status::Error))?;
     let code = match asset.kind {
         Kind::Instructions => return Some(fault.clone().demoted()),
         Kind::Skill => skill::READ_FAILED,
@@ -58,7 +64,7 @@ fn unused(context: &Context, asset: &Asset) -> Vec<Finding> {
 
 fn undescribed(asset: &Asset) -> Option<Finding> {
     let header = asset.header.as_ref().filter(|_| asset.kind == Kind::Skill)?;
-    let user = asset.users().next()?;
+    let user = asset.plain_users().next()?;
     header.field("description").is_none_or(|field| field.is_blank()).then(|| {
         let message = format!("the skill `{}` has no description", user.name);
         about(asset, user, skill::MISSING_DESCRIPTION, message).on_line(1)

@@ -3,7 +3,7 @@
 use globset::{Glob, GlobMatcher};
 
 use crate::fleet::Fleet;
-use crate::hosts::assets::Asset;
+use crate::hosts::assets::{Asset, Kind, Reading, Skill};
 use crate::hosts::runtime;
 use crate::hosts::spelling::{Meaning, Presence, Speller, Void};
 use crate::model::codes::skill;
@@ -14,12 +14,14 @@ use crate::model::{Finding, Leaf, LeafSet, ServerTool};
 const LONGEST_GLOB: usize = 256;
 
 pub fn check(fleet: &Fleet, asset: &Asset) -> Vec<Finding> {
-    let (Some(header), Some(user)) = (&asset.header, asset.users().next()) else {
+    let user =
+        asset.plain_users().find(|it| it.host.commands_have_tools() || asset.kind == Kind::Skill);
+    let (Some(header), Some(user)) = (&asset.header, user) else {
         return Vec::new();
     };
     let spellers =
         asset.users().map(|it| fleet.snapshot.workspace.speller(it.host, it.plugin.as_deref()));
-    let resolver = Resolver { fleet, spellers: spellers.collect() };
+    let resolver = Resolver { fleet, spellers: spellers.collect(), takes_short_names: true };
     let entries = header.field("allowed-tools").map(|field| field.list()).unwrap_or_default();
     let findings = entries.iter().filter_map(|entry| {
         let line = header.source().line_at(entry.span.start).0;
@@ -28,9 +30,22 @@ pub fn check(fleet: &Fleet, asset: &Asset) -> Vec<Finding> {
     findings.collect()
 }
 
+/// What is left of a list that its host has split. Only a plugin's skill has short names for tools.
+pub fn of_own(fleet: &Fleet, reading: &Reading, skill: &Skill) -> Vec<Finding> {
+    let speller = fleet.snapshot.workspace.speller(reading.host, reading.plugin.as_deref());
+    let resolver =
+        Resolver { fleet, spellers: vec![speller], takes_short_names: reading.plugin.is_some() };
+    skill
+        .tools
+        .iter()
+        .filter_map(|(entry, line)| Some(resolver.judge(entry)?.on_line(*line)))
+        .collect()
+}
+
 struct Resolver<'a> {
     fleet: &'a Fleet,
     spellers: Vec<Speller<'a>>,
+    takes_short_names: bool,
 }
 
 impl Resolver<'_> {
@@ -58,6 +73,7 @@ impl Resolver<'_> {
             return None;
         }
         match &self.aliased(name)[..] {
+            _ if !self.takes_short_names => {}
             [] => {}
             [_] => return None,
             several => {

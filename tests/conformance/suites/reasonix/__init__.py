@@ -49,6 +49,8 @@ def ours(files: Sequence[File]) -> list[Json]:
     # A world of its own, since Reasonix's doctor rewrites the user's config.
     with scratch() as world:
         Scene(tuple(files)).build(world)
+        # Without its home, nothing would say that Reasonix is in use.
+        Reasonix(world).home.mkdir(exist_ok=True)
         done = world.attempt(os.environ["AGENT_DOCTOR"], "doctor", "capabilities", "--json")
         return list(json.loads(done.stdout)["issues"])
 
@@ -57,5 +59,7 @@ def same(their: Json, our: Json) -> bool:
     """Whether both give one code for one name or file, where Reasonix says which."""
     source = their.get("source", "").replace("<reasonix-home>", "~/.reasonix")
     subjects = {"name": their.get("name"), "source": source}
+    # Its doctor calls a plugin's agent by the bare name.
+    our = our | {"name": our["name"].split(":agent:")[-1]}
     matches = [our.get(key) == value for key, value in subjects.items() if value]
     return their["code"] == our["code"] and (any(matches) or not matches)

@@ -59,11 +59,16 @@ def instructions(text: str, name: str = "REASONIX.md") -> File:
     return Text(f"workspace/{name}", f"{text}\n")
 
 
+def linked_out(name: str) -> list[File]:
+    return [Text("home/outside.md", "Be brief."), Link(f"workspace/{name}", "home/outside.md")]
+
+
 RECORD = {"name": "kit", "root": "plugins/kit", "manifestKind": "claude", "enabled": True}
 REGISTERED = Config(REGISTRY, {"version": 1, "plugins": [RECORD]})
 MANIFEST = f"{PLUGIN}/.claude-plugin/plugin.json"
 INSTALLED = [REGISTERED, Config(MANIFEST, {"name": "kit", "version": "1.0.0"})]
 NATIVE = {"apiVersion": "reasonix.io/plugin/v2", "name": "kit"}
+RUN = {"type": "command", "command": "true"}
 NEEDS_DB = ("auto-use: require", "requires: mcp-server:db")
 
 HEALTHY = [
@@ -76,7 +81,7 @@ HEALTHY = [
     mcp_json({"type": "http", "url": "https://wiki.example.invalid/mcp"}),
     *INSTALLED,
     markdown(f"{PLUGIN}/agents/eng.md", "name: eng", DESCRIBED, "tools: Read, Grep"),
-    plugin_hook("SessionStart", {"type": "command", "command": "true"}),
+    plugin_hook("SessionStart", RUN),
     instructions("@style.md"),
     instructions("Be brief.", "style.md"),
 ]
@@ -90,6 +95,7 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
         ],
     },
     "skill.missing_description": {
+        "a flat file without a header": [Text(f"{PROJECT}/skills/notes.md", "Help.")],
         "no description": [skill("runAs: subagent")],
         "a header that does not parse": [skill("description: Use it when: the build fails")],
     },
@@ -106,6 +112,7 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
         "an id without a tool": [listing("mcp-tool:db")],
     },
     "skill.tool_reference_unknown": {
+        "names between blanks": [listing("ls glob")],
         "a misspelt tool": [listing("read_flie")],
         "Claude Code's name": [listing("Read")],
         "a misspelt tool in an inline skill": [skill(DESCRIBED, "allowed-tools: read_flie")],
@@ -122,6 +129,7 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
     "command.shadowed": {"a project's command over the user's": [command(PROJECT), command(HOME)]},
     "hook.malformed_settings": {
         "settings cut short": [Text(f"{PROJECT}/settings.json", '{"hooks": {')],
+        "a comment": [Text(f"{PROJECT}/settings.json", '// Mine\n{"hooks": {}}')],
         "a timeout in words": [hook("Stop", {"command": "true", "timeout": "5s"}, HOME)],
     },
     "hook.missing_command": {
@@ -143,6 +151,10 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
     "instruction.import_outside_source": {
         "an import from outside": [instructions("@../home/a.md"), Text("home/a.md", "Be brief.")],
     },
+    "instruction.import_symlink_escape": {
+        "an import that links out": [instructions("@a.md"), *linked_out("a.md")],
+    },
+    "instruction.document_symlink_escape": {"a file that links out": linked_out("REASONIX.md")},
     "plugin.state_read_failed": {"a registry cut short": [Text(REGISTRY, '{"plugins": [')]},
     "plugin.missing_root": {"a plugin that is gone": [REGISTERED]},
     "plugin.invalid_manifest": {
@@ -158,6 +170,11 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
             *INSTALLED,
             plugin_hook("SessionStart", {"type": "prompt", "prompt": "Is it safe?"}),
         ],
+        "an event that it lacks": [*INSTALLED, plugin_hook("Setup", RUN)],
+        "a hook that cannot block": [*INSTALLED, plugin_hook("Stop", RUN)],
+        "a hook for every tool": [*INSTALLED, plugin_hook("PreToolUse", RUN)],
+        "a condition": [*INSTALLED, plugin_hook("SessionStart", RUN | {"if": "Bash(ls)"})],
+        "hooks cut short": [*INSTALLED, Text(f"{PLUGIN}/hooks/hooks.json", "{")],
         "a plugin's server of another type": [*INSTALLED, mcp_json({"type": "ws"}, PLUGIN)],
     },
     "mcp.invalid_transport": {
