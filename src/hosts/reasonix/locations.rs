@@ -14,7 +14,6 @@ use crate::model::Finding;
 
 /// The folders that it shares with other hosts, best first.
 pub const SHARED: [&str; 3] = [".agents", ".agent", ".claude"];
-const CLAUDES: &str = ".claude/skills";
 const SKILLS: &str = "skills";
 
 impl Locations for Reasonix {
@@ -36,7 +35,7 @@ impl Locations for Reasonix {
             return Vec::new();
         }
         let scanned = |(scope, path): (Scope, PathBuf)| {
-            let kind = if path.ends_with(CLAUDES) { Kind::Borrowed } else { Kind::Skills };
+            let kind = Kind::of(&path);
             (scope, scan::folder(path, kind, most_depth(settings)))
         };
         roots(machine, settings).into_iter().map(scanned).collect()
@@ -49,7 +48,7 @@ impl Locations for Reasonix {
     }
 
     fn co_owner(&self, path: &Path) -> Option<&'static dyn Host> {
-        path.ancestors().any(|folder| folder.ends_with(CLAUDES)).then_some(&Claude)
+        path.ancestors().any(|folder| Kind::of(folder) == Kind::Borrowed).then_some(&Claude)
     }
 
     fn territory(&self, machine: &Machine) -> Vec<PathBuf> {
@@ -78,11 +77,7 @@ impl Locations for Reasonix {
     }
 
     fn plugin_folders(&self, plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<Folder> {
-        let skills =
-            plugins::skill_roots(plugin, findings).into_iter().map(|path| (path, Kind::Skills));
-        let agents =
-            plugins::agent_roots(plugin, findings).into_iter().map(|path| (path, Kind::Agents));
-        skills.chain(agents).map(|(path, kind)| scan::folder(path, kind, MOST_DEPTH)).collect()
+        plugins::folders(plugin, MOST_DEPTH, findings)
     }
 
     fn manifest_refusal(&self, manifest: &Manifest, _root: &Path) -> Option<Finding> {
