@@ -264,8 +264,21 @@ fn no_grant_takes_a_namesake_above_its_ceiling() {
         .run_args(&["grant", other.to_str().unwrap(), "bash", "--write"])
         .exits(2)
         .says("max_tier: read");
-    world.put(&other, text("permission:\n  read: allow\n"));
-    world.run("doctor").says("rule.merged").says("does not get `read`");
+}
+
+#[cfg(unix)]
+#[test]
+fn doctor_says_what_version_1_loses_in_a_merge() {
+    use std::os::unix::fs::PermissionsExt;
+    let world = with_agent("permission:\n  \"*\": deny\n  read: allow\n");
+    let other = world.home.join(".config/opencode/agents/eng.md");
+    world.put(other, text("permission:\n  read: allow\n"));
+    let package = world.base.join("opencode-ai");
+    world.put(package.join("package.json"), r#"{"name": "opencode-ai", "version": "1.19.5"}"#);
+    let program = world.put(package.join("bin/opencode"), "");
+    std::fs::set_permissions(program, PermissionsExt::from_mode(0o755)).unwrap();
+    let doctor = world.command(&["doctor"]).env("PATH", package.join("bin")).output().unwrap();
+    world.finish(doctor).says("rule.merged").says("does not get `read`");
 }
 
 #[test]
