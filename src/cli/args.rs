@@ -56,8 +56,7 @@ pub struct Globals {
 impl Globals {
     pub fn context(&self) -> Context {
         let cwd = std::env::current_dir().unwrap_or_default();
-        let home = directories::BaseDirs::new()
-            .map_or_else(|| cwd.clone(), |dirs| dirs.home_dir().to_owned());
+        let home = std::env::home_dir().unwrap_or_else(|| cwd.clone());
         let vars = std::env::vars_os().collect();
         let program = std::env::current_exe().unwrap_or_default();
         let machine = Machine { home, root: cwd.clone(), cwd, program, vars, ..Machine::default() };

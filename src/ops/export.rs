@@ -52,12 +52,16 @@ fn is_replaceable(path: &Path) -> bool {
 }
 
 fn replace(real: &Path, html: &str) -> io::Result<()> {
-    let temp = real.with_file_name(format!(".agent-doctor-{}.tmp", std::process::id()));
-    let mut file = File::create_new(&temp)?;
-    let written = (fs::metadata(real)
-        .map_or(Ok(()), |old| file.set_permissions(old.permissions())))
-    .and_then(|()| file.write_all(html.as_bytes()))
-    .and_then(|()| file.sync_all());
-    drop(file);
-    written.and_then(|()| fs::rename(&temp, real)).inspect_err(|_| drop(fs::remove_file(&temp)))
+    // `File::create_new` gives the usual permissions, where a temporary file would be private.
+    let mut temp = tempfile::Builder::new()
+        .prefix(".agent-doctor-")
+        .suffix(".tmp")
+        .make_in(real.parent().unwrap_or(real), |path| File::create_new(path))?;
+    if let Ok(old) = fs::metadata(real) {
+        temp.as_file().set_permissions(old.permissions())?;
+    }
+    temp.write_all(html.as_bytes())?;
+    temp.as_file().sync_all()?;
+    temp.persist(real)?;
+    Ok(())
 }

@@ -15,7 +15,7 @@ use crate::syntax::{Encoding, jsonc};
 pub struct Entry {
     /// The short id.
     pub commit: String,
-    pub time: jiff::Zoned,
+    pub time: jiff::ZonedDateTime,
     pub in_project: bool,
     pub author: String,
     pub subject: String,

@@ -25,6 +25,7 @@ pub struct Remote {
 
 impl Remote {
     pub fn new(machine: &Machine, url: &str, headers: &Headers) -> Result<Self, Fault> {
+        install_tls();
         let (builder, url) = destination(url)
             .ok_or_else(|| Fault::new("its `url` is not an address that can be reached here"))?;
         let mut builder = builder
@@ -52,6 +53,14 @@ impl Remote {
         config.reinit_on_expired_session = false;
         StreamableHttpClientTransport::with_client(self.client.clone(), config)
     }
+}
+
+/// reqwest panics without a provider of cryptography, even for plain HTTP.
+pub fn install_tls() {
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds far sooner")]
+    let provider = rustls::crypto::ring::default_provider();
+    // An error says that one is installed already.
+    _ = provider.install_default();
 }
 
 /// A socket or a named pipe has the path for its requests after a `#`.

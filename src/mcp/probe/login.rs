@@ -102,6 +102,7 @@ impl SignIn<'_> {
 async fn discover(url: &str, challenge: Option<&str>) -> Result<AuthorizationManager, String> {
     let url =
         protected(url).ok_or("its `url` is not https, so a token would travel in the clear")?;
+    super::http::install_tls();
     // Only a server inside a private network may send us to other addresses there.
     let manager = if is_private(&url) {
         AuthorizationManager::new_allowing_private_addresses(url).await

@@ -22,7 +22,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, io, slice, thread};
 
-use futures::{StreamExt, stream};
+use futures_util::{StreamExt, stream};
 
 use attempt::Attempt;
 pub use failure::{ProbeFailure, ProbeStage};

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use git2::{Error, Oid};
 use jiff::civil::DateTime;
 use jiff::tz::Offset;
-use jiff::{Timestamp, Zoned};
+use jiff::{Timestamp, ZonedDateTime};
 
 use super::{Listing, Repo};
 use crate::model::{Finding, codes};
@@ -77,11 +77,11 @@ impl Commit<'_> {
     }
 
     /// On the author's clock, as git shows it.
-    pub fn local_time(&self) -> Zoned {
+    pub fn local_time(&self) -> ZonedDateTime {
         let time = self.git.author().when();
         let offset = Offset::from_seconds(time.offset_minutes().saturating_mul(60));
         let instant = Timestamp::from_second(time.seconds()).unwrap_or_default();
-        instant.to_zoned(offset.unwrap_or(Offset::UTC).to_time_zone())
+        instant.to_zoned_datetime(offset.unwrap_or(Offset::UTC).to_time_zone())
     }
 
     /// A rebase keeps the author, the time of writing and the message.
