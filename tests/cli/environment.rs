@@ -145,7 +145,9 @@ mod unix {
 
 #[test]
 fn every_code_that_stands_for_another_doctors_check_exists() {
-    let rows = include_str!("../../docs/other-doctors.md").lines();
+    let page = include_str!("../../docs/migrating.md");
+    let section = page.split("\n## ").find(|it| it.starts_with("From other doctors")).unwrap();
+    let rows = section.lines();
     let here = rows.filter_map(|row| row.strip_prefix('|')?.split('|').nth(1));
     let quoted = here.flat_map(|cell| cell.split('`').skip(1).step_by(2));
     let codes: HashSet<_> =

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure `reconcile`'s renames and merges against labelled pairs. See docs/renames.md."""
+"""Measure `reconcile`'s renames and merges against labelled pairs. See docs/reconcile.md."""
 
 import argparse
 import json

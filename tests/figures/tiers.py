@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure `onboard`'s tiers against the annotations of servers' authors. See docs/tiers.md."""
+"""Measure `onboard`'s tiers against the annotations of servers' authors. See docs/servers.md."""
 
 import argparse
 import json

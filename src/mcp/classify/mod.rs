@@ -1,7 +1,7 @@
 //! Proposes a tool's tier from its name, description, schema and annotations together.
 //!
 //! Each source gives a signal. Where signals conflict or are missing, the tier goes up and the
-//! tool is marked for review. docs/tiers.md has the rules and how well they do.
+//! tool is marked for review. docs/servers.md has the rules and how well they do.
 
 macro_rules! pattern {
     ($name:ident = $pattern:expr) => {
