@@ -213,14 +213,10 @@ impl Writer {
             return Ok(());
         }
         self.faults.reach("applied")?;
-        let mut approvals = Approvals::load(layout);
-        for change in hashes {
-            approvals.set(&ApprovalKey::legacy(&change.id), change.after.map(Stored::Hash))?;
-        }
-        for change in changes {
-            approvals.set(&change.key, change.after.clone().map(Stored::List))?;
-        }
-        approvals.save(layout)
+        let hashes =
+            hashes.iter().map(|it| (ApprovalKey::legacy(&it.id), it.after.map(Stored::Hash)));
+        let lists = changes.iter().map(|it| (it.key.clone(), it.after.clone().map(Stored::List)));
+        Approvals::update(layout, hashes.chain(lists))
     }
 
     fn close(&self, undo: UndoUpdate) -> io::Result<()> {

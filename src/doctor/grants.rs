@@ -29,7 +29,7 @@ impl<'a> Grant<'a> {
 
     fn of(WriteTarget { agent, after, .. }: &WriteTarget<'a>) -> Option<Self> {
         let (after, file) = (after.as_ref()?, agent.file.editable()?.header.tools());
-        let earlier = [Some(file), agent.saved()];
+        let earlier = [Some(file), agent.saved().filter(|saved| *saved != file)];
         let earlier = || earlier.into_iter().flatten();
         if earlier().any(|tools| tools == after) {
             return None;
@@ -44,10 +44,10 @@ impl<'a> Grant<'a> {
         };
         let wide: ToolSet = lists().flatten().filter(|id| !is_one_tool(id)).cloned().collect();
         let had = speller.coverage(&wide);
-        let is_new = |id: &&ToolId| wide.is_empty() || !had.covers(id);
+        let covered = unlisted.iter().filter(|id| !wide.is_empty() && had.covers(id));
         Some(Self {
             agent,
-            ids: unlisted.iter().filter(is_new).cloned().collect(),
+            ids: unlisted.without(&covered.cloned().collect()),
             had_all: earlier().any(|tools| *tools == Tools::All),
             opens_all: *after == Tools::All,
         })

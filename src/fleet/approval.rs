@@ -44,7 +44,7 @@ impl Snapshot {
             |path| ApprovalKey::of(&Origin::File { filepath: self.context.machine.portable(path) });
         // A file that the snapshot has is this agent's, or has a record of its own.
         let known: HashSet<_> = self.files.iter().map(|file| key_of(&file.found.path)).collect();
-        let others = self.approvals().files_ending_with(suffix).filter(|key| !known.contains(key));
+        let others = self.approvals().files_ending_with(suffix).filter(|key| !known.contains(*key));
         others
             .filter_map(|key| Some((key.clone(), self.approvals().get(key)?.into_list()?)))
             .collect()

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use crate::frontmatter::{self, AgentText, Dialect, Header, Mention};
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
-use crate::model::{Finding, Source};
+use crate::model::{Finding, Pool, Source, Tools};
 use crate::syntax::Encoding;
 
 #[expect(clippy::large_enum_variant, reason = "nearly every file is of the large kind")]
@@ -86,6 +86,13 @@ impl FileState {
             ),
         });
         Self::of(file, || AgentText::decode(path, bytes))
+    }
+
+    pub(super) fn sharing(mut self, lists: &Pool<Tools>) -> Self {
+        if let Self::Read(file) = &mut self {
+            file.header.share_tools(lists);
+        }
+        self
     }
 
     /// The file as a host of another dialect reads it; `None` if nothing differs.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{CloneState, Context, FileState, Project};
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Host, Installed, KnownFolders, Scope};
-use crate::model::{AgentId, Finding, Memo, Tools, codes};
+use crate::model::{AgentId, Finding, Memo, Pool, Tools, codes};
 use crate::store::Store;
 use crate::store::assignments::Target;
 use crate::store::baseline::Baselines;
@@ -265,12 +265,13 @@ impl Snapshot {
         let names = self.installed.agents.iter().filter_map(in_plugin);
         let duplicates: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
 
+        let lists = Pool::default();
         let read = |((found, via), root): ((Found, Via), &Option<PathBuf>)| SeenFile {
             state: match seen_earlier(&found) {
                 Some(file) => Arc::clone(&file.state),
                 None => Arc::new(match self.installed.inline.get(&found.path) {
                     Some(note) => FileState::inline(note),
-                    None => state_of(&found),
+                    None => state_of(&found).sharing(&lists),
                 }),
             },
             project: match seen_earlier(&found) {

@@ -142,7 +142,8 @@ pub(super) fn double_quoted(id: &str) -> String {
 /// where the punctuation `also` means nothing.
 pub(super) fn is_plain(text: &str, also: &str) -> bool {
     const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
-    let is_safe = |c: char| c.is_alphanumeric() || "/_-.*()@+ ".contains(c) || also.contains(c);
+    let is_mark = |c| matches!(c, '/' | '_' | '-' | '.' | '*' | '(' | ')' | '@' | '+' | ' ');
+    let is_safe = |c: char| c.is_alphanumeric() || is_mark(c) || also.contains(c);
     // No number or date has a slash.
     let starts_a_word =
         |c: char| c.is_alphabetic() || c == '_' || (c.is_numeric() && text.contains('/'));

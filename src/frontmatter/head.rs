@@ -38,6 +38,7 @@ impl Head {
         if matches!(found, Ok(None)) {
             text.clear();
         }
+        text.shrink_to_fit();
         let source = Source::new(path, text);
         let inner = found.map_err(|refusal| refusal.in_source(&source))?.unwrap_or_default();
         let newline = if is_crlf { "\r\n" } else { "\n" };

@@ -9,7 +9,7 @@ use super::refusal::Refusal;
 use super::value::{self, Form, Scalar};
 use super::{AgentText, Dialect, Patch, scan};
 use crate::model::codes::{agent, file};
-use crate::model::{Finding, Source, Span, ToolSet, Tools};
+use crate::model::{Finding, Pool, Source, Span, ToolSet, Tools};
 use crate::syntax::{Encoding, Node, yaml};
 
 /// Keeps the file through its closing `---`, never the body.
@@ -130,6 +130,11 @@ impl Header {
         }
         let tools = Tools::Only(dialect.split(&names).collect());
         Ok(Self { entry: Some(entry), tools, damage: Some(damage.into()), ..header })
+    }
+
+    /// Takes its list from `lists`, so that agents with the same tools hold them once.
+    pub fn share_tools(&mut self, lists: &Pool<Tools>) {
+        self.tools = lists.share(self.tools.clone());
     }
 
     pub fn damage(&self) -> Option<&Finding> {

@@ -134,14 +134,17 @@ fn plain_items(text: &str) -> Option<Span> {
     let start = memchr::memmem::find(text.as_bytes(), OPENING.as_bytes())? + OPENING.len();
     let line = scan::line(text, start);
     let items = line.content.strip_suffix(']').filter(|_| line.indent == 0)?;
-    let is_plain = |item: &str| {
-        item.starts_with(|c: char| c.is_ascii_alphabetic())
-            && item.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
-            && !["true", "false", "null"].iter().any(|word| word.eq_ignore_ascii_case(item))
+    let is_plain = |item: &[u8]| {
+        let item = item.trim_ascii();
+        item.first().is_some_and(u8::is_ascii_alphabetic)
+            && !item.contains(&b' ')
+            && ![&b"true"[..], b"false", b"null"].iter().any(|word| word.eq_ignore_ascii_case(item))
     };
-    items
-        .split(',')
-        .all(|item| is_plain(item.trim_matches(' ')))
+    // Without an early exit, this is checked many bytes at a time.
+    let is_safe =
+        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'_' | b','..=b'/' | b' ');
+    let has_safe_bytes = items.bytes().fold(true, |all, byte| all & is_safe(byte));
+    (has_safe_bytes && items.as_bytes().split(|byte| *byte == b',').all(is_plain))
         .then(|| start..start + items.len())
 }
 

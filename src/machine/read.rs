@@ -91,16 +91,20 @@ pub fn bytes_and_metadata(path: &Path, limit: Limit) -> Result<(Vec<u8>, Metadat
     if metadata.len() > limit.bytes() {
         return Err(ReadError::TooLarge(limit));
     }
-    Ok((drain(file, metadata.len(), limit)?, metadata))
+    // A first read that leaves a byte to spare has come to the end, which saves asking again.
+    let size = metadata.len() as usize;
+    let mut bytes = vec![0; size + 1];
+    let length = (&file).read(&mut bytes).unwrap_or_default();
+    bytes.truncate(length);
+    if length != size || size == 0 {
+        bytes = stream(bytes.as_slice().chain(file), limit)?;
+    }
+    Ok((bytes, metadata))
 }
 
 /// Everything that a stream such as standard input holds.
 pub fn stream(reader: impl Read, limit: Limit) -> Result<Vec<u8>, ReadError> {
-    drain(reader, 0, limit)
-}
-
-fn drain(reader: impl Read, expected: u64, limit: Limit) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::with_capacity(usize::try_from(expected).unwrap_or(0) + 1);
+    let mut bytes = Vec::new();
     let mut reader = reader.take(limit.bytes() + 1);
     reader.read_to_end(&mut bytes)?;
     if reader.limit() == 0 { Err(ReadError::TooLarge(limit)) } else { Ok(bytes) }

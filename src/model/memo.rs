@@ -23,3 +23,12 @@ impl<K, V> Default for Memo<K, V> {
         Self(RwLock::default())
     }
 }
+
+/// Holds each distinct value once. It is for values whose clones share their storage.
+pub type Pool<T> = Memo<T, T>;
+
+impl<T: Eq + Hash + Clone> Pool<T> {
+    pub fn share(&self, value: T) -> T {
+        self.get_or(value.clone(), || value)
+    }
+}

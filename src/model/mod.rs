@@ -20,7 +20,7 @@ pub use delta::Delta;
 pub use failure::{Failure, FailureKind};
 pub use finding::{Code, Finding, Severity, Snippet, Subject};
 pub use group::{Group, Groups};
-pub use memo::Memo;
+pub use memo::{Memo, Pool};
 pub use roster::{Hints, Roster, RosterSource, RosterTool};
 #[cfg(test)]
 pub use set::Set;

@@ -30,7 +30,11 @@ impl<T: Clone + Ord + Deref<Target = str>> Set<T> {
             while others.next_if(|other| other < item).is_some() {}
             others.peek() != Some(item)
         };
-        Self(self.iter().filter(is_absent).cloned().collect())
+        let kept: Vec<&T> = self.iter().filter(is_absent).collect();
+        if kept.len() == self.len() {
+            return self.clone();
+        }
+        Self(kept.into_iter().cloned().collect())
     }
 }
 
@@ -59,10 +63,17 @@ impl<'a, T> IntoIterator for &'a Set<T> {
 
 impl<T: Ord, Item: Into<T>> FromIterator<Item> for Set<T> {
     fn from_iter<I: IntoIterator<Item = Item>>(items: I) -> Self {
-        let mut items: Vec<T> = items.into_iter().map(Into::into).collect();
-        // The stable sort merges runs, and nearly every input is a few sorted runs.
-        items.sort();
-        items.dedup();
+        Self::of(items.into_iter().map(Into::into).collect())
+    }
+}
+
+impl<T: Ord> Set<T> {
+    fn of(mut items: Vec<T>) -> Self {
+        if !items.is_sorted_by(|a, b| a < b) {
+            // The stable sort merges runs, and nearly every other input is a few sorted runs.
+            items.sort();
+            items.dedup();
+        }
         Self(items.into())
     }
 }
@@ -75,6 +86,6 @@ impl<T: Serialize> Serialize for Set<T> {
 
 impl<'de, T: Ord + Deserialize<'de>> Deserialize<'de> for Set<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::<T>::deserialize(deserializer).map(Self::from_iter)
+        Vec::<T>::deserialize(deserializer).map(Self::of)
     }
 }

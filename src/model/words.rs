@@ -61,6 +61,9 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
 
 /// Whether `text` holds something like `Bash(git commit:*)`, in which anything may stand.
 pub fn has_pattern(text: &str) -> bool {
+    if memchr::memchr2(b'(', b'"', text.as_bytes()).is_none() {
+        return false;
+    }
     let in_rule =
         ["\": allow", "\": ask", "\": deny", "resource: \""].iter().any(|it| text.contains(it));
     in_rule || text.match_indices('(').any(|(at, _)| text[..at].ends_with(char::is_alphanumeric))

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use rayon::prelude::*;
 
 use super::edit::AgentEdit;
-use super::target::{NewTools, Target};
+use super::target::{KnownSteps, NewTools, Target};
 use super::{
     Action, Asked, Edit, FileChange, Row, Writes, gains, loading, max_tier, merges, proof, secrets,
     watcher,
@@ -73,9 +73,10 @@ impl<T> Plan<T> {
 pub fn validate<T: Sync>(context: &Context, edit: Edit<'_, T>, actor: Actor) -> Plan<T> {
     let bystanders = bystanders(&edit);
     let targets = targets(&edit, &bystanders);
+    let known = KnownSteps::default();
     let ((writes, mut findings), rows): (_, Vec<Row>) = rayon::join(
         || Writes::of(&edit, &targets),
-        || targets.par_iter().filter_map(|it| it.row(edit.before, edit.after())).collect(),
+        || targets.par_iter().filter_map(|it| it.row(edit.before, edit.after(), &known)).collect(),
     );
     findings.extend(secrets::check(edit.before, &targets));
     let verdict =

@@ -7,6 +7,9 @@ use crate::fleet::{Agent, Status};
 use crate::hosts::runtime::ToolName;
 use crate::model::{AgentId, Delta, Tier, ToolId, Tools};
 
+/// Gained tools of a higher tier than anything that the agent had from their server.
+pub type StepsUp = BTreeMap<Tier, Vec<ToolId>>;
+
 pub struct Row {
     pub id: AgentId,
     pub path: Option<PathBuf>,
@@ -14,8 +17,7 @@ pub struct Row {
     /// What it has and what it would have, when both are known.
     pub tools: Option<(Tools, Tools)>,
     pub delta: Delta,
-    /// Gained tools of a higher tier than anything that the agent had from their server.
-    pub steps_up: BTreeMap<Tier, Vec<ToolId>>,
+    pub steps_up: StepsUp,
     /// Its entry has broken syntax, so what it has is a guess.
     pub is_mended: bool,
 }
@@ -44,17 +46,22 @@ impl Row {
         Self { id, path, status, tools: None, delta, steps_up, is_mended: false }
     }
 
-    pub fn with_steps_up(
-        mut self,
+    pub fn with_steps_up(self, agent: &Agent, tier_of: impl Fn(&ToolId) -> Option<Tier>) -> Self {
+        Self { steps_up: self.find_steps_up(agent, tier_of), ..self }
+    }
+
+    pub(super) fn find_steps_up(
+        &self,
         agent: &Agent,
         tier_of: impl Fn(&ToolId) -> Option<Tier>,
-    ) -> Self {
-        let Some((Tools::Only(before), _)) = &self.tools else { return self };
+    ) -> StepsUp {
+        let mut steps_up = StepsUp::new();
+        let Some((Tools::Only(before), _)) = &self.tools else { return steps_up };
         let mut gained: Vec<(&ToolId, Tier)> =
             self.delta.added.iter().filter_map(|id| Some((id, tier_of(id)?))).collect();
         gained.retain(|(_, tier)| *tier > Tier::Read);
         if gained.is_empty() {
-            return self;
+            return steps_up;
         }
         let mut held: HashMap<Option<&str>, Option<Tier>> = HashMap::new();
         for id in before {
@@ -66,9 +73,9 @@ impl Row {
         for (id, tier) in gained {
             let highest = held.get(&id.server_and_name().0).copied().flatten();
             if Some(tier) > highest && !access.covers(id) {
-                self.steps_up.entry(tier).or_default().push(id.clone());
+                steps_up.entry(tier).or_default().push(id.clone());
             }
         }
-        self
+        steps_up
     }
 }

@@ -1,10 +1,12 @@
 //! One agent of an edit, with the lists that its action comes to.
 
 use super::edit::AgentEdit;
+use super::row::StepsUp;
 use super::{Action, Asked, Edit, Row};
 use crate::doctor;
 use crate::fleet::{Agent, Fleet, Status};
-use crate::model::{ToolId, ToolSet, Tools};
+use crate::hosts::spelling::Viewpoint;
+use crate::model::{Memo, ToolId, ToolSet, Tools};
 
 /// What each of an agent's lists becomes. `None` leaves it alone.
 #[derive(Clone, Default)]
@@ -24,6 +26,9 @@ impl NewTools {
         Self { file, baseline, approval }
     }
 }
+
+/// By all that they depend on: how ids are read, the old and the new list, and the renamed ids.
+pub type KnownSteps = Memo<([Viewpoint; 2], Option<(Tools, Tools)>, ToolSet), StepsUp>;
 
 pub struct Target<'a> {
     pub before: &'a Agent,
@@ -109,7 +114,7 @@ impl<'a> Target<'a> {
         }
     }
 
-    pub fn row(&self, before: &Fleet, after: &Fleet) -> Option<Row> {
+    pub fn row(&self, before: &Fleet, after: &Fleet, known: &KnownSteps) -> Option<Row> {
         let (agent, file) = (self.after, self.new.file.as_ref());
         let row = match self.action {
             Action::Forget => return None,
@@ -120,11 +125,18 @@ impl<'a> Target<'a> {
             Action::Revert(..) => Row { status: Status::OutOfSync, ..Row::new(agent, file) },
             _ => Row::new(agent, file),
         };
+        if row.delta.added.is_empty() {
+            return Some(row);
+        }
         let listed = agent.tools().and_then(Tools::listed);
         let renamed = listed.map(|ids| self.new_names(before, after, ids)).unwrap_or_default();
         // After a rename, only the old store knows the tier of an old name.
         let tier_of =
             |id: &ToolId| after.tier_of(agent, id).or_else(|| before.tier_of(self.before, id));
-        Some(row.with_steps_up(agent, |id| tier_of(id).filter(|_| !renamed.contains(id))))
+        let viewpoints = [self.before, agent].map(|it| it.speller().viewpoint());
+        let steps_up = known.get_or((viewpoints, row.tools.clone(), renamed.clone()), || {
+            row.find_steps_up(agent, |id| tier_of(id).filter(|_| !renamed.contains(id)))
+        });
+        Some(Row { steps_up, ..row })
     }
 }

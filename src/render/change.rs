@@ -107,9 +107,11 @@ impl<T: Detail> Change<T> {
     fn plan_text(&self, page: &mut Page, view: &View<'_>) {
         let (context, writes) = (view.context, self.plan.writes());
         self.plan.detail.text(page, view);
-        for row in self.plan.rows.iter().filter(|row| row.status == Status::OutOfSync) {
-            delta::change(page, context, row);
-        }
+        delta::changes(
+            page,
+            context,
+            self.plan.rows.iter().filter(|it| it.status == Status::OutOfSync),
+        );
         for agent in writes
             .agents
             .iter()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use similar::{ChangeTag, TextDiff};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
@@ -9,37 +10,53 @@ use crate::fleet::Context;
 use crate::frontmatter::Rules;
 use crate::hosts;
 use crate::hosts::runtime::{self, ToolName};
-use crate::model::{Delta, Tier, ToolId, ToolSet, words};
+use crate::model::{AgentId, Delta, Tier, ToolId, ToolSet, words};
 use crate::ops::text_change::TextChange;
 use crate::plan::Row;
 
-/// The row of an agent whose file is written.
-pub fn change(page: &mut Page, context: &Context, changed: &Row) {
-    let remark = match &changed.tools {
-        Some((_, after)) if changed.is_mended => format!("a broken entry -> {after}"),
-        Some((before, after)) => format!("{before} -> {after}"),
-        None => String::new(),
-    };
-    row(page, context, changed, &remark);
+/// Above this many agents, a change that several have in common is spelled out once.
+const MOST_IN_FULL: usize = 20;
+
+/// The rows of the agents whose files are written.
+pub fn changes<'a>(page: &mut Page, context: &Context, rows: impl Iterator<Item = &'a Row>) {
+    let rows: Vec<&Row> = rows.collect();
+    let mut shown: HashMap<&Delta, &AgentId> = HashMap::default();
+    for &row in &rows {
+        let remark = match &row.tools {
+            Some((_, after)) if row.is_mended => format!("a broken entry -> {after}"),
+            Some((before, after)) => format!("{before} -> {after}"),
+            None => String::new(),
+        };
+        heading(page, context, &[row], &remark);
+        let first = *shown.entry(&row.delta).or_insert(&row.id);
+        let is_long = row.delta.added.len() + row.delta.removed.len() > 2;
+        if first != &row.id && is_long && rows.len() > MOST_IN_FULL {
+            page.plain(format_args!("  the same change as {first}")).end();
+        } else {
+            by_server(page, &row.delta);
+        }
+        cautions(page, row);
+    }
 }
 
-/// An agent's heading, its delta, and what deserves a second look.
-pub fn row(page: &mut Page, context: &Context, row: &Row, remark: &str) {
-    rows(page, context, &[row], remark);
-}
-
-/// The same for agents that have one delta in common.
+/// A heading for agents that have one delta in common, that delta, and what deserves a second look.
 pub fn rows(page: &mut Page, context: &Context, rows: &[&Row], remark: &str) {
     let Some(row) = rows.first() else { return };
-    page.gap()
-        .styled(BOLD, words::some_of(rows.iter().map(|row| &row.id), 6))
-        .plain("  ")
-        .plain(remark);
-    if let (Some(path), 1) = (&row.path, rows.len()) {
+    heading(page, context, rows, remark);
+    by_server(page, &row.delta);
+    cautions(page, row);
+}
+
+fn heading(page: &mut Page, context: &Context, rows: &[&Row], remark: &str) {
+    let ids = words::some_of(rows.iter().map(|row| &row.id), 6);
+    page.gap().styled(BOLD, ids).plain("  ").plain(remark);
+    if let [Row { path: Some(path), .. }] = rows {
         page.plain("  ").styled(DIM, context.machine.show(path));
     }
     page.end();
-    by_server(page, &row.delta);
+}
+
+fn cautions(page: &mut Page, row: &Row) {
     if row.delta.is_empty() {
         page.plain("  the same tools, written differently").end();
     }
@@ -95,13 +112,15 @@ pub fn by_server(page: &mut Page, delta: &Delta) {
             let (server, name) = tool.server_and_name();
             let name = if is_respelling { tool } else { name };
             // `mcp_db_query` does not show where the server's name ends.
-            let is_builtin = hosts::ALL.iter().any(|host| host.catalogue().get(tool).is_some());
-            let kind = if tool.contains('_') && !tool.starts_with('*') && !is_builtin {
-                "(MCP)"
-            } else {
-                "(built-in)"
+            let is_builtin = || hosts::ALL.iter().any(|host| host.catalogue().get(tool).is_some());
+            let kind = || {
+                if tool.contains('_') && !tool.starts_with('*') && !is_builtin() {
+                    "(MCP)"
+                } else {
+                    "(built-in)"
+                }
             };
-            lines.entry((server.unwrap_or(kind), sign)).or_default().push(name);
+            lines.entry((server.unwrap_or_else(kind), sign)).or_default().push(name);
         }
     }
     let width = lines.keys().map(|(server, _)| server.chars().count()).max().unwrap_or(0).min(24);

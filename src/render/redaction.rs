@@ -9,7 +9,7 @@ use super::Report;
 use crate::fleet::Context;
 use crate::machine::Redactor;
 use crate::model::words::{has_pattern, shell_word};
-use crate::model::{Finding, Snippet, Subject};
+use crate::model::{Finding, Memo, Snippet, Subject};
 
 /// Who may come to read a report.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,11 +26,13 @@ pub struct Redaction<'a> {
     pub audience: Audience,
     /// Made on first use, since that reads every config.
     redactor: OnceCell<Redactor>,
+    /// Findings of one kind mostly have the same words.
+    lines: Memo<String, String>,
 }
 
 impl<'a> Redaction<'a> {
     pub fn new(report: &'a dyn Report, context: &'a Context, audience: Audience) -> Self {
-        Self { report, context, audience, redactor: OnceCell::new() }
+        Self { report, context, audience, redactor: OnceCell::new(), lines: Memo::default() }
     }
 
     pub fn redactor(&self) -> &Redactor {
@@ -113,6 +115,10 @@ impl<'a> Redaction<'a> {
 
     /// One short line that is safe to publish.
     fn line(&self, text: &str) -> String {
+        self.lines.get_or(text.to_owned(), || self.new_line(text))
+    }
+
+    fn new_line(&self, text: &str) -> String {
         let mut text = text.to_owned();
         // As a command quotes it, a path may be relative or hold gaps, and no pattern would find it.
         let Context { machine, scope_flags, .. } = self.context;

@@ -33,7 +33,7 @@ impl Report for Pass {
             } else {
                 "out of sync, not written"
             };
-            delta::row(page, view.context, row, remark);
+            delta::rows(page, view.context, &[row], remark);
         }
         news::text(page, view.context, &self.news);
     }

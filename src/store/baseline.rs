@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{self, BASELINES, Layout};
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{AgentId, Finding, Memo, Tools, codes};
+use crate::model::{AgentId, Finding, Pool, Tools, codes};
 use crate::syntax::{Encoding, jsonc};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,6 +110,7 @@ impl Baseline {
         let mut bytes =
             serde_json::to_vec_pretty(self).expect("strings and lists always serialise");
         bytes.push(b'\n');
+        bytes.shrink_to_fit();
         bytes
     }
 }
@@ -129,11 +130,8 @@ impl Baselines {
             Err(fault) => return Self { fault: Some(fault), ..Self::default() },
         };
         // Agents with the same groups have the same list, which is then held once.
-        let lists = Memo::default();
-        let share = |baseline: Baseline| {
-            let tools = lists.get_or(baseline.tools.clone(), || baseline.tools.clone());
-            Arc::new(Baseline { tools, ..baseline })
-        };
+        let lists = Pool::default();
+        let share = |it: Baseline| Arc::new(Baseline { tools: lists.share(it.tools), ..it });
         let load = |path: PathBuf| {
             let baseline = match read::bytes(&path, Limit::DOCUMENT) {
                 Ok(bytes) => Baseline::parse(&path, &bytes).map(share),

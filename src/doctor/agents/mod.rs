@@ -39,11 +39,14 @@ pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
 
 /// The checks on what the files that a write changes will say, as warnings.
 pub fn before_write(context: &Context, fleet: &Fleet, targets: &[WriteTarget<'_>]) -> Vec<Finding> {
-    let files = targets
-        .par_iter()
-        .filter_map(|target| LintedFile::after(target.agent, target.after.as_ref()?));
-    let findings = lint(context, fleet, &files.collect::<Vec<_>>(), Severity::Warning);
-    findings.into_iter().map(Finding::demoted).collect()
+    // Each file is parsed as it will be, and a whole fleet of those would double the memory.
+    const AT_ONCE: usize = 2048;
+    let of_batch = |targets: &[WriteTarget<'_>]| {
+        let files =
+            targets.par_iter().filter_map(|it| LintedFile::after(it.agent, it.after.as_ref()?));
+        lint(context, fleet, &files.collect::<Vec<_>>(), Severity::Warning)
+    };
+    targets.chunks(AT_ONCE).flat_map(of_batch).map(Finding::demoted).collect()
 }
 
 /// The findings of at least the severity `least`. Checks skip the work that gives only lesser ones.

@@ -88,6 +88,9 @@ fn loses(WriteTarget { agent, after, .. }: &WriteTarget<'_>) -> bool {
 fn in_use(context: &Context, evidence: &Evidence<'_>, target: &WriteTarget<'_>) -> Option<Finding> {
     let WriteTarget { agent, after, .. } = target;
     let (fleet, mut usage) = (evidence.fleet, evidence.usage(agent));
+    if usage.is_empty() {
+        return None;
+    }
     let before = fleet.own_access(agent);
     let after = Coverage::new(agent.speller(), after.as_ref()?);
     usage.retain_mut(|used| {

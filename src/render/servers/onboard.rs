@@ -36,9 +36,7 @@ impl Report for Onboarded<'_> {
         if self.failed().next().is_some() {
             page.gap().styled(BAD, "Could not be listed: ").list(self.failed()).end();
         }
-        for row in &plan.rows {
-            delta::change(page, context, row);
-        }
+        delta::changes(page, context, plan.rows.iter());
         if view.diff {
             let writes = plan.writes();
             let headers = writes.agents.iter().filter_map(text_change::of_agent);

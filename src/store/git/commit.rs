@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use git2::{Error, FileMode, Oid, Repository, Signature, Tree};
+use git2::{Error, FileMode, Odb, Oid, Repository, Signature, Tree};
 
 use super::listing::{Blob, LINK, REGULAR};
 use super::{Listing, Repo, from_io, locks, open_exactly, pack};
@@ -13,6 +13,8 @@ use crate::machine::durable;
 
 /// Above this many files, one pack is faster and smaller than an object each.
 const MOST_LOOSE: usize = 16;
+/// The priority of the objects in memory.
+const BEFORE_THE_DISK: i32 = 1000;
 
 /// One file of a commit.
 pub struct Update<'a> {
@@ -27,6 +29,11 @@ impl<'a> Update<'a> {
     pub fn new(name: String, bytes: Option<&'a [u8]>, committed: &Listing) -> Self {
         let mode = committed.get(&name).map_or(REGULAR, |blob| blob.mode);
         Self { name, bytes: bytes.map(Cow::Borrowed), mode }
+    }
+
+    /// Whether git may change its line endings.
+    fn may_be_converted(&self) -> bool {
+        self.mode != LINK && self.bytes.as_ref().is_some_and(|bytes| bytes.contains(&b'\r'))
     }
 
     pub(super) fn removal(name: &str) -> Self {
@@ -52,7 +59,7 @@ impl Repo {
     ) -> Result<(), Error> {
         let scratch = in_memory(&self.layout.dir)?;
         updates.retain(|update| {
-            let converts = update.bytes.as_ref().is_some_and(|bytes| bytes.contains(&b'\r'));
+            let converts = update.may_be_converted();
             let old = committed.get(&update.name).copied();
             !(converts && old.is_some() && write_blob(&scratch, update).is_ok_and(|new| new == old))
         });
@@ -66,8 +73,10 @@ impl Repo {
         let git = memory.as_ref().unwrap_or(&self.git);
         let parent = self.head()?.map(|head| git.find_commit(head.id())).transpose()?;
 
-        let blobs = updates.iter().map(|update| Ok((&*update.name, write_blob(git, update)?)));
-        let blobs: Vec<_> = blobs.collect::<Result<_, Error>>()?;
+        let blobs = match (&memory, self.objects().to_str()) {
+            (Some(memory), Some(folder)) => write_many_blobs(memory, folder, updates)?,
+            _ => write_blobs(git, updates.iter())?,
+        };
         let mut objects: Vec<Oid> =
             blobs.iter().filter_map(|(_, blob)| Some(blob.as_ref()?.id)).collect();
         let base = parent.as_ref().map(git2::Commit::tree).transpose()?;
@@ -120,15 +129,38 @@ impl Repo {
 
 /// A second handle on the repository, which keeps new objects in memory.
 fn in_memory(dir: &Path) -> Result<Repository, Error> {
-    const BEFORE_THE_DISK: i32 = 1000;
     let git = open_exactly(dir)?;
     git.odb()?.add_new_mempack_backend(BEFORE_THE_DISK)?;
     Ok(git)
 }
 
+type NamedBlobs<'a> = Vec<(&'a str, Option<Blob>)>;
+
+/// libgit2 lists its packs again for each new object, so `git` sees the `objects` on disk only afterwards.
+fn write_many_blobs<'a>(
+    git: &Repository,
+    objects: &str,
+    updates: &'a [Update],
+) -> Result<NamedBlobs<'a>, Error> {
+    let odb = Odb::new()?;
+    odb.add_new_mempack_backend(BEFORE_THE_DISK)?;
+    git.set_odb(&odb)?;
+    let mut blobs = write_blobs(git, updates.iter().filter(|it| !it.may_be_converted()))?;
+    odb.add_disk_alternate(objects)?;
+    blobs.extend(write_blobs(git, updates.iter().filter(|it| it.may_be_converted()))?);
+    Ok(blobs)
+}
+
+fn write_blobs<'a, 'b: 'a>(
+    git: &Repository,
+    updates: impl Iterator<Item = &'a Update<'b>>,
+) -> Result<NamedBlobs<'a>, Error> {
+    updates.map(|update| Ok((&*update.name, write_blob(git, update)?))).collect()
+}
+
 fn write_blob(git: &Repository, update: &Update) -> Result<Option<Blob>, Error> {
     let Some(bytes) = &update.bytes else { return Ok(None) };
-    let id = if bytes.contains(&b'\r') && update.mode != LINK {
+    let id = if update.may_be_converted() {
         // This slower way converts line endings as core.autocrlf and .gitattributes ask.
         let mut writer = git.blob_writer(Some(Path::new(&update.name)))?;
         writer.write_all(bytes).map_err(from_io)?;

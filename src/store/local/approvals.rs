@@ -1,238 +1,148 @@
-//! The list that the user last applied to each agent's file on this machine.
+//! The file of approvals: a JSON object by [`ApprovalKey`]. Many agents have the same list, so each
+//! list stands once under `lists`, and an approval gives its place there.
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::{Approval, ApprovalKey, Stored};
 use crate::machine::durable;
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
-use crate::model::{AgentId, Finding, LeafSet, Tier, ToolSet, Tools, codes};
+use crate::model::{AgentId, Finding, Tools, codes};
 use crate::store::Layout;
-use crate::store::baseline::Origin;
-
-const PASSED_OVER: &str = "unmanaged:";
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Approval {
-    /// Required: left to serde, a missing field would read as `null`, which is every tool.
-    #[serde(deserialize_with = "Tools::deserialize")]
-    pub tools: Tools,
-    /// The commit that was checked out then, or all zeros if none was. `None` in a plugin.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub checkout: Option<String>,
-    /// The servers that the list was spelled for, where another folder could show other ones.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub servers: Vec<Binding>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub undone: Option<Undone>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub callers: Option<Callers>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shipped: Option<Shipped>,
-    /// Only in the approval of a policy.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub policy: Option<PolicyTerms>,
-}
-
-/// The list that a plugin's agent last came with on this machine, before we wrote over it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shipped {
-    #[serde(deserialize_with = "Tools::deserialize")]
-    pub tools: Tools,
-    pub install: Install,
-}
-
-/// Tells an installer's work from a hand edit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Install {
-    /// Of the plugin's folder, version and manifest, which only an installer changes.
-    pub release: Fingerprint,
-    /// Of the registry and the agent's prompt, which also change for other reasons.
-    pub surroundings: Fingerprint,
-}
-
-/// How `guard` knows the agent in a host's call.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Callers {
-    /// `None` for a policy.
-    pub id: Option<AgentId>,
-    /// The folder outside which the names mean another agent.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub project: Option<String>,
-    /// By the id of each host that loads the file and tells a hook which agent calls.
-    pub names: BTreeMap<String, String>,
-}
-
-/// What a policy gave when it was applied, in a form that no folder or host changes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PolicyTerms {
-    pub leaves: LeafSet,
-    pub keep: ToolSet,
-    pub max_tier: Option<Tier>,
-    pub as_shipped: bool,
-}
-
-/// A configured server that a name of the intent stood for.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Binding {
-    pub key: String,
-    pub plugin: Option<String>,
-    /// It is a server of another host that reads the file.
-    #[serde(default)]
-    pub is_shared: bool,
-    pub in_workspace: bool,
-}
-
-/// What `undo` left in the file. While the file says this, it is not healed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Undone {
-    pub tools: Tools,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-#[expect(clippy::large_enum_variant, reason = "nearly all are lists")]
-pub enum Stored {
-    List(Approval),
-    /// Release 0.1.0 kept only a hash, under the agent's id.
-    Hash(Fingerprint),
-}
-
-/// Whom an approval is for. These texts are a file format.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct ApprovalKey(String);
-
-impl ApprovalKey {
-    pub fn of(origin: &Origin) -> Self {
-        Self(match origin {
-            Origin::File { filepath } => format!("file:{filepath}"),
-            Origin::Plugin { plugin, name, host, marketplace } => {
-                let marketplace = marketplace.as_deref().unwrap_or_default();
-                format!("plugin:{host}/{marketplace}/{plugin}/{name}")
-            }
-        })
-    }
-
-    /// Marks an agent of a managed plugin that the user has chosen to leave unmanaged.
-    pub fn passed_over(origin: &Origin) -> Self {
-        Self(format!("{PASSED_OVER}{}", Self::of(origin).0))
-    }
-
-    pub fn is_passed_over(&self) -> bool {
-        self.0.starts_with(PASSED_OVER)
-    }
-
-    /// The key of a [`Stored::Hash`].
-    pub fn legacy(id: &AgentId) -> Self {
-        Self(format!("id:{id}"))
-    }
-}
-
-impl Approval {
-    pub fn of(tools: Tools) -> Self {
-        Self {
-            tools,
-            checkout: None,
-            servers: Vec::new(),
-            undone: None,
-            callers: None,
-            shipped: None,
-            policy: None,
-        }
-    }
-}
-
-impl Stored {
-    pub fn into_list(self) -> Option<Approval> {
-        match self {
-            Self::List(approval) => Some(approval),
-            Self::Hash(_) => None,
-        }
-    }
-
-    /// The hash that release 0.1.0 kept for `tools` in the file at `path`.
-    pub fn legacy(origin: Option<&Origin>, path: &std::path::Path, tools: &Tools) -> Self {
-        let mut bytes = match origin {
-            Some(Origin::Plugin { plugin, name, host, marketplace }) => {
-                let marketplace = marketplace.as_ref().map(|it| format!(", {it}"));
-                format!("{plugin}:{name} ({host}{})", marketplace.unwrap_or_default()).into_bytes()
-            }
-            _ => path.as_os_str().as_encoded_bytes().to_vec(),
-        };
-        let (end_of_name, no_key) = (0xFF, 0xFE);
-        bytes.push(end_of_name);
-        bytes.extend((*tools == Tools::All).then_some(no_key));
-        for tool in tools.listed().into_iter().flatten() {
-            bytes.extend_from_slice(tool.as_bytes());
-            bytes.push(end_of_name);
-        }
-        Self::Hash(Fingerprint::of(&bytes))
-    }
-}
 
 /// Entries stay unparsed until they are asked for, since most commands want a few of thousands.
 #[derive(Default)]
 pub struct Approvals {
     entries: BTreeMap<ApprovalKey, Box<RawValue>>,
+    lists: Vec<Tools>,
     /// Why the file cannot be read. Nothing is approved then.
     pub fault: Option<Finding>,
+}
+
+/// The `tools` of an approval in the file.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum List {
+    At(usize),
+    InPlace(Tools),
+}
+
+#[derive(Serialize)]
+struct Contents {
+    lists: Vec<Tools>,
+    #[serde(flatten)]
+    entries: BTreeMap<ApprovalKey, Entry>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are lists")]
+enum Entry {
+    List(Approval<usize>),
+    Hash(Fingerprint),
 }
 
 impl Approvals {
     /// Until the first write of this release, that is the hashes of release 0.1.0.
     pub fn load(layout: &Layout) -> Self {
-        let legacy = || {
-            let hashes = read(legacy_path(layout))?.unwrap_or_default();
-            Ok(hashes.into_iter().map(|(id, hash)| (ApprovalKey::legacy(&id), hash)).collect())
+        let loaded = match read(path(layout), Self::parse) {
+            Ok(None) => read(legacy_path(layout), Self::parse_legacy),
+            current => current,
         };
-        match read(path(layout)).transpose().unwrap_or_else(legacy) {
-            Ok(entries) => Self { entries, fault: None },
+        match loaded {
+            Ok(approvals) => approvals.unwrap_or_default(),
             Err(fault) => Self { fault: Some(fault), ..Self::default() },
         }
     }
 
+    fn parse(bytes: &[u8]) -> serde_json::Result<Self> {
+        let mut entries: BTreeMap<ApprovalKey, Box<RawValue>> = serde_json::from_slice(bytes)?;
+        let lists = match entries.remove("lists") {
+            Some(lists) => serde_json::from_str(lists.get())?,
+            None => Vec::new(),
+        };
+        Ok(Self { entries, lists, fault: None })
+    }
+
+    fn parse_legacy(bytes: &[u8]) -> serde_json::Result<Self> {
+        let hashes: BTreeMap<AgentId, Box<RawValue>> = serde_json::from_slice(bytes)?;
+        let entries = hashes.into_iter().map(|(id, hash)| (ApprovalKey::legacy(&id), hash));
+        Ok(Self { entries: entries.collect(), ..Self::default() })
+    }
+
     pub fn get(&self, key: &ApprovalKey) -> Option<Stored> {
         let text = self.entries.get(key)?.get();
-        // Naming the variant spares serde a buffered first pass.
-        let list = serde_json::from_str(text).map(Stored::List);
-        list.or_else(|_| serde_json::from_str(text).map(Stored::Hash)).ok()
+        let Ok(approval) = serde_json::from_str::<Approval<List>>(text) else {
+            return serde_json::from_str(text).map(Stored::Hash).ok();
+        };
+        let tools = match &approval.tools {
+            List::At(place) => self.lists.get(*place)?.clone(),
+            List::InPlace(tools) => tools.clone(),
+        };
+        Some(Stored::List(approval.with_tools(tools)))
     }
 
     /// The keys of the files whose portable path ends with `suffix`.
     pub fn files_ending_with(&self, suffix: &str) -> impl Iterator<Item = &ApprovalKey> {
-        self.entries.keys().filter(move |key| key.0.starts_with("file:") && key.0.ends_with(suffix))
+        self.entries.keys().filter(move |key| key.is_file_ending_with(suffix))
     }
 
     pub fn has(&self, key: &ApprovalKey) -> bool {
         self.entries.contains_key(key)
     }
 
-    pub fn set(&mut self, key: &ApprovalKey, value: Option<Stored>) -> io::Result<()> {
-        match value {
-            Some(value) => {
-                self.entries.insert(key.clone(), serde_json::value::to_raw_value(&value)?)
-            }
-            None => self.entries.remove(key),
-        };
-        Ok(())
-    }
-
-    pub fn save(&self, layout: &Layout) -> io::Result<()> {
-        if let Some(unreadable) = self.fault.as_ref().and_then(|fault| fault.path.as_ref()) {
-            std::fs::rename(unreadable, unreadable.with_extension("unreadable"))?;
+    /// Saves the approvals with `changes`, where `None` removes one.
+    pub fn update(
+        layout: &Layout,
+        changes: impl Iterator<Item = (ApprovalKey, Option<Stored>)>,
+    ) -> io::Result<()> {
+        let (old, mut all) = (Self::load(layout), BTreeMap::from_iter(changes));
+        for key in old.entries.keys() {
+            all.entry(key.clone()).or_insert_with(|| old.get(key));
+        }
+        if let Some(unreadable) = old.fault.and_then(|fault| fault.path) {
+            std::fs::rename(&unreadable, unreadable.with_extension("unreadable"))?;
         }
         std::fs::create_dir_all(super::folder(layout))?;
-        durable::replace(&path(layout), |out| Ok(serde_json::to_writer(out, &self.entries)?))?;
-        super::callers::save(layout, self.entries.values().map(|entry| entry.get()))
+        let index = super::callers::Index::of(all.values().filter_map(|it| match it {
+            Some(Stored::List(approval)) => Some(approval),
+            _ => None,
+        }))?;
+        let contents = Contents::of(all);
+        durable::replace(&path(layout), |out| Ok(serde_json::to_writer(out, &contents)?))?;
+        index.save(layout)
     }
 
     /// Whether this or an earlier release has approved anything here.
     pub fn exist(layout: &Layout) -> io::Result<bool> {
         Ok(path(layout).try_exists()? || legacy_path(layout).try_exists()?)
+    }
+}
+
+impl Contents {
+    fn of(all: BTreeMap<ApprovalKey, Option<Stored>>) -> Self {
+        let (mut lists, mut entries, mut places) =
+            (Vec::new(), BTreeMap::new(), HashMap::default());
+        for (key, stored) in all {
+            let entry = match stored {
+                Some(Stored::List(approval)) => {
+                    let place = *places.entry(approval.tools.clone()).or_insert(lists.len());
+                    if place == lists.len() {
+                        lists.push(approval.tools.clone());
+                    }
+                    Entry::List(approval.with_tools(place))
+                }
+                Some(Stored::Hash(hash)) => Entry::Hash(hash),
+                None => continue,
+            };
+            entries.insert(key, entry);
+        }
+        Self { lists, entries }
     }
 }
 
@@ -244,15 +154,17 @@ fn legacy_path(layout: &Layout) -> PathBuf {
     super::folder(layout).join("applied.json")
 }
 
-fn read<K: Ord + serde::de::DeserializeOwned>(
+/// `None` if there is no such file.
+fn read(
     path: PathBuf,
-) -> Result<Option<BTreeMap<K, Box<RawValue>>>, Finding> {
-    let entries = match read::bytes(&path, Limit::OWN_RECORD) {
-        Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| error.to_string()),
+    parse: fn(&[u8]) -> serde_json::Result<Approvals>,
+) -> Result<Option<Approvals>, Finding> {
+    let approvals = match read::bytes(&path, Limit::OWN_RECORD) {
+        Ok(bytes) => parse(&bytes).map_err(|error| error.to_string()),
         Err(ReadError::Missing) => return Ok(None),
         Err(error) => Err(error.to_string()),
     };
-    entries.map(Some).map_err(|cause| {
+    approvals.map(Some).map_err(|cause| {
         let message = format!("cannot read what was approved here, so nothing is healed: {cause}");
         Finding::new(codes::change::BAD_APPROVALS, message).in_file(path)
     })

@@ -8,8 +8,6 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use serde::Deserialize;
-
 use super::{Approval, Callers};
 use crate::machine::durable;
 use crate::machine::read::{self, ReadError};
@@ -22,27 +20,31 @@ fn path(layout: &Layout) -> PathBuf {
     super::folder(layout).join("callers.index")
 }
 
-pub(super) fn save<'a>(
-    layout: &Layout,
-    approvals: impl Iterator<Item = &'a str>,
-) -> io::Result<()> {
-    #[derive(Deserialize)]
-    struct Named {
-        callers: Callers,
+pub(super) struct Index {
+    rows: Vec<[u64; 3]>,
+    texts: Vec<u8>,
+}
+
+impl Index {
+    pub fn of<'a>(approvals: impl Iterator<Item = &'a Approval>) -> io::Result<Self> {
+        let (mut rows, mut texts) = (Vec::new(), Vec::new());
+        for approval in approvals {
+            let Some(Callers { names, .. }) = &approval.callers else { continue };
+            let offset = texts.len() as u64;
+            serde_json::to_writer(&mut texts, approval)?;
+            let length = texts.len() as u64 - offset;
+            rows.extend(names.iter().map(|(host, name)| [hash(host, name), offset, length]));
+        }
+        Ok(Self { rows, texts })
     }
-    let (mut rows, mut texts, mut offset) = (Vec::new(), Vec::new(), 0);
-    for text in approvals {
-        let Ok(Named { callers }) = serde_json::from_str(text) else { continue };
-        let length = text.len() as u64;
-        rows.extend(callers.names.iter().map(|(host, name)| [hash(host, name), offset, length]));
-        texts.push(text);
-        offset += length;
+
+    pub fn save(&self, layout: &Layout) -> io::Result<()> {
+        durable::replace(&path(layout), |out| {
+            out.write_all(&(self.rows.len() as u64).to_le_bytes())?;
+            self.rows.iter().flatten().try_for_each(|it| out.write_all(&it.to_le_bytes()))?;
+            out.write_all(&self.texts)
+        })
     }
-    durable::replace(&path(layout), |out| {
-        out.write_all(&(rows.len() as u64).to_le_bytes())?;
-        rows.iter().flatten().try_for_each(|number| out.write_all(&number.to_le_bytes()))?;
-        texts.iter().try_for_each(|text| out.write_all(text.as_bytes()))
-    })
 }
 
 /// The approvals of the agents that `host` calls by one of `names`. `None` without an index.

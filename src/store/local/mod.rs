@@ -2,6 +2,7 @@
 //! in the home folder, so it is never pushed.
 
 pub mod announced;
+mod approval;
 mod approvals;
 pub mod callers;
 mod lock;
@@ -11,10 +12,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-pub use approvals::{
-    Approval, ApprovalKey, Approvals, Binding, Callers, Install, PolicyTerms, Shipped, Stored,
-    Undone,
+pub use approval::{
+    Approval, ApprovalKey, Binding, Callers, Install, PolicyTerms, Shipped, Stored, Undone,
 };
+pub use approvals::Approvals;
 pub use lock::Lock;
 pub use obstacles::{foreign_locks, interrupted, obstacles};
 
