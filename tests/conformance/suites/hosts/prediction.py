@@ -21,14 +21,15 @@ ODD_NAMES = ("a b", "a,b", "a[1]", LONG_NAME)
 @dataclass(frozen=True)
 class Prediction:
     builtins: Mapping[str, str]  # Leaf -> the host's tools. Any other built-in leaf gives nothing.
-    mcp: Mapping[str, str]
+    mcp: Mapping[str, str]  # Leaf -> one tool, whose name may have a blank.
     keeps: frozenset[str]  # Offered whatever the file says.
     lacks: frozenset[str]  # Granted, but never offered in an offline, non-interactive run.
     replaces: Mapping[str, set[str]]  # Tool -> those that the host drops when it is granted.
 
     def of(self, leaves: Iterable[str]) -> set[str]:
-        table = {**self.builtins, **self.mcp}
-        granted = {tool for leaf in leaves for tool in table.get(leaf, "").split()}
+        table = {leaf: tools.split() for leaf, tools in self.builtins.items()}
+        table |= {leaf: [tool] for leaf, tool in self.mcp.items()}
+        granted = {tool for leaf in leaves for tool in table.get(leaf, ())}
         replaced = {old for tool in granted for old in self.replaces.get(tool, ())}
         return (granted | self.keeps) - self.lacks - replaced
 
