@@ -133,14 +133,17 @@ fn exclusions(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
             deny(terms, selector, cause.clone());
         }
     };
-    for item in case.setup.settings.items(&["tools", "exclude"]) {
-        let Some(name) = item.value.as_str() else { continue };
-        exclude(terms, name, excluded(item, name));
-    }
-    // A string in place of the list is read letter by letter, and only `*` is a name among those.
-    let setting = case.setup.settings.get(&["tools", "exclude"]);
-    if let Some(setting) = setting.filter(|it| it.value.as_str().is_some_and(|it| it.contains('*')))
+    // A string joins the list of a weaker file as one name, and the list of a stronger one replaces it.
+    let values = case.setup.settings.all(&["tools", "exclude"]);
+    if let Some(first_list) = values.iter().position(|it| it.value.as_list().is_some()) {
+        for item in values[first_list..].iter().flat_map(|it| it.items().chain([*it])) {
+            let Some(name) = item.value.as_str() else { continue };
+            exclude(terms, name, excluded(item, name));
+        }
+    } else if let Some(&setting) = values.last()
+        && setting.value.as_str().is_some_and(|it| it.contains('*'))
     {
+        // With no list it is read letter by letter, and only `*` is a name among those.
         exclude(terms, "*", excluded(setting, "*"));
     }
     for plugin in case.setup.plugins().filter(|plugin| plugin.enabled) {
