@@ -11,6 +11,9 @@ use crate::syntax::{Node, Value};
 /// The folder, and the key under `extensions`, for what a portable plugin gives to Copilot alone.
 pub const COPILOT_NAMESPACE: &str = "com.github.copilot";
 
+/// The key under which some manifests name their parts, instead of at the top.
+pub(super) const CONTRIBUTES: &str = "contributes";
+
 pub struct Manifest(pub Document);
 
 impl Deref for Manifest {
@@ -37,6 +40,12 @@ impl Manifest {
         self.node.text("$schema").is_some_and(|url| url.contains("agent-plugins.org/"))
     }
 
+    /// What it has under `key`, at its top and among its contributions.
+    pub fn parts(&self, key: &str) -> impl Iterator<Item = &Node> {
+        let contributed = self.node.get(CONTRIBUTES).and_then(|it| it.get(key));
+        self.node.get(key).into_iter().chain(contributed)
+    }
+
     /// The places that `value`, a path or a list of paths in this file, names under `base`.
     pub(super) fn paths(
         &self,
@@ -57,7 +66,7 @@ pub(super) fn paths_in(
 ) -> Vec<PathBuf> {
     let resolve = |item: &Node| {
         let text =
-            item.as_str().ok_or_else(|| format!("`agents` holds {}, not a path", item.kind()))?;
+            item.as_str().ok_or_else(|| format!("{} stands in place of a path", item.kind()))?;
         let path = normalize(&base.join(text));
         if path.starts_with(base) {
             Ok(path)

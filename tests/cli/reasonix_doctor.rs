@@ -278,3 +278,95 @@ fn a_rule_names_one_tool_exactly() {
     world.put("reasonix.toml", "[permissions]\ndeny = ['grep']");
     finds(&world, &["warning permission.no_effect 2"]);
 }
+
+#[test]
+fn a_folder_with_an_odd_name_does_not_name_its_skill() {
+    let world = World::new();
+    for folder in ["my skill", "审查"] {
+        let text = "---\ndescription: Reviews\nrunAs: subagent\n---\n";
+        world.put(format!(".reasonix/skills/{folder}/SKILL.md"), text);
+    }
+    finds(&world, &["info skill.shadowed null"]);
+    world.run("doctor capabilities --json").says("`SKILL` is");
+    world.run("access 审查").says("my skill/SKILL.md instead");
+}
+
+#[test]
+fn a_disabled_name_may_have_blanks_around_it() {
+    let world = World::new();
+    world.put(SKILL, agent_text("eng", "runAs: subagent"));
+    world.put("reasonix.toml", "[skills]\ndisabled_skills = [' eng ']");
+    finds(&world, &["info skill.disabled null"]);
+    world.run("access eng").says("switches it off");
+}
+
+#[test]
+fn settings_are_read_as_go_reads_json() {
+    let malformed = &["error hook.malformed_settings 1"][..];
+    for (text, expected) in [
+        (r#"{"Hooks": {"Stop": [{"Command": "true"}], "SessionEnd": null}}"#, &[][..]),
+        (r#"{"HOOKS": {"Stop": [{"command": "true", "Timeout": "5s"}]}}"#, malformed),
+        (r#"{"hooks": {"Stop": {"command": "true"}}}"#, malformed),
+        ("{} // No hooks yet", malformed),
+        ("", malformed),
+        (r#"{"hooks": {"Stop": [null]}}"#, &["error hook.missing_command 1"]),
+    ] {
+        let world = World::new();
+        world.put(SETTINGS, text);
+        finds(&world, expected);
+        if expected == malformed {
+            world.run("doctor capabilities --json").says("ignores the whole file");
+        }
+    }
+}
+
+#[test]
+fn a_matcher_of_another_dialect_is_invalid() {
+    let invalid = &["error hook.invalid_matcher 1"][..];
+    for (matcher, expected) in [
+        (r"bash\Z", invalid),
+        (r"\w++", invalid),
+        ("(?x) bash", invalid),
+        (r"bash\z|[*+]|a\++|\\Z|.*?", &[]),
+        (r"\Q(**\E", &[]),
+    ] {
+        let world = World::new();
+        world.put(SETTINGS, hooks("PreToolUse", json!({"match": matcher, "command": "true"})));
+        finds(&world, expected);
+    }
+}
+
+#[test]
+fn one_bad_value_costs_the_whole_plugin() {
+    for (key, value) in [
+        ("apiVersion", json!("reasonix.io/plugin/v1")),
+        ("repository", json!({"url": "https://example.invalid"})),
+        ("contributes", json!({"agents": "agents", "tools": []})),
+        ("commands", json!(1)),
+        ("skills", json!("..")),
+    ] {
+        let mut manifest = json!({"apiVersion": "reasonix.io/plugin/v2", "name": "kit"});
+        manifest["contributes"] = json!({"agents": "agents"});
+        manifest[key] = value;
+        let world = with_plugin("reasonix-plugin.json", manifest);
+        world.put(format!("{KIT}/agents/aide.md"), agent_text("aide", ""));
+        finds(&world, &["error plugin.invalid_manifest 1"]);
+        let report = world.run("doctor capabilities --json").json();
+        assert_ne!(report["skills"]["entries"][0]["status"], "winner", "{key}");
+    }
+}
+
+#[test]
+fn a_contributed_folder_is_there() {
+    let mut manifest = json!({"apiVersion": "reasonix.io/plugin/v2", "name": "kit"});
+    manifest["contributes"] = json!({"skills": [{"path": "gone"}]});
+    finds(&with_plugin("reasonix-plugin.json", manifest), &["warning plugin.missing_file 1"]);
+}
+
+#[test]
+fn one_bad_value_costs_the_registry_every_plugin() {
+    let world = with_claudes_plugin();
+    let plugins = json!({"plugins": [{"name": "kit", "root": "plugins/kit", "enabled": "yes"}]});
+    world.put("../home/.reasonix/plugin-packages.json", plugins.to_string());
+    finds(&world, &["error plugin.state_read_failed 1"]);
+}

@@ -51,8 +51,9 @@ fn not_installed(fleet: &Fleet, host: &dyn Host) -> Vec<Finding> {
 fn missing_files(plugin: &Plugin, manifest: &Manifest) -> Vec<Finding> {
     let mut findings = Vec::new();
     for key in PARTS.into_iter().chain(FURTHER_PATHS).filter(|_| !manifest.is_portable()) {
-        let Some(value) = manifest.node.get(key) else { continue };
-        for item in value.as_list().unwrap_or(std::slice::from_ref(value)) {
+        let values = manifest.parts(key);
+        for item in values.flat_map(|it| it.as_list().unwrap_or(std::slice::from_ref(it))) {
+            let item = item.get("path").unwrap_or(item);
             let text = item.as_str().filter(|text| !text.contains(['$', '*', ':']));
             if let Some(text) = text.filter(|text| !plugin.root.join(text).exists()) {
                 let message = format!("`{key}` names `{text}`, which the plugin does not have");

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::header::{self, Fields};
 use super::spelling::{self, PROXY};
-use super::{Reasonix, locations, names, plugins, scan, switches};
+use super::{Reasonix, config, locations, names, plugins, scan, switches};
 use crate::frontmatter::{AgentText, Dialect, Keys, NO_TOOLS};
 use crate::hosts::access::{
     AccessRules, Case, Cause, Claim, Dropped, Entry, Flaw, List, Listing, Loading, Reading, Role,
@@ -64,7 +64,7 @@ impl AccessRules for Reasonix {
     }
 
     fn agent_name(&self, place: &Place<'_>, keys: &Keys<'_>) -> String {
-        let name = scan::name(place.path, &Fields::of(keys));
+        let name = skill_name(place, &Fields::of(keys));
         match place.plugin {
             Some(plugin) if is_plugin_agent(place) => format!("{}:agent:{name}", plugin.name),
             Some(plugin) => format!("{}:{name}", plugin.name),
@@ -82,7 +82,7 @@ impl AccessRules for Reasonix {
         let mut terms = Terms {
             list: list(case, keys, &fields),
             servers: case.configured().map(Cow::Borrowed).collect(),
-            obstacle: why_not_run(case, &scan::name(case.place.path, &fields)),
+            obstacle: why_not_run(case, &skill_name(case.place, &fields)),
             ..Terms::default()
         };
         switches::apply(&mut terms, case, fields.read_only().map(|span| keys.line(span)));
@@ -95,6 +95,11 @@ impl AccessRules for Reasonix {
             .map(|tool| (tool.name.clone(), "the name of its server has a `/`".to_owned()))
             .collect()
     }
+}
+
+fn skill_name(place: &Place<'_>, fields: &Fields) -> String {
+    // A file that is kept elsewhere would be installed with its folder.
+    scan::name(if place.scope == Scope::Elsewhere { place.path } else { place.relative }, fields)
 }
 
 fn is_plugin_agent(place: &Place<'_>) -> bool {
@@ -140,14 +145,12 @@ fn meant<'w>(case: &Case<'_, '_>, written: &'w str) -> Cow<'w, str> {
 
 fn why_not_run(case: &Case<'_, '_>, name: &str) -> Option<Cause> {
     let (settings, place) = (&case.setup.settings, case.place);
-    let disabled = settings
-        .get(&["skills", "disabled_skills"])
-        .and_then(|it| it.items().find(|it| it.is(name)));
+    let disabled = config::disabled_skills(settings).find(|(it, _)| *it == name);
     let depth =
         place.relative.components().count() - usize::from(place.path.ends_with(scan::SKILL_FILE));
     if case.role == Role::Main {
         Some(Cause::new("role", "Reasonix runs such a skill only as a subagent"))
-    } else if let Some(item) = disabled {
+    } else if let Some((_, item)) = disabled {
         Some(
             item.cause("agent_disabled", "`disabled_skills` switches it off")
                 .then("take it out there"),

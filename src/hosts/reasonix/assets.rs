@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::config::{self, FOLDER};
 use super::locations::{self, SHARED};
-use super::plugins::{self, Family};
+use super::manifest::Family;
 use super::scan::{self, Kind};
-use super::{Reasonix, instructions, skill};
+use super::{Reasonix, instructions, plugins, skill};
 use crate::hosts::assets::{AssetLocations, Root, Skill};
 use crate::hosts::{Host, Plugin, Scope};
 use crate::machine::Machine;
@@ -57,7 +57,7 @@ impl AssetLocations for Reasonix {
             return off;
         }
         let (settings, listings) = (config::read(machine), plugins::list(machine, &mut Vec::new()));
-        for name in config::texts(&settings, &["skills", "disabled_skills"]) {
+        for (name, _) in config::disabled_skills(&settings) {
             off.insert(name.to_owned());
             for plugin in listings.iter().filter_map(|it| it.name.as_ref()) {
                 off.extend([format!("{plugin}:{name}"), format!("{plugin}:agent:{name}")]);

@@ -6,7 +6,7 @@ use super::{Reasonix, instructions, names, permissions};
 use crate::hosts::client::Client;
 use crate::hosts::document::Document;
 use crate::hosts::registry::Registry;
-use crate::hosts::{Scope, Server, Settings, folder_in};
+use crate::hosts::{Scope, Server, Setting, Settings, folder_in};
 use crate::machine::Machine;
 use crate::model::Finding;
 use crate::model::codes::config::LOAD_FAILED;
@@ -118,6 +118,12 @@ pub fn texts<'a>(settings: &'a Settings, keys: &[&str]) -> impl Iterator<Item = 
         .into_iter()
         .flat_map(|list| list.items())
         .filter_map(|item| item.value.as_str())
+}
+
+/// Each name in `disabled_skills`, and where it stands.
+pub fn disabled_skills(settings: &Settings) -> impl Iterator<Item = (&str, Setting<'_>)> {
+    let items = settings.get(&["skills", "disabled_skills"]).into_iter().flat_map(Setting::items);
+    items.filter_map(|item| Some((item.value.as_str()?.trim(), item)))
 }
 
 pub fn number(settings: &Settings, keys: &[&str]) -> Option<usize> {

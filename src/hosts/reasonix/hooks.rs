@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{self, FOLDER};
-use super::plugins::{self, Family, TOLERANCE};
+use super::manifest::{self, Family, TOLERANCE};
 use super::{Reasonix, compatibility};
 use crate::hosts::claude::hooks::NEVER_SET;
 use crate::hosts::document::Document;
@@ -14,10 +14,12 @@ use crate::machine::{Machine, normalize};
 use crate::model::Finding;
 use crate::model::codes::config::NEVER_READ;
 use crate::model::codes::hook::{MALFORMED_SETTINGS, MISSING_CONTEXT_FILE};
-use crate::syntax::Node;
+use crate::syntax::{Node, Value};
 
 const SETTINGS: &str = "settings.json";
 const WORKSPACE_VARIABLES: &[&str] = &["CLAUDE_PROJECT_DIR", "REASONIX_WORKSPACE_ROOT"];
+const KEYS: [&str; 8] =
+    ["hooks", "match", "command", "contextFile", "timeout", "env", "cwd", "description"];
 const SHAPE: &str = "repair the JSON; under `hooks`, each event holds a list such as \
     `[{\"match\": \"bash\", \"command\": \"...\", \"timeout\": 5000}]`";
 
@@ -61,8 +63,8 @@ impl HookConfigs for Reasonix {
             ..empty(machine, Scope::Plugin, Some(Arc::clone(plugin)), path)
         };
         let (family, mut files) = (Family::of(manifest), Vec::new());
-        if matches!(family, Family::Strict | Family::Loose)
-            && let Some(events) = plugins::part(manifest, "hooks")
+        if family.is_native()
+            && let Some(events) = manifest::part(manifest, "hooks")
         {
             let file =
                 new(&IN_MANIFEST, manifest.source.path.clone()).with(&manifest.source, events);
@@ -84,26 +86,64 @@ fn empty(machine: &Machine, scope: Scope, plugin: Option<Arc<Plugin>>, path: Pat
 }
 
 fn of_settings(machine: &Machine, scope: Scope, path: PathBuf) -> Option<HookFile> {
-    let mut file = empty(machine, scope, None, path).read()?;
+    let mut file = empty(machine, scope, None, path);
+    let mut refusal = None;
+    match Document::read_map(&file.path, MALFORMED_SETTINGS) {
+        Ok(document) => {
+            let mut document = document?;
+            respell(&mut document.node);
+            if let Some(events) = document.node.get("hooks").filter(|it| !it.is_null()) {
+                file = file.with(&document.source, events);
+            }
+            refusal = why_ignored(&document, &file);
+        }
+        Err(fault) => file.faults.push(fault),
+    }
     for fault in &mut file.faults {
+        fault.message = format!("Reasonix ignores the whole file: {}", fault.message);
         SHAPE.clone_into(&mut fault.remedy);
     }
-    if let Ok(Some(document)) = Document::read_map(&file.path, MALFORMED_SETTINGS) {
-        let refusal =
-            document.refusal(&Reasonix, TOLERANCE).or_else(|| wrong_type(&document, &file));
-        file.faults.extend(refusal.map(|it| Finding {
-            code: MALFORMED_SETTINGS,
-            severity: MALFORMED_SETTINGS.severity,
-            ..it
-        }));
+    file.faults.extend(refusal.map(|it| Finding {
+        code: MALFORMED_SETTINGS,
+        severity: MALFORMED_SETTINGS.severity,
+        ..it
+    }));
+    if file.events.is_empty() && file.faults.is_empty() {
+        return None;
     }
     Some(reviewed(machine, file, config::project(machine)))
+}
+
+/// Go's decoder takes a key in any letter case, and null for an absent key or an empty entry.
+fn respell(node: &mut Node) {
+    match &mut node.value {
+        Value::Null => node.value = Value::Map(Vec::new()),
+        Value::List(items) => items.iter_mut().for_each(respell),
+        Value::Map(entries) => {
+            entries.retain(|(_, value)| !value.is_null());
+            for (key, value) in entries {
+                if let Some(known) = KEYS.into_iter().find(|it| it.eq_ignore_ascii_case(key)) {
+                    key.text = known.into();
+                }
+                respell(value);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn why_ignored(document: &Document, file: &HookFile) -> Option<Finding> {
+    if document.source.text().trim().is_empty() {
+        let finding = document.ignored_by(&Reasonix, &(0..0), "it is empty");
+        return Some(finding.with_remedy("write `{}` in it, or delete it"));
+    }
+    document.refusal(&Reasonix, TOLERANCE).or_else(|| wrong_type(document, file))
 }
 
 /// One such value costs the file all of its hooks.
 fn wrong_type(document: &Document, file: &HookFile) -> Option<Finding> {
     let entries = file.handlers().filter_map(|(.., handler)| handler.entry.as_map());
-    entries.flatten().filter(|(_, value)| !value.is_null()).find_map(|(key, value)| {
+    entries.flatten().find_map(|(key, value)| {
         let (expected, fits) = match &**key {
             "timeout" => ("a whole number of milliseconds", is_whole(value)),
             "env" => ("a map of strings", value.is_text_map()),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::config::{self, FOLDER, PROJECT_FILE};
 use super::scan::{self, Kind, MOST_DEPTH, USUAL_DEPTH};
-use super::{Reasonix, plugins};
+use super::{Reasonix, manifest, plugins};
 use crate::hosts::claude::Claude;
 use crate::hosts::folder::Folder;
 use crate::hosts::plugin::Listing;
@@ -73,15 +73,15 @@ impl Locations for Reasonix {
     }
 
     fn manifests(&self, _root: &Path) -> &'static [&'static str] {
-        &plugins::MANIFESTS
+        &manifest::MANIFESTS
     }
 
     fn plugin_folders(&self, plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<Folder> {
         plugins::folders(plugin, MOST_DEPTH, findings)
     }
 
-    fn manifest_refusal(&self, manifest: &Manifest, _root: &Path) -> Option<Finding> {
-        plugins::refusal(manifest)
+    fn manifest_refusal(&self, manifest: &Manifest, root: &Path) -> Option<Finding> {
+        manifest::refusal(manifest, root)
     }
 }
 

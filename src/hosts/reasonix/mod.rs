@@ -8,6 +8,7 @@ mod header;
 mod hooks;
 mod instructions;
 mod locations;
+mod manifest;
 mod names;
 mod permissions;
 mod plugins;

@@ -35,10 +35,11 @@ pub fn unlisted(path: PathBuf) -> Folder {
 }
 
 pub fn folder(path: PathBuf, kind: Kind, most_depth: usize) -> Folder {
-    let mut scan = Scan { kind, most_depth, seen: HashSet::new(), found: Vec::new() };
+    let mut scan = Scan { root: &path, kind, most_depth, seen: HashSet::new(), found: Vec::new() };
     scan.descend(&path, 1);
+    let found = scan.found;
     let mut folder = unlisted(path);
-    folder.listed = Some(scan.found);
+    folder.listed = Some(found);
     folder
 }
 
@@ -48,19 +49,18 @@ pub fn is_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c))
 }
 
-/// Its `name:` if that is valid, or else that of its folder or its file.
+/// The first valid one of its `name:`, its folder's and its file's. `path` starts below the
+/// folder of all skills. A skill in `my skill/` is thus called `SKILL`.
 pub fn name(path: &Path, fields: &Fields) -> String {
-    let by_path = if path.ends_with(SKILL_FILE) {
-        path.parent().and_then(Path::file_name)
-    } else {
-        path.file_stem()
-    };
+    let folder = path.parent().and_then(Path::file_name).filter(|_| path.ends_with(SKILL_FILE));
+    let by_path = folder.filter(|it| it.to_str().is_some_and(is_name)).or(path.file_stem());
     let declared = fields.get("name").filter(|name| is_name(name));
     declared
         .map_or_else(|| by_path.unwrap_or_default().to_string_lossy().into_owned(), str::to_owned)
 }
 
-struct Scan {
+struct Scan<'a> {
+    root: &'a Path,
     kind: Kind,
     most_depth: usize,
     /// Links are followed, but to each folder once.
@@ -68,7 +68,7 @@ struct Scan {
     found: Vec<Listed>,
 }
 
-impl Scan {
+impl Scan<'_> {
     fn descend(&mut self, folder: &Path, depth: usize) {
         let Ok(entries) = folder.read_dir() else { return };
         if !folder.canonicalize().is_ok_and(|real| self.seen.insert(real)) {
@@ -107,7 +107,8 @@ impl Scan {
             // One that only a fault of its header makes no subagent is still the user's to mend.
             let is_meant = keys.is_none() && text.has_key("runAs");
             let is_agent = self.kind == Kind::Agents || fields.is_subagent() || is_meant;
-            self.found.push(Listed { name: name(&path, &fields), path, is_agent });
+            let name = name(path.strip_prefix(self.root).unwrap_or(&path), &fields);
+            self.found.push(Listed { name, path, is_agent });
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use sha2::{Digest, Sha256};
 
-use super::plugins::{self, Family, TOLERANCE};
+use super::manifest::{self, Family, TOLERANCE};
 use super::{Reasonix, config};
 use crate::hosts::access::Cause;
 use crate::hosts::hooks::CommandLine;
@@ -40,8 +40,7 @@ impl ServerConfigs for Reasonix {
         for plugin in setup.plugins() {
             let Some(manifest) = &plugin.manifest else { continue };
             let family = Family::of(manifest);
-            let inline = plugins::part(manifest, "mcpServers")
-                .filter(|_| matches!(family, Family::Strict | Family::Loose));
+            let inline = manifest::part(manifest, "mcpServers").filter(|_| family.is_native());
             reader.entries(
                 &manifest.source,
                 Scope::Plugin,

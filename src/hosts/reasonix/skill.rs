@@ -47,7 +47,7 @@ pub fn read(root: &Root, path: &Path) -> Skill {
     if skill.description.is_none() {
         skill.faults.push(undescribed(keys.as_ref().err()));
     }
-    let name = super::scan::name(path, &fields);
+    let name = super::scan::name(path.strip_prefix(&root.path).unwrap_or(path), &fields);
     if root.plugin.is_none() && BUILT_IN.contains(&&*name) {
         let message = format!("this file takes the place of Reasonix's built-in `{name}`");
         let remedy = "rename it, if you want both";

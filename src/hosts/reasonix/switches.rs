@@ -36,7 +36,7 @@ pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>, read_only: Option<usize
     let enabled: Vec<_> = config::texts(settings, &["tools", "enabled"])
         .map(|it| if it == "Bash" { "bash" } else { it })
         .collect();
-    let disabled: Vec<_> = config::texts(settings, &["skills", "disabled_skills"]).collect();
+    let disabled: Vec<_> = config::disabled_skills(settings).map(|(name, _)| name).collect();
     let depth = ["agent", "max_subagent_depth"];
     deny(settings.get(&["tools", "enabled"]).filter(|_| !enabled.is_empty()), "enabled", &|name| {
         is_among(name, CORE) && !enabled.contains(&name)

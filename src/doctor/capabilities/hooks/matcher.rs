@@ -1,5 +1,7 @@
 //! Whether a `matcher` can ever fire.
 
+use std::sync::LazyLock;
+
 use regress::Regex;
 
 use crate::hosts::hooks::{Event, HookFile, Matching};
@@ -9,6 +11,13 @@ use crate::model::{Finding, words};
 
 /// A longer pattern is not compiled, since that recurses.
 const LONGEST: usize = 2000;
+
+/// Captures the escapes, repeats and flags of other dialects that RE2 refuses. The other branches
+/// step over classes and escapes.
+static NOT_IN_RE2: LazyLock<regex::Regex> = LazyLock::new(|| {
+    let pattern = r"\[(?:\\.|[^\]])+\]|(\\[ceghuGHKRZ]|[*+?][*+]|\(\?[a-z]*x)|\\.";
+    regex::Regex::new(pattern).expect("the pattern is valid")
+});
 
 pub fn check(file: &HookFile, event: &Event, matcher: &str) -> Option<Finding> {
     let matching = file.grammar.matching;
@@ -38,6 +47,13 @@ fn syntax_error(matching: Matching, matcher: &str) -> Option<String> {
     let in_javascript = Regex::new(matcher).err().map(|error| error.to_string());
     if matching != Matching::WholeRe2 {
         return in_javascript;
+    }
+    // Neither crate knows RE2's quoting, between `\Q` and `\E`.
+    if matcher.contains(r"\Q") {
+        return None;
+    }
+    if let Some(foreign) = NOT_IN_RE2.captures_iter(matcher).find_map(|it| it.get(1)) {
+        return Some(format!("RE2 has no `{}`", foreign.as_str()));
     }
     // The `regex` crate lacks what RE2 lacks, but is stricter about a stray brace or escape.
     let error = regex::Regex::new(matcher).err()?.to_string();

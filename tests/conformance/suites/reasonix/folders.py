@@ -71,6 +71,15 @@ NATIVE = {"apiVersion": "reasonix.io/plugin/v2", "name": "kit"}
 RUN = {"type": "command", "command": "true"}
 NEEDS_DB = ("auto-use: require", "requires: mcp-server:db")
 
+
+def native(keys: Json) -> list[File]:
+    return [REGISTERED, Config(f"{PLUGIN}/reasonix-plugin.json", NATIVE | keys)]
+
+
+def claudes(keys: Json) -> list[File]:
+    return [REGISTERED, Config(MANIFEST, {"name": "kit"} | keys)]
+
+
 HEALTHY = [
     skill(DESCRIBED, "runAs: subagent", 'allowed-tools: [read_file, "lsp_*"]', *NEEDS_DB),
     skill(DESCRIBED, folder=HOME, name="notes"),
@@ -102,9 +111,13 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
     "skill.shadowed": {
         "a project's skill over the user's": [skill(DESCRIBED), skill(DESCRIBED, folder=HOME)],
         "a skill over a built-in": [skill(DESCRIBED, name="review")],
+        "two folders whose names are not valid": [
+            markdown(f"{PROJECT}/skills/{name}/SKILL.md", DESCRIBED) for name in ("a b", "审查")
+        ],
     },
     "skill.disabled": {
         "a disabled skill": [skill(DESCRIBED), Text(TOML, '[skills]\ndisabled_skills = ["probe"]')],
+        "a padded name": [skill(DESCRIBED), Text(TOML, '[skills]\ndisabled_skills = [" probe"]')],
     },
     "skill.tool_reference_invalid": {
         "a broken glob": [listing("read_[")],
@@ -129,6 +142,7 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
     "command.shadowed": {"a project's command over the user's": [command(PROJECT), command(HOME)]},
     "hook.malformed_settings": {
         "settings cut short": [Text(f"{PROJECT}/settings.json", '{"hooks": {')],
+        "an empty file": [Text(f"{PROJECT}/settings.json", "")],
         "a comment": [Text(f"{PROJECT}/settings.json", '// Mine\n{"hooks": {}}')],
         "a timeout in words": [hook("Stop", {"command": "true", "timeout": "5s"}, HOME)],
     },
@@ -141,6 +155,9 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
     },
     "hook.invalid_matcher": {
         "an open group": [hook("PreToolUse", {"match": "(bash", "command": "true"})],
+        "a key in capitals": [hook("PreToolUse", {"Match": "(bash", "Command": "true"})],
+        "Python's anchor": [hook("PreToolUse", {"match": r"bash\Z", "command": "true"})],
+        "a possessive repeat": [hook("PreToolUse", {"match": r"\w++", "command": "true"})],
         "a look-ahead": [hook("PostToolUse", {"match": "(?!bash).*", "command": "true"})],
     },
     "hook.unknown_event": {"Claude Code's event": [hook("SubagentStart", {"command": "true"})]},
@@ -155,15 +172,20 @@ MISTAKES: dict[str, dict[str, list[File]]] = {
         "an import that links out": [instructions("@a.md"), *linked_out("a.md")],
     },
     "instruction.document_symlink_escape": {"a file that links out": linked_out("REASONIX.md")},
-    "plugin.state_read_failed": {"a registry cut short": [Text(REGISTRY, '{"plugins": [')]},
+    "plugin.state_read_failed": {
+        "a registry cut short": [Text(REGISTRY, '{"plugins": [')],
+        "a switch in words": [Config(REGISTRY, {"plugins": [RECORD | {"enabled": "yes"}]})],
+    },
     "plugin.missing_root": {"a plugin that is gone": [REGISTERED]},
     "plugin.invalid_manifest": {
         "a manifest cut short": [REGISTERED, Text(MANIFEST, "{")],
         "no manifest": [REGISTERED, Text(f"{PLUGIN}/README.md", "A plugin.")],
-        "an unknown key": [
-            REGISTERED,
-            Config(f"{PLUGIN}/reasonix-plugin.json", NATIVE | {"colour": "blue"}),
-        ],
+        "an unknown key": native({"colour": "blue"}),
+        "an unknown part": native({"contributes": {"tools": []}}),
+        "an old version": native({"apiVersion": "reasonix.io/plugin/v1"}),
+        "hooks in a file": native({"hooks": "hooks.json"}),
+        "npm's form of a repository": claudes({"repository": {"url": "https://example.invalid"}}),
+        "commands outside the plugin": claudes({"commands": "../commands"}),
     },
     "plugin.compatibility": {
         "a hook that asks a model": [
