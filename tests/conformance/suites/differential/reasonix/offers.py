@@ -16,6 +16,8 @@ ECHO = {"reached": True}
 ANY_BUILT_IN = "tool:list_sessions"
 # A call without arguments cannot show what a read-only agent's proxy would let through.
 UNLESS_READ_ONLY = "complete_subtask"
+# It needs no argument, so it starts a browser. If that fails, the host withdraws the other ones.
+TRIED_LAST = "browser_tabs"
 REFUSALS = ("blocked:", "capability unavailable:", "error: capability", "error: cannot proxy")
 
 
@@ -41,7 +43,8 @@ def observe(world: World, scene: Scene) -> Offers:
             echoed = (answer.startswith(json.dumps(ECHO)) for answer in answers)
             tools |= {it for it, reached in zip(mcp_tools, echoed, strict=True) if reached}
             if UNLESS_READ_ONLY in tools and not last.startswith(REFUSALS):
-                tools |= reached_by_proxy(host, name, sorted(built_ins - tools))
+                others = sorted(built_ins - tools, key=lambda it: (it == TRIED_LAST, it))
+                tools |= reached_by_proxy(host, name, others)
         offers[Run(marker[1], Role.SUBAGENT)] = frozenset(tools)
     return offers
 
