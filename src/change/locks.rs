@@ -47,7 +47,7 @@ impl Locks {
         self.writers.iter().find(|(own, _)| own == layout).map(|(_, writer)| writer)
     }
 
-    /// Whether nobody can have written to any of them.
+    /// Whether every locked store was just created, so that no other writer can have changed it.
     pub fn are_first(&self) -> bool {
         self.writers.iter().all(|(_, writer)| writer.as_ref().is_ok_and(|it| it.is_first))
     }

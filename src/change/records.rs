@@ -9,14 +9,14 @@ use crate::model::codes::change::{NOTHING_TO_UNDO, UNKNOWN_REVISION};
 use crate::store::git::{self, Commit, Repo};
 use crate::store::local::{LocalFiles, UndoFile};
 
-/// From the start of a write to its commit.
+/// The longest time assumed between the start of a write and its commit.
 const LONGEST_WRITE_SECONDS: i64 = 60;
 
 pub struct UndoRecord {
-    /// At work on the store that keeps the record.
+    /// The context for the store that keeps the record.
     pub context: Context,
     pub number: u64,
-    /// The short id, if it can be told.
+    /// The short commit id, if it is known.
     pub commit: Option<String>,
     pub journal: Journal<'static>,
 }

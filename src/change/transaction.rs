@@ -86,7 +86,8 @@ impl<'a> Transaction<'a> {
             let folder = folder.expand(&self.writer.context);
             self.write_own("folder", &folder, || create_folder(&folder))?;
         }
-        // All that takes space comes before the first rename, so a full disk stops it early.
+        // Everything that needs much disk space is written before the first rename, so a full disk
+        // fails early.
         let (staged, commit) = thread::scope(|scope| {
             let staging = scope.spawn(|| files.stage());
             let commit = self.write_objects();

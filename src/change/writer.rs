@@ -1,4 +1,4 @@
-//! The store, while this process alone may write to it.
+//! Holds a store's lock, and applies plans to it.
 
 use std::fmt::Display;
 use std::fs;
@@ -20,7 +20,7 @@ pub struct Writer {
     pub repo: Option<Repo>,
     pub local: LocalFiles,
     pub faults: Faults,
-    /// It began the store's history or local state, so nobody has written since it last looked.
+    /// It created the store's repository or local state, so no other writer came before it.
     pub is_first: bool,
     _lock: Lock,
 }
@@ -59,7 +59,7 @@ impl Writer {
             return Transaction::new(self, writes, actor, &Listing::new())?.run();
         };
         let (mut committed, mut hand_edits) = (repo.committed().map_err(git_failed)?, None);
-        // Behind a watcher's back, the user may be halfway through editing or staging the store.
+        // The watcher leaves hand edits alone, since the user may be halfway through them.
         if actor != Actor::Watcher {
             hand_edits = self.commit_hand_edits(repo, &committed)?;
             if hand_edits.is_some() {
@@ -83,7 +83,8 @@ impl Writer {
         Ok(Some(commit.id))
     }
 
-    /// Runs `action` so that, after a kill, the next write knows git's lock files for ours.
+    /// Runs `action` with a marker file, so that after a kill the next write can remove our git
+    /// locks.
     pub fn with_git_locks(
         &self,
         step: &str,

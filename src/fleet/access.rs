@@ -1,4 +1,4 @@
-//! An agent's access: its file, its place and its namesakes, put to a host.
+//! Asks a host what it offers an agent, given its file, its location and its namesakes.
 
 use std::path::Path;
 
@@ -34,8 +34,8 @@ impl Fleet {
         self.access(agent, agent.host, agent.host.quirks().usual_role())
     }
 
-    /// What counts as held in `host`: its access in each role in which the host may run it. An agent
-    /// that its own host runs in neither still counts there, since that is soon mended.
+    /// The agent's access in each role in which `host` may run it. If its own host runs it in
+    /// neither, both still count, since the cause may be fixed at any time.
     pub fn counted_accesses<'a>(
         &'a self,
         agent: &'a Agent,
@@ -88,7 +88,8 @@ impl Fleet {
     ) -> T {
         let (project, place) = (&*agent.opened_in, agent.judged_place(host));
         let mut reading = host.read(text, &place);
-        // An agent that does not load still counts by its list, since the header is soon mended.
+        // An agent that does not load still counts by its list, since its header may be fixed at
+        // any time.
         if let Some(file) =
             agent.readable().filter(|_| !reading.is_loaded() && reading.keys.root().is_null())
         {
@@ -125,7 +126,7 @@ impl Agent {
         std::iter::once(self.host).chain(self.guests())
     }
 
-    /// What `host` makes of `text` as this agent's file.
+    /// How `host` parses `text` as this agent's file.
     pub fn reading<'t>(&self, host: &dyn Host, text: AgentText<'t>) -> Reading<'t> {
         host.read(text, &self.judged_place(host))
     }
@@ -143,7 +144,8 @@ impl Agent {
         Some(host.agent_name(&self.judged_place(host), &self.reading(host, self.file.text()?).keys))
     }
 
-    /// A file that no host finds is judged as if it were installed, and so is one whose record names its host.
+    /// Its location for `host`. If no host finds the file, or its record names this host, it is
+    /// treated as installed.
     pub fn judged_place(&self, host: &dyn Host) -> Place<'_> {
         if let Some(place) = self.place(host) {
             return place;

@@ -1,4 +1,4 @@
-//! One agent: where it is, what it should have, what it has, and what it had.
+//! One agent: its location, intent, file and baseline.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -21,9 +21,10 @@ pub struct Agent {
     pub scope: Scope,
     pub plugin: Option<Arc<Plugin>>,
     pub origin: Option<Origin>,
-    /// The one that holds its file, or else the workspace.
+    /// The project that holds its file, or else the workspace.
     pub project: Arc<Project>,
-    /// Where its hosts are taken to run. That is its project, unless the workspace takes it in.
+    /// The project in which its hosts are assumed to run: its own, or the workspace if that loads
+    /// it.
     pub opened_in: Arc<Project>,
     /// `--agents-dir` does not leave it out.
     pub in_view: bool,
@@ -32,11 +33,11 @@ pub struct Agent {
     pub assignment: Option<Arc<Assignment>>,
     /// `None` when it is unassigned or its record has errors.
     pub(super) intent: Option<Intent>,
-    /// Why it is in doubt which file its record means.
+    /// Errors that make it unclear which file its record refers to.
     pub identity_faults: Vec<Finding>,
     /// What is wrong with its record, or with the groups that it uses.
     pub record_findings: Vec<Finding>,
-    /// Where its intent is above its `max_tier`.
+    /// Errors for intent above its `max_tier`.
     pub breaches: Vec<Finding>,
     /// The servers that it is spelled for, where those are not its project's.
     pub(super) bound_servers: Option<Vec<ServerName>>,
@@ -58,7 +59,7 @@ pub enum BaselineState {
     Foreign(Finding),
 }
 
-/// The file against intent.
+/// How the file compares with the intent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
@@ -180,7 +181,7 @@ impl Agent {
         }
     }
 
-    /// By the servers that its project has now, for the checks that ask what is configured.
+    /// A speller for the servers that its project has now, for checks of what is configured.
     pub fn local_speller(&self) -> Speller<'_> {
         self.project.speller(self.host, self.plugin.as_deref())
     }
@@ -199,7 +200,7 @@ impl Agent {
         names.into_iter().flatten().map(|name| ToolId::from(&*name)).collect()
     }
 
-    /// Its header once it says `tools`.
+    /// Its header as it would be with `tools` written into it.
     pub fn header_with(&self, tools: &Tools) -> Option<Header> {
         let now = &self.file.editable()?.header;
         let bytes = now.encoding().encode(&now.patch(tools).preview(now));

@@ -56,7 +56,8 @@ impl Fleet {
         Some(cause.finding(codes::intent::BEYOND_LIST, &format!("{lead}gets {tools}: ")))
     }
 
-    /// What is left of `tools` under `ceiling`. A set or a wildcard gives way to its parts that fit.
+    /// What is left of `tools` under `ceiling`. A set or a wildcard is replaced by its members that
+    /// fit.
     pub fn cut(&self, agent: &Agent, tools: &Tools, ceiling: Tier) -> ToolSet {
         let fits = |held: &Held| held.tier.is_some_and(|tier| tier <= ceiling);
         let is_within =
@@ -73,7 +74,8 @@ impl Fleet {
         let Some(maps) = agent.host.rule_maps().filter(|_| Some(&left) != tools.listed()) else {
             return left;
         };
-        // A written `allow` overrides all other rules, so each tool is written on its present terms.
+        // A written `allow` overrides all other rules, so each tool keeps the rule that applies to
+        // it now.
         let in_force =
             agent.header_with(tools).and_then(|it| self.rules_in_force(agent, it.text()));
         let own = || tools.listed().and_then(Rules::among);

@@ -45,7 +45,7 @@ fn settle_records(agents: &mut Vec<Agent>, store: &Store) {
     agents.retain(|_| keep.next().unwrap_or(true));
 }
 
-/// Who was there first, if not `at`.
+/// Records `at` under the key, or returns the earlier index that is already there.
 fn earlier<K>(entry: Entry<'_, K, usize>, at: usize) -> Option<usize> {
     Some(*entry.or_insert(at)).filter(|&first| first != at)
 }

@@ -20,7 +20,7 @@ pub struct ClonedFile {
     /// Its path in the clone, with `/`.
     pub name: String,
     pub upstream: Header,
-    /// Git would take it for changed by its size alone.
+    /// Its size differs from git's index, so git counts it as changed without running the filter.
     pub has_stale_size: bool,
 }
 

@@ -63,7 +63,7 @@ impl<'a> EntryRules<'a> {
         }
     }
 
-    /// The faults, for an agent of `host`, of all the groups that `entries` lead to.
+    /// The errors, for an agent of `host`, in all the groups that `entries` include.
     pub fn faults_behind<'e>(
         &self,
         entries: impl Iterator<Item = &'e str>,

@@ -7,11 +7,11 @@ use super::{Agent, Context, Fleet, Snapshot};
 use crate::hosts::Scope;
 use crate::model::{Finding, words};
 
-/// One for each store that the command works on, the personal one first. Each has every agent, but
-/// in view only its own, so neither store has any say over the other's.
+/// One fleet for each store that the command works on, the personal one first. Each has every
+/// agent, but only its own are in view, so neither store affects the other's.
 pub struct Fleets(Vec<Fleet>);
 
-/// What a name of the command line means to a fleet, where it does not decide that alone.
+/// How a fleet must treat a command-line name that the other store may also match.
 #[derive(Clone)]
 pub(super) enum Route {
     Elsewhere,
@@ -42,7 +42,7 @@ impl Fleets {
         self.0
     }
 
-    /// Whichever it is, it knows the machine's plugins and servers.
+    /// Any fleet, for the machine's plugins and servers, which all of them share.
     pub fn first(&self) -> &Fleet {
         &self.0[0]
     }
@@ -57,14 +57,15 @@ impl Fleets {
         findings
     }
 
-    /// Those that `names` lead to, or all if there are none.
+    /// The fleets that `names` are routed to, or all if there are no names.
     pub fn reached(&self, names: &[String]) -> impl Iterator<Item = &Fleet> {
         self.0
             .iter()
             .filter(move |it| names.is_empty() || names.iter().any(|name| it.has_name(name)))
     }
 
-    /// The same, but without names not one that has no store, unless none has.
+    /// Like [`Self::reached`], but with no names it skips fleets that have no store. The result is
+    /// never empty.
     pub fn stored(&self, names: &[String]) -> Vec<&Fleet> {
         let has_store =
             |it: &&Fleet| it.store.exists() || it.snapshot.baselines.iter().next().is_some();
@@ -73,7 +74,7 @@ impl Fleets {
         if fleets.is_empty() { vec![self.first()] } else { fleets }
     }
 
-    /// Tells each fleet which of `names` are the other's.
+    /// Records in each fleet which of `names` belong to the other.
     pub fn route(&mut self, names: &[String]) {
         let [personal, project] = &mut self.0[..] else { return };
         for name in names {
@@ -83,7 +84,7 @@ impl Fleets {
         }
     }
 
-    /// Has each fleet know whether the command works on another too.
+    /// Tells each fleet whether the command works on both stores.
     pub fn share(&mut self, names: &[String]) {
         let is_shared = self.stored(names).len() > 1;
         self.0.iter_mut().for_each(|fleet| fleet.is_one_of_two = is_shared);
@@ -136,14 +137,15 @@ fn routes(personal: &Fleet, project: &Fleet, name: &str) -> [Option<Route>; 2] {
             [true, true] => [None, None],
             [true, false] => PERSONAL,
             [false, true] => PROJECT,
-            // The store that has the most to say about an unknown name answers for it.
+            // An unknown name goes to the store that can give the more helpful error.
             _ if may_know(project, name) && !may_know(personal, name) => PROJECT,
             _ => PERSONAL,
         },
     }
 }
 
-/// While the project's store has errors, nothing tells which of the project's agents it lists.
+/// While the project's store has errors, any unassigned agent inside the project may be one of its
+/// own.
 fn may_be_listed(project: &Fleet, agent: &Agent) -> bool {
     let is_inside = project.context().layout.project.as_ref().zip(agent.path.as_ref());
     agent.assignment.is_none()

@@ -11,9 +11,9 @@ use crate::model::{Leaf, LeafSet, Tier, ToolId, Tools};
 /// One tool that an agent has.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Held {
-    /// `None` for a built-in, or where nothing tells.
+    /// `None` for a built-in, or if the server is unknown.
     pub server: Option<Arc<str>>,
-    /// In the store's spelling. A wildcard stands for those of its tools that nobody has listed.
+    /// In the store's spelling. A wildcard stands for the tools that no roster or group lists.
     pub tool: Leaf,
     pub tier: Option<Tier>,
 }
@@ -35,7 +35,7 @@ impl Fleet {
         held
     }
 
-    /// Sorted, and each once.
+    /// The tools held in any of `accesses`, sorted and without duplicates.
     pub fn held_in_any(&self, agent: &Agent, accesses: &[Access<'_>]) -> Vec<Held> {
         let mut held: Vec<_> = accesses.iter().flat_map(|it| self.held(agent, it)).collect();
         held.sort();
@@ -122,7 +122,8 @@ impl Fleet {
         access.overrule(tool, by_list).is_held() && !is_withheld()
     }
 
-    /// Tells the few listed tools that anything could take away from the many that need no check.
+    /// A fast filter for the listed tools that a rule or a server might withhold. The others need
+    /// no check.
     fn doubts<'r>(&self, access: &'r Access<'_>) -> impl Fn(&Held) -> bool + use<'r> {
         let has_patterns = access
             .rules()

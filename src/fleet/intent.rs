@@ -67,7 +67,8 @@ impl Expansion<'_> {
             return Intent { leaves, tools: Tools::Only(speller.as_written(translation.tools)) };
         }
 
-        // Several leaves can lead to one native tool, which an exception of it must still take.
+        // Several leaves can map to one native tool, so `except` is applied again after
+        // translation.
         let spelled = translation.tools.iter().filter(|id| !self.is_among(id, &excepted));
         let kept = assignment.keep.iter().map(|entry| ToolId::from(&**entry));
         let tools: ToolSet = spelled.cloned().chain(kept).collect();
@@ -92,7 +93,7 @@ impl Expansion<'_> {
         if presets.is_empty() { LeafSet::default() } else { leaves.without(&groups.expand(others)) }
     }
 
-    /// An exception whose tool still comes through a wildcard, a set or an alias.
+    /// An error for an `except` entry whose tool is still granted by a wildcard, a set or an alias.
     fn defeated(&self, entry: &Word, withheld: &LeafSet, tools: &ToolSet) -> Option<Finding> {
         let is_kept = |id: &ToolId| self.assignment.keep.iter().any(|kept| **kept == **id);
         let is_joint = |id: &ToolId| {

@@ -1,4 +1,4 @@
-//! Agents whose files bear on one another, in a host that reads them all into one configuration.
+//! Agents whose files affect each other, in a host that merges them all into one configuration.
 
 use std::collections::HashMap;
 use std::ptr;
@@ -10,15 +10,15 @@ use crate::hosts::access::{Cause, Loading, Role};
 use crate::hosts::{Host, HostId, Place};
 use crate::model::Memo;
 
-/// By the address of the project, and worked out on first use.
+/// Keyed by the project's pointer address and the host. Filled on first use.
 pub type Rolls = Memo<(usize, HostId), Arc<Roll>>;
 
-/// The agents that one host loads in one project, by their places in the fleet.
+/// The agents that one host loads in one project, as indexes into the fleet.
 #[derive(Default)]
 pub struct Roll {
-    /// Those of each name that several have.
+    /// Groups of agents that share a name.
     shared: Vec<Vec<usize>>,
-    /// The first whose file keeps the host from starting.
+    /// The first agent whose file keeps the host from starting.
     stopper: Option<(usize, Cause)>,
 }
 

@@ -1,4 +1,4 @@
-//! Agents that have appeared in a managed plugin, and the gone ones whose place they may take.
+//! New agents in a managed plugin, and the removed ones that they may have been renamed from.
 
 use std::collections::{HashMap, HashSet};
 
@@ -19,7 +19,8 @@ impl Fleet {
         self.agents.iter().filter(|it| it.saved().is_some()).filter_map(Agent::plugin_key).collect()
     }
 
-    /// The agents of managed plugins that have no record of their own, and were never dealt with.
+    /// The agents of managed plugins that have no record of their own, and that the user has
+    /// neither adopted nor declined.
     pub fn newcomers(&self) -> Vec<&Agent> {
         let managed = self.managed_plugins();
         let is_passed_over =
@@ -41,7 +42,7 @@ impl Fleet {
         agents.filter(is_new).filter(|it| !it.origin.as_ref().is_some_and(is_passed_over)).collect()
     }
 
-    /// Each agent that is gone from its plugin, with the one of `newcomers` that seems to be it.
+    /// Pairs each agent that is gone from its plugin with its likely successor among `newcomers`.
     pub fn successions<'a>(&'a self, newcomers: &[&'a Agent]) -> Vec<(&'a Agent, &'a Agent)> {
         let mut plugins: HashMap<_, (Vec<&Agent>, Vec<&Agent>)> = HashMap::new();
         for agent in newcomers {
@@ -96,7 +97,7 @@ impl Agent {
     }
 }
 
-/// By their names.
+/// Whether one name contains the other or is a likely typo of it, ignoring the plugin.
 pub fn are_alike(old: &Agent, new: &Agent) -> bool {
     let [old, new] = [old, new].map(|it| it.id.split_once(':').map_or(&*it.id, |(_, name)| name));
     old.contains(new) || new.contains(old) || words::closest(old, [new]).is_some()

@@ -6,7 +6,7 @@ use super::{Agent, Snapshot};
 use crate::model::{ToolSet, Tools};
 use crate::store::baseline::Settled;
 
-/// In the spelling of the agent's file.
+/// The tools that upstream added and removed, in the spelling of the agent's file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Offer {
     pub kind: OfferKind,

@@ -1,4 +1,5 @@
-//! Whose an agent is: a project's store has those that it lists, and the personal store all others.
+//! Which store owns an agent: a project's store owns those that it lists, and the personal store
+//! all others.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -43,7 +44,8 @@ impl Snapshot {
         });
     }
 
-    /// By the store of any project that holds an agent, so that the current folder has no say.
+    /// The files listed by the store of any project that holds an agent, whatever the current
+    /// folder is.
     fn listed_by_projects(&self, earlier: Option<&Self>) -> HashSet<PathBuf> {
         let Context { machine, beside, .. } = &self.context;
         let files = self.files.iter().filter(|file| file.found.plugin.is_none());
@@ -89,7 +91,8 @@ fn listed_by<'a>(layout: &'a Layout, store: &'a Store) -> impl Iterator<Item = P
 }
 
 impl Fleet {
-    /// The personal records that a project's store sets aside. One with `{root}/` is for other projects.
+    /// Warnings for the personal records that a project's store overrides. A `{root}/` record still
+    /// serves other projects, so it gets none.
     pub(super) fn overridden(&self) -> Vec<Finding> {
         let (context, file) = (self.context(), &self.store.assignments);
         let used: HashSet<_> =

@@ -42,7 +42,7 @@ impl<'a> Policy<'a> {
         record.is_policy().then_some(Self { fleet, record, plugin, marketplace })
     }
 
-    /// As the command line names it.
+    /// `PLUGIN:*`, as the command line names the policy.
     pub fn pattern(&self) -> String {
         format!("{}:{EVERY_AGENT}", self.plugin)
     }

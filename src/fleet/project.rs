@@ -36,7 +36,7 @@ impl Project {
         &self.setups[position(host)]
     }
 
-    /// By the servers that `host` has here.
+    /// A speller for the servers that `host` has in this project.
     pub fn speller<'a>(
         &'a self,
         host: &'static dyn Host,
@@ -52,7 +52,7 @@ impl Project {
     }
 }
 
-/// Those of `host`, and of the other host that reads its files in their spelling.
+/// The servers of `host`, plus those of the default host if that reads the same files.
 pub(super) fn spelled_for<'a>(
     servers: &'a Servers,
     host: &dyn Host,
@@ -63,7 +63,8 @@ pub(super) fn spelled_for<'a>(
     own.chain(shared.map(|server| (server, ServerName { is_shared: true, ..server.server_name() })))
 }
 
-/// With those that the host passes over, so that a stray comment or a deny rule respells no agent.
+/// The servers of `host`, including those that it ignores, so that a stray comment or a deny rule
+/// does not change any agent's spelling.
 fn known_to<'a>(
     servers: &'a Servers,
     host: &dyn Host,

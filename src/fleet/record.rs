@@ -1,4 +1,4 @@
-//! The record that leads to an agent.
+//! Builds the assignment record for an agent or a policy.
 
 use std::path::PathBuf;
 
@@ -17,7 +17,8 @@ impl Fleet {
             agent.path.clone().unwrap_or_else(|| PathBuf::from(format!("{}.agent.md", agent.id)));
         let stem = agent.host.quirks().stem(&path);
         let (address, implied_id, host) = match self.plugin_address(agent, &stem) {
-            // Always with its host, so that installing the plugin in another one confuses nothing.
+            // Always name the host, so that the record stays unambiguous if another host installs
+            // the plugin.
             Some((plugin, address)) => {
                 (address, AgentId::in_plugin(&plugin.name, &stem), Some(agent.host))
             }

@@ -1,4 +1,4 @@
-//! Which roster speaks for which server.
+//! Which roster applies to which server.
 
 use std::path::PathBuf;
 use std::ptr;
@@ -11,7 +11,7 @@ use crate::mcp::probe::Probed;
 use crate::model::{Memo, Roster};
 use crate::store::Store;
 
-/// Servers, and what came of starting each.
+/// Servers, each with the result of probing it.
 pub type Probes = Vec<(Server, Probed)>;
 
 /// By the host, the address of the roster, and the file and line of the entry.
@@ -59,7 +59,8 @@ impl Fleet {
     }
 }
 
-/// For a server that is not configured, nothing says that the roster is of another.
+/// Whether `roster` applies to the server of its name in `host`. If none is configured it does,
+/// unless the name means a server that the host ships.
 pub(super) fn speaks_in(roster: &Roster, project: &Project, host: &'static dyn Host) -> bool {
     let meant = host.server_meant(project.speller(host, None), &roster.server);
     let mut servers =
@@ -72,7 +73,8 @@ pub(super) fn speaks_in(roster: &Roster, project: &Project, host: &'static dyn H
     !(host.catalogue().shipped_servers.contains(&meant.key) && is_configured())
 }
 
-/// A roster that does not say where it came from is in doubt only among namesakes.
+/// Whether `roster` came from `server`. One without a source matches unless another server of that
+/// name has a different definition.
 fn is_of(roster: &Roster, server: &Server, project: &Project) -> bool {
     match &roster.source {
         Some(source) => server.is_source(source, &project.machine),

@@ -23,7 +23,7 @@ impl Fleet {
     }
 }
 
-/// For when no fleet is at hand. Of the agents, it reads only those among `paths`.
+/// A redactor for callers that have no fleet. It reads only the agent files among `paths`.
 pub fn redactor_for<'a>(machine: &Machine, paths: impl IntoIterator<Item = &'a Path>) -> Redactor {
     let setups = hosts::setups(machine);
     let paths: BTreeSet<&Path> = paths.into_iter().collect();

@@ -22,7 +22,7 @@ impl Fleet {
                 && host.is_none_or(|host| host == it.host)
         };
         let mut entries: Vec<&Server> = all.iter().filter(is_meant).collect();
-        // An agent's own server gives way, since no flag could choose between it and its host's.
+        // An agent's own server ranks last, since no flag could choose between it and its host's.
         let rank = |it: &Server| (!it.enabled, !it.faults.is_empty(), self.is_an_agents(it));
         let best = entries.iter().map(|it| rank(it)).min();
         entries.retain(|it| Some(rank(it)) == best);
@@ -72,7 +72,7 @@ impl Fleet {
     }
 }
 
-/// Of the entries for one server, keeps one whose host makes the most of it.
+/// One entry for each definition. Of equal ones, keeps the one whose host ignores the fewest parts.
 fn distinct<'a>(entries: impl Iterator<Item = &'a Server>) -> Vec<&'a Server> {
     let mut by_name: BTreeMap<&str, Vec<&Server>> = BTreeMap::new();
     for entry in entries {

@@ -11,7 +11,7 @@ use crate::store::Store;
 #[derive(Clone, Copy)]
 pub(super) struct IdTier {
     tier: Option<Tier>,
-    /// Several known tools are spelled so.
+    /// Several known tools have this spelling.
     is_shared: bool,
 }
 
@@ -31,7 +31,7 @@ fn tier_by_roster(store: &Store, leaf: &Leaf) -> Option<Tier> {
 }
 
 impl Fleet {
-    /// Whichever groups hold it.
+    /// The tier by its roster alone, ignoring groups.
     pub fn tier_by_roster(&self, leaf: &Leaf) -> Option<Tier> {
         tier_by_roster(&self.store, leaf)
     }
@@ -52,7 +52,7 @@ impl Fleet {
         self.id_tier(agent, id).tier
     }
 
-    /// `agent` must be one of this fleet, whose addresses outlive the cache.
+    /// `agent` must belong to this fleet, since the cache key holds addresses from its speller.
     fn id_tier(&self, agent: &Agent, id: &ToolId) -> IdTier {
         let speller = agent.speller();
         self.id_tiers.get_or((speller.viewpoint(), id.clone()), || {

@@ -1,4 +1,5 @@
-//! What a plugin ships for an agent now, and what it shipped when the user last dealt with that.
+//! The list that a plugin ships for an agent now, and the one that the user last accepted or
+//! declined.
 
 use std::path::Path;
 

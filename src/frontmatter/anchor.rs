@@ -1,4 +1,4 @@
-//! Where the entry stands among the other fields, in terms that outlast edits to them.
+//! The entry's position relative to the other fields, so that it stays valid when those are edited.
 
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ impl Anchor {
         }
     }
 
-    /// The offset of this place in a header without an entry, and what goes before and after one.
+    /// The offset at which to insert an entry into `header`, and the text before and after it.
     pub fn find(&self, header: &Header) -> (usize, &str, &str) {
         let text = header.head.text();
         let index = match &self.next {

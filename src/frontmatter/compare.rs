@@ -11,7 +11,8 @@ pub fn same_but_for_entry(one: &[u8], other: &[u8], dialect: Dialect) -> bool {
         bytes.retain(|byte| *byte != b'\r');
         Some(bytes)
     };
-    // Removing the entry evens out its place, and writing one evens out a header that is missing.
+    // Comparing without the entry ignores where it stands. Comparing with one ignores a missing
+    // header.
     let evened = [Tools::All, Tools::Only(["any"].into_iter().collect())];
     evened.iter().any(|tools| with(one, tools).is_some_and(|one| Some(one) == with(other, tools)))
 }

@@ -14,7 +14,7 @@ pub struct Field {
     pub key: Option<Span>,
     /// From after the colon to the end of `lines`.
     pub value: Span,
-    /// The reach of a quote or bracket in it that is not closed at the end of a value.
+    /// The extent of a quote or bracket that is not closed at the end of a value.
     pub unclosed: Option<Span>,
 }
 
@@ -59,13 +59,14 @@ pub fn scan(text: &str, inner: &Span) -> Vec<Field> {
 
 struct Scanner<'a> {
     text: &'a str,
-    /// Up to here an earlier quote or bracket is open. No other is followed, which keeps the scan
-    /// linear.
+    /// An earlier quote or bracket is open up to this offset. Others before it are not matched,
+    /// which keeps the scan linear.
     in_doubt_until: usize,
 }
 
 impl Scanner<'_> {
-    /// Where the lines end that the scalar or brackets on `line` take up, and what stays unclosed.
+    /// The end of the last line of the value that starts on `line`, and the extent of any unclosed
+    /// quote or bracket.
     fn node(&mut self, line: &Line, field_indent: Option<usize>) -> (usize, Option<Span>) {
         let (value, owner_indent) = value_on(line);
         let start = line.span().end - value.len();

@@ -145,7 +145,7 @@ impl<'a> Item<'a> {
     }
 }
 
-/// In any host's spelling.
+/// The server part of an id, in any host's spelling.
 fn server_of(id: &str) -> Option<&str> {
     id.rsplit_once('/').or_else(|| id.rsplit_once("__")).map(|(server, _)| server)
 }

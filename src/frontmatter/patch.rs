@@ -69,7 +69,8 @@ impl Patch {
     }
 }
 
-/// A new key comes before an old one goes, so that it can take its place.
+/// One step for each key that changes. Additions come first, so that a new key can take a removed
+/// one's place.
 fn rule_steps(header: &Header, tools: &Tools) -> Vec<Step> {
     let wanted = tools.listed().map(|ids| rule_text::wanted(header, ids));
     let mut values = KEYS.map(|key| (key, wanted.as_ref().and_then(|rules| rules.get(key))));

@@ -2,7 +2,7 @@
 
 use crate::model::{Code, Finding, Source, Span};
 
-/// The file is not as a patch needs it.
+/// Why a patch cannot be applied or verified.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{reason}{}", line.map(|line| format!(" (line {line})")).unwrap_or_default())]
 pub struct Conflict {
@@ -22,7 +22,7 @@ impl From<Finding> for Conflict {
     }
 }
 
-/// A finding that does not yet know its file.
+/// A finding without its file, which [`Refusal::in_source`] adds.
 #[derive(Debug)]
 pub struct Refusal {
     code: &'static Code,

@@ -10,8 +10,8 @@ use crate::model::{Span, Tools, Word};
 use crate::syntax::{Node, yaml};
 
 impl Header {
-    /// Takes the field of `self.key` for the entry, and reads the rules of all keys. Gives what is
-    /// wrong with rules that can still be replaced.
+    /// Makes the field of `self.key` the entry, and reads the rules under all keys. `Ok(Some(_))`
+    /// is an error in rules that can still be replaced.
     pub(super) fn take_rules(&mut self) -> Result<Option<Refusal>, Refusal> {
         let text = self.head.text();
         let (mut own, mut sound, mut damage) = (None, Vec::new(), None);

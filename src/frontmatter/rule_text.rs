@@ -1,4 +1,4 @@
-//! Writes rules. One that stays keeps its lines, with their comments.
+//! Writes a map of rules. An unchanged rule keeps its lines and comments.
 
 use super::fields::{self, Field};
 use super::header::Header;
@@ -72,7 +72,7 @@ fn edited(text: &str, field: &Field, old: &Node, rules: &[(Word, Node)]) -> Opti
     };
     let is_dropped = |at: &usize| rules.iter().all(|(key, _)| key.text != old[*at].0.text);
     let mut lines = lines_of(text, opening.start..opening.end);
-    // The comments above a rule that goes stay, above the next that was there.
+    // The comments above a removed rule are kept, above the next existing rule.
     let mut orphans: Vec<usize> = (0..old.len()).filter(is_dropped).collect();
     for (index, (key, value)) in rules.iter().enumerate() {
         let at = old.iter().position(|(own, _)| own.text == key.text);

@@ -11,7 +11,7 @@ pub const TOOLS: &str = "tools";
 pub const PERMISSION: &str = "permission";
 /// A list of `{action, resource, effect}`.
 pub const PERMISSIONS: &str = "permissions";
-/// In the order in which an id has them.
+/// The keys that hold rules, in the order in which [`Rules::id`] writes them.
 pub(super) const KEYS: [&str; 3] = [TOOLS, PERMISSION, PERMISSIONS];
 pub const ANY: &str = "*";
 pub const ALLOW: &str = "allow";
@@ -57,7 +57,7 @@ impl Rules {
         Self(vec![(PERMISSIONS.into(), Value::List(items).into())])
     }
 
-    /// One of the rules under `permissions:`.
+    /// One rule of the `permissions:` list.
     pub fn item(action: &str, resource: &str, effect: &str) -> Node {
         let fields = [("action", action), ("resource", resource), ("effect", effect)];
         Value::Map(fields.map(|(key, value)| (key.into(), value.into())).into()).into()
@@ -98,7 +98,7 @@ impl Rules {
         self.0.iter().find(|(own, _)| **own == *key).map(|(_, value)| value)
     }
 
-    /// As a header that had nothing else.
+    /// The rules as the root node of a header with no other keys.
     pub fn to_node(&self) -> Node {
         Node::from(Value::Map(self.0.clone()))
     }
@@ -134,8 +134,8 @@ impl Rules {
         lines
     }
 
-    /// With each rule also under the new names of its key. Only one that allows gives up the old
-    /// name: a tool that still has it must stay withheld.
+    /// Copies each rule to the new names of its key. Only an `allow` rule drops the old name, since
+    /// a tool that still has that name must stay denied.
     pub fn renamed(&self, new_names: impl Fn(&str) -> Option<Vec<String>>) -> Self {
         let mut renamed = self.clone();
         for (_, value) in &mut renamed.0 {
@@ -164,7 +164,7 @@ impl Rules {
     }
 }
 
-/// One of `all` the rules under `permissions:`, as [`Rules::renamed`] leaves it.
+/// What `rule` becomes in [`Rules::renamed`]. `all` is the whole `permissions:` list.
 fn renamed_item(
     rule: &Node,
     new_names: impl Fn(&str) -> Option<Vec<String>>,

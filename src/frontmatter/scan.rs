@@ -139,7 +139,7 @@ pub fn bracket_end(text: &str, open: usize) -> Option<usize> {
     }
 }
 
-/// What a scalar says, given all of it: without quotes and escapes, and on one line.
+/// The value of a whole scalar: unquoted, unescaped and folded onto one line.
 pub fn unquote(written: &str) -> Cow<'_, str> {
     let inside = |quote: char| written.strip_prefix(quote)?.strip_suffix(quote);
     match (inside('\''), inside('"')) {
@@ -180,7 +180,7 @@ fn unescape(mut rest: &str) -> String {
     text + rest
 }
 
-/// The character that `code` stands for after a backslash, and how much of `code` says so.
+/// The character that `code` stands for after a backslash, and the length of the escape.
 fn escape(code: &str) -> Option<(char, usize)> {
     const LETTERS: &str = "0abtnvfreN_LP \t\"/\\";
     const MEANINGS: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\u{85}\u{a0}\u{2028}\u{2029} \t\"/\\";

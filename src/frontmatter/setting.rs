@@ -101,7 +101,8 @@ impl Setting<'_> {
     }
 }
 
-/// From the first name that is escaped or folded on, each has the place of the whole string.
+/// Splits a string into names with their spans. From the first escaped or folded name on, each gets
+/// the span of the whole string.
 fn parts(text: &str, names: &Scalar, dialect: Dialect) -> Vec<Word> {
     let mut from = Some(names.span.start);
     let located = dialect.split(&names.text).map(|name| {

@@ -10,7 +10,7 @@ use crate::model::Span;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Step {
     pub dialect: Dialect,
-    /// Only where the dialect has several.
+    /// Set only if the dialect has several keys for the entry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     key: Option<String>,
     old: Side,
@@ -22,7 +22,7 @@ pub(super) struct Step {
     has_whole_lines: bool,
 }
 
-/// What a file has on one side of a step.
+/// The state of the entry before or after a step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Side {

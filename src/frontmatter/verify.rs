@@ -33,7 +33,7 @@ pub fn verify(
     }
 }
 
-/// The bytes of one file that need not be in the other.
+/// The byte range of `header`'s file that may differ from `other`'s.
 fn changeable(header: &Header, other: &Header) -> Option<Span> {
     let entry = header.entry.as_ref()?;
     let span = match other.entry {

@@ -17,7 +17,7 @@ impl AgentId {
     /// The file's name without `.agent.md`, `.chatmode.md` or `.md`.
     pub fn of_file(path: &Path) -> Self {
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        // An agent that is defined in a file of settings has its name after that of the file.
+        // An agent defined inside a settings file has the path `FILE#NAME`.
         if let Some((_, own)) = [".json#", ".jsonc#"].iter().find_map(|it| name.split_once(it)) {
             return own.into();
         }

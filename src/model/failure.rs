@@ -13,7 +13,7 @@ pub struct Failure {
 pub enum FailureKind {
     /// Bad usage or a hard error. Nothing was written.
     Refused,
-    /// The same, because this store has nothing of the kind. The one beside it may.
+    /// Like `Refused`, because this store lacks what was named. The other store may have it.
     NotHere,
     /// A write failed and was rolled back.
     WriteFailed,

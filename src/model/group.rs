@@ -17,7 +17,7 @@ pub struct Group {
 }
 
 impl Group {
-    /// A `_` group only vouches for bare names; it cannot be assigned or referenced.
+    /// A `_` group only declares bare names valid; it cannot be assigned or referenced.
     pub fn is_allow_list(&self) -> bool {
         self.name.starts_with('_')
     }
@@ -72,7 +72,7 @@ impl Groups {
         self.groups.iter().filter(|group| !group.is_allow_list())
     }
 
-    /// Whether an allow-list vouches for this name.
+    /// Whether an allow-list contains this name.
     pub fn allows(&self, name: &str) -> bool {
         self.allowed.contains(name)
     }
@@ -123,8 +123,8 @@ impl Groups {
 
     /// The highest tier among the tiered groups that hold `tool`.
     ///
-    /// A tiered group inside another speaks for its own tools: `write_db` may include `read_db`
-    /// without making a query a write.
+    /// A nested tiered group keeps its own tier: `write_db` may include `read_db` without making a
+    /// query a write.
     pub fn tier_of(&self, tool: &Leaf) -> Option<Tier> {
         self.tiers.get_or_init(|| self.index_tiers()).get(tool).copied()
     }
@@ -150,7 +150,7 @@ impl Groups {
         tiers
     }
 
-    /// Each member that leads back to a group which it is part of, with the group that lists it.
+    /// Each member that closes a cycle, with the group that lists it.
     pub fn cycles(&self) -> Vec<(&Group, &Word)> {
         #[derive(Clone, Copy, PartialEq)]
         enum Visit {

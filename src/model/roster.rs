@@ -18,12 +18,12 @@ pub struct Roster {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<RosterSource>,
     pub tools: RosterTools,
-    /// Tools that it no longer lists and the store still names. Their successors are found by these.
+    /// Tools that the server no longer lists but the store still names, kept to detect renames.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub gone: Vec<RosterTool>,
 }
 
-/// Tells the server that a roster came from apart from its namesakes.
+/// Identifies the server that a roster came from, among servers of the same name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RosterSource {
     /// The config file, or the plugin, that defined it.
@@ -48,7 +48,7 @@ pub struct RosterTool {
     /// The server marks it as meant for its user interface, and not for a model.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub app_only: bool,
-    /// The tier that onboarding gave it. With one, a tool in no group was taken out on purpose.
+    /// The tier that onboarding gave it. If set, a tool that is in no group was removed on purpose.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub tier: Option<Tier>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -75,7 +75,7 @@ pub struct Hints {
 }
 
 impl Roster {
-    /// Of tools whose names are all that is known.
+    /// A roster of tools that are known only by name.
     pub fn named<'a>(server: &str, tools: impl IntoIterator<Item = &'a str>) -> Self {
         let tool = |name: &str| RosterTool { name: name.to_owned(), ..RosterTool::default() };
         Self {
@@ -89,7 +89,7 @@ impl Roster {
         Self { server: server.to_owned(), title, tools: tools.into(), ..Self::default() }
     }
 
-    /// A copy that has the gone tools among the others.
+    /// A copy with `gone` merged into `tools`.
     pub fn with_gone(&self) -> Self {
         let tools = self.tools.iter().chain(&self.gone).cloned().collect();
         Self {

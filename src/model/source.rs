@@ -54,7 +54,7 @@ pub struct Word {
 }
 
 impl From<&str> for Word {
-    /// One that stands in no file.
+    /// A word with no position in a file.
     fn from(text: &str) -> Self {
         Self::new(text, 0..0)
     }

@@ -1,4 +1,4 @@
-//! The stages of a checkup, and how far each could see.
+//! The doctor's stages, and the state that each reports.
 
 use std::fmt;
 
@@ -28,9 +28,9 @@ pub enum State {
     Unavailable,
     /// It is there, and is withheld for privacy.
     Redacted,
-    /// Looking was tried and failed.
+    /// Reading it failed.
     CollectionFailed,
-    /// Nobody looked.
+    /// It was not checked.
     #[default]
     Unknown,
 }
@@ -48,7 +48,7 @@ impl fmt::Display for State {
 }
 
 impl State {
-    /// Of a stage that ran on two stores. One that has nothing to look at does not count.
+    /// Combines the states of a stage that ran on two stores. `Unavailable` gives way to the other.
     pub fn with(self, other: Self) -> Self {
         if other == Self::CollectionFailed || self == Self::Unavailable { other } else { self }
     }

@@ -13,7 +13,7 @@ use crate::model::{ToolId, Tools};
 use crate::store::git::{Checkout, Oid};
 use crate::store::local::{Approval, ApprovalKey};
 
-/// Where both sides are equal it is still written, to migrate an approval of release 0.1.0.
+/// It is written even if `before` equals `after`, to migrate an approval of release 0.1.0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ApprovalChange {
     pub key: ApprovalKey,
@@ -58,7 +58,8 @@ fn change(
     (before != after).then_some(ApprovalChange { key, before, after })
 }
 
-/// Notes what the file tells now, and may no longer tell once it is written.
+/// Adds the shipped list and the callers' names now, since the write may overwrite the shipped
+/// list.
 fn with_facts(fleet: &Fleet, before: &Agent, after: &Agent, approval: Approval) -> Approval {
     if before.file.editable().is_none() {
         return approval;
@@ -90,7 +91,7 @@ fn revoked_elsewhere(
     changes
 }
 
-/// Replaces each hash of release 0.1.0 with its list, while that can still be told.
+/// Replaces each hash of release 0.1.0 with its list, while a list still matches the hash.
 fn migrate(fleet: &Fleet, changes: &mut Vec<ApprovalChange>) {
     let snapshot = &fleet.snapshot;
     let changed: HashSet<_> = changes.iter().map(|change| change.key.clone()).collect();

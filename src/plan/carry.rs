@@ -16,7 +16,7 @@ pub struct Mapping<F> {
 }
 
 impl<F: Fn(&ToolSet) -> ToolSet> Mapping<F> {
-    /// Both in turn, as far as they exist.
+    /// Applies `first`, then `second`. Either may be absent.
     pub fn chain<G: Fn(&ToolSet) -> ToolSet>(
         first: Option<Self>,
         second: Option<Mapping<G>>,
@@ -47,7 +47,7 @@ impl<T> Edit<'_, T> {
             let after = edited.get(&key)?;
             let mapping = mapping(before, after)?;
             let action = Action::Carry(new_tools(fleet, before, after, &mapping));
-            // Whoever loses a tool was named, and must not be passed over.
+            // An agent that loses a tool counts as named, so that it is never skipped silently.
             let named = !mapping.asked.revoked.is_empty();
             Some(AgentEdit { key, action, asked: mapping.asked, named })
         });

@@ -13,10 +13,10 @@ use crate::store::baseline::Settled;
 use crate::store::local::ApprovalKey;
 use crate::store::rosters::Rosters;
 
-/// `T` is what the command has to show besides.
+/// `T` is the command's own detail for its report.
 pub struct Edit<'a, T = ()> {
     pub(super) before: &'a Fleet,
-    /// `None` while the store stays as it is. Always what `files` lead to.
+    /// The fleet after the edit, always consistent with `files`. `None` if the store is unchanged.
     after: Option<Fleet>,
     pub(super) files: Vec<FileChange>,
     pub(super) agents: Vec<AgentEdit>,
@@ -72,7 +72,7 @@ pub struct Asked {
     pub renamed: Vec<(ToolId, ToolId)>,
     /// The leaves that no list may give afterwards.
     pub revoked: LeafSet,
-    /// What the user has now dealt with of upstream's list.
+    /// Upstream's list, as far as the user has now accepted or declined it.
     pub settled: Option<Settled>,
 }
 
@@ -193,7 +193,7 @@ impl<T> Edit<'_, T> {
         self.add(agent, action, asked, true);
     }
 
-    /// An agent that was not `named` is skipped if its file is away.
+    /// An agent that was not `named` is skipped if its file is missing.
     pub fn add(&mut self, agent: &Agent, action: Action, asked: Asked, named: bool) {
         self.agents.push(AgentEdit { key: agent.key(), action, asked, named });
     }

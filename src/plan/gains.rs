@@ -14,7 +14,8 @@ pub fn check(before: &Fleet, after: &Fleet, target: &Target<'_>) -> Vec<Finding>
         Action::Save => Vec::from_iter(new_intent(target).map(|new| (agent.tools().cloned(), new))),
         // Its intent is the one that it had in the other store.
         Action::Inherit { .. } => Vec::new(),
-        // The other lists get the intent, or what the user had.
+        // The other actions write the intent or an earlier list, so only a changed intent can be a
+        // gain.
         _ => Vec::from_iter(new_intent(target).map(|new| (target.old_intent().cloned(), new))),
     };
     let gain = changes.iter().find_map(|(old, new)| unasked(agent, old.as_ref()?, new, asked));

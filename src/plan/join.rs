@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::{ApprovalChange, Plan, Writes};
 use crate::store::Layout;
 
-/// What a command has to show, if it can work on both stores.
+/// Merges a command's reports from the two stores.
 pub trait Join {
     /// `self` is about the personal store.
     fn join(self, project: Self) -> Self;
@@ -16,7 +16,7 @@ pub trait Join {
 #[derive(Debug, PartialEq)]
 pub struct ProjectPart {
     pub layout: Layout,
-    /// Which of the change's agents and files are its own.
+    /// The paths of the agents and files that belong to the project's store.
     pub paths: HashSet<PathBuf>,
     pub approvals: Vec<ApprovalChange>,
 }

@@ -1,4 +1,5 @@
-//! No write keeps a host from loading an agent or its entry, and one with other effects says so.
+//! Checks how hosts will load the written file: refuses a write that breaks loading, and reports
+//! side effects.
 
 use super::Action;
 use super::target::Target;
@@ -80,7 +81,7 @@ pub fn ignored(fleet: &Fleet, target: &Target<'_>) -> Option<Finding> {
     })
 }
 
-/// Warns before an id goes from a file that is also another host's, where it may well count.
+/// Warns before removing an id from a file that another host also uses as a skill.
 pub fn shared(Target { after: agent, new, .. }: &Target<'_>) -> Option<Finding> {
     let other = agent.host.co_owner(agent.path.as_deref()?)?;
     let lost = Delta::between(agent.tools()?, new.file.as_ref()?).removed;

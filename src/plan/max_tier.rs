@@ -107,7 +107,8 @@ fn in_other_hosts(
     proof::wider_elsewhere(fleet, agent, tools).into_iter().filter_map(breach).collect()
 }
 
-/// A record with an error may hold a misspelled ceiling. Where no person decides, that is the lowest.
+/// The ceiling to enforce. A record with an error may hold a misspelled one, so for an agent or the
+/// watcher it is then `read`.
 fn ceiling(agent: &Agent, actor: Actor) -> Option<Tier> {
     if actor != Actor::Person && record_error(agent).is_some() {
         Some(Tier::Read)
@@ -129,8 +130,8 @@ fn is_intent_within_ceiling(agent: &Agent) -> bool {
     agent.breaches.is_empty()
 }
 
-/// All of a list that replaces another, but only the gains of one that is carried along. So an agent
-/// that is above its ceiling can still lose tools, and follow a rename.
+/// The lists to check: all of a list that replaces another, but only the gains of a carried one. So
+/// an agent above its ceiling can still lose tools, and follow a rename.
 fn lists_to_judge(before: &Fleet, after: &Fleet, target: &Target<'_>, actor: Actor) -> Vec<Tools> {
     match target.action {
         // The `intent` stage refuses an intent that is above its ceiling.
@@ -182,7 +183,7 @@ pub fn raised_ceilings(before: &Fleet, after: &Fleet) -> Vec<Finding> {
     raised.map(finding).collect()
 }
 
-/// Calling a tool harmless is a way round a ceiling too.
+/// Refuses to lower a tool's tier to an agent's ceiling, which would bypass that ceiling.
 pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
     let agents = after.agents.iter();
     let capped: Vec<_> = agents.filter_map(|it| Some((it, ceiling(it, Actor::Agent)?))).collect();
@@ -224,7 +225,8 @@ pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
     capped.into_iter().filter_map(finding).collect()
 }
 
-/// The description and the hints of a new tool are the agent's word; only its name must be true.
+/// The minimum tier of a new tool. Its description and hints come from the calling agent, so its
+/// name is also classified alone.
 fn presumed(server: &str, tool: &RosterTool) -> Tier {
     let by_name = RosterTool { name: tool.name.clone(), ..RosterTool::default() };
     classify(server, tool).tier.max(classify(server, &by_name).tier)

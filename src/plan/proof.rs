@@ -72,7 +72,7 @@ pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -
                 (Permit::Rule(rule), _) if rule.effect == Effect::Doubt => {
                     in_doubt.add(name_of(&access, tool, leaf), &rule.cause, false);
                 }
-                // The `mcp` stage tells of a broken entry.
+                // The `mcp` stage reports a broken server entry.
                 (_, Supply::Withheld(cause)) if matches!(tool, Tool::Served(server, _) if server.faults.is_empty()) =>
                 {
                     by_others.add(name_of(&access, tool, leaf), &cause, false);
@@ -151,12 +151,12 @@ fn name_of(access: &Access<'_>, tool: Tool<'_>, leaf: &Leaf) -> String {
     }
 }
 
-/// Tools by their cause, so that one cause is told once.
+/// Tools grouped by cause, so that each cause is reported once.
 #[derive(Default)]
 struct Causes(BTreeMap<String, (Cause, bool, Vec<String>)>);
 
 impl Causes {
-    /// `can_be_changed` says that a line of the user's is behind it.
+    /// `can_be_changed` means that the cause is in the user's own files.
     fn add(&mut self, tool: String, cause: &Cause, can_be_changed: bool) {
         let entry = self.0.entry(cause.message.clone());
         let (.., tools) = entry.or_insert_with(|| (cause.clone(), can_be_changed, Vec::new()));
@@ -165,7 +165,8 @@ impl Causes {
         }
     }
 
-    /// What its own host's list still gives is a matter of the lists, and is refused there.
+    /// Adds the revoked tools that `access` still offers. `gains::check` covers those that the list
+    /// itself gives in its own host.
     fn add_kept(&mut self, access: &Access<'_>, revoked: &LeafSet, is_owner: bool) {
         // Such a host may go by another key than the one edited, or merge in another definition.
         let has_many_keys = access.host.dialect().keys().len() > 1;

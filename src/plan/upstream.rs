@@ -9,7 +9,7 @@ use crate::model::{ToolSet, Tools};
 use crate::store::baseline::Settled;
 use crate::store::local::{Approval, ApprovalKey, Stored};
 
-/// For the baseline of `target`, which is to hold `tools`.
+/// The `upstream` field for the baseline of `target`, which is to hold `tools`.
 pub fn settled(fleet: &Fleet, target: &Target<'_>, tools: &Tools) -> Option<Settled> {
     let Target { before, after, action, asked, .. } = target;
     if asked.settled.is_some() {
@@ -49,8 +49,8 @@ fn chosen_by_hand(fleet: &Fleet, Target { before, action, .. }: &Target<'_>) -> 
     before.speller().translate(&fleet.store.groups().expand(new)).tools
 }
 
-/// Marks the agents that are no news later: those that the user forgets, and those that a plugin
-/// has when the user begins to manage it.
+/// Marks agents so that they are never reported as new: those that the user forgets, and those that
+/// a plugin has when the user begins to manage it.
 pub fn passed_over<T>(edit: &Edit<'_, T>, targets: &[Target<'_>]) -> Vec<ApprovalChange> {
     let (fleet, managed) = (edit.before, edit.before.managed_plugins());
     let saved = targets.iter().filter(|target| target.new.baseline.is_some());

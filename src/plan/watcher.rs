@@ -1,4 +1,4 @@
-//! What a heal leaves alone, since nobody is there to judge it.
+//! The files that the watcher must not heal, since no person reviews its writes.
 
 use super::Action;
 use super::target::Target;
@@ -34,7 +34,7 @@ pub fn check(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Vec<Fi
     targets.iter().filter_map(check).collect()
 }
 
-/// What is a warning in a preview stops a heal, which has none.
+/// Turns a warning into an error, since a heal has no preview to show it in.
 pub fn refusal(finding: Finding) -> Finding {
     let message = format!("{}, so it is not healed", finding.message);
     let remedy = "`assign` writes it, with that warning";

@@ -54,7 +54,7 @@ pub struct FileChange {
     pub after: Option<Vec<u8>>,
 }
 
-/// How a change stands to `undo`.
+/// Whether a change can be undone, or is itself an undo.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum History {
     #[default]
@@ -97,7 +97,7 @@ impl FileChange {
 }
 
 impl Writes {
-    /// Also gives what is worth knowing about them, and the files that could not be read.
+    /// The writes of `edit`, with notes on them and errors for files that could not be read.
     pub(super) fn of<T: Sync>(edit: &Edit<'_, T>, targets: &[Target<'_>]) -> (Self, Vec<Finding>) {
         let (fleet, mut findings) = (edit.before, Vec::new());
         let mut writes =
@@ -225,7 +225,7 @@ fn baseline(fleet: &Fleet, target: &Target<'_>) -> Result<Option<FileChange>, Fi
         name: agent.id.clone(),
         tools: tools.clone(),
         assignment: groups.map(|groups| groups.iter().map(ToString::to_string).collect()),
-        // An intent that is merely pending is no choice against it.
+        // A baseline that only lags behind a pending intent was not saved against it.
         differs_from_intent: agent.intent().is_some_and(|intent| intent != tools)
             && (!is_carried || old.is_some_and(|old| old.differs_from_intent)),
         origin: agent.origin.clone().or_else(|| old?.origin.clone()),

@@ -11,7 +11,7 @@ use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Failure, Finding, Groups, Source};
 use crate::syntax::Encoding;
 
-/// Always loads: a file that is absent or broken is empty, and says why.
+/// Loading never fails: an absent or broken file reads as empty, and a broken one has findings.
 #[derive(Clone, Default)]
 pub struct Store {
     pub toolsets: Toolsets,
@@ -63,7 +63,7 @@ impl Store {
         self.findings().filter(|finding| finding.is_error())
     }
 
-    /// A file that cannot be read for sure cannot be edited.
+    /// Fails if either main file has errors, since it cannot then be edited safely.
     pub fn expect_sound(&self) -> Result<(), Failure> {
         let errors: Vec<Finding> = self.errors().cloned().collect();
         if errors.is_empty() { Ok(()) } else { Err(errors.into()) }

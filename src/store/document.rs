@@ -1,4 +1,4 @@
-//! Parses a file of the store, and names the usual mistakes when that fails.
+//! Parses a file of the store, and suggests a remedy for common syntax errors.
 
 use crate::model::codes::store::{CONFLICT, SYNTAX};
 use crate::model::{Finding, Source};

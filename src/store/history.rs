@@ -41,7 +41,7 @@ pub fn read(
     Ok(entries.map_err(|error| repo.broken(&error))?)
 }
 
-/// What the file of each of `ids` said when it was adopted or first written, where history tells.
+/// The list that each of `ids` had when it was adopted or first written, if the history has it.
 pub fn first_lists(layout: &Layout, mut ids: HashSet<&AgentId>) -> HashMap<AgentId, Tools> {
     let mut lists = HashMap::new();
     let Ok(Some(repo)) = Repo::open(layout) else { return lists };
@@ -88,7 +88,7 @@ impl Reader<'_> {
         let message = commit.message();
         let in_project = self.layout.project.is_some();
         let [baselines, rosters] = self.layout.folders();
-        // Our own messages also tell of files that were healed, which no baseline shows.
+        // Our own commit messages also list healed files, which change no baseline.
         let (mut agents, folders) = match message::parse(&message).filter(|_| !in_project) {
             Some(agents)
                 if self.concerns.is_some() && !agents.iter().any(|(id, _)| self.wants(id)) =>
@@ -100,7 +100,7 @@ impl Reader<'_> {
         };
         let mut files = Vec::new();
         for file in commit.changes(&folders)? {
-            // A partial clone lacks old blobs, and must not pass for one without history.
+            // A partial clone lacks old blobs. Fail rather than show an empty history.
             [file.before, file.after]
                 .into_iter()
                 .flatten()

@@ -123,8 +123,8 @@ fn is_json(file: &str) -> bool {
     file.ends_with(".json") && !file.starts_with('.')
 }
 
-/// `name.json`, percent-escaped wherever Windows would refuse it or it would leave its folder.
-/// A long name is cut, and told from others by a hash.
+/// `name.json`, percent-escaped wherever Windows would refuse it or it would leave its folder. A
+/// long name is truncated, with a hash to keep it unique.
 pub(super) fn json_file_name(name: &str) -> String {
     let hides_or_is_device = name.starts_with('.') || is_windows_device(name);
     let mut escaped = String::with_capacity(name.len() + 5);

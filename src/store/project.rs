@@ -1,4 +1,4 @@
-//! A project's store: where it is found, and how far it may reach.
+//! A project's store: how it is found, and how it is confined to its checkout.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,8 @@ use crate::model::{Finding, Word};
 
 pub const FOLDER: &str = ".agent-doctor";
 
-/// Holds the local state of each checkout. Inside one, a download could bring its own.
+/// Holds each checkout's local state. It is outside the checkout, so that a clone cannot bring its
+/// own approvals.
 const CHECKOUTS: &str = "~/.copilot/agent-doctor-checkouts";
 
 const ROOT: &str = "{root}";

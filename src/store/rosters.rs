@@ -52,7 +52,8 @@ impl Rosters {
         kept.chain(self.edited.values().flatten())
     }
 
-    /// The servers whose rosters were set or removed since they were read, and are this store's to keep.
+    /// The servers whose roster files this store must write or remove. A project's store gains a
+    /// file only when one of its own is renamed.
     pub fn edited(&self) -> impl Iterator<Item = &str> {
         let is_own = |server: &str| self.loaded().by_server.contains_key(server);
         let takes_any = self.fallback.is_none()
@@ -60,7 +61,7 @@ impl Rosters {
         self.edited.keys().map(String::as_str).filter(move |server| takes_any || is_own(server))
     }
 
-    /// The files that are no rosters.
+    /// An error for each file that is not a valid roster.
     pub fn findings(&self) -> &[Finding] {
         &self.loaded().findings
     }

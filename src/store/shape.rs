@@ -1,4 +1,4 @@
-//! Reads the values of a hand-edited file, noting each one of the wrong shape and going on.
+//! Reads the values of a hand-edited file, reporting each of the wrong type and continuing.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

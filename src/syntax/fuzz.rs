@@ -1,4 +1,4 @@
-//! Damages sound samples, for the property tests of parsers. `PROPTEST_CASES` makes a run longer.
+//! Mutates valid samples for the parsers' property tests. `PROPTEST_CASES` makes a run longer.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -51,7 +51,7 @@ pub fn config() -> ProptestConfig {
     }
 }
 
-/// One of `samples`, with a few stretches replaced by a scrap, any byte, or another stretch.
+/// One of `samples`, with a few ranges replaced by a token, a random byte or another range.
 pub fn mutated(samples: Vec<String>) -> impl Strategy<Value = Vec<u8>> {
     let patch = prop_oneof![
         4 => select(SCRAPS).prop_map(|scrap| Patch::Bytes(scrap.into())),

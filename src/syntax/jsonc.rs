@@ -32,7 +32,7 @@ pub fn parse_loose(text: &str) -> Result<Node, SyntaxError> {
     parse_with(text, &ParseOptions { allow_missing_commas: false, ..ParseOptions::default() })
 }
 
-/// As much of damaged text as can be made out: commas may be missing, and so may the end.
+/// Parses as much of damaged text as possible: commas may be missing, and so may the end.
 pub fn parse_partial(text: &str) -> Option<Node> {
     let (mut open, mut whole) = (Vec::new(), None);
     let mut is_value = false;
@@ -107,7 +107,7 @@ fn as_plain_json(text: &str) -> Vec<u8> {
     plain
 }
 
-/// Counts before the parser builds anything, since it has no limit of its own.
+/// Enforces [`MAX_VALUES`] before parsing, since the parser has no limit of its own.
 pub(super) fn expect_bounded(text: &str) -> Result<(), SyntaxError> {
     use Token::{CloseBrace, CloseBracket, Colon, Comma};
     if text.len() <= MAX_VALUES {
@@ -118,7 +118,7 @@ pub(super) fn expect_bounded(text: &str) -> Result<(), SyntaxError> {
     values.nth(MAX_VALUES).map_or(Ok(()), |(_, span)| Err(SyntaxError::too_many(span)))
 }
 
-/// The tokens up to the first fault, which a parser then reports.
+/// The tokens up to the first syntax error, which a parser then reports.
 fn tokens(text: &str) -> impl Iterator<Item = (Token<'_>, Span)> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     std::iter::from_fn(move || {

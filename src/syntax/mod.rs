@@ -1,4 +1,5 @@
-//! The file formats that people edit: encodings, and YAML and JSONC read into one tree. No I/O.
+//! The file formats that people edit: encodings, and YAML, JSONC and TOML read into one tree. No
+//! I/O.
 
 mod encoding;
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A parsed document that remembers where each part stood.
+//! A parsed document, with the source position of every node.
 
 use std::collections::HashSet;
 
@@ -31,7 +31,7 @@ pub enum Value {
 }
 
 impl From<Value> for Node {
-    /// One that stands in no file.
+    /// A node with no position in a file.
     fn from(value: Value) -> Self {
         Self { value, span: 0..0 }
     }
@@ -83,12 +83,11 @@ impl Node {
         if let Value::Map(entries) = &self.value { Some(entries) } else { None }
     }
 
-    /// Whether it is a list of strings alone.
     pub fn is_texts(&self) -> bool {
         self.as_list().is_some_and(|items| items.iter().all(|item| item.as_str().is_some()))
     }
 
-    /// Whether it is a map to strings alone.
+    /// Whether it is a map whose values are all strings.
     pub fn is_text_map(&self) -> bool {
         self.as_map().is_some_and(|map| map.iter().all(|(_, value)| value.as_str().is_some()))
     }

@@ -1,4 +1,4 @@
-//! YAML. The only module that names the parser crate.
+//! YAML. No other module parses users' files with the parser crate.
 //!
 //! The tree is built from the parser's events. Going through serde would lose how a number was
 //! written, and would stop at the first repeated key.
@@ -63,7 +63,7 @@ struct Builder {
     own_tag: Option<&'static str>,
 }
 
-/// The nodes that anchors and aliases have copied.
+/// Counts the nodes that anchors and aliases copy, to bound their expansion.
 #[derive(Default)]
 struct Copies {
     made: usize,
@@ -78,7 +78,8 @@ struct Open {
 }
 
 impl Builder {
-    /// Lets every line of a file share a long list, but not a small file grow without bound.
+    /// The copy limit grows with the file: many lines may alias one long list, but a small file
+    /// cannot expand without bound.
     fn for_text(text: &str) -> Self {
         let limit = text.len().saturating_mul(16).clamp(250_000, MAX_VALUES);
         Self { copies: Copies { made: 0, limit }, ..Self::default() }
@@ -214,7 +215,7 @@ impl Builder {
 }
 
 impl Copies {
-    /// Pays for one copy of `node`, placed `depth` deep, before the copy is made.
+    /// Counts one copy of `node`, placed `depth` deep, against the limits before it is made.
     fn charge(&mut self, node: &Node, depth: usize, at: &Span) -> Result<(), SyntaxError> {
         if depth > MAX_DEPTH {
             return Err(SyntaxError::too_deep(at.clone()));

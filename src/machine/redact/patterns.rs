@@ -7,10 +7,10 @@ use regex::{Captures, Regex};
 
 use super::{HIDDEN, then};
 
-/// What the name of a secret holds.
+/// Words that mark a name as that of a secret.
 const NAME: &str = "(?i-u:(?:api|access|private)[_ -]?key|secret|token|password|passwd|passphrase\
     |_pwd|credential|authorization)";
-/// In quotes, in the escaped quotes of JSON within JSON, or up to the next gap.
+/// A value: in quotes, in the escaped quotes of JSON within JSON, or up to the next whitespace.
 const VALUE: &str = r#""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|\\".*?\\"|["']?[^\s"'`]+"#;
 /// After a label, these words start a sentence rather than a secret.
 const PROSE: &str = "a an the no not is are was has it its this that and or to in for of cannot \
@@ -92,7 +92,8 @@ pub fn without_labelled_secrets(text: &str) -> Cow<'_, str> {
         let scheme = "(?i-u:bearer|basic|token|digest|negotiate) +";
         compile(&format!(r"((?:{key}|{flag})(?:{scheme})?|(?i-u:\bbearer) +)({VALUE})"))
     });
-    // These values hold gaps. In `PATH`, a word after a gap belongs to it if it has a slash.
+    // These values may hold spaces. In `PATH`, a word after a space belongs to it if it has a
+    // slash.
     static LIST: LazyLock<Regex> = LazyLock::new(|| {
         let cookies = r#"((?i-u:cookie)["']?[:=] *)("[^"\n]*"|[^\n]+)"#;
         let folders = r#"(PATH=|Path=)("[^"\n]*"|[^\s`]+(?: [^\s=]*[/\\][^\s`]*)*)"#;
@@ -147,7 +148,7 @@ fn is_password(value: &str) -> bool {
     !is_port && !is_placeholder
 }
 
-/// Letters and digits that take turns, unlike in `base64`, `sha256` or `v2-token`.
+/// Whether letters and digits alternate as in a random token, unlike in `base64` or `v2-token`.
 fn is_made_up(value: &str) -> bool {
     let kinds: Vec<bool> =
         value.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.is_ascii_digit()).collect();

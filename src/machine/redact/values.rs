@@ -12,7 +12,7 @@ use super::HIDDEN;
 const SHORTEST: usize = 4;
 /// A shorter secret counts only as a whole word: it could be part of any other by chance.
 const DISTINCTIVE: usize = 7;
-/// Settings and placeholders, which say nothing and are common in messages.
+/// Common settings and placeholders, which are not treated as secrets.
 const HARMLESS: &str = "true false null none auto info debug warn warning error trace default \
     test admin root user password secret token bearer basic localhost 127.0.0.1 application/json";
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');

@@ -1,4 +1,4 @@
-//! What `grant`, `revoke` and `rename` did not do, or did besides.
+//! Refusals and side effects of `grant`, `revoke` and `rename`.
 
 codes! {
     subsystem: "intent";

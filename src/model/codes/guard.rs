@@ -1,4 +1,4 @@
-//! What `hook` did not do.
+//! Installing the hooks with `hook`.
 
 codes! {
     subsystem: "hooks";

@@ -1,4 +1,4 @@
-//! A header that a host reads otherwise than it was meant.
+//! Headers that a host reads differently than their author meant.
 
 codes! {
     subsystem: "agent";

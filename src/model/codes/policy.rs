@@ -1,4 +1,4 @@
-//! What `restrict` and `groups` did not do, or did besides.
+//! Refusals and side effects of `restrict` and `groups`.
 
 codes! {
     subsystem: "intent";

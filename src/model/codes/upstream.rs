@@ -1,4 +1,4 @@
-//! What the update of a plugin brought, and what stands in its way.
+//! Plugin updates: changed lists, new or renamed agents, and blocked pulls.
 
 codes! {
     subsystem: "agents";

@@ -1,4 +1,4 @@
-//! What `watch` leaves alone, or cannot see.
+//! Files that `watch` does not heal, and changes that it cannot observe.
 
 codes! {
     subsystem: "agents";

@@ -127,12 +127,13 @@ impl Assignments {
         self.read_back(rewrite::as_records(self, heads), meant.collect())
     }
 
-    /// With a fault outside the records, it is not known which text is which agent's.
+    /// Refuses a file with an error outside its records, where positions cannot be trusted.
     fn check_sound(&self) -> Result<(), Finding> {
         self.findings.iter().find(|finding| finding.is_error()).cloned().map_or(Ok(()), Err)
     }
 
-    /// Accepts `text` if it holds just what is `meant`, each with the record that it was before.
+    /// Parses `text`, and accepts it only if its records equal `meant`. Each of those is paired
+    /// with its old record, if it had one.
     fn read_back(
         &self,
         text: Result<String, SyntaxError>,

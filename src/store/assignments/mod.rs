@@ -45,7 +45,7 @@ pub enum Form {
     Records,
 }
 
-/// What one agent is to get. With an error among its findings, the lists may be incomplete.
+/// One agent's record or flat entry. With an error among its findings, the lists may be incomplete.
 #[derive(Clone, Debug)]
 pub struct Assignment {
     /// Its place among the records, from 0.

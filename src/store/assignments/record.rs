@@ -177,7 +177,7 @@ impl<'a> Record<'a> {
         None
     }
 
-    /// A record says what its agent gets, and says it one way.
+    /// Requires either lists or `unrestricted: true`, and not both.
     fn check_grant(&mut self, unrestricted: Option<bool>) {
         let lists = ["groups", "keep", "except"].map(|key| self.field(key));
         match (unrestricted, lists) {

@@ -1,4 +1,4 @@
-//! Takes typed values out of a map by key. A key that nobody asked for is unknown.
+//! Reads typed values from a map by key, and reports the keys that were never read as unknown.
 
 use crate::model::codes::catalog::INVALID_RULE;
 use crate::model::{Code, Severity, words};

@@ -1,4 +1,4 @@
-//! The closed vocabulary of what a rule can ask.
+//! The probes that a rule can use.
 
 use globset::{Glob, GlobBuilder};
 

@@ -45,7 +45,7 @@ impl Checkout {
 pub fn share_history(one: &Path, other: &Path) -> bool {
     const MOST_COMMITS: usize = 1000;
     let (Ok(one), Ok(other)) = (super::open_exactly(one), super::open_exactly(other)) else {
-        // Where git cannot be asked, to doubt is safer.
+        // If either cannot be opened, assuming that they are related is safer.
         return true;
     };
     let head = one.head().and_then(|head| head.peel_to_commit()).ok();

@@ -20,7 +20,8 @@ impl PluginClone {
         Some(self.git.find_blob(self.entry(name)?.id).ok()?.content().to_vec())
     }
 
-    /// Git takes a file of another size than its index says for changed, and asks no filter.
+    /// Whether git would compare the file by content. If its size differs from the index's, git
+    /// counts it as changed without running a filter.
     pub fn would_compare(&self, name: &str, size: u64) -> bool {
         self.entry(name).is_some_and(|entry| [0, size].contains(&entry.file_size.into()))
     }

@@ -16,7 +16,7 @@ use crate::model::codes::project::NOT_COMPARED;
 #[derive(Default)]
 pub struct Files {
     pub bytes: BTreeMap<String, Vec<u8>>,
-    /// Those that are also there under the name of a link.
+    /// The files that are also reached through a link.
     pub linked: BTreeSet<String>,
     pub unread: Vec<Finding>,
 }
@@ -54,7 +54,8 @@ impl WorkTree {
         Ok(files)
     }
 
-    /// A blob that went through a filter, such as one that encrypts, is not the file's text.
+    /// Excludes files that git stores through a filter, such as encryption, since their blobs are
+    /// not their text. One that may have changed is reported as not compared.
     pub fn set_aside_filtered(&self, old: &mut Files, new: &mut Files) {
         let differing = new.bytes.iter().filter(|(name, now)| {
             old.bytes.get(*name).is_some_and(|then| then != *now) && self.has_filter(name)

@@ -98,7 +98,7 @@ impl Repo {
     }
 }
 
-/// With no times and no size, so git compares the content rather than trust a stale guess.
+/// An entry without times or size, which makes git compare the file by content.
 fn index_entry(name: String, Blob { id, mode }: Blob) -> IndexEntry {
     IndexEntry {
         ctime: IndexTime::new(0, 0),

@@ -13,7 +13,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(20);
 
 impl Repo {
-    /// The lock files that stand in a commit's way and do not go away within a moment.
+    /// The lock files that block a commit and still exist after a short wait.
     pub fn lasting_locks(&self) -> Vec<PathBuf> {
         let deadline = Instant::now() + PATIENCE;
         let mut locks = self.lock_files();
@@ -56,7 +56,7 @@ impl Repo {
     }
 }
 
-/// Tries `action` again for a moment while it finds a lock taken.
+/// Retries `action` for a short time while git is locked.
 pub(super) fn patiently<T>(mut action: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
     let deadline = Instant::now() + PATIENCE;
     loop {

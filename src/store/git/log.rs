@@ -42,7 +42,8 @@ impl Repo {
     /// Whether the branch has ever been at `id`, though a rebase may have replaced or dropped it.
     pub fn has_had(&self, id: Oid) -> Result<bool, Error> {
         let Some(head) = self.head()? else { return Ok(false) };
-        // The entry that leads to a commit is written before the branch moves, so it proves nothing.
+        // A reflog entry is written before the branch moves, so only its old id proves where the
+        // branch was.
         if head.id() == id || self.git.reflog("HEAD")?.iter().any(|entry| entry.id_old() == id) {
             return Ok(true);
         }
@@ -101,7 +102,7 @@ impl Commit<'_> {
         ChangedFile { name: name.to_owned(), before, after: blob(&self.git) }
     }
 
-    /// As most of a project's commits do.
+    /// Whether this is a project's commit that does not touch its store.
     fn leaves_store_alone(&self) -> bool {
         let Some(prefix) = self.repo.prefix.to_str().filter(|it| !it.is_empty()) else {
             return false;
@@ -110,8 +111,8 @@ impl Commit<'_> {
         before == after
     }
 
-    /// What changed among the store's single files and those in `folders`. A merge changes
-    /// nothing, since the commits that it brings in speak for themselves.
+    /// What changed among the store's single files and those in `folders`. A merge reports nothing,
+    /// since the merged commits are listed separately.
     pub fn changes(&self, folders: &[PathBuf]) -> Result<Vec<ChangedFile>, Error> {
         if self.git.parent_count() > 1 || self.leaves_store_alone() {
             return Ok(Vec::new());

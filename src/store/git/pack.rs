@@ -11,7 +11,7 @@ use crate::machine::durable;
 use crate::model::{Finding, codes};
 
 impl Repo {
-    /// A note once `git gc --auto` would set to work, by git's own default limits.
+    /// A note once `git gc --auto` would run, by git's default limits.
     pub fn needs_gc(&self) -> Option<Finding> {
         const MOST_LOOSE: usize = 6700;
         const MOST_PACKS: usize = 50;

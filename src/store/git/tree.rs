@@ -21,7 +21,7 @@ pub(super) enum Entry {
 }
 
 impl Tree {
-    /// Git itself would check out no other.
+    /// Whether `name` is a safe relative path. Git refuses to check out any other.
     pub(super) fn is_plain(name: &str) -> bool {
         let is_odd =
             |part: &str| matches!(part, "" | "." | "..") || part.eq_ignore_ascii_case(".git");
@@ -53,7 +53,7 @@ impl Tree {
         for (name, entry) in self.below(&folder).filter(|(name, _)| Self::is_plain(name)) {
             let alias = format!("{alias}/{}", &name[folder.len()..]);
             match entry {
-                // Folders that link to each other would lead on for ever.
+                // Folders that link to each other would recurse forever.
                 Entry::Link(_) if depth > 0 => {}
                 Entry::Link(_) => files.extend(self.behind(name, &alias, depth + 1)?),
                 _ => files.push((alias, name.clone())),

@@ -186,7 +186,7 @@ impl WorkTree {
         path.strip_prefix(&self.top).is_ok_and(|name| self.git.is_path_ignored(name) == Ok(true))
     }
 
-    /// A partial clone gets its objects only when git itself needs them.
+    /// The finding for an object that cannot be read. A partial clone may not have fetched it yet.
     pub(super) fn lacks(&self, commit: Oid, error: &Error) -> Finding {
         if !formats::is_partial(&self.top) {
             return unreadable(&self.top, error);

@@ -1,4 +1,4 @@
-//! The news that `watch` has told on this machine, so that it tells each piece once.
+//! The notices that `watch` has shown on this machine, so that each is shown once.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use std::{fs, io};
 use crate::machine::read::{self, Limit};
 use crate::store::Layout;
 
-/// A damaged file counts as empty, which at worst repeats some news.
+/// A damaged file counts as empty, which at worst repeats some notices.
 pub fn load(layout: &Layout) -> BTreeSet<String> {
     let bytes = read::bytes(&path(layout), Limit::OWN_RECORD).unwrap_or_default();
     serde_json::from_slice(&bytes).unwrap_or_default()

@@ -10,7 +10,7 @@ use crate::machine::Progress;
 use crate::model::{Finding, codes};
 
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
-/// A reader that only looks whether anyone is writing is gone well within this.
+/// How long to wait before saying so. A reader that probes the lock releases it well within this.
 const SILENT_WAIT: Duration = Duration::from_millis(50);
 
 pub struct Lock {
@@ -48,7 +48,7 @@ impl Lock {
     }
 }
 
-/// What `look` sees while nobody writes; `None` if somebody does. Creates nothing.
+/// Runs `look` under a shared lock, or returns `None` if a write is running. Creates no file.
 pub fn unless_writing<T>(local: &LocalFiles, look: impl FnOnce() -> T) -> Option<T> {
     let file = crate::machine::read::open(&local.lock).ok().map(|(file, _)| file);
     let shared = file.as_ref().map(File::try_lock_shared);

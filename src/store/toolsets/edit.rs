@@ -103,7 +103,7 @@ impl Toolsets {
     }
 }
 
-/// What a group says, without where it says it.
+/// A group without its source positions, for comparison.
 #[derive(PartialEq)]
 struct Outline {
     name: String,
@@ -147,7 +147,7 @@ fn set_members(list: &CstArray, members: &[String]) -> Option<()> {
         for at in come {
             let member = members[at].as_str();
             match gone.next() {
-                // Replacing the node instead would take time in the length of the list.
+                // Replacing the node instead would take time linear in the length of the list.
                 Some(item) => item.set_raw_value(serde_json::Value::from(member).to_string()),
                 None => insert(list, at, member.into()),
             }

@@ -12,7 +12,8 @@ use crate::store::document;
 const HEADING: &str = "  // for ";
 
 impl Toolsets {
-    /// Each goes in by its name, so that two branches seldom add one in the same place.
+    /// Adds a heading for each of `agents`, in sorted position so that two branches seldom
+    /// conflict.
     pub fn with_sections<'a>(&self, agents: impl Iterator<Item = &'a AgentId>) -> Self {
         let (Ok(root), text) = (document::jsonc(&self.source), self.source.text()) else {
             return self.clone();
@@ -56,7 +57,7 @@ impl Toolsets {
         ends.find(|&end| text[end..].starts_with(['\r', '\n']))
     }
 
-    /// `None` if the file would not be sound.
+    /// The toolsets with `text` inserted at `at`; `None` if they would have errors.
     fn inserted(&self, at: usize, text: &str) -> Option<Self> {
         let (above, below) = self.source.text().split_at_checked(at)?;
         let text = if below.contains("\r\n") { &text.replace('\n', "\r\n") } else { text };

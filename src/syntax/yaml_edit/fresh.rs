@@ -1,4 +1,4 @@
-//! YAML that is not in the file yet.
+//! New YAML to insert into a file, in flow or block style.
 
 use std::fmt::Write;
 
@@ -12,7 +12,7 @@ pub enum Fresh {
     /// Quoted already, where it must be.
     Scalar(String),
     List(Vec<Fresh>),
-    /// Of entries.
+    /// Its items are `Entry` values.
     Map(Vec<Fresh>),
     Entry(String, Box<Fresh>),
 }
@@ -34,7 +34,7 @@ impl Fresh {
         Self::Entry(quoted(key, None), Box::new(value))
     }
 
-    /// On one line.
+    /// In flow style, on one line.
     pub(super) fn flow(&self) -> String {
         let join = |members: &[Self]| members.iter().map(Self::flow).collect::<Vec<_>>().join(", ");
         match self {
@@ -71,7 +71,7 @@ impl Fresh {
     }
 }
 
-/// `text` as a scalar that reads back the same anywhere, in `quote` if the neighbours use one.
+/// `text` as a scalar that is safe in any context. It uses `quote`, if given, where it can.
 pub(super) fn quoted(text: &str, quote: Option<char>) -> String {
     let needs_escape = |c: char| {
         c.is_control()

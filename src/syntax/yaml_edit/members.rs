@@ -66,7 +66,8 @@ pub fn change_block(text: &mut Splices, spans: &[Span], collection: &Node, mut c
 
     let appended = changes.take_from(spans.len());
     for (at, members) in &changes.inserted {
-        // Below the member before, so that a comment above the next one stays with that.
+        // Insert below the previous member, so that a comment above the next one stays attached to
+        // it.
         for member in members {
             match at.checked_sub(1) {
                 Some(before) => {

@@ -1,4 +1,4 @@
-//! A YAML text, the places in it that the parser does not report, and the splices that wait.
+//! Pending replacements in a YAML text, and the positions that the parser does not report.
 
 use super::{Entry, Fresh};
 use crate::model::{Source, Span, Word};
@@ -48,7 +48,7 @@ impl<'a> Splices<'a> {
         edited + self.after(done)
     }
 
-    /// Adds `entries` to a document that holds comments at most.
+    /// Adds `entries` to a document that is empty or has only comments.
     pub fn append(&mut self, entries: &[Fresh]) {
         let lines: Vec<_> = entries.iter().map(|entry| entry.block(self.newline)).collect();
         self.lines_after(self.len(), &lines);
@@ -128,7 +128,7 @@ impl<'a> Splices<'a> {
         self.spaces_before(at) == self.line(at).start
     }
 
-    /// Whether a comment at most follows on the line.
+    /// Whether nothing but spaces and a comment follows on the line.
     pub fn ends_line(&self, at: usize) -> bool {
         matches!(self.char_at(self.spaces_after(at)), None | Some('#' | '\r' | '\n'))
     }
