@@ -11,6 +11,7 @@ mod fault;
 pub mod journal;
 mod locks;
 mod message;
+mod outcome;
 mod outline;
 mod records;
 mod recovery;
@@ -20,5 +21,6 @@ mod transaction;
 mod writer;
 
 pub use disk::write_failed;
+pub use outcome::{Outcome, Receipt};
 pub use records::UndoRecord;
-pub use run::{Change, Mode, Outcome, Receipt, recover, run};
+pub use run::{Change, Mode, recover, run};

@@ -11,6 +11,8 @@ use crate::store::local::{LocalFiles, UndoFile};
 
 /// The longest time assumed between the start of a write and its commit.
 const LONGEST_WRITE_SECONDS: i64 = 60;
+/// The length of the short id that a write prints.
+const SHORTEST_ID: usize = 7;
 
 pub struct UndoRecord {
     /// The context for the store that keeps the record.
@@ -121,22 +123,25 @@ fn named<'a>(
 ) -> Result<&'a UndoFile, Finding> {
     let by_id =
         |id: &str| files.iter().find(|it| it.commit.as_ref().is_some_and(|it| it.starts_with(id)));
-    let is_none = || {
+    let not_found = || {
         let message = format!("`{rev}` is no change of this machine that is left to undo");
         Finding::new(NOTHING_TO_UNDO, message).named(rev)
     };
-    let Some(repo) = repo else { return by_id(rev).filter(|_| rev.len() >= 7).ok_or_else(is_none) };
+    let by_prefix = if rev.len() >= SHORTEST_ID { by_id(rev) } else { None };
+    let Some(repo) = repo else { return by_prefix.ok_or_else(not_found) };
     let commit = match repo.commit(rev) {
         Ok(commit) => commit,
         // The id that a write printed still serves when a rebase and `git gc` have removed it.
-        Err(unknown) => return by_id(rev).filter(|_| rev.len() >= 7).ok_or(unknown),
+        Err(unknown) => return by_prefix.ok_or(unknown),
     };
     let found = by_id(&commit.id().to_string());
-    found.or_else(|| files.iter().find(|file| led_to(repo, file, &commit))).ok_or_else(is_none)
+    found
+        .or_else(|| files.iter().find(|file| is_record_of(repo, file, &commit)))
+        .ok_or_else(not_found)
 }
 
 /// For a commit that was rebased since, and for a record of release 0.1.0, which names none.
-fn led_to(repo: &Repo, file: &UndoFile, commit: &Commit) -> bool {
+fn is_record_of(repo: &Repo, file: &UndoFile, commit: &Commit) -> bool {
     if let Some(original) = file.commit.as_ref().and_then(|id| repo.commit(id).ok()) {
         return commit.is_copy_of(&original);
     }

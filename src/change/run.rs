@@ -1,6 +1,7 @@
 //! Previews a plan, or applies that same value.
 
 use super::locks::Locks;
+use super::{Outcome, Receipt};
 use crate::fleet::Context;
 use crate::machine::Progress;
 use crate::model::{Failure, Finding};
@@ -19,25 +20,6 @@ pub struct Change<T = ()> {
     pub outcome: Outcome,
     /// What was done first about an interrupted write.
     recovery: Vec<Finding>,
-}
-
-pub enum Outcome {
-    Previewed,
-    /// The plan is blocked, so nothing of it was written.
-    Refused,
-    Applied(Receipt),
-    Failed(Failure),
-}
-
-#[derive(Debug, Default)]
-pub struct Receipt {
-    /// The short id by which `undo` knows the change; `None` when nothing changed.
-    pub id: Option<String>,
-    /// The same, unless only a project's store changed, which gets no commit.
-    pub commit: Option<String>,
-    /// The commit that recorded hand edits first.
-    pub hand_edits: Option<String>,
-    pub findings: Vec<Finding>,
 }
 
 /// A write locks the store and recovers from any interrupted one before it calls `plan`.

@@ -37,7 +37,10 @@ impl Writer {
         }
         let existing = Repo::open(layout)?;
         let is_first = existing.is_none();
-        let repo = existing.map_or_else(|| Repo::create(layout), Ok).map_err(git_failed)?;
+        let repo = match existing {
+            Some(repo) => repo,
+            None => Repo::create(layout).map_err(git_failed)?,
+        };
         remove_git_leftovers(&repo, &local).map_err(commit_failed)?;
         let mut obstacles = local::foreign_locks(&repo, &local);
         obstacles.extend(repo.obstacle());

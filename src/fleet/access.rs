@@ -59,7 +59,7 @@ impl Fleet {
         role: Role,
     ) -> Access<'a> {
         let mut access = self.with_case(agent, text, host, role, Access::of);
-        if let Some(cause) = self.stopper(agent, host) {
+        if let Some(cause) = self.startup_failure(agent, host) {
             access = access.hindered(Usable::No, cause);
         }
         match self.rival(agent, host, role) {
@@ -90,8 +90,9 @@ impl Fleet {
         let mut reading = host.read(text, &place);
         // An agent that does not load still counts by its list, since its header may be fixed at
         // any time.
-        if let Some(file) =
-            agent.readable().filter(|_| !reading.is_loaded() && reading.keys.root().is_null())
+        if !reading.is_loaded()
+            && reading.keys.root().is_null()
+            && let Some(file) = agent.readable()
         {
             reading.keys = Keys::lists_of(&file.header, host.quirks().denial_key);
         }

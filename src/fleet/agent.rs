@@ -193,11 +193,10 @@ impl Agent {
 
     /// The ids under its host's key for denials.
     pub fn denials(&self) -> Vec<ToolId> {
-        let names = self
-            .readable()
-            .zip(self.host.quirks().denial_key)
-            .map(|(file, key)| file.header.names_under(key));
-        names.into_iter().flatten().map(|name| ToolId::from(&*name)).collect()
+        let (Some(file), Some(key)) = (self.readable(), self.host.quirks().denial_key) else {
+            return Vec::new();
+        };
+        file.header.names_under(key).into_iter().map(|name| ToolId::from(&*name)).collect()
     }
 
     /// Its header as it would be with `tools` written into it.
@@ -233,7 +232,9 @@ impl Agent {
 
     /// A note that a baseline of `tools` will not satisfy `check`.
     pub fn at_odds_with(&self, tools: &Tools) -> Option<Finding> {
-        self.intent().filter(|intent| *intent != tools)?;
+        if self.intent()? == tools {
+            return None;
+        }
         let message =
             format!("the baseline of `{}` is not its intent, so `check` will report it", self.id);
         Some(self.finding(codes::baseline::DIFFERS_FROM_INTENT, message))

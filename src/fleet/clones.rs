@@ -42,7 +42,9 @@ impl Snapshot {
     }
 
     pub fn cloned_file(&self, agent: &Agent) -> Option<(&CloneState, &ClonedFile)> {
-        agent.plugin.as_ref().filter(|plugin| plugin.host.quirks().pulls_plugins)?;
+        if !agent.plugin.as_ref()?.host.quirks().pulls_plugins {
+            return None;
+        }
         self.clones().iter().find_map(|clone| Some((clone, clone.file_of(agent)?)))
     }
 }

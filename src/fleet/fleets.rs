@@ -147,9 +147,11 @@ fn routes(personal: &Fleet, project: &Fleet, name: &str) -> [Option<Route>; 2] {
 /// While the project's store has errors, any unassigned agent inside the project may be one of its
 /// own.
 fn may_be_listed(project: &Fleet, agent: &Agent) -> bool {
-    let is_inside = project.context().layout.project.as_ref().zip(agent.path.as_ref());
+    let (Some(root), Some(path)) = (&project.context().layout.project, &agent.path) else {
+        return false;
+    };
     agent.assignment.is_none()
-        && is_inside.is_some_and(|(root, path)| path.starts_with(&root.path))
+        && path.starts_with(&root.path)
         && project.store.errors().next().is_some()
 }
 

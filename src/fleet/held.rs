@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Agent, Fleet, Project, rosters};
-use crate::hosts::Server;
 use crate::hosts::access::{Access, Knowledge, Listing, Permit, Rule, Selector, Supply, Tool};
 use crate::hosts::spelling::{Meaning, Reach, Speller, Void, store_catalogue};
+use crate::hosts::{Host, Server};
 use crate::model::{Leaf, LeafSet, Tier, ToolId, Tools};
 
 /// One tool that an agent has.
@@ -23,7 +23,7 @@ impl Fleet {
     /// twice. A tool whose server is missing counts, since another machine may have it. One that
     /// the host forces on every agent does not.
     pub fn held(&self, agent: &Agent, access: &Access<'_>) -> Vec<Held> {
-        let (mut held, is_in_doubt) = (self.by_list(agent, access), self.doubts(access));
+        let (mut held, is_in_doubt) = (self.by_list(agent, access), self.may_be_withheld(access));
         held.retain(|it| {
             !is_in_doubt(it)
                 || access
@@ -41,6 +41,12 @@ impl Fleet {
         held.sort();
         held.dedup();
         held
+    }
+
+    /// What `host` would offer `agent` in any role, if its file listed `tools`.
+    pub fn held_with(&self, agent: &Agent, tools: &Tools, host: &'static dyn Host) -> Vec<Held> {
+        let Some(header) = agent.header_with(tools) else { return Vec::new() };
+        self.held_in_any(agent, &self.counted_accesses(agent, header.text(), host))
     }
 
     /// Those of `held` that `tools` do not name in the agent's own host, the highest tier first.
@@ -124,26 +130,26 @@ impl Fleet {
 
     /// A fast filter for the listed tools that a rule or a server might withhold. The others need
     /// no check.
-    fn doubts<'r>(&self, access: &'r Access<'_>) -> impl Fn(&Held) -> bool + use<'r> {
+    fn may_be_withheld<'r>(&self, access: &'r Access<'_>) -> impl Fn(&Held) -> bool + use<'r> {
         let has_patterns = access
             .rules()
             .iter()
             .any(|rule| matches!(rule.selector, Selector::Pattern(_) | Selector::Given(_)));
-        let is_troubled = |server: &&Server| {
+        let may_withhold = |server: &&Server| {
             let drops = || matches!(self.listing(server), Listing::Known { dropped, .. } if !dropped.is_empty());
             !server.works()
                 || server.filter.only.is_some()
                 || server.filter.except.is_some()
                 || drops()
         };
-        let troubled: Vec<&str> =
-            access.servers().filter(is_troubled).map(|it| &*it.name).collect();
+        let withholding: Vec<&str> =
+            access.servers().filter(may_withhold).map(|it| &*it.name).collect();
         move |held| {
             has_patterns
                 || held
                     .server
                     .as_deref()
-                    .is_none_or(|own| troubled.iter().any(|it| it.eq_ignore_ascii_case(own)))
+                    .is_none_or(|own| withholding.iter().any(|it| it.eq_ignore_ascii_case(own)))
         }
     }
 

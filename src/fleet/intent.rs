@@ -78,7 +78,7 @@ impl Expansion<'_> {
             let takes_something = withheld.iter().any(|tool| granted.contains(tool))
                 || untrimmed.iter().any(|id| self.is_among(id, &withheld));
             self.defeated(entry, &withheld, &tools)
-                .or_else(|| (!takes_something).then(|| self.idle(entry, &leaves)))
+                .or_else(|| (!takes_something).then(|| self.unused(entry, &leaves)))
         });
         findings.extend(faults);
         Intent { leaves, tools: Tools::Only(speller.as_written(tools)) }
@@ -115,7 +115,7 @@ impl Expansion<'_> {
         )
     }
 
-    fn idle(&self, entry: &Word, leaves: &LeafSet) -> Finding {
+    fn unused(&self, entry: &Word, leaves: &LeafSet) -> Finding {
         let finding = Finding::new(
             codes::intent::EXCEPT_UNUSED,
             format!("`except: {entry}` takes nothing away"),

@@ -2,13 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::record::is_for_plugin;
 use super::{Agent, Fleet};
-use crate::hosts::Plugin;
 use crate::model::words;
 use crate::store::assignments::Target;
 use crate::store::baseline::Origin;
 use crate::store::local::ApprovalKey;
-use std::sync::Arc;
 
 /// A plugin's name, host and marketplace. Unlike its folder, they outlast an update.
 pub type PluginKey<'a> = (&'a str, &'a str, Option<&'a str>);
@@ -22,6 +21,10 @@ impl Fleet {
     /// The agents of managed plugins that have no record of their own, and that the user has
     /// neither adopted nor declined.
     pub fn newcomers(&self) -> Vec<&Agent> {
+        // While the assignments cannot be read, every agent looks unassigned.
+        if self.store.errors().next().is_some() {
+            return Vec::new();
+        }
         let managed = self.managed_plugins();
         let is_passed_over =
             |origin| self.snapshot.approvals().has(&ApprovalKey::passed_over(origin));
@@ -37,9 +40,10 @@ impl Fleet {
                 && (agent.saved().is_none() || is_renamed(agent))
                 && agent.plugin_key().is_some_and(|key| managed.contains(&key))
         };
-        // While the assignments cannot be read, every agent looks unassigned.
-        let agents = self.in_view().filter(|_| self.store.errors().next().is_none());
-        agents.filter(is_new).filter(|it| !it.origin.as_ref().is_some_and(is_passed_over)).collect()
+        self.in_view()
+            .filter(is_new)
+            .filter(|it| !it.origin.as_ref().is_some_and(is_passed_over))
+            .collect()
     }
 
     /// Pairs each agent that is gone from its plugin with its likely successor among `newcomers`.
@@ -67,17 +71,13 @@ impl Fleet {
 
     /// The plugin that the record of `agent` names, if this machine does not have it at all.
     pub fn absent_plugin<'a>(&self, agent: &'a Agent) -> Option<&'a str> {
-        let record = agent
-            .assignment
-            .as_ref()
-            .filter(|_| agent.path.is_none() && agent.identity_faults.is_empty())?;
-        let Target::Plugin { plugin: name, marketplace, .. } = &record.target else { return None };
-        let is_it = |it: &Arc<Plugin>| {
-            it.name == **name
-                && marketplace.as_deref().is_none_or(|own| it.marketplace.as_deref() == Some(own))
-                && record.host.as_deref().is_none_or(|own| own == it.host.id().name())
-        };
-        (!self.plugins().iter().any(is_it)).then_some(name)
+        if agent.path.is_some() || !agent.identity_faults.is_empty() {
+            return None;
+        }
+        let record = agent.assignment.as_ref()?;
+        let Target::Plugin { plugin: name, .. } = &record.target else { return None };
+        let is_installed = self.plugins().iter().any(|plugin| is_for_plugin(record, plugin));
+        (!is_installed).then_some(name)
     }
 
     fn gone(&self) -> impl Iterator<Item = &Agent> {

@@ -28,7 +28,9 @@ pub enum OfferKind {
 
 impl Snapshot {
     pub fn offer(&self, agent: &Agent) -> Option<Offer> {
-        agent.intent().and(agent.saved())?;
+        if agent.intent().is_none() || agent.saved().is_none() {
+            return None;
+        }
         let shipped = self.shipped(agent)?;
         Offer::between(agent, &self.settled(agent)?, &shipped.tools)
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::intent::Intent;
+use super::record::is_for_plugin;
 use super::{Agent, Fleet};
 use crate::hosts::{self, Plugin};
 use crate::model::{LeafSet, Tier, ToolId, Tools, Word};
@@ -48,9 +49,7 @@ impl<'a> Policy<'a> {
     }
 
     pub fn is_for(&self, plugin: &Plugin) -> bool {
-        plugin.name == self.plugin
-            && self.record.host.as_ref().is_none_or(|host| **host == *plugin.host.id().name())
-            && self.marketplace.is_none_or(|own| plugin.marketplace.as_deref() == Some(own))
+        is_for_plugin(self.record, plugin)
     }
 
     pub fn max_tier(&self) -> Option<Tier> {
@@ -108,8 +107,10 @@ pub(super) fn cut_shipped_lists(fleet: &mut Fleet) {
     for at in 0..fleet.agents.len() {
         let agent = &fleet.agents[at];
         let Some(record) = agent.assignment.as_deref().filter(|it| it.as_shipped) else { continue };
-        let start = agent.intent().and(agent.saved().or(agent.tools())).zip(agent.max_tier());
-        let ids = start.map(|(tools, ceiling)| fleet.cut(agent, tools, ceiling));
+        let ids = match (agent.intent(), agent.saved().or(agent.tools()), agent.max_tier()) {
+            (Some(_), Some(tools), Some(ceiling)) => Some(fleet.cut(agent, tools, ceiling)),
+            _ => None,
+        };
         let word = |id: &ToolId| Word::new(id.as_str(), record.target.span().clone());
         let keep = ids.iter().flatten().map(word).collect();
         let record = Assignment { keep, as_shipped: false, ..record.clone() };

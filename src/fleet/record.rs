@@ -6,7 +6,7 @@ use super::snapshot::Via;
 use super::{Agent, Fleet};
 use crate::hosts::{self, Plugin};
 use crate::model::AgentId;
-use crate::store::assignments::{Address, EVERY_AGENT, Lists, Record};
+use crate::store::assignments::{Address, Assignment, EVERY_AGENT, Lists, Record, Target};
 
 impl Fleet {
     /// A record that will find `agent` again, on any machine and after a reinstall.
@@ -82,4 +82,12 @@ impl Fleet {
             )
         })
     }
+}
+
+/// Whether `record` is for `plugin`: by name, and by host and marketplace where it gives them.
+pub(super) fn is_for_plugin(record: &Assignment, plugin: &Plugin) -> bool {
+    let Target::Plugin { plugin: name, marketplace, .. } = &record.target else { return false };
+    plugin.name == **name
+        && marketplace.as_deref().is_none_or(|own| plugin.marketplace.as_deref() == Some(own))
+        && record.host.as_deref().is_none_or(|own| own == plugin.host.id().name())
 }

@@ -19,7 +19,7 @@ impl Fleet {
         let projects = self.agents.iter().map(|it| &it.project).chain([&self.snapshot.workspace]);
         let projects = projects.filter(|project| seen.insert(&project.machine.root));
         let servers = projects.flat_map(|project| &project.servers.all).chain(&own);
-        knowing(&self.context().machine, self.plugins(), servers)
+        build_redactor(&self.context().machine, self.plugins(), servers)
     }
 }
 
@@ -29,10 +29,10 @@ pub fn redactor_for<'a>(machine: &Machine, paths: impl IntoIterator<Item = &'a P
     let paths: BTreeSet<&Path> = paths.into_iter().collect();
     let own = paths.into_iter().filter_map(header_with_servers).flat_map(|it| servers_in(&it));
     let servers: Vec<_> = Servers::load(machine, &setups).all.into_iter().chain(own).collect();
-    knowing(machine, &hosts::plugins(&setups), servers.iter())
+    build_redactor(machine, &hosts::plugins(&setups), servers.iter())
 }
 
-fn knowing<'a>(
+fn build_redactor<'a>(
     machine: &Machine,
     plugins: &[Arc<Plugin>],
     servers: impl Iterator<Item = &'a Server>,

@@ -23,7 +23,7 @@ impl Fleet {
         };
         let mut entries: Vec<&Server> = all.iter().filter(is_meant).collect();
         // An agent's own server ranks last, since no flag could choose between it and its host's.
-        let rank = |it: &Server| (!it.enabled, !it.faults.is_empty(), self.is_an_agents(it));
+        let rank = |it: &Server| (!it.enabled, !it.faults.is_empty(), self.is_defined_by_agent(it));
         let best = entries.iter().map(|it| rank(it)).min();
         entries.retain(|it| Some(rank(it)) == best);
         match distinct(entries.iter().copied())[..] {
@@ -46,7 +46,7 @@ impl Fleet {
         configured.chain(self.on_this_machine().flat_map(Agent::own_servers)).collect()
     }
 
-    fn is_an_agents(&self, server: &Server) -> bool {
+    fn is_defined_by_agent(&self, server: &Server) -> bool {
         !self.servers().all.iter().any(|it| it.path == server.path)
     }
 

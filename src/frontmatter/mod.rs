@@ -8,23 +8,23 @@
 //!
 //! What a host makes of a header is another question, which each host answers with [`Keys`].
 
-mod anchor;
 mod broken;
 mod compare;
 mod dialect;
 mod fields;
 mod head;
 mod header;
+mod header_field;
 mod keys;
 mod layout;
 mod mentions;
 mod patch;
+mod placement;
 mod refusal;
 mod rule_fields;
 mod rule_text;
 pub mod rules;
 pub mod scan;
-mod setting;
 mod step;
 #[cfg(test)]
 mod tests;

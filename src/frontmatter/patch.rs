@@ -19,8 +19,8 @@ pub struct Patch {
 impl Patch {
     pub(super) fn new(header: &Header, tools: &Tools) -> Self {
         if header.dialect == Dialect::Rules {
-            let idle = || Self::of_step(Step::new(header, header.entry_text(), false));
-            return Self::of_steps(rule_steps(header, tools)).unwrap_or_else(idle);
+            let noop = || Self::of_step(Step::new(header, header.entry_text(), false));
+            return Self::of_steps(rule_steps(header, tools)).unwrap_or_else(noop);
         }
         let kept = tools.listed().and_then(|tools| layout::edited(header, tools));
         let has_whole_lines = kept.is_some();
@@ -81,7 +81,7 @@ fn rule_steps(header: &Header, tools: &Tools) -> Vec<Step> {
     for (key, value) in values {
         let Ok(at_key) = header.clone().at_key(Some(key)) else { break };
         let step = Step::new(&at_key, value.map(|it| rule_text::entry(&at_key, it)), false);
-        if !step.is_idle() {
+        if !step.is_noop() {
             header = with_text(&header, &step.preview(&at_key)).unwrap_or(header);
             steps.push(step);
         }

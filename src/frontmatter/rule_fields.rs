@@ -47,10 +47,11 @@ impl Header {
 
     /// The name in each rule, with its place, and whether that rule denies the tool.
     pub fn rule_names(&self) -> Vec<(Word, bool)> {
+        if self.dialect != Dialect::Rules {
+            return Vec::new();
+        }
         let (text, mut names) = (self.head.text(), Vec::new());
-        for (key, field) in
-            self.rule_fields().into_iter().filter(|_| self.dialect == Dialect::Rules)
-        {
+        for (key, field) in self.rule_fields() {
             let Ok(value) = read(text, key, field) else { continue };
             let denies = |it: &Node| it.as_str() == Some(DENY) || it.as_bool() == Some(false);
             let placed = |name: &Word| Word::new(name.text.clone(), shifted(&name.span, field));

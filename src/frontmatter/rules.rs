@@ -3,7 +3,7 @@
 //! `"*": deny` followed by nothing but `allow` is a list, and its ids are the allowed keys. In any
 //! other map order matters, so the whole of it is one id: its own text, on one line.
 
-use super::dialect::{double_quoted, is_plain};
+use super::dialect::is_plain;
 use crate::model::{ToolId, ToolSet, Word, words};
 use crate::syntax::{Node, Value, yaml};
 
@@ -25,9 +25,13 @@ pub struct Rules(pub(super) Vec<(Word, Node)>);
 impl Rules {
     /// `None` unless `id` is a whole map, and a valid one.
     pub fn parse(id: &str) -> Option<Self> {
-        let root = words::is_rules(id).then(|| yaml::parse(&format!("{{{id}}}")).ok())??;
-        let fields = root.as_map().filter(|_| root.repeated_key().is_none())?;
-        let is_sound = fields.iter().all(|(key, value)| fault(key, value).is_none());
+        if !words::is_rules(id) {
+            return None;
+        }
+        let root = yaml::parse(&format!("{{{id}}}")).ok()?;
+        let fields = root.as_map()?;
+        let is_sound = root.repeated_key().is_none()
+            && fields.iter().all(|(key, value)| fault(key, value).is_none());
         is_sound.then(|| Self::of_fields(fields.to_vec()))
     }
 
@@ -233,6 +237,6 @@ pub(super) fn scalar(text: &str) -> String {
     if is_plain(text, "") && !text.contains([' ', '*']) {
         text.to_owned()
     } else {
-        double_quoted(text)
+        yaml::double_quoted(text)
     }
 }

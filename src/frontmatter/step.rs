@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::anchor::Anchor;
 use super::head::FENCE;
+use super::placement::Placement;
 use super::{Conflict, Dialect, Header};
 use crate::model::Span;
 
@@ -16,7 +16,7 @@ pub(super) struct Step {
     old: Side,
     new: Side,
     #[serde(rename = "place")]
-    anchor: Anchor,
+    placement: Placement,
     /// Both entries include the rest of their last line, since a comment there is an item's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     has_whole_lines: bool,
@@ -57,10 +57,17 @@ impl Step {
             (None, _) => Side::NoKey,
         };
         let key = (header.dialect.keys().len() > 1).then(|| header.key.to_owned());
-        Self { dialect: header.dialect, key, old, new, anchor: Anchor::of(header), has_whole_lines }
+        Self {
+            dialect: header.dialect,
+            key,
+            old,
+            new,
+            placement: Placement::of(header),
+            has_whole_lines,
+        }
     }
 
-    pub fn is_idle(&self) -> bool {
+    pub fn is_noop(&self) -> bool {
         self.old == self.new
     }
 
@@ -135,7 +142,7 @@ impl Step {
             }
             (Some(old), _) => only(old.extent.clone()),
             (None, Side::Entry(_)) => {
-                let (at, indent, ending) = self.anchor.find(header);
+                let (at, indent, ending) = self.placement.find(header);
                 let newline = header.head.newline;
                 let fence = if header.head.exists() { "" } else { &format!("{FENCE}{newline}") };
                 let (before, after) = (format!("{fence}{indent}"), format!("{ending}{fence}"));

@@ -57,7 +57,7 @@ pub fn unclosed(text: &str, open: usize) -> Refusal {
     Refusal::new(agent::UNCLOSED_VALUE, open..open + 1, message)
 }
 
-fn misshapen(text: &str, at: usize, what: &str) -> Refusal {
+fn unexpected(text: &str, at: usize, what: &str) -> Refusal {
     let message = format!("expected the names of tools, but found {what}");
     Refusal::new(agent::TOOLS_FORM, scan::line(text, at).span(), message)
 }
@@ -65,7 +65,7 @@ fn misshapen(text: &str, at: usize, what: &str) -> Refusal {
 fn expect_end(text: &str, end: usize) -> Result<(), Refusal> {
     match scan::skip_filler(text, end) {
         at if at == text.len() => Ok(()),
-        at => Err(misshapen(text, at, "more text after the end of the value")),
+        at => Err(unexpected(text, at, "more text after the end of the value")),
     }
 }
 
@@ -78,8 +78,8 @@ fn flow_list(text: &str, open: usize) -> Result<Value<'_>, Refusal> {
             None => return Err(unclosed(text, open)),
             Some(b']') => return Ok(Value { form: Form::List(items), end: at + 1 }),
             Some(b',') => (at, is_separated) = (at + 1, true),
-            Some(b':') if !is_separated => return Err(misshapen(text, at, "a mapping")),
-            Some(_) if !is_separated => return Err(misshapen(text, at, "no comma before this")),
+            Some(b':') if !is_separated => return Err(unexpected(text, at, "a mapping")),
+            Some(_) if !is_separated => return Err(unexpected(text, at, "no comma before this")),
             Some(first) => {
                 expect_string(text, at)?;
                 let is_quoted = matches!(first, b'"' | b'\'');
@@ -99,8 +99,8 @@ fn flow_plain(text: &str, start: usize) -> Result<Scalar<'_>, Refusal> {
                 end = at;
                 break;
             }
-            b'[' | b'{' | b'}' => return Err(misshapen(text, at, "a bracket inside a name")),
-            b':' if scan::is_break(text, at + 1) => return Err(misshapen(text, at, "a mapping")),
+            b'[' | b'{' | b'}' => return Err(unexpected(text, at, "a bracket inside a name")),
+            b':' if scan::is_break(text, at + 1) => return Err(unexpected(text, at, "a mapping")),
             _ => {}
         }
     }
@@ -116,7 +116,7 @@ fn block_list(text: &str, first: usize) -> Result<Value<'_>, Refusal> {
     while let Some(line) = lines.next() {
         let dash = line.span().start;
         if !scan::is_item(line.content) {
-            return Err(misshapen(text, dash, "a line without `- ` in the list"));
+            return Err(unexpected(text, dash, "a line without `- ` in the list"));
         }
         let mut last = line;
         while let Some(next) =
@@ -140,9 +140,9 @@ fn block_list(text: &str, first: usize) -> Result<Value<'_>, Refusal> {
 /// Refuses what starts at `at` unless it is a string for every host.
 fn expect_string(text: &str, at: usize) -> Result<(), Refusal> {
     match text.as_bytes()[at..] {
-        [b'{', ..] => Err(misshapen(text, at, "a mapping")),
-        [b'[', ..] => Err(misshapen(text, at, "a list inside the list")),
-        [b'-', ..] if scan::is_break(text, at + 1) => Err(misshapen(text, at, "a misplaced `-`")),
+        [b'{', ..] => Err(unexpected(text, at, "a mapping")),
+        [b'[', ..] => Err(unexpected(text, at, "a list inside the list")),
+        [b'-', ..] if scan::is_break(text, at + 1) => Err(unexpected(text, at, "a misplaced `-`")),
         // A star that no name follows is meant as a wildcard.
         [b'&' | b'!', ..] | [b'*', b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
             let message = "the tools are written with a YAML anchor, alias or tag";
@@ -171,7 +171,7 @@ fn block_scalar(text: &str, start: usize) -> Result<Scalar<'_>, Refusal> {
     let first = scan::line(text, start);
     let indicator = scan::uncommented(first.content);
     if !indicator.bytes().skip(1).all(|byte| matches!(byte, b'+' | b'-' | b'1'..=b'9')) {
-        return Err(misshapen(text, start, "text on the line that opens a block"));
+        return Err(unexpected(text, start, "text on the line that opens a block"));
     }
     let block = text[first.end..].trim_ascii_end();
     let end = if block.is_empty() { start + indicator.len() } else { first.end + block.len() };
@@ -184,7 +184,7 @@ fn plain(text: &str, start: usize) -> Result<Scalar<'_>, Refusal> {
         let (at, part) = (line.span().start, scan::uncommented(line.content));
         // Hosts tolerate the colon in `Bash(git commit: *)`.
         if scan::key(part).is_some_and(|(key, _)| !key.contains('(')) {
-            return Err(misshapen(text, at, "a mapping"));
+            return Err(unexpected(text, at, "a mapping"));
         }
         expect_string(text, at)?;
         scalar.span.end = at + part.len();

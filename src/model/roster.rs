@@ -55,7 +55,7 @@ pub struct RosterTool {
     pub title: Option<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub description: String,
-    #[serde(default, skip_serializing_if = "Hints::is_silent")]
+    #[serde(default, skip_serializing_if = "Hints::is_empty")]
     pub annotations: Hints,
     #[serde(default, skip_serializing_if = "Value::is_null")]
     pub input_schema: Value,
@@ -150,7 +150,7 @@ impl Deref for RosterTools {
 }
 
 impl Hints {
-    pub fn is_silent(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 }

@@ -53,14 +53,20 @@ fn change(
             ..Approval::of(tools?)
         }),
     };
-    let after = after.map(|approval| with_facts(fleet, target.before, agent, approval));
+    let after =
+        after.map(|approval| with_shipped_and_callers(fleet, target.before, agent, approval));
     let key = snapshot.approval_key(target.before)?;
     (before != after).then_some(ApprovalChange { key, before, after })
 }
 
 /// Adds the shipped list and the callers' names now, since the write may overwrite the shipped
 /// list.
-fn with_facts(fleet: &Fleet, before: &Agent, after: &Agent, approval: Approval) -> Approval {
+fn with_shipped_and_callers(
+    fleet: &Fleet,
+    before: &Agent,
+    after: &Agent,
+    approval: Approval,
+) -> Approval {
     if before.file.editable().is_none() {
         return approval;
     }
@@ -107,7 +113,8 @@ fn migrate(fleet: &Fleet, changes: &mut Vec<ApprovalChange>) {
             if list.is_none() || snapshot.approvals().has(&key) {
                 continue;
             }
-            let after = list.clone().map(|list| with_facts(fleet, agent, agent, list));
+            let after =
+                list.clone().map(|list| with_shipped_and_callers(fleet, agent, agent, list));
             changes.push(ApprovalChange { key, before: after.clone(), after });
         }
         changes.push(ApprovalChange { key: legacy, before: None, after: None });

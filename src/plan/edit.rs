@@ -217,9 +217,9 @@ impl<T> Edit<'_, T> {
     /// Whether it changes any group, any record, or any list of an agent.
     pub fn changes_lists(&self) -> bool {
         let layout = &self.before.context().layout;
-        let is_idle = |it: &AgentEdit| matches!(&it.action, Action::Carry(new) if new.is_empty());
+        let is_noop = |it: &AgentEdit| matches!(&it.action, Action::Carry(new) if new.is_empty());
         self.files.iter().any(|it| it.path == layout.toolsets || it.path == layout.assignments)
-            || !self.agents.iter().all(is_idle)
+            || !self.agents.iter().all(is_noop)
     }
 }
 

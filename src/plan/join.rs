@@ -39,7 +39,7 @@ impl<T> Plan<T> {
             (true, true) => None,
             _ => self.without_blockers.or(project.without_blockers),
         };
-        let (layout, writes) = match (self.writes.is_idle(), project.writes.is_idle()) {
+        let (layout, writes) = match (self.writes.is_noop(), project.writes.is_noop()) {
             (true, _) => (project.layout, project.writes),
             (false, true) => (self.layout, self.writes),
             (false, false) => (self.layout, self.writes.with(project.layout, project.writes)),
@@ -61,7 +61,7 @@ impl Writes {
         self.agents.is_empty() && self.files.is_empty()
     }
 
-    fn is_idle(&self) -> bool {
+    fn is_noop(&self) -> bool {
         self.changes_no_file()
             && self.approvals.is_empty()
             && self.clones.is_empty()

@@ -12,7 +12,10 @@ use crate::model::{Delta, Finding, Severity, ToolId, Tools, words};
 /// Refuses a new name that the agent's host rejects, and a list in a header that takes none.
 pub fn unloads(context: &Context, target: &Target<'_>) -> Option<Finding> {
     let (agent, host) = (target.after, target.after.host);
-    let tools = target.new.file.as_ref().filter(|_| host.quirks().is_strict)?;
+    if !host.quirks().is_strict {
+        return None;
+    }
+    let tools = target.new.file.as_ref()?;
     let lacks = |list: &Tools, id: &ToolId| !list.listed().is_some_and(|ids| ids.contains(id));
     // An update may have put it into the file, so it is also new if the intent lacked it.
     let is_new = |id| {
@@ -42,8 +45,10 @@ pub fn unloads(context: &Context, target: &Target<'_>) -> Option<Finding> {
 }
 
 pub fn asks_again(Target { after: agent, action, new, .. }: &Target<'_>) -> Option<Finding> {
-    let (host, tools) =
-        (agent.host, new.file.as_ref().filter(|_| agent.host.quirks().asks_after_edits)?);
+    let (host, tools) = (agent.host, new.file.as_ref()?);
+    if !host.quirks().asks_after_edits {
+        return None;
+    }
     let is_edited = !agent.file.editable()?.header.is_settled_on(tools);
     (is_edited && agent.place(host)?.scope == Scope::Workspace).then(|| {
         let exception = match action {
@@ -62,13 +67,11 @@ pub fn asks_again(Target { after: agent, action, new, .. }: &Target<'_>) -> Opti
 /// Refuses a new restriction under a key that the installed version does not read.
 pub fn ignored(fleet: &Fleet, target: &Target<'_>) -> Option<Finding> {
     let (agent, host) = (target.after, target.after.host);
-    let is_new = |tools: &&Tools| ![agent.tools(), agent.saved()].contains(&Some(tools));
-    let tools = target
-        .new
-        .file
-        .as_ref()
-        .filter(is_new)
-        .filter(|_| host.rule_maps().is_some() && !target.goes_back())?;
+    let tools = target.new.file.as_ref()?;
+    let is_new = ![agent.tools(), agent.saved()].contains(&Some(tools));
+    if !is_new || host.rule_maps().is_none() || target.goes_back() {
+        return None;
+    }
     let header = agent.header_with(tools)?;
     let reading = agent.reading(host, header.text());
     let flaws = host.pitfalls(&agent.judged_place(host), &reading.keys, agent.speller());

@@ -195,7 +195,8 @@ pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
     for roster in before.store.rosters.iter().chain(after.store.rosters.iter()) {
         for tool in roster.tools.iter() {
             let leaf = roster.leaf(tool);
-            let was = before.tier_of_leaf(&leaf).unwrap_or_else(|| presumed(&roster.server, tool));
+            let was =
+                before.tier_of_leaf(&leaf).unwrap_or_else(|| presumed_tier(&roster.server, tool));
             let is = after.tier_of_leaf(&leaf);
             tiers.entry(leaf).or_insert((was, is));
         }
@@ -204,7 +205,10 @@ pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
     for leaf in members.flat_map(|group| &group.members).map(|member| Leaf::from(&**member)) {
         let by_name = || {
             let ServerTool { server, tool } = leaf.server_tool()?;
-            Some(presumed(server, &RosterTool { name: tool.to_owned(), ..RosterTool::default() }))
+            Some(presumed_tier(
+                server,
+                &RosterTool { name: tool.to_owned(), ..RosterTool::default() },
+            ))
         };
         if let Some(is) = after.tier_of_leaf(&leaf)
             && let Some(was) = before.tier_in_any_host(&leaf).or_else(by_name)
@@ -227,7 +231,7 @@ pub fn lowered_tiers(before: &Fleet, after: &Fleet) -> Vec<Finding> {
 
 /// The minimum tier of a new tool. Its description and hints come from the calling agent, so its
 /// name is also classified alone.
-fn presumed(server: &str, tool: &RosterTool) -> Tier {
+fn presumed_tier(server: &str, tool: &RosterTool) -> Tier {
     let by_name = RosterTool { name: tool.name.clone(), ..RosterTool::default() };
     classify(server, tool).tier.max(classify(server, &by_name).tier)
 }

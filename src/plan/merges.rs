@@ -1,24 +1,25 @@
 //! Where a host merges the files of one name, a write to one of them changes all.
 
 use super::target::Target;
-use crate::fleet::{Agent, Fleet, Held};
+use crate::fleet::Fleet;
 use crate::model::codes::rule::MERGED;
-use crate::model::{Finding, Severity, Tools, words};
+use crate::model::{Finding, Severity, words};
 
 /// A note that names the namesakes, and an error for each whose ceiling the write would pass.
 pub fn check(fleet: &Fleet, target: &Target<'_>) -> Vec<Finding> {
     let agent = target.after;
-    let Some((old, new)) =
-        agent.tools().zip(target.new.file.as_ref()).filter(|(old, new)| old != new)
-    else {
+    let (Some(old), Some(new)) = (agent.tools(), &target.new.file) else {
         return Vec::new();
     };
+    if old == new {
+        return Vec::new();
+    }
     let others = fleet.merged_with(agent, agent.host);
     if others.is_empty() {
         return Vec::new();
     }
-    let had = held(fleet, agent, old);
-    let mut gained = held(fleet, agent, new);
+    let had = fleet.held_with(agent, old, agent.host);
+    let mut gained = fleet.held_with(agent, new, agent.host);
     gained.retain(|it| !had.contains(it));
     let breaches = others
         .iter()
@@ -32,9 +33,4 @@ pub fn check(fleet: &Fleet, target: &Target<'_>) -> Vec<Finding> {
         agent.id
     );
     breaches.chain([agent.finding(MERGED, message).with_severity(Severity::Info)]).collect()
-}
-
-fn held(fleet: &Fleet, agent: &Agent, tools: &Tools) -> Vec<Held> {
-    let Some(header) = agent.header_with(tools) else { return Vec::new() };
-    fleet.held_in_any(agent, &fleet.counted_accesses(agent, header.text(), agent.host))
 }

@@ -37,12 +37,12 @@ pub fn notes<T>(edit: &Edit<'_, T>, changes: &[ApprovalChange]) -> Vec<Finding> 
         let change = changes.iter().find(|change| change.key == policy.key())?;
         let terms = change.after.as_ref()?.policy.as_ref()?;
         let record = policy.record;
-        let gift = match terms.max_tier {
+        let effect = match terms.max_tier {
             Some(tier) if terms.as_shipped => format!("keep only their tools up to tier {tier}"),
             _ if record.groups.is_empty() && record.keep.is_empty() => "get no tools".to_owned(),
             _ => format!("get {}", words::some_of(record.groups.iter().chain(&record.keep), 8)),
         };
-        let message = format!("future agents of `{}` {gift}", policy.plugin);
+        let message = format!("future agents of `{}` {effect}", policy.plugin);
         Some(Finding::new(APPLIED, message).named(policy.pattern()))
     };
     edit.after().policies().filter_map(note).collect()

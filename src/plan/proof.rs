@@ -18,15 +18,17 @@ pub fn revoked(
     tools: Option<&Tools>,
     revoked: &LeafSet,
 ) -> Vec<Finding> {
-    let Some(header) = tools.filter(|_| !revoked.is_empty()).and_then(|it| agent.header_with(it))
-    else {
+    if revoked.is_empty() {
+        return Vec::new();
+    }
+    let Some(header) = tools.and_then(|it| agent.header_with(it)) else {
         return Vec::new();
     };
     let mut findings = Vec::new();
     for host in agent.readers() {
         let accesses = fleet.counted_accesses(agent, header.text(), host);
         let is_owner = host == agent.host;
-        if let Some(loss) = accesses.first().and_then(|it| it.loss.as_ref()).filter(|_| is_owner) {
+        if is_owner && let Some(loss) = accesses.first().and_then(|it| it.loss.as_ref()) {
             findings.push(loss.finding(TOOLS_LOST, "whatever is revoked, "));
             continue;
         }
@@ -127,20 +129,17 @@ pub fn wider_elsewhere(
     tools: &Tools,
 ) -> Vec<(&'static dyn Host, Vec<Held>)> {
     let earlier = || [agent.tools(), agent.saved()].into_iter().flatten();
-    if earlier().any(|old| old == tools || *old == Tools::All) {
+    if *tools == Tools::All || earlier().any(|old| old == tools || *old == Tools::All) {
         return Vec::new();
     }
-    let held = |host, tools: &Tools| {
-        let Some(header) = agent.header_with(tools) else { return Vec::new() };
-        fleet.held_in_any(agent, &fleet.counted_accesses(agent, header.text(), host))
-    };
-    let gains = |host| {
-        let had: LeafSet = earlier().flat_map(|old| held(host, old)).map(|it| it.tool).collect();
-        let mut gains = fleet.beyond_list(agent, tools, held(host, tools));
+    let gains = |host: &'static dyn Host| {
+        let had: LeafSet =
+            earlier().flat_map(|old| fleet.held_with(agent, old, host)).map(|it| it.tool).collect();
+        let mut gains = fleet.beyond_list(agent, tools, fleet.held_with(agent, tools, host));
         gains.retain(|held| !had.contains(&held.tool));
         (host, gains)
     };
-    agent.guests().filter(|_| *tools != Tools::All).map(gains).collect()
+    agent.guests().map(gains).collect()
 }
 
 /// A built-in goes by the host's name for it, which is the one in the line to change.

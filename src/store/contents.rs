@@ -38,7 +38,7 @@ impl Store {
             || toolsets(&layout.toolsets, read(&layout.toolsets)),
             || assignments(&layout.assignments, read(&layout.assignments)),
         );
-        if let Some((root, file)) = layout.project.as_ref().zip(assignments.as_mut()) {
+        if let (Some(root), Some(file)) = (&layout.project, &mut assignments) {
             root.confine(file);
         }
         Self {

@@ -25,7 +25,7 @@ fn parse(
     }
     parser(source.text()).map_err(|SyntaxError { message, span }| {
         let (_, line) = source.line_at(span.start);
-        let remedy = invisible_slip(&source.text()[..line.end])
+        let remedy = no_break_space_remedy(&source.text()[..line.end])
             .or_else(|| remedy(&source.text()[line], &message))
             .unwrap_or(SYNTAX.remedy);
         Finding::new(SYNTAX, message).at(source, &span).with_remedy(remedy)
@@ -33,7 +33,7 @@ fn parse(
 }
 
 /// Text copied from a web page can have a no-break space, at which a parser fails a line late.
-fn invisible_slip(through_fault: &str) -> Option<&'static str> {
+fn no_break_space_remedy(through_fault: &str) -> Option<&'static str> {
     let has_one = through_fault.lines().rev().take(2).any(|line| line.contains(":\u{a0}"));
     has_one
         .then_some("retype the space after `:` here or on the line above: it is a no-break space")
@@ -97,7 +97,7 @@ mod tests {
     use crate::store::shape::assert_findings;
 
     #[test]
-    fn slips_in_yaml_get_their_own_remedy() {
+    fn common_yaml_errors_get_their_own_remedy() {
         assert_findings(
             |text| Vec::from_iter(yaml(&Source::new("a", text)).err()),
             &[
@@ -123,7 +123,7 @@ mod tests {
     }
 
     #[test]
-    fn slips_in_jsonc_get_their_own_remedy() {
+    fn common_jsonc_errors_get_their_own_remedy() {
         assert_findings(
             |text| Vec::from_iter(jsonc(&Source::new("a", text)).err()),
             &[

@@ -162,12 +162,12 @@ mod tests {
     }
 
     #[test]
-    fn strangers_in_the_store_are_not_tracked() {
+    fn other_files_in_the_store_are_not_tracked() {
         let layout = Layout::new("store".into());
         let tracked = |name: &str| layout.tracked_name(&layout.dir.join(name));
         assert_eq!(tracked("agent-states/eng.json").as_deref(), Some("agent-states/eng.json"));
-        for stranger in [".env", "agent-states/notes.txt", "agent-states/deep/eng.json"] {
-            assert_eq!(tracked(stranger), None);
+        for other in [".env", "agent-states/notes.txt", "agent-states/deep/eng.json"] {
+            assert_eq!(tracked(other), None);
         }
     }
 }

@@ -132,10 +132,10 @@ impl ProjectRoot {
                 Some("a flat entry could mean any agent on this machine".to_owned())
             }
             Target::Plugin { .. } => Some("a plugin is no part of the project".to_owned()),
-            Target::File(text) if self.names(text) && !is_markdown(&self.expand(text)) => {
+            Target::File(text) if self.is_inside(text) && !is_markdown(&self.expand(text)) => {
                 Some(format!("`{text}` is not a markdown file"))
             }
-            Target::File(text) => (!self.names(text)).then(|| leaves(text)),
+            Target::File(text) => (!self.is_inside(text)).then(|| outside_message(text)),
         };
         let faults: Vec<_> = file.agents.par_iter().map(|record| judge(&record.target)).collect();
         for (record, fault) in std::mem::take(&mut file.agents).into_iter().zip(faults) {
@@ -146,17 +146,18 @@ impl ProjectRoot {
             file.findings
                 .push(Finding::new(OUTSIDE, message).at(&file.source, record.target.span()));
         }
-        for dir in file.discover_dirs.extract_if(.., |dir| !self.names(dir)) {
-            file.findings.push(Finding::new(OUTSIDE, leaves(&dir)).at(&file.source, &dir.span));
+        for dir in file.discover_dirs.extract_if(.., |dir| !self.is_inside(dir)) {
+            file.findings
+                .push(Finding::new(OUTSIDE, outside_message(&dir)).at(&file.source, &dir.span));
         }
     }
 
-    fn names(&self, text: &str) -> bool {
+    fn is_inside(&self, text: &str) -> bool {
         !text.starts_with(['~', '/', '\\']) && self.holds(&self.expand(text))
     }
 }
 
-fn leaves(text: &Word) -> String {
+fn outside_message(text: &Word) -> String {
     format!("`{text}` is not a path from the project's root to a place inside it")
 }
 

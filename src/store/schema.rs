@@ -5,6 +5,7 @@
 
 use serde_json::{Value, json};
 
+use super::checks::{PROBE_TYPES, SECTIONS};
 use crate::hosts;
 use crate::model::Tier;
 
@@ -106,10 +107,7 @@ pub fn roster() -> Value {
 
 pub fn checks() -> Value {
     let mut probe = closed(json!({
-        "type": {"enum": [
-            "command-exists", "path-exists", "path-is-dir", "path-is-file", "json-valid",
-            "text-contains", "text-not-contains", "file-writable", "file-size-above", "glob-count",
-        ]},
+        "type": {"enum": PROBE_TYPES},
         "cmd": text("The command to find on PATH"),
         "path": text("A path, which may hold {home}, {root} or {store}"),
         "required": flag("A missing file fails the rule"),
@@ -123,7 +121,7 @@ pub fn checks() -> Value {
     probe["required"] = json!(["type"]);
     let rule = json!({
         "id": text("Unique in this file"),
-        "section": {"enum": ["env", "profile", "session", "catalog"]},
+        "section": {"enum": SECTIONS},
         "severity": {"enum": ["error", "warn"]},
         "title": text("What the rule expects"),
         "detailFail": text("The message when it fails"),

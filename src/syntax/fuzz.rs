@@ -6,7 +6,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 /// Text that means something to some parser.
-const SCRAPS: &[&str] = &[
+const TOKENS: &[&str] = &[
     "",
     "\n",
     "\r",
@@ -54,21 +54,21 @@ pub fn config() -> ProptestConfig {
 /// One of `samples`, with a few ranges replaced by a token, a random byte or another range.
 pub fn mutated(samples: Vec<String>) -> impl Strategy<Value = Vec<u8>> {
     let patch = prop_oneof![
-        4 => select(SCRAPS).prop_map(|scrap| Patch::Bytes(scrap.into())),
+        4 => select(TOKENS).prop_map(|token| Patch::Bytes(token.into())),
         1 => any::<u8>().prop_map(|byte| Patch::Bytes(vec![byte])),
         2 => (any::<Index>(), 1..120usize).prop_map(|(from, length)| Patch::Copy(from, length)),
     ];
     (select(samples), vec((any::<Index>(), 0..4usize, patch), 1..5)).prop_map(|(sample, edits)| {
         let mut bytes = sample.into_bytes();
         for (at, length, patch) in edits {
-            let stretch = |at: Index, length: usize| {
+            let range = |at: Index, length: usize| {
                 let start = at.index(bytes.len() + 1);
                 start..bytes.len().min(start + length)
             };
-            let old = stretch(at, length);
+            let old = range(at, length);
             let new = match patch {
                 Patch::Bytes(new) => new,
-                Patch::Copy(from, length) => bytes[stretch(from, length)].to_vec(),
+                Patch::Copy(from, length) => bytes[range(from, length)].to_vec(),
             };
             bytes.splice(old, new);
         }

@@ -115,7 +115,10 @@ pub(super) fn expect_bounded(text: &str) -> Result<(), SyntaxError> {
     }
     let mut values =
         tokens(text).filter(|(it, _)| !matches!(it, CloseBrace | CloseBracket | Colon | Comma));
-    values.nth(MAX_VALUES).map_or(Ok(()), |(_, span)| Err(SyntaxError::too_many(span)))
+    match values.nth(MAX_VALUES) {
+        Some((_, span)) => Err(SyntaxError::too_many(span)),
+        None => Ok(()),
+    }
 }
 
 /// The tokens up to the first syntax error, which a parser then reports.

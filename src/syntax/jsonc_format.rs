@@ -162,7 +162,6 @@ fn on_one_line(pieces: &[Piece], written: &str) -> Option<(String, usize)> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -245,11 +244,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::syntax::fuzz::config())]
 
         #[test]
         fn values_and_comments_survive_and_a_second_run_changes_nothing(

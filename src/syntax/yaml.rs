@@ -265,6 +265,20 @@ pub(super) fn plain(text: &str) -> Value {
     }
 }
 
+/// Whether `c` can be written only as an escape in double quotes.
+pub fn needs_escape(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+pub fn double_quoted(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if needs_escape(c) => format!("\\u{:04X}", u32::from(c)),
+        _ => c.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
 fn reword(error: &ScanError, text: &str) -> SyntaxError {
     let mut start = text.floor_char_boundary(error.marker().byte_offset().unwrap_or_default());
     if matches!(error.kind(), ErrorKind::TabInPlainScalar) {

@@ -133,7 +133,7 @@ pub fn without_evident_secrets(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let clean = then(LOGIN.replace_all(text, |it: &Captures<'_>| hide(it, is_password)), |text| {
-        LABELLED.replace_all(text, |it: &Captures<'_>| hide(it, is_made_up))
+        LABELLED.replace_all(text, |it: &Captures<'_>| hide(it, looks_random))
     });
     if clean == text { text.into() } else { clean }
 }
@@ -149,7 +149,7 @@ fn is_password(value: &str) -> bool {
 }
 
 /// Whether letters and digits alternate as in a random token, unlike in `base64` or `v2-token`.
-fn is_made_up(value: &str) -> bool {
+fn looks_random(value: &str) -> bool {
     let kinds: Vec<bool> =
         value.bytes().filter(u8::is_ascii_alphanumeric).map(|it| it.is_ascii_digit()).collect();
     let turns = kinds.windows(2).filter(|pair| pair[0] != pair[1]).count();

@@ -3,12 +3,14 @@
 mod edit;
 #[cfg(test)]
 mod edit_tests;
+mod meaning;
 mod record;
 mod rewrite;
 #[cfg(test)]
 mod tests;
 
-pub use edit::{Address, Lists, Record, RecordEdit};
+pub use edit::RecordEdit;
+pub use meaning::{Address, Lists, Record};
 
 use std::sync::Arc;
 
@@ -102,7 +104,7 @@ impl Assignments {
                 (_, AGENTS | DISCOVER_DIRS) if value.is_null() => {}
                 (_, AGENTS) => self.read_records(source, &mut shape, field),
                 (_, DISCOVER_DIRS) => self.discover_dirs = record::paths(&mut shape, field),
-                _ => report_stranger(&mut shape, field),
+                _ => report_unknown_key(&mut shape, field),
             }
         }
         self.findings.append(&mut shape.findings);
@@ -138,7 +140,7 @@ impl Assignments {
 }
 
 /// Reports a top-level key that a file of records cannot have.
-fn report_stranger(shape: &mut Shape<'_>, (key, value): &Field) {
+fn report_unknown_key(shape: &mut Shape<'_>, (key, value): &Field) {
     if record::KEYS.contains(&&**key) {
         let message = format!("`{key}` is outside any record");
         shape.report(BAD_VALUE, &key.span, message, "indent it under a record of `agents:`");

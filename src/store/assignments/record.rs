@@ -30,7 +30,7 @@ pub fn read(source: &Source, node: &Node) -> Result<Assignment, Vec<Finding>> {
         return Err(shape.findings);
     };
     let fields = shape.distinct(fields);
-    let mut record = Record { shape, fields, start: &first_key.span };
+    let mut record = RecordReader { shape, fields, start: &first_key.span };
     record.check_keys();
     let target = record.target();
     let (id, host) = (record.name("id"), record.name("host"));
@@ -70,13 +70,13 @@ fn printable(shape: &mut Shape<'_>, word: Word) -> Option<Word> {
     None
 }
 
-struct Record<'a> {
+struct RecordReader<'a> {
     shape: Shape<'a>,
     fields: Vec<&'a Field>,
     start: &'a Span,
 }
 
-impl<'a> Record<'a> {
+impl<'a> RecordReader<'a> {
     fn field(&self, key: &str) -> Option<&'a Field> {
         self.fields.iter().copied().find(|(name, _)| name.text == key)
     }

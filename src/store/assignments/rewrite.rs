@@ -1,8 +1,8 @@
 //! The text of the assignments after an edit.
 
-use super::edit::{Head, Meaning};
+use super::meaning::{Head, Meaning};
 use super::{AGENTS, Address, Assignments, Form, Lists, Record};
-use crate::syntax::yaml_edit::{Changes, Editor, Fresh};
+use crate::syntax::yaml_edit::{Changes, Editor, Fragment};
 use crate::syntax::{Node, SyntaxError};
 
 const GROUPS: &str = "groups";
@@ -33,9 +33,9 @@ pub fn edited(
         }
     }
     if list.is_none() && added.iter().any(|(_, new)| matches!(new.head, Head::Record { .. })) {
-        changes.push(Fresh::entry(
+        changes.push(Fragment::entry(
             AGENTS,
-            Fresh::List(added.iter().map(|(_, new)| written(new)).collect()),
+            Fragment::List(added.iter().map(|(_, new)| written(new)).collect()),
         ));
     } else {
         added.iter().for_each(|(at, new)| changes.insert(*at, written(new)));
@@ -60,7 +60,7 @@ fn set_lists(editor: &mut Editor, record: &Node, old: &Lists, new: &Lists) {
     let find = |key: &str| entries.iter().enumerate().find(|(_, (name, _))| name.text == key);
     // Without its own key, a record would get the value that `<<` brings.
     let inherits = find("<<").is_some();
-    let (mut gone, mut come) = (Vec::new(), Vec::new());
+    let (mut gone, mut incoming) = (Vec::new(), Vec::new());
     for ((key, before), (_, after)) in keyed(old).into_iter().zip(keyed(new)) {
         let is_needed = is_written(key, after, new);
         match find(key) {
@@ -68,31 +68,33 @@ fn set_lists(editor: &mut Editor, record: &Node, old: &Lists, new: &Lists) {
             Some((at, _)) if !is_needed && !inherits => gone.push(at),
             Some((_, entry)) => editor.set_names(record, entry, before, after),
             None if before == after && is_needed == is_written(key, before, old) => {}
-            None if is_needed || inherits => come.push(Fresh::entry(key, Fresh::names(after))),
+            None if is_needed || inherits => {
+                incoming.push(Fragment::entry(key, Fragment::names(after)))
+            }
             None => {}
         }
     }
     match find(UNRESTRICTED) {
         _ if old.unrestricted == new.unrestricted => {}
         Some((at, _)) if !new.unrestricted && !inherits => gone.push(at),
-        Some((_, entry)) => editor.set(record, entry, &Fresh::flag(new.unrestricted)),
-        None => come.push(Fresh::entry(UNRESTRICTED, Fresh::flag(new.unrestricted))),
+        Some((_, entry)) => editor.set(record, entry, &Fragment::flag(new.unrestricted)),
+        None => incoming.push(Fragment::entry(UNRESTRICTED, Fragment::flag(new.unrestricted))),
     }
-    match (find(MAX_TIER), new.max_tier.map(|tier| Fresh::text(tier.name()))) {
+    match (find(MAX_TIER), new.max_tier.map(|tier| Fragment::text(tier.name()))) {
         _ if old.max_tier == new.max_tier => {}
         (Some((_, entry)), Some(tier)) => editor.set(record, entry, &tier),
         (Some((at, _)), None) => gone.push(at),
-        (None, tier) => come.extend(tier.map(|tier| Fresh::entry(MAX_TIER, tier))),
+        (None, tier) => incoming.extend(tier.map(|tier| Fragment::entry(MAX_TIER, tier))),
     }
     // A new key takes the place of one that goes, and with it that line's comment.
-    let (mut changes, mut come) = (Changes::default(), come.into_iter());
+    let (mut changes, mut incoming) = (Changes::default(), incoming.into_iter());
     for at in gone {
-        match come.next() {
+        match incoming.next() {
             Some(entry) => changes.replace(at, entry),
             None => changes.remove(at),
         }
     }
-    come.for_each(|entry| changes.push(entry));
+    incoming.for_each(|entry| changes.push(entry));
     editor.change_map(record, changes);
 }
 
@@ -106,20 +108,21 @@ fn is_written(key: &str, names: &[String], lists: &Lists) -> bool {
     !names.is_empty() || (key == GROUPS && !says_otherwise)
 }
 
-fn written(Meaning { head: named, lists, .. }: &Meaning) -> Fresh {
+fn written(Meaning { head: named, lists, .. }: &Meaning) -> Fragment {
     let mut entries = match named {
-        Head::Flat(name) => return Fresh::entry(name, Fresh::names(&lists.groups)),
+        Head::Flat(name) => return Fragment::entry(name, Fragment::names(&lists.groups)),
         Head::Record { address, id, host } => head(address, id, host),
     };
     let needed = keyed(lists).into_iter().filter(|(key, names)| is_written(key, names, lists));
-    entries.extend(needed.map(|(key, names)| Fresh::entry(key, Fresh::names(names))));
-    entries.extend(lists.unrestricted.then(|| Fresh::entry(UNRESTRICTED, Fresh::flag(true))));
-    entries.extend(lists.max_tier.map(|tier| Fresh::entry(MAX_TIER, Fresh::text(tier.name()))));
-    Fresh::Map(entries)
+    entries.extend(needed.map(|(key, names)| Fragment::entry(key, Fragment::names(names))));
+    entries.extend(lists.unrestricted.then(|| Fragment::entry(UNRESTRICTED, Fragment::flag(true))));
+    entries
+        .extend(lists.max_tier.map(|tier| Fragment::entry(MAX_TIER, Fragment::text(tier.name()))));
+    Fragment::Map(entries)
 }
 
 /// The entries that say which agent a record is for.
-fn head(address: &Address, id: &Option<String>, host: &Option<String>) -> Vec<Fresh> {
+fn head(address: &Address, id: &Option<String>, host: &Option<String>) -> Vec<Fragment> {
     let mut values = match address {
         Address::File(path) => vec![("filepath", Some(path))],
         Address::Plugin { plugin, name, marketplace } => {
@@ -133,6 +136,6 @@ fn head(address: &Address, id: &Option<String>, host: &Option<String>) -> Vec<Fr
     values.extend([("host", host.as_ref()), ("id", id.as_ref())]);
     values
         .into_iter()
-        .filter_map(|(key, text)| Some(Fresh::entry(key, Fresh::text(text?))))
+        .filter_map(|(key, text)| Some(Fragment::entry(key, Fragment::text(text?))))
         .collect()
 }

@@ -4,7 +4,7 @@ mod edit;
 mod fields;
 mod probe;
 
-pub use probe::{FileTest, PLACEHOLDERS, Probe};
+pub use probe::{FileTest, PLACEHOLDERS, PROBE_TYPES, Probe};
 
 use std::collections::HashSet;
 
@@ -16,7 +16,7 @@ use crate::model::{Finding, Severity, Source, Subject};
 use crate::syntax::{Encoding, Node};
 use fields::Fields;
 
-const SECTIONS: &[&str] = &["env", "profile", "session", "catalog"];
+pub const SECTIONS: &[&str] = &["env", "profile", "session", "catalog"];
 /// As Node.js names them.
 const SYSTEMS: &[&str] =
     &["linux", "darwin", "win32", "freebsd", "openbsd", "netbsd", "android", "sunos", "aix"];
@@ -101,7 +101,9 @@ impl Rule {
         if let Some(fields) = Fields::of(&mut shape, node, "a rule") {
             rule.fill(fields, ids);
         }
-        rule.probe.take_if(|_| shape.findings.iter().any(Finding::is_error));
+        if shape.findings.iter().any(Finding::is_error) {
+            rule.probe = None;
+        }
         let worst = if rule.applies { rule.severity } else { Severity::Warning };
         let own = |mut fault: Finding| {
             fault.severity = fault.severity.max(worst);

@@ -9,7 +9,7 @@ use crate::store::shape::Shape;
 use crate::syntax::jsonc;
 
 pub const PLACEHOLDERS: [&str; 3] = ["{home}", "{root}", "{store}"];
-const TYPES: &[&str] = &[
+pub const PROBE_TYPES: &[&str] = &[
     "command-exists",
     "path-exists",
     "path-is-dir",
@@ -62,7 +62,7 @@ impl Probe {
     }
 
     pub(super) fn read(mut fields: Fields<'_, '_, '_>) -> Option<Self> {
-        let kind = fields.required("type", |it, key| it.choice(key, TYPES, UNKNOWN_PROBE))?;
+        let kind = fields.required("type", |it, key| it.choice(key, PROBE_TYPES, UNKNOWN_PROBE))?;
         let probe = match kind {
             "command-exists" => path(&mut fields, "cmd").map(Self::Command),
             "glob-count" => Self::count(&mut fields),

@@ -39,6 +39,6 @@ impl PluginClone {
         // libgit2's binding panics on any other path.
         let is_plain =
             !name.contains('\0') && name.split('/').all(|it| !matches!(it, "" | "." | ".."));
-        is_plain.then(|| self.index.get_path(Path::new(name), 0))?
+        if is_plain { self.index.get_path(Path::new(name), 0) } else { None }
     }
 }

@@ -29,7 +29,7 @@ impl Repo {
             return Ok(unfinished("the store has unresolved conflicts", remedy));
         }
         if self.git.head_detached()? {
-            let remedy = format!("run `{git} {}`", self.way_to_a_branch()?);
+            let remedy = format!("run `{git} {}`", self.command_to_reach_a_branch()?);
             let finding = Finding::new(codes::change::GIT_DETACHED, "the store is not on a branch");
             return Ok(Some(finding.with_remedy(remedy)));
         }
@@ -60,7 +60,7 @@ impl Repo {
         Ok(None)
     }
 
-    fn way_to_a_branch(&self) -> Result<String, Error> {
+    fn command_to_reach_a_branch(&self) -> Result<String, Error> {
         if self.git.state() == State::Bisect {
             return Ok("bisect reset".to_owned());
         }

@@ -39,7 +39,7 @@ pub(super) fn write(git: &Repository, folder: &Path, objects: &[Oid]) -> Result<
     for &id in objects {
         let is_blob = odb.read_header(id)?.1 == ObjectType::Blob;
         let blob = is_blob.then(|| odb.read(id)).transpose()?;
-        builder.insert_object(id, blob.map(|blob| likeness(blob.data())).as_deref())?;
+        builder.insert_object(id, blob.map(|blob| similarity_key(blob.data())).as_deref())?;
     }
     builder.write(folder, 0)?;
     let name = builder.name()?.unwrap_or_default();
@@ -52,9 +52,9 @@ pub(super) fn write(git: &Repository, folder: &Path, objects: &[Oid]) -> Result<
 /// A name that files tend to share when they share most of their lines (a MinHash).
 ///
 /// libgit2 looks for deltas among objects of one name, and is slow to give up on unlike ones.
-fn likeness(content: &[u8]) -> String {
+fn similarity_key(content: &[u8]) -> String {
     // Shorter lines are punctuation, which all files share.
-    const TELLING: usize = 12;
-    let lines = content.split(|byte| *byte == b'\n').filter(|line| line.len() >= TELLING);
+    const SHORTEST_LINE: usize = 12;
+    let lines = content.split(|byte| *byte == b'\n').filter(|line| line.len() >= SHORTEST_LINE);
     format!("{:016x}", lines.map(xxh3_64).min().unwrap_or_default())
 }

@@ -43,7 +43,10 @@ impl Revision {
 
 /// The last moment of a day or a minute. Digits alone are the id of a commit.
 fn end_of(text: &str) -> Option<DateTime> {
-    let time: DateTime = text.parse().ok().filter(|_| text.contains('-'))?;
+    if !text.contains('-') {
+        return None;
+    }
+    let time: DateTime = text.parse().ok()?;
     match text.matches(':').count() {
         0 => Some(time.date().to_datetime(Time::MAX)),
         1 => time.with().second(59).build().ok(),

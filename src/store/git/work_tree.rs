@@ -41,7 +41,7 @@ impl WorkTree {
         let Some(commit) = find(name) else {
             let remedy = match find(&format!("origin/{name}")) {
                 Some(_) => format!("did you mean `origin/{rev}`?"),
-                None => self.way_to_fetch(name),
+                None => self.fetch_remedy(name),
             };
             let message = format!("this repository has no commit `{name}`");
             return Err(Finding::new(NO_REVISION, message).named(rev).with_remedy(remedy));
@@ -60,7 +60,7 @@ impl WorkTree {
         })
     }
 
-    fn way_to_fetch(&self, name: &str) -> String {
+    fn fetch_remedy(&self, name: &str) -> String {
         let is_shallow = self.git.is_shallow();
         let is_hex = name.bytes().all(|it| it.is_ascii_hexdigit());
         if name.contains("..") || name.contains("@{") {
@@ -130,21 +130,20 @@ impl WorkTree {
                 if kind.as_ref().is_ok_and(fs::FileType::is_dir) {
                     let name = name + "/";
                     let is_ours = tracked.below(&name).next().is_some() || !is_ignored(&name);
-                    folders
-                        .extend((is_ours && !entry.path().join(".git").exists()).then_some(name));
+                    if is_ours && !entry.path().join(".git").exists() {
+                        folders.push(name);
+                    }
                     continue;
                 }
-                let link = kind
-                    .is_ok_and(|it| it.is_symlink())
-                    .then(|| fs::read_link(entry.path()).ok())
-                    .flatten();
-                if tracked.0.contains_key(&name) || !is_ignored(&name) {
-                    entries.insert(
-                        name,
-                        link.map_or(Entry::OnDisk, |it| {
-                            Entry::Link(it.to_string_lossy().into_owned())
-                        }),
-                    );
+                if !tracked.0.contains_key(&name) && is_ignored(&name) {
+                    continue;
+                }
+                if kind.is_ok_and(|it| it.is_symlink())
+                    && let Ok(target) = fs::read_link(entry.path())
+                {
+                    entries.insert(name, Entry::Link(target.to_string_lossy().into_owned()));
+                } else {
+                    entries.insert(name, Entry::OnDisk);
                 }
             }
         }

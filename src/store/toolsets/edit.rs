@@ -139,12 +139,12 @@ fn set_members(list: &CstArray, members: &[String]) -> Option<()> {
         list.elements().iter().map(CstNode::as_string_lit).collect::<Option<_>>()?;
     let old: Vec<_> = items.iter().map(|item| item.decoded_value().ok()).collect::<Option<_>>()?;
     for step in capture_diff_slices(Algorithm::Myers, &old, members) {
-        let (tag, gone, come) = step.as_tag_tuple();
+        let (tag, gone, incoming) = step.as_tag_tuple();
         if tag == DiffTag::Equal {
             continue;
         }
         let mut gone = items[gone].iter().cloned();
-        for at in come {
+        for at in incoming {
             let member = members[at].as_str();
             match gone.next() {
                 // Replacing the node instead would take time linear in the length of the list.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Fresh, Splices};
+use super::{Fragment, Splices};
 use crate::model::Span;
 use crate::syntax::Node;
 
@@ -10,8 +10,8 @@ use crate::syntax::Node;
 #[derive(Default)]
 pub struct Changes {
     /// `None` removes the member.
-    replaced: BTreeMap<usize, Option<Fresh>>,
-    inserted: BTreeMap<usize, Vec<Fresh>>,
+    replaced: BTreeMap<usize, Option<Fragment>>,
+    inserted: BTreeMap<usize, Vec<Fragment>>,
 }
 
 impl Changes {
@@ -19,15 +19,15 @@ impl Changes {
         self.replaced.insert(at, None);
     }
 
-    pub fn replace(&mut self, at: usize, member: Fresh) {
+    pub fn replace(&mut self, at: usize, member: Fragment) {
         self.replaced.insert(at, Some(member));
     }
 
-    pub fn insert(&mut self, before: usize, member: Fresh) {
+    pub fn insert(&mut self, before: usize, member: Fragment) {
         self.inserted.entry(before).or_default().push(member);
     }
 
-    pub fn push(&mut self, member: Fresh) {
+    pub fn push(&mut self, member: Fragment) {
         self.insert(usize::MAX, member);
     }
 
@@ -39,7 +39,7 @@ impl Changes {
         self.last_kept(count).is_some()
     }
 
-    pub(super) fn added(self) -> Vec<Fresh> {
+    pub(super) fn added(self) -> Vec<Fragment> {
         self.inserted.into_values().flatten().collect()
     }
 
@@ -48,7 +48,7 @@ impl Changes {
     }
 
     /// Takes out the members that go in at `at` or later.
-    fn take_from(&mut self, at: usize) -> Vec<Fresh> {
+    fn take_from(&mut self, at: usize) -> Vec<Fragment> {
         self.inserted.split_off(&at).into_values().flatten().collect()
     }
 }
@@ -62,7 +62,7 @@ pub fn change_block(text: &mut Splices, spans: &[Span], collection: &Node, mut c
     let is_list = collection.as_list().is_some();
     let dash = if is_list { format!("-{:gap$}", "") } else { String::new() };
     let inner = format!("{next_line}{:1$}", "", dash.len());
-    let written = |member: &Fresh| format!("{dash}{}", member.block(&inner));
+    let written = |member: &Fragment| format!("{dash}{}", member.block(&inner));
 
     let appended = changes.take_from(spans.len());
     for (at, members) in &changes.inserted {

@@ -3,13 +3,13 @@
 //! The editor does not follow aliases, and YAML has more layouts than it knows. The caller reads
 //! the result back and compares it with what was meant.
 
-mod fresh;
+mod fragment;
 mod members;
 mod splices;
 
 use similar::{Algorithm, capture_diff_slices};
 
-pub use fresh::Fresh;
+pub use fragment::Fragment;
 pub use members::Changes;
 
 use super::{Node, SyntaxError, yaml};
@@ -46,7 +46,7 @@ impl<'a> Editor<'a> {
         } else if changes.keeps_any(spans.len()) {
             members::change_flow(text, &spans, changes);
         } else {
-            text.replace(map.span.clone(), Fresh::Map(changes.added()).flow());
+            text.replace(map.span.clone(), Fragment::Map(changes.added()).flow());
         }
     }
 
@@ -54,7 +54,7 @@ impl<'a> Editor<'a> {
     pub fn change_list(&mut self, map: &Node, entry @ (key, list): &Entry, changes: Changes) {
         let items = list.as_list().unwrap_or_default();
         if !changes.keeps_any(items.len()) {
-            return self.set(map, entry, &Fresh::List(changes.added()));
+            return self.set(map, entry, &Fragment::List(changes.added()));
         }
         let text = &mut self.splices;
         let is_flow = text.is_flow(list);
@@ -75,7 +75,7 @@ impl<'a> Editor<'a> {
     /// Turns the names `old` into `new`, and touches only the items that differ.
     pub fn set_names(&mut self, map: &Node, entry: &Entry, old: &[String], new: &[String]) {
         let Some(items) = entry.1.as_list().filter(|items| items.len() == old.len()) else {
-            return self.set(map, entry, &Fresh::names(new));
+            return self.set(map, entry, &Fragment::names(new));
         };
         let quote_of =
             |item: &Node| self.splices.char_at(item.span.start).filter(|c| "'\"".contains(*c));
@@ -83,24 +83,26 @@ impl<'a> Editor<'a> {
         let shared = shared.filter(|_| items.iter().all(|item| quote_of(item) == shared));
         let mut changes = Changes::default();
         for step in capture_diff_slices(Algorithm::Myers, old, new) {
-            let (gone, mut come) = (step.old_range(), new[step.new_range()].iter());
+            let (gone, mut incoming) = (step.old_range(), new[step.new_range()].iter());
             for at in gone.clone() {
-                match come.next() {
+                match incoming.next() {
                     Some(name) if *name == old[at] => {}
-                    Some(name) => changes
-                        .replace(at, Fresh::Scalar(fresh::quoted(name, quote_of(&items[at])))),
+                    Some(name) => changes.replace(
+                        at,
+                        Fragment::Scalar(fragment::quoted(name, quote_of(&items[at]))),
+                    ),
                     None => changes.remove(at),
                 }
             }
-            come.for_each(|name| {
-                changes.insert(gone.end, Fresh::Scalar(fresh::quoted(name, shared)))
+            incoming.for_each(|name| {
+                changes.insert(gone.end, Fragment::Scalar(fragment::quoted(name, shared)))
             });
         }
         self.change_list(map, entry, changes);
     }
 
     /// Gives a key of `map` another value. A comment on the key's line stays there.
-    pub fn set(&mut self, map: &Node, entry @ (key, old): &Entry, value: &Fresh) {
+    pub fn set(&mut self, map: &Node, entry @ (key, old): &Entry, value: &Fragment) {
         let text = &mut self.splices;
         let (start, end) = (text.after_key(key), text.entry_span(entry).end);
         let below = if text.is_flow(map) {
@@ -123,11 +125,11 @@ impl<'a> Editor<'a> {
 
     /// Turns each entry of the document's `map` into a record of a list under `list_key`: the
     /// entries of its head, and then its own value under `value_key`.
-    pub fn nest(&mut self, map: &Node, list_key: &str, heads: Vec<Vec<Fresh>>, value_key: &str) {
+    pub fn nest(&mut self, map: &Node, list_key: &str, heads: Vec<Vec<Fragment>>, value_key: &str) {
         let text = &mut self.splices;
         let entries = map.as_map().unwrap_or_default();
         let (Some((first, _)), Some(last)) = (entries.first(), entries.last()) else { return };
-        let records = entries.iter().zip(heads.into_iter().map(Fresh::Map));
+        let records = entries.iter().zip(heads.into_iter().map(Fragment::Map));
         if text.is_flow(map) {
             text.insert(first.span.start, format!("{list_key}: ["));
             for (entry, head) in records {

@@ -1,6 +1,6 @@
 //! Pending replacements in a YAML text, and the positions that the parser does not report.
 
-use super::{Entry, Fresh};
+use super::{Entry, Fragment};
 use crate::model::{Source, Span, Word};
 use crate::syntax::Node;
 
@@ -9,17 +9,17 @@ const SPACES: [char; 2] = [' ', '\t'];
 pub struct Splices<'a> {
     source: &'a Source,
     pub newline: &'static str,
-    waiting: Vec<(Span, String)>,
+    pending: Vec<(Span, String)>,
 }
 
 impl<'a> Splices<'a> {
     pub fn new(source: &'a Source) -> Self {
         let is_crlf = source.text().split_once('\n').is_some_and(|(line, _)| line.ends_with('\r'));
-        Self { source, newline: if is_crlf { "\r\n" } else { "\n" }, waiting: Vec::new() }
+        Self { source, newline: if is_crlf { "\r\n" } else { "\n" }, pending: Vec::new() }
     }
 
     pub fn replace(&mut self, span: Span, text: impl Into<String>) {
-        self.waiting.push((span, text.into()));
+        self.pending.push((span, text.into()));
     }
 
     pub fn insert(&mut self, at: usize, text: impl Into<String>) {
@@ -32,10 +32,10 @@ impl<'a> Splices<'a> {
 
     /// Removals may overlap. Insertions at one place keep the order in which they were made.
     pub fn apply(mut self) -> String {
-        self.waiting.sort_by_key(|(span, _)| (span.start, !span.is_empty()));
+        self.pending.sort_by_key(|(span, _)| (span.start, !span.is_empty()));
         let mut edited = String::with_capacity(self.source.text().len());
         let mut done = 0;
-        for (span, text) in &self.waiting {
+        for (span, text) in &self.pending {
             edited.push_str(self.slice(done..span.start));
             // A line that was removed may have been the one that lacked its ending.
             let is_doubled = done > 0
@@ -49,7 +49,7 @@ impl<'a> Splices<'a> {
     }
 
     /// Adds `entries` to a document that is empty or has only comments.
-    pub fn append(&mut self, entries: &[Fresh]) {
+    pub fn append(&mut self, entries: &[Fragment]) {
         let lines: Vec<_> = entries.iter().map(|entry| entry.block(self.newline)).collect();
         self.lines_after(self.len(), &lines);
     }

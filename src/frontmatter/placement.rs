@@ -7,7 +7,7 @@ use super::value::{self, Form};
 use super::{Header, scan};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Anchor {
+pub struct Placement {
     /// The field below the entry, unless the entry is the last.
     next: Option<Neighbour>,
     /// How many comments and blank lines lie between the entry and what is below it.
@@ -23,7 +23,7 @@ struct Neighbour {
     key: Option<String>,
 }
 
-impl Anchor {
+impl Placement {
     /// Where the entry is, or where a new one belongs.
     pub fn of(header: &Header) -> Self {
         let (text, others) = (header.head.text(), &header.others);

@@ -7,20 +7,20 @@ use crate::model::{Span, Word};
 
 /// A key of the header with its value.
 #[derive(Clone, Copy)]
-pub struct Setting<'a> {
+pub struct HeaderField<'a> {
     header: &'a Header,
     field: &'a Field,
 }
 
 impl Header {
     /// The first field with this key. The `tools:` entry is not among them.
-    pub fn field(&self, key: &str) -> Option<Setting<'_>> {
-        self.fields().find(|setting| setting.is(key))
+    pub fn field(&self, key: &str) -> Option<HeaderField<'_>> {
+        self.fields().find(|field| field.is(key))
     }
 
-    pub fn fields(&self) -> impl DoubleEndedIterator<Item = Setting<'_>> {
+    pub fn fields(&self) -> impl DoubleEndedIterator<Item = HeaderField<'_>> {
         let keyed = self.others.iter().filter(|field| field.key.is_some());
-        keyed.map(|field| Setting { header: self, field })
+        keyed.map(|field| HeaderField { header: self, field })
     }
 
     pub fn name(&self) -> Option<String> {
@@ -30,9 +30,9 @@ impl Header {
     /// The names under `key`. Of two such keys the last counts.
     pub fn names_under(&self, key: &str) -> Vec<Word> {
         self.fields()
-            .rfind(|setting| setting.is(key))
+            .rfind(|field| field.is(key))
             .as_ref()
-            .map(Setting::list)
+            .map(HeaderField::list)
             .unwrap_or_default()
     }
 
@@ -42,12 +42,13 @@ impl Header {
             let given = self.rule_names().into_iter().filter(|(_, is_denied)| !is_denied);
             return given.map(|(name, _)| name).collect();
         }
-        let entry = self.entry.as_ref().map(|entry| Setting { header: self, field: &entry.field });
-        entry.as_ref().map(Setting::list).unwrap_or_default()
+        let entry =
+            self.entry.as_ref().map(|entry| HeaderField { header: self, field: &entry.field });
+        entry.as_ref().map(HeaderField::list).unwrap_or_default()
     }
 }
 
-impl Setting<'_> {
+impl HeaderField<'_> {
     /// Without quotes.
     pub fn key(&self) -> Word {
         let name = self.field.name(self.text()).unwrap_or_default();

@@ -1,23 +1,21 @@
 //! New YAML to insert into a file, in flow or block style.
 
-use std::fmt::Write;
-
 use crate::syntax::{Value, yaml};
 
 /// A list that is longer than this on one line is written an item a line.
 const WIDEST_LIST: usize = 88;
 
 #[derive(Clone)]
-pub enum Fresh {
+pub enum Fragment {
     /// Quoted already, where it must be.
     Scalar(String),
-    List(Vec<Fresh>),
+    List(Vec<Fragment>),
     /// Its items are `Entry` values.
-    Map(Vec<Fresh>),
-    Entry(String, Box<Fresh>),
+    Map(Vec<Fragment>),
+    Entry(String, Box<Fragment>),
 }
 
-impl Fresh {
+impl Fragment {
     pub fn text(text: &str) -> Self {
         Self::Scalar(quoted(text, None))
     }
@@ -73,25 +71,13 @@ impl Fresh {
 
 /// `text` as a scalar that is safe in any context. It uses `quote`, if given, where it can.
 pub(super) fn quoted(text: &str, quote: Option<char>) -> String {
-    let needs_escape = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
-    };
     if quote.is_none() && is_plain(text) {
         return text.to_owned();
     }
-    if quote != Some('"') && !text.contains(needs_escape) {
+    if quote != Some('"') && !text.contains(yaml::needs_escape) {
         return format!("'{}'", text.replace('\'', "''"));
     }
-    let mut written = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => written.extend(['\\', c]),
-            _ if needs_escape(c) => _ = write!(written, "\\u{:04X}", u32::from(c)),
-            _ => written.push(c),
-        }
-    }
-    written + "\""
+    yaml::double_quoted(text)
 }
 
 fn is_plain(text: &str) -> bool {
