@@ -20,7 +20,7 @@ pub struct ClonedFile {
     /// Its path in the clone, with `/`.
     pub name: String,
     pub upstream: Header,
-    /// Git would take it for changed by its size alone.
+    /// Its size differs from git's index, so git counts it as changed without running the filter.
     pub has_stale_size: bool,
 }
 
@@ -42,7 +42,9 @@ impl Snapshot {
     }
 
     pub fn cloned_file(&self, agent: &Agent) -> Option<(&CloneState, &ClonedFile)> {
-        agent.plugin.as_ref().filter(|plugin| plugin.host.quirks().pulls_plugins)?;
+        if !agent.plugin.as_ref()?.host.quirks().pulls_plugins {
+            return None;
+        }
         self.clones().iter().find_map(|clone| Some((clone, clone.file_of(agent)?)))
     }
 }

@@ -6,7 +6,7 @@ use super::{Agent, Snapshot};
 use crate::model::{ToolSet, Tools};
 use crate::store::baseline::Settled;
 
-/// In the spelling of the agent's file.
+/// The tools that upstream added and removed, in the spelling of the agent's file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Offer {
     pub kind: OfferKind,
@@ -28,7 +28,9 @@ pub enum OfferKind {
 
 impl Snapshot {
     pub fn offer(&self, agent: &Agent) -> Option<Offer> {
-        agent.intent().and(agent.saved())?;
+        if agent.intent().is_none() || agent.saved().is_none() {
+            return None;
+        }
         let shipped = self.shipped(agent)?;
         Offer::between(agent, &self.settled(agent)?, &shipped.tools)
     }

@@ -1,4 +1,4 @@
-//! The record that leads to an agent.
+//! Builds the assignment record for an agent or a policy.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use super::snapshot::Via;
 use super::{Agent, Fleet};
 use crate::hosts::{self, Plugin};
 use crate::model::AgentId;
-use crate::store::assignments::{Address, EVERY_AGENT, Lists, Record};
+use crate::store::assignments::{Address, Assignment, EVERY_AGENT, Lists, Record, Target};
 
 impl Fleet {
     /// A record that will find `agent` again, on any machine and after a reinstall.
@@ -17,7 +17,8 @@ impl Fleet {
             agent.path.clone().unwrap_or_else(|| PathBuf::from(format!("{}.agent.md", agent.id)));
         let stem = agent.host.quirks().stem(&path);
         let (address, implied_id, host) = match self.plugin_address(agent, &stem) {
-            // Always with its host, so that installing the plugin in another one confuses nothing.
+            // Always name the host, so that the record stays unambiguous if another host installs
+            // the plugin.
             Some((plugin, address)) => {
                 (address, AgentId::in_plugin(&plugin.name, &stem), Some(agent.host))
             }
@@ -81,4 +82,12 @@ impl Fleet {
             )
         })
     }
+}
+
+/// Whether `record` is for `plugin`: by name, and by host and marketplace where it gives them.
+pub(super) fn is_for_plugin(record: &Assignment, plugin: &Plugin) -> bool {
+    let Target::Plugin { plugin: name, marketplace, .. } = &record.target else { return false };
+    plugin.name == **name
+        && marketplace.as_deref().is_none_or(|own| plugin.marketplace.as_deref() == Some(own))
+        && record.host.as_deref().is_none_or(|own| own == plugin.host.id().name())
 }

@@ -22,8 +22,8 @@ impl Fleet {
                 && host.is_none_or(|host| host == it.host)
         };
         let mut entries: Vec<&Server> = all.iter().filter(is_meant).collect();
-        // An agent's own server gives way, since no flag could choose between it and its host's.
-        let rank = |it: &Server| (!it.enabled, !it.faults.is_empty(), self.is_an_agents(it));
+        // An agent's own server ranks last, since no flag could choose between it and its host's.
+        let rank = |it: &Server| (!it.enabled, !it.faults.is_empty(), self.is_defined_by_agent(it));
         let best = entries.iter().map(|it| rank(it)).min();
         entries.retain(|it| Some(rank(it)) == best);
         match distinct(entries.iter().copied())[..] {
@@ -46,7 +46,7 @@ impl Fleet {
         configured.chain(self.on_this_machine().flat_map(Agent::own_servers)).collect()
     }
 
-    fn is_an_agents(&self, server: &Server) -> bool {
+    fn is_defined_by_agent(&self, server: &Server) -> bool {
         !self.servers().all.iter().any(|it| it.path == server.path)
     }
 
@@ -72,7 +72,7 @@ impl Fleet {
     }
 }
 
-/// Of the entries for one server, keeps one whose host makes the most of it.
+/// One entry for each definition. Of equal ones, keeps the one whose host ignores the fewest parts.
 fn distinct<'a>(entries: impl Iterator<Item = &'a Server>) -> Vec<&'a Server> {
     let mut by_name: BTreeMap<&str, Vec<&Server>> = BTreeMap::new();
     for entry in entries {

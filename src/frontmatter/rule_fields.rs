@@ -10,8 +10,8 @@ use crate::model::{Span, Tools, Word};
 use crate::syntax::{Node, yaml};
 
 impl Header {
-    /// Takes the field of `self.key` for the entry, and reads the rules of all keys. Gives what is
-    /// wrong with rules that can still be replaced.
+    /// Makes the field of `self.key` the entry, and reads the rules under all keys. `Ok(Some(_))`
+    /// is an error in rules that can still be replaced.
     pub(super) fn take_rules(&mut self) -> Result<Option<Refusal>, Refusal> {
         let text = self.head.text();
         let (mut own, mut sound, mut damage) = (None, Vec::new(), None);
@@ -47,10 +47,11 @@ impl Header {
 
     /// The name in each rule, with its place, and whether that rule denies the tool.
     pub fn rule_names(&self) -> Vec<(Word, bool)> {
+        if self.dialect != Dialect::Rules {
+            return Vec::new();
+        }
         let (text, mut names) = (self.head.text(), Vec::new());
-        for (key, field) in
-            self.rule_fields().into_iter().filter(|_| self.dialect == Dialect::Rules)
-        {
+        for (key, field) in self.rule_fields() {
             let Ok(value) = read(text, key, field) else { continue };
             let denies = |it: &Node| it.as_str() == Some(DENY) || it.as_bool() == Some(false);
             let placed = |name: &Word| Word::new(name.text.clone(), shifted(&name.span, field));

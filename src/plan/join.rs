@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::{ApprovalChange, Plan, Writes};
 use crate::store::Layout;
 
-/// What a command has to show, if it can work on both stores.
+/// Merges a command's reports from the two stores.
 pub trait Join {
     /// `self` is about the personal store.
     fn join(self, project: Self) -> Self;
@@ -16,7 +16,7 @@ pub trait Join {
 #[derive(Debug, PartialEq)]
 pub struct ProjectPart {
     pub layout: Layout,
-    /// Which of the change's agents and files are its own.
+    /// The paths of the agents and files that belong to the project's store.
     pub paths: HashSet<PathBuf>,
     pub approvals: Vec<ApprovalChange>,
 }
@@ -39,7 +39,7 @@ impl<T> Plan<T> {
             (true, true) => None,
             _ => self.without_blockers.or(project.without_blockers),
         };
-        let (layout, writes) = match (self.writes.is_idle(), project.writes.is_idle()) {
+        let (layout, writes) = match (self.writes.is_noop(), project.writes.is_noop()) {
             (true, _) => (project.layout, project.writes),
             (false, true) => (self.layout, self.writes),
             (false, false) => (self.layout, self.writes.with(project.layout, project.writes)),
@@ -61,7 +61,7 @@ impl Writes {
         self.agents.is_empty() && self.files.is_empty()
     }
 
-    fn is_idle(&self) -> bool {
+    fn is_noop(&self) -> bool {
         self.changes_no_file()
             && self.approvals.is_empty()
             && self.clones.is_empty()

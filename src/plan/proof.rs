@@ -18,15 +18,17 @@ pub fn revoked(
     tools: Option<&Tools>,
     revoked: &LeafSet,
 ) -> Vec<Finding> {
-    let Some(header) = tools.filter(|_| !revoked.is_empty()).and_then(|it| agent.header_with(it))
-    else {
+    if revoked.is_empty() {
+        return Vec::new();
+    }
+    let Some(header) = tools.and_then(|it| agent.header_with(it)) else {
         return Vec::new();
     };
     let mut findings = Vec::new();
     for host in agent.readers() {
         let accesses = fleet.counted_accesses(agent, header.text(), host);
         let is_owner = host == agent.host;
-        if let Some(loss) = accesses.first().and_then(|it| it.loss.as_ref()).filter(|_| is_owner) {
+        if is_owner && let Some(loss) = accesses.first().and_then(|it| it.loss.as_ref()) {
             findings.push(loss.finding(TOOLS_LOST, "whatever is revoked, "));
             continue;
         }
@@ -72,7 +74,7 @@ pub fn granted(fleet: &Fleet, agent: &Agent, tools: &Tools, granted: &LeafSet) -
                 (Permit::Rule(rule), _) if rule.effect == Effect::Doubt => {
                     in_doubt.add(name_of(&access, tool, leaf), &rule.cause, false);
                 }
-                // The `mcp` stage tells of a broken entry.
+                // The `mcp` stage reports a broken server entry.
                 (_, Supply::Withheld(cause)) if matches!(tool, Tool::Served(server, _) if server.faults.is_empty()) =>
                 {
                     by_others.add(name_of(&access, tool, leaf), &cause, false);
@@ -127,20 +129,17 @@ pub fn wider_elsewhere(
     tools: &Tools,
 ) -> Vec<(&'static dyn Host, Vec<Held>)> {
     let earlier = || [agent.tools(), agent.saved()].into_iter().flatten();
-    if earlier().any(|old| old == tools || *old == Tools::All) {
+    if *tools == Tools::All || earlier().any(|old| old == tools || *old == Tools::All) {
         return Vec::new();
     }
-    let held = |host, tools: &Tools| {
-        let Some(header) = agent.header_with(tools) else { return Vec::new() };
-        fleet.held_in_any(agent, &fleet.counted_accesses(agent, header.text(), host))
-    };
-    let gains = |host| {
-        let had: LeafSet = earlier().flat_map(|old| held(host, old)).map(|it| it.tool).collect();
-        let mut gains = fleet.beyond_list(agent, tools, held(host, tools));
+    let gains = |host: &'static dyn Host| {
+        let had: LeafSet =
+            earlier().flat_map(|old| fleet.held_with(agent, old, host)).map(|it| it.tool).collect();
+        let mut gains = fleet.beyond_list(agent, tools, fleet.held_with(agent, tools, host));
         gains.retain(|held| !had.contains(&held.tool));
         (host, gains)
     };
-    agent.guests().filter(|_| *tools != Tools::All).map(gains).collect()
+    agent.guests().map(gains).collect()
 }
 
 /// A built-in goes by the host's name for it, which is the one in the line to change.
@@ -151,12 +150,12 @@ fn name_of(access: &Access<'_>, tool: Tool<'_>, leaf: &Leaf) -> String {
     }
 }
 
-/// Tools by their cause, so that one cause is told once.
+/// Tools grouped by cause, so that each cause is reported once.
 #[derive(Default)]
 struct Causes(BTreeMap<String, (Cause, bool, Vec<String>)>);
 
 impl Causes {
-    /// `can_be_changed` says that a line of the user's is behind it.
+    /// `can_be_changed` means that the cause is in the user's own files.
     fn add(&mut self, tool: String, cause: &Cause, can_be_changed: bool) {
         let entry = self.0.entry(cause.message.clone());
         let (.., tools) = entry.or_insert_with(|| (cause.clone(), can_be_changed, Vec::new()));
@@ -165,7 +164,8 @@ impl Causes {
         }
     }
 
-    /// What its own host's list still gives is a matter of the lists, and is refused there.
+    /// Adds the revoked tools that `access` still offers. `gains::check` covers those that the list
+    /// itself gives in its own host.
     fn add_kept(&mut self, access: &Access<'_>, revoked: &LeafSet, is_owner: bool) {
         // Such a host may go by another key than the one edited, or merge in another definition.
         let has_many_keys = access.host.dialect().keys().len() > 1;

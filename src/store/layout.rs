@@ -123,8 +123,8 @@ fn is_json(file: &str) -> bool {
     file.ends_with(".json") && !file.starts_with('.')
 }
 
-/// `name.json`, percent-escaped wherever Windows would refuse it or it would leave its folder.
-/// A long name is cut, and told from others by a hash.
+/// `name.json`, percent-escaped wherever Windows would refuse it or it would leave its folder. A
+/// long name is truncated, with a hash to keep it unique.
 pub(super) fn json_file_name(name: &str) -> String {
     let hides_or_is_device = name.starts_with('.') || is_windows_device(name);
     let mut escaped = String::with_capacity(name.len() + 5);
@@ -162,12 +162,12 @@ mod tests {
     }
 
     #[test]
-    fn strangers_in_the_store_are_not_tracked() {
+    fn other_files_in_the_store_are_not_tracked() {
         let layout = Layout::new("store".into());
         let tracked = |name: &str| layout.tracked_name(&layout.dir.join(name));
         assert_eq!(tracked("agent-states/eng.json").as_deref(), Some("agent-states/eng.json"));
-        for stranger in [".env", "agent-states/notes.txt", "agent-states/deep/eng.json"] {
-            assert_eq!(tracked(stranger), None);
+        for other in [".env", "agent-states/notes.txt", "agent-states/deep/eng.json"] {
+            assert_eq!(tracked(other), None);
         }
     }
 }

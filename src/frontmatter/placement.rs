@@ -1,4 +1,4 @@
-//! Where the entry stands among the other fields, in terms that outlast edits to them.
+//! The entry's position relative to the other fields, so that it stays valid when those are edited.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,7 @@ use super::value::{self, Form};
 use super::{Header, scan};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Anchor {
+pub struct Placement {
     /// The field below the entry, unless the entry is the last.
     next: Option<Neighbour>,
     /// How many comments and blank lines lie between the entry and what is below it.
@@ -23,7 +23,7 @@ struct Neighbour {
     key: Option<String>,
 }
 
-impl Anchor {
+impl Placement {
     /// Where the entry is, or where a new one belongs.
     pub fn of(header: &Header) -> Self {
         let (text, others) = (header.head.text(), &header.others);
@@ -52,7 +52,7 @@ impl Anchor {
         }
     }
 
-    /// The offset of this place in a header without an entry, and what goes before and after one.
+    /// The offset at which to insert an entry into `header`, and the text before and after it.
     pub fn find(&self, header: &Header) -> (usize, &str, &str) {
         let text = header.head.text();
         let index = match &self.next {

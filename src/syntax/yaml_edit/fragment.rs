@@ -1,6 +1,4 @@
-//! YAML that is not in the file yet.
-
-use std::fmt::Write;
+//! New YAML to insert into a file, in flow or block style.
 
 use crate::syntax::{Value, yaml};
 
@@ -8,16 +6,16 @@ use crate::syntax::{Value, yaml};
 const WIDEST_LIST: usize = 88;
 
 #[derive(Clone)]
-pub enum Fresh {
+pub enum Fragment {
     /// Quoted already, where it must be.
     Scalar(String),
-    List(Vec<Fresh>),
-    /// Of entries.
-    Map(Vec<Fresh>),
-    Entry(String, Box<Fresh>),
+    List(Vec<Fragment>),
+    /// Its items are `Entry` values.
+    Map(Vec<Fragment>),
+    Entry(String, Box<Fragment>),
 }
 
-impl Fresh {
+impl Fragment {
     pub fn text(text: &str) -> Self {
         Self::Scalar(quoted(text, None))
     }
@@ -34,7 +32,7 @@ impl Fresh {
         Self::Entry(quoted(key, None), Box::new(value))
     }
 
-    /// On one line.
+    /// In flow style, on one line.
     pub(super) fn flow(&self) -> String {
         let join = |members: &[Self]| members.iter().map(Self::flow).collect::<Vec<_>>().join(", ");
         match self {
@@ -71,27 +69,15 @@ impl Fresh {
     }
 }
 
-/// `text` as a scalar that reads back the same anywhere, in `quote` if the neighbours use one.
+/// `text` as a scalar that is safe in any context. It uses `quote`, if given, where it can.
 pub(super) fn quoted(text: &str, quote: Option<char>) -> String {
-    let needs_escape = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
-    };
     if quote.is_none() && is_plain(text) {
         return text.to_owned();
     }
-    if quote != Some('"') && !text.contains(needs_escape) {
+    if quote != Some('"') && !text.contains(yaml::needs_escape) {
         return format!("'{}'", text.replace('\'', "''"));
     }
-    let mut written = String::from('"');
-    for c in text.chars() {
-        match c {
-            '"' | '\\' => written.extend(['\\', c]),
-            _ if needs_escape(c) => _ = write!(written, "\\u{:04X}", u32::from(c)),
-            _ => written.push(c),
-        }
-    }
-    written + "\""
+    yaml::double_quoted(text)
 }
 
 fn is_plain(text: &str) -> bool {
