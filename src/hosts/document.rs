@@ -7,21 +7,22 @@ use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Code, Finding, Source, Span, codes};
 use crate::syntax::{Encoding, Node, jsonc, toml};
 
-/// A file as we read it: with comments and trailing commas, and in any encoding.
+/// A file parsed leniently: comments, trailing commas and any encoding are accepted.
 pub struct Document {
     pub source: Source,
     pub node: Node,
     encoding: Encoding,
 }
 
-/// What a host puts up with in one kind of file. It ignores a file that has anything else.
+/// The deviations from plain JSON that a host accepts in one kind of file. It ignores a file that
+/// has any other.
 #[derive(Clone, Copy)]
 pub struct Tolerance {
     pub comments: bool,
     pub trailing_commas: bool,
     pub bom: bool,
     pub utf16: bool,
-    /// It goes on with what it can make out of broken syntax.
+    /// It uses the part of a broken file that parses.
     pub damage: bool,
     /// Instead of ignoring such a file, it does not start.
     pub is_fatal: bool,
@@ -46,7 +47,7 @@ pub fn read(path: &Path) -> Result<Option<(Source, Node)>, Finding> {
 }
 
 impl Document {
-    /// In TOML if its name says so.
+    /// Parses a `.toml` file as TOML, and any other as JSONC.
     fn read(path: &Path) -> Result<Option<Self>, Finding> {
         let (source, encoding) = match read::text(path, Limit::DOCUMENT) {
             Ok(text) => text,
@@ -86,7 +87,7 @@ impl Document {
         }
     }
 
-    /// What can be made out of a file with broken syntax.
+    /// The part of a broken JSON file that parses.
     pub(super) fn salvage(path: &Path) -> Option<Self> {
         let (source, encoding) = read::text(path, Limit::DOCUMENT).ok()?;
         Some(Self { node: jsonc::parse_partial(source.text())?, source, encoding })

@@ -20,20 +20,20 @@ const OTHER_SUFFIXES: [&str; 2] = [".instructions.md", ".prompt.md"];
 pub struct Folder {
     pub path: PathBuf,
     depth: Depth,
-    /// By a file's path below the folder, or its name.
+    /// Whether a file is an agent, given its path below the folder, or its name.
     takes: fn(&Path) -> bool,
-    /// Whether it runs even a file without a header, which is else taken for a note.
+    /// Whether the host loads a file without a header, which is otherwise treated as notes.
     takes_notes: bool,
     /// Why the host does not look here, though a setting asks it to.
     pub refusal: Option<Finding>,
-    /// The files here that the host passes over, each with why.
+    /// The files here that the host skips, each with the reason.
     pub passed_over: HashMap<PathBuf, Finding>,
-    /// All that the host finds here, where it takes a look into each file to tell. Such agents are
-    /// its own, whoever owns the folder.
+    /// The result of the host's own scan, if it reads each file to decide. It owns these agents,
+    /// whoever owns the folder.
     pub listed: Option<Vec<Listed>>,
 }
 
-/// A file that a host has found and looked into.
+/// A file that a host's own scan has found and read.
 #[derive(Clone)]
 pub struct Listed {
     pub path: PathBuf,
@@ -133,7 +133,8 @@ pub fn is_named_like_an_agent(path: &Path) -> bool {
     Naming::of(path).is_some()
 }
 
-/// The agents of one folder by any of these rules for it, in order of path. It need not exist.
+/// The files that any of `rules` takes for agents, sorted. All are for one folder, which need not
+/// exist.
 pub(super) fn list(rules: &[&Folder], findings: &mut Vec<Finding>) -> Vec<PathBuf> {
     let Some(deepest) = rules.iter().max_by_key(|rule| rule.depth) else { return Vec::new() };
     if let Some(listed) = &deepest.listed {
@@ -170,7 +171,7 @@ pub fn scan(dir: &Path, depth: Depth, findings: &mut Vec<Finding>) -> Vec<PathBu
     files.filter(is_agent).map(DirEntry::into_path).collect()
 }
 
-/// All but the folders under `dir`, following links. What cannot be listed goes to `findings`.
+/// The files under `dir`, following links. What cannot be listed goes to `findings`.
 fn walk<'a>(
     dir: &'a Path,
     depth: Depth,
@@ -205,21 +206,22 @@ fn unlisted(error: &walkdir::Error, dir: &Path) -> Finding {
         .with_severity(Severity::Warning)
 }
 
-/// Whether the first visible characters are `---`, in any encoding. What cannot be read might be.
+/// Whether the first visible characters are `---`, in any encoding. True for an unreadable file.
 fn opens_with_header(path: &Path) -> bool {
     let mut start = Vec::new();
     let read = read::open(path).and_then(|(file, _)| Ok(file.take(64).read_to_end(&mut start)?));
     read.is_err() || start.iter().filter(|byte| byte.is_ascii_graphic()).take(3).eq(b"---")
 }
 
-/// Some hosts take even a `README.md` for an agent, if its header has what they ask of one.
+/// Whether the header has a `description`. With one, some hosts load even a `README.md`.
 fn is_described(path: &Path) -> bool {
     let Ok(bytes) = read::bytes(path, Limit::AGENT) else { return false };
     Header::read_for_edit(path, &bytes, Dialect::List)
         .is_ok_and(|it| it.field("description").is_some())
 }
 
-/// Plain markdown may be notes or a page of docs, so its header has to speak for it.
+/// A plain `.md` file may be notes or docs, so it is an agent only with `name:` or `tools:`. With a
+/// broken header, it must be in a folder named `agents`.
 fn has_agent_header(path: &Path) -> bool {
     let Ok(bytes) = read::bytes(path, Limit::AGENT) else { return false };
     match Header::read(path, &bytes, Dialect::List) {
@@ -228,7 +230,7 @@ fn has_agent_header(path: &Path) -> bool {
     }
 }
 
-/// In order of name. The folder need not exist.
+/// The subfolders, sorted by name. `folder` need not exist.
 pub(super) fn subfolders(folder: &Path) -> Vec<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut folders: Vec<_> = entries.filter(|path| path.is_dir()).collect();

@@ -19,7 +19,7 @@ pub trait Guard: Sync {
     /// The answer that refuses a call.
     fn denial(&self, reason: &str) -> Value;
 
-    /// An answer that decides nothing, and passes `text` on.
+    /// The answer that shows `text` without allowing or denying anything.
     fn notice(&self, text: &str) -> Value;
 
     /// The file that makes the host run `commands`. It is ours alone.
@@ -31,13 +31,13 @@ pub struct Call<'a> {
     pub tool: &'a str,
 }
 
-/// As command lines for a shell.
+/// The shell command lines of the two hooks.
 pub struct HookCommands {
     pub at_session_start: String,
     pub before_tool: String,
 }
 
-/// Whether `id` gives the tool that `host` calls `tool` at run time. It asks no config.
+/// Whether `id` gives the tool that `host` calls `tool` at run time. Reads no config.
 pub(super) fn gives(host: &'static dyn Host, id: &str, tool: &str) -> bool {
     let (id, called) = (host.lookup_form(id), host.lookup_form(tool));
     if id == called {

@@ -61,7 +61,7 @@ pub trait Host:
 {
     fn id(&self) -> HostId;
 
-    /// As people call it.
+    /// Its display name.
     fn title(&self) -> &'static str;
 
     fn quirks(&self) -> &'static Quirks;
@@ -92,7 +92,7 @@ pub const ALL: &[&dyn Host] = &[
 /// The host whose spelling the store has, and which owns a file that no other host claims.
 pub const DEFAULT: &dyn Host = &vscode::VsCode;
 
-/// As `host:` and JSON spell it.
+/// A host's id, as `host:` and JSON spell it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(transparent)]
 pub struct HostId(&'static str);

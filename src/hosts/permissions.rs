@@ -1,5 +1,5 @@
-//! `allow`, `ask` and `deny` rules of the form `Tool(specifier)`. A specifier is never quoted: those
-//! that a host saved for its user hold whole commands, with their tokens.
+//! `allow`, `ask` and `deny` rules of the form `Tool(specifier)`. Findings never quote a specifier,
+//! since saved rules hold whole commands with their tokens.
 
 use super::document;
 use crate::model::codes::permission::{

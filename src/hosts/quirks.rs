@@ -12,13 +12,14 @@ pub struct Quirks {
     pub is_strict: bool,
     /// Whether it loads a project's agent only once its user has accepted these very bytes.
     pub asks_after_edits: bool,
-    /// Whether its names for tools are as likely to be a server's or a group's, so that they give no host away.
+    /// Whether its tool names could as well be a server's or a group's, so that they do not
+    /// identify the host.
     pub has_generic_tool_names: bool,
     /// Whether an id shows that it is an MCP tool's, so that it can be read with no server known.
     pub marks_mcp_tools: bool,
     /// Whether an id may be a pattern, so that a list has to be searched for what gives a tool.
     pub has_patterns: bool,
-    /// Whether the definitions of one name make one agent together.
+    /// Whether it merges all definitions of one name into one agent.
     pub merges_namesakes: bool,
     /// The name of a file whose agent is called after its folder.
     pub file_of_folder: Option<&'static str>,
@@ -28,7 +29,7 @@ pub struct Quirks {
     pub denial_key: Option<&'static str>,
     /// The key of a header that holds servers of the agent's own.
     pub servers_key: Option<&'static str>,
-    /// The keys that count, but not in a plugin's agent.
+    /// The header keys that it ignores in a plugin's agent.
     pub ignored_in_plugins: &'static [&'static str],
     /// Whether `agents:` and `#tool:` mean anything.
     pub has_references: bool,
@@ -36,9 +37,10 @@ pub struct Quirks {
     pub broken_manifest: BrokenManifest,
     /// Whether it offers only one of several agents with one name.
     pub hides_namesakes: bool,
-    /// Whether an agent with a `name:` still answers to the name of its file.
+    /// Whether an agent with a `name:` can still be called by its file name.
     pub answers_to_file_name: bool,
-    /// Whether the path decides between namesakes of one folder, rather than chance.
+    /// Whether path order decides between namesakes in one folder. Otherwise the winner is
+    /// arbitrary.
     pub orders_namesakes: bool,
     /// Whether it loads plugins straight from git clones, and updates them with a pull.
     pub pulls_plugins: bool,

@@ -1,4 +1,4 @@
-//! The files in which hosts note what is installed and what is switched on.
+//! The files in which hosts record installed and enabled plugins.
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
@@ -27,7 +27,7 @@ impl Registry {
         document.map_err(|fault| findings.push(fault)).ok()?.map(Self)
     }
 
-    /// As [`Self::read`], for a list of what is installed. If that is empty, it was cut short.
+    /// As [`Self::read`], for a list of installed plugins. An empty file is reported as a fault.
     pub fn read_installed(path: &Path, findings: &mut Vec<Finding>) -> Option<Self> {
         let registry = Self::read(path, findings)?;
         if registry.node.is_null() {

@@ -1,4 +1,4 @@
-//! From the name under which a host shows a tool to its model, back to leaves.
+//! Maps runtime names, under which hosts show tools to their models, back to leaves.
 //!
 //! Hosts lose information on the way, VS Code most of all, so a name may stand for several leaves.
 
@@ -15,7 +15,7 @@ pub trait RuntimeNames {
         None
     }
 
-    /// The halves of `name`, if its form alone says where they are. Either may be empty.
+    /// The server and the tool in `name`, if its syntax separates them. Either may be empty.
     fn spelled_out<'n>(&self, _name: &'n str) -> Option<ServerTool<'n>> {
         None
     }
@@ -47,7 +47,7 @@ pub fn spelled_out(name: &str) -> Option<ServerTool<'_>> {
     ALL.iter().find_map(|host| host.spelled_out(name))
 }
 
-/// For showing tools by server, in any host's spelling.
+/// Splits a tool's name in any host's spelling, to group tools by server.
 pub trait ToolName {
     /// A bare built-in has no server.
     fn server_and_name(&self) -> (Option<&str>, &str);
@@ -63,7 +63,7 @@ impl ToolName for str {
     }
 }
 
-/// Whether `written` is `original`, in which a host may have replaced the odd characters.
+/// Whether `written` is `original`, allowing for special characters that a host replaces.
 pub fn is_spelling_of(written: &str, original: &str) -> bool {
     after(written, original) == Some("")
 }
@@ -77,7 +77,7 @@ pub struct Known<'a> {
     pub tools: Vec<&'a str>,
 }
 
-/// From the weakest to the strongest.
+/// How well a runtime name matches a server and tool, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Evidence {
     /// The name ends in a known tool of a server whose title is unknown.
@@ -86,7 +86,7 @@ pub enum Evidence {
     Key,
     /// A prefix of this length is the server's.
     Server(usize),
-    /// Likewise, and the prefix holds the server's key.
+    /// The name ends in a known tool, and the prefix holds the server's key.
     KeyAndTool,
     ServerAndTool,
 }
@@ -101,7 +101,7 @@ impl Known<'_> {
         found.filter_map(|(evidence, tool)| Some((evidence, leaf(self.key, tool)?))).collect()
     }
 
-    /// The readings of `name`, in which this server's prefix is followed by `rest`.
+    /// The tools that `name` could be, given that `rest` follows this server's prefix.
     pub(super) fn after_prefix<'n>(
         &'n self,
         name: &str,
@@ -128,7 +128,7 @@ fn leaf(server: &str, tool: &str) -> Option<Leaf> {
     id.server_tool().is_some().then_some(id)
 }
 
-/// What follows `original` in `written`, where a host may have replaced its odd characters.
+/// Strips `original` from the start of `written`, allowing for replaced special characters.
 pub(super) fn after<'w>(written: &'w str, original: &str) -> Option<&'w str> {
     original.chars().try_fold(written, |rest, own| rest.strip_prefix(|c| stands_for(c, own)))
 }

@@ -7,7 +7,7 @@ use super::{document, dsh};
 use crate::machine::Machine;
 use crate::syntax::{Node, Value};
 
-/// Those of the JSON files at `paths`, and those that every program here inherits.
+/// The secrets in the JSON files at `paths`, in DeepSeek Harness's patches and in the environment.
 pub fn in_settings<'a>(machine: &Machine, paths: impl Iterator<Item = &'a Path>) -> Vec<String> {
     let mut secrets = Secrets::default();
     secrets.inherited(machine);
@@ -20,7 +20,7 @@ pub fn in_settings<'a>(machine: &Machine, paths: impl Iterator<Item = &'a Path>)
     secrets.besides("")
 }
 
-/// Goes by keys at any depth, so that an entry which its host rejects still gives up its secrets.
+/// Matches keys at any depth, so that the secrets of an entry that its host rejects are found too.
 fn collect(node: &Node, secrets: &mut Secrets) {
     for item in node.as_list().unwrap_or_default() {
         collect(item, secrets);

@@ -14,13 +14,13 @@ use crate::syntax::Node;
 pub struct Settings {
     /// Weakest first.
     files: Vec<(Scope, Registry)>,
-    /// Where no file tells which of them a session obeys, the paths of each set that it may.
+    /// The sets of files of which a session obeys one, if the active set cannot be determined.
     alternatives: Vec<Vec<PathBuf>>,
     /// The files that cannot be read, so that agents or plugins may have been missed.
     pub unread: Vec<Finding>,
     /// The files that we can read and the host cannot.
     pub ignored: Vec<Finding>,
-    /// What else the host has read, so that working out access takes no I/O.
+    /// Host-specific data, read in advance so that access needs no I/O.
     state: Option<Box<dyn Any + Send + Sync>>,
 }
 
@@ -33,7 +33,7 @@ pub struct Setting<'a> {
 }
 
 impl Settings {
-    /// Reads a file that is stronger than all before it.
+    /// Reads a file that overrides all earlier ones.
     pub fn read(&mut self, host: &dyn Host, scope: Scope, path: &Path, tolerance: Tolerance) {
         if let Some(file) = Registry::read(path, &mut self.unread) {
             let refusal = file.refusal(host, tolerance);

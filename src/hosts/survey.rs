@@ -24,13 +24,13 @@ pub struct Installed {
     pub findings: Vec<Finding>,
 }
 
-/// Each host's, in the order of [`ALL`].
+/// The setup of each host, in the order of [`ALL`].
 pub fn setups(machine: &Machine) -> Vec<Setup> {
     ALL.iter().map(|&host| Setup::load(host, machine)).collect()
 }
 
-/// Hosts may load one folder in place. It goes to the later host, since the earlier ones understand
-/// some of its spelling, and not the other way round.
+/// The plugins of all hosts. One that several hosts load goes to the later in [`ALL`], since
+/// earlier hosts understand some of its spelling, and not the reverse.
 pub fn plugins(setups: &[Setup]) -> Vec<Arc<Plugin>> {
     let mut roots = HashSet::new();
     let all = setups.iter().rev().flat_map(Setup::plugins);
@@ -56,7 +56,8 @@ pub fn survey(machine: &Machine, setups: &[Setup]) -> Installed {
 impl Installed {
     fn add_plugins(&mut self, setup: &Setup) {
         for (plugin, folders) in &setup.plugins {
-            // The agents of a borrowed plugin are its installer's, even those that only the borrower sees.
+            // A borrowed plugin's agents belong to the host that installed it, even those that only
+            // the borrowing host loads.
             let installer =
                 self.plugins.iter().find(|it| plugin.is_borrowed && it.root == plugin.root);
             let plugin = installer.unwrap_or(plugin);
@@ -72,7 +73,7 @@ impl Installed {
         }
     }
 
-    /// The agents that only their host can tell from other things.
+    /// Adds the agents that a host finds by its own scan, or defines in its settings.
     fn add_own(&mut self, setup: &Setup) {
         let found = |path, scope| Found { path, host: setup.host, scope, plugin: None };
         for (scope, folder) in setup.folders.iter().filter(|(_, folder)| folder.listed.is_some()) {
@@ -86,8 +87,8 @@ impl Installed {
     }
 
     fn add_folders(&mut self, machine: &Machine, setups: &[Setup]) {
-        // A folder is listed once, however many hosts read it. Links come last, so that a file is
-        // first met where it really is.
+        // A folder is listed once, however many hosts read it. Links sort last, so that a file is
+        // found at its real path first.
         let mut readers: BTreeMap<(bool, &Path), (Scope, Vec<&Folder>)> = BTreeMap::new();
         for (scope, folder) in
             setups.iter().flat_map(|setup| &setup.folders).filter(|(_, it)| it.listed.is_none())

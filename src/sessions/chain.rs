@@ -10,20 +10,21 @@ use super::tally::Tally;
 pub struct Chain {
     rows: Ids,
     has_begun: bool,
-    /// Rows that were named and have not come yet, each with the fault and line if they never do.
+    /// Rows that are referred to but not yet seen, each with the fault and line to report if
+    /// missing.
     awaited: HashMap<Id, (Fault, Option<usize>)>,
 }
 
 impl Chain {
-    /// Notes that the row about to be added needs `target`, or else has `fault`.
+    /// Records that the next row refers to `target`. `fault` is reported if that never appears.
     pub fn link(&mut self, target: Id, fault: Fault, tally: &Tally) {
-        // The first row may carry on from another log.
+        // The first row may refer to a row of an earlier log.
         if self.has_begun && self.rows.never_had(target) {
             follow(&mut self.awaited, target, (fault, tally.line));
         }
     }
 
-    /// Whether the row is new.
+    /// Adds a row, and returns whether it is new.
     pub fn add(&mut self, row: Id, tally: &mut Tally) -> bool {
         self.has_begun = true;
         self.awaited.remove(&row);

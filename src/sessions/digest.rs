@@ -1,4 +1,4 @@
-//! All that leaves a log.
+//! The summary of one log: names, counts and line numbers, and none of its text.
 
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ pub struct Digest {
     pub agents: Vec<String>,
     /// In the order of their first use.
     pub calls: Vec<Calls>,
-    /// One for every class.
+    /// One signal for each [`super::Class`].
     pub signals: Vec<Signal>,
     /// About the log's integrity, one for each kind of fault.
     pub findings: Vec<Finding>,
@@ -37,14 +37,14 @@ pub struct Calls {
     /// The server and its name for the tool, where the log says.
     pub mcp: Option<(String, String)>,
     pub count: u64,
-    /// All that did not succeed, including the unavailable and the denied.
+    /// The calls that did not succeed, including unavailable and denied ones.
     pub failed: u64,
     /// Refused because the tool was not offered.
     pub unavailable: u64,
     /// Stopped by the user or by a rule.
     pub denied: u64,
-    /// Of the first refusal, else the first failure, else the first call. Lines in the tail of a
-    /// bounded read have no number.
+    /// The line of the first refusal, else of the first failure, else of the first call. Lines in
+    /// the tail of a bounded read have no number.
     pub line: Option<usize>,
 }
 

@@ -1,4 +1,4 @@
-//! What a reader reports, whatever the format.
+//! The events that the reader of each log format emits.
 
 use super::{Class, ServerStatus};
 
@@ -14,7 +14,7 @@ pub enum Event<'a> {
     Call(Call<'a>),
     /// The result of the call with this id, before or after it. The first one counts.
     Result(&'a str, Outcome),
-    /// This thread's conversation went on, so its unanswered calls are no longer in flight.
+    /// The thread started a new turn, so its unanswered calls will get no result.
     MovedOn(Thread<'a>),
     Offered(&'a str),
     /// This tool is no longer on offer.
@@ -40,7 +40,7 @@ pub struct Call<'a> {
 /// The id of a subagent's conversation within a log, or None for the main one.
 pub type Thread<'a> = Option<&'a str>;
 
-/// Ordered by how much it says about a tool's availability.
+/// The result of a call. A later variant says more about the tool's availability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Succeeded,

@@ -86,7 +86,7 @@ impl Faults {
 
     pub fn findings(mut self, format: &'static Format) -> impl Iterator<Item = Finding> {
         if self.0.contains_key(&Fault::LineTooLong) {
-            // The other half of each pair may be on a line that is sound and was skipped.
+            // The matching call, result or parent may be on the skipped line.
             use Fault::{BrokenChain, BrokenReference, OrphanCall, OrphanResult};
             for unproven in [OrphanCall, OrphanResult, BrokenChain, BrokenReference] {
                 self.0.remove(&unproven);

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use super::Format;
 use crate::machine::Machine;
 
-/// How many folders of each place `newest` looks into for every log that it is asked for.
+/// How many folders `newest` searches in each location, per log requested.
 const FOLDERS_PER_LOG: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,7 +92,7 @@ impl Search {
         entries.iter().take(self.folders).map(DirEntry::path).collect()
     }
 
-    /// An empty file is a session in which nothing has happened yet.
+    /// Skips an empty file, which is a session that has not started.
     fn add(&mut self, path: PathBuf, id: String) {
         if let Some(file) = path.metadata().ok().filter(|file| file.is_file() && file.len() > 0) {
             let modified = file.modified().unwrap_or(SystemTime::UNIX_EPOCH);

@@ -23,7 +23,7 @@ pub struct Format {
     pub detect: fn(&Shape) -> bool,
     pub search: fn(&mut Search, &Machine),
     pub read: fn(&mut Lines, &mut Tally<'_>),
-    /// If subagents have logs of their own.
+    /// `None` unless subagents have logs of their own.
     pub subagents: Option<Subagents>,
     pub never_shows: &'static [Class],
     /// Whether a row means something without those before it.
@@ -34,7 +34,7 @@ pub struct Format {
     pub shows_builtins: bool,
 }
 
-/// How the logs of one session find each other, by their paths.
+/// Maps between the paths of a session's main log and of its subagents' logs.
 #[derive(Debug)]
 pub struct Subagents {
     /// The session's main log, if this one is a subagent's.
@@ -44,9 +44,9 @@ pub struct Subagents {
 }
 
 impl Format {
-    /// The format of the first row in `head` that gives one away. The last row may be cut short.
+    /// The format of the first recognized row in `head`. The last row may be truncated.
     pub(super) fn of(head: &[u8], formats: &[&'static Self]) -> Option<&'static Self> {
-        // The whole comes first, for one object that is spread over many lines.
+        // Try all of `head` first, in case it is one object that spans many lines.
         let rows = std::iter::once(head).chain(head.split(|&byte| byte == b'\n'));
         rows.map(Shape::of).find_map(|row| formats.iter().copied().find(|it| (it.detect)(&row)))
     }
@@ -80,7 +80,7 @@ pub struct Shape {
 impl Shape {
     fn of(row: &[u8]) -> Self {
         let mut shape = Self::default();
-        // The keys before an error are as telling as any.
+        // The keys read before a syntax error are enough to detect the format.
         let _ = serde_json::Deserializer::from_slice(row).deserialize_map(&mut shape);
         shape
     }

@@ -9,14 +9,14 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use super::fault::Fault;
 
-/// The most that zstd's ordinary levels, up to 19, ask a reader to hold.
+/// The largest window of zstd's ordinary levels, up to 19.
 const WINDOW: u64 = 8 << 20;
-/// A log may always unpack to this many bytes,
+/// A log may always decompress to this many bytes.
 const ALLOWANCE: u64 = 32 << 20;
-/// and beyond that to this many times the bytes that were read.
+/// The highest compression ratio accepted beyond `ALLOWANCE`.
 const RATIO: u64 = 1000;
 
-/// Ends at the first frame that it cannot use. That is an error only if no text came before it.
+/// Decompresses up to the first bad frame, which is an error only if no text came before it.
 pub struct Frames<R> {
     source: Counted<R>,
     decoder: FrameDecoder,
@@ -25,7 +25,7 @@ pub struct Frames<R> {
     progress: Rc<Progress>,
 }
 
-/// What the frames have shown so far, for those who only get to see their text.
+/// The decoder's state, shared with code that sees only the decompressed text.
 #[derive(Default)]
 pub struct Progress {
     /// Whole frames, not counting skippable ones.

@@ -5,10 +5,10 @@ use foldhash::{HashMap, HashSet};
 /// How many ids are remembered at least. It is what a table of 2^18 slots holds.
 const GENERATION: usize = 229_376;
 
-/// How many loose ends, such as unanswered calls, are followed at once.
+/// The most pending items, such as unanswered calls, that are tracked at once.
 pub const LOOSE_ENDS: usize = 50_000;
 
-/// Stands for an id. Two of a million collide in one log of 30 million.
+/// A 64-bit hash of an id. About one in 30 million logs of a million ids has a collision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Id(u64);
 
@@ -17,13 +17,13 @@ impl Id {
         Self(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
     }
 
-    /// Stands for this id followed by `text`.
+    /// The hash of this id combined with `text`.
     pub fn and(self, text: &str) -> Self {
         Self(xxhash_rust::xxh3::xxh3_64_with_seed(text.as_bytes(), self.0))
     }
 }
 
-/// The most recent ids.
+/// A bounded set of ids, which drops the oldest generation when it is full.
 #[derive(Default)]
 pub struct Ids {
     young: HashSet<Id>,
@@ -32,7 +32,7 @@ pub struct Ids {
 }
 
 impl Ids {
-    /// Whether it is new.
+    /// Returns whether `id` is new.
     pub fn insert(&mut self, id: Id) -> bool {
         if self.young.len() == GENERATION {
             self.has_forgotten |= !self.old.is_empty();
@@ -52,7 +52,7 @@ impl Ids {
     }
 }
 
-/// Keeps the first `value` for `id`, if there is room for another loose end.
+/// Inserts `value` unless `id` is already there or the map is full.
 pub fn follow<V>(loose_ends: &mut HashMap<Id, V>, id: Id, value: V) {
     if loose_ends.len() < LOOSE_ENDS {
         loose_ends.entry(id).or_insert(value);

@@ -1,4 +1,4 @@
-//! Pieces of rows that borrow from the line, skip payloads, and put up with an unexpected type.
+//! JSON values that borrow from the line, skip payloads and tolerate unexpected types.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -34,7 +34,7 @@ impl<'a> Field<'a> {
         self.raw().parse().ok()
     }
 
-    /// The string that it is, unless that is empty.
+    /// The value as a string, unless it is empty.
     pub fn text(self) -> Option<Cow<'a, str>> {
         let inner = self.raw().strip_prefix('"')?.strip_suffix('"')?;
         if inner.contains('\\') {
@@ -46,12 +46,12 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// Stands for the string that it is.
+    /// The hash of the string value.
     pub fn id(self) -> Option<Id> {
         self.text().as_deref().map(Id::of)
     }
 
-    /// The string that it is, to be kept, unless that is too long for a name.
+    /// The value as an owned string, unless it is too long for a name.
     pub fn name(self) -> Option<String> {
         const LONGEST: usize = 1024;
         self.text().filter(|text| text.len() <= LONGEST).map(Cow::into_owned)
@@ -61,17 +61,17 @@ impl<'a> Field<'a> {
         serde_json::from_str(self.0?.get()).ok()
     }
 
-    /// The items of the array that it is.
+    /// The items of an array; none for any other value.
     pub fn items(self) -> Vec<Self> {
         self.parse::<List<Self>>().unwrap_or_default().0
     }
 
-    /// The strings in the array that it is.
+    /// The non-empty strings of an array.
     pub fn texts(self) -> impl Iterator<Item = Cow<'a, str>> {
         self.items().into_iter().filter_map(Self::text)
     }
 
-    /// The value of `key` in the object that it is. Each call scans the object.
+    /// The member `key` of an object. Each call scans the object.
     pub fn get(self, key: &str) -> Self {
         let mut json = serde_json::Deserializer::from_str(self.raw());
         self.0.and_then(|_| json.deserialize_map(Member(key)).ok()).unwrap_or_default()

@@ -23,7 +23,7 @@ pub struct Lines {
     /// The end of a log whose middle is left out. It starts within a line.
     tail: Option<Text>,
     budget: u64,
-    /// Of a compressed log.
+    /// The decoder's state, if the log is compressed.
     pub frames: Rc<Progress>,
 }
 
@@ -69,7 +69,7 @@ impl Lines {
         &mut self.head
     }
 
-    /// Reports what is known once the reader is done.
+    /// Reports a partial read, a damaged frame or an oversized log.
     pub fn finish(self, tally: &mut Tally) {
         let left = self.head.get_ref().limit();
         tally.is_partial |= left == 0;

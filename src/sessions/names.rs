@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::ids::Id;
 use crate::machine::Redactor;
 
-/// In characters.
+/// The longest name that is kept, in characters.
 const LONGEST: usize = 200;
 const MOST: usize = 2000;
 

@@ -11,12 +11,13 @@ use crate::machine::Redactor;
 
 #[derive(Default)]
 pub struct Pairing {
-    /// Each with the worst outcome so far, which its line points at.
+    /// The counts for each agent and tool, with the worst outcome so far. `Calls::line` is its
+    /// line.
     counts: Table<(Calls, Outcome)>,
     called: Ids,
     unanswered: HashMap<Id, Unanswered>,
     early: HashMap<Id, Answer>,
-    /// How often each thread with calls has moved on.
+    /// The number of `Event::MovedOn` for each thread that has made calls.
     steps: HashMap<Id, u64>,
     pub has_paired: bool,
 }

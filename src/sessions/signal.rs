@@ -1,4 +1,4 @@
-//! What a log lets one observe. That something is absent from a log proves nothing.
+//! The classes of signal that a log can show. Absence from a log proves nothing.
 
 use std::fmt;
 
@@ -47,7 +47,7 @@ pub enum Class {
     InternalModelSignals,
 }
 
-/// Every class, with what shows it.
+/// Every class, with its description for a log that has it.
 const CLASSES: [(Class, &str); 14] = [
     (Class::AgentIdentity, "names an agent that ran"),
     (Class::ToolsOffered, "names tools on offer, perhaps not all"),

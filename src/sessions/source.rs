@@ -13,7 +13,7 @@ use crate::machine::read::{self, ReadError};
 use crate::model::{Finding, codes};
 use crate::syntax::Encoding;
 
-/// How many bytes are searched for a row that gives the format away: few, and failing that, more.
+/// The bytes read to detect the format: a small chunk first, then a larger one.
 const HEADS: [u64; 2] = [4 << 10, 1 << 20];
 
 pub fn open(
@@ -77,7 +77,7 @@ fn decode(bytes: impl Read + 'static, encoding: Encoding) -> Text {
     }
 }
 
-/// The format of `text`, and all of `text` again.
+/// Detects the format, and returns a reader that starts again at the first byte.
 fn detect(
     mut text: Text,
     formats: &[&'static Format],
@@ -97,7 +97,7 @@ fn detect(
     Ok(None)
 }
 
-/// Stands for the part of a log from an error on.
+/// A reader that always fails. It replaces the rest of a log after a read error.
 struct Damaged;
 
 impl Read for Damaged {

@@ -26,7 +26,7 @@ pub struct Tally<'a> {
     id: Option<String>,
     cwd: Option<PathBuf>,
     agents: Table<(String, ())>,
-    /// Each with whether it still is.
+    /// Each tool that was offered, and whether it still is.
     offered: Table<(String, bool)>,
     servers: Table<(String, ServerStatus)>,
     pairing: Pairing,

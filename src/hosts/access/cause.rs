@@ -28,7 +28,7 @@ impl Cause {
         Self { remedy: Some(remedy.into()), ..self }
     }
 
-    /// A finding at the place of this cause, which follows `lead` in its message.
+    /// A finding at this cause's file and line, with `lead` before its message.
     pub fn finding(&self, code: &'static Code, lead: &str) -> Finding {
         let finding = Finding::new(code, format!("{lead}{}", self.message));
         let remedy = self.remedy.clone().unwrap_or_else(|| finding.remedy.clone());

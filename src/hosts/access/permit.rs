@@ -11,13 +11,13 @@ use crate::model::{Leaf, ToolId};
 #[derive(Clone, Copy)]
 pub enum Tool<'t> {
     Builtin(&'static Builtin),
-    /// By the name that its server gives it.
+    /// An MCP tool, by its server's own name for it.
     Served(&'t Server, &'t str),
-    /// Of a server that is not configured, of an extension, or of nothing.
+    /// A tool of an unconfigured server or of an extension, or an unknown name.
     Other(&'t Leaf),
 }
 
-/// What has the last word on a tool.
+/// What decides whether a tool is permitted.
 #[derive(Clone, Copy)]
 pub enum Permit<'r> {
     /// There is no list.
@@ -40,7 +40,7 @@ impl Permit<'_> {
         }
     }
 
-    /// In doubt, a tool counts as held.
+    /// Whether the tool is permitted or may be: an uncertain tool counts as held.
     pub fn is_held(self) -> bool {
         self.usable() != Usable::No
     }
@@ -60,14 +60,14 @@ impl Access<'_> {
         let named = self.servers().filter(|it| {
             self.host.is_server(&meant, &it.server_name()) || (!it.enabled && it.name == key)
         });
-        // An entry that is off or broken is of interest only where no other serves.
+        // A disabled or broken entry counts only if no working one has the name.
         let best = named.clone().map(Server::works).max();
         let served = named.filter(|it| Some(it.works()) == best).map(|it| Tool::Served(it, name));
         let served: Vec<_> = served.collect();
         if served.is_empty() { vec![Tool::Other(leaf)] } else { served }
     }
 
-    /// By the list alone.
+    /// Whether the list permits `tool`, ignoring the rules.
     pub fn listed(&self, tool: Tool<'_>) -> Permit<'_> {
         let Some(list) = self.list() else { return Permit::Unrestricted };
         let (host, speller, mut entries) = (self.host, self.speller, list.entries().iter());
@@ -81,7 +81,7 @@ impl Access<'_> {
                     .or_else(|| patterns.find(|it| host.fits(speller, &it.id, Some(&server), name)))
             }
             Tool::Other(leaf) => {
-                // Its usual spelling comes first, which spares indexing the list.
+                // Try the usual spelling first, which avoids building the list's index.
                 let usual = speller.spell(leaf);
                 let mut usual = usual.iter().filter_map(|id| list.get(&host.lookup_form(id)));
                 usual.find(|it| speller.grants(&it.id, leaf)).or_else(|| list.giving(speller, leaf))
@@ -94,17 +94,18 @@ impl Access<'_> {
         self.overrule(tool, self.listed(tool))
     }
 
-    /// What the rules make of the list's answer.
+    /// Applies the rules to the list's verdict.
     pub fn overrule<'r>(&'r self, tool: Tool<'_>, by_list: Permit<'r>) -> Permit<'r> {
         self.matching(tool).fold(by_list, |so_far, rule| match rule.effect {
-            // That the host always gives a tool, or might not, is no news beside the list's answer.
+            // Keep the earlier verdict if the rule changes nothing, since it explains more.
             Effect::Allow if rule.origin == Origin::Host && so_far.is_held() => so_far,
             Effect::Doubt if !so_far.is_held() => so_far,
             _ => Permit::Rule(rule),
         })
     }
 
-    /// What the agent's header gives besides its list, each with its rule. A server comes whole, as `*`.
+    /// The tools that the header gives besides its list, each with its rule. A whole server has the
+    /// tool name `*`.
     pub fn additions(&self) -> Vec<(Tool<'_>, &Rule)> {
         let mut additions = Vec::new();
         let is_added = |it: &&Rule| {
@@ -135,7 +136,7 @@ impl Access<'_> {
         })
     }
 
-    /// Whether an edit of the entry is what `leaf` lacks.
+    /// Whether an edit of the `tools:` entry could permit `leaf`.
     pub fn can_be_granted(&self, leaf: &Leaf) -> bool {
         match self.permit_of(leaf) {
             Permit::Unlisted => true,
@@ -162,7 +163,8 @@ impl Access<'_> {
         self.permit_of(leaf).is_held()
     }
 
-    /// For a leaf of several built-ins the least that is permitted, and of several servers the most.
+    /// A leaf of several built-ins gets the strictest verdict, and a leaf of several servers the
+    /// loosest.
     pub fn permit_of(&self, leaf: &Leaf) -> Permit<'_> {
         let tools = self.tools(leaf);
         let permits = tools.iter().map(|&tool| self.permit(tool));

@@ -23,7 +23,7 @@ pub enum Loading {
     Skipped(Flaw),
 }
 
-/// What a host stumbles over.
+/// A problem that a host has with a header.
 #[derive(Clone)]
 pub struct Flaw {
     pub code: &'static Code,
@@ -39,7 +39,8 @@ impl<'a> Reading<'a> {
         Self { keys: Keys::none(text.source), loading: Loading::Skipped(flaw) }
     }
 
-    /// Of a host that goes on with the keys that it had at `flaw`, and restricts by `restricting`.
+    /// For a host that keeps the keys that it read before `flaw`. The agent is unrestricted if the
+    /// file has a key of `restricting` that was lost.
     pub fn partial(
         text: AgentText<'a>,
         keys: Keys<'a>,
@@ -104,7 +105,7 @@ impl Flaw {
         Self::new(line, format!("the header is not valid YAML: {error}"), QUOTE_IT)
     }
 
-    /// For those of `required` that `is_missing`.
+    /// A flaw that names the `required` keys that are missing, if any are.
     pub fn missing(required: &[&str], is_missing: impl Fn(&str) -> bool) -> Option<Self> {
         let missing = required.iter().filter(|key| is_missing(key));
         let keys = missing.map(|key| format!("`{key}:`")).collect::<Vec<_>>().join(" and ");

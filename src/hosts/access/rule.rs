@@ -31,7 +31,7 @@ pub struct List {
 }
 
 pub struct Entry {
-    /// What it means to the host.
+    /// The id as the host interprets it, which may differ from `written`.
     pub id: ToolId,
     pub written: ToolId,
     pub line: usize,
@@ -50,21 +50,22 @@ pub enum Effect {
     /// The tool stays on offer, but some calls of it are refused or asked about.
     Limit,
     Deny,
-    /// Denies a tool whose work the agent can do with another, which is nobody's fault.
+    /// Withholds a tool because another one replaces it. This is not a problem.
     Replace,
-    /// Where the tool is allowed so far, it depends on something that no file tells.
+    /// Makes an allowed tool uncertain: it depends on something that cannot be read from files.
     Doubt,
 }
 
 pub enum Selector {
     Builtins(Vec<&'static str>),
-    /// Over the names that [`crate::hosts::Spelling::full_name`] gives. Only `*` is special.
+    /// A pattern over the names that [`crate::hosts::Spelling::full_name`] gives. Only `*` is
+    /// special.
     Pattern(String),
     /// Every MCP tool but those that one of these ids would give in a list.
     McpExcept(Vec<String>),
     /// The tools other than built-ins that this id would give in a list.
     Given(ToolId),
-    /// By its place in [`Terms::servers`].
+    /// Every tool of the server at this index of [`Terms::servers`].
     Server(usize),
 }
 
@@ -83,7 +84,7 @@ impl Terms<'_> {
         self.rules.push(Rule { effect, selector, origin, cause });
     }
 
-    /// Adds what the catalogue says of tools that are off or conditional, but for those `switched_on`.
+    /// Adds rules for the built-ins that are off by default or conditional, except `switched_on`.
     pub fn add_defaults(&mut self, host: &dyn Host, switched_on: &[&str]) {
         for tool in host.catalogue().tools().filter(|it| !switched_on.contains(&&*it.name)) {
             let (effect, kind, condition) = match (&tool.off, &tool.only) {
@@ -131,7 +132,7 @@ impl List {
         Some(&self.entries[*first])
     }
 
-    /// By the form that its host looks up.
+    /// The first entry with `id`, which must be in the host's lookup form.
     pub fn get(&self, id: &str) -> Option<&Entry> {
         self.by_id.get(id).map(|&at| &self.entries[at])
     }

@@ -1,4 +1,4 @@
-//! Whether there is such a tool for the host to offer.
+//! Whether a tool exists for the host to offer.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,15 +8,15 @@ use crate::hosts::spelling::{Meaning, Presence, Void};
 use crate::hosts::{Host, Server};
 use crate::model::{Finding, Leaf, Roster};
 
-/// What the store and any probes tell of servers.
+/// What the store's rosters and any live probes know about servers.
 pub trait Knowledge {
     fn listing(&self, server: &Server) -> Listing<'_>;
 
-    /// Whether the user has said that a name exists, though no catalogue has it.
+    /// Whether an allow-list of the store has `name`, which no catalogue need have.
     fn vouches_for(&self, name: &str) -> bool;
 }
 
-/// By the name of a tool, the reason.
+/// The tools that a host leaves out, by name, each with the reason.
 pub type Dropped = HashMap<String, String>;
 
 pub enum Listing<'k> {
@@ -32,7 +32,7 @@ pub enum Supply {
     Recorded,
     /// The server is configured, and nothing says which tools it has.
     Unlisted,
-    /// Something may supply it that cannot be asked.
+    /// It may come from a source that cannot be probed, such as an extension.
     Unseen(Cause),
     /// A config switches it off, or the host leaves it out.
     Withheld(Cause),
@@ -81,7 +81,7 @@ impl Supply {
         }
     }
 
-    /// Of the tool that a server calls `name`.
+    /// The supply of the tool that `server` calls `name`.
     pub fn of_server(server: &Server, name: &str, knowledge: &dyn Knowledge) -> Self {
         if let Some(obstacle) = server.obstacle() {
             return Self::Withheld(obstacle);

@@ -14,11 +14,11 @@ pub struct Asset {
     pub path: PathBuf,
     pub scope: Scope,
     pub header: Option<Header>,
-    /// Of a command in TOML, which has no header.
+    /// The description of a command in TOML, which has no header.
     toml_description: Option<String>,
     /// An error if the file is of no use, a warning if only its header is in doubt.
     pub fault: Option<Finding>,
-    /// The owner's comes first.
+    /// One for each host that finds the file, the owner's first.
     pub readings: Vec<Reading>,
 }
 
@@ -48,9 +48,9 @@ pub struct Skill {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Status {
     Winner,
-    /// By the file at this path.
+    /// Shadowed by the file at this path.
     Shadowed(PathBuf),
-    /// By name, in the host's settings.
+    /// Disabled by name in the host's settings.
     Disabled,
     PluginOff,
     Error,
@@ -88,7 +88,7 @@ impl Asset {
         }
     }
 
-    /// As most hosts read it.
+    /// The description, as most hosts read it.
     pub fn header_description(&self) -> Option<String> {
         let in_header = || self.header.as_ref()?.field("description")?.scalar();
         let text = self.toml_description.clone().or_else(in_header);

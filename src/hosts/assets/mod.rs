@@ -26,7 +26,7 @@ pub trait AssetLocations {
         Vec::new()
     }
 
-    /// The places that give way even to plugins.
+    /// The roots that rank below even those of plugins.
     fn last_asset_roots(&self, _: &Machine) -> Vec<Root> {
         Vec::new()
     }
@@ -41,12 +41,12 @@ pub trait AssetLocations {
         declared.unwrap_or(by_path)
     }
 
-    /// Whether a command is a skill in one file, so that one name serves only one of them.
+    /// Whether a command is a single-file skill, so that skills and commands shadow each other.
     fn commands_are_skills(&self) -> bool {
         true
     }
 
-    /// Where commands are no skills, whether one name still serves only one command.
+    /// If commands are not skills, whether commands of one name still shadow each other.
     fn commands_shadow(&self) -> bool {
         false
     }
@@ -81,7 +81,8 @@ pub struct Assets {
 impl Assets {
     pub fn load(machine: &Machine, plugins: &[Arc<Plugin>]) -> Self {
         let mut assets = Self::default();
-        // Earlier hosts borrow the folders of later ones, so this meets a file's owner first.
+        // Earlier hosts also read the folders of later ones, so this order visits a file's owner
+        // first.
         let mut hosts: Vec<_> = ALL.iter().rev().copied().collect();
         hosts.sort_by_key(|host| host.is_guest());
         for host in hosts {
@@ -148,7 +149,7 @@ impl Assets {
         }
     }
 
-    /// The place of the file in `all`. It is read when it is first met.
+    /// The index of the file in `all`. It is read on first use.
     fn index_of(&mut self, root: &Root, path: PathBuf) -> usize {
         let real = path.canonicalize().unwrap_or_else(|_| path.clone());
         *self.by_real_path.entry((root.kind, real)).or_insert_with(|| {

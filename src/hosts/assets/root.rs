@@ -92,7 +92,7 @@ impl Root {
         Self { plugin: Some(Arc::clone(plugin)), ..self }
     }
 
-    /// `name` as a host has it that keeps plugins apart.
+    /// `name` with its plugin's prefix, if it is in a plugin.
     pub fn namespaced(&self, name: String) -> String {
         match &self.plugin {
             Some(plugin) if !name.starts_with(&format!("{}:", plugin.name)) => {
@@ -144,7 +144,7 @@ impl Root {
                     files.push(entry.into_path());
                 }
                 Ok(_) => {}
-                // A link back to a folder above has no cause, and leads to nothing new.
+                // A link loop has no I/O error, and is skipped.
                 Err(error) => match error.path().zip(error.io_error()) {
                     Some((path, _)) if self.takes(path) => files.push(path.to_owned()),
                     Some((path, cause)) if error.depth() <= 1 || !is_absent(cause.kind()) => {

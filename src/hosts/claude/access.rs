@@ -132,7 +132,7 @@ impl Draft<'_, '_> {
         }
     }
 
-    /// That of the session, which a subagent's header does not change.
+    /// The session's model. A subagent's `model:` does not change it.
     fn model(&self) -> Option<&str> {
         let own = self
             .keys
@@ -284,7 +284,7 @@ impl Draft<'_, '_> {
         }
     }
 
-    /// Monitor goes with Bash, and Bash takes the place of Grep and Glob.
+    /// Denying Bash also denies Monitor, and having Bash replaces Grep and Glob.
     fn shell(&mut self) {
         let denies_bash =
             |rule: &&Rule| matches!(&rule.selector, Selector::Pattern(it) if fits(it, "Bash"));
@@ -298,7 +298,7 @@ impl Draft<'_, '_> {
                 "replaced",
                 "beside Bash, Claude Code leaves out Grep and Glob; the agent searches with Bash",
             );
-            // That was seen on Linux alone.
+            // This is confirmed only on Linux.
             let effect = if cfg!(target_os = "linux") { Effect::Replace } else { Effect::Doubt };
             self.terms.add(effect, search, Origin::Host, cause);
         } else if self.terms.list.is_none()
@@ -319,7 +319,7 @@ impl Draft<'_, '_> {
         }
     }
 
-    /// The value of a key that does not count in a plugin.
+    /// The value of a key that is ignored in plugins: `None` for a plugin's agent.
     fn obeyed(&self, key: &str) -> Option<&Node> {
         self.keys.get(key).filter(|_| self.case.place.plugin.is_none())
     }

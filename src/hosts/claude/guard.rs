@@ -11,7 +11,7 @@ use crate::hosts::guard::{Call, Guard, HookCommands, gives};
 use crate::machine::Machine;
 use crate::model::ToolSet;
 
-/// The machinery of a session, which gives no access of its own.
+/// Internal tools that give no access of their own, and are always allowed.
 const ALWAYS: [&str; 2] = ["ToolSearch", "StructuredOutput"];
 
 const PLUGIN: &str = "agent-doctor-hooks";
@@ -22,7 +22,7 @@ impl Guard for Claude {
     }
 
     fn permits(&self, list: &ToolSet, tool: &str) -> bool {
-        // A server's name may hold `__`, which only its config could tell.
+        // A server's name may hold `__`, so match by prefix rather than by splitting the name.
         let is_of_server = |id: &str| {
             let prefix =
                 id.strip_suffix('*').filter(|it| it.len() > MCP.len() && it.ends_with("__"));

@@ -50,7 +50,7 @@ fn parse(text: AgentText<'_>) -> Result<(Keys<'_>, Option<Flaw>), Flaw> {
     Ok((keys, early_end))
 }
 
-/// It ends at the first `---`, wherever that stands.
+/// The span of the header, which ends at the first `---`, even within a line.
 fn find(text: &str) -> Option<Span> {
     let opening = scan::line(text, 0);
     let start = (opening.indent == 0 && opening.content == FENCE).then_some(opening.end)?;

@@ -1,4 +1,4 @@
-//! What Claude Code has for a server: variables, a plugin's options, and trust in its helper.
+//! What Claude Code provides to a server: variables, plugin options, and how its helper is run.
 
 use super::locations::{config_dir, plugins_dir};
 use super::settings;

@@ -23,7 +23,7 @@ impl ServerConfigs for Claude {
             reader.section(state, project, Scope::Workspace, shape, Tolerance::BOM);
         }
         let first_shared = reader.servers.len();
-        // It searches on past the top of the repository.
+        // It searches above the repository's root too.
         for folder in machine.root.ancestors() {
             reader.files(&[folder.join(".mcp.json")], Scope::Workspace, shape, Tolerance::BOM);
         }
@@ -87,7 +87,7 @@ impl ServerConfigs for Claude {
         }
     }
 
-    /// It starts no plugin's server that runs the same command as an earlier server.
+    /// Claude Code skips a plugin's server that runs the same command as an earlier server.
     fn switch_servers(&self, _: &Machine, _: &Setup, servers: &mut [Server]) {
         for at in 0..servers.len() {
             let (earlier, [server, ..]) = servers.split_at_mut(at) else { break };
@@ -156,7 +156,7 @@ pub fn entry_fault(entry: &Node) -> Option<&'static str> {
     faults.into_iter().find_map(|(applies, fault)| applies.then_some(fault))
 }
 
-/// The places where people expect servers to be read.
+/// Reports servers in the files where users often put them, and Claude Code never looks.
 fn note_strays(machine: &Machine, reader: &mut Reader<'_>) {
     let remedy = "move them to the project's `.mcp.json`, or add them with `claude mcp add`";
     let mut folders =

@@ -69,7 +69,7 @@ impl Spelling for Claude {
         ids
     }
 
-    /// What stands in parentheses restricts nothing.
+    /// A pattern in parentheses restricts nothing.
     fn lookup_form<'a>(&self, id: &'a str) -> Cow<'a, str> {
         without_pattern(id).into()
     }
@@ -133,7 +133,7 @@ fn interpret_mcp<'a>(speller: Speller<'a>, rest: &'a str) -> Meaning<'a> {
     if written.is_empty() || tool == Some("") {
         return Meaning::Nothing(Void::Unknown);
     }
-    // A wildcard is no character that would be replaced.
+    // The `*` of a server wildcard must not be sanitized.
     let spelled_tail = if tail == "__*" { tail.into() } else { plain(tail) };
     if server.key().is_none()
         && let Some(name) = meant_server(speller, written)

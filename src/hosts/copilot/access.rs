@@ -15,11 +15,11 @@ use crate::hosts::{Place, Scope, Server, ServerConfigs, Servers, Spelling};
 use crate::model::{Roster, words};
 use crate::syntax::Node;
 
-/// Its own agents, which keep their names as subagents.
+/// Its built-in agents, which win over custom subagents of the same name.
 const BUILT_IN_AGENTS: [&str; 6] =
     ["explore", "task", "code-review", "research", "security-review", "rubber-duck"];
 
-/// Only their very names give these tools.
+/// These tools are given only by their exact names, in this letter case.
 const EXACT_NAMES: [&str; 2] = ["update_todo", "tool_search_tool"];
 
 /// Its usual tools, and the one that takes their place for some models.
@@ -164,8 +164,8 @@ fn key_against_delegation(keys: &Keys<'_>) -> Option<&'static str> {
     }
 }
 
-/// Where one of its own has the name of a configured server, a main agent gets that one, unless the
-/// user's config cannot be read or has no map of servers.
+/// The configured servers and the agent's own. If both have a name, a main agent gets the
+/// configured one, unless the user's config is unreadable or has no map of servers.
 fn servers<'a>(case: &Case<'a, '_>, keys: &Keys<'_>) -> Vec<Cow<'a, Server>> {
     let mut servers: Vec<_> = case.configured().map(Cow::Borrowed).collect();
     let Some(map) = keys.get(SERVERS) else { return servers };
@@ -206,7 +206,7 @@ fn list(
     Some(List::new(&Copilot, entries))
 }
 
-/// Some names of the catalogue do not always work.
+/// Whether `id` has any effect: `powershell` needs Windows, and some names the exact case.
 fn counts(id: &str) -> bool {
     let is = |name: &str| id.eq_ignore_ascii_case(name);
     !id.is_empty()
@@ -214,7 +214,7 @@ fn counts(id: &str) -> bool {
         && EXACT_NAMES.iter().all(|name| !is(name) || id == *name)
 }
 
-/// What it takes `server/tool` for when no running server has that tool.
+/// The id that Copilot CLI falls back to when no running server has `server/tool`.
 pub(super) fn fallback(id: &str) -> Option<&str> {
     let (_, tool) = id.rsplit_once('/').filter(|(server, _)| !server.is_empty())?;
     let is = |name: &str| tool.eq_ignore_ascii_case(name);
@@ -224,7 +224,8 @@ pub(super) fn fallback(id: &str) -> Option<&str> {
     is_reached.then_some(if is("edit") { "editFiles" } else { tool })
 }
 
-/// A run without a person skips the servers of a folder that is not trusted, and then falls back.
+/// Marks fallbacks as uncertain where they apply only to unattended runs, which skip the servers of
+/// an untrusted folder.
 fn doubt_fallbacks(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
     let entries = terms.list.as_ref().map_or(&[][..], List::entries);
     let (doubtful, sure): (Vec<_>, Vec<_>) = entries.iter().partition(|it| {

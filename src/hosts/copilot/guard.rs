@@ -10,7 +10,7 @@ use crate::hosts::guard::{Call, Guard, HookCommands, gives};
 use crate::machine::Machine;
 use crate::model::ToolSet;
 
-/// What a main agent has whatever its list says, and the search for tools, which gives no access.
+/// Tools that a main agent always has, and the tool search, which gives no access.
 const ALWAYS: [&str; 3] = ["skill", "sql", "tool_search_tool"];
 
 impl Guard for Copilot {

@@ -24,7 +24,7 @@ const MARKETPLACE_FILES: [&str; 4] = [
 
 impl Locations for Copilot {
     fn folders(&self, machine: &Machine) -> Vec<(Scope, Folder)> {
-        // Without a repository it searches on upward.
+        // Outside a repository it searches upward, stopping before the home folder or a parent of it.
         let is_searched = |folder: &&Path| match &machine.repository {
             Some(top) => folder.starts_with(top),
             None => *folder == machine.root || !machine.home.starts_with(folder),

@@ -94,7 +94,8 @@ impl ServerConfigs for Copilot {
     }
 }
 
-/// A person is asked, and a run without one goes without the server.
+/// In an untrusted folder, an interactive session asks first, and an unattended run skips the
+/// server.
 fn distrust(machine: &Machine, server: &mut Server) {
     let is_lifted = |name| machine.var(name).is_some_and(|value| value == "true");
     if !machine.is_unattended {

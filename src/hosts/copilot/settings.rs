@@ -30,7 +30,7 @@ pub fn read(machine: &Machine) -> Settings {
     settings
 }
 
-/// Whether the user has trusted `folder`, if any folder at all.
+/// Whether the user has trusted `folder`. `None` if the config has no list of trusted folders.
 pub fn trust(machine: &Machine, folder: &Path) -> Option<bool> {
     let home = home(machine);
     let (_, config) = document::read(&home.join("config.json")).ok()??;

@@ -136,7 +136,7 @@ fn spell_mcp(speller: Speller, leaf: ServerTool) -> Spelled {
         let server = Copilot.server_meant(speller, leaf.server);
         return Spelled::As(Copilot.full_name(&server, leaf.tool).into());
     }
-    // VS Code needs its servers in lower case, and to this host the case is all one.
+    // VS Code needs server names in lower case, and Copilot CLI ignores the case.
     let is_shared = || speller.servers.iter().any(|it| it.is_shared && it.key == leaf.server);
     if leaf.server.contains(|c: char| c.is_ascii_uppercase())
         && !leaf.server.contains(' ')
@@ -169,7 +169,7 @@ fn by_runtime_name<'a>(speller: Speller<'a>, id: &'a str) -> Option<Meaning<'a>>
     Some(Meaning::McpTool { server: ServerRef::new(&CATALOGUE, &server.key, Some(server)), tool })
 }
 
-/// One half of the name that the model sees, which `tools:` accepts too.
+/// Sanitizes the server or tool part of a runtime name, which `tools:` accepts too.
 pub(super) fn plain(name: &str) -> Cow<'_, str> {
     if name.is_ascii() {
         return sanitized(name, '-');

@@ -19,7 +19,7 @@ pub struct File {
     pub node: Node,
 }
 
-/// A value, with the file that it stands in.
+/// A value, and the file that holds it.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {
     source: &'a Source,

@@ -30,7 +30,7 @@ const PRESET: &str = "agent.cordis.yml";
 
 pub struct Home {
     pub folder: PathBuf,
-    /// `None` if neither `PATH` nor the home leads to it.
+    /// `None` if it is neither on `PATH` nor linked from the home.
     pub installation: Option<Installation>,
     pub profiles: Vec<Profile>,
     /// The last layer of every profile.
@@ -91,7 +91,7 @@ fn preset_files(home: &Path) -> Vec<PathBuf> {
     subfolders(&home.join(".agent-presets")).iter().map(|it| it.join(PRESET)).collect()
 }
 
-/// In a stable order, without hidden ones.
+/// The subfolders that are not hidden, sorted by name.
 pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
     let shown =
         entries(folder).into_iter().filter(|it| !it.file_name().to_string_lossy().starts_with('.'));

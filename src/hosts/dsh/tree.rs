@@ -12,7 +12,7 @@ use crate::syntax::{Node, Value};
 const MOST_TO_SUGGEST_FROM: usize = 1000;
 
 pub struct Tree<'a> {
-    /// Each after its group.
+    /// Every row comes after the group that holds it.
     rows: Vec<Row<'a>>,
     by_id: HashMap<&'a str, usize>,
     pub gap: Gap,
@@ -25,13 +25,13 @@ pub struct Row<'a> {
     pub entry: Part<'a>,
     /// The later entries that changed it.
     changes: Vec<Part<'a>>,
-    /// Tells the group that holds it from any other.
+    /// The index of the group that holds it.
     pub group: Option<usize>,
     /// It is in a layer that could not be read, and known only by a change to it.
     pub is_assumed: bool,
-    /// A change gave its group other rows.
+    /// A later entry replaced the rows of its group.
     is_replaced: bool,
-    /// With that of its groups.
+    /// Whether it is on, taking the groups around it into account.
     pub switch: Switch,
 }
 
@@ -209,7 +209,7 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Passes on to each row what has become of its group.
+    /// Propagates each group's disabled and replaced state to its rows.
     fn switched(mut self) -> Self {
         for index in 0..self.rows.len() {
             let row = &self.rows[index];
@@ -247,7 +247,7 @@ fn id_of(entry: Part<'_>) -> Option<&str> {
     }
 }
 
-/// As JavaScript has it, so `disabled: no` switches a row off.
+/// JavaScript's truthiness, so the string in `disabled: no` switches a row off.
 fn is_truthy(node: &Node) -> bool {
     match &node.value {
         Value::Null => false,

@@ -12,7 +12,7 @@ const INSTRUCTIONS: &str = "GEMINI.md";
 
 impl AssetLocations for Gemini {
     fn asset_roots(&self, machine: &Machine) -> Vec<Root> {
-        // `.agents` is every host's, and says nothing of this one.
+        // `.agents` is shared by all hosts, so it does not show that Gemini CLI is in use.
         if !is_in_use(machine) {
             return Vec::new();
         }

@@ -152,7 +152,7 @@ fn responses(parts: Field, tally: &mut Tally) {
     }
 }
 
-/// Goes by how the error starts, since a tool's own output can quote anything.
+/// Matches only the start of the error, since a tool's own output can quote anything.
 fn outcome(error: Option<&str>) -> Outcome {
     match error {
         None => Outcome::Succeeded,

@@ -45,7 +45,8 @@ impl Rule {
         names.iter().filter_map(Value::as_str)
     }
 
-    /// One for certain arguments or for one subagent refuses calls, and leaves the tool on offer.
+    /// Whether the rule withholds the tool. A denial for certain arguments or for one subagent only
+    /// refuses calls.
     fn hides(&self) -> bool {
         let narrowing = ["subagent", "argsPattern", "commandPrefix", "commandRegex"];
         self.decision == "deny" && narrowing.iter().all(|key| !self.others.contains_key(*key))
@@ -123,7 +124,8 @@ fn selectors(terms: &Terms<'_>, case: &Case<'_, '_>, name: &str) -> Vec<Selector
     let Some(tool) = Gemini.catalogue().get(name).and_then(|it| it.members().next()) else {
         return vec![Selector::Pattern(name.to_owned())];
     };
-    // A hidden built-in takes the tools of its name with it, but not from an agent's own servers.
+    // Denying a built-in also denies MCP tools of that name, except those of an agent's own
+    // servers.
     let namesakes = case.configured().map(|server| Selector::Pattern(prefix(&server.name) + name));
     namesakes.chain([Selector::builtins(&[&tool.name])]).collect()
 }

@@ -38,7 +38,7 @@ const CLASSES: [(&str, &str); 14] = [
     ("WriteTodosTool", TODOS),
 ];
 
-/// Adds their rules, and gives the cause if they leave no way to start an agent.
+/// Adds the settings' rules. Returns the cause if they leave no way to start an agent.
 pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
     features(terms, case);
     policies::apply(terms, case);

@@ -54,7 +54,7 @@ pub struct Grammar {
     /// The values of a handler's `type`.
     pub types: &'static [&'static str],
     pub matching: Matching,
-    /// Whether handlers must stand in `{matcher, hooks: [...]}`.
+    /// Whether handlers must be inside `{matcher, hooks: [...]}`.
     pub needs_groups: bool,
     /// Whether there are neither groups nor types. A handler then has its own `match`, counts
     /// milliseconds, and may have a `contextFile` for a `command`.
@@ -67,12 +67,12 @@ pub struct Grammar {
     pub plugin_files: &'static [&'static str],
     /// If a plain name is a server's, the matcher for all of its tools.
     pub server_matcher: fn(&str) -> Option<String>,
-    /// Whether an event of the first name can come with a tool of the second.
+    /// Given an event and a tool name, whether that tool can trigger the event.
     pub may_be_called: fn(&str, &str) -> bool,
     /// The variables that hold a plugin's folder, and those that hold the workspace.
     pub plugin_variables: &'static [&'static str],
     pub workspace_variables: &'static [&'static str],
-    /// Often taken for variables, though the event comes on standard input.
+    /// Variables that hooks often use but the host never sets: the event comes on standard input.
     pub never_set: &'static [&'static str],
 }
 
@@ -127,7 +127,7 @@ pub struct HookFile {
     pub events: Vec<Event>,
     /// What could not be read as hooks.
     pub faults: Vec<Finding>,
-    /// What its host has found in the hooks that could be read.
+    /// Host-specific findings about the hooks that could be read.
     pub notes: Vec<Finding>,
 }
 
@@ -174,7 +174,7 @@ impl Hooks {
         Self { files }
     }
 
-    /// Without those of disabled plugins.
+    /// The hook files, except those of disabled plugins.
     pub fn active(&self) -> impl Iterator<Item = &HookFile> {
         self.files.iter().filter(|file| file.plugin.as_ref().is_none_or(|plugin| plugin.enabled))
     }
@@ -216,7 +216,7 @@ impl HookFile {
 }
 
 impl Event {
-    /// Whether its matchers are held against the name of a tool.
+    /// Whether its matchers are matched against tool names.
     pub fn is_about_tools(&self, grammar: &Grammar) -> bool {
         let name = self.name.to_ascii_lowercase();
         name.contains("tooluse")
@@ -278,7 +278,7 @@ impl Handler {
     }
 }
 
-/// The usual file, and what the manifest names or holds.
+/// A plugin's hooks: its default file, and what its manifest names or holds inline.
 fn of_plugin(plugin: &Arc<Plugin>) -> Vec<HookFile> {
     let file = |path| HookFile::new(plugin.host, Scope::Plugin, Some(Arc::clone(plugin)), path);
     let usual = plugin.host.hook_grammar().plugin_files.iter().map(|name| plugin.root.join(name));

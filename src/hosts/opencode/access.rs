@@ -95,7 +95,7 @@ struct View<'v> {
     rules: Vec<Rule>,
 }
 
-/// What becomes of one built-in, and why.
+/// Whether one built-in is offered, and why.
 struct Verdict {
     usable: Usable,
     /// It is offered, but some calls are refused or asked about.
@@ -212,7 +212,8 @@ impl Verdict {
         Self { usable, is_limited: false, origin, cause }
     }
 
-    /// Where versions differ it is in doubt, for the cause of the one that gives more.
+    /// Combines the verdicts of both versions. If they differ the result is unknown, with the cause
+    /// of the more permissive one.
     fn or(self, other: Option<Self>) -> Self {
         let Some(other) = other.filter(|other| other.usable != self.usable) else { return self };
         let (Self { origin, cause, .. }, version) =
@@ -224,7 +225,7 @@ impl Verdict {
         Self::new(Usable::Unknown, origin, Cause { kind: "conditional", message, ..cause })
     }
 
-    /// Adds what the list does not say already.
+    /// Adds rules for the verdict where the list alone would give another.
     fn add_to(self, terms: &mut Terms<'_>, case: &Case<'_, '_>, tool: &'static Builtin) {
         let Self { usable, is_limited, origin, cause } = self;
         let gives = |entry: &Entry| OpenCode.interpret(case.speller, &entry.id).gives(tool);

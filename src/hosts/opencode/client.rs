@@ -32,7 +32,7 @@ impl Client for OpenCode {
 /// Its hooks are plugins, which are code.
 impl HookConfigs for OpenCode {}
 
-/// `None` unless the files around the program tell.
+/// The installed version, if the files around the program show it.
 pub fn installed(machine: &Machine) -> Option<Version> {
     let release = client::version(&OpenCode, &client::on_path(machine, OpenCode.program())?)?;
     let major: u32 = release.split('.').next()?.parse().ok()?;

@@ -1,4 +1,4 @@
-//! OpenCode's config: JSON files and folders, each over the one before.
+//! OpenCode's config: layers of JSON files and folders, each overriding the previous one.
 
 use std::path::{Path, PathBuf};
 
@@ -23,7 +23,8 @@ const MANAGED: &str = if cfg!(windows) {
 };
 
 pub struct State {
-    /// `None` if no file tells. Version 1 is then taken, and what differs in version 2 is in doubt.
+    /// `None` if it is unknown. Version 1 is then assumed, and whatever differs in version 2 is
+    /// uncertain.
     pub version: Option<Version>,
     /// Weakest first.
     pub layers: Vec<Layer>,
@@ -69,7 +70,7 @@ pub fn version(settings: &Settings) -> Option<Version> {
     settings.state::<State>()?.version
 }
 
-/// The version that is taken to run.
+/// The detected version, or else version 1.
 pub fn assumed(settings: &Settings) -> Version {
     version(settings).unwrap_or(Version::One)
 }

@@ -1,4 +1,4 @@
-//! All that says something of one agent: its file, its namesakes and the config.
+//! Merges the definitions of one agent: its file, its namesakes and the config.
 
 use super::config::{Layer, State};
 use super::locations::{self, SUBFOLDERS};

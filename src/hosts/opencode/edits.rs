@@ -67,7 +67,7 @@ impl RuleMaps for OpenCode {
 pub fn allowing(rules: Rules, id: &str) -> Rules {
     let (tool, readings) = (strength::sample(id), Readings::of(&rules));
     let is_done = |it: &Rules| Readings::of(it).strength(&tool) >= strength::of(id, &tool);
-    // What it has in one version or role, it gets in the others on the same terms.
+    // If one version or role already gives the tool, reuse that rule's value for the others.
     let value = terms(&readings, &tool);
     let attempts = [rules.clone(), replaced(&rules, id, Some(&value))];
     attempts

@@ -28,7 +28,7 @@ pub fn read<'a>(text: AgentText<'a>, place: &Place<'_>) -> Reading<'a> {
                 Ok(keys) => keys,
                 Err(flaw) => return Reading::skipped(text, flaw),
             },
-            // Its parser remembers the text that it failed on, as one without a header.
+            // After a failure, its parser has cached the text as a file without a header.
             None if version == Version::One => return as_prompt(flaw),
             None => return Reading::skipped(text, flaw),
         },

@@ -102,7 +102,7 @@ fn agents_in(scope: Scope, base: &Path) -> impl Iterator<Item = (Scope, Folder)>
     })
 }
 
-/// The config then only adds to that file.
+/// Whether the agent `name` has a file, in which case the config only adds to it.
 fn has_file(layers: &[Layer], name: &str) -> bool {
     let mut folders =
         config::folders(layers).flat_map(|(_, base)| SUBFOLDERS.map(|it| base.join(it)));

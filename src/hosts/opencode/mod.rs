@@ -21,7 +21,7 @@ use crate::sessions::Format;
 
 pub struct OpenCode;
 
-/// Both are in use under one command, and share their folders.
+/// OpenCode's major version. Both have the same command and folders.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Version {
     One,

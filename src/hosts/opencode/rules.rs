@@ -1,4 +1,4 @@
-//! From maps to the one list of rules, of which the last that matches a tool decides.
+//! Flattens maps of rules into one list, in which the last rule that matches a tool decides.
 
 use smol_str::SmolStr;
 
@@ -33,7 +33,8 @@ impl Rule {
         Self { key: key.into(), resource: ANY.into(), action, at: None }
     }
 
-    /// Any other rule leaves the tool on offer, even one that refuses every call.
+    /// Whether the rule withholds the tool. Any other leaves it on offer, even if it refuses every
+    /// call.
     pub fn hides(&self) -> bool {
         self.action == Action::Deny && self.resource == ANY
     }
@@ -120,7 +121,7 @@ impl Table {
     }
 
     pub fn into_rules(mut self) -> Vec<Rule> {
-        // A JavaScript object has its whole numbers first.
+        // A JavaScript object lists its integer keys first.
         let rank = |key: &str| {
             key.parse::<u32>().ok().filter(|it| it.to_string() == key).unwrap_or(u32::MAX)
         };

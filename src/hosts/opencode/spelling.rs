@@ -124,7 +124,7 @@ pub fn prefix(server: &str) -> String {
     format!("{}_", sanitized(server, '_'))
 }
 
-/// The other servers, and the keys of its own, that `wildcard` for one server takes in.
+/// The other servers and the built-in keys that `wildcard`, meant for one server, also matches.
 pub fn also_reached<'a>(speller: Speller<'a>, wildcard: &str) -> Vec<&'a str> {
     let own = wildcard.trim_end_matches('*');
     let is_below =
@@ -134,7 +134,7 @@ pub fn also_reached<'a>(speller: Speller<'a>, wildcard: &str) -> Vec<&'a str> {
     servers.chain(keys.filter(|key| key.starts_with(own))).collect()
 }
 
-/// Whether a rule for `name` would decide on something of OpenCode's own.
+/// Whether `name` is one of OpenCode's built-in permission keys.
 fn is_taken(name: &str) -> bool {
     CATALOGUE.get(name).is_some() || OTHER_KEYS.contains(&name)
 }

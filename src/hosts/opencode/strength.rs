@@ -82,7 +82,7 @@ pub fn of(id: &str, tool: &str) -> Strength {
     combined(verdicts)
 }
 
-/// Tools by which any difference between `id` and other ids shows, if `id` gives more.
+/// Sample tool names on which to compare `ids`: the built-ins, and one for each key or pattern.
 pub fn samples<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut samples: Vec<_> = OpenCode
         .catalogue()
@@ -102,7 +102,7 @@ pub fn samples<'a>(ids: impl Iterator<Item = &'a str>) -> Vec<String> {
     samples
 }
 
-/// The tool that `key` names, or one that only so wide a pattern matches.
+/// The tool that `key` names or, for a pattern, a made-up name that no narrower pattern matches.
 pub fn sample(key: &str) -> String {
     let builtin = OpenCode.catalogue().get(key).and_then(|name| name.members().next());
     builtin.map_or_else(|| key.replace(['*', '?'], ANYTHING), |tool| tool.name.clone())
@@ -112,7 +112,7 @@ fn key(tool: &str, version: Version) -> Option<&str> {
     if OpenCode.catalogue().get(tool).is_some() { tools::key(tool, version) } else { Some(tool) }
 }
 
-/// From whether each version offers the tool, and whether it does so in every role.
+/// Combines one verdict for each version: whether it offers the tool, and whether in every role.
 fn combined(verdicts: impl Iterator<Item = (bool, bool)>) -> Strength {
     let (mut any, mut all) = (false, true);
     for (is_offered, is_always) in verdicts {

@@ -8,13 +8,13 @@ use crate::hosts::Settings;
 use crate::hosts::access::Usable;
 use crate::machine::Machine;
 
-/// Keys that decide on something else than a tool of ours. `execute` only bundles other tools.
+/// Permission keys that are not tools of the catalogue. `execute` only bundles other tools.
 pub const OTHER_KEYS: [&str; 5] =
     ["browser", "doom_loop", "execute", "external_directory", "plan_enter"];
 /// In version 1 a subagent has these only if some rule names them.
 pub const NEED_NAMING: [&str; 2] = ["task", "todowrite"];
 
-/// It has no key of its own.
+/// A tool without a permission key of its own: `edit` decides on it.
 pub const REMOVE_WORKTREE: &str = "opencode_worktree_remove";
 
 /// `None` if `version` does not have the tool.

@@ -72,7 +72,7 @@ pub fn home(machine: &Machine) -> PathBuf {
     folder_in(machine, HOME).or_else(roaming).unwrap_or_else(|| machine.home.join(FOLDER))
 }
 
-/// With a home of its own choice, it looks at no other folder of the user's.
+/// With `REASONIX_HOME` set, it reads no other folder of the user's.
 pub fn is_isolated(machine: &Machine) -> bool {
     machine.var(HOME).is_some()
 }
@@ -82,7 +82,7 @@ pub fn project(machine: &Machine) -> &Path {
     machine.repository.as_ref().unwrap_or(&machine.root)
 }
 
-/// The other folders that it reads are every host's, and say nothing of this one.
+/// Checks only its own folders: the shared ones do not show that Reasonix is in use.
 pub fn is_in_use(machine: &Machine) -> bool {
     home(machine).is_dir()
         || [FOLDER, PROJECT_FILE].iter().any(|it| project(machine).join(it).exists())

@@ -32,7 +32,7 @@ impl Fields {
         fields
     }
 
-    /// A map gives its own keys, at any depth, and the key above them is lost.
+    /// Flattens nested maps: their keys count as top-level ones, and the parent key is dropped.
     fn take(&mut self, keys: &Keys<'_>, map: &Node) {
         for (key, value) in map.as_map().unwrap_or_default() {
             let is_list = keys.get("tools").is_some_and(|it| std::ptr::eq(it, value));
@@ -62,7 +62,7 @@ impl Fields {
             || self.get("agent").is_some()
     }
 
-    /// The place of the key, if it is on.
+    /// The span of `read-only`, if it is true.
     pub fn read_only(&self) -> Option<&Span> {
         let (text, span) = self.field("read-only")?;
         ["true", "yes", "1", "on"].contains(&&*text.to_lowercase()).then_some(span)
@@ -81,7 +81,7 @@ impl Fields {
     }
 }
 
-/// As it is written, so that `null` is a word like any other.
+/// A scalar's text as written, so that `null` is an ordinary word.
 fn scalar(source: &Source, node: &Node) -> Option<String> {
     let text = match &node.value {
         Value::String(text) | Value::Number(text) => text.trim(),

@@ -32,7 +32,7 @@ pub fn capability(server: &str, tool: &str) -> String {
     format!("{CAPABILITY}{server}/{tool}")
 }
 
-/// The one that globs and permission rules are held against.
+/// The runtime name, which globs and permission rules are matched against.
 pub fn runtime(server: &str, tool: &str) -> String {
     prefix(server) + &plain(tool)
 }
@@ -47,7 +47,7 @@ pub fn in_plugin(plugin: &str, server: &str, tool: &str) -> Vec<String> {
     usual.into_iter().chain(qualified(plugin, server, tool)).collect()
 }
 
-/// Those of them that work nowhere else, and name the server.
+/// The names that include the server and work only within the plugin.
 pub fn qualified(plugin: &str, server: &str, tool: &str) -> [String; 3] {
     let [plugin, plain_server, plain_tool] = [plugin, server, tool].map(|it| sanitized(it, '_'));
     [

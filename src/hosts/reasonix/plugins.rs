@@ -89,7 +89,7 @@ fn skill_roots(plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<PathBuf> {
     })
 }
 
-/// No I/O. A broken manifest leaves the usual folder, so that its agents can be told of it.
+/// No I/O. With a broken manifest it is the default folder, so that its agents are still reported.
 pub fn agent_roots(plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<PathBuf> {
     match plugin.manifest.as_ref().map(Family::of) {
         Some(Family::Strict) => declared(plugin, "agents", findings).unwrap_or_default(),

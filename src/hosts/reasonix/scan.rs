@@ -104,7 +104,8 @@ impl Scan<'_> {
             .any(|it| text.has_key(it));
         let is_note = self.kind == Kind::Borrowed && !path.ends_with(SKILL_FILE) && !is_marked;
         if !is_note && (depth == 1 || fields.get("description").is_some()) {
-            // One that only a fault of its header makes no subagent is still the user's to mend.
+            // A skill with `runAs` in a broken header is listed as an agent, so that the fault is
+            // reported.
             let is_meant = keys.is_none() && text.has_key("runAs");
             let is_agent = self.kind == Kind::Agents || fields.is_subagent() || is_meant;
             let name = name(path.strip_prefix(self.root).unwrap_or(&path), &fields);

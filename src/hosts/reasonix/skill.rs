@@ -73,7 +73,7 @@ fn undescribed(flaw: Option<&Flaw>) -> Finding {
     Finding::new(MISSING_DESCRIPTION, message).on_line(flaw.line).with_remedy(&flaw.remedy)
 }
 
-/// Keeps for later the entries that take a look at servers to judge.
+/// Reports invalid entries, and keeps those that must be checked against the servers.
 fn take_tools(skill: &mut Skill, root: &Root, keys: &Keys<'_>, fields: &Fields) {
     let Some((entries, span)) = fields.tools() else { return };
     let (translates, line) = (holds_agents(root), keys.line(span));
@@ -93,7 +93,7 @@ fn take_tools(skill: &mut Skill, root: &Root, keys: &Keys<'_>, fields: &Fields) 
 
 /// The forms that other hosts take, and that give no tool here.
 fn fault(entry: &str) -> Option<Finding> {
-    // What stands in parentheses may be a secret.
+    // The text in parentheses may hold a secret, so it is not quoted.
     let name = entry.split_once('(').map_or(entry, |(name, _)| name);
     let finding = |code, what: &str, remedy: String| {
         Some(Finding::new(code, format!("`{name}` in `allowed-tools` {what}")).with_remedy(remedy))

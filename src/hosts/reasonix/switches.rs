@@ -1,4 +1,4 @@
-//! What `read-only` and the config take from a subagent, whatever its list says.
+//! The tools that `read-only` and the config withhold from a subagent, whatever its list says.
 
 use super::{Reasonix, config, names};
 use crate::frontmatter::NO_TOOLS;

@@ -28,9 +28,9 @@ pub struct Definition {
 /// What an entry says about signing in.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct OAuthClient {
-    /// Of a client that is registered already.
+    /// The id of a client that is already registered.
     pub id: Option<String>,
-    /// Of the redirect that it is registered with.
+    /// The port of its registered redirect URI.
     pub port: Option<u16>,
     pub scopes: Vec<String>,
 }
@@ -40,7 +40,7 @@ pub enum Transport {
     Stdio,
     Http,
     Sse,
-    /// One that we cannot speak, whether or not a host can.
+    /// A transport that probes do not support, even if a host does.
     Other,
 }
 
@@ -78,7 +78,7 @@ impl Definition {
         definition
     }
 
-    /// Everything in which a variable may stand.
+    /// Every value that may contain a variable.
     pub(super) fn values(&self) -> impl Iterator<Item = &String> {
         let single = [&self.command, &self.env_file, &self.cwd, &self.url];
         let optional = single.into_iter().chain(self.env.values()).flatten();

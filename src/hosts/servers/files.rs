@@ -1,4 +1,4 @@
-//! The files that an entry names, as far as can be told without asking anybody.
+//! The files that an entry names, as far as they resolve without prompting for inputs.
 
 use std::path::PathBuf;
 

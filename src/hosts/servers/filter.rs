@@ -8,7 +8,7 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// What both let through.
+    /// The intersection of two filters.
     pub fn and(&self, other: &Self) -> Self {
         let only = match (&self.only, &other.only) {
             (Some((key, ours)), Some((_, theirs))) => {

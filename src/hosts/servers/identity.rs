@@ -53,7 +53,8 @@ impl Server {
         }
     }
 
-    /// The store is shared, and even the hash of a password would give a weak one away.
+    /// Hashes the command line and URL without their secrets: the store is shared, and a weak
+    /// password can be guessed from its hash.
     fn fingerprint(&self) -> String {
         let Definition { command, args, url, .. } = &self.definition;
         let words: Vec<String> = command.iter().chain(args).cloned().collect();

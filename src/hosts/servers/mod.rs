@@ -45,7 +45,7 @@ use crate::model::codes::mcp::INVALID_ENTRY;
 use crate::model::{Finding, Source};
 use crate::syntax::Node;
 
-/// The redirect of an OAuth client that is free to choose one.
+/// The OAuth redirect URI of a client that may choose any port.
 pub const ANY_REDIRECT: &str = "http://127.0.0.1:0/callback";
 
 /// Where a host finds its servers, and what it makes of an entry.
@@ -53,13 +53,13 @@ pub trait ServerConfigs {
     /// Reads the host's configs, those that win first.
     fn read_servers(&self, machine: &Machine, setup: &Setup, reader: &mut Reader<'_>);
 
-    /// Adds what this host alone makes of an entry: how it starts it, and what it refuses.
+    /// Applies this host's own rules to an entry: how it is started, and whether it is rejected.
     fn review_entry(&self, entry: &Node, shape: Shape, server: &mut Server);
 
-    /// Switches servers off in ways that do not leave their names to others.
+    /// Disables servers after shadowing is decided, so a weaker entry of the name stays shadowed.
     fn switch_servers(&self, _machine: &Machine, _setup: &Setup, _servers: &mut [Server]) {}
 
-    /// Of entries for which this is equal, only the strongest counts.
+    /// Among entries with the same key, the strongest shadows the others.
     fn rivalry(&self, _setup: &Setup, server: &Server) -> String {
         self.server_key(server)
     }
@@ -114,7 +114,7 @@ pub struct Server {
     /// Neither it nor its plugin is switched off.
     pub enabled: bool,
     why_off: Option<Cause>,
-    /// It is off, though nobody switched it off: the host ignores its file, or keeps it out.
+    /// The host skips it though the user did not disable it, as when it ignores the whole file.
     pub is_passed_over: bool,
     /// The host will ask its user before it first starts this server of the workspace.
     pub awaits_approval: bool,
@@ -142,7 +142,7 @@ impl Server {
         self.workspace.as_deref().unwrap_or(&machine.root)
     }
 
-    /// An agent's own server, given the plugin that the agent is part of.
+    /// Attaches a server from an agent's header to that agent's plugin.
     pub fn within(mut self, plugin: Option<Arc<Plugin>>) -> Self {
         let quirks = self.host.quirks();
         if let Some(key) = quirks.servers_key.filter(|key| quirks.ignored_in_plugins.contains(key))
@@ -242,8 +242,8 @@ impl Servers {
         Self { all, findings: documents.findings, mapless: documents.mapless }
     }
 
-    /// The servers that `host` goes by: switched on, and not shadowed. A name comes twice only
-    /// where we cannot tell which entry counts, as with VS Code's profiles.
+    /// The servers that `host` uses: enabled and not shadowed. A name comes twice only if the
+    /// active entry cannot be determined, as with VS Code's profiles.
     pub fn of(&self, host: &dyn Host) -> impl Iterator<Item = &Server> + use<'_> {
         let id = host.id();
         self.all.iter().filter(move |it| it.host.id() == id && it.enabled && !it.shadowed)
@@ -256,7 +256,7 @@ impl Servers {
         own.map_or_else(Vec::new, |(source, own)| Self::inline(host, &source, one_or_many(&own)))
     }
 
-    /// Those of some maps in an agent's header.
+    /// The servers that `maps`, from an agent's header, define.
     pub(super) fn inline(host: &'static dyn Host, source: &Source, maps: &[Node]) -> Vec<Server> {
         let mut documents = Documents::default();
         let mut reader = Reader::new(host, &mut documents);
@@ -265,7 +265,7 @@ impl Servers {
     }
 }
 
-/// An entry that its host drops leaves the name to the next.
+/// An entry with faults does not shadow a weaker one.
 fn mark_shadowed(setup: &Setup, servers: &mut [Server]) {
     let mut winners = HashMap::new();
     for server in servers.iter_mut().filter(|server| server.enabled) {

@@ -1,4 +1,4 @@
-//! What a host has for a server besides its entry.
+//! What a host provides to a server besides its entry: variables, options and folders.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ pub struct Provided {
     pub env: Vec<(String, String)>,
     /// Added to the environment of a local server, and not to that of a helper.
     pub server_env: Vec<(&'static str, PathBuf)>,
-    /// By what stands between the braces, such as `user_config.port`.
+    /// Values by variable name, such as `user_config.port`.
     pub values: BTreeMap<String, Value>,
     /// The variable that names a folder for the plugin's data, and that folder.
     pub data_folder: Option<(&'static str, PathBuf)>,
@@ -22,7 +22,7 @@ pub struct Provided {
 #[derive(Clone, PartialEq)]
 pub enum Value {
     Known(String),
-    /// The host keeps it among its secrets, which we never read.
+    /// The host keeps it in its secret storage, which is never read, so the user is asked.
     Asked(Input),
 }
 
@@ -30,7 +30,7 @@ pub enum Value {
 #[derive(Clone, PartialEq)]
 pub struct HelperSetting {
     pub cwd: PathBuf,
-    /// The user wrote it. Any other gets no credentials from the environment.
+    /// Whether the user wrote the helper. Any other gets no credentials from the environment.
     pub is_own: bool,
     /// The variables that tell it the server's name and address.
     pub variables: [&'static str; 2],

@@ -1,4 +1,4 @@
-//! Turns the places that a host names into its servers.
+//! Reads a host's MCP config files into [`Server`]s.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -51,17 +51,17 @@ impl<'a> Reader<'a> {
         Self { host, documents, servers: Vec::new() }
     }
 
-    /// A file that holds more than servers.
+    /// Reads a file, or takes it from the cache, without adding any server.
     pub fn document(&mut self, path: &Path) -> Option<Rc<Document>> {
         self.documents.get(path)
     }
 
-    /// For what is wrong with an entry that the host leaves out.
+    /// Reports a problem with an entry that the host leaves out.
     pub fn report(&mut self, finding: Finding) {
         self.documents.findings.push(finding);
     }
 
-    /// Reads files of which none wins over another.
+    /// Reads files of equal precedence.
     pub fn files(
         &mut self,
         paths: &[impl AsRef<Path>],
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
         self.take_unless(file.refusal(self.host, tolerance), &origin, section);
     }
 
-    /// Notes the servers that people put in a file where the host does not look for them.
+    /// Reports servers in a file where the host does not look for them.
     pub fn never_read(&mut self, path: &Path, scope: Scope, remedy: &str) {
         // Whatever else is wrong with such a file is of no concern here.
         let Ok(Some((source, root))) = document::read(path) else { return };

@@ -13,7 +13,7 @@ pub enum Draft {
 
 const TYPES: [&str; 7] = ["array", "boolean", "integer", "null", "number", "object", "string"];
 
-/// What a host drops whose client refuses the whole list for one schema that is not an object's.
+/// Drops every tool if any input schema is not of type `object`, as some hosts' clients do.
 pub fn all_for_one_untyped(roster: &Roster) -> Dropped {
     // A saved list may hold names alone.
     let mut schemas =

@@ -1,4 +1,4 @@
-//! Which of an entry's values are to be hidden wherever they turn up.
+//! Collects the values of an entry that must be redacted from all output.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -10,7 +10,8 @@ use crate::machine::redact::{Url, names_a_secret};
 pub struct Secrets(BTreeSet<String>);
 
 impl Secrets {
-    /// A variable or a header. Whatever its name, it is secret unless its value is plainly not.
+    /// Adds a variable or a header if its name marks a secret, or its value is not plainly
+    /// harmless.
     pub fn setting(&mut self, name: &str, value: &str) {
         if names_a_secret(name) {
             self.credential(value);
@@ -19,7 +20,7 @@ impl Secrets {
         }
     }
 
-    /// A value that is known to be secret.
+    /// Adds a value that is known to be secret.
     pub fn credential(&mut self, value: &str) {
         self.whole_and_parts(value);
         // A scheme comes before its token, as in `Bearer abc`.
@@ -44,7 +45,7 @@ impl Secrets {
         }
     }
 
-    /// Arguments are mostly names of packages and folders, so here a secret has to look like one.
+    /// Arguments are mostly packages and folders, so only those that look like secrets are added.
     pub fn arguments(&mut self, args: &[String]) {
         let mut flag = "";
         for arg in args {
@@ -60,7 +61,7 @@ impl Secrets {
         }
     }
 
-    /// A server gets our environment, and may print it.
+    /// Adds the secrets of this process's environment, which a server inherits and may print.
     pub fn inherited(&mut self, machine: &Machine) {
         for (name, value) in &machine.vars {
             let value = value.to_string_lossy();
@@ -75,9 +76,9 @@ impl Secrets {
         self
     }
 
-    /// A server's name is on every line about it, so a value within that is past hiding.
+    /// The secrets, except substrings of the name `server`, which is printed anyway.
     pub fn besides(self, server: &str) -> Vec<String> {
-        // A variable that had no value is no secret, and a cause has to name it.
+        // An unexpanded variable is no secret, and error messages need to name it.
         let is_variable = |text: &str| text.starts_with("${") && text.ends_with('}');
         self.0.into_iter().filter(|it| !server.contains(it) && !is_variable(it)).collect()
     }
@@ -108,7 +109,7 @@ impl Secrets {
         }
     }
 
-    /// Takes `word` if no person would have made it up.
+    /// Adds `word` if it looks like a generated token.
     fn random(&mut self, word: &str) {
         let is_token = |c: char| c.is_ascii_alphanumeric() || "-_=+".contains(c);
         let digits = word.chars().filter(char::is_ascii_digit).count();

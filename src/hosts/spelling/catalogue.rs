@@ -45,7 +45,7 @@ pub struct Builtin {
     covers: Vec<String>,
     /// What switches on a tool that is off by default. It follows "only" in a sentence.
     pub off: Option<String>,
-    /// Likewise, a condition that no file tells.
+    /// Like `off`, for a condition that cannot be read from files.
     pub only: Option<String>,
     /// Only its exact name gives it, and no wildcard or missing list does.
     #[serde(default)]
@@ -58,7 +58,7 @@ pub struct Builtin {
     pub settings: BTreeMap<String, bool>,
 }
 
-/// What a tier does not capture, and translation must never add.
+/// A capability that tiers do not express, and that translation must never add.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Power {
@@ -160,7 +160,7 @@ impl Catalogue {
         }
     }
 
-    /// By the host's own rule of letter case.
+    /// Looks a name up, ignoring letter case if the host does.
     pub fn get(&self, id: &str) -> Option<&Name> {
         self.names.get(&*self.key(id))
     }
@@ -170,7 +170,7 @@ impl Catalogue {
         self.get(id).filter(|name| name.kind != Kind::Removed)
     }
 
-    /// By name.
+    /// The built-in tools, sorted by name.
     pub fn tools(&self) -> impl Iterator<Item = &'static Builtin> + use<> {
         self.tools.values()
     }

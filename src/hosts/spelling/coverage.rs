@@ -1,6 +1,6 @@
-//! What a list of ids names, as arithmetic on lists.
+//! Which leaves a list of ids covers, judged by the list alone.
 //!
-//! What a host then offers an agent is the question of [`crate::hosts::access`].
+//! What a host really offers an agent is decided in [`crate::hosts::access`].
 
 use std::sync::OnceLock;
 
@@ -60,7 +60,7 @@ impl<'a> Coverage<'a> {
         if speller.parts_of(leaf).into_iter().all(is_given) { via } else { Vec::new() }
     }
 
-    /// The entries of `tools:` that may have to do with `leaf`.
+    /// The entries of `tools:` that might give `leaf`; a superset of [`Self::via`].
     pub fn candidates(&self, leaf: &Leaf) -> impl Iterator<Item = &ToolId> + use<'_> {
         let ids = self.tools.listed().map_or(&[][..], |ids| ids);
         let found = if ids.len() < SHORTEST_INDEXED {

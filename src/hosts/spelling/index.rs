@@ -77,7 +77,7 @@ fn key_of_id(speller: Speller<'_>, id: &str) -> Option<String> {
     (is_delimited && !tool.contains("__")).then(|| key(tool))
 }
 
-/// Of its tool, of its server, whose name may be bare or read like a tool, and of both together.
+/// The index keys of a leaf: its tool, its server (which an id may name alone), and both joined.
 fn keys_of_leaf(leaf: &Leaf) -> Vec<String> {
     let mut keys: Vec<_> = leaf.rsplit('/').take(2).map(key).collect();
     keys.push(joint_key(leaf));
@@ -86,7 +86,7 @@ fn keys_of_leaf(leaf: &Leaf) -> Vec<String> {
     keys
 }
 
-/// Of a server and a tool in one word, with or without the prefix that marks MCP tools.
+/// The key of a server and a tool joined in one word, without any `mcp` prefix.
 fn joint_key(name: &str) -> String {
     key(name).trim_start_matches("mcp").to_owned()
 }

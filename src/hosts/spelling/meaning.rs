@@ -31,11 +31,11 @@ pub enum Meaning<'a> {
     Nothing(Void),
 }
 
-/// How far an id reaches that names no tool. [`super::Spelling::fits`] says which MCP tools it gives.
+/// What a pattern or a map of rules gives. [`super::Spelling::fits`] says which MCP tools.
 #[derive(Debug, Default, PartialEq)]
 pub struct Reach<'a> {
     pub builtins: Vec<&'static Builtin>,
-    /// Those of which it may give tools that nobody has listed.
+    /// The servers of which it may give tools, including tools that no roster lists.
     pub servers: Vec<&'a ServerName>,
     /// It also gives whatever is installed next.
     pub is_open: bool,

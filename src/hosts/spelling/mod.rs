@@ -1,4 +1,4 @@
-//! One intent, each host's spelling. The store spells built-ins as VS Code does.
+//! Translates between leaves and each host's tool ids. The store spells built-ins as VS Code does.
 
 mod catalogue;
 mod coverage;
@@ -57,7 +57,7 @@ pub trait Spelling {
         None
     }
 
-    /// `id` without what makes no difference to the host.
+    /// Normalizes `id`, dropping what the host ignores, such as letter case.
     fn lookup_form<'a>(&self, id: &'a str) -> Cow<'a, str> {
         id.into()
     }
@@ -72,7 +72,7 @@ pub trait Spelling {
         ServerName::of(key)
     }
 
-    /// Whether its lists cannot tell the two apart.
+    /// Whether the two servers have the same name in this host's lists.
     fn is_server(&self, meant: &ServerName, other: &ServerName) -> bool;
 
     /// Whether `id` gives `leaf`, which is not a built-in.
@@ -133,12 +133,12 @@ pub fn store_catalogue() -> &'static Catalogue {
     DEFAULT.catalogue()
 }
 
-/// A configured MCP server, as far as spelling cares.
+/// The parts of a configured MCP server that spelling needs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ServerName {
     pub key: String,
     pub plugin: Option<String>,
-    /// Another host that reads this host's files has it.
+    /// Another host that reads the same agent files has this server too.
     pub is_shared: bool,
 }
 
@@ -156,8 +156,8 @@ pub struct Speller<'a> {
     pub own_plugin: Option<&'a str>,
 }
 
-/// All that the meaning of an id depends on, as a key for caches. The agents of one project share
-/// their list of servers, and those of one plugin its name, so addresses stand for both.
+/// A cache key for all that the meaning of an id depends on. The agents of a project share one list
+/// of servers, and those of a plugin one name, so both are compared by address.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Viewpoint(HostId, Option<usize>, usize);
 
@@ -267,7 +267,7 @@ impl<'a> Speller<'a> {
         Coverage::new(*self, &Tools::Only(ids.clone()))
     }
 
-    /// Of a built-in, in the host's spelling or the store's. A set has its highest.
+    /// The tier of a built-in, in the host's spelling or the store's. For a set, the highest.
     pub fn tier(&self, id: &str) -> Option<Tier> {
         self.host.interpret(*self, id).name().or_else(|| store_catalogue().get(id))?.tier()
     }
@@ -304,7 +304,7 @@ impl<'a> Speller<'a> {
     }
 }
 
-/// The first half of what has the shape of an extension's id, `publisher.name`.
+/// The publisher, if `server` has the form of an extension's id, `publisher.name`.
 pub(super) fn publisher(server: &str) -> Option<&str> {
     let is_word = |part: &str| {
         !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
@@ -313,8 +313,8 @@ pub(super) fn publisher(server: &str) -> Option<&str> {
     (is_word(publisher) && is_word(name)).then_some(publisher)
 }
 
-/// `name` with `stand_in` for each UTF-16 unit that is no letter, digit, `_` or `-`, as a script
-/// with a regular expression replaces them.
+/// Replaces each UTF-16 unit that is no ASCII letter, digit, `_` or `-` with `stand_in`, as the
+/// hosts' JavaScript regular expressions do.
 pub(super) fn sanitized(name: &str, stand_in: char) -> Cow<'_, str> {
     let is_kept = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
     if name.chars().all(is_kept) {

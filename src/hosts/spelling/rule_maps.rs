@@ -21,6 +21,6 @@ pub trait RuleMaps {
     /// Whether `ids` give all that `id` does.
     fn is_within(&self, id: &ToolId, ids: &ToolSet) -> bool;
 
-    /// The keys of the other servers whose tools a rule for all of `server` would take in.
+    /// The keys of the other servers whose tools a wildcard for `server` would also match.
     fn also_reached<'a>(&self, speller: Speller<'a>, server: &ToolId) -> Vec<&'a str>;
 }

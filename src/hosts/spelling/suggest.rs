@@ -67,7 +67,8 @@ impl<'a> Speller<'a> {
             Meaning::Server(server) => self.spell_mcp(&key(server), None),
             Meaning::Extension => ToolSet::default(),
             meaning => {
-                // A host's aliases, and its tolerance of case, are for the names of other hosts.
+                // Skip its aliases and matches in another case: it has those to accept other hosts'
+                // names.
                 let is_own = |name: &&Name| {
                     let is_native = name.members().any(|tool| tool.name == id);
                     is_native || (name.kind != Kind::Alias && id.starts_with(name.text))

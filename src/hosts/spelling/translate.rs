@@ -1,4 +1,4 @@
-//! From an intent to the ids that one host understands, never granting more.
+//! Translates an intent into one host's ids, never granting more.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,11 +17,12 @@ pub struct Translation {
 /// What a host wants written for one entry of an intent.
 pub enum Spelled {
     Same,
-    /// The same, for the sake of another reader: this host makes nothing of it.
+    /// Unchanged. This host ignores it, but another that reads the file needs it.
     Idle,
-    /// The same, but only if that tool, which the host would give for it, is granted anyway.
+    /// Unchanged if this wider tool, which the host gives for it, is granted anyway. Otherwise left
+    /// out.
     Widened(&'static Builtin),
-    /// The same, though the host gives that built-in instead while no server offers the tool.
+    /// Unchanged, though the host gives this built-in instead while no server offers the tool.
     Ambiguous(&'static Name),
     As(ToolId),
     /// The host's equivalents of the tools behind this name of the store's catalogue.
@@ -69,7 +70,7 @@ struct Differences<'a> {
     builtins: Vec<&'static Builtin>,
     respelled: Vec<(ToolId, &'a Leaf)>,
     widened: Vec<(&'a Leaf, &'static Builtin)>,
-    /// Each with the tool that would do its work, and more.
+    /// Each with the wider tool that would do its work, if there is one.
     left_out: Vec<(&'a str, Option<&'static Builtin>)>,
     idle: Vec<&'a Leaf>,
     ambiguous: Vec<(&'a Leaf, &'static Name)>,
@@ -121,7 +122,7 @@ impl<'a> Differences<'a> {
         for &(leaf, wider) in &self.left_out {
             match wider {
                 Some(tool) if tools.contains_word(&tool.name) => continue,
-                // A shell is so much more that it is never suggested.
+                // A shell grants too much to be suggested.
                 Some(tool) if tool.powers.contains(&Power::Shell) => {}
                 Some(tool) => _ = offers.entry(&tool.name).or_default().insert(leaf),
                 None => {}

@@ -13,7 +13,7 @@ use crate::hosts::{Place, Server, Setting, Settings, Spelling};
 use crate::model::{AgentId, Roster};
 use crate::syntax::Node;
 
-/// All that it understands in a file of Claude Code's folders.
+/// The only tool names that VS Code understands in Claude Code's folders, with their translations.
 const CLAUDES_NAMES: &[(&str, &[&str])] = &[
     ("AskUserQuestion", &["vscode/askQuestions"]),
     ("Bash", &["execute"]),
@@ -126,7 +126,7 @@ fn add_switches(terms: &mut Terms<'_>, settings: &Settings) {
     }
 }
 
-/// From whether a tool is on in each alternative of the settings.
+/// The effect for a tool, given whether it is on in each alternative of the settings.
 fn withholding(mut is_on: impl Iterator<Item = bool> + Clone) -> Option<Effect> {
     if is_on.clone().all(|on| on) {
         None

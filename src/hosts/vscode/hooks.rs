@@ -1,4 +1,4 @@
-//! VS Code's hooks: those of its plugins, and of the folder that Copilot CLI may have left.
+//! VS Code's hooks: those of its plugins, and those in `~/.copilot/hooks`.
 
 use std::path::PathBuf;
 

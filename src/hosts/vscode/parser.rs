@@ -1,7 +1,7 @@
 //! The headers that VS Code reads, which look like YAML and are not.
 //!
 //! Nothing is an error. Every scalar is a string, the first of two equal keys wins, and the first
-//! thing that is out of place ends the whole header without a word.
+//! unexpected token silently ends the header.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::frontmatter::scan::{self, Line};
 use crate::model::Word;
 use crate::syntax::{MAX_DEPTH, Node, Value};
 
-/// Where it gave up.
+/// Why the parser stopped early, with the offset.
 pub enum Stop {
     LineWithoutKey(usize),
     /// There is more after a closing quote or bracket.
@@ -190,7 +190,7 @@ impl<'t> Parser<'t> {
         self.node(Value::String(scan::fold(text[start..self.at].trim_end()).into()), start)
     }
 
-    /// Nothing inside matters here.
+    /// Skips a nested list or map, whose content is never used.
     fn skip_brackets(&mut self) -> Node {
         let start = self.at;
         self.at = scan::bracket_end(self.text, start).unwrap_or(self.text.len());

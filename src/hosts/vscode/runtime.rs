@@ -78,7 +78,7 @@ impl RuntimeNames for VsCode {
     }
 }
 
-/// Without a recorded title, the likely ones.
+/// The stem of the server's title or, if none is recorded, those of its likely titles.
 fn stems_of(server: &Known) -> Vec<String> {
     match server.title {
         Some(title) => vec![stem_of(title)],

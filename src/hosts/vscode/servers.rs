@@ -45,7 +45,7 @@ impl ServerConfigs for VsCode {
             }
         }
 
-        // Only the active profile counts, and any of them may be that.
+        // Only the active profile counts, but which one that is cannot be determined.
         let profiles: Vec<PathBuf> =
             installs::profiles(machine).iter().map(|profile| profile.join("mcp.json")).collect();
         reader.files(&profiles, Scope::User, Shape::Servers, jsonc);

@@ -12,7 +12,7 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
     with_extension(folder, "code-workspace")
 }
 
-/// Those that the workspace may be opened by.
+/// The `.code-workspace` files with which the workspace may have been opened.
 pub fn opened(machine: &Machine) -> Vec<PathBuf> {
     machine.workspace_file.clone().map_or_else(|| files(&machine.root), |file| vec![file])
 }

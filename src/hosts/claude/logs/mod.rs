@@ -70,7 +70,7 @@ fn agent_beside(log: &Path) -> Option<String> {
 
 #[derive(Default)]
 struct Reader {
-    /// Whose log it is, if it is a subagent's.
+    /// The subagent's name, if this is a subagent's log.
     own_agent: Option<String>,
     chain: Chain,
     threads: Threads,
@@ -108,7 +108,7 @@ impl Reader {
         }
     }
 
-    /// Whether the row is new.
+    /// Checks the row's parent links, and returns whether the row is new.
     fn link(&mut self, row: &Row, place: &Place, tally: &mut Tally) -> bool {
         if let Some(parent) = row.parent_uuid.id() {
             self.chain.link(parent, Fault::BrokenChain, tally);

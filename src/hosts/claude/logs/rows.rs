@@ -66,7 +66,7 @@ impl<'a> Block<'a> {
     }
 }
 
-/// Goes by how `error` starts, since a tool's own output can quote anything.
+/// Matches only the start of `error`, since a tool's own output can quote anything.
 pub fn outcome_of(error: &str) -> Outcome {
     let error = error.trim_start().trim_start_matches("<tool_use_error>");
     let error = error.trim_start_matches("Error: ");

@@ -18,7 +18,7 @@ pub fn search(search: &mut Search, machine: &Machine) {
     for project in others.chain([own.clone()]) {
         search.files_in(&project, &["jsonl"]);
     }
-    // A session's log grows whenever its subagents report, so it dates their folder too.
+    // A session's log grows whenever its subagents report, so only recent sessions are searched.
     for session in search.newest_so_far() {
         logs_of(&session).into_iter().for_each(|log| search.add_file(log));
     }

@@ -1,4 +1,4 @@
-//! Follows the conversations in a log: whose each is, and whether it went on after a reply.
+//! Tracks the threads of a log: the agent of each, and whether it continued after a reply.
 
 use foldhash::HashMap;
 
@@ -20,7 +20,7 @@ pub struct Threads {
 #[derive(Default)]
 pub struct Thread {
     pub agent: Option<String>,
-    /// Names the current branch. Calls on an abandoned one stay in flight for good.
+    /// The id of the current branch. Calls on an abandoned one are never reported as unanswered.
     pub branch: String,
     /// The message id of the latest reply, which spans several rows.
     reply: Option<Id>,

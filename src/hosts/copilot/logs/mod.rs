@@ -70,7 +70,7 @@ struct Reader {
     turns: HashMap<Option<Id>, Option<usize>>,
     /// The tools of calls that the model asked for and that have not started.
     requested: HashMap<Id, String>,
-    /// Commands that the user ran, which are nobody's calls.
+    /// Commands that the user ran, which count as no agent's calls.
     by_user: Ids,
 }
 
@@ -241,7 +241,7 @@ fn is_denial(kind: Field) -> bool {
     kind.text().is_some_and(|kind| kind.starts_with("denied") || kind == "rejected")
 }
 
-/// Goes by how the error starts, since a tool's own output can quote anything.
+/// Matches only the start of the error, since a tool's own output can quote anything.
 fn failure(data: &Data, tally: &mut Tally) -> Outcome {
     let error = data.error.get("message").text().or_else(|| data.error.text());
     let error = error.or_else(|| data.result.get("content").text()).unwrap_or_default();

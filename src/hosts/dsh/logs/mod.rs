@@ -83,7 +83,7 @@ fn read(lines: &mut Lines, tally: &mut Tally) {
 struct Row<'a> {
     r#type: Field<'a>,
     seq: Field<'a>,
-    /// Of the first delta in a row of chunks.
+    /// The sequence number of the first delta in a row of chunks.
     seq0: Field<'a>,
     ignorable: Field<'a>,
     source_event_seqs: Field<'a>,
@@ -221,7 +221,7 @@ impl Reader {
         }
     }
 
-    /// A call is in the model's message and again in an event of its own. Its id makes them one.
+    /// A call appears in the model's message and again as an event. The tally counts each id once.
     fn call(&self, id: Field, name: Field, tally: &mut Tally) {
         let Some(id) = id.text() else { return };
         let tool = &name.text().unwrap_or("(unnamed)".into());

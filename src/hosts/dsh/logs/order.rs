@@ -29,7 +29,7 @@ impl Order {
         if number != Some(self.next) {
             tally.fault(Fault::BrokenChain);
         }
-        // Counting on from here makes one gap one fault.
+        // Continue from this number, so that one gap is reported once.
         let number = number.unwrap_or(self.next);
         self.next = number.saturating_add(events as u64);
 

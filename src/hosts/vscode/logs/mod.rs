@@ -88,7 +88,7 @@ fn is_mutation_log(head: &[u8]) -> bool {
     rows.any(|row| KEYS.iter().any(|key| row.trim_ascii_start().starts_with(key)))
 }
 
-/// What comes before a fault stays in `chat`.
+/// Reads a chat that is one JSON document. What was read before a fault stays in `chat`.
 fn read_document(text: &mut impl BufRead, chat: &mut Chat, tally: &mut Tally) {
     let line = Cell::new(1);
     let text = Numbered { text: OneLine { text, has_newline: false }, line: &line };

@@ -148,7 +148,7 @@ fn follow<'a>(
     Ok(Some(slot))
 }
 
-/// Ends after the next newline.
+/// A reader that ends after the next newline.
 pub struct OneLine<'a, R> {
     pub text: &'a mut R,
     pub has_newline: bool,

@@ -173,7 +173,7 @@ impl Slot for Confirmation {
     }
 }
 
-/// A text that is only ever compared; 0 if there is none.
+/// The hash of a string that is only ever compared; 0 if there is none.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Fingerprint(u64);
 
