@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Host;
+use super::access::SAVE_PLAIN;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Code, Finding, Source, Span, codes};
 use crate::syntax::{Encoding, Node, jsonc, toml};
@@ -23,7 +24,7 @@ pub struct Tolerance {
     pub bom: bool,
     pub utf16: bool,
     /// It uses the part of a broken file that parses.
-    pub damage: bool,
+    pub broken_syntax: bool,
     /// Instead of ignoring such a file, it does not start.
     pub is_fatal: bool,
 }
@@ -34,7 +35,7 @@ impl Tolerance {
         trailing_commas: false,
         bom: false,
         utf16: false,
-        damage: false,
+        broken_syntax: false,
         is_fatal: false,
     };
     pub const BOM: Self = Self { bom: true, ..Self::NONE };
@@ -100,13 +101,12 @@ impl Document {
 
     /// Why `host` ignores the whole file, if it does.
     pub(super) fn refusal(&self, host: &dyn Host, tolerance: Tolerance) -> Option<Finding> {
-        let saving = "save the file as UTF-8 without a BOM";
         let (span, cause, remedy) = match self.encoding {
             Encoding::Utf8Bom if !tolerance.bom => {
-                (0..0, "it starts with a byte order mark".to_owned(), saving)
+                (0..0, "it starts with a byte order mark".to_owned(), SAVE_PLAIN)
             }
             Encoding::Utf16 { big_endian, bom } if !tolerance.utf16 || big_endian || !bom => {
-                (0..0, "it is UTF-16".to_owned(), saving)
+                (0..0, "it is UTF-16".to_owned(), SAVE_PLAIN)
             }
             _ if tolerance.trailing_commas => return None,
             _ => {

@@ -23,7 +23,7 @@ pub struct Folder {
     /// Whether a file is an agent, given its path below the folder, or its name.
     takes: fn(&Path) -> bool,
     /// Whether the host loads a file without a header, which is otherwise treated as notes.
-    takes_notes: bool,
+    takes_headerless: bool,
     /// Why the host does not look here, though a setting asks it to.
     pub refusal: Option<Finding>,
     /// The files here that the host skips, each with the reason.
@@ -72,15 +72,15 @@ impl Folder {
             path,
             depth,
             takes,
-            takes_notes: false,
+            takes_headerless: false,
             refusal: None,
             passed_over: HashMap::new(),
             listed: None,
         }
     }
 
-    pub fn taking_notes(self) -> Self {
-        Self { takes_notes: true, ..self }
+    pub fn with_headerless_files(self) -> Self {
+        Self { takes_headerless: true, ..self }
     }
 
     pub fn refused(self, refusal: Option<Finding>) -> Self {
@@ -151,7 +151,7 @@ pub(super) fn list(rules: &[&Folder], findings: &mut Vec<Finding>) -> Vec<PathBu
                 Some(Naming::Suffixed) => true,
                 // Subfolders often hold the notes that agents refer to.
                 Some(Naming::Markdown) if entry.depth() <= 1 => true,
-                _ if rules.iter().any(|rule| rule.takes_notes) => true,
+                _ if rules.iter().any(|rule| rule.takes_headerless) => true,
                 Some(Naming::Markdown) => opens_with_header(path),
                 None => is_described(path),
             }

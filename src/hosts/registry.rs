@@ -38,15 +38,15 @@ impl Registry {
 
     /// The items under a top-level key, which may be absent.
     pub fn list(&self, key: &str, findings: &mut Vec<Finding>) -> &[Node] {
-        self.section(key, Node::as_list, "a list", findings)
+        self.collection(key, Node::as_list, "a list", findings)
     }
 
     /// The entries under a top-level key, which may be absent.
     pub fn map(&self, key: &str, findings: &mut Vec<Finding>) -> &[(Word, Node)] {
-        self.section(key, Node::as_map, "a map", findings)
+        self.collection(key, Node::as_map, "a map", findings)
     }
 
-    fn section<T>(
+    fn collection<T>(
         &self,
         key: &str,
         view: fn(&Node) -> Option<&[T]>,

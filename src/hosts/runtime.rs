@@ -116,9 +116,12 @@ impl Known<'_> {
     /// The tools that a host would write as `rest`.
     pub(super) fn tools_spelled(&self, rest: &str, may_be_cut: bool) -> impl Iterator<Item = &str> {
         let is_exact = self.tools.contains(&rest) && !may_be_cut;
-        self.tools.iter().copied().filter(move |tool| match is_exact {
-            true => *tool == rest,
-            false => is_spelling_of(rest, tool) || (may_be_cut && starts_as(tool, rest)),
+        self.tools.iter().copied().filter(move |tool| {
+            if is_exact {
+                *tool == rest
+            } else {
+                is_spelling_of(rest, tool) || (may_be_cut && starts_as(tool, rest))
+            }
         })
     }
 }

@@ -14,7 +14,7 @@ pub fn in_settings<'a>(machine: &Machine, paths: impl Iterator<Item = &'a Path>)
     for (_, root) in paths.filter_map(|path| document::read(path).ok()?) {
         collect(&root, &mut secrets);
     }
-    for root in dsh::own_rows(machine) {
+    for root in dsh::user_rows(machine) {
         collect(&root, &mut secrets);
     }
     secrets.besides("")

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::fault::Fault;
-use super::ids::{Id, Ids, follow};
+use super::ids::{Id, Ids, insert_pending};
 use super::tally::Tally;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ impl Chain {
     pub fn link(&mut self, target: Id, fault: Fault, tally: &Tally) {
         // The first row may refer to a row of an earlier log.
         if self.has_begun && self.rows.never_had(target) {
-            follow(&mut self.awaited, target, (fault, tally.line));
+            insert_pending(&mut self.awaited, target, (fault, tally.line));
         }
     }
 

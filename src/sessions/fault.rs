@@ -94,7 +94,9 @@ impl Faults {
         }
         self.0.into_iter().map(move |(fault, Occurrences { count, first_line })| {
             let (code, mut message) = fault.describe(count);
-            if let Some(line) = first_line.filter(|_| count > 1) {
+            if count > 1
+                && let Some(line) = first_line
+            {
                 message = format!("{message}, the first on line {line}");
             }
             let finding = Finding { line: first_line, ..Finding::new(code, message) };

@@ -20,7 +20,7 @@ pub struct Format {
     pub name: &'static str,
     /// The program, as people call it.
     pub writer: &'static str,
-    pub detect: fn(&Shape) -> bool,
+    pub detect: fn(&RowKeys) -> bool,
     pub search: fn(&mut Search, &Machine),
     pub read: fn(&mut Lines, &mut Tally<'_>),
     /// `None` unless subagents have logs of their own.
@@ -48,7 +48,7 @@ impl Format {
     pub(super) fn of(head: &[u8], formats: &[&'static Self]) -> Option<&'static Self> {
         // Try all of `head` first, in case it is one object that spans many lines.
         let rows = std::iter::once(head).chain(head.split(|&byte| byte == b'\n'));
-        rows.map(Shape::of).find_map(|row| formats.iter().copied().find(|it| (it.detect)(&row)))
+        rows.map(RowKeys::of).find_map(|row| formats.iter().copied().find(|it| (it.detect)(&row)))
     }
 }
 
@@ -72,17 +72,17 @@ impl Serialize for Format {
 
 /// The keys and the `type` of an object, as far as it parses.
 #[derive(Default)]
-pub struct Shape {
+pub struct RowKeys {
     keys: Vec<String>,
     pub kind: String,
 }
 
-impl Shape {
+impl RowKeys {
     fn of(row: &[u8]) -> Self {
-        let mut shape = Self::default();
+        let mut keys = Self::default();
         // The keys read before a syntax error are enough to detect the format.
-        let _ = serde_json::Deserializer::from_slice(row).deserialize_map(&mut shape);
-        shape
+        let _ = serde_json::Deserializer::from_slice(row).deserialize_map(&mut keys);
+        keys
     }
 
     pub fn has(&self, key: &str) -> bool {
@@ -90,7 +90,7 @@ impl Shape {
     }
 }
 
-impl<'de> Visitor<'de> for &mut Shape {
+impl<'de> Visitor<'de> for &mut RowKeys {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

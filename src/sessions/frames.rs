@@ -22,23 +22,23 @@ pub struct Frames<R> {
     decoder: FrameDecoder,
     in_frame: bool,
     unpacked: u64,
-    progress: Rc<Progress>,
+    state: Rc<FrameState>,
 }
 
 /// The decoder's state, shared with code that sees only the decompressed text.
 #[derive(Default)]
-pub struct Progress {
+pub struct FrameState {
     /// Whole frames, not counting skippable ones.
     pub count: Cell<u64>,
     pub stop: Cell<Option<Fault>>,
 }
 
 impl<R: BufRead> Frames<R> {
-    pub fn new(source: R, progress: Rc<Progress>) -> Self {
+    pub fn new(source: R, state: Rc<FrameState>) -> Self {
         let mut decoder = FrameDecoder::new();
         decoder.set_max_window_size(WINDOW);
         let source = Counted { inner: source, bytes: 0, ran_out: false };
-        Self { source, decoder, in_frame: false, unpacked: 0, progress }
+        Self { source, decoder, in_frame: false, unpacked: 0, state }
     }
 
     /// Starts the next frame, decodes a block of the current one, or ends it.
@@ -56,7 +56,7 @@ impl<R: BufRead> Frames<R> {
         if stored.is_some() && stored != self.decoder.get_calculated_checksum() {
             return Err(Fault::Damaged);
         }
-        self.progress.count.update(|count| count + 1);
+        self.state.count.update(|count| count + 1);
         Ok(())
     }
 
@@ -86,12 +86,12 @@ impl<R: BufRead> Frames<R> {
 
 impl<R: BufRead> Read for Frames<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.progress.stop.get().is_none() {
+        while self.state.stop.get().is_none() {
             if self.in_frame && self.decoder.can_collect() > 0 {
                 let length = self.decoder.read(buffer)?;
                 self.unpacked += length as u64;
                 if self.unpacked > ALLOWANCE.max(self.source.bytes.saturating_mul(RATIO)) {
-                    self.progress.stop.set(Some(Fault::UnpacksTooFar));
+                    self.state.stop.set(Some(Fault::UnpacksTooFar));
                 }
                 return Ok(length);
             }
@@ -99,9 +99,9 @@ impl<R: BufRead> Read for Frames<R> {
                 break;
             }
             let stop = self.advance().err();
-            self.progress.stop.set(stop);
+            self.state.stop.set(stop);
         }
-        if self.unpacked == 0 && self.progress.stop.get().is_some() {
+        if self.unpacked == 0 && self.state.stop.get().is_some() {
             return Err(io::Error::other("its first zstd frame is damaged or too large"));
         }
         Ok(0)

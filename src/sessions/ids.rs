@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 const GENERATION: usize = 229_376;
 
 /// The most pending items, such as unanswered calls, that are tracked at once.
-pub const LOOSE_ENDS: usize = 50_000;
+pub const MOST_PENDING: usize = 50_000;
 
 /// A 64-bit hash of an id. About one in 30 million logs of a million ids has a collision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,8 +53,8 @@ impl Ids {
 }
 
 /// Inserts `value` unless `id` is already there or the map is full.
-pub fn follow<V>(loose_ends: &mut HashMap<Id, V>, id: Id, value: V) {
-    if loose_ends.len() < LOOSE_ENDS {
-        loose_ends.entry(id).or_insert(value);
+pub fn insert_pending<V>(pending: &mut HashMap<Id, V>, id: Id, value: V) {
+    if pending.len() < MOST_PENDING {
+        pending.entry(id).or_insert(value);
     }
 }

@@ -73,8 +73,9 @@ impl<'a> Field<'a> {
 
     /// The member `key` of an object. Each call scans the object.
     pub fn get(self, key: &str) -> Self {
-        let mut json = serde_json::Deserializer::from_str(self.raw());
-        self.0.and_then(|_| json.deserialize_map(Member(key)).ok()).unwrap_or_default()
+        let Some(raw) = self.0 else { return Self::default() };
+        let mut json = serde_json::Deserializer::from_str(raw.get());
+        json.deserialize_map(Member(key)).unwrap_or_default()
     }
 }
 

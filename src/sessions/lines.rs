@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::de::IgnoredAny;
 
 use super::fault::Fault;
-use super::frames::Progress;
+use super::frames::FrameState;
 use super::tally::Tally;
 
 /// In bytes. A longer line is skipped without being held.
@@ -24,7 +24,7 @@ pub struct Lines {
     tail: Option<Text>,
     budget: u64,
     /// The decoder's state, if the log is compressed.
-    pub frames: Rc<Progress>,
+    pub frames: Rc<FrameState>,
 }
 
 /// How a line ended.

@@ -24,7 +24,7 @@ use std::path::Path;
 
 pub use digest::{Calls, Digest, ServerStatus};
 pub use find::{Log, Search, entries, newest};
-pub use format::{Format, Shape, Subagents};
+pub use format::{Format, RowKeys, Subagents};
 pub use signal::{Class, Signal};
 
 use crate::machine::Redactor;

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::Calls;
 use super::event::{Call, Outcome, Thread};
 use super::fault::{Fault, Faults};
-use super::ids::{Id, Ids, follow};
+use super::ids::{Id, Ids, insert_pending};
 use super::names::{Table, clean};
 use crate::machine::Redactor;
 
@@ -47,9 +47,9 @@ impl Pairing {
             return self.settle(position, answer);
         }
         let thread = id_of(call.thread);
-        follow(&mut self.steps, thread, 0);
+        insert_pending(&mut self.steps, thread, 0);
         let step = self.steps.get(&thread).copied().unwrap_or_default();
-        follow(&mut self.unanswered, id, Unanswered { position, thread, step, line });
+        insert_pending(&mut self.unanswered, id, Unanswered { position, thread, step, line });
     }
 
     pub fn answer(&mut self, id: &str, answer: Answer) {
@@ -57,7 +57,7 @@ impl Pairing {
         if let Some(call) = self.unanswered.remove(&id) {
             self.settle(call.position, answer);
         } else if self.called.never_had(id) {
-            follow(&mut self.early, id, answer);
+            insert_pending(&mut self.early, id, answer);
         }
     }
 

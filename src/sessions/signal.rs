@@ -80,7 +80,7 @@ impl Class {
 
 /// How much of a log was looked at, which decides what the lack of a signal means.
 #[derive(Clone, Copy)]
-pub enum Coverage {
+pub enum Completeness {
     Whole,
     Part,
     Damaged,
@@ -102,15 +102,17 @@ impl Observed {
         self.withheld[class as usize] = true;
     }
 
-    pub fn signals(&self, format: &Format, coverage: Coverage) -> Vec<Signal> {
+    pub fn signals(&self, format: &Format, completeness: Completeness) -> Vec<Signal> {
         let signal = |(class, shown): (Class, &'static str)| {
-            let (state, detail) = match coverage {
+            let (state, detail) = match completeness {
                 _ if class.is_never_in(format) => (State::Unsupported, "never in this format"),
                 _ if self.seen[class as usize] => (State::Available, shown),
                 _ if self.withheld[class as usize] => (State::Redacted, "withheld from the log"),
-                Coverage::Whole => (State::Unavailable, "not in this log"),
-                Coverage::Part => (State::Unknown, "not in the part that was read"),
-                Coverage::Damaged => (State::CollectionFailed, "not in the lines that can be read"),
+                Completeness::Whole => (State::Unavailable, "not in this log"),
+                Completeness::Part => (State::Unknown, "not in the part that was read"),
+                Completeness::Damaged => {
+                    (State::CollectionFailed, "not in the lines that can be read")
+                }
             };
             Signal { class, state, detail }
         };

@@ -6,7 +6,7 @@ use super::event::Event;
 use super::fault::{Fault, Faults};
 use super::names::{Table, clean};
 use super::pairing::{Answer, Pairing};
-use super::signal::{Coverage, Observed};
+use super::signal::{Completeness, Observed};
 use super::{Class, Digest, Extent, Format, ServerStatus};
 use crate::machine::Redactor;
 use crate::model::Finding;
@@ -111,7 +111,7 @@ impl<'a> Tally<'a> {
         {
             self.faults.add(Fault::TooManyNames, None);
         }
-        let signals = self.observed.signals(self.format, self.coverage());
+        let signals = self.observed.signals(self.format, self.completeness());
         let calls = self.pairing.finish(&mut self.faults);
         let in_file = |finding: Finding| finding.in_file(self.path);
         let findings = match self.extent {
@@ -133,13 +133,13 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn coverage(&self) -> Coverage {
+    fn completeness(&self) -> Completeness {
         if self.is_partial {
-            Coverage::Part
+            Completeness::Part
         } else if self.faults.hide_rows() {
-            Coverage::Damaged
+            Completeness::Damaged
         } else {
-            Coverage::Whole
+            Completeness::Whole
         }
     }
 }

@@ -69,7 +69,10 @@ impl Asset {
             }
             Kind::Skill | Kind::Command => header(&path).map(Some),
         };
-        let (header, fault) = read.map_or_else(|fault| (None, Some(fault)), |it| (it, None));
+        let (header, fault) = match read {
+            Ok(header) => (header, None),
+            Err(fault) => (None, Some(fault)),
+        };
         Self {
             kind: root.kind,
             path,

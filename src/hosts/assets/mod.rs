@@ -57,7 +57,7 @@ pub trait AssetLocations {
     }
 
     /// Whether it reads the folders of other hosts, while none of them reads its own.
-    fn is_guest(&self) -> bool {
+    fn only_borrows_folders(&self) -> bool {
         false
     }
 
@@ -84,7 +84,7 @@ impl Assets {
         // Earlier hosts also read the folders of later ones, so this order visits a file's owner
         // first.
         let mut hosts: Vec<_> = ALL.iter().rev().copied().collect();
-        hosts.sort_by_key(|host| host.is_guest());
+        hosts.sort_by_key(|host| host.only_borrows_folders());
         for host in hosts {
             let mut roots = host.asset_roots(machine);
             for plugin in plugins {

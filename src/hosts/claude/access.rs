@@ -49,16 +49,16 @@ impl AccessRules for Claude {
             servers: case.configured().map(Cow::Borrowed).collect(),
             ..Terms::default()
         };
-        let mut draft = Draft { case, keys, terms };
+        let mut builder = TermsBuilder { case, keys, terms };
         // Each step overrides those before it.
-        draft.memory();
-        draft.switches();
-        draft.role();
-        draft.deny_rules();
-        draft.own_servers();
-        draft.denials();
-        draft.shell();
-        draft.terms
+        builder.memory();
+        builder.switches();
+        builder.role();
+        builder.deny_rules();
+        builder.own_servers();
+        builder.denials();
+        builder.shell();
+        builder.terms
     }
 
     fn drops(&self, server: &Server, roster: &Roster) -> Dropped {
@@ -66,13 +66,13 @@ impl AccessRules for Claude {
     }
 }
 
-struct Draft<'a, 'c> {
+struct TermsBuilder<'a, 'c> {
     case: &'c Case<'a, 'c>,
     keys: &'c Keys<'c>,
     terms: Terms<'a>,
 }
 
-impl Draft<'_, '_> {
+impl TermsBuilder<'_, '_> {
     fn memory(&mut self) {
         let is_on = matches!(self.keys.root().text("memory"), Some("user" | "project" | "local"))
             && self.case.setup.settings.flag(&["autoMemoryEnabled"], false).is_none();
@@ -147,7 +147,7 @@ impl Draft<'_, '_> {
             return;
         }
         let mut tools = MAIN_ONLY.to_vec();
-        if self.obeyed("permissionMode").and_then(Node::as_str) != Some("plan") {
+        if self.unless_in_plugin("permissionMode").and_then(Node::as_str) != Some("plan") {
             tools.push("ExitPlanMode");
         }
         let cause = Cause::new("role", "Claude Code gives it to no subagent");
@@ -216,7 +216,7 @@ impl Draft<'_, '_> {
                 let servers = self.terms.servers.iter().enumerate();
                 added.extend(
                     servers
-                        .filter(|(_, it)| is_named(it) && self.obeyed(SERVERS).is_some())
+                        .filter(|(_, it)| is_named(it) && self.unless_in_plugin(SERVERS).is_some())
                         .map(|(at, _)| at),
                 );
             } else if let Some(server) = self.inline_server(item) {
@@ -226,7 +226,10 @@ impl Draft<'_, '_> {
                 added.extend(server.works().then_some(self.terms.servers.len()));
                 self.terms.servers.push(Cow::Owned(server));
             }
-            for at in added.into_iter().filter(|_| self.case.role == Role::Subagent) {
+            if self.case.role != Role::Subagent {
+                continue;
+            }
+            for at in added {
                 let server = &mut self.terms.servers[at];
                 // Only the user's own agent can start a disabled server by naming it.
                 let is_projects =
@@ -249,7 +252,9 @@ impl Draft<'_, '_> {
     }
 
     fn inline_server(&self, item: &Node) -> Option<Server> {
-        item.as_map().filter(|entries| entries.len() == 1)?;
+        if item.as_map()?.len() != 1 {
+            return None;
+        }
         let Case { place, machine, .. } = self.case;
         let server =
             Servers::inline(&Claude, self.keys.source(), std::slice::from_ref(item)).pop()?;
@@ -320,7 +325,7 @@ impl Draft<'_, '_> {
     }
 
     /// The value of a key that is ignored in plugins: `None` for a plugin's agent.
-    fn obeyed(&self, key: &str) -> Option<&Node> {
+    fn unless_in_plugin(&self, key: &str) -> Option<&Node> {
         self.keys.get(key).filter(|_| self.case.place.plugin.is_none())
     }
 

@@ -19,7 +19,7 @@ pub fn read(text: AgentText<'_>, in_plugin: bool) -> Reading<'_> {
             Reading::partial(text, Keys::none(text.source), Some(flaw), RESTRICTING)
         }
         (Err(flaw), false) => Reading::skipped(text, flaw),
-        (Ok((keys, early_end)), _) => match unfit(&keys).filter(|_| !in_plugin) {
+        (Ok((keys, early_end)), _) => match schema_error(&keys).filter(|_| !in_plugin) {
             Some(flaw) => Reading { keys, loading: Loading::Skipped(flaw) },
             None => Reading::partial(text, keys, early_end, RESTRICTING),
         },
@@ -110,7 +110,7 @@ fn gets_quoted(key: &str, after_colon: &str) -> bool {
 }
 
 /// Why it skips an agent whose header it can read.
-fn unfit(keys: &Keys<'_>) -> Option<Flaw> {
+fn schema_error(keys: &Keys<'_>) -> Option<Flaw> {
     const REQUIRED: [&str; 2] = ["name", "description"];
     let is_blank = |value: &Node| value.is_null() || value.as_str() == Some("");
     if let Some(flaw) = Flaw::missing(&REQUIRED, |key| keys.get(key).is_none_or(is_blank)) {

@@ -24,11 +24,9 @@ impl HookConfigs for Claude {
     fn hook_grammar(&self) -> &'static Grammar {
         &Grammar {
             events: EVENTS,
-            blocking: &[],
             types: &["command", "prompt", "agent", "http", "mcp_tool"],
             matching: Matching::ExactOrSearch,
             needs_groups: true,
-            commands_by_platform: false,
             plugin_files: &["hooks/hooks.json"],
             server_matcher,
             may_be_called: |_, name| name.starts_with(MCP) || !name.starts_with(char::is_lowercase),

@@ -32,7 +32,7 @@ impl ServerConfigs for Claude {
         for plugin in setup.plugins() {
             reader.plugin(plugin, plugin.manifest.as_ref(), &[".mcp.json"], Tolerance::NONE);
         }
-        note_strays(machine, reader);
+        report_misplaced(machine, reader);
 
         let in_state = |key, server: &Server| {
             let (state, names) = (state.as_ref()?, project?.get(key)?.as_list()?);
@@ -100,18 +100,20 @@ impl ServerConfigs for Claude {
                     .iter()
                     .chain(&server.definition.args)
                     .any(|it| it.contains("PLUGIN_"));
-            let is_twin = |it: &&Server| {
+            let is_duplicate = |it: &&Server| {
                 it.works() && !it.shadowed && it.path != server.path && line(it) == line(server)
             };
-            if let Some(twin) =
-                earlier.iter().find(is_twin).filter(|_| server.plugin.is_some() && is_comparable)
+            if server.plugin.is_some()
+                && is_comparable
+                && let Some(original) = earlier.iter().find(is_duplicate)
             {
                 let message = format!(
                     "Claude Code leaves `{}` out, since `{}` runs the same command",
-                    server.name, twin.name
+                    server.name, original.name
                 );
-                let cause = Cause::new("server_duplicate", message).at(&twin.path, twin.line);
-                server.pass_over(cause.then(format!("use the tools of `{}`", twin.name)));
+                let cause =
+                    Cause::new("server_duplicate", message).at(&original.path, original.line);
+                server.pass_over(cause.then(format!("use the tools of `{}`", original.name)));
             }
         }
     }
@@ -157,7 +159,7 @@ pub fn entry_fault(entry: &Node) -> Option<&'static str> {
 }
 
 /// Reports servers in the files where users often put them, and Claude Code never looks.
-fn note_strays(machine: &Machine, reader: &mut Reader<'_>) {
+fn report_misplaced(machine: &Machine, reader: &mut Reader<'_>) {
     let remedy = "move them to the project's `.mcp.json`, or add them with `claude mcp add`";
     let mut folders =
         vec![(Scope::User, config_dir(machine)), (Scope::Workspace, machine.root.join(".claude"))];

@@ -55,7 +55,7 @@ impl AccessRules for Copilot {
         let mut terms =
             Terms { list, servers, obstacle: why_not_run(case, keys), rules: Vec::new() };
         terms.add_defaults(self, &[]);
-        doubt_fallbacks(&mut terms, case);
+        add_uncertain_fallbacks(&mut terms, case);
         let is_named = |name: &str| written.iter().flatten().any(|(id, _)| *id == name);
         let unnamed = self.catalogue().tools().filter(|tool| tool.hidden && !is_named(&tool.name));
         let cause = Cause::new(
@@ -86,8 +86,8 @@ impl AccessRules for Copilot {
             (server.server_name(), HashMap::new(), Dropped::new());
         for tool in tools {
             let name = self.full_name(&server, tool.own_name());
-            if let Some(earlier) =
-                (name.len() < LONGEST_NAME).then(|| taken.insert(name, tool)).flatten()
+            if name.len() < LONGEST_NAME
+                && let Some(earlier) = taken.insert(name, tool)
             {
                 dropped.insert(
                     earlier.name.clone(),
@@ -173,10 +173,10 @@ fn servers<'a>(case: &Case<'a, '_>, keys: &Keys<'_>) -> Vec<Cow<'a, Server>> {
     let mut own: Vec<_> = own.map(|server| server.within(case.place.plugin.cloned())).collect();
     Copilot.switch_servers(case.machine, case.setup, &mut own);
     let users_file = locations::home(case.machine).join("mcp-config.json");
-    let is_void = case.servers.mapless.contains(&users_file)
+    let is_config_unusable = case.servers.mapless.contains(&users_file)
         || case.servers.findings.iter().any(|finding| finding.path.as_ref() == Some(&users_file));
     match case.role {
-        Role::Main if !is_void => own.retain(|own| {
+        Role::Main if !is_config_unusable => own.retain(|own| {
             !servers.iter().any(|it| it.name == own.name && (it.works() || it.says_disabled))
         }),
         _ => servers.retain(|it| own.iter().all(|own| own.name != it.name)),
@@ -196,7 +196,7 @@ fn list(
         if id == "*" {
             return None;
         }
-        entries.extend(counts(id).then(|| Entry::plain(id, line)));
+        entries.extend(has_effect(id).then(|| Entry::plain(id, line)));
         if let Some(other) =
             fallback(id).filter(|_| serving(case, servers, id).is_none_or(|it| it.awaits_approval))
         {
@@ -207,7 +207,7 @@ fn list(
 }
 
 /// Whether `id` has any effect: `powershell` needs Windows, and some names the exact case.
-fn counts(id: &str) -> bool {
+fn has_effect(id: &str) -> bool {
     let is = |name: &str| id.eq_ignore_ascii_case(name);
     !id.is_empty()
         && (cfg!(windows) || !is("powershell"))
@@ -220,13 +220,13 @@ pub(super) fn fallback(id: &str) -> Option<&str> {
     let is = |name: &str| tool.eq_ignore_ascii_case(name);
     let may_be_known =
         Copilot.catalogue().get(tool).is_some_and(|it| !it.is_hidden()) || tool.contains('-');
-    let is_reached = may_be_known && counts(tool) && !EXACT_NAMES.into_iter().any(is);
+    let is_reached = may_be_known && has_effect(tool) && !EXACT_NAMES.into_iter().any(is);
     is_reached.then_some(if is("edit") { "editFiles" } else { tool })
 }
 
 /// Marks fallbacks as uncertain where they apply only to unattended runs, which skip the servers of
 /// an untrusted folder.
-fn doubt_fallbacks(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
+fn add_uncertain_fallbacks(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
     let entries = terms.list.as_ref().map_or(&[][..], List::entries);
     let (doubtful, sure): (Vec<_>, Vec<_>) = entries.iter().partition(|it| {
         it.id != it.written && serving(case, &terms.servers, &it.written).is_some()

@@ -13,13 +13,10 @@ pub(in crate::hosts) const GRAMMAR: Grammar = Grammar {
         notification errorOccurred SessionStart SessionEnd UserPromptSubmit PreToolUse \
         PostToolUse PostToolUseFailure PermissionRequest PreCompact Stop SubagentStart \
         SubagentStop Notification ErrorOccurred",
-    blocking: &[],
     types: &["command", "http", "prompt"],
     matching: Matching::Whole,
-    needs_groups: false,
     commands_by_platform: true,
     plugin_files: &["hooks.json", "hooks/hooks.json", "com.github.copilot/hooks/hooks.json"],
-    server_matcher: |_| None,
     may_be_called,
     plugin_variables: &["CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT", "PLUGIN_ROOT"],
     workspace_variables: &["CLAUDE_PROJECT_DIR", "COPILOT_PROJECT_DIR"],

@@ -34,7 +34,9 @@ impl ServerConfigs for Copilot {
                 Tolerance::NONE,
             );
             if reader.servers.len() > first && settings::trust(machine, folder) != Some(true) {
-                reader.servers[first..].iter_mut().for_each(|server| distrust(machine, server));
+                reader.servers[first..]
+                    .iter_mut()
+                    .for_each(|server| apply_untrusted_folder(machine, server));
             }
             if has_usual {
                 reader.never_read(
@@ -96,7 +98,7 @@ impl ServerConfigs for Copilot {
 
 /// In an untrusted folder, an interactive session asks first, and an unattended run skips the
 /// server.
-fn distrust(machine: &Machine, server: &mut Server) {
+fn apply_untrusted_folder(machine: &Machine, server: &mut Server) {
     let is_lifted = |name| machine.var(name).is_some_and(|value| value == "true");
     if !machine.is_unattended {
         server.awaits_approval = true;

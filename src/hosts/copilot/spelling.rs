@@ -83,7 +83,9 @@ impl Spelling for Copilot {
     }
 
     fn builtin_fallback(&self, id: &str) -> Option<&'static Name> {
-        let fallback = CATALOGUE.get(ServerTool::parse(id)?.tool).filter(|name| is_grave(name))?;
+        let fallback = CATALOGUE
+            .get(ServerTool::parse(id)?.tool)
+            .filter(|name| gives_shell_or_delegation(name))?;
         store_catalogue().get(id).is_none().then_some(fallback)
     }
 
@@ -132,7 +134,7 @@ fn present_key(key: &str) -> &str {
 /// cannot read it, so it is written only to keep a shell or delegation out.
 fn spell_mcp(speller: Speller, leaf: ServerTool) -> Spelled {
     let fallback = CATALOGUE.get(leaf.tool).filter(|name| !name.is_hidden());
-    if fallback.is_some_and(is_grave) {
+    if fallback.is_some_and(gives_shell_or_delegation) {
         let server = Copilot.server_meant(speller, leaf.server);
         return Spelled::As(Copilot.full_name(&server, leaf.tool).into());
     }
@@ -151,7 +153,7 @@ fn spell_mcp(speller: Speller, leaf: ServerTool) -> Spelled {
     fallback.map_or(Spelled::Same, Spelled::Ambiguous)
 }
 
-fn is_grave(name: &Name) -> bool {
+fn gives_shell_or_delegation(name: &Name) -> bool {
     name.tools()
         .flat_map(|tool| &tool.powers)
         .any(|power| matches!(power, Power::Shell | Power::Delegation))

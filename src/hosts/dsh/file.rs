@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 
+use crate::hosts::access::SAVE_PLAIN;
 use crate::hosts::document::place;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::codes::config::LOAD_FAILED;
@@ -12,7 +13,6 @@ use crate::syntax::{Encoding, Node, SyntaxError, jsonc, yaml};
 
 /// Marks JavaScript that the harness evaluates. To us its value is unknown.
 const EXPRESSION: &str = "!!js";
-const SAVE_AS_UTF8: &str = "save the file as UTF-8 without a BOM";
 
 pub struct File {
     source: Source,
@@ -27,7 +27,7 @@ pub struct Part<'a> {
 }
 
 /// `None` if there is no file.
-pub type Reading = Result<Option<File>, Finding>;
+pub type ReadResult = Result<Option<File>, Finding>;
 
 impl File {
     pub fn root(&self) -> Part<'_> {
@@ -81,7 +81,7 @@ impl<'a> Part<'a> {
 }
 
 /// The file, if it could be read. Its fault goes to `findings`.
-pub fn noting(reading: Reading, findings: &mut Vec<Finding>) -> Option<File> {
+pub fn or_report(reading: ReadResult, findings: &mut Vec<Finding>) -> Option<File> {
     reading.unwrap_or_else(|fault| {
         findings.push(fault);
         None
@@ -89,7 +89,7 @@ pub fn noting(reading: Reading, findings: &mut Vec<Finding>) -> Option<File> {
 }
 
 /// A `package.json`.
-pub fn manifest(path: &Path) -> Reading {
+pub fn manifest(path: &Path) -> ReadResult {
     let Some(source) = source(path)? else { return Ok(None) };
     if let Some(fault) = json_fault(path, source.text()) {
         return Err(fault);
@@ -102,7 +102,7 @@ pub fn manifest(path: &Path) -> Reading {
 }
 
 /// A patch or a preset.
-pub fn rows(path: &Path) -> Reading {
+pub fn rows(path: &Path) -> ReadResult {
     let Some(file) = yaml_file(path, |text| yaml::parse_with_tag(text, EXPRESSION))? else {
         return Ok(None);
     };
@@ -114,7 +114,7 @@ pub fn rows(path: &Path) -> Reading {
     Err(wrong_shape(&file, "a list", remedy))
 }
 
-pub fn settings(path: &Path) -> Reading {
+pub fn settings(path: &Path) -> ReadResult {
     match yaml_file(path, yaml::parse_unmerged)? {
         Some(file) if !file.node.is_null() && !file.root().is_map() => Err(wrong_shape(
             &file,
@@ -129,7 +129,7 @@ pub fn settings(path: &Path) -> Reading {
 pub fn json_fault(path: &Path, text: &str) -> Option<Finding> {
     let error = serde_json::from_str::<IgnoredAny>(text).err()?;
     let (cause, remedy) = if text.starts_with('\u{FEFF}') {
-        ("it starts with a byte order mark".to_owned(), SAVE_AS_UTF8)
+        ("it starts with a byte order mark".to_owned(), SAVE_PLAIN)
     } else {
         (error.to_string(), "fix the syntax here; comments and trailing commas are not allowed")
     };
@@ -148,14 +148,14 @@ pub fn source(path: &Path) -> Result<Option<Source>, Finding> {
         Err(error) => return Err(error.finding(path)),
     };
     if matches!(Encoding::of(&bytes), Encoding::Utf16 { .. }) {
-        return Err(refused("it is UTF-16", SAVE_AS_UTF8).in_file(path).on_line(1));
+        return Err(refused("it is UTF-16", SAVE_PLAIN).in_file(path).on_line(1));
     }
     Ok(Some(Source::new(path, String::from_utf8_lossy(&bytes))))
 }
 
 type Parser = fn(&str) -> Result<Node, SyntaxError>;
 
-fn yaml_file(path: &Path, parse: Parser) -> Reading {
+fn yaml_file(path: &Path, parse: Parser) -> ReadResult {
     let Some(source) = source(path)? else { return Ok(None) };
     let source = Source::new(path, source.text().trim_start_matches('\u{FEFF}'));
     let file = parsed(source, "YAML", parse)?;

@@ -20,7 +20,6 @@ pub use tree::{Row, Switch, Tree};
 
 use crate::machine::Machine;
 use crate::model::Finding;
-use crate::sessions::entries;
 use crate::syntax::Node;
 
 pub const KNOWN_RELEASE: &str = "0.1.0-rc.8";
@@ -51,7 +50,7 @@ impl Home {
             .into_iter()
             .map(|it| Profile::read(it, installation.as_ref(), &mut findings))
             .collect();
-        let mut rows = |path: PathBuf| file::noting(file::rows(&path), &mut findings);
+        let mut rows = |path: PathBuf| file::or_report(file::rows(&path), &mut findings);
         let patch = rows(folder.join(PATCH));
         let presets = preset_files(&folder).into_iter().filter_map(rows).collect();
         Some(Self { folder, installation, profiles, patch, presets, findings })
@@ -71,7 +70,7 @@ pub fn is_core(name: &str) -> bool {
 }
 
 /// The patches and presets that the user writes, and may keep secrets in.
-pub(super) fn own_rows(machine: &Machine) -> Vec<Node> {
+pub(super) fn user_rows(machine: &Machine) -> Vec<Node> {
     let home = folder(machine);
     if !home.is_dir() {
         return Vec::new();
@@ -93,9 +92,7 @@ fn preset_files(home: &Path) -> Vec<PathBuf> {
 
 /// The subfolders that are not hidden, sorted by name.
 pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    let shown =
-        entries(folder).into_iter().filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
-    let mut folders: Vec<_> = shown.map(|it| it.path()).filter(|it| it.is_dir()).collect();
-    folders.sort();
+    let mut folders = super::folder::subfolders(folder);
+    folders.retain(|it| !it.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
     folders
 }

@@ -45,7 +45,7 @@ impl Profile {
         let known = findings.len();
         let mut profile = Self::empty(folder);
         let path = profile.folder.join("package.json");
-        let manifest = file::noting(file::manifest(&path), findings);
+        let manifest = file::or_report(file::manifest(&path), findings);
         match &manifest {
             Some(manifest) => {
                 profile.gap = Gap::None;
@@ -55,7 +55,7 @@ impl Profile {
             None => findings.push(profile.no_manifest()),
         }
         profile.manifest = manifest;
-        profile.patch = file::noting(file::rows(&profile.folder.join(PATCH)), findings);
+        profile.patch = file::or_report(file::rows(&profile.folder.join(PATCH)), findings);
         if findings.len() > known {
             profile.gap = Gap::Any;
         }
@@ -145,7 +145,7 @@ impl Bundle {
                 reading => reading,
             },
         };
-        Some(Self { name: name.to_owned(), patch: file::noting(reading, findings), package })
+        Some(Self { name: name.to_owned(), patch: file::or_report(reading, findings), package })
     }
 }
 

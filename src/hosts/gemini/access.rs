@@ -46,7 +46,7 @@ impl AccessRules for Gemini {
     }
 
     fn drops(&self, _: &Server, roster: &Roster) -> Dropped {
-        schema::all_for_one_untyped(roster)
+        schema::drop_all_if_any_untyped(roster)
     }
 }
 

@@ -22,7 +22,7 @@ pub const MANIFEST: &str = "gemini-extension.json";
 pub fn list(machine: &Machine, findings: &mut Vec<Finding>) -> Vec<Listing> {
     let (registry, mut listings) = (switch_file(machine), Vec::new());
     let folders = subfolders(&user_dir(machine).join("extensions"));
-    let switches = folders.first().and_then(|_| strict_json(&registry));
+    let switches = if folders.is_empty() { None } else { strict_json(&registry) };
     for folder in folders {
         let linked = link_target(&folder, findings);
         if linked.is_none() && !folder.join(MANIFEST).exists() {
@@ -71,11 +71,10 @@ pub fn refusal(manifest: &Manifest) -> Option<Finding> {
 /// A linked extension's files stay where they are.
 fn link_target(folder: &Path, findings: &mut Vec<Finding>) -> Option<PathBuf> {
     let install = Registry::read(&folder.join(".gemini-extension-install.json"), findings)?;
-    install
-        .node
-        .text("source")
-        .filter(|_| install.node.text("type") == Some("link"))
-        .map(PathBuf::from)
+    if install.node.text("type") != Some("link") {
+        return None;
+    }
+    install.node.text("source").map(PathBuf::from)
 }
 
 /// The last of its `overrides` that fits the workspace decides. One with `!` switches it off.

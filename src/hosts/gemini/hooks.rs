@@ -13,12 +13,9 @@ impl HookConfigs for Gemini {
         &Grammar {
             events: EVENTS,
             blocking: &["BeforeTool", "BeforeAgent"],
-            types: &["command"],
             matching: Matching::Search,
             needs_groups: true,
-            commands_by_platform: false,
             plugin_files: &["hooks/hooks.json"],
-            server_matcher: |_| None,
             // Any part of an MCP tool's name matches, and those are nearly always in lower case.
             may_be_called: |_, name| name.starts_with(MCP) || !name.starts_with(char::is_uppercase),
             plugin_variables: &["extensionPath"],

@@ -14,7 +14,7 @@ use crate::sessions::fault::Fault;
 use crate::sessions::json::{Field, Object};
 use crate::sessions::lines::Lines;
 use crate::sessions::tally::Tally;
-use crate::sessions::{Class, Format, Search, Shape, Subagents};
+use crate::sessions::{Class, Format, RowKeys, Search, Subagents};
 
 const CHATS: &str = "chats";
 
@@ -43,7 +43,7 @@ struct Row<'a> {
     tool_calls: Field<'a>,
 }
 
-fn detect(row: &Shape) -> bool {
+fn detect(row: &RowKeys) -> bool {
     (row.has("sessionId") && row.has("projectHash")) || (row.kind == "gemini" && row.has("id"))
 }
 

@@ -44,9 +44,7 @@ impl ServerConfigs for Gemini {
                 MISSING_COMMAND,
                 format!("the server has no `command`, `url` or `{http_url}`"),
             );
-            server
-                .faults
-                .push(fault.named(&server.name).in_file(&server.path).on_line(server.line));
+            server.faults.push(server.about(fault));
         } else if definition.url.is_none()
             && entry.get("env").is_some_and(|it| it.as_map().is_some() && !it.is_text_map())
         {

@@ -54,7 +54,8 @@ impl AccessRules for OpenCode {
         };
         match other.as_ref().filter(|other| other.is_open() != assumed.is_open()) {
             Some(other) => {
-                if other.is_open() { other } else { &assumed }.add_list(&mut terms);
+                let open = if other.is_open() { other } else { &assumed };
+                open.add_list(&mut terms);
                 terms.add(Effect::Doubt, Selector::Given(ANY.into()), Origin::Host, by_version());
             }
             None => assumed.add_list(&mut terms),
@@ -84,7 +85,7 @@ impl AccessRules for OpenCode {
     }
 
     fn drops(&self, _: &Server, roster: &Roster) -> Dropped {
-        schema::all_for_one_untyped(roster)
+        schema::drop_all_if_any_untyped(roster)
     }
 }
 
@@ -128,9 +129,10 @@ impl<'v> View<'v> {
             }
             let is_builtin =
                 OpenCode.catalogue().get(&rule.key).is_some() || OTHER_KEYS.contains(&&*rule.key);
-            let is_told_by_list = match rule.hides() {
-                true => rule.key == ANY && origin == Origin::Header,
-                false => terms.rules.is_empty() && (!is_closed || origin == Origin::Header),
+            let is_told_by_list = if rule.hides() {
+                rule.key == ANY && origin == Origin::Header
+            } else {
+                terms.rules.is_empty() && (!is_closed || origin == Origin::Header)
             };
             if !is_builtin && !is_told_by_list {
                 let effect = if rule.hides() { Effect::Deny } else { Effect::Allow };

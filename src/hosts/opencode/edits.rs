@@ -22,21 +22,21 @@ impl RuleMaps for OpenCode {
         let kept = ids
             .iter()
             .filter(is_given)
-            .map(|id| (id.as_str().into(), terms(&readings, &strength::sample(id))));
+            .map(|id| (id.as_str().into(), rule_value(&readings, &strength::sample(id))));
         Rules::under_permission(
             [(Word::from(ANY), Node::from(DENY))].into_iter().chain(kept).collect(),
         )
     }
 
     fn limits(&self, rules: &Rules, id: &ToolId) -> bool {
-        terms(&Readings::of(rules), &strength::sample(id)).as_str() != Some(ALLOW)
+        rule_value(&Readings::of(rules), &strength::sample(id)).as_str() != Some(ALLOW)
     }
 
     fn loosened(&self, old: &Rules, new: &Rules) -> ToolSet {
         let (old, new) = (Readings::of(old), Readings::of(new));
         let is_looser = |key: &&str| {
             let tool = strength::sample(key);
-            let (old, new) = (old.terms(&tool), new.terms(&tool));
+            let (old, new) = (old.rules_for(&tool), new.rules_for(&tool));
             let mut calls =
                 old.iter().chain(&new).map(|rule| rule.resource.replace(['*', '?'], ANYTHING));
             calls.any(|call| action_on(&new, &call) < action_on(&old, &call))
@@ -68,7 +68,7 @@ pub fn allowing(rules: Rules, id: &str) -> Rules {
     let (tool, readings) = (strength::sample(id), Readings::of(&rules));
     let is_done = |it: &Rules| Readings::of(it).strength(&tool) >= strength::of(id, &tool);
     // If one version or role already gives the tool, reuse that rule's value for the others.
-    let value = terms(&readings, &tool);
+    let value = rule_value(&readings, &tool);
     let attempts = [rules.clone(), replaced(&rules, id, Some(&value))];
     attempts
         .into_iter()
@@ -129,9 +129,9 @@ fn appended(mut rules: Rules, id: &str, value: Node) -> Rules {
 }
 
 /// The value of a rule that gives `tool` as `readings` do, or freely if they do not give it.
-fn terms(readings: &Readings, tool: &str) -> Node {
+fn rule_value(readings: &Readings, tool: &str) -> Node {
     let mut patterns = Vec::<(Word, Node)>::new();
-    match &readings.terms(tool)[..] {
+    match &readings.rules_for(tool)[..] {
         [] => return Node::from(Action::Allow.name()),
         [only] => return Node::from(only.action.name()),
         several => {

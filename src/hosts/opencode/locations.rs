@@ -33,10 +33,8 @@ impl Locations for OpenCode {
     }
 
     fn inline_agents(&self, settings: &Settings) -> Vec<InlineAgent> {
-        let (mut agents, Some(state)) = (Vec::<InlineAgent>::new(), settings.state::<State>())
-        else {
-            return Vec::new();
-        };
+        let Some(state) = settings.state::<State>() else { return Vec::new() };
+        let mut agents = Vec::<InlineAgent>::new();
         for section in ["agent", "agents", "mode"].iter().flat_map(|key| settings.all(&[key])) {
             let file = &section.file.source;
             for (name, _) in section.value.as_map().unwrap_or_default() {
@@ -98,7 +96,7 @@ pub fn name(place: &Place<'_>, declared: Option<&str>) -> String {
 fn agents_in(scope: Scope, base: &Path) -> impl Iterator<Item = (Scope, Folder)> {
     SUBFOLDERS.into_iter().rev().map(move |name| {
         let depth = if name.starts_with("mode") { Depth::TopLevel } else { Depth::Recursive };
-        (scope, Folder::new(base.join(name), depth, is_markdown).taking_notes())
+        (scope, Folder::new(base.join(name), depth, is_markdown).with_headerless_files())
     })
 }
 

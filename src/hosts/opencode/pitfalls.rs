@@ -15,10 +15,15 @@ use crate::syntax::Node;
 /// `version` is `None` if it may be either.
 pub fn all(keys: &Keys<'_>, version: Option<Version>, speller: Speller<'_>) -> Vec<Flaw> {
     let header = Header { keys, version, rules: Table::of(keys.root(), 0).into_rules() };
-    let mut flaws = Vec::from_iter(header.ignored_key().or_else(|| header.restricts_nothing()));
-    flaws.extend(header.overridden().into_iter().chain(header.other_name()).chain(header.tied()));
-    flaws.extend(header.fetches_anyway().into_iter().chain(header.wide_wildcard(speller)));
-    flaws
+    let flaws = [
+        header.ignored_key().or_else(|| header.restricts_nothing()),
+        header.overridden(),
+        header.ignored_alias(),
+        header.conflicting_edit_keys(),
+        header.fetch_through_execute(),
+        header.wide_wildcard(speller),
+    ];
+    flaws.into_iter().flatten().collect()
 }
 
 struct Header<'a> {
@@ -84,25 +89,27 @@ impl Header<'_> {
         Some(flaw(OVERRIDDEN, self.line(rule), cause, format!("put {wide} first")))
     }
 
-    fn other_name(&self) -> Option<Flaw> {
+    fn ignored_alias(&self) -> Option<Flaw> {
+        if self.version == Some(Version::Two) {
+            return None;
+        }
         let names = self.keys.get(PERMISSION)?.as_map()?.iter().map(|(key, _)| key);
-        let mut strangers =
-            names.filter(|_| self.version != Some(Version::Two)).filter_map(|key| {
-                let own = match &**key {
-                    "write" | "patch" | "apply_patch" => "edit",
-                    "shell" => "bash",
-                    "subagent" => "task",
-                    _ => return None,
-                };
-                let action = |key: &str| {
-                    self.rules
-                        .iter()
-                        .rfind(|it| rules::matches(&it.key, key))
-                        .map_or(Action::Allow, |it| it.action)
-                };
-                (action(key) != action(own)).then_some((key, own))
-            });
-        let (key, own) = strangers.next()?;
+        let mut ignored = names.filter_map(|key| {
+            let own = match &**key {
+                "write" | "patch" | "apply_patch" => "edit",
+                "shell" => "bash",
+                "subagent" => "task",
+                _ => return None,
+            };
+            let action = |key: &str| {
+                self.rules
+                    .iter()
+                    .rfind(|it| rules::matches(&it.key, key))
+                    .map_or(Action::Allow, |it| it.action)
+            };
+            (action(key) != action(own)).then_some((key, own))
+        });
+        let (key, own) = ignored.next()?;
         let cause = format!(
             "OpenCode 1 ignores `{key}` under `{PERMISSION}:`, and in version 2 it decides on `{own}`"
         );
@@ -114,7 +121,7 @@ impl Header<'_> {
         ))
     }
 
-    fn tied(&self) -> Option<Flaw> {
+    fn conflicting_edit_keys(&self) -> Option<Flaw> {
         let tools = self.keys.get("tools")?.as_map()?.iter();
         let tied: Vec<_> =
             tools.filter(|(key, _)| ["edit", "write", "patch"].contains(&&**key)).collect();
@@ -126,7 +133,7 @@ impl Header<'_> {
         Some(flaw(REACHES_FURTHER, self.keys.line(&key.span), cause, "keep one of them".into()))
     }
 
-    fn fetches_anyway(&self) -> Option<Flaw> {
+    fn fetch_through_execute(&self) -> Option<Flaw> {
         let rule = rules::deciding(&self.rules, "webfetch").filter(|it| it.hides())?;
         (self.version == Some(Version::Two) && rules::offers(&self.rules, "execute")).then(|| {
             let cause =

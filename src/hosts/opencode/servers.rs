@@ -34,8 +34,9 @@ impl ServerConfigs for OpenCode {
                 match entries.get_mut(&**name) {
                     Some(old) if version == Version::One => {
                         merge(&mut old.fields, fields);
-                        (old.name, old.section) =
-                            if is_switch { (old.name, old.section) } else { (name, section) };
+                        if !is_switch {
+                            (old.name, old.section) = (name, section);
+                        }
                     }
                     Some(_) if fault(&value).is_some() => {}
                     _ => _ = entries.insert(name, Entry { name, section, fields }),

@@ -32,16 +32,10 @@ impl Spelling for OpenCode {
         match (store_catalogue().get(entry), ServerTool::parse(entry)) {
             (Some(name), _) if name.members().next().is_some() => Spelled::Equivalents(name),
             // Version 1 does not know the other names.
-            (None, None) => CATALOGUE.working(entry).and_then(|it| it.members().next()).map_or(
-                Spelled::Same,
-                |tool| {
-                    if **entry == *tool.name {
-                        Spelled::Same
-                    } else {
-                        Spelled::As((*tool.name).into())
-                    }
-                },
-            ),
+            (None, None) => match CATALOGUE.working(entry).and_then(|it| it.members().next()) {
+                Some(tool) if **entry != *tool.name => Spelled::As((*tool.name).into()),
+                _ => Spelled::Same,
+            },
             (None, Some(leaf))
                 if !speller.is_under_set(leaf) && !speller.is_from_extension(leaf) =>
             {

@@ -37,7 +37,7 @@ impl Readings {
     pub fn of_id(id: &str) -> Option<Arc<Self>> {
         static KNOWN: LazyLock<Memo<ToolId, Option<Arc<Readings>>>> = LazyLock::new(Memo::default);
         let parse = || Some(Arc::new(Self::of(&Rules::parse(id)?)));
-        words::is_rules(id).then(|| KNOWN.get_or(id.into(), parse))?
+        if words::is_rules(id) { KNOWN.get_or(id.into(), parse) } else { None }
     }
 
     pub fn strength(&self, tool: &str) -> Strength {
@@ -55,7 +55,7 @@ impl Readings {
     }
 
     /// The rules that bear on calls of `tool`, from the last that is for every call.
-    pub fn terms(&self, tool: &str) -> Vec<&Rule> {
+    pub fn rules_for(&self, tool: &str) -> Vec<&Rule> {
         let reading = self.0.iter().find_map(|(version, rules)| {
             Some((key(tool, *version).filter(|key| rules::offers(rules, key))?, rules))
         });

@@ -83,7 +83,7 @@ impl AssetLocations for Reasonix {
         false
     }
 
-    fn is_guest(&self) -> bool {
+    fn only_borrows_folders(&self) -> bool {
         true
     }
 

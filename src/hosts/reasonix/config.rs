@@ -55,7 +55,7 @@ impl Client for Reasonix {
         if !is_in_use(machine) {
             return Vec::new();
         }
-        let mut findings = Vec::from_iter(stray_link(machine));
+        let mut findings = Vec::from_iter(link_out_of_project(machine));
         findings.extend(permissions::check(&read(machine)));
         findings.extend(instructions::check(machine));
         findings
@@ -135,7 +135,7 @@ pub fn holds(folder: &Path, real: &Path) -> bool {
     folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))
 }
 
-fn stray_link(machine: &Machine) -> Option<Finding> {
+fn link_out_of_project(machine: &Machine) -> Option<Finding> {
     let (project, cause) = (project(machine), "since this link leads to no file in the project");
     let path = project.join(PROJECT_FILE);
     if !path.is_symlink() || path.canonicalize().is_ok_and(|real| holds(project, &real)) {

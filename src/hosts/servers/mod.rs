@@ -60,7 +60,7 @@ pub trait ServerConfigs {
     fn switch_servers(&self, _machine: &Machine, _setup: &Setup, _servers: &mut [Server]) {}
 
     /// Among entries with the same key, the strongest shadows the others.
-    fn rivalry(&self, _setup: &Setup, server: &Server) -> String {
+    fn shadowing_key(&self, _setup: &Setup, server: &Server) -> String {
         self.server_key(server)
     }
 
@@ -209,7 +209,8 @@ impl Server {
         }
     }
 
-    fn about(&self, finding: Finding) -> Finding {
+    /// Gives `finding` this entry's name, file and line.
+    pub(super) fn about(&self, finding: Finding) -> Finding {
         finding.named(&self.name).in_file(&self.path).on_line(self.line)
     }
 }
@@ -269,7 +270,7 @@ impl Servers {
 fn mark_shadowed(setup: &Setup, servers: &mut [Server]) {
     let mut winners = HashMap::new();
     for server in servers.iter_mut().filter(|server| server.enabled) {
-        let key = setup.host.rivalry(setup, server);
+        let key = setup.host.shadowing_key(setup, server);
         server.shadowed = winners.get(&key).is_some_and(|layer| *layer < server.layer);
         if server.faults.is_empty() {
             winners.entry(key).or_insert(server.layer);

@@ -154,8 +154,9 @@ impl<'a> Reader<'a> {
         let names =
             manifest.into_iter().flat_map(named_files).chain(portable).chain(files.iter().copied());
         let paths = names.map(|name| normalize(&plugin.root.join(name)));
-        let salvaged =
-            |path: &Path| tolerance.damage.then(|| Document::salvage(path)).flatten().map(Rc::new);
+        let salvaged = |path: &Path| {
+            if tolerance.broken_syntax { Document::salvage(path).map(Rc::new) } else { None }
+        };
         let documents: Vec<_> =
             paths.filter_map(|path| self.document(&path).or_else(|| salvaged(&path))).collect();
         for file in &documents {

@@ -14,7 +14,7 @@ pub enum Draft {
 const TYPES: [&str; 7] = ["array", "boolean", "integer", "null", "number", "object", "string"];
 
 /// Drops every tool if any input schema is not of type `object`, as some hosts' clients do.
-pub fn all_for_one_untyped(roster: &Roster) -> Dropped {
+pub fn drop_all_if_any_untyped(roster: &Roster) -> Dropped {
     // A saved list may hold names alone.
     let mut schemas =
         roster.tools.iter().filter(|it| roster.source.is_some() || !it.input_schema.is_null());

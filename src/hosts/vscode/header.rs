@@ -37,20 +37,20 @@ fn parse(text: AgentText<'_>) -> Result<(Keys<'_>, Option<Flaw>), Flaw> {
     let flaw = match stop {
         Some(Stop::LineWithoutKey(at)) => Some((at, "this line has no key".to_owned())),
         Some(Stop::Leftover(at)) => Some((at, leftover(&keys, at))),
-        // An open quote or bracket takes in the keys after it.
-        None => keys
-            .root()
-            .as_map()
-            .and_then(<[_]>::last)
-            .filter(|(_, value)| value.span.end == end)
-            .and_then(|(key, value)| {
-                let is_open =
-                    keys.source().text()[value.span.start..].starts_with(['"', '\'', '[', '{']);
-                is_open.then(|| (value.span.start, format!("the value of `{key}` is not closed")))
-            }),
+        None => unclosed_value(&keys, end),
     };
     let flaw = flaw.map(|(at, cause)| Flaw::new(keys.line(&(at..at)), cause, QUOTE_IT));
     Ok((keys, flaw))
+}
+
+/// An open quote or bracket swallows all keys after it, up to the header's `end`.
+fn unclosed_value(keys: &Keys<'_>, end: usize) -> Option<(usize, String)> {
+    let (key, value) = keys.root().as_map()?.last()?;
+    let start = value.span.start;
+    if value.span.end != end || !keys.source().text()[start..].starts_with(['"', '\'', '[', '{']) {
+        return None;
+    }
+    Some((start, format!("the value of `{key}` is not closed")))
 }
 
 fn leftover(keys: &Keys<'_>, at: usize) -> String {

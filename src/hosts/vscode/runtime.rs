@@ -7,7 +7,7 @@ use crate::model::ServerTool;
 
 /// VS Code cuts a runtime name to this length, and a server's title to `LONGEST_STEM`.
 pub(super) const LONGEST_NAME: usize = 64;
-const LONGEST_STEM: usize = 13;
+pub(super) const LONGEST_STEM: usize = 13;
 
 /// What servers commonly add to their key to make a title.
 const USUAL_ENDINGS: &[&str] =
@@ -67,8 +67,11 @@ impl RuntimeNames for VsCode {
         if let Some((id, _)) = RENAMED_BUILTINS.iter().find(|(_, names)| names.contains(&name)) {
             return Some(id);
         }
+        if !name.contains('_') {
+            return None;
+        }
         let plain = ["copilot_", "vscode_"].iter().find_map(|prefix| name.strip_prefix(prefix));
-        let plain = name.contains('_').then(|| plain.unwrap_or(name).replace('_', ""))?;
+        let plain = plain.unwrap_or(name).replace('_', "");
         let tools = self.catalogue().names().filter(|it| it.kind == Kind::Tool).map(|it| it.text);
         tools
             .filter(|id| {

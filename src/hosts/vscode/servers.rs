@@ -60,7 +60,7 @@ impl ServerConfigs for VsCode {
                 plugin,
                 plugin.manifest.as_ref(),
                 if is_inline { &[] } else { &[".mcp.json"] },
-                Tolerance { damage: true, ..jsonc },
+                Tolerance { broken_syntax: true, ..jsonc },
             );
         }
         let discovery = setup.settings.get(&["chat.mcp.discovery.enabled"]).map(|it| it.value);
@@ -101,11 +101,14 @@ impl ServerConfigs for VsCode {
             && server.definition.transport != Transport::Http
         {
             server.definition.transport = Transport::Stdio;
-            server.notes.extend(server.faults.drain(..).filter(|_| is_own).map(Finding::demoted));
+            let faults = std::mem::take(&mut server.faults);
+            if is_own {
+                server.notes.extend(faults.into_iter().map(Finding::demoted));
+            }
         }
     }
 
-    fn rivalry(&self, setup: &Setup, server: &Server) -> String {
+    fn shadowing_key(&self, setup: &Setup, server: &Server) -> String {
         if !setup.settings.get(&["chat.mcp.collisionBehavior"]).is_some_and(|it| it.is("suffix")) {
             return server.name.to_lowercase();
         }

@@ -52,8 +52,10 @@ pub fn flags(settings: &Settings, key: &str) -> Vec<Option<bool>> {
 
 fn add(settings: &mut Settings, scope: Scope, path: &Path, section: Option<&str>) {
     let mut faults = Vec::new();
-    let file = Registry::read(path, &mut faults)
-        .or_else(|| faults.first().and_then(|_| Document::salvage(path)).map(Registry));
+    let mut file = Registry::read(path, &mut faults);
+    if !faults.is_empty() {
+        file = Document::salvage(path).map(Registry);
+    }
     settings.unread.extend(faults.into_iter().map(soften));
     let file = match section {
         Some(key) => file.and_then(|file| file.section(key)).map(Registry),

@@ -1,5 +1,6 @@
 //! What Claude Code tells the model about tools and servers, and logs as it does so.
 
+use crate::hosts::spelling::sanitized;
 use crate::sessions::ServerStatus;
 use crate::sessions::event::Event;
 use crate::sessions::json::Field;
@@ -30,13 +31,11 @@ impl Attachments {
     fn servers(&mut self, delta: Field, tally: &mut Tally) {
         // The log never says that a server connected, but its tools then come on offer.
         let added = delta.get("addedNames").texts();
-        let with_tools: foldhash::HashSet<_> = added
+        let with_tools: foldhash::HashSet<String> = added
             .filter_map(|tool| Some(tool.strip_prefix("mcp__")?.split_once("__")?.0.to_owned()))
             .collect();
-        let in_tool_names = |c: char| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' };
-        for server in self.unready.extract_if(.., |server| {
-            with_tools.contains(&server.chars().map(in_tool_names).collect::<String>())
-        }) {
+        let is_connected = |server: &mut String| with_tools.contains(&*sanitized(server, '_'));
+        for server in self.unready.extract_if(.., is_connected) {
             tally.record(Event::Server(&server, ServerStatus::Connected));
         }
         for (key, status) in [

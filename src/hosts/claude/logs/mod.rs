@@ -16,10 +16,10 @@ use crate::sessions::ids::Id;
 use crate::sessions::json::{Field, Object};
 use crate::sessions::lines::Lines;
 use crate::sessions::tally::Tally;
-use crate::sessions::{Format, Shape};
+use crate::sessions::{Format, RowKeys};
 use attachments::Attachments;
 use rows::{Block, Row, outcome_of};
-use threads::{Place, Role, Threads};
+use threads::{RowKind, RowPosition, Threads};
 
 pub const FORMAT: Format = Format {
     name: "claude-code",
@@ -34,7 +34,7 @@ pub const FORMAT: Format = Format {
     shows_builtins: true,
 };
 
-fn detect(row: &Shape) -> bool {
+fn detect(row: &RowKeys) -> bool {
     const KEYS: [&str; 6] = ["uuid", "sessionId", "message", "messageId", "leafUuid", "operation"];
     row.has("parentUuid") || (knows(&row.kind) && KEYS.iter().any(|key| row.has(key)))
 }
@@ -88,12 +88,12 @@ impl Reader {
             tally.record(Event::Cwd(&cwd));
         }
         let kind = row.kind.text().unwrap_or_default();
-        let place = place_of(row, &kind);
-        if self.link(row, &place, tally) {
-            self.threads.follow(&place, tally);
+        let position = position_of(row, &kind);
+        if self.link(row, &position, tally) {
+            self.threads.follow(&position, tally);
         }
         match &*kind {
-            "assistant" => self.reply(row, &place, tally),
+            "assistant" => self.reply(row, &position, tally),
             "user" => row.blocks().for_each(|block| self.result(row, block, tally)),
             "attachment" => self.attachments.read(row.attachment, tally),
             "agent-setting" => self.threads.get(None).agent = row.agent_setting.name(),
@@ -102,39 +102,39 @@ impl Reader {
             _ => tally.fault(Fault::UnknownType),
         }
         if matches!(&*kind, "user" | "assistant" | "agent-setting")
-            && let Some(agent) = self.agent_of(row, &place)
+            && let Some(agent) = self.agent_of(row, &position)
         {
             tally.record(Event::Agent(&agent));
         }
     }
 
     /// Checks the row's parent links, and returns whether the row is new.
-    fn link(&mut self, row: &Row, place: &Place, tally: &mut Tally) -> bool {
+    fn link(&mut self, row: &Row, position: &RowPosition, tally: &mut Tally) -> bool {
         if let Some(parent) = row.parent_uuid.id() {
             self.chain.link(parent, Fault::BrokenChain, tally);
         }
         if let Some(compacted) = row.logical_parent_uuid.id() {
             self.chain.link(compacted, Fault::BrokenReference, tally);
         }
-        place.row.is_none_or(|id| self.chain.add(id, tally))
+        position.row.is_none_or(|id| self.chain.add(id, tally))
     }
 
-    fn agent_of(&mut self, row: &Row, place: &Place) -> Option<String> {
-        let thread = self.threads.get(place.thread);
+    fn agent_of(&mut self, row: &Row, position: &RowPosition) -> Option<String> {
+        let thread = self.threads.get(position.thread);
         if let Some(agent) = row.attribution_agent.name() {
             thread.agent = Some(agent);
         }
         let spawned = || {
-            let ((_, first), others) = place.thread.and(self.spawns.split_first())?;
+            let ((_, first), others) = position.thread.and(self.spawns.split_first())?;
             others.iter().all(|(_, other)| other == first).then_some(first)
         };
         self.own_agent.as_ref().or(thread.agent.as_ref()).or_else(spawned).cloned()
     }
 
-    fn reply(&mut self, row: &Row, place: &Place, tally: &mut Tally) {
+    fn reply(&mut self, row: &Row, position: &RowPosition, tally: &mut Tally) {
         for block in row.blocks() {
             match block.kind.text().as_deref() {
-                Some("tool_use") => self.call(row, place, block, tally),
+                Some("tool_use") => self.call(row, position, block, tally),
                 Some("text") => tally.record(Event::Saw(Class::FinalResponse)),
                 Some("thinking") if block.thinking.is_present() => {
                     tally.record(Event::Saw(Class::ReasoningSummary));
@@ -150,12 +150,12 @@ impl Reader {
         }
     }
 
-    fn call(&mut self, row: &Row, place: &Place, block: &Block, tally: &mut Tally) {
+    fn call(&mut self, row: &Row, position: &RowPosition, block: &Block, tally: &mut Tally) {
         let Some(tool) = block.name.text() else { return tally.fault(Fault::UnknownType) };
-        let (id, agent) = (block.id.text(), self.agent_of(row, place));
+        let (id, agent) = (block.id.text(), self.agent_of(row, position));
         tally.record(Event::Call(Call {
             id: id.as_deref(),
-            thread: Some(&self.threads.get(place.thread).branch),
+            thread: Some(&self.threads.get(position.thread).branch),
             agent: agent.as_deref(),
             tool: &tool,
             mcp: None,
@@ -194,21 +194,21 @@ impl Reader {
     }
 }
 
-fn place_of(row: &Row, kind: &str) -> Place {
+fn position_of(row: &Row, kind: &str) -> RowPosition {
     // Old logs mark a subagent's rows without saying which subagent's.
     let sidechain = || row.agent_id.id().unwrap_or_else(|| Id::of(""));
     let has_results = || row.blocks().any(|block| block.tool_use_id.is_present());
-    let role = match kind {
-        "assistant" => Role::Reply(row.message.0.id.id()),
-        "user" if has_results() => Role::Results,
-        "user" if row.is_meta.flag() != Some(true) => Role::Prompt,
-        _ => Role::Other,
+    let kind = match kind {
+        "assistant" => RowKind::Reply(row.message.0.id.id()),
+        "user" if has_results() => RowKind::Results,
+        "user" if row.is_meta.flag() != Some(true) => RowKind::Prompt,
+        _ => RowKind::Other,
     };
-    Place {
+    RowPosition {
         thread: (row.is_sidechain.flag() == Some(true)).then(sidechain),
         row: row.uuid.id(),
         parent: row.parent_uuid.id().or_else(|| row.logical_parent_uuid.id()),
-        role,
+        kind,
     }
 }
 

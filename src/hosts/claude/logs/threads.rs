@@ -31,15 +31,15 @@ pub struct Thread {
 }
 
 /// Where a row stands in its conversation.
-pub struct Place {
+pub struct RowPosition {
     pub thread: Option<Id>,
     pub row: Option<Id>,
     pub parent: Option<Id>,
-    pub role: Role,
+    pub kind: RowKind,
 }
 
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum RowKind {
     Prompt,
     Reply(Option<Id>),
     Results,
@@ -57,19 +57,19 @@ impl Threads {
         })
     }
 
-    pub fn follow(&mut self, place: &Place, tally: &mut Tally) {
+    pub fn follow(&mut self, position: &RowPosition, tally: &mut Tally) {
         self.branches += 1;
         let next_branch = self.branches;
-        let thread = self.get(place.thread);
+        let thread = self.get(position.thread);
         let descends = thread.rows.len() == MOST_ROWS
-            || place.parent.is_none_or(|parent| thread.rows.contains(&parent));
-        let reply = match place.role {
-            Role::Reply(id) if thread.reply != id || (id.is_none() && thread.is_answered) => id,
-            Role::Prompt => None,
-            Role::Results | Role::Other if !descends => return,
-            Role::Reply(_) | Role::Results | Role::Other => {
-                thread.is_answered |= matches!(place.role, Role::Results);
-                return thread.rows.extend(place.row.filter(|_| thread.rows.len() < MOST_ROWS));
+            || position.parent.is_none_or(|parent| thread.rows.contains(&parent));
+        let reply = match position.kind {
+            RowKind::Reply(id) if thread.reply != id || (id.is_none() && thread.is_answered) => id,
+            RowKind::Prompt => None,
+            RowKind::Results | RowKind::Other if !descends => return,
+            RowKind::Reply(_) | RowKind::Results | RowKind::Other => {
+                thread.is_answered |= matches!(position.kind, RowKind::Results);
+                return thread.rows.extend(position.row.filter(|_| thread.rows.len() < MOST_ROWS));
             }
         };
         if descends {
@@ -79,6 +79,6 @@ impl Threads {
         }
         (thread.reply, thread.is_answered) = (reply, false);
         thread.rows.clear();
-        thread.rows.extend(place.row);
+        thread.rows.extend(position.row);
     }
 }

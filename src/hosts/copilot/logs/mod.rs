@@ -14,7 +14,7 @@ use crate::sessions::json::{Field, Object};
 use crate::sessions::lines::Lines;
 use crate::sessions::tally::Tally;
 use crate::sessions::{Class, ServerStatus};
-use crate::sessions::{Format, Search, Shape};
+use crate::sessions::{Format, RowKeys, Search};
 use rows::{Data, Row};
 
 /// VS Code's transcripts have this format too.
@@ -31,7 +31,7 @@ pub const FORMAT: Format = Format {
     shows_builtins: true,
 };
 
-fn detect(row: &Shape) -> bool {
+fn detect(row: &RowKeys) -> bool {
     knows(&row.kind) && row.has("data")
 }
 
@@ -125,7 +125,7 @@ impl Reader {
             "assistant.turn_start" if row.thread().is_some() || self.running_subagents == 0 => {
                 tally.record(Event::Saw(Class::SessionLifecycle));
                 tally.record(Event::MovedOn(row.thread().as_deref()));
-                if let Some(line) = keep(&mut self.turns, row.thread_id(), tally.line) {
+                if let Some(line) = insert_bounded(&mut self.turns, row.thread_id(), tally.line) {
                     tally.fault_on(line, Fault::UnclosedTurn);
                 }
             }
@@ -142,11 +142,11 @@ impl Reader {
             if data.tools.is_present() {
                 tally.record(Event::Saw(Class::ToolsOffered));
             }
-            keep(&mut self.agents, row.thread_id(), agent);
+            insert_bounded(&mut self.agents, row.thread_id(), agent);
         } else {
             tally.record(Event::Saw(Class::SubagentLifecycle));
             for thread in row.subagent_ids() {
-                keep(&mut self.agents, Some(thread), agent.clone());
+                insert_bounded(&mut self.agents, Some(thread), agent.clone());
             }
         }
     }
@@ -166,7 +166,7 @@ impl Reader {
             if let (Some(id), Some(tool)) =
                 (request.get("toolCallId").id(), request.get("name").name())
             {
-                keep(&mut self.requested, id, tool);
+                insert_bounded(&mut self.requested, id, tool);
             }
         }
     }
@@ -211,7 +211,11 @@ impl Reader {
 }
 
 /// Inserts into a map that starts afresh when it is full, and returns the value that was there.
-fn keep<K: Eq + std::hash::Hash, V>(map: &mut HashMap<K, V>, key: K, value: V) -> Option<V> {
+fn insert_bounded<K: Eq + std::hash::Hash, V>(
+    map: &mut HashMap<K, V>,
+    key: K,
+    value: V,
+) -> Option<V> {
     if map.len() == MOST {
         map.clear();
     }

@@ -16,7 +16,7 @@ use crate::sessions::fault::Fault;
 use crate::sessions::json::{Field, List, Object};
 use crate::sessions::lines::Lines;
 use crate::sessions::tally::Tally;
-use crate::sessions::{Format, Search, Shape, entries};
+use crate::sessions::{Format, RowKeys, Search, entries};
 use order::Order;
 
 pub const FORMAT: Format = Format {
@@ -32,7 +32,7 @@ pub const FORMAT: Format = Format {
     shows_builtins: true,
 };
 
-fn detect(row: &Shape) -> bool {
+fn detect(row: &RowKeys) -> bool {
     (row.kind == "session" && row.has("createdAt")) || (row.kind.contains('/') && row.has("seq"))
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Row;
 use crate::sessions::fault::Fault;
-use crate::sessions::ids::LOOSE_ENDS;
+use crate::sessions::ids::MOST_PENDING;
 use crate::sessions::tally::Tally;
 
 #[derive(Default)]
@@ -52,7 +52,7 @@ impl Order {
     fn start_turn(&mut self, turn: Option<u64>, line: Option<usize>) {
         let Some(turn) = turn else { return };
         self.last_turn = self.last_turn.max(turn);
-        if self.open_turns.len() < LOOSE_ENDS {
+        if self.open_turns.len() < MOST_PENDING {
             self.open_turns.insert(turn, line);
         }
     }

@@ -16,13 +16,14 @@ use foldhash::HashMap;
 use serde::de::DeserializeSeed;
 
 use super::installs::profiles;
+use super::runtime::LONGEST_STEM;
 use crate::machine::Machine;
 use crate::sessions::Class;
 use crate::sessions::event::{Call, Event, Outcome};
 use crate::sessions::fault::Fault;
 use crate::sessions::lines::Lines;
 use crate::sessions::tally::Tally;
-use crate::sessions::{Format, Search, Shape};
+use crate::sessions::{Format, RowKeys, Search};
 use replay::OneLine;
 use slot::Fill;
 use state::{Chat, Invocation, Request};
@@ -41,7 +42,7 @@ pub const FORMAT: Format = Format {
     shows_builtins: false,
 };
 
-fn detect(row: &Shape) -> bool {
+fn detect(row: &RowKeys) -> bool {
     let is_chat =
         ["requests", "responderUsername", "requesterUsername"].iter().any(|it| row.has(it));
     let is_edit = row.has("kind") && (row.has("v") || row.has("k"));
@@ -205,13 +206,12 @@ fn classes(request: &Request) -> impl Iterator<Item = Class> {
 /// The last part of `mcp_<prefix>_<tool>`. The prefix is the start of the server's title or key,
 /// which may hold underscores itself, and then perhaps a number.
 fn name_on_server<'a>(tool: &'a str, call: &Invocation) -> &'a str {
-    const LONGEST_PREFIX: usize = 13;
     let Some(rest) = tool.strip_prefix("mcp_") else { return tool };
     let after = |label: &smol_str::SmolStr| {
         let label = label.to_lowercase();
         let words = label.split(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c));
         let mut prefix = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
-        prefix.truncate(LONGEST_PREFIX);
+        prefix.truncate(LONGEST_STEM);
         rest.strip_prefix(&prefix)
     };
     let labels = call.source.title.iter().chain(&call.source.label);

@@ -16,7 +16,7 @@ object!(Request {
     "modeInfo" => mode: Placed<Mode>,
     "modelState" => progress: Placed<Progress>,
     "response" => parts: Vec<Part>,
-    "result" => outcome: Outcome,
+    "result" => outcome: RequestResult,
 });
 
 object!(Mode {
@@ -26,7 +26,7 @@ object!(Mode {
 });
 object!(Instructions { "name" => name: Option<SmolStr>, });
 object!(Progress { "value" => code: Option<u8>, });
-object!(Outcome { "metadata" => metadata: Metadata, });
+object!(RequestResult { "metadata" => metadata: Metadata, });
 object!(Metadata { "toolCallResults" => results: Results, });
 
 object!(Invocation {
