@@ -3,26 +3,28 @@
 use std::path::Path;
 
 use super::Host;
+use super::access::SAVE_PLAIN;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Code, Finding, Source, Span, codes};
 use crate::syntax::{Encoding, Node, jsonc, toml};
 
-/// A file as we read it: with comments and trailing commas, and in any encoding.
+/// A file parsed leniently: comments, trailing commas and any encoding are accepted.
 pub struct Document {
     pub source: Source,
     pub node: Node,
     encoding: Encoding,
 }
 
-/// What a host puts up with in one kind of file. It ignores a file that has anything else.
+/// The deviations from plain JSON that a host accepts in one kind of file. It ignores a file that
+/// has any other.
 #[derive(Clone, Copy)]
 pub struct Tolerance {
     pub comments: bool,
     pub trailing_commas: bool,
     pub bom: bool,
     pub utf16: bool,
-    /// It goes on with what it can make out of broken syntax.
-    pub damage: bool,
+    /// It uses the part of a broken file that parses.
+    pub broken_syntax: bool,
     /// Instead of ignoring such a file, it does not start.
     pub is_fatal: bool,
 }
@@ -33,7 +35,7 @@ impl Tolerance {
         trailing_commas: false,
         bom: false,
         utf16: false,
-        damage: false,
+        broken_syntax: false,
         is_fatal: false,
     };
     pub const BOM: Self = Self { bom: true, ..Self::NONE };
@@ -46,7 +48,7 @@ pub fn read(path: &Path) -> Result<Option<(Source, Node)>, Finding> {
 }
 
 impl Document {
-    /// In TOML if its name says so.
+    /// Parses a `.toml` file as TOML, and any other as JSONC.
     fn read(path: &Path) -> Result<Option<Self>, Finding> {
         let (source, encoding) = match read::text(path, Limit::DOCUMENT) {
             Ok(text) => text,
@@ -86,7 +88,7 @@ impl Document {
         }
     }
 
-    /// What can be made out of a file with broken syntax.
+    /// The part of a broken JSON file that parses.
     pub(super) fn salvage(path: &Path) -> Option<Self> {
         let (source, encoding) = read::text(path, Limit::DOCUMENT).ok()?;
         Some(Self { node: jsonc::parse_partial(source.text())?, source, encoding })
@@ -99,13 +101,12 @@ impl Document {
 
     /// Why `host` ignores the whole file, if it does.
     pub(super) fn refusal(&self, host: &dyn Host, tolerance: Tolerance) -> Option<Finding> {
-        let saving = "save the file as UTF-8 without a BOM";
         let (span, cause, remedy) = match self.encoding {
             Encoding::Utf8Bom if !tolerance.bom => {
-                (0..0, "it starts with a byte order mark".to_owned(), saving)
+                (0..0, "it starts with a byte order mark".to_owned(), SAVE_PLAIN)
             }
             Encoding::Utf16 { big_endian, bom } if !tolerance.utf16 || big_endian || !bom => {
-                (0..0, "it is UTF-16".to_owned(), saving)
+                (0..0, "it is UTF-16".to_owned(), SAVE_PLAIN)
             }
             _ if tolerance.trailing_commas => return None,
             _ => {

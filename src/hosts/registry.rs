@@ -1,4 +1,4 @@
-//! The files in which hosts note what is installed and what is switched on.
+//! The files in which hosts record installed and enabled plugins.
 
 use std::collections::BTreeMap;
 use std::ops::Deref;
@@ -27,7 +27,7 @@ impl Registry {
         document.map_err(|fault| findings.push(fault)).ok()?.map(Self)
     }
 
-    /// As [`Self::read`], for a list of what is installed. If that is empty, it was cut short.
+    /// As [`Self::read`], for a list of installed plugins. An empty file is reported as a fault.
     pub fn read_installed(path: &Path, findings: &mut Vec<Finding>) -> Option<Self> {
         let registry = Self::read(path, findings)?;
         if registry.node.is_null() {
@@ -38,15 +38,15 @@ impl Registry {
 
     /// The items under a top-level key, which may be absent.
     pub fn list(&self, key: &str, findings: &mut Vec<Finding>) -> &[Node] {
-        self.section(key, Node::as_list, "a list", findings)
+        self.collection(key, Node::as_list, "a list", findings)
     }
 
     /// The entries under a top-level key, which may be absent.
     pub fn map(&self, key: &str, findings: &mut Vec<Finding>) -> &[(Word, Node)] {
-        self.section(key, Node::as_map, "a map", findings)
+        self.collection(key, Node::as_map, "a map", findings)
     }
 
-    fn section<T>(
+    fn collection<T>(
         &self,
         key: &str,
         view: fn(&Node) -> Option<&[T]>,

@@ -86,7 +86,7 @@ impl Faults {
 
     pub fn findings(mut self, format: &'static Format) -> impl Iterator<Item = Finding> {
         if self.0.contains_key(&Fault::LineTooLong) {
-            // The other half of each pair may be on a line that is sound and was skipped.
+            // The matching call, result or parent may be on the skipped line.
             use Fault::{BrokenChain, BrokenReference, OrphanCall, OrphanResult};
             for unproven in [OrphanCall, OrphanResult, BrokenChain, BrokenReference] {
                 self.0.remove(&unproven);
@@ -94,7 +94,9 @@ impl Faults {
         }
         self.0.into_iter().map(move |(fault, Occurrences { count, first_line })| {
             let (code, mut message) = fault.describe(count);
-            if let Some(line) = first_line.filter(|_| count > 1) {
+            if count > 1
+                && let Some(line) = first_line
+            {
                 message = format!("{message}, the first on line {line}");
             }
             let finding = Finding { line: first_line, ..Finding::new(code, message) };

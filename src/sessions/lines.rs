@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::de::IgnoredAny;
 
 use super::fault::Fault;
-use super::frames::Progress;
+use super::frames::FrameState;
 use super::tally::Tally;
 
 /// In bytes. A longer line is skipped without being held.
@@ -23,8 +23,8 @@ pub struct Lines {
     /// The end of a log whose middle is left out. It starts within a line.
     tail: Option<Text>,
     budget: u64,
-    /// Of a compressed log.
-    pub frames: Rc<Progress>,
+    /// The decoder's state, if the log is compressed.
+    pub frames: Rc<FrameState>,
 }
 
 /// How a line ended.
@@ -69,7 +69,7 @@ impl Lines {
         &mut self.head
     }
 
-    /// Reports what is known once the reader is done.
+    /// Reports a partial read, a damaged frame or an oversized log.
     pub fn finish(self, tally: &mut Tally) {
         let left = self.head.get_ref().limit();
         tally.is_partial |= left == 0;

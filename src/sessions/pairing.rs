@@ -5,18 +5,19 @@ use foldhash::HashMap;
 use super::Calls;
 use super::event::{Call, Outcome, Thread};
 use super::fault::{Fault, Faults};
-use super::ids::{Id, Ids, follow};
+use super::ids::{Id, Ids, insert_pending};
 use super::names::{Table, clean};
 use crate::machine::Redactor;
 
 #[derive(Default)]
 pub struct Pairing {
-    /// Each with the worst outcome so far, which its line points at.
+    /// The counts for each agent and tool, with the worst outcome so far. `Calls::line` is its
+    /// line.
     counts: Table<(Calls, Outcome)>,
     called: Ids,
     unanswered: HashMap<Id, Unanswered>,
     early: HashMap<Id, Answer>,
-    /// How often each thread with calls has moved on.
+    /// The number of `Event::MovedOn` for each thread that has made calls.
     steps: HashMap<Id, u64>,
     pub has_paired: bool,
 }
@@ -46,9 +47,9 @@ impl Pairing {
             return self.settle(position, answer);
         }
         let thread = id_of(call.thread);
-        follow(&mut self.steps, thread, 0);
+        insert_pending(&mut self.steps, thread, 0);
         let step = self.steps.get(&thread).copied().unwrap_or_default();
-        follow(&mut self.unanswered, id, Unanswered { position, thread, step, line });
+        insert_pending(&mut self.unanswered, id, Unanswered { position, thread, step, line });
     }
 
     pub fn answer(&mut self, id: &str, answer: Answer) {
@@ -56,7 +57,7 @@ impl Pairing {
         if let Some(call) = self.unanswered.remove(&id) {
             self.settle(call.position, answer);
         } else if self.called.never_had(id) {
-            follow(&mut self.early, id, answer);
+            insert_pending(&mut self.early, id, answer);
         }
     }
 

@@ -1,4 +1,4 @@
-//! What a log lets one observe. That something is absent from a log proves nothing.
+//! The classes of signal that a log can show. Absence from a log proves nothing.
 
 use std::fmt;
 
@@ -47,7 +47,7 @@ pub enum Class {
     InternalModelSignals,
 }
 
-/// Every class, with what shows it.
+/// Every class, with its description for a log that has it.
 const CLASSES: [(Class, &str); 14] = [
     (Class::AgentIdentity, "names an agent that ran"),
     (Class::ToolsOffered, "names tools on offer, perhaps not all"),
@@ -80,7 +80,7 @@ impl Class {
 
 /// How much of a log was looked at, which decides what the lack of a signal means.
 #[derive(Clone, Copy)]
-pub enum Coverage {
+pub enum Completeness {
     Whole,
     Part,
     Damaged,
@@ -102,15 +102,17 @@ impl Observed {
         self.withheld[class as usize] = true;
     }
 
-    pub fn signals(&self, format: &Format, coverage: Coverage) -> Vec<Signal> {
+    pub fn signals(&self, format: &Format, completeness: Completeness) -> Vec<Signal> {
         let signal = |(class, shown): (Class, &'static str)| {
-            let (state, detail) = match coverage {
+            let (state, detail) = match completeness {
                 _ if class.is_never_in(format) => (State::Unsupported, "never in this format"),
                 _ if self.seen[class as usize] => (State::Available, shown),
                 _ if self.withheld[class as usize] => (State::Redacted, "withheld from the log"),
-                Coverage::Whole => (State::Unavailable, "not in this log"),
-                Coverage::Part => (State::Unknown, "not in the part that was read"),
-                Coverage::Damaged => (State::CollectionFailed, "not in the lines that can be read"),
+                Completeness::Whole => (State::Unavailable, "not in this log"),
+                Completeness::Part => (State::Unknown, "not in the part that was read"),
+                Completeness::Damaged => {
+                    (State::CollectionFailed, "not in the lines that can be read")
+                }
             };
             Signal { class, state, detail }
         };

@@ -19,7 +19,7 @@ pub fn read(text: AgentText<'_>, in_plugin: bool) -> Reading<'_> {
             Reading::partial(text, Keys::none(text.source), Some(flaw), RESTRICTING)
         }
         (Err(flaw), false) => Reading::skipped(text, flaw),
-        (Ok((keys, early_end)), _) => match unfit(&keys).filter(|_| !in_plugin) {
+        (Ok((keys, early_end)), _) => match schema_error(&keys).filter(|_| !in_plugin) {
             Some(flaw) => Reading { keys, loading: Loading::Skipped(flaw) },
             None => Reading::partial(text, keys, early_end, RESTRICTING),
         },
@@ -50,7 +50,7 @@ fn parse(text: AgentText<'_>) -> Result<(Keys<'_>, Option<Flaw>), Flaw> {
     Ok((keys, early_end))
 }
 
-/// It ends at the first `---`, wherever that stands.
+/// The span of the header, which ends at the first `---`, even within a line.
 fn find(text: &str) -> Option<Span> {
     let opening = scan::line(text, 0);
     let start = (opening.indent == 0 && opening.content == FENCE).then_some(opening.end)?;
@@ -110,7 +110,7 @@ fn gets_quoted(key: &str, after_colon: &str) -> bool {
 }
 
 /// Why it skips an agent whose header it can read.
-fn unfit(keys: &Keys<'_>) -> Option<Flaw> {
+fn schema_error(keys: &Keys<'_>) -> Option<Flaw> {
     const REQUIRED: [&str; 2] = ["name", "description"];
     let is_blank = |value: &Node| value.is_null() || value.as_str() == Some("");
     if let Some(flaw) = Flaw::missing(&REQUIRED, |key| keys.get(key).is_none_or(is_blank)) {

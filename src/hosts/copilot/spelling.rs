@@ -83,7 +83,9 @@ impl Spelling for Copilot {
     }
 
     fn builtin_fallback(&self, id: &str) -> Option<&'static Name> {
-        let fallback = CATALOGUE.get(ServerTool::parse(id)?.tool).filter(|name| is_grave(name))?;
+        let fallback = CATALOGUE
+            .get(ServerTool::parse(id)?.tool)
+            .filter(|name| gives_shell_or_delegation(name))?;
         store_catalogue().get(id).is_none().then_some(fallback)
     }
 
@@ -132,11 +134,11 @@ fn present_key(key: &str) -> &str {
 /// cannot read it, so it is written only to keep a shell or delegation out.
 fn spell_mcp(speller: Speller, leaf: ServerTool) -> Spelled {
     let fallback = CATALOGUE.get(leaf.tool).filter(|name| !name.is_hidden());
-    if fallback.is_some_and(is_grave) {
+    if fallback.is_some_and(gives_shell_or_delegation) {
         let server = Copilot.server_meant(speller, leaf.server);
         return Spelled::As(Copilot.full_name(&server, leaf.tool).into());
     }
-    // VS Code needs its servers in lower case, and to this host the case is all one.
+    // VS Code needs server names in lower case, and Copilot CLI ignores the case.
     let is_shared = || speller.servers.iter().any(|it| it.is_shared && it.key == leaf.server);
     if leaf.server.contains(|c: char| c.is_ascii_uppercase())
         && !leaf.server.contains(' ')
@@ -151,7 +153,7 @@ fn spell_mcp(speller: Speller, leaf: ServerTool) -> Spelled {
     fallback.map_or(Spelled::Same, Spelled::Ambiguous)
 }
 
-fn is_grave(name: &Name) -> bool {
+fn gives_shell_or_delegation(name: &Name) -> bool {
     name.tools()
         .flat_map(|tool| &tool.powers)
         .any(|power| matches!(power, Power::Shell | Power::Delegation))
@@ -169,7 +171,7 @@ fn by_runtime_name<'a>(speller: Speller<'a>, id: &'a str) -> Option<Meaning<'a>>
     Some(Meaning::McpTool { server: ServerRef::new(&CATALOGUE, &server.key, Some(server)), tool })
 }
 
-/// One half of the name that the model sees, which `tools:` accepts too.
+/// Sanitizes the server or tool part of a runtime name, which `tools:` accepts too.
 pub(super) fn plain(name: &str) -> Cow<'_, str> {
     if name.is_ascii() {
         return sanitized(name, '-');

@@ -54,7 +54,8 @@ impl AccessRules for OpenCode {
         };
         match other.as_ref().filter(|other| other.is_open() != assumed.is_open()) {
             Some(other) => {
-                if other.is_open() { other } else { &assumed }.add_list(&mut terms);
+                let open = if other.is_open() { other } else { &assumed };
+                open.add_list(&mut terms);
                 terms.add(Effect::Doubt, Selector::Given(ANY.into()), Origin::Host, by_version());
             }
             None => assumed.add_list(&mut terms),
@@ -84,7 +85,7 @@ impl AccessRules for OpenCode {
     }
 
     fn drops(&self, _: &Server, roster: &Roster) -> Dropped {
-        schema::all_for_one_untyped(roster)
+        schema::drop_all_if_any_untyped(roster)
     }
 }
 
@@ -95,7 +96,7 @@ struct View<'v> {
     rules: Vec<Rule>,
 }
 
-/// What becomes of one built-in, and why.
+/// Whether one built-in is offered, and why.
 struct Verdict {
     usable: Usable,
     /// It is offered, but some calls are refused or asked about.
@@ -128,9 +129,10 @@ impl<'v> View<'v> {
             }
             let is_builtin =
                 OpenCode.catalogue().get(&rule.key).is_some() || OTHER_KEYS.contains(&&*rule.key);
-            let is_told_by_list = match rule.hides() {
-                true => rule.key == ANY && origin == Origin::Header,
-                false => terms.rules.is_empty() && (!is_closed || origin == Origin::Header),
+            let is_told_by_list = if rule.hides() {
+                rule.key == ANY && origin == Origin::Header
+            } else {
+                terms.rules.is_empty() && (!is_closed || origin == Origin::Header)
             };
             if !is_builtin && !is_told_by_list {
                 let effect = if rule.hides() { Effect::Deny } else { Effect::Allow };
@@ -212,7 +214,8 @@ impl Verdict {
         Self { usable, is_limited: false, origin, cause }
     }
 
-    /// Where versions differ it is in doubt, for the cause of the one that gives more.
+    /// Combines the verdicts of both versions. If they differ the result is unknown, with the cause
+    /// of the more permissive one.
     fn or(self, other: Option<Self>) -> Self {
         let Some(other) = other.filter(|other| other.usable != self.usable) else { return self };
         let (Self { origin, cause, .. }, version) =
@@ -224,7 +227,7 @@ impl Verdict {
         Self::new(Usable::Unknown, origin, Cause { kind: "conditional", message, ..cause })
     }
 
-    /// Adds what the list does not say already.
+    /// Adds rules for the verdict where the list alone would give another.
     fn add_to(self, terms: &mut Terms<'_>, case: &Case<'_, '_>, tool: &'static Builtin) {
         let Self { usable, is_limited, origin, cause } = self;
         let gives = |entry: &Entry| OpenCode.interpret(case.speller, &entry.id).gives(tool);

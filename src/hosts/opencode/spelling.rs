@@ -32,16 +32,10 @@ impl Spelling for OpenCode {
         match (store_catalogue().get(entry), ServerTool::parse(entry)) {
             (Some(name), _) if name.members().next().is_some() => Spelled::Equivalents(name),
             // Version 1 does not know the other names.
-            (None, None) => CATALOGUE.working(entry).and_then(|it| it.members().next()).map_or(
-                Spelled::Same,
-                |tool| {
-                    if **entry == *tool.name {
-                        Spelled::Same
-                    } else {
-                        Spelled::As((*tool.name).into())
-                    }
-                },
-            ),
+            (None, None) => match CATALOGUE.working(entry).and_then(|it| it.members().next()) {
+                Some(tool) if **entry != *tool.name => Spelled::As((*tool.name).into()),
+                _ => Spelled::Same,
+            },
             (None, Some(leaf))
                 if !speller.is_under_set(leaf) && !speller.is_from_extension(leaf) =>
             {
@@ -124,7 +118,7 @@ pub fn prefix(server: &str) -> String {
     format!("{}_", sanitized(server, '_'))
 }
 
-/// The other servers, and the keys of its own, that `wildcard` for one server takes in.
+/// The other servers and the built-in keys that `wildcard`, meant for one server, also matches.
 pub fn also_reached<'a>(speller: Speller<'a>, wildcard: &str) -> Vec<&'a str> {
     let own = wildcard.trim_end_matches('*');
     let is_below =
@@ -134,7 +128,7 @@ pub fn also_reached<'a>(speller: Speller<'a>, wildcard: &str) -> Vec<&'a str> {
     servers.chain(keys.filter(|key| key.starts_with(own))).collect()
 }
 
-/// Whether a rule for `name` would decide on something of OpenCode's own.
+/// Whether `name` is one of OpenCode's built-in permission keys.
 fn is_taken(name: &str) -> bool {
     CATALOGUE.get(name).is_some() || OTHER_KEYS.contains(&name)
 }

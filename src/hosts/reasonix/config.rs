@@ -55,7 +55,7 @@ impl Client for Reasonix {
         if !is_in_use(machine) {
             return Vec::new();
         }
-        let mut findings = Vec::from_iter(stray_link(machine));
+        let mut findings = Vec::from_iter(link_out_of_project(machine));
         findings.extend(permissions::check(&read(machine)));
         findings.extend(instructions::check(machine));
         findings
@@ -72,7 +72,7 @@ pub fn home(machine: &Machine) -> PathBuf {
     folder_in(machine, HOME).or_else(roaming).unwrap_or_else(|| machine.home.join(FOLDER))
 }
 
-/// With a home of its own choice, it looks at no other folder of the user's.
+/// With `REASONIX_HOME` set, it reads no other folder of the user's.
 pub fn is_isolated(machine: &Machine) -> bool {
     machine.var(HOME).is_some()
 }
@@ -82,7 +82,7 @@ pub fn project(machine: &Machine) -> &Path {
     machine.repository.as_ref().unwrap_or(&machine.root)
 }
 
-/// The other folders that it reads are every host's, and say nothing of this one.
+/// Checks only its own folders: the shared ones do not show that Reasonix is in use.
 pub fn is_in_use(machine: &Machine) -> bool {
     home(machine).is_dir()
         || [FOLDER, PROJECT_FILE].iter().any(|it| project(machine).join(it).exists())
@@ -135,7 +135,7 @@ pub fn holds(folder: &Path, real: &Path) -> bool {
     folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))
 }
 
-fn stray_link(machine: &Machine) -> Option<Finding> {
+fn link_out_of_project(machine: &Machine) -> Option<Finding> {
     let (project, cause) = (project(machine), "since this link leads to no file in the project");
     let path = project.join(PROJECT_FILE);
     if !path.is_symlink() || path.canonicalize().is_ok_and(|real| holds(project, &real)) {
