@@ -1,4 +1,4 @@
-//! The line on a terminal that says that long work is still going on.
+//! A progress line on the terminal, shown during long work.
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -22,7 +22,7 @@ pub fn start(work: &str) {
     }
     let (work, started) = (work.to_owned(), Instant::now());
     lock().is_wanted = true;
-    // The work goes on without the line if there is no thread to be had.
+    // If no thread can be started, the work runs without a progress line.
     _ = thread::Builder::new().spawn(move || {
         loop {
             thread::sleep(TICK);
@@ -62,7 +62,7 @@ impl Line {
         _ = write!(io::stderr(), "\r{text:.0$}", self.columns);
     }
 
-    /// With spaces, which every terminal understands.
+    /// Overwrites the line with spaces, which works on every terminal.
     fn erase(&mut self) {
         if self.columns > 0 {
             _ = write!(io::stderr(), "\r{}\r", " ".repeat(self.columns));

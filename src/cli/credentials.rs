@@ -1,4 +1,4 @@
-//! The flags that let one run into a remote server. Secrets come from variables, never from arguments.
+//! Flags for signing in to a remote server. Secrets come from variables, never from arguments.
 
 use std::time::Duration;
 

@@ -80,7 +80,7 @@ impl Menu {
         lines
     }
 
-    /// Shows a heading while `ask` runs, and tells it how many rows are left for items.
+    /// Shows a heading while `ask` runs, and passes it the number of rows left for items.
     fn framed<T>(
         &self,
         title: &str,
@@ -99,12 +99,12 @@ impl Menu {
         Ok(answer)
     }
 
-    /// A line that wraps would be miscounted when the menu is drawn again.
+    /// Truncates `text`, since a wrapped line would be miscounted when the menu is redrawn.
     fn fit(&self, text: &str) -> String {
         truncate_str(&clean(text).replace('\t', " "), self.room(), "...").into_owned()
     }
 
-    /// The line of keys, with room for the page number that dialoguer adds.
+    /// The line of key hints, with room for the page number that dialoguer adds.
     fn keys(&self, text: &str) -> String {
         truncate_str(text, self.room().saturating_sub("[Page 1/9]".len()), "").into_owned()
     }

@@ -11,7 +11,7 @@ use crate::fleet::{Context, Fleet, Fleets, Probes};
 use crate::hosts::Server;
 use crate::model::{Finding, Severity, Stage, State, codes};
 
-/// What the stages saw.
+/// The states and findings of the stages.
 pub struct Checkup {
     pub stages: Vec<StageResult>,
     /// In their stable order.
@@ -118,7 +118,7 @@ fn spot(finding: &Finding) -> Spot {
     (finding.code.id, finding.path.clone(), finding.line)
 }
 
-/// Hooks, servers and plugins are read from one settings file. Its fault is told once.
+/// Hooks, servers and plugins are read from one settings file. Keeps one finding for a fault in it.
 pub(super) fn drop_echoes(findings: &mut Vec<Finding>) {
     let fault = |it: &Finding| (it.path.clone(), it.line, it.message.clone());
     let malformed = findings.iter().filter(|it| it.code == codes::hook::MALFORMED_SETTINGS);

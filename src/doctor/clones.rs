@@ -29,7 +29,7 @@ pub fn blocked(fleet: &Fleet, agents: &[&Agent]) -> Vec<Finding> {
             first.host.title()
         );
         message.extend(clone.fault.map(|fault| format!(", since our filter {fault}")));
-        // Writing any one agent mends the whole clone, so one that is right already comes first.
+        // Writing any agent repairs the whole clone, so prefer one that is already in sync.
         let settled = blocking.iter().find(|it| it.intent().is_some() && it.intent() == it.tools());
         let agent = settled.unwrap_or(first);
         let verb = if agent.assignment.is_some() { "assign" } else { "restore" };

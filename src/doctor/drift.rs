@@ -19,7 +19,7 @@ pub enum Cause {
     FileOverwritten,
     IntentChanged,
     Both,
-    /// The file is what `save` or `restore` last settled on, against intent.
+    /// The file matches what `save` or `restore` last recorded, which differs from intent.
     Saved,
     NeverApplied,
 }
@@ -60,7 +60,7 @@ impl Drift {
             (Some(false), _) => Cause::Both,
         };
         let brought = match (cause, file.listed(), intent.listed()) {
-            // The rows of `check` tell maps apart rule by rule.
+            // `check` compares rule maps rule by rule in its rows.
             (_, Some(listed), Some(wanted))
                 if listed.iter().chain(wanted).any(ToolId::is_rules) =>
             {

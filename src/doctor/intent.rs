@@ -14,7 +14,7 @@ pub fn check(fleet: &Fleet, targets: &[WriteTarget<'_>]) -> StageOutcome {
     outcome
 }
 
-/// For a file that is only away for now, as on another branch: its baseline shows that it was there.
+/// Reports a missing file that has a baseline, and so is probably on another branch or machine.
 pub fn absence(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
     agent.saved().and_then(|_| missing_file(fleet, agent))
 }
@@ -66,7 +66,7 @@ fn missing_file(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
         Finding::new(codes::intent::FILE_MISSING, message).with_severity(Severity::Warning)
     } else {
         let strays = fleet.agents.iter().rev().take_while(|other| other.assignment.is_none());
-        // Bounded, so that a whole fleet gone astray stays linear.
+        // Bounded, so that the time stays linear when every file is missing.
         let strays = strays.take(500).map(|other| &*other.id);
         let finding = Finding::new(codes::intent::FILE_NOT_FOUND, message);
         match (&agent.path, &context.agents_dir) {
@@ -91,7 +91,7 @@ fn missing_file(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
     )
 }
 
-/// The same finding for each of its agents, so that it is told once.
+/// Gives all agents of the plugin an identical finding, so that it is reported once.
 fn absent_plugin(fleet: &Fleet, agent: &Agent, plugin: &str) -> Finding {
     let has_baseline = agent.baseline.own().is_some();
     let code =

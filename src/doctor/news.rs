@@ -1,4 +1,4 @@
-//! What plugin updates have brought that awaits the user's decision.
+//! Changes from plugin updates that await the user's decision.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ pub struct News {
     pub findings: Vec<Finding>,
 }
 
-/// One change of upstream's, and the agents that it happened to.
+/// One change to a shipped list, and the agents that it affects.
 pub struct Story {
     pub offer: Offer,
     pub agents: Vec<AgentId>,
@@ -30,7 +30,7 @@ pub struct Newcomer {
     pub path: Option<PathBuf>,
     /// As its host reads it.
     pub tools: Tools,
-    /// The agent that went when it came.
+    /// The agent that disappeared when this one appeared.
     pub replaces: Option<AgentId>,
 }
 
@@ -63,7 +63,7 @@ impl News {
         self.stories.iter().flat_map(|it| it.agents.iter().map(|id| (id, &it.offer))).collect()
     }
 
-    /// Keeps what `is_news` accepts. It is given a text that is the same for the same news.
+    /// Keeps the items that `is_news` accepts. It is passed a stable text that identifies each.
     pub fn retain(&mut self, context: &Context, mut is_news: impl FnMut(String) -> bool) {
         for Story { offer, agents, .. } in &mut self.stories {
             agents.retain(|id| is_news(format!("{id}: {}", summary(offer, usize::MAX))));
@@ -92,7 +92,7 @@ fn newcomers(fleet: &Fleet, agents: &[&Agent]) -> Vec<Newcomer> {
     let newcomer = |agent: &&Agent| {
         let gone = successions.iter().find(|(_, new)| new.id == agent.id).map(|(old, _)| *old);
         let is_asked = gone.into_iter().chain([*agent]).any(|it| asked.contains(&it.key()));
-        // Under a policy it is just an agent that is out of sync.
+        // A new agent under a policy is reported as out of sync instead.
         let is_news = is_asked && (agent.assignment.is_none() || gone.is_some());
         let list = agent.tools().and_then(Tools::restriction);
         is_news.then(|| Newcomer {

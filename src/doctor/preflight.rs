@@ -7,11 +7,11 @@ use crate::model::{Finding, Stage, State, Tools};
 
 /// A write as the stages see it.
 pub struct Write<'a> {
-    /// As the write leaves the store.
+    /// The fleet with the store as it will be after the write.
     pub fleet: &'a Fleet,
     pub inputs: Inputs,
     pub targets: Vec<WriteTarget<'a>>,
-    /// It returns to lists that the user had, which the later stages never block.
+    /// It restores earlier lists, so the `mcp` and `catalog` stages never block it.
     pub goes_back: bool,
     /// What was found before the stages.
     pub findings: Vec<Finding>,
@@ -49,7 +49,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// With what the stages said about the same write in the other store.
+    /// Merges in the verdict on the same write in the other store.
     pub fn with(self, other: Self) -> Self {
         let both = |mut own: Vec<Finding>, mut others| {
             own.append(&mut others);
@@ -110,7 +110,7 @@ pub fn blockers(context: &Context, write: Write<'_>) -> Vec<Finding> {
     blockers
 }
 
-/// What stands between the store and the files of `agents`: the findings of `check`.
+/// The faults in the store, the intent and the files of `agents`, as `check` reports them.
 pub fn faults<'a>(
     context: &Context,
     fleet: &'a Fleet,
@@ -126,7 +126,7 @@ pub fn faults<'a>(
 }
 
 impl<'a> WriteTarget<'a> {
-    /// For checking their records, with nothing to write.
+    /// Targets for the assigned ones among `agents`, to check their records without writing.
     pub(super) fn of_assigned(agents: impl IntoIterator<Item = &'a Agent>) -> Vec<Self> {
         let assigned = agents.into_iter().filter(|agent| agent.assignment.is_some());
         assigned.map(|agent| Self { agent, after: None, named: false, uses_intent: true }).collect()
@@ -145,7 +145,7 @@ fn blocking(context: &Context, write: &Write<'_>) -> (Vec<(Stage, StageOutcome)>
     let mut blockers: Vec<_> = early.filter(|it| it.fails(context.strict)).cloned().collect();
 
     let grants = Grant::all(targets);
-    // Taking tools away stays open even under `--strict`.
+    // `--strict` never blocks a write that only takes tools away.
     let strict = context.strict && grants.iter().any(Grant::widens);
     for (stage, mut outcome) in [
         (Stage::Mcp, mcp::before_write(context, fleet, targets, &grants)),

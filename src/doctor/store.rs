@@ -21,14 +21,14 @@ pub fn check(context: &Context, fleet: &Fleet, inputs: Inputs) -> StageOutcome {
 /// For `doctor`, which needs no store. Half a store is a fault; none is not.
 pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let (store, mut outcome) = (&fleet.store, contents(fleet, Inputs::Intent));
-    // One that was asked for by name may be a typo, so `--strict` must not pass over it.
+    // A missing `--store` may be a typo, so it gets a warning that `--strict` fails on.
     let is_named = context.scope_flags.iter().any(|(flag, _)| *flag == "--store");
     match absent_file(context, store) {
         Some(absent) if store.exists() => outcome.findings.push(absent),
         Some(absent) if is_named => outcome.findings.push(absent.demoted()),
         _ => {}
     }
-    // What the hosts' registries hide is told by the `capabilities` stage.
+    // Unreadable plugin registries are reported by the `capabilities` stage.
     let mut unchecked = fleet.all_unchecked();
     unchecked.retain(|finding| !fleet.snapshot.installed.unread.contains(finding));
     outcome.findings.extend(unchecked);
@@ -76,7 +76,7 @@ fn absent_file(context: &Context, store: &Store) -> Option<Finding> {
     Some(Finding::new(codes::usage::NO_STORE, message).in_file(path).with_remedy(remedy))
 }
 
-/// A parked group harms nobody until it is assigned, so its faults are only warnings.
+/// An unused group affects no agent, so its faults are only warnings.
 fn faults_in_unused_groups(store: &Store) -> Vec<Finding> {
     let entries = store.assignments.agents.iter().flat_map(|a| a.groups.iter().chain(&a.except));
     let used = store.groups().reached_from(entries.map(|entry| &**entry));

@@ -1,4 +1,4 @@
-//! What a store knows of one server against what that server lists.
+//! Compares the tools that a store knows of one server with those that the server lists.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -46,7 +46,7 @@ pub fn diff(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> D
     Diff { new, gone, pairs, candidates }
 }
 
-/// A tool of an unsure rename is also among the new or the gone, since it may be just that.
+/// The tools of an unsure rename are also in `new` and `gone`, since the match may be wrong.
 #[derive(Default)]
 pub struct Diff {
     pub new: LeafSet,
@@ -87,7 +87,7 @@ fn old_tools(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> 
     old
 }
 
-/// By the old tool's name.
+/// The renames and merges, keyed by the old tool's name.
 fn matches(
     mut old: Roster,
     recorded: Option<&Roster>,

@@ -1,7 +1,7 @@
 //! Tool ids in pasted text.
 //!
-//! Much else holds a slash, so a token is judged by its shape and by where it stands. One that
-//! could be either counts if its server is known, or is that of a sure id in the same text.
+//! Paths, URLs and prose also hold slashes, so a token is judged by its shape and position. An
+//! ambiguous one counts if its server is known, or appears in an unambiguous id in the same text.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;

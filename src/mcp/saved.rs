@@ -59,7 +59,7 @@ pub fn tools(values: Vec<Value>, redactor: &Redactor) -> (Vec<RosterTool>, Vec<F
     let (mut tools, mut warnings, mut names) = (Vec::new(), Vec::new(), HashSet::new());
     let (mut skipped, mut scrubbed) = (0, Vec::new());
     for (index, mut value) in values.into_iter().enumerate() {
-        // A tool under another name would look like one that is gone.
+        // The name is not redacted, since a changed name would look like a tool that is gone.
         let described =
             value.as_object_mut().into_iter().flatten().filter(|(key, _)| *key != "name");
         let secrets: usize = described.map(|(_, value)| scrub(value, redactor)).sum();
@@ -158,7 +158,7 @@ fn bounded(text: &str) -> String {
     text[..text.floor_char_boundary(LONGEST_TEXT)].to_owned()
 }
 
-/// An outsize schema loses its depths first: the names of its parameters say the most.
+/// Prunes an oversized schema from its deepest levels up, since parameter names matter most.
 fn bounded_schema(mut schema: Value) -> Value {
     for depth in [32, 6, 3, 2, 0] {
         prune(&mut schema, depth);

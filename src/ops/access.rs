@@ -41,7 +41,7 @@ pub struct OfferedTool {
     pub is_known: bool,
     pub usable: Usable,
     pub cause: Cause,
-    /// The list gives it and nothing else has a say, so the cause is no news.
+    /// The list alone gives it, so the cause need not be shown.
     pub is_plain: bool,
 }
 
@@ -110,7 +110,7 @@ fn tools(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> Vec<OfferedTool> 
             tools.extend(roster.tools.iter().map(|tool| Tool::Served(server, tool.own_name())));
         }
     }
-    // Where no roster tells, the list's own entries stand for the tools.
+    // For servers without a roster, the entries of the list stand in for the tools.
     let named: Vec<Leaf> = fleet.named(agent, access).into_iter().map(|held| held.tool).collect();
     let is_told = |tool: &Tool<'_>| match tool {
         Tool::Builtin(_) => true,

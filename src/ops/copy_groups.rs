@@ -6,7 +6,7 @@ use crate::model::{AgentId, Finding, Group, Groups, Leaf, Word};
 use crate::store::Store;
 use crate::store::toolsets::{GroupEdit, Toolsets};
 
-/// The allow-list for names that a personal one vouched for. Each agent has its own, for merging.
+/// The prefix of the allow-lists for copied bare names. One for each agent avoids merge conflicts.
 const KNOWN: &str = "_known";
 
 /// [`Fleet::completed`], and in a project's store with the personal groups that `entries` name.
@@ -71,7 +71,8 @@ impl<'a> Copier<'a> {
         Ok(distinct(copied))
     }
 
-    /// A group that would hide a built-in, or whose name is taken, gives way to its tools.
+    /// Queues the group `entry` for copying. If its name is taken or hides a built-in, returns its
+    /// tools instead.
     fn entry(&mut self, entry: &str) -> Vec<String> {
         let (source, own) = (self.source, &self.toolsets.groups);
         let (Some(group), Some(tools)) = (source.get(entry), source.tools_of(entry)) else {

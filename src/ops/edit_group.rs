@@ -136,7 +136,7 @@ fn addition(fleet: &Fleet, name: &str, entry: &str) -> Result<Vec<String>, Findi
     Ok(members.iter().map(Leaf::to_string).collect())
 }
 
-/// A tiered group inside another speaks for its own tools, but the outer name must not hide them.
+/// Refuses a member with a tool above the tier that the name claims, also through a nested group.
 fn expect_within_tier(fleet: &Fleet, name: &str, member: &Leaf) -> Result<(), Finding> {
     let Some(claimed) = Tier::of_group(name) else { return Ok(()) };
     for leaf in &fleet.store.groups().expand([&**member]) {

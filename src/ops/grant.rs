@@ -82,7 +82,7 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Gives the ids that the agent must have afterwards.
+/// Grants one entry in `edited`, and returns the ids that the agent must have afterwards.
 pub(super) fn grant(
     editor: &IntentEditor<'_>,
     edited: &mut EditedLists,
@@ -103,7 +103,7 @@ pub(super) fn grant(
         let spelled = expander.speller.spell(leaf);
         !spelled.is_empty() && spelled.iter().all(|id| ids.contains(id))
     });
-    // What a map gives is fixed, so the group is recorded for what it may hold later.
+    // A rule map does not follow a group, so the group is recorded even if its tools are held.
     let is_new_group = expander.groups.get(&entry).is_some()
         && lists.keep.iter().any(|id| words::is_rules(id))
         && !leaves.without(&expander.expand(&lists.groups)).is_empty();
@@ -172,7 +172,7 @@ pub(super) fn lift_exceptions(
         lists.except.drain(..).partition(|entry| reaches(entry, &lifted));
     lists.except = untouched;
 
-    // An excepted group gives way to those of its members that still take something away.
+    // An excepted group is replaced by those of its members that still take something away.
     let granted = expander.expand(&lists.groups);
     let opened = expander.groups.reached_from(narrowed.iter().map(String::as_str));
     let rest = (opened.into_iter().filter(|group| reaches(&group.name, &lifted)))
@@ -187,7 +187,7 @@ fn unreachable(editor: &IntentEditor<'_>, name: &str, leaves: &LeafSet) -> Findi
     let finding = editor.finding(UNREACHABLE, message);
     let members = leaves.iter().flat_map(|leaf| expander.members(leaf));
     let wider = members.filter_map(|leaf| agent.host.catalogue().wider(&leaf));
-    // A group was not written with this host in mind, so it is no reason for a shell.
+    // A shell is never suggested for a group, which may have been written for another host.
     let is_group = expander.groups.get(name).is_some();
     let wider = wider.filter(|tool| !is_group || !tool.powers.contains(&Power::Shell));
     let wider: ToolSet = wider.map(|tool| tool.name.as_str()).collect();
@@ -200,7 +200,8 @@ fn unreachable(editor: &IntentEditor<'_>, name: &str, leaves: &LeafSet) -> Findi
         .with_remedy(format!("{tools} can do that and more; to grant it on purpose: `{command}`"))
 }
 
-/// Said once, since a preset is meant for every host and gets no lasting warning.
+/// Notes the tools of a preset that the host lacks. Presets serve every host, so only `grant` says
+/// this.
 fn partly_covered(editor: &IntentEditor<'_>, entry: &Leaf, leaves: &LeafSet) -> Option<Finding> {
     editor.expander.groups.get(entry).filter(|group| group.is_preset())?;
     let notes = editor.expander.speller.translate(leaves).notes;

@@ -19,7 +19,7 @@ pub struct Pass {
     pub drifted: Vec<(Row, Finding)>,
     /// Errors of the store and of agents, what could not be checked, and what stopped a write.
     pub faults: Vec<Finding>,
-    /// What updates have brought, and no earlier pass that may write has told.
+    /// Upstream changes that no earlier pass with `--write` has reported.
     pub news: News,
     /// An overwritten agent could not be healed, for a reason that may pass by itself.
     pub has_held_back: bool,
@@ -96,16 +96,16 @@ fn untold_news(fleet: &Fleet, mode: Mode) -> News {
     let mut news = News::of(fleet, &fleet.in_view().collect::<Vec<_>>());
     let (told, mut current) = (announced::load(&context.layout), BTreeSet::new());
     news.retain(context, |text| current.insert(text.clone()) && !told.contains(&text));
-    // A pass over one folder has not seen whether the rest is settled.
+    // A pass over one folder has not seen the other agents, so their news stays marked as reported.
     current.extend(told.iter().filter(|_| context.agents_dir.is_some()).cloned());
     if mode == Mode::Write && current != told {
-        // Failing that, the news is told again.
+        // If this fails, the news is only reported again.
         _ = announced::save(&context.layout, &current);
     }
     news
 }
 
-/// Settles an interrupted write first, since its files would look overwritten.
+/// Recovers an interrupted write first, since its files would look overwritten.
 fn recovered(fleet: Fleet, mode: Mode, progress: &dyn Progress) -> (Fleet, Vec<Finding>) {
     let context = fleet.context();
     if mode == Mode::Preview || local::interrupted(&context.layout).is_none() {

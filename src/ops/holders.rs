@@ -30,7 +30,7 @@ fn reaches<'a>(
     entries.into_iter().any(|entry| entry == name) || members.any(|member| **member == *name)
 }
 
-/// Each list of an agent gains and loses what its intent does. Only `placed` may be gained.
+/// Applies each agent's change of intent to its other lists. Only `placed` may be gained.
 pub fn carry(edit: &mut Edit<'_>, placed: &LeafSet) {
     edit.carry(|before, after| mapping(before, after, placed));
 }

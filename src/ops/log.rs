@@ -52,7 +52,7 @@ pub fn read(context: &Context, name: Option<&str>, most: usize) -> Result<Log, F
     Ok(Log { entries, more, findings })
 }
 
-/// Each history keeps its own order, whatever its clocks say.
+/// Merges two histories by time. Each keeps its own order, even if its timestamps disagree.
 fn newest_first(one: Vec<history::Entry>, other: Vec<history::Entry>) -> Vec<history::Entry> {
     let (mut other, mut entries) = (other.into_iter().peekable(), Vec::new());
     for entry in one {

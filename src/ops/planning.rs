@@ -43,7 +43,7 @@ pub fn plan<T: Sync + Join>(
     }
 }
 
-/// Edits only the store that `context` is at work on.
+/// Edits only the store of `context.layout`.
 pub fn plan_alone<T: Sync>(
     context: &Context,
     actor: Actor,

@@ -26,7 +26,7 @@ pub fn edited(fleet: &Fleet, edits: &[RecordEdit]) -> Result<(Store, Option<Find
     Ok((with(records.edited(edits)?), Some(note.in_file(&file.source.path))))
 }
 
-/// In a project a record goes in by its path, so that two branches seldom add one in the same place.
+/// Adds a record. A project's records are sorted by path, so that branches seldom conflict.
 pub fn addition(fleet: &Fleet, record: Record) -> RecordEdit {
     let (Address::File(path), Some(_)) = (&record.address, &fleet.context().layout.project) else {
         return RecordEdit::Add(record);
@@ -42,7 +42,7 @@ fn with_assignments(fleet: &Fleet, assignments: Assignments) -> Store {
     Store { assignments, ..Store::clone(&fleet.store) }
 }
 
-/// `None` unless flat entries can say all that `edits` do.
+/// Applies `edits` in the flat form. `None` if that form cannot express them.
 fn still_flat(fleet: &Fleet, edits: &[RecordEdit]) -> Option<Result<Assignments, Finding>> {
     let mut added = Vec::new();
     let flatten = |edit: &RecordEdit| match edit {
@@ -96,7 +96,7 @@ fn heads(fleet: &Fleet) -> Result<Vec<Record>, Finding> {
     heads.collect()
 }
 
-/// That of its own record. A policy is not its own.
+/// The position of the agent's own record. A plugin's policy does not count.
 pub fn position(agent: &Agent) -> Option<usize> {
     agent.assignment.as_ref().filter(|record| !record.is_policy()).map(|record| record.position)
 }

@@ -56,7 +56,7 @@ pub fn edit<'a>(
     Ok(edit)
 }
 
-/// A name such as `HEAD~1` means unrelated moments in two histories.
+/// Opens `rev`. Refuses a name such as `HEAD~1` that means a different commit in each store.
 fn revision(fleet: &Fleet, rev: &str) -> Result<Revision, Failure> {
     let context = fleet.context();
     let revision = Revision::open(&context.layout, rev).map_err(|fault| {

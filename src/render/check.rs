@@ -97,7 +97,7 @@ impl Check {
     }
 }
 
-/// The agents that are out of sync. Those with the same story share one block.
+/// The agents that are out of sync. Those with the same cause and delta share one block.
 fn drifts(page: &mut Page, context: &Context, check: &Check) {
     let offers = check.news.offers();
     let (mut blocks, mut places) =
@@ -117,7 +117,7 @@ fn drifts(page: &mut Page, context: &Context, check: &Check) {
     }
     for (rows, drift, own) in blocks {
         match own {
-            // The news above says all there is.
+            // The upstream changes printed above explain the whole difference.
             Some(own) if own.is_empty() && offers.contains_key(&rows[0].id) => {}
             Some(own) if !own.is_empty() => {
                 page.gap().styled(BOLD, words::some_of(rows.iter().map(|row| &row.id), 6));

@@ -1,4 +1,4 @@
-//! What plugin updates have brought, each story once.
+//! Changes from plugin updates, each shown once with the agents that it affects.
 
 use serde_json::{Value, json};
 

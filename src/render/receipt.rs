@@ -16,13 +16,13 @@ pub fn hand_edits(page: &mut Page, receipt: &Receipt) {
     }
 }
 
-/// `deed` as a sentence, with the commit that records it.
+/// Prints `summary` as a sentence, with the commit that records the change.
 pub fn done(page: &mut Page, receipt: &Receipt, deed: impl Display) {
     let commit = receipt.commit.as_ref().map(|it| format!(" (commit {it})")).unwrap_or_default();
     page.styled(GOOD, format_args!("{deed}{commit}.")).end();
 }
 
-/// Names the commit, since a heal may come between this change and its undo.
+/// Prints the `undo` command. It names the commit, since a heal may come before the undo.
 pub fn way_back(page: &mut Page, context: &Context, receipt: &Receipt) {
     if let Some(id) = &receipt.id {
         page.next_step("To take it back", context.store_verb("undo").arg(id).write());

@@ -28,7 +28,7 @@ pub enum Coverage {
     Write,
 }
 
-/// All that lasts from one call to the next. Nothing that was read from disk is reused.
+/// The state kept between calls. Nothing that was read from disk is reused.
 struct Session {
     context: Context,
     progress: &'static dyn Progress,
@@ -60,7 +60,7 @@ pub fn serve(
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
             Err(error) => return Err(error.into()),
         }
-        // A write that has begun is finished.
+        // Wait for a write in progress to finish.
         drop(session.lock().await);
         Ok(())
     });

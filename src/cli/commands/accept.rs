@@ -50,7 +50,8 @@ impl Accept {
     }
 }
 
-/// One line for each step, whichever agents it is for. `None` if there is nothing to choose.
+/// Shows a menu with one line for each step, shared by its agents. `None` if there is nothing to
+/// choose.
 fn tick(
     Acceptance { settled, left, .. }: &Acceptance,
 ) -> Result<Option<HashSet<(AgentId, Step)>>, Failure> {

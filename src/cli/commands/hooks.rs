@@ -15,7 +15,7 @@ use crate::ops::{self, git_filter};
 use crate::plan::Actor;
 use crate::render::{Exit, clean};
 
-/// A host that names the agent to its hooks.
+/// A host that tells its hooks which agent is calling.
 #[derive(Clone, Copy)]
 pub struct GuardedHost {
     pub host: &'static dyn Host,

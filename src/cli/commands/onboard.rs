@@ -53,7 +53,7 @@ impl Onboard {
         Ok(terminal.show(&Onboarded { change, choices: &request.choices, table }))
     }
 
-    /// The tools, and the command that gets them in the same way.
+    /// Lists the tools. Also returns the command that would list them from the same source.
     fn list(&self, context: &Context) -> Result<(Evidence, Command), Failure> {
         let (command, named) = (context.verb("onboard"), self.server.as_slice());
         let wanted = if self.all { Wanted::All } else { Wanted::Named(named) };

@@ -67,7 +67,7 @@ impl Reconcile {
         Ok(terminal.show(&Reconciled(settled.change)))
     }
 
-    /// The tools, and the command that gets them in the same way.
+    /// Lists the tools. Also returns the command that would list them from the same source.
     fn list(&self, terminal: &Terminal) -> Result<(Evidence, Command), Failure> {
         let (context, named) = (&terminal.context, &self.servers);
         let command = context.verb("reconcile");
@@ -101,7 +101,7 @@ impl Reconcile {
             .filter(|path| *path != "-")
             .map(|path| terminal.context.machine.absolute(path));
         let bytes = match &path {
-            // Opened plainly, since `--ui <(pbpaste)` is a pipe on purpose.
+            // Not limited to regular files, since `--ui <(pbpaste)` is a pipe.
             Some(path) => File::open(path)
                 .map_err(ReadError::from)
                 .and_then(|file| read::stream(file, Limit::PASTE)),

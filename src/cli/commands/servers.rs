@@ -1,4 +1,4 @@
-//! What `onboard` and `reconcile` share: their flags, and the way from listed tools to a change.
+//! The flags that `onboard` and `reconcile` share, and the steps from listed tools to a change.
 
 use std::time::Duration;
 
@@ -41,7 +41,7 @@ impl Probing {
         self.host.is_some() || self.timeout.is_given() || self.credentials.are_given()
     }
 
-    /// Only this starts a server: the stages go by the rosters that it gives.
+    /// Probes the servers. The stages then use these rosters, and start nothing themselves.
     pub fn list(&self, context: &Context, wanted: Wanted<'_>) -> Result<Evidence, Failure> {
         let named = if let Wanted::Named(names) = wanted { names } else { &[] };
         let prober = self.timeout.prober(PATIENCE, self.credentials.read(&context.machine, named)?);

@@ -14,7 +14,7 @@ pub struct Gone<'a> {
 }
 
 impl Gone<'_> {
-    /// Those that lead to a higher tier come apart, so that ticking all of the others is safe.
+    /// Successors of a higher tier get a separate menu, so that ticking all in the first is safe.
     pub fn follow(&mut self) -> io::Result<()> {
         let (rising, level): (Vec<_>, Vec<_>) =
             self.server.followable().partition(|it| it.rise.is_some());

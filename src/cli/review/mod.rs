@@ -66,7 +66,7 @@ pub fn review(
     }
 }
 
-/// Consent covers what was shown, and another writer may have got in since.
+/// Fails if the plan differs from the reviewed one, as it may after another process has written.
 pub fn expect_as_reviewed(
     reviewed: &Plan<Reconciliation>,
     plan: Plan<Reconciliation>,
@@ -170,7 +170,7 @@ impl Review<'_> {
         self.pick(&format!("Review the tools of {}", server.name), steps, last)
     }
 
-    /// Esc stands for the last of `steps`.
+    /// Shows a menu of `steps`, starting on `last`. Esc picks the final item.
     fn pick(&self, title: &str, steps: Vec<(Step, String)>, last: Step) -> io::Result<Step> {
         let (steps, labels): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
         let end = steps.last().copied().unwrap_or(Step::Quit);

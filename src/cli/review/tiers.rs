@@ -15,7 +15,7 @@ pub struct Tiers<'a> {
 }
 
 impl<'a> Tiers<'a> {
-    /// Nothing is ticked to begin with: each new tool for an agent takes a key of its own.
+    /// Nothing is ticked at first, so no agent gains a tool by Enter alone.
     pub fn confirm(&mut self) -> io::Result<()> {
         for group in self.sorting.groups.iter() {
             let mut tools = self.held();
@@ -76,7 +76,7 @@ impl<'a> Tiers<'a> {
         Ok(())
     }
 
-    /// Whether the user answered.
+    /// Asks for the tier of `tool`. Returns false on Esc.
     fn decide(&mut self, tool: &Placement, title: &str) -> io::Result<bool> {
         let mut notes = self.menu.paragraph(&tool.description);
         notes.push(format!("Tier {}: {}", tool.tier, reason(tool)));
@@ -87,7 +87,8 @@ impl<'a> Tiers<'a> {
         Ok(true)
     }
 
-    /// `None` for Esc. With no place for `now`, the menu starts on an item that chooses nothing.
+    /// Asks for a group, starting on `now` or else on "Decide later". Returns `None` for Esc, and
+    /// `Some(None)` for "Decide later".
     fn destination(
         &self,
         title: &str,
@@ -120,7 +121,7 @@ impl<'a> Tiers<'a> {
         self.tools(|tool| tool.standing == Standing::HeldBack)
     }
 
-    /// Without the held ones, since Enter on a tool's own tier must never grant it.
+    /// The tools marked for review. Held-back ones are excluded, since Enter would grant them.
     pub fn marked(&self) -> Vec<&'a Placement> {
         self.tools(|tool| tool.review && tool.group.is_some())
     }

@@ -11,7 +11,7 @@ pub fn check(fleet: &Fleet, linted: &LintedFile<'_>) -> Vec<Finding> {
     let agent = linted.agent;
     let Some(ceiling) = agent.max_tier().filter(|it| *it < Tier::Delete) else { return Vec::new() };
     let lead = format!("`{}` has `max_tier: {ceiling}`, but ", agent.id);
-    // A subagent has every addition that a main agent has.
+    // A subagent gets every extra tool that a main agent gets, so one role is enough to check.
     let accesses = linted
         .readers()
         .map(|it| fleet.access_with(agent, linted.header.text(), it.host, Role::Subagent));

@@ -1,4 +1,4 @@
-//! Whether each host that reads a file gets as far as its `tools:` entry.
+//! Checks that each host that reads a file parses its header as far as the `tools:` entry.
 
 use super::linted::{LintedFile, Reader};
 use crate::hosts::access::{Flaw, Loading, Reading};

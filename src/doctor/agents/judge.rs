@@ -1,4 +1,4 @@
-//! What is wrong with one id for one host, whichever file it stands in.
+//! Finds what is wrong with one tool id for one host, independently of the file that lists it.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
@@ -46,7 +46,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// For an entry under the host's key for denials.
+    /// Judges an entry of the host's deny list, such as `disallowedTools`.
     pub fn denied(&self, speller: Speller<'_>, id: &str) -> Option<IdProblem> {
         // A wildcard that grants nothing may still deny.
         if speller.denies(id, &"any-server/any-tool".into()) {
@@ -112,7 +112,8 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// A name that the host does not know. One that `searches_servers` may yet find it on a server.
+    /// Judges a name that the host does not know. With `searches_servers`, the host also looks for
+    /// it among the tools of servers.
     fn stranger(&self, speller: Speller<'_>, id: &str, searches_servers: bool) -> IdProblem {
         if self.fleet.store.groups().get(id).is_some() || self.toolsets().contains(id) {
             return self.toolset(id);
@@ -183,7 +184,8 @@ fn misspelt_server(id: &str, right: &ToolId) -> IdProblem {
     }
 }
 
-/// A typo is wrong for every host, so it is renamed everywhere if `meant` has the server's own key.
+/// A typo is wrong for every host, so the fix is a global rename if `meant` names a configured
+/// server.
 fn mistyped_server(speller: Speller<'_>, id: &str, meant: &ToolId) -> IdProblem {
     let problem = misspelt_server(id, meant);
     let is_key = |name: &ToolId| {

@@ -1,4 +1,4 @@
-//! Keys that look like a restriction and are none.
+//! Header keys that look like a restriction, but that the host ignores.
 
 use super::linted::LintedFile;
 use crate::frontmatter::Dialect;

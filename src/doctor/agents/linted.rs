@@ -39,7 +39,7 @@ impl<'a> LintedFile<'a> {
         })
     }
 
-    /// The file once it says `tools`, unless it does already.
+    /// The file as it would be with `tools` written. `None` if that changes nothing.
     pub fn after(agent: &'a Agent, tools: &Tools) -> Option<Self> {
         agent.readable().filter(|file| !file.header.is_settled_on(tools))?;
         Some(Self { header: Cow::Owned(agent.header_with(tools)?), ..Self::now(agent)? })
@@ -74,7 +74,7 @@ impl Reader {
         Self { host, quirks: host.quirks(), is_owner }
     }
 
-    /// What only a guest gets wrong is info.
+    /// Lowers the finding to info unless this host owns the file.
     pub fn weigh(&self, finding: Finding) -> Finding {
         if self.is_owner { finding } else { finding.with_severity(Severity::Info) }
     }

@@ -90,13 +90,13 @@ fn in_file(
     problem::findings(context, linted, problems)
 }
 
-/// What else a file says that bears on a problem in it.
+/// The other parts of a file that make a problem with an id milder, or void.
 struct Setting<'a> {
     linted: &'a LintedFile<'a>,
     coverage: Coverage<'a>,
     /// The servers that its header defines.
     own_servers: HashSet<String>,
-    /// It says that it is meant for Copilot's own agents rather than for the editor.
+    /// Its `target:` is Copilot rather than the editor.
     is_for_guests: bool,
 }
 

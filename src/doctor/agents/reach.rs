@@ -1,4 +1,4 @@
-//! Whether the list as a whole fits what the rest of the file expects, and what the host can take.
+//! Checks on the list as a whole: the host's limit on tools, and tools that the file relies on.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::model::{Finding, ToolId, ToolSet, codes, words};
 pub fn check(linted: &LintedFile<'_>) -> Vec<Finding> {
     let Some(tools) = linted.listed() else { return Vec::new() };
     let mut findings = Vec::new();
-    // A host that translates the file from another dialect is not what its author wrote for.
+    // Hosts of another dialect are skipped, since the file was not written for them.
     let native = |reader: &&Reader| reader.host.dialect() == linted.owner.host.dialect();
     for reader in linted.readers().filter(native) {
         let list = List { linted, tools, speller: Speller { host: reader.host, ..linted.speller } };
@@ -31,7 +31,7 @@ struct List<'a> {
 }
 
 impl List<'_> {
-    /// A whole server counts as one tool, since only the server knows better.
+    /// A wildcard counts as one tool, since the size of the server is not known here.
     fn too_many(&self, most: usize) -> Option<Finding> {
         let host = self.speller.host;
         let (mut builtins, mut others) = (HashSet::new(), 0);

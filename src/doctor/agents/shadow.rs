@@ -1,4 +1,4 @@
-//! Agents that a host passes over for another of the same name, or merges with it.
+//! Agents that are shadowed by, or merged with, another agent of the same name.
 
 use super::linted::{LintedFile, Reader};
 use crate::fleet::Fleet;
@@ -16,7 +16,7 @@ pub fn check(fleet: &Fleet, linted: &LintedFile<'_>) -> Vec<Finding> {
     linted.readers().filter_map(shadowed).chain(merged(fleet, linted)).collect()
 }
 
-/// Where another definition of the agent changes what a plain list gives.
+/// Reports when merging with another definition changes the tools that a plain list gives.
 fn merged(fleet: &Fleet, linted: &LintedFile<'_>) -> Option<Finding> {
     let (agent, host) = (linted.agent, linted.agent.host);
     let ids = linted

@@ -1,4 +1,4 @@
-//! A file whose entry cannot be told for sure, with what its host makes of it.
+//! Reports a file whose `tools:` entry we cannot read, and says how its host treats it.
 
 use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts::access::{Flaw, Loading};

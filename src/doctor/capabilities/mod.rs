@@ -43,7 +43,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> (StageOutcome, Capabilities)
     );
     let installed = &fleet.snapshot.installed;
     let findings = [&installed.unread[..], &installed.findings, &of_assets, &of_settings].concat();
-    // The environment is always there to look at.
+    // The environment can always be checked, so this stage is never unavailable.
     let outcome = StageOutcome { state: State::Available, findings, ..StageOutcome::default() };
     (outcome, Capabilities { assets, hooks })
 }

@@ -1,4 +1,4 @@
-//! Plugins of which less loads than their author or their user expects.
+//! Plugins, or parts of plugins, that their host does not load.
 
 use std::collections::HashMap;
 
@@ -13,7 +13,7 @@ const FURTHER_PATHS: [&str; 3] = ["mcpServers", "lspServers", "outputStyles"];
 
 pub fn check(fleet: &Fleet) -> Vec<Finding> {
     let mut findings = duplicate_agents(fleet);
-    // With a registry unread, nobody can say what is installed.
+    // If a registry cannot be read, it is not known which plugins are installed.
     if !fleet.snapshot.installed.unread.iter().any(Finding::is_error) {
         findings.extend(hosts::ALL.iter().flat_map(|&host| not_installed(fleet, host)));
     }

@@ -9,7 +9,7 @@ use crate::store::checks::Probe;
 const EACH: Duration = Duration::from_secs(2);
 const TOGETHER: Duration = Duration::from_secs(10);
 
-/// Probes that were given up on and still run, so that a long-lived process starts each only once.
+/// Probes that timed out and still run, so that a long-lived process does not start them again.
 static OVERDUE: Mutex<Vec<(Probe, JoinHandle<()>)>> = Mutex::new(Vec::new());
 
 pub struct Deadline(Instant);
@@ -19,7 +19,8 @@ impl Deadline {
         Self(Instant::now() + TOGETHER)
     }
 
-    /// What `work` returns, if it does in time. It is told when nobody waits for it any more.
+    /// Runs `work`, and returns `None` on a timeout. `work` is passed its deadline, so it can stop
+    /// early.
     pub fn run<T: Send + 'static>(
         &self,
         probe: &Probe,

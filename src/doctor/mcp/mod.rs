@@ -50,7 +50,7 @@ fn of_store(fleet: &Fleet, probes: &Probes) -> Vec<Finding> {
     findings
 }
 
-/// What concerns the tools that a write grants. Only one that it newly grants can be an error.
+/// Checks the tools that a write grants. Only a newly granted one can cause an error.
 pub fn before_write(
     context: &Context,
     fleet: &Fleet,
@@ -60,7 +60,7 @@ pub fn before_write(
     let new = Uses::of(grants.iter().map(|grant| (grant.agent, &grant.ids)));
     let mut findings = configuration(context, &new, grants);
 
-    // Asked to look, it looks at every tool that the files will list.
+    // With `--live`, every tool that the files will list is checked, and not only new ones.
     let lists =
         targets.iter().filter_map(|target| Some((target.agent, target.after.as_ref()?.listed()?)));
     let written = Uses::of(lists.filter(|_| context.prober.is_some()));

@@ -1,4 +1,4 @@
-//! Groups that are less harmless than their names say.
+//! Groups that hold a tool above the tier that their name claims.
 
 use crate::fleet::{Context, Fleet};
 use crate::hosts::spelling::store_catalogue;
@@ -13,7 +13,7 @@ pub fn check<'a>(context: &Context, fleet: &'a Fleet) -> Vec<(&'a str, Finding)>
 
 fn overreach(context: &Context, fleet: &Fleet, group: &Group) -> Option<Finding> {
     let claimed = group.tier()?;
-    // Whether others see a write is a matter of opinion. Changing and deleting are not.
+    // `write_safe` against `write` is a matter of opinion, so that mismatch is not reported.
     let exceeds = |tier: &Tier| *tier > claimed && (claimed == Tier::Read || *tier == Tier::Delete);
     let tools = fleet.store.groups().tools_of(&group.name)?.iter();
     let above: Vec<_> =

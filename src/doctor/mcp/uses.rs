@@ -17,7 +17,7 @@ pub struct Use<'a> {
     /// `None` for the whole server.
     tool: Option<&'a str>,
     agents: Vec<&'a Agent>,
-    /// The server as those agents define it that bring their own.
+    /// The definitions of the server in these agents' own headers.
     brought: Vec<Server>,
 }
 

@@ -1,4 +1,4 @@
-//! What logs say, in the fleet's terms: its agents, and leaves.
+//! Session logs, with their names resolved to the fleet's agents and to leaves.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ pub struct Evidence<'a> {
 /// The id of the calling agent, if it is known, and the tool as the log names it.
 type CalledName<'a> = (Option<&'a str>, String);
 
-/// One log, and the agent behind each name in it that leads to one.
+/// One log, and the agents that its agent names resolve to.
 pub(super) struct Witness<'a> {
     pub digest: Digest,
     agents: HashMap<String, &'a Agent>,
@@ -111,7 +111,7 @@ impl<'a> Evidence<'a> {
         calls.collect()
     }
 
-    /// Newest first. A name that could be another tool as well is no sighting.
+    /// The events about `leaf`, newest first. Ambiguous tool names are skipped.
     pub fn sightings(&self, leaf: &Leaf) -> Vec<Sighting<'a>> {
         let mut sightings = Vec::new();
         let is_it = |leaves: Vec<Leaf>| matches!(&leaves[..], [only] if only == leaf);

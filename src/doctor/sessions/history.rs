@@ -1,4 +1,4 @@
-//! All that one agent may ever have called. Doubt counts as use.
+//! Every tool that one agent may have called. An ambiguous call counts as a use of each candidate.
 
 use std::collections::BTreeSet;
 use std::ptr;
@@ -55,7 +55,7 @@ impl<'a> Evidence<'a> {
 }
 
 impl History<'_> {
-    /// Whether a call of `held` would have shown, and none did.
+    /// Whether `held` is certainly unused: the logs would show a call of it, and show none.
     pub fn rules_out(&self, Held { server, tool, .. }: &Held) -> bool {
         let is_unseen = match tool.server_tool().filter(|_| server.is_some()) {
             Some(leaf) => self.rules_out_mcp(tool, leaf),
@@ -93,12 +93,12 @@ impl Witness<'_> {
         self.saw(agent) && self.digest.calls.iter().any(is_own)
     }
 
-    /// Whether no line was lost.
+    /// Whether every line of the log could be read.
     fn is_whole(&self) -> bool {
         self.digest.signals.iter().all(|signal| signal.state != State::CollectionFailed)
     }
 
-    /// Its own calls, and those that the log gives to nobody else for sure.
+    /// The calls of `agent`, and unattributed calls that may be its own.
     fn possible_calls_of<'w>(&'w self, agent: &'w Agent) -> impl Iterator<Item = &'w Calls> {
         let host = logs::host_of(self.digest.format).filter(|_| !self.digest.agents.is_empty());
         let names = host.map(|host| names(agent, host)).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Reads several logs at once, each as far as the occasion allows.
+//! Reads several logs in parallel, whole or up to a budget of bytes.
 
 use std::path::Path;
 

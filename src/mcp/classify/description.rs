@@ -40,7 +40,8 @@ pattern!(
 pub struct Description {
     /// All of it, in lower case.
     pub text: String,
-    /// The first sentence that says something, from its first word that does. Commas are words.
+    /// The words of the first informative sentence, without leading fillers. A comma counts as a
+    /// word.
     pub opening: Vec<String>,
     /// The worst side effect that a later sentence opens with.
     effect: Option<Verb>,
@@ -87,7 +88,7 @@ impl Description {
         self.claims_read_only() || ONLY_SELECT.is_match(&self.text)
     }
 
-    /// "Read-only by default"; "Takes SELECT, INSERT and UPDATE".
+    /// Whether the text allows writes: "Read-only by default"; "Takes SELECT, INSERT and UPDATE".
     pub fn allows_writes(&self) -> bool {
         let allows = |sentence| WRITING_SQL.is_match(sentence) && !REFUSAL.is_match(sentence);
         UNLESS.is_match(&self.text) || SENTENCE_END.split(&self.text).any(allows)
@@ -114,7 +115,7 @@ impl Description {
         self.claims_read_only().then_some(Signal { act: Act::Read, weight: Weight::Likely, reason })
     }
 
-    /// The opening, up to where it turns to other things: "List users who can edit".
+    /// The opening, up to its first subordinate clause or negation: "List users who can edit".
     fn main_clause(&self) -> &[String] {
         let turns = |word: &String| WORDS.asides.has(word) || WORDS.negations.has(word);
         self.opening.split(turns).next().unwrap_or_default()
@@ -125,7 +126,7 @@ impl Description {
         let verb = Verb::inflected(first);
         let has_object = rest.first().is_some_and(|word| WORDS.articles.has(word));
         let mut lead = verb.map(|verb| Signal::of(verb, "description"));
-        // "Trigger a scan" starts one, whereas "Trigger history" is a thing.
+        // In "Trigger a scan" the word is a verb, and in "Trigger history" a noun.
         if has_object && verb.is_some_and(|verb| WORDS.outward.has(verb.word)) {
             lead = lead.map(|lead| Signal { weight: Weight::Sure, ..lead });
         }
@@ -143,7 +144,7 @@ impl Description {
         }
         // The verb may follow a label or an empty verb: "Notes | Add a page", "Perform a search".
         let is_the_act = |word: &&String| {
-            // After an article or in "top-selling", a verb only describes a thing.
+            // After an article, or in "top-selling", the word is an adjective.
             let is_verb = !has_object && !word.ends_with("ing");
             Verb::inflected(word).is_some_and(|verb| {
                 is_verb && verb.weight() == Weight::Sure && verb.is_only_verb()
@@ -155,7 +156,8 @@ impl Description {
             .or(lead)
     }
 
-    /// "List, create or close tabs"; "Fetches a page and saves it".
+    /// The most harmful verb joined to the first: "List, create or close tabs"; "Fetches a page and
+    /// saves it".
     fn joined(&self) -> Option<Verb> {
         let clause: Vec<&String> =
             self.main_clause().iter().filter(|word| !WORDS.adverbs.has(word)).collect();
@@ -196,13 +198,14 @@ fn is_telling(sentence: &[String]) -> bool {
     sentence.first().is_some_and(|word| word != "requires")
 }
 
-/// "Returns" does not count, since it follows any act.
+/// "Returns" does not count, since tools of every kind say it.
 fn opens_with_a_verb(sentence: &[String]) -> bool {
     let verb = sentence.first().and_then(|word| Verb::inflected(word));
     verb.is_some_and(|verb| !WORDS.narrating.has(verb.word))
 }
 
-/// Only the third person counts: "Create one first" is advice to the reader.
+/// The side effect that a sentence opens with. Only the third person counts: "Create one first" is
+/// advice to the reader.
 fn effect(sentence: &[String]) -> Option<Verb> {
     let word = sentence.first().filter(|word| word.ends_with('s'))?;
     // "Updates, comments and files come last" lists things.

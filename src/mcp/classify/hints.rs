@@ -23,7 +23,7 @@ pub fn weigh(verdict: Verdict, hints: Hints) -> Judgement {
         (Tier::WriteSafe, Some(true), None | Some(false)) if act == Act::Adjust => {
             Judgement { tier, basis, review: doubt == Doubt::Lasting }
         }
-        // The basis has the claim already.
+        // The basis already mentions the read-only claim.
         (Tier::Write, Some(true), _) if doubt == Doubt::Lasting => Judgement::doubtful(tier, basis),
         (_, Some(true), _) => against(tier, "read-only"),
         (Tier::WriteSafe, _, Some(true)) => confirmed(Tier::Write, "destructive"),
@@ -37,7 +37,7 @@ pub fn weigh(verdict: Verdict, hints: Hints) -> Judgement {
     }
 }
 
-/// For a tool whose text tells nothing.
+/// Judges by annotations alone, for a tool whose text gives no signal.
 pub fn alone(hints: Hints) -> Judgement {
     let (tier, basis) = match (hints.read_only, hints.destructive) {
         (_, Some(true)) => (Tier::Delete, "it is marked destructive, and nothing else tells"),
@@ -45,7 +45,7 @@ pub fn alone(hints: Hints) -> Judgement {
         (Some(false), _) => (Tier::Write, "it is marked as not read-only, and nothing else tells"),
         (None, _) => (Tier::Write, "nothing tells what it does"),
     };
-    // Both hints together give a tier, and a false claim to change something harms nobody.
+    // No review if both hints are set and admit a change: a false claim only raises the tier.
     let is_stated = hints.read_only == Some(false) && hints.destructive.is_some();
     Judgement { tier, basis: basis.to_owned(), review: !is_stated }
 }

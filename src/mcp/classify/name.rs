@@ -17,7 +17,7 @@ impl Name {
         let server = words::of_identifier(server);
         let has_verb = |rest: &&[String]| verbs(rest).any(|verb| !verb.is_also_noun());
         let rest = words.strip_prefix(server.as_slice()).filter(has_verb);
-        // A prefix that warns stays, whatever the server is called.
+        // A prefix with a verb that changes something stays, even if it is the server's name.
         let warns = verbs(&server).any(|verb| verb.changes() && verb.is_only_verb());
         Self { words: rest.filter(|_| !warns).unwrap_or(&words).to_vec() }
     }

@@ -28,7 +28,7 @@ pattern!(
     | (login|magic|pre\ signed|presigned|sign\ in|signed)\ (\w+\ ){0,2}(link|url)s?
     | (access|auth|authentication|bearer|oauth)\ token ) ($|\ (and|for|that|to|using|which|with)\b)"
 );
-// What tells a credential from a coin or a word.
+// Words that show that "token" means a credential, and not a coin or a unit of text.
 pattern!(ACCESS = r"^$|\b(access|auth\w*|bearer|jwt|login|oauth\w*|session)\b");
 
 /// "Returns the instructions for creating a chart" reads, whatever the tool is called.
@@ -60,7 +60,7 @@ pub fn help(text: &Text) -> Option<Verdict> {
 
 /// What a tool changes although its verbs only read.
 pub fn hidden_change(text: &Text) -> Option<Signal> {
-    // A list or a check tells of jobs and credentials that exist.
+    // A list or a check only reports on existing jobs and credentials.
     if WORDS.surveys.has_any(&text.name.words) {
         return None;
     }

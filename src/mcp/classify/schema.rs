@@ -58,7 +58,8 @@ impl<'a> Schema<'a> {
         Some(Signal { act: Act::Add, weight: Weight::Likely, reason })
     }
 
-    /// The parameter that takes code, a command or SQL. `about` is what the tool says of itself.
+    /// The parameter that takes code, a command or SQL. `about` are words of the name and
+    /// description.
     pub fn program(&self, about: &[String]) -> Option<&Parameter<'a>> {
         let about_code = WORDS.languages.has_any(about);
         let about_queries = WORDS.query_languages.has_any(about);

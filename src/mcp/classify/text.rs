@@ -29,7 +29,7 @@ impl<'a> Text<'a> {
     /// What the text says, if it says enough.
     pub fn verdict(&self, hints: Hints) -> Option<Verdict> {
         let signals = self.signals();
-        // A word with other meanings gives way to one without. Among equals the first speaks.
+        // The least ambiguous signal wins, then the higher tier, then the first.
         let signal = signals.iter().rev().max_by_key(|it| (it.weight, it.act.tier()))?;
         let is_guess = signal.weight == Weight::Vague;
         if !signal.changes() {
@@ -72,7 +72,7 @@ impl<'a> Text<'a> {
             let reason = "the description names what it shows".to_owned();
             description = Some(Signal { act: Act::MostlyRead, weight: Weight::Vague, reason });
         }
-        // What validates has a `dry_run` that only makes it more thorough.
+        // A validator's `dry_run` flag does not mean that it can change something.
         let switch = self.schema.switch().filter(|_| !WORDS.surveys.has_any(&self.name.words));
         [name, description, self.schema.operation(), switch].into_iter().flatten().collect()
     }

@@ -1,4 +1,4 @@
-//! One server, from its start to its end.
+//! Probes one server: starts or contacts it, lists its tools, and stops it.
 
 use std::time::{Duration, Instant};
 
@@ -91,7 +91,7 @@ impl<'a> Attempt<'a> {
         let result = tokio::select! {
             biased;
             result = session::list(|| pipes.clone(), &self.trace) => result,
-            // A process of its own may keep the pipes open after the server is dead.
+            // A child of the server may keep the pipes open after the server has died.
             fault = process.crash() => Err(fault),
         };
         match result {

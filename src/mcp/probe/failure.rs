@@ -14,7 +14,7 @@ pub struct ProbeFailure {
     pub stage: ProbeStage,
     pub elapsed: Duration,
     pub cause: String,
-    /// The last lines that the server wrote there.
+    /// The last lines of the server's standard error.
     pub stderr: String,
     pub timed_out: bool,
     /// The `WWW-Authenticate` header of a refusal, for signing in. It is never shown.
@@ -89,7 +89,7 @@ pub fn about(server: &Server, finding: Finding) -> Finding {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{cause}")]
 pub struct Fault {
-    /// Set where the cause says more about the stage than how far the probe got.
+    /// Overrides the stage that the probe had reached.
     pub stage: Option<ProbeStage>,
     pub cause: String,
     pub challenge: Option<String>,

@@ -11,7 +11,7 @@ use crate::hosts::servers::{Headers, Program};
 const PATIENCE: Duration = Duration::from_secs(10);
 const MAX_OUTPUT: u64 = 1 << 20;
 
-/// An error is a cause. It never quotes the command's output, which may be a secret.
+/// Runs the helper. An error never quotes its output, which may be a secret.
 pub async fn headers(program: &Program, interrupts: &Interrupts) -> Result<Headers, &'static str> {
     let (mut process, _, stdout) = Process::start(program).map_err(|_| "it cannot be started")?;
     let run = async {

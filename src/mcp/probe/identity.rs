@@ -1,4 +1,4 @@
-//! The client that servers meet: rmcp's plain one, which also takes the oldest version of MCP.
+//! The probe's MCP client: rmcp's default, which here also accepts the draft protocol version.
 
 use std::borrow::Cow;
 

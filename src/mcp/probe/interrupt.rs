@@ -1,5 +1,5 @@
-//! Holds back Ctrl-C and its like while servers run. Each server has a process group of its own,
-//! which the terminal's signals do not reach, so it is for us to end them first.
+//! Defers Ctrl-C and similar signals while servers run. Each server has its own process group,
+//! which the terminal's signals do not reach, so we have to stop the servers first.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
@@ -15,7 +15,7 @@ const SIGNALS: &[i32] = &[consts::SIGINT, consts::SIGTERM];
 
 const POLL: Duration = Duration::from_millis(25);
 
-/// Handlers cannot be taken back, so these act as the system would whenever no server runs.
+/// Handlers cannot be uninstalled, so these emulate the default action while no server runs.
 static HANDLERS: LazyLock<io::Result<Handlers>> = LazyLock::new(Handlers::install);
 
 /// When this is dropped, a signal that arrived in the meantime ends the program.

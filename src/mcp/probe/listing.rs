@@ -1,4 +1,4 @@
-//! What a server listed, made fit to show and to record.
+//! The tools that a server listed, validated and redacted.
 
 use std::time::Duration;
 

@@ -23,7 +23,7 @@ pub struct Login {
     pub timeout: Duration,
 }
 
-/// One sign-in. Its errors are causes, which may hold any of `secrets`.
+/// One sign-in. Its error messages may hold any of `secrets`, so the caller must redact them.
 pub struct SignIn<'a> {
     pub login: &'a Login,
     pub server: &'a Server,
@@ -52,7 +52,8 @@ impl SignIn<'_> {
         })
     }
 
-    /// A client of the entry is registered with the redirect of the entry's host.
+    /// A client id from the config entry is registered with its host's redirect URL, so that is
+    /// used.
     fn redirect_url(&self) -> Result<Url, String> {
         if let Some(url) = &self.login.redirect {
             return Ok(url.clone());
@@ -76,7 +77,7 @@ impl SignIn<'_> {
         request
     }
 
-    /// Sends the user to `page`, and gives the redirect that says yes.
+    /// Opens `page` for the user, and returns the redirect URL if they consent.
     async fn consent(&self, page: &str, redirect: &Redirect) -> Result<Url, String> {
         self.console.note(&format!("To sign in to {}, open:", self.server.name));
         self.console.note(page);
@@ -124,7 +125,7 @@ async fn discover(url: &str, challenge: Option<&str>) -> Result<AuthorizationMan
     Ok(manager)
 }
 
-/// `url`, if nobody on the way there can read what is sent.
+/// Parses `url` if it is safe for a token: https, or http on loopback.
 fn protected(url: &str) -> Option<Url> {
     let url = Url::parse(url).ok()?;
     (url.scheme() == "https" || (url.scheme() == "http" && is_loopback(&url))).then_some(url)

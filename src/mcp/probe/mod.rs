@@ -65,7 +65,7 @@ pub struct Prober {
     timeout: Duration,
     console: Arc<dyn Console>,
     credentials: Credentials,
-    /// Locked for as long as servers run, since signals and strays concern the whole process.
+    /// Locked while servers run, since signal handlers and orphan reaping affect the whole process.
     results: Mutex<Vec<(Server, Probed)>>,
 }
 
@@ -79,7 +79,7 @@ impl Prober {
     pub fn probe(&self, machine: &Machine, servers: &[&Server]) -> Vec<Probed> {
         let mut results = self.results.lock().unwrap_or_else(PoisonError::into_inner);
         let mut ready: Vec<Job> = Vec::new();
-        // Every question is asked before anything starts, so that typing costs no server its time.
+        // Prompts come before any server starts, so that typing does not count against a timeout.
         for &server in servers {
             let mut seen =
                 results.iter().map(|(seen, _)| seen).chain(ready.iter().map(|it| it.server));
@@ -159,7 +159,7 @@ impl Prober {
         machine: &Machine,
         jobs: &[Job<'_>],
     ) -> io::Result<Vec<(Server, Probed)>> {
-        // Dropped in reverse: strays are ended before a signal that was held back ends us.
+        // Dropped in reverse: orphans are killed before a deferred signal ends this process.
         let interrupts = &Interrupts::hold()?;
         let _strays = Strays::adopt();
         let results = stream::iter(jobs)

@@ -40,7 +40,7 @@ pub struct Session {
 }
 
 impl Session {
-    /// Lets a remote server forget the session.
+    /// Ends the session, so that a remote server can free it.
     pub async fn close(&mut self) {
         _ = self.client.close_with_timeout(CLOSE_WAIT).await;
     }
@@ -166,7 +166,7 @@ impl Pages {
     }
 }
 
-/// Drops what a probe has no use for, since rmcp starts a task for every message that it gets.
+/// Drops notifications and excess requests, since rmcp starts a task for every message.
 struct Quiet<T> {
     inner: T,
     requests: usize,

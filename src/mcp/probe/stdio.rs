@@ -76,7 +76,7 @@ impl Transport<RoleClient> for Pipes {
     async fn receive(&mut self) -> Option<ServerJsonRpcMessage> {
         let mut lines = self.stdout.lock().await;
         loop {
-            // A flood must not keep the timeout and the other servers from their turn.
+            // Yields, so that a flood of output cannot starve the timeout and the other servers.
             tokio::task::consume_budget().await;
             let line = self.trace.unless_broken(lines.next().await)?;
             let (junk, message) = split(&line);

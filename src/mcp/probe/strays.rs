@@ -1,6 +1,6 @@
 //! Processes that a server started and that left its process group, as daemons and browsers do.
 //!
-//! Linux hands them to us when their parent dies. A Windows job cannot be left, and other systems
+//! On Linux they are reparented to us as subreaper. A Windows job cannot be left, and other systems
 //! offer no way to find them.
 
 pub use system::Strays;
@@ -11,7 +11,7 @@ mod system {
 
     use rustix::process::{self, Pid, Signal, WaitOptions};
 
-    /// Ends the strays when it is dropped.
+    /// Kills the orphans when it is dropped.
     pub struct Strays {
         /// Children inherited from a shell that ran us with `exec`.
         earlier: Vec<Pid>,
@@ -23,7 +23,7 @@ mod system {
             Self { earlier: children() }
         }
 
-        /// Whether `child` was a stray, and is gone now.
+        /// Kills `child` if it is an orphan of a server, and says whether it did.
         fn end(&self, child: Pid) -> bool {
             !self.earlier.contains(&child)
                 && process::getpgid(Some(child)) != Ok(process::getpgrp())

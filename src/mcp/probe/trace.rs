@@ -1,4 +1,4 @@
-//! What is known of a probe so far. It outlasts the session, which a timeout drops.
+//! The progress of a probe. It outlives the session, which a timeout drops.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -38,7 +38,7 @@ impl Trace {
         }
     }
 
-    /// What a transport has read, or nothing once it has failed.
+    /// Passes on what a transport has read, or records its failure and returns `None`.
     pub fn unless_broken<T>(&self, read: Result<Option<T>, Fault>) -> Option<T> {
         read.unwrap_or_else(|fault| {
             self.facts().broken = Some(fault);

@@ -65,7 +65,7 @@ impl Bag {
         Self { weight: words.iter().map(|(_, weight)| weight).sum(), words }
     }
 
-    /// From 0 for nothing in common to 1 for the same words. Two empty bags say nothing.
+    /// From 0 for nothing in common to 1 for the same words. `None` if both are empty.
     pub fn likeness(&self, other: &Self) -> Option<f64> {
         let total = self.weight + other.weight;
         (total > 0.0).then(|| 2.0 * self.shared(other) / total)

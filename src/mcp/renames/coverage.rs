@@ -5,7 +5,7 @@ use super::profile::{Profile, Required, Term};
 use super::vocabulary::{Verbs, opposed};
 use super::words::{Key, mentions};
 
-/// What a word of one name is worth, by where the other tool has it.
+/// The score of a word of one name, by where the other tool has it.
 const IN_NAME: f64 = 1.0;
 const IN_CHOICE: f64 = 0.95;
 pub const IN_PARAMETER: f64 = 0.85;
@@ -13,14 +13,14 @@ pub const IN_SUMMARY: f64 = 0.75;
 pub const IN_TEXT: f64 = 0.5;
 const VAGUE: f64 = 0.25;
 
-/// What the verbs leave of the score.
+/// The factor on the score, by how well the verbs agree.
 pub const SAME_VERB: f64 = 1.0;
 pub const LIKE_VERB: f64 = 0.93;
 const POSSIBLE_VERB: f64 = 0.86;
 
-/// What each required parameter that the other tool knows nothing of leaves of the score.
+/// The factor on the score for each required parameter that the other tool lacks.
 const UNMET: f64 = 0.85;
-/// The name of a tool that offers the old subject as a value need not resemble the old name.
+/// The least score of the new name if a parameter's value names the old tool's subject.
 const CHOSEN: f64 = 0.7;
 
 /// Shares are from 0 to 1.
@@ -42,7 +42,7 @@ pub struct Coverage {
 
 pub struct Explained {
     pub share: f64,
-    /// Of the word that is explained worst, vague ones aside.
+    /// The lowest score of any word that is not vague.
     pub least: f64,
     /// The same, among the words that the tool's own first sentence has too.
     pub least_stated: f64,
@@ -75,7 +75,7 @@ impl Coverage {
         }
     }
 
-    /// Whatever the verbs are.
+    /// The overlap of names, parameters and summaries, regardless of verbs.
     pub fn overlap(&self) -> f64 {
         let least_new_name = if self.is_chosen { CHOSEN } else { 0.0 };
         let by_names = 0.38 * self.old_name.share + 0.22 * self.new_name.share.max(least_new_name);
@@ -133,7 +133,7 @@ fn explained(named: &Profile, other: &Profile) -> Explained {
         sum += weight * worth;
         total += weight;
     }
-    // A name that is only a verb contradicts nothing, and proves nothing.
+    // A name that is only a verb gets a neutral score.
     Explained { share: if total > 0.0 { sum / total } else { IN_TEXT }, least, least_stated }
 }
 
@@ -199,7 +199,7 @@ fn verb(from: &Profile, to: &Profile) -> f64 {
 
 fn is_ruled_out(from: &Profile, to: &Profile) -> bool {
     let reversed = opposed(&from.phrase.words, &to.phrase.words);
-    // A tool of several operations goes on only where they all do.
+    // The successor of a tool with several operations must offer them all.
     let mut operations = from.operations.iter().filter_map(|operation| operation.verb);
     reversed.is_some_and(|word| !offers(to, word))
         || (to.verbs == Verbs::DELETE && from.verb != Some(Verbs::DELETE))

@@ -121,7 +121,7 @@ fn likeness(Pair { from, to }: Pair, (lost, gained): &Swap) -> f64 {
     }
 }
 
-/// Whether it shows more than that both families can get and delete something.
+/// Whether the pair has more in common than generic verbs such as `get` and `delete`.
 fn is_telling(Pair { from, to }: &Pair, (lost, gained): &Swap) -> bool {
     let are_in = |words: &[&String], tool: &Profile| {
         words.iter().all(|word| tool.full_text.has(Key::of(word)))

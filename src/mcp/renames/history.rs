@@ -1,11 +1,11 @@
-//! Whether a tool is new, or changed in the direction of one that is gone.
+//! Whether a candidate successor is new, has gained something of the gone tool, or is unchanged.
 
 use super::Open;
 use super::bag::Bag;
 use super::profile::Profile;
 use super::words::Key;
 
-/// What is left of the score of a tool that stayed as it was: it had a job of its own already.
+/// The factor on the score of an unchanged tool, which is less likely to be a successor.
 const UNCHANGED: f64 = 0.8;
 /// The share of a gone tool's parameters that another must have gained.
 const GAINED: f64 = 0.2;

@@ -1,12 +1,11 @@
-//! The few tools worth comparing with a given one, so that time grows with a roster and not with
-//! its square.
+//! An inverted index that shortlists similar tools, so that matching is not quadratic.
 
 use foldhash::HashMap;
 
 use super::profile::Profile;
 use super::words::Key;
 
-/// How many holders of words one look-up may count. The rarest words go first.
+/// How many index entries one look-up may visit. The rarest words go first.
 const MOST_VOTES: usize = 600;
 const SHORTLIST: usize = 16;
 /// A shared word of the name counts as this many of the description.

@@ -14,7 +14,7 @@ const SAME_TEXT: f64 = 0.85;
 /// A shorter description may be a placeholder.
 pub const TELLING_WORDS: usize = 3;
 
-/// The pairs in which each is the other's clear favourite. Tools that stayed compete too.
+/// The pairs in which each tool is clearly the other's best match. Tools that stayed compete too.
 pub fn renames(open: &Open) -> Vec<Match> {
     let old = Index::new(open.old);
     let rename = |from| {
@@ -42,7 +42,7 @@ pub fn score(a: &Profile, b: &Profile) -> f64 {
     Likeness::between(a, b).score()
 }
 
-/// Whether the verbs leave it possible.
+/// Whether the verbs of the two tools are compatible.
 pub fn can_do_the_same(a: &Profile, b: &Profile) -> bool {
     let verbs_agree = match (a.verb, b.verb) {
         (Some(a), Some(b)) => a == b || a.and(b).only_read(),
@@ -109,12 +109,13 @@ impl<'a> Likeness<'a> {
         self.description >= SAME_TEXT && self.a.description.keys().len() >= TELLING_WORDS
     }
 
-    /// `list_issues` and `issues_list`, or `remove_label` and `delete_label`.
+    /// The same verb and subject: `list_issues` and `issues_list`, or `remove_label` and
+    /// `delete_label`.
     fn has_same_phrase(&self) -> bool {
         self.has_like_phrase() && self.a.phrase.subject == self.b.phrase.subject
     }
 
-    /// Also `list_sims` and `list_simulators`.
+    /// Like `has_same_phrase`, but allows abbreviations: `list_sims` and `list_simulators`.
     fn has_like_phrase(&self) -> bool {
         let (a, b) = (&self.a.phrase, &self.b.phrase);
         let covers =
@@ -135,8 +136,8 @@ impl<'a> Likeness<'a> {
         has_plural_of(self.a, self.b) || has_plural_of(self.b, self.a)
     }
 
-    /// Tools of one family share most of their text. What gives them away is a word that one has
-    /// in both name and description, and the other nowhere.
+    /// Sibling tools share most of their text. They differ in a word that one has in both its name
+    /// and its description, and that the other lacks.
     fn are_siblings(&self) -> bool {
         let stands_apart = |a: &Profile, b: &Profile| {
             let words = if a.verb == b.verb { &a.phrase.subject } else { &a.phrase.words };

@@ -1,4 +1,4 @@
-//! Which tools of an old roster live on under another name.
+//! Detects which tools of an old roster were renamed or merged in a new one.
 //!
 //! A wrong match moves a permission to a tool that nobody approved, and a missed one costs a
 //! command, so every rule here gives up when in doubt.
@@ -58,7 +58,8 @@ fn matches(open: &mut Open) -> Vec<Match> {
     found
 }
 
-/// A tool that several became is wider than each, however much it resembles one of them.
+/// Marks matches that share a successor as merges, since it does more than any one of the old
+/// tools.
 fn mark_merges(matches: &mut [Match]) {
     let mut sources = HashMap::<String, usize>::default();
     for found in matches.iter() {

@@ -6,7 +6,7 @@ use super::profile::Profile;
 use super::words::sentences;
 use super::{Match, Open};
 
-/// Without one of these in its sentence, a name may be a reference that nobody updated.
+/// Cues for a successor. Without one in its sentence, an old name may be only a stale reference.
 const REPLACES: &[&str] = &[
     "replaces",
     "replacing",

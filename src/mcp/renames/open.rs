@@ -1,4 +1,4 @@
-//! Both rosters, and the tools of each that no rule accounts for yet.
+//! The state of matching: both rosters, and the tools of each that are still unmatched.
 
 use std::cell::OnceCell;
 
@@ -76,7 +76,7 @@ impl<'a> Open<'a> {
         }
     }
 
-    /// Takes those of `matches` whose tools are still free.
+    /// Keeps the matches whose tools are still unmatched, and marks those tools as matched.
     pub fn settle(&mut self, mut matches: Vec<Match>) -> Vec<Match> {
         matches.retain(|found| {
             let is_free = found.kind != RenameKind::Rename || self.added.contains(&*found.to);

@@ -1,4 +1,4 @@
-//! Tools whose name is spelled by an operation of a wider one.
+//! Tools that became one value of a wider tool's `action` or `method` parameter.
 
 use std::cmp::Reverse;
 

@@ -30,7 +30,7 @@ pub struct Profile<'a> {
     /// Whole names of parameters.
     pub parameters: Bag,
     pub parameter_words: Bag,
-    /// But for those that much of the roster requires.
+    /// The required parameters, except those that much of the roster requires.
     pub required: Vec<Required>,
     pub requires_a_choice: bool,
     /// The values of its `action` or `method` parameter.
@@ -224,7 +224,7 @@ fn verbs(core: &[String], phrase: &Phrase, operations: &[Phrase], summary: &str)
     named.chain(offered).chain((!restates).then_some(described)).collect()
 }
 
-/// The three of "Creates, updates or deletes a list".
+/// The verbs that open a summary, such as all three of "Creates, updates or deletes a list".
 fn opening_verbs(summary: &str) -> Verbs {
     let mut verbs = Verbs::default();
     let mut is_expected = true;

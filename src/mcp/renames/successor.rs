@@ -9,16 +9,17 @@ use super::vocabulary::Verbs;
 use super::words::mentions;
 use super::{Match, Open, RenameKind};
 
-/// The least score of a match that stands alone, and of one among several into the same tool.
+/// The least score of a lone match, and of one among several into the same tool.
 const ALONE: f64 = 0.66;
 const IN_COMPANY: f64 = 0.6;
 /// The least score of a match with a tool that has not changed.
 const REDUNDANT: f64 = 0.85;
 /// The least score where the names say the same, and all else may have been rewritten.
 const NAMESAKE: f64 = 0.52;
-/// With this much of its first sentence kept, words that a tool had only in its name may go.
+/// If this share of the first sentence is kept, words that were only in the old name may be
+/// missing.
 const SAME_SUMMARY: f64 = 0.8;
-/// With this much of it anywhere in the other tool, a mention in passing explains a word.
+/// If this share of the summary is in the other tool, any mention there accounts for a word.
 const LIKE_SUMMARY: f64 = 0.6;
 /// The share of a variant's parameters that its stem must take.
 const KEPT_PARAMETERS: f64 = 0.7;
@@ -92,7 +93,8 @@ impl Claim<'_> {
             && (is_variant || is_field || (self.share_a_noun() && (*is_chosen || is_explained)))
     }
 
-    /// Siblings overlap in everything but a word of their names.
+    /// Whether each name's words are found in the other tool. This rules out siblings, which differ
+    /// only in a word of their names.
     fn explains_both_names(&self) -> bool {
         let Coverage { old_name: old, new_name: new, is_chosen, summary, .. } = &self.coverage;
         let least =
@@ -125,7 +127,7 @@ impl Claim<'_> {
         self.to.requires_a_choice || self.to.is_wide()
     }
 
-    /// `export` for `export_async`.
+    /// Whether the new name is the old one with words left out: `export` for `export_async`.
     fn is_stem(&self) -> bool {
         self.to.phrase.subject.is_subset(&self.from.phrase.subject) && self.share_a_noun()
     }
@@ -134,7 +136,7 @@ impl Claim<'_> {
         self.coverage.parameters.is_none_or(|kept| kept >= KEPT_PARAMETERS)
     }
 
-    /// Also true where either name has none.
+    /// Whether the names share a noun. Also true if either has none.
     fn share_a_noun(&self) -> bool {
         let (from, to) = (self.from, self.to);
         let is_shared = |term: &Term| !term.is_vague && mentions(&to.phrase.words, &term.word);

@@ -8,7 +8,7 @@ use super::vocabulary::{Verbs, opposed};
 use super::words::Key;
 use super::{Match, Open};
 
-/// Never sure: where the names allow that, the rule of likeness has said so already.
+/// These are never sure: `likeness` runs first, and has already taken the sure matches.
 pub fn renames(open: &Open) -> Vec<Match> {
     let mut by_text = HashMap::<_, (Vec<_>, Vec<_>)>::default();
     for tool in open.old {

@@ -70,7 +70,7 @@ impl Request {
         if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
     }
 
-    /// Why steps are left that the user did not leave out.
+    /// Explains each step that was held back without the user choosing so.
     pub(super) fn notes(&self, context: &Context, left: &[Proposal]) -> Vec<Finding> {
         let note = |Proposal { agent, step, doubt, .. }: &Proposal| {
             let tool = tool_of(step)?;

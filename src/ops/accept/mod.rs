@@ -142,7 +142,7 @@ fn pending_intent(IntentEditor { agent, .. }: &IntentEditor<'_>) -> Option<Findi
     Some(agent.finding(DRIFT_APPLIED, message).with_remedy("the preview shows all that it gains"))
 }
 
-/// For an agent of whose offer nothing is settled, so that its file is not written.
+/// Warns that the file stays overwritten, since no step was chosen and so nothing is written.
 fn still_overwritten(IntentEditor { context, agent, .. }: &IntentEditor<'_>) -> Option<Finding> {
     (agent.status() == Status::OutOfSync).then(|| {
         let message = format!("the file of `{}` still has the list that it came with", agent.id);

@@ -75,7 +75,8 @@ pub fn applied(fleet: &Fleet, moves: &[Move<'_>]) -> Result<Option<Fleet>, Failu
 }
 
 impl Move<'_> {
-    /// That one agent went and another came may be chance, which matters if the new one gains by it.
+    /// Warns if the two agents may be unrelated, and the new one would gain tools from the old
+    /// record.
     pub fn doubt(&self) -> Option<Finding> {
         let Self { gone, new } = self;
         let gained = new.speller().beyond(new.tools()?.listed()?, gone.intent()?.listed()?);

@@ -1,4 +1,4 @@
-//! From the tools in a file to the lists that give exactly those.
+//! Finds the groups and leaves that give exactly the tools in a file.
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -40,7 +40,8 @@ impl<'a> Cover<'a> {
             return Lists { unrestricted: true, ..Lists::default() };
         };
         let speller = agent.speller();
-        // A group that a map happens to give would add nothing now, and more once it grows.
+        // A rule map is kept as it is: a group that it matches today would grant more once it
+        // grows.
         if ids.iter().any(ToolId::is_rules) {
             return Lists { keep: ids.iter().map(ToolId::to_string).collect(), ..Lists::default() };
         }
@@ -152,7 +153,7 @@ impl<'a> Cover<'a> {
     }
 }
 
-/// The offer that gives most of what is lacking; of equals, a tiered one, then the first.
+/// The group that gives most of what is lacking; of equals, a tiered one, then the first.
 fn best<'o, 'a>(offers: &[&'o Offer<'a>], lacking: &HashSet<&ToolId>) -> Option<&'o Offer<'a>> {
     let ranked = offers.iter().filter_map(|&offer| {
         let gain = offer.ids.iter().filter(|id| lacking.contains(id)).count();

@@ -73,7 +73,7 @@ pub fn ids(fleet: &Fleet, new: &[&Agent]) -> Vec<Option<String>> {
         .collect()
 }
 
-/// What tells `agent` from another of its id, the most telling first.
+/// Suffixes that distinguish `agent` from a namesake, best first.
 fn marks(agent: &Agent, holder: Option<&Agent>) -> Vec<String> {
     let traits = |agent: &Agent| {
         let marketplace = agent.plugin.as_ref().and_then(|plugin| plugin.marketplace.as_deref());

@@ -75,7 +75,7 @@ impl<'a> Former<'a> {
         Some(Self { fleet, agent: fleet.get(&agent.key()).filter(|it| it.assignment.is_some())? })
     }
 
-    /// Those of its record, for the groups of the project.
+    /// The lists of its record, with the groups that they name copied into the project's store.
     pub fn lists(
         self,
         copier: &mut Copier<'_>,

@@ -51,7 +51,8 @@ pub fn agent(old: Side<'_>, new: Side<'_>) -> Option<AgentDiff> {
     })
 }
 
-/// Another host that loads the file mostly says the same in its own words. Only more than that is news.
+/// Adds a guest host's changes. Most repeat the owner's in another spelling, so only those with a
+/// higher tier or a new server are added.
 fn add_news(known: &mut Vec<ToolChange>, changes: Vec<ToolChange>, guest: &'static dyn Host) {
     let reach = |it: &ToolChange| (it.tool.as_str() == "*", it.tier);
     let highest = known.iter().map(reach).max();
@@ -80,7 +81,8 @@ fn in_host(
                 let spelled = from.pattern_of(&held.tool).unwrap_or_else(|| to.spelled(&held.tool));
                 all.entry(spelled).or_insert_with_key(|tool| {
                     let [then, now] = [old, new].map(|(it, _)| tier_in(&it.store, &held.tool));
-                    // A change cannot vouch for its own gain.
+                    // The new version's groups may raise a tier but not lower it, or a change could
+                    // hide its gain.
                     let tier = match then.max(held.tier) {
                         None => now.filter(|tier| *tier == Tier::Delete),
                         known => known.max(now),
@@ -157,7 +159,7 @@ impl<'a> Holding<'a> {
         if let Some((agent, access)) =
             agent.zip(access.as_ref()).filter(|(_, it)| it.runs != Usable::No)
         {
-            // A bare word that means nothing to a guest is its owner's name for something.
+            // A bare name that a guest host does not know is one of the owner's tools.
             let counts =
                 |it: &Held| host == agent.host || it.tier.is_some() || it.tool.contains('/');
             held.extend(version.fleet.held(agent, access).into_iter().filter(counts));
@@ -188,7 +190,7 @@ impl<'a> Holding<'a> {
         self.running().is_some_and(|access| self.version.fleet.holds(access, leaf))
     }
 
-    /// As Bash does that of Grep.
+    /// Whether another tool replaces `leaf`, as Bash does Grep.
     fn does_work_of(&self, leaf: &Leaf) -> bool {
         let permit = self.running().map(|access| access.permit_of(leaf));
         matches!(permit, Some(Permit::Rule(rule)) if rule.effect == Effect::Replace)

@@ -83,7 +83,7 @@ pub fn run(context: &Context, rev: &str) -> Result<Diff, Failure> {
         .filter(|agent| new.is_meant_as_agent(agent))
         .count()
         .saturating_sub(still_there);
-    // What could not be read then either is no news of this change.
+    // A file that was unreadable in both versions is only info.
     let unread = new.unread.iter().map(|it| {
         if old.unread.contains(it) { it.clone().with_severity(Severity::Info) } else { it.clone() }
     });
@@ -92,7 +92,7 @@ pub fn run(context: &Context, rev: &str) -> Result<Diff, Failure> {
 }
 
 impl AgentDiff {
-    /// `None` without a gain. A tool of unknown tier may be of any.
+    /// The highest tier gained, if any. An unknown tier counts as the highest.
     fn gain(&self) -> Option<Tier> {
         self.added.iter().map(|it| it.tier.unwrap_or(Tier::Delete)).max()
     }
@@ -101,7 +101,7 @@ impl AgentDiff {
 /// An agent then and now.
 type Pair<'a> = (Option<&'a Agent>, Option<&'a Agent>);
 
-/// By path or, for a file that has moved, by a name that no other has.
+/// Pairs the agents of both versions by path or, for a file that has moved, by a unique name.
 fn pairs<'a>(old: &'a Version<'_>, new: &'a Version<'_>) -> Vec<Pair<'a>> {
     let mut by_name: BTreeMap<_, Pair<'_>> = BTreeMap::new();
     old.agents().for_each(|it| by_name.entry(old.name_of(it)).or_default().0 = Some(it));

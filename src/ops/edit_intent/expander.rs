@@ -1,4 +1,4 @@
-//! What entries and ids come to, for one agent.
+//! Expands the entries of a record to leaves and tool ids, for one agent.
 
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::runtime;

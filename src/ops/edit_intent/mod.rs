@@ -23,7 +23,8 @@ pub struct IntentEditor<'a> {
     pub fleet: &'a Fleet,
     pub agent: &'a Agent,
     pub expander: Expander<'a>,
-    /// The agent as the command line named it, which may be the only way to.
+    /// The agent as the command line named it. Suggested commands repeat this, since its id may be
+    /// ambiguous.
     pub name: &'a str,
     /// The user named this very agent, and no pattern.
     pub is_named: bool,
@@ -37,7 +38,7 @@ enum Start {
     Adopted(Record),
 }
 
-/// An agent's lists as they are edited, and what there is to say about that.
+/// An agent's lists during an edit, and the notes on that edit.
 pub struct EditedLists {
     pub lists: Lists,
     pub notes: Vec<Finding>,
@@ -84,7 +85,7 @@ impl<'a> IntentEditor<'a> {
         lists
     }
 
-    /// Takes `step` for each entry of the command line. One refusal does not hide the others.
+    /// Runs `step` for each entry of the command line, and collects every refusal.
     pub fn for_each_entry<'e, T>(
         &self,
         entries: &'e [String],
@@ -111,7 +112,7 @@ impl<'a> IntentEditor<'a> {
         if refusals.is_empty() { Ok((edited, results)) } else { Err(refusals.into()) }
     }
 
-    /// What gives the agent's record these `lists`, unless it has them.
+    /// The edit that gives the agent's record these `lists`. `None` if it has them already.
     pub fn change(&self, lists: &Lists) -> Option<RecordEdit> {
         (lists != self.lists()).then(|| self.set(lists))
     }
@@ -133,7 +134,7 @@ impl<'a> IntentEditor<'a> {
         }
     }
 
-    /// The agent as `edit` leaves its record, unless that puts its intent in doubt.
+    /// The agent as it is after `edit`. Fails if its edited record does not resolve.
     pub fn within<'e, T>(&self, edit: &'e Edit<'_, T>) -> Result<&'e Agent, Failure> {
         let lost = || self.finding(UNPROVEN, "the edited record would not lead to the agent");
         let amended = edit.after().get(&self.agent.key()).ok_or_else(lost)?;
@@ -151,7 +152,7 @@ impl<'a> IntentEditor<'a> {
         Ok(())
     }
 
-    /// For when all is as the user asks already.
+    /// Reports the agent without changing it, when it already is as the user asks.
     pub fn leave_alone(&self, edit: &mut Edit<'_>) {
         edit.report(self.agent.intent_errors().cloned());
         // The row of a drifted agent would read as a change.
@@ -179,7 +180,8 @@ impl<'a> IntentEditor<'a> {
         })
     }
 
-    /// An error that the agent had before points where it did then. None quotes edited text.
+    /// The errors of the edited agent. Old ones keep their place on disk, and new ones get no
+    /// place, since the edited text is not on disk.
     fn errors_of(&self, amended: &Agent) -> Vec<Finding> {
         let as_on_disk = |error: &Finding| {
             let old = self.agent.intent_findings().find(|old| old.message == error.message);
@@ -206,7 +208,7 @@ pub fn edit<'f>(
     Ok(edit)
 }
 
-/// The rest of the commit's subject, and a note for the agents that are adopted on the way.
+/// Sets the object of the commit's subject, and notes the agents that the edit adopts.
 pub fn describe(edit: &mut Edit<'_>, editors: &[IntentEditor<'_>], name: &str, entries: &[String]) {
     let amended = |it: &IntentEditor<'_>| edit.after().get(&it.agent.key());
     let is_adopted = |it: &&IntentEditor<'_>| {
@@ -232,7 +234,7 @@ pub fn describe(edit: &mut Edit<'_>, editors: &[IntentEditor<'_>], name: &str, e
     edit.report(note);
 }
 
-/// One agent's refusal does not hide another's.
+/// Collects all values, or else the distinct findings of every failure.
 pub fn all_or_faults<T>(
     results: impl Iterator<Item = Result<T, Failure>>,
 ) -> Result<Vec<T>, Failure> {

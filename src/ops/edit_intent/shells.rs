@@ -1,4 +1,4 @@
-//! A host may have several shells, and any one of them does the work of all.
+//! Shell tools. A host may have several, so revoking one does not stop an agent running commands.
 
 use super::{Expander, IntentEditor};
 use crate::hosts::spelling::{Builtin, Name, Power, store_catalogue};

@@ -42,7 +42,7 @@ pub fn probe(complaint: &Complaint) -> Value {
         "" => json!({"type": ""}),
         "command-exists" => json!({"type": kind, "cmd": command(detail)}),
         "json-valid" => {
-            // Comments are at home in a `.jsonc` file, and this probe would reject them.
+            // A `.jsonc` file may have comments, which this probe would reject.
             let path = if path.ends_with(".jsonc") { "" } else { &path };
             json!({"type": kind, "path": path, "required": false})
         }

@@ -1,4 +1,4 @@
-//! `doctor observe`: turn what saved reports complain of into rules for `checks.json`.
+//! `doctor observe`: draft rules for `checks.json` from the findings of saved reports.
 
 mod guess;
 mod reports;
@@ -29,7 +29,7 @@ pub struct Observed {
 #[derive(Serialize)]
 pub struct Cluster {
     pub code: String,
-    /// That of the first finding.
+    /// The message of the first finding.
     pub detail: String,
     pub count: usize,
     pub status: Status,

@@ -23,7 +23,7 @@ pub struct Complaint {
     pub fix: String,
 }
 
-/// The complaints of each report, and why any other file is not one.
+/// The issues of each report, and a finding for each file that is not a report.
 pub fn read(machine: &Machine, paths: &[PathBuf]) -> (Vec<Vec<Complaint>>, Vec<Finding>) {
     let redactor = Redactor::new(machine, []);
     let files: BTreeSet<PathBuf> = paths.iter().flat_map(|path| files(path)).collect();
@@ -99,7 +99,7 @@ fn complains(entry: &Node) -> bool {
     }
 }
 
-/// An envelope has `[name] fix` lines. Of several for one name, none is known to be the right one.
+/// The fix for `name` among an envelope's `[name] fix` lines. `None` if several disagree.
 fn remedy<'a>(lines: &'a [Node], name: &str) -> Option<&'a str> {
     let prefix = format!("[{name}] ");
     let mut fixes = lines.iter().filter_map(|line| line.as_str()?.strip_prefix(&prefix));

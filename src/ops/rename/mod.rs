@@ -60,7 +60,7 @@ pub fn edit<'a>(
 
 /// Renames that are made together: the new name of one is never the old name of the next.
 pub(super) struct Renaming<'a> {
-    /// As it is before them.
+    /// The fleet before the renames.
     fleet: &'a Fleet,
     scope: Scope<'a>,
     in_store: Substitution<Leaf>,
@@ -200,7 +200,7 @@ impl<'a> Renaming<'a> {
         }
     }
 
-    /// For groups, which may have no agent yet to be reviewed through.
+    /// Refuses a rename that widens a group. `Review` would miss a group that no agent holds.
     fn expect_no_overreach(&self) -> Result<(), Finding> {
         let (groups, entries) = (self.fleet.store.groups(), &self.in_store);
         let expander = Expander { groups, speller: Speller::of_store(&[]) };

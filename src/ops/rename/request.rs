@@ -1,4 +1,4 @@
-//! From the words of the command line to the rename that they mean.
+//! Parses the arguments of `rename` into a [`Rename`].
 
 use super::Scope;
 use super::rule::{Rename, Substitution, spellers, works};
@@ -125,7 +125,7 @@ fn expect_tool(fleet: &Fleet, name: &str) -> Result<(), Finding> {
     Err(finding.with_remedy("write it as server/tool").suggesting(name, known))
 }
 
-/// Whether no host makes anything of `name`.
+/// Whether `name` gives no tool in any host.
 fn is_nobodys(fleet: &Fleet, name: &str) -> bool {
     hosts::ALL.iter().all(|host| host.catalogue().working(name).is_none())
         && !spellers()

@@ -1,4 +1,4 @@
-//! What a rename does to agents beyond changing a name.
+//! Reports the side effects of a rename on agents, such as gained tools and lost denials.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -10,7 +10,7 @@ use crate::model::codes::grant::{DENIAL_LOST, GRANTS_MORE, HIGHER_TIER, MERGES, 
 use crate::model::{AgentId, Code, Finding, Tier, ToolId, ToolSet, Tools, words};
 use crate::ops::edit_intent::Expander;
 
-/// Gathers what is to be said, so that each thing is said once, with all the agents it concerns.
+/// Collects the findings, so that each appears once with all the agents that it concerns.
 pub struct Review<'a> {
     fleet: &'a Fleet,
     /// What groups and records listed before the rename.
@@ -33,7 +33,7 @@ impl<'a> Review<'a> {
         Self { fleet, in_use, remarks: BTreeMap::new() }
     }
 
-    /// `intent` is what the agent's becomes.
+    /// Reviews one agent. `intent` is its intent after the rename.
     pub fn add(
         &mut self,
         agent: &'a Agent,
@@ -98,7 +98,7 @@ impl<'a> Review<'a> {
     fn step_up(&self, step: &Renamed<'a>, old: &ToolId, new: &ToolId) -> Option<String> {
         let [low, high] = [old, new].map(|id| self.fleet.tier_of(step.agent, id));
         let high = high?;
-        // A dead name has no tier here, whatever it has for another host.
+        // A name that gives nothing in this host has no tier, whatever it has in another.
         if !works(step.expander, old) && step.expander.meaning(old) != Meaning::Bare {
             return (high > Tier::ALL[0])
                 .then(|| format!("`{old}` gives nothing and `{new}` is of tier {high}"));
@@ -181,7 +181,7 @@ impl<'a> Review<'a> {
     }
 }
 
-/// Where either side stands for several tools, `new` must stay within `old`.
+/// A message if `new` gives more than `old`. Replacing one tool or server by another is allowed.
 pub fn overreach(expander: Expander<'_>, old: &str, new: &[ToolId]) -> Option<String> {
     let is_server = |id: &str| matches!(expander.meaning(id), Meaning::Server(_));
     let is_several = |id: &str| {

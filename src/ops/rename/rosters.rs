@@ -35,7 +35,7 @@ pub fn unrecorded(fleet: &Fleet, rename: &Rename) -> Option<Finding> {
     Some(note.with_remedy("if the server has changed, add `--live`"))
 }
 
-/// The roster of `old`, in which those of `new` that have no tier yet have its tier.
+/// The roster of `old` after the rename. Tools of `new` without a tier inherit that of `old`.
 fn with_tool_renamed(
     fleet: &Fleet,
     rosters: &Rosters,
@@ -73,11 +73,11 @@ fn listed_now(fleet: &Fleet, roster: &Roster) -> Option<Roster> {
     Some(prober.probe(&context.machine, &[&server]).pop()?.ok()?.roster)
 }
 
-/// Updates the two ends of the rename. The server's other changes are for `reconcile` to show.
+/// Updates only the old and new tools from `live`. Other changes are left for `reconcile`.
 fn take_from(live: &Roster, roster: &mut Roster, old: &str, new: &[Leaf], tier: Option<Tier>) {
     let is_added =
         |tool: &&RosterTool| new.contains(&live.leaf(tool)) && roster.tool(&tool.name).is_none();
-    // Nobody has seen the new tool yet, so one that does more does not inherit the old one's tier.
+    // The new tool is unreviewed, so it gets the classifier's tier if that is higher.
     let tiered = |tool: &RosterTool| RosterTool {
         tier: tier.map(|tier| tier.max(classify(&live.server, tool).tier)),
         ..tool.clone()

@@ -26,7 +26,7 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
     if !changed.contains(&true) {
         edit.inputs = Inputs::Nothing;
     } else if editors.len() > 1 {
-        // A pattern need not fit only the agents that have the tool.
+        // A pattern may match agents that lack the tool, which needs no note.
         edit.findings.retain(|note| note.code != NOT_HELD);
     }
     edit_intent::describe(&mut edit, &editors, name, entries);
@@ -65,7 +65,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Adopting a file that was overwritten since `save` would make the installer's list the intent.
+    /// The edit of the record. A drifted agent without a record is not adopted, since that would
+    /// make an installer's list its intent.
     fn change(&self) -> Option<RecordEdit> {
         let may_edit = self.is_settled() || self.editor.agent.assignment.is_some();
         self.editor.change(&self.edited.lists).filter(|_| may_edit)
@@ -87,7 +88,7 @@ impl<'a> Draft<'a> {
         if self.is_settled() && edits_record && breaches.is_empty() {
             return editor.assign(edit, asked).map(|()| true);
         }
-        // Each list only loses: neither an installer's list nor pending intent gets approved.
+        // Only remove from each list, so that no installer's list or pending intent gets approved.
         if !edit.carry_one(agent, Mapping { asked, map: narrow }, editor.is_named) {
             let kept = proof::revoked(editor.fleet, agent, agent.tools(), revoked);
             if kept.iter().any(Finding::is_error) {
@@ -119,7 +120,7 @@ fn revoke<'a>(
     let before = &edited.lists;
     let in_file = editor.agent.tools().and_then(Tools::listed).cloned().unwrap_or_default();
     let removal = Removal::new(editor, name, before, written);
-    // A map takes a denial of any name, so a typo would pass for a revocation.
+    // A rule map can deny any name, so a typo would look like a successful revocation.
     let rules = editor.agent.readable().map(|file| file.header.rule_names()).unwrap_or_default();
     let is_written = in_file.contains_word(name) || rules.iter().any(|(key, _)| **key == *name);
     if editor.agent.host.rule_maps().is_some() && removal.server.is_none() && !is_written {

@@ -96,7 +96,7 @@ impl<'a> Removal<'a> {
         Ok(lists)
     }
 
-    /// Refuses if one of `ids` is a wildcard that would have to go, with tools that nobody knows.
+    /// Refuses if one of `ids` is a wildcard that must be expanded, and whose tools are not known.
     pub fn expect_unfoldable(&self, ids: &ToolSet) -> Result<(), Finding> {
         ids.iter()
             .filter(|id| !self.is_named(id) && !id.is_rules())
@@ -226,7 +226,7 @@ impl<'a> Removal<'a> {
         keys.into_iter().map(|key| self.editor.fleet.roster_for(self.editor.agent, key)).collect()
     }
 
-    /// A note, if `id` is a wildcard that gives way to a list of tools.
+    /// A note if `id` is a wildcard that is replaced by a list of tools.
     pub fn unfolding(&self, id: &ToolId) -> Option<Finding> {
         self.given_by(id).filter(|_| !self.is_named(id) && !id.is_rules())?;
         let rosters = self.rosters_of(id).filter(|rosters| !rosters.is_empty())?;

@@ -1,4 +1,4 @@
-//! What the user says about single tools, in the review or with flags.
+//! The user's decisions about single tools, from the review or from flags.
 
 use std::collections::BTreeMap;
 use std::fmt;

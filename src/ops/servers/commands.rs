@@ -1,4 +1,4 @@
-//! The commands that go on from a run, with the same verb and the same source of tools.
+//! Builds the follow-up commands of a run, with the same verb and the same source of tools.
 
 use super::{Choice, Choices, Fate};
 use crate::fleet::Command;

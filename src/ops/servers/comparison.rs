@@ -98,7 +98,7 @@ impl Comparison<'_> {
         let Some(recorded) = self.recorded.filter(|_| self.source() == Source::Pasted) else {
             return compare::diff(self.recorded, named, self.live);
         };
-        // That a text omits a tool which the store does not use says nothing.
+        // Pasted text may be partial, so a tool that it omits is gone only if the store names it.
         let names = recorded.tools.iter().map(|tool| &*tool.name);
         let shown = names.filter(|name| self.live.tool(name).is_some());
         compare::diff(Some(&Roster::named(&recorded.server, shown)), named, self.live)
@@ -181,7 +181,7 @@ impl Comparison<'_> {
         };
         let new = judged.max(self.fleet.store.groups().tier_of(to))?;
         let old = self.given_tier(from).or_else(|| {
-            // Letter case hides nothing from whoever granted the tool by name.
+            // A change of letter case alone is never a rise.
             (from.to_lowercase() != to.to_lowercase())
                 .then(|| self.former_tier(from).unwrap_or(Tier::Read))
         })?;
@@ -216,8 +216,8 @@ impl Comparison<'_> {
             else {
                 continue;
             };
-            // Whoever names a successor accepts it as it is now. Its higher tier is on record all the
-            // same, for ceilings to go by.
+            // Naming a successor accepts its current version. A higher tier is still recorded,
+            // since ceilings depend on it.
             let version = if self.request.choices.fates.contains_key(from) { new } else { old };
             let tier = old.tier.map(|tier| rise.map_or(tier, |rise| rise.new.max(tier)));
             let entry = earlier.entry(to.clone()).or_insert_with(|| version.clone());

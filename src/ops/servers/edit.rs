@@ -14,8 +14,8 @@ use crate::plan::{Edit, Mapping};
 use crate::store::Store;
 use crate::store::toolsets::GroupEdit;
 
-/// `has_copies` is for a project's store beside the user's own. It keeps only the groups in use, and
-/// they change only by the user's word.
+/// `has_copies` is set for a project's store beside a personal one. Such a store has copies of only
+/// the groups in use, and they change only by an explicit choice.
 pub fn of<'a>(
     on_disk: &'a Fleet,
     request: &Request<'_>,
@@ -86,7 +86,8 @@ fn renames(server: &ServerReport) -> impl Iterator<Item = Rename> {
     all.map(|(old, new)| Rename::Tool { old: old.verbatim(), new })
 }
 
-/// `reconcile` leaves a server to the user's own groups until it has new tools or is asked about.
+/// The roster to sort into groups. `reconcile` skips a server that was never onboarded, unless it
+/// has new or riskier tools or the user names it.
 fn to_sort<'a>(fleet: &Fleet, request: &Request<'a>, server: &ServerReport) -> Option<&'a Roster> {
     let evidence = request.evidence;
     let listed = evidence.rosters().find(|it| it.server == server.name)?;

@@ -13,7 +13,7 @@ pub struct Evidence {
     pub source: Source,
     /// For each server that was looked for, its tools or why there are none.
     pub(super) servers: BTreeMap<String, Result<Roster, State>>,
-    /// The store's other servers are of no concern.
+    /// Servers that are not in `servers` are left out of the report.
     pub(super) ignores_others: bool,
     /// Servers that are compared and not recorded, since their names may be mistyped.
     pub(super) unknown_servers: BTreeSet<String>,
@@ -62,7 +62,7 @@ impl Evidence {
         Ok(self)
     }
 
-    /// Fails if every server did.
+    /// Fails if no server could be listed.
     pub fn unless_all_failed(self) -> Result<Self, Failure> {
         let is_failed =
             |tools: &Result<Roster, State>| matches!(tools, Err(State::CollectionFailed));

@@ -159,8 +159,8 @@ enum Use {
 }
 
 impl Use {
-    /// Tools that were added by hand do not make the groups another server's, unless that
-    /// server's name leads to the same stem and most of the tools are its own.
+    /// Whose groups these are. They are the server's if they hold more of its tools than of any
+    /// servers whose names lead to the same stem.
     fn of(groups: &Groups, stem: &str, server: &str) -> Self {
         let names = Tier::ALL.map(|tier| group_name(stem, tier));
         let tools = names.iter().filter_map(|name| groups.tools_of(name)).flatten();

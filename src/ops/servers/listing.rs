@@ -1,4 +1,4 @@
-//! Evidence from the servers themselves, or from what a host has kept of their answers.
+//! Evidence from live servers, or from a host's cache of their tools.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
@@ -173,7 +173,7 @@ impl Evidence {
     }
 }
 
-/// Whether tools would count as gone on the word of a list that is older than the recorded one.
+/// Whether the cache is older than the recorded roster and lacks some of its tools.
 fn is_outdated(fleet: &Fleet, cached: &Roster, written: SystemTime) -> bool {
     let file = fleet.context().layout.roster(&cached.server);
     let is_older =
@@ -183,7 +183,7 @@ fn is_outdated(fleet: &Fleet, cached: &Roster, written: SystemTime) -> bool {
         && recorded.is_some_and(|it| it.tools.iter().any(|tool| cached.tool(&tool.name).is_none()))
 }
 
-/// Says so if the server works for us, though its host keeps it out.
+/// A note for a server that we can list, but that its host does not load.
 fn passed_over(server: &Server) -> Option<Finding> {
     let cause = server.obstacle().filter(|_| server.is_passed_over)?;
     Some(cause.finding(if cause.kind == IGNORED.id { IGNORED } else { WITHHELD }, ""))

@@ -48,7 +48,7 @@ pub enum Verb {
     Reconcile,
 }
 
-/// All that a plan goes by. Planning starts nothing and asks nothing.
+/// Every input of a plan. Planning starts no server and shows no prompt.
 pub struct Request<'a> {
     pub verb: Verb,
     pub evidence: &'a Evidence,
@@ -131,7 +131,7 @@ impl Reconciliation {
         self.faults.iter().any(|it| it.code == EMPTY && it.name() == Some(&server.name))
     }
 
-    /// What follows a succession, where that takes the user's word.
+    /// The command that follows a succession, if that needs the user's decision.
     pub fn command_for(
         &self,
         context: &Context,
@@ -143,7 +143,8 @@ impl Reconciliation {
             Source::Listed => {
                 self.commands.settling(&server.name, [(from, Fate::Follow(to.clone()))])
             }
-            // The text may be gone. Where there is a roster, the server has to vouch for the new name.
+            // A paste cannot be repeated, so use `rename`. With a roster, `--live` confirms the new
+            // name.
             Source::Pasted if server.is_first => context.command("rename", [from, to]),
             Source::Pasted => context.command("rename", [from, to]).flag("--live"),
         };

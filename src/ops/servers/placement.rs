@@ -1,4 +1,4 @@
-//! Where each tool goes. The user's word comes first, then the store, then the classifier.
+//! Chooses a group for each tool: by the user's choice, else by the store, else by the classifier.
 
 use std::collections::{HashMap, HashSet};
 
@@ -33,10 +33,10 @@ pub struct Placement {
     pub changes: Vec<Changed>,
     /// The higher tier that those changes point to.
     pub outgrown: Option<Tier>,
-    /// The user has spoken on it in this run.
+    /// The user chose its tier in this run.
     pub is_chosen: bool,
-    /// The tier for the roster. A move to a lower group by hand leaves it, so that the checks
-    /// still question that group; only a choice lowers it.
+    /// The tier to record in the roster. Only a choice lowers it: after a move to a lower group by
+    /// hand it stays, so that `doctor` reports the mismatch.
     pub(super) approved: Option<Tier>,
 }
 
@@ -85,7 +85,7 @@ pub(super) struct Sorter<'a> {
     earlier: &'a HashMap<Leaf, RosterTool>,
     /// The tiers that changed tools have risen to.
     risen: HashMap<&'a Leaf, Tier>,
-    /// The successors of renames that wait.
+    /// The new names of renames that are not followed yet.
     awaited: HashSet<&'a Leaf>,
     places_new: bool,
 }
@@ -216,7 +216,7 @@ impl Placement {
         self.standing != Standing::Kept || self.review || self.is_chosen || !self.changes.is_empty()
     }
 
-    /// The same tool once the user has spoken.
+    /// This placement with the user's choice applied.
     fn chosen(self, choice: Choice, groups: &TierGroups) -> Self {
         let was_grouped = matches!(self.standing, Standing::Kept | Standing::Moved);
         let this = Self { is_chosen: true, review: false, outgrown: None, ..self };

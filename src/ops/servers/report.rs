@@ -56,7 +56,7 @@ pub struct Rise {
     pub new: Tier,
 }
 
-/// A tool that lives on under another name.
+/// A tool that was renamed, or merged into another.
 pub struct Succession {
     pub from: Leaf,
     pub to: Leaf,
@@ -98,7 +98,7 @@ pub struct StaleMention {
 }
 
 impl ServerReport {
-    /// With no differences: silence about a whole server says nothing about its tools.
+    /// A report with no differences, as for a server that was not listed.
     pub(super) fn blank(name: &str, state: State) -> Self {
         Self {
             name: name.to_owned(),
@@ -118,7 +118,7 @@ impl ServerReport {
         }
     }
 
-    /// Adds what the other store has to say of the same server.
+    /// Merges in the other store's report on the same server.
     pub(super) fn absorb(&mut self, other: Self) {
         if other.in_store {
             let known_there = self.new.without(&other.new);
@@ -161,12 +161,12 @@ impl ServerReport {
         self.renames.iter().filter(|it| it.obstacle.is_none())
     }
 
-    /// The renames and merges that take the user's word.
+    /// The renames and merges that need the user's decision.
     pub fn waiting(&self) -> impl Iterator<Item = &Succession> {
         self.renames.iter().filter(|it| it.obstacle.is_some() && it.in_use)
     }
 
-    /// Of those, the ones that no agent's denial stands against.
+    /// The waiting renames that would not get round an agent's deny list.
     pub fn followable(&self) -> impl Iterator<Item = &Succession> {
         self.waiting().filter(|it| !matches!(it.obstacle, Some(Obstacle::Denied(_))))
     }

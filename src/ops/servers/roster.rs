@@ -24,7 +24,7 @@ impl Comparison<'_> {
         let changed = report.changed.iter().filter(in_use);
         let riskier: HashMap<_, _> =
             changed.filter_map(|it| Some((&it.tool, it.rise?.new))).collect();
-        // Once recorded, such a successor would count as a tool of its own, and never be followed unasked.
+        // These successors stay out of the roster, or a later run would not see them as renames.
         let unasked = report.renames.iter().filter(|it| it.obstacle == Some(Obstacle::Unasked));
         let unasked: LeafSet = unasked.map(|it| it.to.clone()).collect();
         let tiered = |tool: &RosterTool| {
@@ -59,7 +59,8 @@ impl Comparison<'_> {
         Roster { source: self.new_source(&roster).or(roster.source.as_ref()).cloned(), ..roster }
     }
 
-    /// The same server from another checkout is no change, nor to `reconcile` the same list from elsewhere.
+    /// The source to record. `None` for the same server in another checkout and, in `reconcile`,
+    /// for an unchanged list.
     fn new_source(&self, roster: &Roster) -> Option<&RosterSource> {
         let new = self.live.source.as_ref()?;
         let is_same_server =
@@ -68,7 +69,7 @@ impl Comparison<'_> {
         (!(is_same_server || (is_same_list && self.request.verb == Verb::Reconcile))).then_some(new)
     }
 
-    /// A text is no roster, but the recorded one must follow the names that the store takes from it.
+    /// Applies the followed renames to the recorded roster, since pasted text cannot replace it.
     fn with_names_followed(&self, report: &ServerReport) -> Option<Roster> {
         let recorded = self.fleet.store.rosters.get(&report.name)?;
         let mut roster = recorded.clone();

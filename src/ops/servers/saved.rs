@@ -1,4 +1,4 @@
-//! Evidence that somebody hands over for one server: a saved `tools/list` result, or its names.
+//! Evidence from a file or an argument: one server's `tools/list` result, or its tool names.
 
 use std::path::{Path, PathBuf};
 
@@ -93,7 +93,7 @@ fn read_file(
     }
 }
 
-/// Of a text that holds nothing but names, between commas or on lines of their own.
+/// The names in a text that holds nothing else, separated by commas or line breaks.
 fn bare_names(text: &str) -> Option<Vec<&str>> {
     let items = text.split([',', '\n']).map(|item| item.trim().trim_start_matches("- "));
     let names: Vec<_> = items.filter(|item| !item.is_empty()).collect();

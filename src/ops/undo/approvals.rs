@@ -1,4 +1,4 @@
-//! What `undo` makes of the approvals.
+//! Works out how `undo` changes the approvals.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -93,7 +93,7 @@ fn rewound(
 ) -> Option<Approval> {
     let [was, became, is] = [before, after, &now].map(|it| it.as_ref().map(|it| &it.tools));
     if is == became {
-        // What the plugin shipped since is a fact, and no part of the change.
+        // Keep the current shipped list and callers, which the change did not set.
         let facts = |old: Approval| match &now {
             Some(now) => Approval {
                 shipped: now.shipped.clone(),

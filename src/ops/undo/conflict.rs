@@ -1,4 +1,4 @@
-//! Why a change cannot be taken back, and the command that gets further.
+//! Conflicts that block an undo, each with the command to run next.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -35,8 +35,8 @@ impl LaterChanges {
         finding.with_remedy(format!("first take back `{subject}`, with `{undo}`"))
     }
 
-    /// Lines may merge where meanings do not: undoing a rename would get round a later revoke of
-    /// the new name. So an agent that was changed later must not gain anything.
+    /// Refuses gains for agents that were changed later. The text may merge cleanly, and yet
+    /// undoing a rename would get round a later revoke of the new name.
     pub fn defeated(&self, before: &Fleet, after: &Fleet) -> Vec<Finding> {
         let check = |agent: &Agent| {
             let baseline = before.context().layout.baseline(&agent.id);

@@ -1,7 +1,7 @@
 //! `undo`: take back a change that was made on this machine.
 //!
-//! An undo is a change like any other, with a commit of its own. It uses up the record that it goes
-//! by and leaves none, so the next undo goes one change further back.
+//! An undo is a change like any other, with a commit of its own. It consumes its undo record and
+//! writes none, so the next undo goes one change further back.
 
 mod approvals;
 mod conflict;
@@ -111,7 +111,8 @@ fn edit<'a>(
                         edit.report([conflict::left_alone(edit.after(), agent)]);
                         continue;
                     }
-                    // Outside a plugin that was most likely the user, who may mean to undo just that.
+                    // Outside a plugin the user probably made the edit, and may want to undo only
+                    // that.
                     _ => {
                         edit.report([conflict::edited_since(context, record, agent)]);
                         continue;
@@ -179,7 +180,7 @@ fn files(
     for step in &record.journal.steps {
         let StepKind::Replace { before: old, after: written } = &step.kind else { continue };
         let path = step.path.expand(context);
-        // Without its baseline, an agent whose file is only away for now would count as a typo.
+        // Keep the baseline: without one, a file that is missing for now would count as a typo.
         if matches!(old, Content::Absent) && baselines_of_gone.contains(&path) {
             continue;
         }

@@ -1,4 +1,4 @@
-//! Gives way to a program that keeps rewriting a file, rather than fight it.
+//! Exponential backoff for a file that another program keeps rewriting.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use crate::model::{AgentId, Finding, codes};
 const PATIENCE: u32 = 5;
 const FIRST_PAUSE: Duration = Duration::from_secs(30);
 const MOST_DOUBLINGS: u32 = 5;
-/// A file that stays right for this long after a pause starts afresh.
+/// A streak ends when the file needs no heal for this long after a pause.
 const PEACE: Duration = Duration::from_secs(30);
 
 #[derive(Default)]

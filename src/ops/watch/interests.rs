@@ -1,4 +1,4 @@
-//! Which paths matter, and which folders have to be watched to hear of them.
+//! The paths that trigger a pass, and the folders to watch for their events.
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
@@ -14,8 +14,7 @@ use crate::store::local;
 const LEVELS: usize = 4;
 const MOST_LINKS: usize = 40;
 
-/// Nothing is dropped from them: a plugin that is being reinstalled is nowhere to be found for a
-/// moment, and then comes back to where it was.
+/// Paths are never removed, since a plugin vanishes briefly while it is reinstalled.
 #[derive(Default)]
 pub struct Interests {
     /// As they were named. A last part such as `*.md` stands for every such file of its folder.
@@ -66,7 +65,7 @@ impl Interests {
     pub fn folders(&self, machine: &Machine) -> BTreeSet<PathBuf> {
         let [home, root] =
             [&machine.home, &machine.root].map(|top| trail(top).pop().unwrap_or_default());
-        // Only a folder above the workspace hears of it being deleted and cloned again.
+        // Only a watch above the workspace sees it being deleted and cloned again.
         let above_root = root.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&root);
         let tops = [(&*home, &*home), (&*root, above_root)];
         let parents: HashSet<&Path> = self.real.iter().filter_map(|path| path.parent()).collect();

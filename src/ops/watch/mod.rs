@@ -27,7 +27,7 @@ pub struct Watch<'a> {
     events: Events,
     backoff: Backoff,
     retry: Option<Duration>,
-    /// What was amiss at the last pass, and so is no news.
+    /// The problems of the last pass, which are not reported again.
     told: HashSet<String>,
 }
 
@@ -44,7 +44,7 @@ impl<'a> Watch<'a> {
         let mut pass = heal::pass(fleets, self.mode, progress, |agent| {
             self.backoff.admits(agent, now, &mut notes)
         });
-        // The end of an obstacle, such as a lock of git's, is a reason to try again.
+        // Watch the files that blocked a heal, such as git's lock, to retry when they change.
         let obstacles = pass.faults.iter().filter_map(|fault| fault.path.as_deref());
         if self.interests.add_files(obstacles) {
             self.events.wake();

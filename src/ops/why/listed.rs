@@ -1,4 +1,4 @@
-//! The first half: does the agent's file, as its host reads it, give the tool?
+//! The "Listed" section: does the agent's file, as its host reads it, give the tool?
 
 use std::collections::BTreeSet;
 

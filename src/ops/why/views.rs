@@ -41,7 +41,7 @@ pub fn all(inquiry: &Inquiry, leaves: &[Leaf], question: Question) -> Vec<View> 
 fn judge(inquiry: &Inquiry, access: &Access<'_>, leaf: &Leaf) -> (Usable, Cause) {
     let tools = access.tools(leaf);
     let judge = |&tool: &Tool<'_>| match access.judge(tool, inquiry.fleet) {
-        // That the server was not asked is told apart, under "Live".
+        // Whether the server has the tool is reported separately, under "Live".
         (usable, Cause { kind: "in_roster" | "not_checked", .. }) => {
             (usable, access.cause(access.permit(tool)))
         }
@@ -56,13 +56,13 @@ fn judge(inquiry: &Inquiry, access: &Access<'_>, leaf: &Leaf) -> (Usable, Cause)
     answers.swap_remove(0)
 }
 
-/// The place of the view in which `host` gives the most.
+/// The index of the view in which `host` gives the most.
 pub fn chosen(views: &[View], host: &dyn Host) -> usize {
     let own = views.iter().enumerate().filter(|(_, view)| view.host == host);
     own.rev().max_by_key(|(_, view)| (view.usable, view.runs)).map_or(0, |(at, _)| at)
 }
 
-/// The logs of a host may settle what nothing else could.
+/// Replaces unknown answers with what the host's logs show.
 pub fn settle_by_logs(views: &mut [View], chosen: usize, liveness: &Liveness) {
     let (host, Some(reason)) = (views[chosen].host.id(), &liveness.by_logs) else { return };
     let usable = match liveness.state {

@@ -51,7 +51,7 @@ pub fn to_markdown(diff: &Diff, View { redaction, .. }: &View<'_>) -> String {
     text
 }
 
-/// A code span ends only at as many backticks as began it.
+/// A code span around `text`, fenced with more backticks than any run inside it.
 fn span(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });

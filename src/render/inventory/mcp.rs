@@ -16,7 +16,7 @@ use crate::ops::doctor::Diagnosis;
 
 /// One server, with every entry that defines it.
 pub struct Listed<'a> {
-    /// Never empty. One that its host goes by comes first.
+    /// Never empty. Entries that are in effect come first.
     entries: Vec<&'a Server>,
     probed: Option<&'a Probed>,
 }
@@ -160,7 +160,7 @@ fn transport(transport: Transport) -> &'static str {
 
 /// The first word alone, and no value that it assigns: the rest may be secrets.
 fn program(line: &str, machine: &Machine) -> Option<String> {
-    // The name of the user's folder may hold a gap, so it goes before the line is split.
+    // The home folder's name may hold a space, so the path is redacted before it is split.
     let path = Path::new(line);
     let is_known = path.starts_with(&machine.home) || path.starts_with(&machine.root);
     let line = if is_known || (path.is_absolute() && path.is_file()) {

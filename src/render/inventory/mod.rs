@@ -42,7 +42,7 @@ pub fn add_to(report: &mut Value, diagnosis: &Diagnosis, context: &Context) {
     }
 }
 
-/// What lies `elsewhere` has a name of its own for each kind.
+/// The JSON name of a scope. Each kind of item has its own name for `Scope::Elsewhere`.
 fn scope(scope: Scope, elsewhere: &'static str) -> &'static str {
     match scope {
         Scope::Workspace => "project",

@@ -46,7 +46,7 @@ pub fn text(page: &mut Page, diagnosis: &Diagnosis, redaction: &Redaction<'_>, e
     }
 }
 
-/// Such as the hooks of one event.
+/// Folds equal names, such as the hooks of one event, into "name ×3".
 fn repeated(same: &[String]) -> String {
     match same.len() {
         1 => same[0].clone(),

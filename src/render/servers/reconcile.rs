@@ -144,7 +144,7 @@ fn succession_text(page: &mut Page, rename: &Succession) {
     page.styled(CAUTION, label).plain(format_args!("{} -> {}", rename.from, rename.to)).end();
 }
 
-/// Those that wait for the same reason stand together, with the reason once.
+/// Renames that wait for the same reason are grouped, and the reason is printed once.
 fn renames_text(
     page: &mut Page,
     context: &Context,

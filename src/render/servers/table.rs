@@ -14,7 +14,7 @@ const WIDEST_NAME: usize = 30;
 pub enum Table {
     /// All of a new server's; of a known one's, those with news.
     Whole,
-    /// Those that the user has spoken on, after a review that showed the rest.
+    /// The chosen and the held-back tools, after a review that showed the rest.
     Choices,
 }
 

@@ -1,4 +1,4 @@
-//! Mistakes in the code of other makers' plugins that stop a profile or its web interface.
+//! Mistakes in the code of third-party plugins that stop a profile or its web interface.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -49,7 +49,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     findings
 }
 
-/// Those that rows load, and the bundles that no row names: a layer that we do not see may.
+/// The plugins that rows load, plus bundles without a row, which an unreadable layer may load.
 fn plugins<'a>(scene: &'a Scene) -> Vec<Plugin<'a>> {
     let mut by_owner: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
     for row in scene.tree.rows() {
@@ -125,7 +125,8 @@ fn client_services(scene: &Scene, Plugin { name, rows, scripts }: &Plugin) -> Ve
     for hit in scripts.strings(&INJECTED).filter(|it| is_clients(it.text)) {
         let message = format!("`{name}` waits for `{}`, which only the browser has", hit.text);
         let finding = hit.place(Finding::new(CLIENT_SERVICE, message).named(name));
-        // Any other wait holds up only a part of the plugin, or may never be reached.
+        // Only a top-level `inject` of an enabled entry module blocks the start; others are
+        // warnings.
         let is_entry =
             |row: &&Row| row.switch == Switch::On && scene.plugins.module(row) == Some(hit.path());
         let stops_the_start = rows.iter().any(is_entry)

@@ -59,7 +59,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     findings
 }
 
-/// A row of a layer that could not be read is known by its filter.
+/// If the row's layer could not be read, its `toolFilter` identifies it as a subagent.
 fn is_subagent(row: &Row) -> bool {
     match row.name() {
         Some(name) => name == SUBAGENT && (!row.is_assumed || row.get("config").is_some()),

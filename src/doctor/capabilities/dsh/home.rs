@@ -28,7 +28,7 @@ pub fn check(machine: &Machine, home: &Home) -> Vec<Finding> {
     let at = |path: &str| home.folder.join(path);
     let mut findings = reserved_variables(&at(".env"));
     if !home.profiles.is_empty() {
-        // It reads this one only when it is started in the workspace.
+        // The harness reads the workspace's `.env` only when it is started there.
         let of_workspace = reserved_variables(&machine.root.join(".env"));
         findings.extend(of_workspace.into_iter().map(Finding::demoted));
     }
@@ -41,7 +41,7 @@ pub fn check(machine: &Machine, home: &Home) -> Vec<Finding> {
     }
     findings.extend(file::settings(&at("settings.yaml")).err());
     findings.extend(with_extension(&at("storages"), "json").iter().filter_map(|it| storage(it)));
-    // The known release does not read this one.
+    // `KNOWN_RELEASE` does not read this file, so a fault in it is only a warning.
     findings.extend(storage(&at("config/workspace.json")).map(Finding::demoted));
     findings.extend(not_writable(home));
     findings.extend(folders_among_links(home));
@@ -83,7 +83,7 @@ fn storage(path: &Path) -> Option<Finding> {
     if let Some(fault) = file::json_fault(path, &String::from_utf8_lossy(&bytes)) {
         return Some(fault.with_remedy(remedy));
     }
-    // The harness reads on, with garbled text.
+    // Invalid UTF-8 only garbles the text for the harness, so it is a warning.
     let error = Encoding::Utf8.decode(&bytes).err()?;
     Some(ReadError::from(error).finding(path).demoted())
 }
@@ -103,7 +103,7 @@ fn not_writable(home: &Home) -> Vec<Finding> {
     findings.collect()
 }
 
-/// Each start links the installation's packages here, and fails at anything that is no link.
+/// The harness links its packages here at each start, and fails if a real folder is in the way.
 fn folders_among_links(home: &Home) -> Vec<Finding> {
     let Some(installation) = &home.installation else { return Vec::new() };
     let mut folders = subfolders(&home.folder.join("profiles/node_modules/@deepseek-ai"));

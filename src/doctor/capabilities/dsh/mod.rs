@@ -54,7 +54,7 @@ pub fn check(machine: &Machine) -> Vec<Finding> {
             .extend([packages::check(&scene), code::check(&scene), port::check(&scene)].concat());
     }
 
-    // Presets run in `web`. Without that, one of the others has to suit them.
+    // Presets run in `web`. Without that profile, the one with the fewest findings is reported.
     let has_web = profiles.iter().any(|it| it.name == "web");
     let runners = profiles.iter().filter(|it| it.name == "web" || !has_web);
     for preset in &home.presets {
@@ -86,8 +86,8 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// The entries of patches that could not be applied. Those of a bundle and of the home serve
-/// several profiles, so they may be meant for rows that only some have.
+/// Reports the patch entries that could not be applied. Patches of a bundle or of the home serve
+/// several profiles, so an entry may be meant for a row that only some of them have.
 fn of_entries(home: &Home, profiles: &[Profile], trees: &[Tree]) -> Vec<Finding> {
     let shared = home.patch.as_ref().map(|it| it.root().path());
     let mut ignoring = HashMap::new();

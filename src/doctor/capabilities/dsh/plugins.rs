@@ -66,7 +66,7 @@ fn in_package(home: &Home, profile: &Profile, name: &str) -> Resolution {
     let (package, path) = package::split(name);
     let mut folder = package::find(&profile.folder, package);
     if folder.is_none() && is_core(package) {
-        // The next start links the installation's packages into reach.
+        // The harness links its own packages into the profile at the next start.
         let Some(installation) = &home.installation else { return Ok(None) };
         folder = installation.package(package);
     }

@@ -19,7 +19,7 @@ const ADDRESSES: [&str; 3] = ["0100007F", "00000000", "0000000000000000000000000
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
     let Some(port) = port(scene).filter(|_| cfg!(target_os = "linux")) else { return Vec::new() };
-    // A holder that cannot be seen may be the harness itself.
+    // A process that we may not inspect could be the harness itself.
     let Some(process) = listener(port).and_then(|socket| holder(&socket)) else {
         return Vec::new();
     };
@@ -46,7 +46,7 @@ fn port(scene: &Scene) -> Option<u16> {
     port.node.word()?.parse().ok()
 }
 
-/// The socket that listens on `port`, as a link to it reads.
+/// The socket that listens on `port`, as the target of a link in `/proc/PID/fd`.
 fn listener(port: u16) -> Option<PathBuf> {
     let addresses = ADDRESSES.map(|address| format!("{address}:{port:04X}"));
     let table = text(Path::new("/proc/net/tcp")) + &text(Path::new("/proc/net/tcp6"));

@@ -19,7 +19,7 @@ pub fn check(machine: &Machine, home: &Home) -> Vec<Finding> {
         return Vec::new();
     }
     let mut findings = Vec::new();
-    // One that is started in another way may be given another Node.js.
+    // A harness that is not started from PATH may use another Node.js.
     if on_path(machine, "dsh").is_some() {
         findings.extend(node(machine));
     }
@@ -97,7 +97,7 @@ fn pnpm(machine: &Machine, home: &Home) -> Vec<Finding> {
             finding.named("pnpm").with_severity(Severity::Info).with_remedy("install pnpm"),
         ];
     };
-    // A profile is the root of a workspace, to which older releases add nothing unless told to.
+    // A profile is a workspace root, where pnpm before 10 refuses to add packages by default.
     let version = version_of(&program, "pnpm").filter(|it| numbers(it) < vec![10]);
     let Some(version) = version.filter(|_| !allows_root(&machine.home)) else { return Vec::new() };
     let refusing = home.profiles.iter().filter(|profile| {
@@ -132,7 +132,7 @@ fn node(machine: &Machine) -> Option<Finding> {
     Some(Finding::new(RUNTIME, message).named("node").in_file(program))
 }
 
-/// From the C header that most installs have beside `bin`. A version manager's shim has none.
+/// Reads the version from the C header that most installs have. A version manager's shim has none.
 fn node_version(program: &Path) -> Option<(u32, u32)> {
     let program = program.canonicalize().ok().filter(|it| it.ends_with("bin/node"))?;
     let header = program.parent()?.with_file_name("include/node/node_version.h");

@@ -1,4 +1,4 @@
-//! Searches the JavaScript of a plugin as text. What it computes stays unseen.
+//! Searches the JavaScript of a plugin as text, so computed values are not found.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -43,12 +43,12 @@ const BUILT_IN: [(&str, &str); 21] = [
 pub struct Tools {
     pub names: BTreeSet<String>,
     pub servers: BTreeSet<String>,
-    /// An expression names a tool, or a server.
+    /// The name of a tool, or of a server, comes from a `!!js` expression.
     computes_name: bool,
     computes_server: bool,
     /// Every row was seen, and its tools are known.
     pub is_complete: bool,
-    /// The modules of plugins whose tools only their code tells.
+    /// The modules of plugins whose tools can only be found by searching their code.
     modules: Vec<PathBuf>,
     scripts: OnceCell<Scripts>,
 }
@@ -141,7 +141,7 @@ pub fn withholding_row<'a>(tree: &'a Tree, name: &str) -> Option<&'a Row<'a>> {
     })
 }
 
-/// The makers also publish plugins that the installation lacks.
+/// Whether the installation includes `plugin`. Some official plugins are published separately.
 fn is_shipped(scene: &Scene, plugin: &str) -> bool {
     let installation = scene.home.installation.as_ref();
     installation.is_some_and(|it| it.package(package::split(plugin).0).is_some())

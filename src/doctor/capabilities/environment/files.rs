@@ -1,4 +1,4 @@
-//! Folders that are none, links that lead nowhere, and files that cannot be written.
+//! Files in place of folders, dangling links, and read-only files.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ pub fn check(context: &Context, fleet: &Fleet) -> Vec<Finding> {
     findings
 }
 
-/// The hosts keep skills beside agents.
+/// The hosts' folders of agents, and the folders of skills beside them.
 fn folders(machine: &Machine) -> BTreeSet<PathBuf> {
     let agents = hosts::ALL.iter().flat_map(|host| host.folders(machine));
     let own = agents.flat_map(|(_, folder)| [folder.path.with_file_name("skills"), folder.path]);

@@ -23,7 +23,7 @@ pub fn check(context: &Context, fleet: &Fleet) -> Vec<Finding> {
     .concat()
 }
 
-/// The template has such groups on purpose.
+/// Groups that hide a built-in set. Those of the template do so on purpose, and are skipped.
 fn groups_named_like_sets(fleet: &Fleet) -> Vec<Finding> {
     let is_set = |name: &str| store_catalogue().get(name).is_some_and(|it| it.kind == Kind::Set);
     let is_ours =

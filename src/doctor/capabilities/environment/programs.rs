@@ -1,4 +1,4 @@
-//! Git, and the hosts that are in use.
+//! Checks that git and the hosts in use are installed, and that no host is newer than we know.
 
 use crate::fleet::Fleet;
 use crate::hosts::client::{self, on_path};

@@ -45,7 +45,8 @@ fn syntax_error(matching: Matching, matcher: &str) -> Option<String> {
     lacking.map(|it| format!("RE2 has no {it}")).or(in_javascript)
 }
 
-/// A name that is like no tool's may be newer than the catalogue, and passes.
+/// Checks a matcher of plain names. One that resembles no known tool passes, since it may be newer
+/// than the catalogue.
 fn names(file: &HookFile, event: &Event, matcher: &str) -> Option<Finding> {
     let (catalogue, title) = (file.host.catalogue(), file.host.title());
     let matching = file.grammar.matching;

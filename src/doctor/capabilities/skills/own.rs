@@ -1,4 +1,4 @@
-//! Skills as a host with a parser of its own reads them, and the servers that they require.
+//! Skills in hosts that have their own skill parser, and the servers that those skills require.
 
 use super::references;
 use crate::fleet::{Fleet, Probes};
@@ -13,7 +13,7 @@ pub fn check(fleet: &Fleet, asset: &Asset) -> Vec<Finding> {
     for (reading, skill) in skills(asset) {
         let mut found = [skill.faults.clone(), references::of_own(fleet, reading, skill)].concat();
         if asset.plain_users().next().is_some() {
-            // The header is judged for those hosts, which leaves only what this one alone sees.
+            // The header is already checked for other hosts, so only this host's extra faults stay.
             let is_described = asset.header_description().is_some();
             found.retain(|it| {
                 it.code == SHADOWED || (it.code == MISSING_DESCRIPTION && is_described)

@@ -30,7 +30,8 @@ pub fn check(fleet: &Fleet, asset: &Asset) -> Vec<Finding> {
     findings.collect()
 }
 
-/// What is left of a list that its host has split. Only a plugin's skill has short names for tools.
+/// Checks the entries as the host's own parser split them. Only a plugin's skill may use short
+/// names.
 pub fn of_own(fleet: &Fleet, reading: &Reading, skill: &Skill) -> Vec<Finding> {
     let speller = fleet.snapshot.workspace.speller(reading.host, reading.plugin.as_deref());
     let resolver =
@@ -50,7 +51,7 @@ struct Resolver<'a> {
 
 impl Resolver<'_> {
     fn judge(&self, entry: &str) -> Option<Finding> {
-        // What a pattern such as `Bash(git:*)` encloses is the tool's own business.
+        // The arguments in a pattern such as `Bash(git:*)` are not checked.
         let name = entry.split_once('(').map_or(entry, |(name, _)| name).trim();
         let finding = |code, what: &str| {
             let shown = if name.is_empty() { "(" } else { name };
