@@ -76,7 +76,9 @@ impl Menu {
         let mut lines = wrapped(text, self.room());
         // The rest joins the last line, which is then cut like any that is too long.
         let rest = lines.split_off(lines.len().min(LINES - 1)).join(" ");
-        lines.extend((!rest.is_empty()).then_some(rest));
+        if !rest.is_empty() {
+            lines.push(rest);
+        }
         lines
     }
 

@@ -28,7 +28,9 @@ pub fn blocked(fleet: &Fleet, agents: &[&Agent]) -> Vec<Finding> {
             "{} may fail to update the plugins of this clone: git sees a change in the list of {ids}",
             first.host.title()
         );
-        message.extend(clone.fault.map(|fault| format!(", since our filter {fault}")));
+        if let Some(fault) = clone.fault {
+            message += &format!(", since our filter {fault}");
+        }
         // Writing any agent repairs the whole clone, so prefer one that is already in sync.
         let settled = blocking.iter().find(|it| it.intent().is_some() && it.intent() == it.tools());
         let agent = settled.unwrap_or(first);

@@ -64,7 +64,9 @@ pub fn tools(values: Vec<Value>, redactor: &Redactor) -> (Vec<RosterTool>, Vec<F
             value.as_object_mut().into_iter().flatten().filter(|(key, _)| *key != "name");
         let secrets: usize = described.map(|(_, value)| scrub(value, redactor)).sum();
         let tool = tool(value);
-        scrubbed.extend((secrets > 0).then(|| format!("`{}`", tool.name)));
+        if secrets > 0 {
+            scrubbed.push(format!("`{}`", tool.name));
+        }
         let fault = name_fault(&tool.name)
             .or((tools.len() == MOST_TOOLS).then_some("the list is too long"))
             .or_else(|| (!names.insert(tool.name.clone())).then_some("its name is taken"));

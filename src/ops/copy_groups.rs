@@ -20,11 +20,10 @@ pub fn completed(
     let own = &completed.as_ref().unwrap_or(fleet).store;
     let is_new = |entry: &&String| own.groups().get(entry).is_none() && !is_built_in(entry);
     let new: Vec<String> = entries.iter().filter(is_new).cloned().collect();
-    let personal =
-        context.personal().filter(|_| context.layout.project.is_some() && !new.is_empty());
-    let Some(personal) = personal.filter(|_| own.errors().next().is_none()) else {
+    if context.layout.project.is_none() || new.is_empty() || own.errors().next().is_some() {
         return Ok(completed);
-    };
+    }
+    let Some(personal) = context.personal() else { return Ok(completed) };
 
     let source = Store::load(personal).completed(personal);
     let mut copier = Copier::new(source.groups(), own.toolsets.clone());

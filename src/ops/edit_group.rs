@@ -27,10 +27,10 @@ pub fn plan(
     let mut having = stored.iter().copied().filter(has_it);
     let fleet = having.next().unwrap_or(stored[0]);
     let mut edit = edit(fleet, name, add, remove)?;
-    edit.report(having.next().map(|_| {
+    if having.next().is_some() {
         let message = format!("the project's store has a group `{name}` too, which stays as it is");
-        Finding::new(NAMESAKE_GROUP, message).named(name)
-    }));
+        edit.report([Finding::new(NAMESAKE_GROUP, message).named(name)]);
+    }
     Ok(validate(fleet.context(), edit, actor))
 }
 

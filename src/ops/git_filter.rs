@@ -21,7 +21,10 @@ pub fn smudge(root: &Path, name: &str, shipped: Vec<u8>) -> Vec<u8> {
         let filtered = Filter::load(root).files.remove(name)?;
         let tools = filtered.approved?.tools;
         let header = Header::read(Path::new(name), &shipped, filtered.dialect).ok()?;
-        (!header.is_settled_on(&tools)).then(|| header.patch(&tools).apply(&shipped).ok())?
+        if header.is_settled_on(&tools) {
+            return None;
+        }
+        header.patch(&tools).apply(&shipped).ok()
     };
     approved().unwrap_or(shipped)
 }

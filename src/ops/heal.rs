@@ -97,7 +97,9 @@ fn untold_news(fleet: &Fleet, mode: Mode) -> News {
     let (told, mut current) = (announced::load(&context.layout), BTreeSet::new());
     news.retain(context, |text| current.insert(text.clone()) && !told.contains(&text));
     // A pass over one folder has not seen the other agents, so their news stays marked as reported.
-    current.extend(told.iter().filter(|_| context.agents_dir.is_some()).cloned());
+    if context.agents_dir.is_some() {
+        current.extend(told.iter().cloned());
+    }
     if mode == Mode::Write && current != told {
         // If this fails, the news is only reported again.
         _ = announced::save(&context.layout, &current);
@@ -150,8 +152,9 @@ impl Pass {
             };
             let mut errors = match change::run(context, Mode::Write, progress, plan) {
                 Ok(change) if matches!(change.outcome, Outcome::Applied(_)) => {
-                    self.healed
-                        .extend(Some(change).filter(|it| !it.plan.writes().agents.is_empty()));
+                    if !change.plan.writes().agents.is_empty() {
+                        self.healed.push(change);
+                    }
                     return;
                 }
                 Ok(change) => change.findings(),

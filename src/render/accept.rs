@@ -37,7 +37,9 @@ fn section(page: &mut Page, lead: &str, proposals: &[Proposal]) {
     let (mut labels, mut agents) = (Vec::new(), HashMap::<_, Vec<&AgentId>>::new());
     for proposal in proposals {
         let label = step_label(proposal);
-        labels.extend((!agents.contains_key(&label)).then(|| label.clone()));
+        if !agents.contains_key(&label) {
+            labels.push(label.clone());
+        }
         agents.entry(label).or_default().push(&proposal.agent);
     }
     if !labels.is_empty() {

@@ -81,7 +81,7 @@ impl<'a> Tiers<'a> {
         let mut notes = self.menu.paragraph(&tool.description);
         notes.push(format!("Tier {}: {}", tool.tier, reason(tool)));
         // For a tool that seems too high for its group, Enter alone neither approves nor moves it.
-        let now = Some(place_of(tool)).filter(|_| tool.higher_tier().is_none());
+        let now = if tool.higher_tier().is_some() { None } else { Some(place_of(tool)) };
         let Some(choice) = self.destination(title, &notes, now)? else { return Ok(false) };
         self.choices.tiers.extend(choice.map(|choice| (tool.leaf.clone(), choice)));
         Ok(true)

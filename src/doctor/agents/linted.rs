@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use crate::fleet::Agent;
 use crate::frontmatter::{Header, Mention};
-use crate::hosts::Host;
-use crate::hosts::Quirks;
 use crate::hosts::spelling::Speller;
+use crate::hosts::{Host, Quirks};
 use crate::model::{Code, Finding, Severity, Span, ToolSet, Tools};
 
 pub struct LintedFile<'a> {

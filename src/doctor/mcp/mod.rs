@@ -26,9 +26,13 @@ pub fn examine(fleets: &Fleets) -> (StageOutcome, Probes) {
     let mut findings = fleet.servers().findings.clone();
     for server in &servers {
         let faults = server.faults.iter().cloned();
-        findings.extend(faults.map(|fault| if server.shadowed { fault.demoted() } else { fault }));
-        findings.extend(server.command_finding(&context.machine).filter(|_| !server.shadowed));
-        findings.extend(server.notes.iter().filter(|_| !server.shadowed).cloned());
+        if server.shadowed {
+            findings.extend(faults.map(Finding::demoted));
+        } else {
+            findings.extend(faults);
+            findings.extend(server.command_finding(&context.machine));
+            findings.extend(server.notes.iter().cloned());
+        }
     }
     let probes = probe(context, || fleet.distinct_servers());
     findings.extend(probes.iter().flat_map(probe_findings));

@@ -30,11 +30,14 @@ impl<'a> Evidence<'a> {
     pub fn history(&self, agent: &'a Agent) -> Option<History<'a>> {
         let telling = self.witnesses.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
         let hosts: Vec<_> = telling.filter_map(|it| logs::host_of(it.digest.format)).collect();
+        if hosts.is_empty() {
+            return None;
+        }
         let is_own = |host: &&dyn Host| {
             *host == agent.host && host.logs().is_some_and(|it| it.shows_builtins)
         };
         let mut history = History {
-            logs: hosts.first().map(|_| hosts.len())?,
+            logs: hosts.len(),
             called: BTreeSet::new(),
             unmapped: BTreeSet::new(),
             shows_builtins: hosts.iter().all(is_own),

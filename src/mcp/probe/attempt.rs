@@ -62,7 +62,9 @@ impl<'a> Attempt<'a> {
             Err(fault) => broken.unwrap_or(fault),
         };
         let mut cause = redactor.text(&fault.cause);
-        cause.extend(junk.map(|junk| format!("; it wrote something that is not MCP: {junk}")));
+        if let Some(junk) = junk {
+            cause += &format!("; it wrote something that is not MCP: {junk}");
+        }
         let stage = fault.stage.unwrap_or(facts.stage);
         Err(ProbeFailure { stage, elapsed, cause, stderr, timed_out, challenge: fault.challenge })
     }

@@ -111,6 +111,16 @@ pub enum Changed {
     Schema,
 }
 
+impl Changed {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Annotations => "annotations",
+            Self::Description => "description",
+            Self::Schema => "schema",
+        }
+    }
+}
+
 impl Match {
     fn rename(from: &Profile, to: &Profile, sure: bool) -> Self {
         let is_case = from.name.to_lowercase() == to.name.to_lowercase();

@@ -72,6 +72,9 @@ impl Request {
 
     /// Explains each step that was held back without the user choosing so.
     pub(super) fn notes(&self, context: &Context, left: &[Proposal]) -> Vec<Finding> {
+        if !matches!(self.choice, Choice::All) {
+            return Vec::new();
+        }
         let note = |Proposal { agent, step, doubt, .. }: &Proposal| {
             let tool = tool_of(step)?;
             let named = context.command("accept", [agent]).option("--tool", tool);
@@ -94,7 +97,7 @@ impl Request {
             let finding = Finding::new(code, format!("`{agent}` {verb} `{tool}`: {reason}"));
             Some(finding.about(agent).with_remedy(remedy))
         };
-        left.iter().filter(|_| matches!(self.choice, Choice::All)).filter_map(note).collect()
+        left.iter().filter_map(note).collect()
     }
 }
 

@@ -117,7 +117,10 @@ fn cases<'a>(base: &'a Fleet, selected: &[&Agent], moves: &[Move<'_>]) -> Vec<Ca
     let heirs: HashMap<_, _> = moves.iter().map(|it| (it.new.key(), it.gone)).collect();
     let case = |agent: &'a Agent| {
         let Some(gone) = heirs.get(&agent.key()) else {
-            let offer = selected.contains(&agent.key()).then(|| snapshot.offer(agent))??;
+            if !selected.contains(&agent.key()) {
+                return None;
+            }
+            let offer = snapshot.offer(agent)?;
             return Some(Case {
                 agent,
                 settled: snapshot.settled(agent)?,

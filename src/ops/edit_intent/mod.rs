@@ -50,7 +50,11 @@ impl<'a> IntentEditor<'a> {
         fleet.store.expect_sound()?;
         let Selection { agents, named, .. } = fleet.select_one(name)?;
         let mut editors = Self::of(fleet, &agents, named)?;
-        editors.iter_mut().filter(|_| named).for_each(|editor| editor.name = name);
+        if named {
+            for editor in &mut editors {
+                editor.name = name;
+            }
+        }
         Ok(editors)
     }
 

@@ -140,7 +140,10 @@ impl<'a> Renaming<'a> {
         agent: &Agent,
     ) -> Option<Mapping<impl Fn(&ToolSet) -> ToolSet + use<'s>>> {
         let agent = self.fleet.get(&agent.key())?;
-        let substitution = self.scope.has(agent).then(|| self.substitution(agent))?;
+        if !self.scope.has(agent) {
+            return None;
+        }
+        let substitution = self.substitution(agent);
         let map = move |ids: &ToolSet| ids.iter().flat_map(|id| substitution.apply(id)).collect();
         Some(Mapping { asked: self.asked(agent), map })
     }

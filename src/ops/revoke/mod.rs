@@ -11,8 +11,7 @@ use crate::frontmatter::Rules;
 use crate::model::codes::grant::{DRIFT_STAYS, NOT_HELD, UNRESTRICTED};
 use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, codes};
 use crate::plan::{Asked, Edit, Mapping, proof};
-use crate::store::assignments::Lists;
-use crate::store::assignments::RecordEdit;
+use crate::store::assignments::{Lists, RecordEdit};
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
     let completed = fleet.completed();
@@ -45,7 +44,9 @@ impl<'a> Draft<'a> {
     fn new(editor: &'a IntentEditor<'a>, entries: &'a [String]) -> Result<Self, Failure> {
         let mut lists = editor.lists().clone();
         if lists.unrestricted {
-            editor.agent.host.rule_maps().ok_or_else(|| unrestricted(editor))?;
+            if editor.agent.host.rule_maps().is_none() {
+                return Err(unrestricted(editor).into());
+            }
             lists =
                 Lists { unrestricted: false, keep: vec![Rules::none().id().to_string()], ..lists };
         }

@@ -228,7 +228,9 @@ impl<'a> Removal<'a> {
 
     /// A note if `id` is a wildcard that is replaced by a list of tools.
     pub fn unfolding(&self, id: &ToolId) -> Option<Finding> {
-        self.given_by(id).filter(|_| !self.is_named(id) && !id.is_rules())?;
+        if self.given_by(id).is_none() || self.is_named(id) || id.is_rules() {
+            return None;
+        }
         let rosters = self.rosters_of(id).filter(|rosters| !rosters.is_empty())?;
         let servers = words::join(rosters.iter().map(|it| format!("`{}`", it.server)));
         let message = format!(

@@ -11,7 +11,6 @@ use crate::mcp::classify::{by_name, classify};
 use crate::mcp::compare::{self, Diff, Pair};
 use crate::mcp::renames::{self, RenameKind};
 use crate::model::{Leaf, LeafSet, Roster, RosterTool, ServerTool, State, Tier, Tools};
-use crate::ops::edit_intent::Expander;
 
 /// Every server of the store or of the evidence, sorted.
 pub fn servers(fleet: &Fleet, references: &References, request: &Request<'_>) -> Vec<ServerReport> {
@@ -244,16 +243,12 @@ impl Comparison<'_> {
 
     /// Whether the agent's file or baseline names `leaf` itself.
     pub fn lists(&self, agent: &Agent, leaf: &Leaf) -> bool {
-        let ids = self.expander(agent).speller.spell(leaf);
+        let ids = agent.speller().spell(leaf);
         let lists = agent.tools().into_iter().chain(agent.saved());
         lists.filter_map(Tools::listed).any(|list| ids.iter().any(|id| list.contains(id)))
     }
 
     fn denies(&self, agent: &Agent, leaf: &Leaf) -> bool {
         agent.denials().iter().any(|id| agent.speller().denies(id, leaf))
-    }
-
-    pub fn expander<'t>(&'t self, agent: &'t Agent) -> Expander<'t> {
-        Expander { groups: self.fleet.store.groups(), speller: agent.speller() }
     }
 }

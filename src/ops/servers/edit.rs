@@ -33,8 +33,10 @@ pub fn of<'a>(
     let mut servers = comparison::servers(fleet, &references, request);
     let renames: Vec<_> = servers.iter().flat_map(renames).collect();
     let renaming = (!renames.is_empty()).then(|| Renaming::new(fleet, &renames, Scope::All));
-    let mut store =
-        renaming.as_ref().map_or_else(|| Ok(Store::clone(&fleet.store)), Renaming::store)?;
+    let mut store = match &renaming {
+        Some(renaming) => renaming.store()?,
+        None => Store::clone(&fleet.store),
+    };
     let renamed = renaming.as_ref().map(|_| fleet.with_store(store.clone()));
     for server in &mut servers {
         let Some(mut roster) = server.to_record.take() else { continue };

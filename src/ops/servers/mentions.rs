@@ -7,6 +7,7 @@ use crate::fleet::Agent;
 use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::store_catalogue;
 use crate::model::{Leaf, ToolId};
+use crate::ops::edit_intent::Expander;
 
 impl Comparison<'_> {
     pub fn stale_mentions(&self, report: &ServerReport) -> Vec<StaleMention> {
@@ -33,7 +34,7 @@ impl Comparison<'_> {
 
     /// The leaf that `mention` means, if this server no longer has it.
     fn lost(&self, agent: &Agent, mention: &ToolId, report: &ServerReport) -> Option<Leaf> {
-        let entry = self.expander(agent).entry(mention);
+        let entry = Expander::of(self.fleet, agent).entry(mention);
         let mut missing = report.gone.iter().chain(report.renames.iter().map(|it| &it.from));
         let Some(leaf) = entry.server_tool() else {
             let is_meant =

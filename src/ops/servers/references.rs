@@ -27,7 +27,7 @@ impl<'a> References<'a> {
             all.add(word, &store.assignments.source, word);
         }
         for agent in &fleet.agents {
-            let expander = Expander { groups: store.groups(), speller: agent.speller() };
+            let expander = Expander::of(fleet, agent);
             for word in agent.assignment.iter().flat_map(|record| &record.keep) {
                 match expander.meaning(word) {
                     Meaning::Server(server) => {

@@ -239,11 +239,7 @@ impl fmt::Display for Obstacle {
 
 impl fmt::Display for Altered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = self.parts.iter().map(|part| match part {
-            Changed::Annotations => "annotations",
-            Changed::Description => "description",
-            Changed::Schema => "schema",
-        });
+        let parts = self.parts.iter().map(|part| part.name());
         write!(f, "changed its {}", words::join(parts))?;
         if let Some(Rise { old: given, new: now }) = self.rise {
             write!(f, "; it was given tier {given} and would now be {now}")?;

@@ -192,7 +192,8 @@ fn files(
             Ok(FileChange { path: path.clone(), before, after })
         });
         match change {
-            Ok(change) => files.extend(Some(change).filter(|it| it.before != it.after)),
+            Ok(change) if change.before == change.after => {}
+            Ok(change) => files.push(change),
             // A deployed copy is only derived from the store, so it must not hold the rest back.
             Err(fault) if path.ends_with(deployed::FILE_NAME) => faults.push(fault.demoted()),
             Err(fault) => faults.push(fault),

@@ -63,6 +63,8 @@ impl Streak {
 }
 
 fn pause_after(heals: u32) -> Duration {
-    let beyond = heals.checked_sub(PATIENCE);
-    beyond.map_or(Duration::ZERO, |beyond| FIRST_PAUSE * (1 << beyond.min(MOST_DOUBLINGS)))
+    match heals.checked_sub(PATIENCE) {
+        Some(excess) => FIRST_PAUSE * (1 << excess.min(MOST_DOUBLINGS)),
+        None => Duration::ZERO,
+    }
 }

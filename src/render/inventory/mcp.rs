@@ -56,7 +56,8 @@ impl Listed<'_> {
             Some(Err(failure)) => format!("failed at {}", failure.stage),
             None if !server.enabled => "disabled".to_owned(),
             None if server.shadowed => "shadowed".to_owned(),
-            None => server.faults.first().map(|_| "broken".to_owned())?,
+            None if !server.faults.is_empty() => "broken".to_owned(),
+            None => return None,
         })
     }
 
@@ -83,8 +84,8 @@ impl Listed<'_> {
             "header_keys": definition.headers.keys().collect::<Vec<_>>(),
             "entries": self.entries.iter().map(|it| entry(it, all, machine)).collect::<Value>(),
         });
-        if let (Value::Object(fields), Value::Object(live), true) =
-            (&mut fields, self.runtime(), is_live)
+        if is_live
+            && let (Value::Object(fields), Value::Object(live)) = (&mut fields, self.runtime())
         {
             fields.extend(live);
         }
@@ -128,7 +129,7 @@ fn entry(server: &Server, all: &[Server], machine: &Machine) -> Value {
             && is_effective(other)
             && host.server_key(other) == host.server_key(server)
     };
-    let winner = server.shadowed.then(|| all.iter().find(wins)).flatten();
+    let winner = if server.shadowed { all.iter().find(wins) } else { None };
     json!({
         "host": host.id(),
         "scope": scope(server.scope, "agent"),

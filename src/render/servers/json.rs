@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use super::table::change_name;
 use crate::fleet::Context;
 use crate::hosts::runtime::ToolName;
 use crate::ops::servers::{Reconciliation, ServerReport, Sorting, Standing, TierGroup};
@@ -65,7 +64,7 @@ fn tools(sorting: &Sorting) -> impl Iterator<Item = Value> {
             "review": tool.review,
             "group": tool.group,
             "status": status(tool.standing),
-            "changed": tool.changes.iter().map(change_name).collect::<Vec<_>>(),
+            "changed": tool.changes.iter().map(|part| part.name()).collect::<Vec<_>>(),
         })
     })
 }

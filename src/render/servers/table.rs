@@ -1,7 +1,6 @@
 //! A server's tools by group, each with its mark and its reason.
 
 use crate::hosts::runtime::ToolName;
-use crate::mcp::renames::Changed;
 use crate::model::{Tier, words};
 use crate::ops::servers::{Placement, ServerReport, Sorting, Standing, TierGroup};
 use crate::render::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page, clean};
@@ -152,7 +151,7 @@ pub fn name_width<'a>(tools: impl Iterator<Item = &'a Placement>) -> usize {
 
 /// Why the tool has its tier, after what has changed about it.
 pub fn reason(tool: &Placement) -> String {
-    match words::join(tool.changes.iter().map(change_name)) {
+    match words::join(tool.changes.iter().map(|part| part.name())) {
         changed if changed.is_empty() => tool.basis.clone(),
         changed => format!("{changed} changed; {}", tool.basis),
     }
@@ -169,12 +168,4 @@ pub fn tier_meaning(tier: Tier) -> &'static str {
 
 pub fn holders(group: &TierGroup) -> String {
     words::some_of(&group.holders, 8)
-}
-
-pub fn change_name(change: &Changed) -> &'static str {
-    match change {
-        Changed::Annotations => "annotations",
-        Changed::Description => "description",
-        Changed::Schema => "schema",
-    }
 }

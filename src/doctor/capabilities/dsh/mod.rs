@@ -34,9 +34,11 @@ struct Scene<'a> {
 
 pub fn check(machine: &Machine) -> Vec<Finding> {
     let Some(home) = Home::read(machine) else {
-        let folder = Some(dsh::folder(machine)).filter(|it| it.is_file());
-        let finding = |it| Finding::new(WRONG_KIND, "this is a file, not a folder").in_file(it);
-        return folder.map(finding).into_iter().collect();
+        let folder = dsh::folder(machine);
+        if folder.is_file() {
+            return vec![Finding::new(WRONG_KIND, "this is a file, not a folder").in_file(folder)];
+        }
+        return Vec::new();
     };
     let mut findings = home.findings.clone();
     findings.extend(home::check(machine, &home));

@@ -18,7 +18,10 @@ const LISTENING: &str = "0A";
 const ADDRESSES: [&str; 3] = ["0100007F", "00000000", "00000000000000000000000000000000"];
 
 pub fn check(scene: &Scene) -> Vec<Finding> {
-    let Some(port) = port(scene).filter(|_| cfg!(target_os = "linux")) else { return Vec::new() };
+    if !cfg!(target_os = "linux") {
+        return Vec::new();
+    }
+    let Some(port) = port(scene) else { return Vec::new() };
     // A process that we may not inspect could be the harness itself.
     let Some(process) = listener(port).and_then(|socket| holder(&socket)) else {
         return Vec::new();

@@ -15,18 +15,20 @@ pub fn check(file: &HookFile, event: &Event, matcher: &str) -> Option<Finding> {
     if matching == Matching::Ignored || matcher == "*" || matcher.len() > LONGEST {
         return None;
     }
-    if matching == Matching::WholeRe2 && !event.is_about_tools(file.grammar) {
+    let is_about_tools = event.is_about_tools(file.grammar);
+    if matching == Matching::WholeRe2 && !is_about_tools {
         return None;
     }
     if matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_-|, ".contains(c)) {
-        return event.is_about_tools(file.grammar).then(|| names(file, event, matcher))?;
+        return if is_about_tools { names(file, event, matcher) } else { None };
     }
     // The matchers of this event are file names.
     if event.name == "FileChanged" {
         return None;
     }
     match syntax_error(matching, matcher) {
-        None => event.is_about_tools(file.grammar).then(|| with_arguments(file, matcher))?,
+        None if is_about_tools => with_arguments(file, matcher),
+        None => None,
         Some(error) => {
             let message = format!("the matcher is not a valid regular expression: {error}");
             Some(Finding::new(INVALID_MATCHER, message))

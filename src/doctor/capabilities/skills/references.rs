@@ -60,10 +60,11 @@ impl Resolver<'_> {
         if entry.contains('(') && !entry.contains(')') {
             return finding(skill::TOOL_REFERENCE_INVALID, "has an unclosed parenthesis");
         }
-        let glob = match name.contains(['*', '?', '[']).then(|| matcher(name)) {
-            Some(None) => return finding(skill::TOOL_REFERENCE_INVALID, "is not a valid glob"),
-            glob => glob.flatten(),
-        };
+        let is_glob = name.contains(['*', '?', '[']);
+        let glob = if is_glob { matcher(name) } else { None };
+        if is_glob && glob.is_none() {
+            return finding(skill::TOOL_REFERENCE_INVALID, "is not a valid glob");
+        }
         if self.knows(name) {
             return None;
         }
@@ -144,7 +145,10 @@ impl Resolver<'_> {
 }
 
 fn matcher(glob: &str) -> Option<GlobMatcher> {
-    (glob.len() <= LONGEST_GLOB).then(|| Glob::new(glob).ok())?.map(|it| it.compile_matcher())
+    if glob.len() > LONGEST_GLOB {
+        return None;
+    }
+    Some(Glob::new(glob).ok()?.compile_matcher())
 }
 
 /// `mcp__server` lacks nothing: it stands for the whole server.
