@@ -48,7 +48,9 @@ impl Choices<String> {
         faults.extend(tiers.iter().filter_map(|word| choices.add_tier(word).err()));
         for word in follows {
             let added = match word.split_once('=') {
-                Some((old, new)) => choices.add_fate(old, Fate::Follow(new.to_owned())),
+                Some((old, new)) => {
+                    set_fate(&mut choices.fates, old.to_owned(), Fate::Follow(new.to_owned()))
+                }
                 None => Err(Finding::new(BAD_CHOICE, format!("`--follow {word}` is not OLD=NEW"))
                     .with_remedy(
                         "give the tool that is gone, `=`, and the one that takes its place",
@@ -56,7 +58,9 @@ impl Choices<String> {
             };
             faults.extend(added.err());
         }
-        faults.extend(drops.iter().filter_map(|old| choices.add_fate(old, Fate::Drop).err()));
+        for old in drops {
+            faults.extend(set_fate(&mut choices.fates, old.clone(), Fate::Drop).err());
+        }
         if faults.is_empty() { Ok(choices) } else { Err(faults.into()) }
     }
 
@@ -70,7 +74,7 @@ impl Choices<String> {
         }
         for (name, fate) in &self.fates {
             match resolve_fate(evidence, name, fate) {
-                Ok((old, fate)) => _ = choices.fates.insert(old, fate),
+                Ok((old, fate)) => faults.extend(set_fate(&mut choices.fates, old, fate).err()),
                 Err(fault) => faults.push(fault),
             }
         }
@@ -84,15 +88,19 @@ impl Choices<String> {
         };
         set_tier(&mut self.tiers, tool.to_owned(), Choice::parse(tier)?)
     }
+}
 
-    fn add_fate(&mut self, old: &str, fate: Fate<String>) -> Result<(), Finding> {
-        match self.fates.insert(old.to_owned(), fate.clone()) {
-            Some(earlier) if earlier != fate => {
-                Err(Finding::new(BAD_CHOICE, format!("`{old}` is named twice"))
-                    .with_remedy("give each tool one `--follow` or one `--drop`"))
-            }
-            _ => Ok(()),
+fn set_fate<T: Ord + Clone + fmt::Display>(
+    fates: &mut BTreeMap<T, Fate<T>>,
+    old: T,
+    fate: Fate<T>,
+) -> Result<(), Finding> {
+    match fates.insert(old.clone(), fate.clone()) {
+        Some(earlier) if earlier != fate => {
+            Err(Finding::new(BAD_CHOICE, format!("`{old}` is named twice"))
+                .with_remedy("give each tool one `--follow` or one `--drop`"))
         }
+        _ => Ok(()),
     }
 }
 
@@ -193,4 +201,26 @@ impl fmt::Display for Choice {
 
 fn tier_names() -> String {
     format!("the tiers are {}, and `none` leaves a tool out", words::join(Tier::ALL))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Roster;
+    use crate::ops::servers::Source;
+
+    #[test]
+    fn two_spellings_of_a_tool_cannot_get_different_fates() {
+        let mut evidence = Evidence::empty(Source::Listed);
+        evidence.add(Roster::named("db", ["query"]), Vec::new());
+        let resolve = |follows: &[String], drops: &[String]| {
+            Choices::parse(&[], follows, drops).unwrap().resolve(&evidence)
+        };
+
+        let failure = resolve(&["select=query".into()], &["db/select".into()]).err().unwrap();
+        assert_eq!(failure.findings[0].message, "`db/select` is named twice");
+
+        let agreeing = resolve(&[], &["select".into(), "db/select".into()]).unwrap();
+        assert_eq!(agreeing.fates.len(), 1);
+    }
 }
