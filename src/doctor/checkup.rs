@@ -16,11 +16,11 @@ pub struct Checkup {
     pub stages: Vec<StageResult>,
     /// In their stable order.
     pub findings: Vec<Finding>,
-    found_by: HashMap<Spot, Stage>,
+    found_by: HashMap<FindingKey, Stage>,
 }
 
 /// A finding's code, file and line.
-type Spot = (&'static str, Option<PathBuf>, Option<usize>);
+type FindingKey = (&'static str, Option<PathBuf>, Option<usize>);
 
 #[derive(Clone, Copy, Serialize)]
 pub struct StageResult {
@@ -67,7 +67,7 @@ impl Checkup {
 
     /// The first stage that came across `finding`, if any did.
     pub fn stage_of(&self, finding: &Finding) -> Option<Stage> {
-        self.found_by.get(&spot(finding)).copied()
+        self.found_by.get(&key_of(finding)).copied()
     }
 
     pub(super) fn gather(
@@ -82,12 +82,12 @@ impl Checkup {
         let mut found_by = HashMap::new();
         for (stage, outcome) in outcomes {
             for finding in &outcome.findings {
-                found_by.entry(spot(finding)).or_insert(stage);
+                found_by.entry(key_of(finding)).or_insert(stage);
             }
             findings.extend(outcome.findings);
         }
-        drop_echoes(&mut findings);
-        drop_skill_echoes(&mut findings);
+        dedup_settings_faults(&mut findings);
+        dedup_skill_faults(&mut findings);
         Finding::sort(&mut findings);
         Self { stages, findings, found_by }
     }
@@ -114,41 +114,43 @@ impl Inventory {
     }
 }
 
-fn spot(finding: &Finding) -> Spot {
+fn key_of(finding: &Finding) -> FindingKey {
     (finding.code.id, finding.path.clone(), finding.line)
 }
 
 /// Hooks, servers and plugins are read from one settings file. Keeps one finding for a fault in it.
-pub(super) fn drop_echoes(findings: &mut Vec<Finding>) {
+pub(super) fn dedup_settings_faults(findings: &mut Vec<Finding>) {
     let fault = |it: &Finding| (it.path.clone(), it.line, it.message.clone());
     let malformed = findings.iter().filter(|it| it.code == codes::hook::MALFORMED_SETTINGS);
-    let told: HashSet<_> = malformed.map(fault).collect();
-    let echoes = [codes::config::LOAD_FAILED, codes::plugin::STATE_READ_FAILED];
-    findings.retain(|it| !(echoes.contains(&it.code) && told.contains(&fault(it))));
+    let reported: HashSet<_> = malformed.map(fault).collect();
+    let duplicates = [codes::config::LOAD_FAILED, codes::plugin::STATE_READ_FAILED];
+    findings.retain(|it| !(duplicates.contains(&it.code) && reported.contains(&fault(it))));
 }
 
 /// A subagent may be a skill too. Where both stages have seen a fault, the agent's finding stays.
-fn drop_skill_echoes(findings: &mut Vec<Finding>) {
+fn dedup_skill_faults(findings: &mut Vec<Finding>) {
     use codes::{header, skill};
     let is_of_skill = |it: &Finding| it.code.subsystem == skill::SHADOWED.subsystem;
     let skills: HashSet<_> =
         findings.iter().filter(|it| is_of_skill(it)).map(|it| &it.path).collect();
     let of_agents = findings.iter().filter(|it| it.agent().is_some() && skills.contains(&it.path));
     let of_agents: Vec<_> = of_agents.cloned().collect();
-    let repeats = |echo: &Finding, told: &Finding| {
-        if echo.code == skill::SHADOWED {
-            told.code == header::SHADOWED
-        } else if echo.code == skill::MISSING_DESCRIPTION {
+    let repeats = |duplicate: &Finding, reported: &Finding| {
+        if duplicate.code == skill::SHADOWED {
+            reported.code == header::SHADOWED
+        } else if duplicate.code == skill::MISSING_DESCRIPTION {
             // A header that does not parse is the cause of both.
-            told.is_error() && told.line == echo.line
+            reported.is_error() && reported.line == duplicate.line
         } else {
             // Both start with the entry, and an agent's finding may show a pattern after it.
             let entry = |it: &Finding| it.message.split(['`', '(']).nth(1).map(str::to_owned);
-            echo.code.id.starts_with("skill.tool_reference") && entry(echo) == entry(told)
+            duplicate.code.id.starts_with("skill.tool_reference")
+                && entry(duplicate) == entry(reported)
         }
     };
     findings.retain(|it| {
-        !is_of_skill(it) || !of_agents.iter().any(|told| told.path == it.path && repeats(it, told))
+        !is_of_skill(it)
+            || !of_agents.iter().any(|reported| reported.path == it.path && repeats(it, reported))
     });
 }
 

@@ -65,9 +65,9 @@ fn missing_file(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
     let finding = if agent.baseline.own().is_some() {
         Finding::new(codes::intent::FILE_MISSING, message).with_severity(Severity::Warning)
     } else {
-        let strays = fleet.agents.iter().rev().take_while(|other| other.assignment.is_none());
+        let unassigned = fleet.agents.iter().rev().take_while(|other| other.assignment.is_none());
         // Bounded, so that the time stays linear when every file is missing.
-        let strays = strays.take(500).map(|other| &*other.id);
+        let unassigned = unassigned.take(500).map(|other| &*other.id);
         let finding = Finding::new(codes::intent::FILE_NOT_FOUND, message);
         match (&agent.path, &context.agents_dir) {
             (None, None) if is_in_plugin => {
@@ -78,7 +78,7 @@ fn missing_file(fleet: &Fleet, agent: &Agent) -> Option<Finding> {
             }
             _ => finding,
         }
-        .suggesting(id, strays)
+        .suggesting(id, unassigned)
     };
     Some(
         match &agent.assignment {

@@ -90,13 +90,13 @@ pub fn before_write(context: &Context, write: Write<'_>) -> Verdict {
     let mut elsewhere: Vec<_> = elsewhere.map(Finding::demoted).collect();
     let Checkup { stages, findings, .. } =
         Checkup::gather([write.findings, lints].concat(), outcomes);
-    let is_told = |other: &Finding| {
+    let is_reported = |other: &Finding| {
         findings
             .iter()
             .any(|it| (it.code, &it.path, it.line) == (other.code, &other.path, other.line))
     };
-    elsewhere.retain(|finding| !is_told(finding));
-    super::checkup::drop_echoes(&mut elsewhere);
+    elsewhere.retain(|finding| !is_reported(finding));
+    super::checkup::dedup_settings_faults(&mut elsewhere);
     Finding::sort(&mut elsewhere);
     let stages = stages.into_iter().map(|it| (it.stage, it.state)).collect();
     Finding::sort(&mut blockers);

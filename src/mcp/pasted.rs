@@ -17,7 +17,7 @@ pub fn leaves(text: &str, known_servers: &[&str]) -> LeafSet {
     let judged: Vec<_> = text
         .split(|c| SEPARATORS.contains(c))
         .flat_map(candidates)
-        .map(|(leaf, place)| (leaf, judge(leaf, place)))
+        .map(|(leaf, position)| (leaf, judge(leaf, position)))
         .collect();
     let sure = judged.iter().filter(|(_, verdict)| *verdict == Verdict::Tool);
     let servers = sure.map(|(leaf, _)| leaf.server).chain(known_servers.iter().copied());
@@ -40,7 +40,7 @@ pub fn runtime_names<'a>(text: &'a str, known_servers: &[&str]) -> Vec<&'a str> 
             let name = unadorned(word);
             let name = name.strip_prefix("functions.").unwrap_or(name);
             // Prose has hyphens too: "a github-hosted runner".
-            let is_tool = |tool| is_identifier(tool) || place_of(&words, at) == Place::Listed;
+            let is_tool = |tool| is_identifier(tool) || position_of(&words, at) == Position::Listed;
             let is_runtime_name = name.strip_prefix("mcp_").is_some_and(|rest| rest.contains('_'))
                 || prefixes.iter().filter_map(|prefix| name.strip_prefix(prefix)).any(is_tool);
             let is_plain = name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
@@ -75,7 +75,7 @@ const MEDIA_TYPES: &str = "application audio font image message multipart text v
 const TOP_DOMAINS: &str = "ai app co com de dev edu gov io me net org uk";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Position {
     /// Quoted, marked with `#`, or an item of a list or table.
     Listed,
     Sentence,
@@ -89,20 +89,20 @@ enum Verdict {
 }
 
 /// Whatever is spelled like a leaf in a stretch of text between separators.
-fn candidates(cell: &str) -> Vec<(ServerTool<'_>, Place)> {
+fn candidates(cell: &str) -> Vec<(ServerTool<'_>, Position)> {
     let words: Vec<&str> = cell.split_whitespace().collect();
     let leaves = words.iter().enumerate().filter_map(|(at, word)| Some((at, leaf_in(word)?)));
-    leaves.map(|(at, leaf)| (leaf, place_of(&words, at))).collect()
+    leaves.map(|(at, leaf)| (leaf, position_of(&words, at))).collect()
 }
 
-fn place_of(words: &[&str], at: usize) -> Place {
+fn position_of(words: &[&str], at: usize) -> Position {
     let is_prose =
         |word: &&str| word.starts_with(char::is_alphabetic) && !word.contains(['/', ':']);
     let follows_prose = words[..at].last().is_some_and(is_prose);
     let opens_prose = !words[at].ends_with(':')
         && words.get(at + 1).is_some_and(|w| is_prose(w) && w.starts_with(char::is_lowercase));
     let is_marked = words[at].starts_with('#');
-    if !is_marked && (follows_prose || opens_prose) { Place::Sentence } else { Place::Listed }
+    if !is_marked && (follows_prose || opens_prose) { Position::Sentence } else { Position::Listed }
 }
 
 /// `word` without markers, emphasis and closing punctuation.
@@ -122,14 +122,14 @@ fn leaf_in(word: &str) -> Option<ServerTool<'_>> {
     ServerTool::parse(word).filter(|_| word.split('/').all(is_name))
 }
 
-fn judge(leaf: ServerTool, place: Place) -> Verdict {
+fn judge(leaf: ServerTool, position: Position) -> Verdict {
     let ServerTool { server, tool } = leaf;
     let is_idiom = server != tool
         && ALTERNATIVES.iter().any(|family| is_among(server, family) && is_among(tool, family));
     let is_file = tool.rsplit_once('.').is_some_and(|(_, end)| is_among(end, EXTENSIONS));
     let is_numeric = [server, tool].iter().any(|part| !part.contains(char::is_alphabetic));
-    let is_item = place == Place::Listed && (!server.contains('/') || tool.contains('-'));
-    if is_idiom || is_numeric || (is_file && place == Place::Sentence) {
+    let is_item = position == Position::Listed && (!server.contains('/') || tool.contains('-'));
+    if is_idiom || is_numeric || (is_file && position == Position::Sentence) {
         Verdict::Other
     } else if is_file || resembles_something_else(leaf) {
         Verdict::Doubtful

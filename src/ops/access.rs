@@ -112,7 +112,7 @@ fn tools(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> Vec<OfferedTool> 
     }
     // For servers without a roster, the entries of the list stand in for the tools.
     let named: Vec<Leaf> = fleet.named(agent, access).into_iter().map(|held| held.tool).collect();
-    let is_told = |tool: &Tool<'_>| match tool {
+    let is_covered = |tool: &Tool<'_>| match tool {
         Tool::Builtin(_) => true,
         Tool::Served(server, name) => {
             server.works()
@@ -120,11 +120,13 @@ fn tools(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> Vec<OfferedTool> 
         }
         Tool::Other(_) => false,
     };
-    let untold = named
+    let listed = named
         .iter()
         .flat_map(|leaf| access.tools(leaf).into_iter().map(move |tool| (tool, Some(leaf))));
-    let all =
-        tools.into_iter().map(|tool| (tool, None)).chain(untold.filter(|(tool, _)| !is_told(tool)));
+    let all = tools
+        .into_iter()
+        .map(|tool| (tool, None))
+        .chain(listed.filter(|(tool, _)| !is_covered(tool)));
 
     let mut by_name: BTreeMap<String, OfferedTool> = BTreeMap::new();
     for (tool, leaf) in all {

@@ -17,9 +17,9 @@ pub fn hand_edits(page: &mut Page, receipt: &Receipt) {
 }
 
 /// Prints `summary` as a sentence, with the commit that records the change.
-pub fn done(page: &mut Page, receipt: &Receipt, deed: impl Display) {
+pub fn done(page: &mut Page, receipt: &Receipt, summary: impl Display) {
     let commit = receipt.commit.as_ref().map(|it| format!(" (commit {it})")).unwrap_or_default();
-    page.styled(GOOD, format_args!("{deed}{commit}.")).end();
+    page.styled(GOOD, format_args!("{summary}{commit}.")).end();
 }
 
 /// Prints the `undo` command. It names the commit, since a heal may come before the undo.

@@ -93,13 +93,13 @@ impl Guard {
 
 #[derive(Args)]
 pub struct GitFilter {
-    way: Way,
+    way: Direction,
     /// The file's path in the clone, which is the current folder
     name: String,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Way {
+enum Direction {
     Clean,
     Smudge,
 }
@@ -108,8 +108,8 @@ impl GitFilter {
     /// If it fails, git goes on with the file as it is.
     pub fn run(self, terminal: &Terminal) -> Exit {
         let filter = match self.way {
-            Way::Clean => git_filter::clean,
-            Way::Smudge => git_filter::smudge,
+            Direction::Clean => git_filter::clean,
+            Direction::Smudge => git_filter::smudge,
         };
         let (mut file, mut out) = (Vec::new(), io::stdout().lock());
         let done = io::stdin().read_to_end(&mut file).and_then(|_| {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::servers::{PROBING, Probing, Settled, Settling};
+use super::servers::{ChoiceFlags, PROBE_FLAGS, ProbeFlags, ReviewedChange};
 use crate::cli::terminal::Terminal;
 use crate::fleet::{Command, Context};
 use crate::model::Failure;
@@ -21,15 +21,15 @@ pub struct Onboard {
     #[arg(long, conflicts_with_all = ["server", "roster"])]
     all: bool,
     /// Take the tools from a saved `tools/list` result or from pasted names, and start nothing
-    #[arg(long, value_name = "FILE", conflicts_with_all = PROBING)]
+    #[arg(long, value_name = "FILE", conflicts_with_all = PROBE_FLAGS)]
     roster: Option<PathBuf>,
     /// Take the tools that VS Code has listed before, and start nothing
-    #[arg(long, conflicts_with = "roster", conflicts_with_all = PROBING)]
+    #[arg(long, conflicts_with = "roster", conflicts_with_all = PROBE_FLAGS)]
     cached: bool,
     #[command(flatten)]
-    settling: Settling,
+    settling: ChoiceFlags,
     #[command(flatten)]
-    probing: Probing,
+    probing: ProbeFlags,
 }
 
 impl Onboard {
@@ -48,7 +48,7 @@ impl Onboard {
                 is_for_all: self.all,
             },
         };
-        let Settled { change, was_reviewed } = self.settling.run(terminal, &mut request)?;
+        let ReviewedChange { change, was_reviewed } = self.settling.run(terminal, &mut request)?;
         let table = if was_reviewed { Table::Choices } else { Table::Whole };
         Ok(terminal.show(&Onboarded { change, choices: &request.choices, table }))
     }

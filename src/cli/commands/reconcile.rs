@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::servers::{Probing, Settling};
+use super::servers::{ChoiceFlags, ProbeFlags};
 use crate::cli::busy;
 use crate::cli::terminal::Terminal;
 use crate::fleet::Command;
@@ -36,9 +36,9 @@ pub struct Reconcile {
     #[arg(long, group = "source")]
     cached: bool,
     #[command(flatten)]
-    settling: Settling,
+    settling: ChoiceFlags,
     #[command(flatten)]
-    probing: Probing,
+    probing: ProbeFlags,
 }
 
 fn roster(text: &str) -> Result<(String, PathBuf), &'static str> {
@@ -63,8 +63,8 @@ impl Reconcile {
             consent: self.settling.consent(),
             commands: Commands { flags, servers: self.servers.clone(), is_for_all: false },
         };
-        let settled = self.settling.run(terminal, &mut request)?;
-        Ok(terminal.show(&Reconciled(settled.change)))
+        let reviewed = self.settling.run(terminal, &mut request)?;
+        Ok(terminal.show(&Reconciled(reviewed.change)))
     }
 
     /// Lists the tools. Also returns the command that would list them from the same source.

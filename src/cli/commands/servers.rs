@@ -19,14 +19,14 @@ use crate::ops::servers::{
 use crate::plan::Actor;
 
 /// Long enough for `npx` to fetch a package first.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// The ids of the flags of [`Probing`] that can stand alone.
-pub const PROBING: [&str; 4] = ["host", "timeout", "login", "headers"];
+/// The ids of the flags of [`ProbeFlags`] that can stand alone.
+pub const PROBE_FLAGS: [&str; 4] = ["host", "timeout", "login", "headers"];
 
 /// How servers are asked for their tools.
 #[derive(Args)]
-pub struct Probing {
+pub struct ProbeFlags {
     /// Whose definition to use, where hosts define a server differently
     #[arg(long, value_parser = PossibleValuesParser::new(hosts::names()))]
     host: Option<String>,
@@ -36,7 +36,7 @@ pub struct Probing {
     credentials: CredentialFlags,
 }
 
-impl Probing {
+impl ProbeFlags {
     pub fn is_given(&self) -> bool {
         self.host.is_some() || self.timeout.is_given() || self.credentials.are_given()
     }
@@ -44,7 +44,7 @@ impl Probing {
     /// Probes the servers. The stages then use these rosters, and start nothing themselves.
     pub fn list(&self, context: &Context, wanted: Wanted<'_>) -> Result<Evidence, Failure> {
         let named = if let Wanted::Named(names) = wanted { names } else { &[] };
-        let prober = self.timeout.prober(PATIENCE, self.credentials.read(&context.machine, named)?);
+        let prober = self.timeout.prober(TIMEOUT, self.credentials.read(&context.machine, named)?);
         Evidence::live(context, &prober, wanted, self.host.as_deref().and_then(hosts::by_name))
     }
 
@@ -56,7 +56,7 @@ impl Probing {
 
 /// What is done with the tools.
 #[derive(Args)]
-pub struct Settling {
+pub struct ChoiceFlags {
     /// Put a tool in read, write_safe, write, delete or none; agents that hold that group gain it
     #[arg(long = "tier", value_name = "TOOL=TIER")]
     tiers: Vec<String>,
@@ -74,12 +74,12 @@ pub struct Settling {
 }
 
 /// A change, and whether the user has seen it in the review.
-pub struct Settled {
+pub struct ReviewedChange {
     pub change: Change<Reconciliation>,
     pub was_reviewed: bool,
 }
 
-impl Settling {
+impl ChoiceFlags {
     pub fn choices(&self) -> Result<Choices<String>, Failure> {
         Choices::parse(&self.tiers, &self.follows, &self.drops)
     }
@@ -92,7 +92,7 @@ impl Settling {
         &self,
         terminal: &mut Terminal,
         request: &mut Request<'_>,
-    ) -> Result<Settled, Failure> {
+    ) -> Result<ReviewedChange, Failure> {
         terminal.diff = self.consent.diff;
         let (context, mode) = (&terminal.context, self.consent.mode());
         let plan = |request: &Request<'_>| servers::plan(context, Actor::Person, mode, request);
@@ -108,6 +108,6 @@ impl Settling {
             Some(reviewed) => review::expect_as_reviewed(reviewed, plan(request)?),
             None => plan(request),
         })?;
-        Ok(Settled { change, was_reviewed: reviewed.is_some() })
+        Ok(ReviewedChange { change, was_reviewed: reviewed.is_some() })
     }
 }

@@ -41,7 +41,7 @@ impl<'a> Judge<'a> {
             Meaning::McpTool { server, .. } | Meaning::Server(server) => {
                 self.server(speller, id, server)
             }
-            Meaning::Bare => Some(self.stranger(speller, id, true)),
+            Meaning::Bare => Some(self.unknown_name(speller, id, true)),
             Meaning::Nothing(void) => self.void(speller, id, void),
         }
     }
@@ -84,7 +84,7 @@ impl<'a> Judge<'a> {
                 let set = id.strip_suffix("/*").filter(|set| gives_tools(speller, set));
                 IdProblem::new(tools::WILDCARD).meaning(set.map(ToolId::from).as_slice())
             }
-            Void::Unknown => self.stranger(speller, id, false),
+            Void::Unknown => self.unknown_name(speller, id, false),
         })
     }
 
@@ -114,7 +114,7 @@ impl<'a> Judge<'a> {
 
     /// Judges a name that the host does not know. With `searches_servers`, the host also looks for
     /// it among the tools of servers.
-    fn stranger(&self, speller: Speller<'_>, id: &str, searches_servers: bool) -> IdProblem {
+    fn unknown_name(&self, speller: Speller<'_>, id: &str, searches_servers: bool) -> IdProblem {
         if self.fleet.store.groups().get(id).is_some() || self.toolsets().contains(id) {
             return self.toolset(id);
         }

@@ -55,7 +55,7 @@ fn in_file(
 ) -> Vec<Finding> {
     let mut problems = Vec::new();
     if linted.listed().into_iter().flatten().any(|id| known.contains_key(id.as_str())) {
-        let setting = Setting::of(linted);
+        let file = FileContext::of(linted);
         let mut absent = HashSet::default();
         let judged = linted.header.ids().into_iter().filter_map(|id| {
             let problem = known.get(&*id)?;
@@ -67,7 +67,7 @@ fn in_file(
             if server.is_some_and(|server| !absent.insert(server)) {
                 return None;
             }
-            let problem = setting.weigh(&id, problem)?;
+            let problem = file.weigh(&id, problem)?;
             Some((id, problem))
         });
         problems.extend(judged);
@@ -91,7 +91,7 @@ fn in_file(
 }
 
 /// The other parts of a file that make a problem with an id milder, or void.
-struct Setting<'a> {
+struct FileContext<'a> {
     linted: &'a LintedFile<'a>,
     coverage: Coverage<'a>,
     /// The servers that its header defines.
@@ -100,7 +100,7 @@ struct Setting<'a> {
     is_for_guests: bool,
 }
 
-impl<'a> Setting<'a> {
+impl<'a> FileContext<'a> {
     fn of(linted: &'a LintedFile<'a>) -> Self {
         let header = &linted.header;
         let own = linted.readers().flat_map(|reader| Servers::of_agent(reader.host, header));
@@ -123,21 +123,21 @@ impl<'a> Setting<'a> {
         if agent.path.as_deref().and_then(|path| agent.host.co_owner(path)).is_some() {
             return Some(IdProblem::new(problem.code).harmless());
         }
-        let is_stranger =
+        let is_unknown =
             [tools::SERVER_ABSENT, tools::UNKNOWN, tools::BARE_TOOL].contains(&problem.code);
-        if is_stranger && let Some(leaf) = self.own_leaf_called(id) {
+        if is_unknown && let Some(leaf) = self.own_leaf_called(id) {
             let bare = IdProblem::new(tools::BARE_TOOL).meaning(std::slice::from_ref(leaf));
             let works = self.linted.speller.meaning(id) == Meaning::Bare;
             return Some(if works { bare.harmless() } else { bare });
         }
         let is_listed = |id: &ToolId| self.linted.listed().is_some_and(|list| list.contains(id));
-        let is_spare = [tools::REMOVED, tools::FOREIGN].contains(&problem.code)
+        let is_redundant = [tools::REMOVED, tools::FOREIGN].contains(&problem.code)
             && !problem.instead.is_empty()
             && problem
                 .instead
                 .iter()
                 .all(|id| is_listed(id) || self.coverage.allows(&id.verbatim()));
-        Some(if is_spare { problem.clone().harmless() } else { problem.clone() })
+        Some(if is_redundant { problem.clone().harmless() } else { problem.clone() })
     }
 
     /// The listed MCP tool whose bare name is `name`.

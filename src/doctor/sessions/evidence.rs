@@ -15,7 +15,7 @@ use crate::sessions::{Calls, Digest, Extent, ServerStatus};
 pub struct Evidence<'a> {
     pub(super) fleet: &'a Fleet,
     /// Newest first.
-    pub(super) witnesses: Vec<Witness<'a>>,
+    pub(super) sessions: Vec<Session<'a>>,
     leaves: Mutex<HashMap<CalledName<'a>, Vec<Leaf>>>,
 }
 
@@ -23,7 +23,7 @@ pub struct Evidence<'a> {
 type CalledName<'a> = (Option<&'a str>, String);
 
 /// One log, and the agents that its agent names resolve to.
-pub(super) struct Witness<'a> {
+pub(super) struct Session<'a> {
     pub digest: Digest,
     agents: HashMap<String, &'a Agent>,
 }
@@ -73,7 +73,7 @@ impl<'a> Evidence<'a> {
     /// `digests` come newest first.
     pub fn of(context: &Context, fleet: &'a Fleet, digests: Vec<Digest>) -> Self {
         let mut names = HashMap::new();
-        let witness = |digest: Digest| {
+        let session = |digest: Digest| {
             let mut agents = HashMap::new();
             if let Some(host) =
                 hosts::logs::host_of(digest.format).filter(|_| !digest.agents.is_empty())
@@ -85,27 +85,27 @@ impl<'a> Evidence<'a> {
                     Some((name.clone(), names.agent(name, digest.cwd.as_deref())?))
                 }));
             }
-            Witness { digest, agents }
+            Session { digest, agents }
         };
         Self {
             fleet,
-            witnesses: digests.into_iter().map(witness).collect(),
+            sessions: digests.into_iter().map(session).collect(),
             leaves: Mutex::default(),
         }
     }
 
     pub fn logs(&self) -> usize {
-        self.witnesses.len()
+        self.sessions.len()
     }
 
     /// The calls that this very agent made, newest log first.
     pub fn usage(&self, agent: &Agent) -> Vec<Used<'_>> {
         let is_meant = |other: &Agent| ptr::eq(other, agent);
-        let logs = self.witnesses.iter().filter(|it| it.saw(agent));
-        let calls = logs.flat_map(|witness| {
-            let own = witness.digest.calls.iter();
-            own.filter(move |calls| witness.caller(calls).is_some_and(is_meant)).map(move |calls| {
-                Used { leaves: self.leaves(witness, calls), calls, log: &witness.digest.path }
+        let logs = self.sessions.iter().filter(|it| it.saw(agent));
+        let calls = logs.flat_map(|session| {
+            let own = session.digest.calls.iter();
+            own.filter(move |calls| session.caller(calls).is_some_and(is_meant)).map(move |calls| {
+                Used { leaves: self.leaves(session, calls), calls, log: &session.digest.path }
             })
         });
         calls.collect()
@@ -115,13 +115,13 @@ impl<'a> Evidence<'a> {
     pub fn sightings(&self, leaf: &Leaf) -> Vec<Sighting<'a>> {
         let mut sightings = Vec::new();
         let is_it = |leaves: Vec<Leaf>| matches!(&leaves[..], [only] if only == leaf);
-        for witness @ Witness { digest, .. } in &self.witnesses {
+        for session @ Session { digest, .. } in &self.sessions {
             let mut add = |seen, agent, line| {
                 let (host, log) = (hosts::logs::host_of(digest.format), digest.path.clone());
                 sightings.push(Sighting { seen, agent, host, log, line });
             };
-            for calls in digest.calls.iter().filter(|calls| is_it(self.leaves(witness, calls))) {
-                let (agent, line) = (witness.caller(calls), calls.line);
+            for calls in digest.calls.iter().filter(|calls| is_it(self.leaves(session, calls))) {
+                let (agent, line) = (session.caller(calls), calls.line);
                 if calls.count > calls.failed {
                     add(Seen::Called, agent, line);
                 }
@@ -132,7 +132,7 @@ impl<'a> Evidence<'a> {
             if digest.offered.iter().any(|name| is_it(self.named(None, name))) {
                 add(Seen::Offered, None, None);
             }
-            if let Some(status) = witness.server_of(leaf) {
+            if let Some(status) = session.server_of(leaf) {
                 add(Seen::Server(status), None, None);
             }
         }
@@ -140,11 +140,11 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn into_digests(self) -> Vec<Digest> {
-        self.witnesses.into_iter().map(|witness| witness.digest).collect()
+        self.sessions.into_iter().map(|session| session.digest).collect()
     }
 
-    pub(super) fn leaves(&self, witness: &Witness<'a>, calls: &Calls) -> Vec<Leaf> {
-        self.leaves_for(witness.caller(calls), calls)
+    pub(super) fn leaves(&self, session: &Session<'a>, calls: &Calls) -> Vec<Leaf> {
+        self.leaves_for(session.caller(calls), calls)
     }
 
     pub(super) fn leaves_for(&self, agent: Option<&'a Agent>, calls: &Calls) -> Vec<Leaf> {
@@ -161,7 +161,7 @@ impl<'a> Evidence<'a> {
     }
 }
 
-impl<'a> Witness<'a> {
+impl<'a> Session<'a> {
     pub fn saw(&self, agent: &Agent) -> bool {
         self.agents.values().any(|other| ptr::eq(*other, agent))
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::evidence::{Evidence, Witness};
+use super::evidence::{Evidence, Session};
 use crate::fleet::{Agent, Context};
 use crate::hosts::access::{Effect, Permit};
 use crate::hosts::logs;
@@ -14,10 +14,10 @@ impl<'a> Evidence<'a> {
     /// What is wrong with each log, and what was refused in it.
     pub fn findings(&self, context: &Context) -> Vec<Finding> {
         let mut findings = Vec::new();
-        for witness @ Witness { digest, .. } in &self.witnesses {
+        for session @ Session { digest, .. } in &self.sessions {
             findings.extend(digest.findings.iter().cloned().map(Finding::demoted));
             let refused = digest.calls.iter().filter(|calls| calls.unavailable > 0);
-            findings.extend(refused.map(|calls| self.refusal(context, witness, calls)));
+            findings.extend(refused.map(|calls| self.refusal(context, session, calls)));
             findings.extend(summed(digest, TOOL_DENIED, "were denied", |calls| calls.denied));
             findings.extend(summed(digest, TOOL_FAILED, "failed", |calls| {
                 calls.failed.saturating_sub(calls.unavailable + calls.denied)
@@ -27,8 +27,8 @@ impl<'a> Evidence<'a> {
         findings
     }
 
-    fn refusal(&self, context: &Context, witness: &Witness<'a>, calls: &Calls) -> Finding {
-        let (agent, leaves) = (witness.caller(calls), self.leaves(witness, calls));
+    fn refusal(&self, context: &Context, session: &Session<'a>, calls: &Calls) -> Finding {
+        let (agent, leaves) = (session.caller(calls), self.leaves(session, calls));
         let name = agent.map(|agent| &*agent.id).or(calls.agent.as_deref());
         let tool = match &leaves[..] {
             [leaf] if leaf.as_str() != calls.tool => format!("`{}` ({leaf})", calls.tool),
@@ -41,16 +41,16 @@ impl<'a> Evidence<'a> {
         );
         let finding = Finding::new(TOOL_UNAVAILABLE, message)
             .named(name.unwrap_or(&calls.tool))
-            .in_file(&witness.digest.path);
+            .in_file(&session.digest.path);
         let finding = Finding { line: calls.line, ..finding };
-        if logs::host_of(witness.digest.format).is_none() {
+        if logs::host_of(session.digest.format).is_none() {
             return finding.with_remedy(
                 "if it should have the tool, check the `toolFilter` of the subagent, and that the \
                  row which provides the tool is on",
             );
         }
         match &leaves[..] {
-            [leaf] => self.advise(context, witness, agent, leaf, finding),
+            [leaf] => self.advise(context, session, agent, leaf, finding),
             [] => finding.with_remedy(
                 "no known tool has this name: the model may have made it up, or its server is not \
                  configured here",
@@ -66,12 +66,12 @@ impl<'a> Evidence<'a> {
     fn advise(
         &self,
         context: &Context,
-        witness: &Witness<'_>,
+        session: &Session<'_>,
         agent: Option<&Agent>,
         leaf: &Leaf,
         finding: Finding,
     ) -> Finding {
-        let outage = witness.server_of(leaf).and_then(outage).zip(ServerTool::parse(leaf));
+        let outage = session.server_of(leaf).and_then(outage).zip(ServerTool::parse(leaf));
         let outage = outage.map(|(state, ServerTool { server, .. })| {
             let probe = context.verb("doctor").flag("--live");
             format!("the server `{server}` {state} in that session; `{probe}` tries it now")
@@ -102,7 +102,7 @@ impl<'a> Evidence<'a> {
             finding.with_remedy(format!("its file does not give the tool; see `{why}`"))
         } else if let Some(outage) = outage {
             finding.with_remedy(format!("its file gives the tool, but {outage}"))
-        } else if agent.path.as_ref().is_some_and(|file| is_newer(file, &witness.digest.path)) {
+        } else if agent.path.as_ref().is_some_and(|file| is_newer(file, &session.digest.path)) {
             let remedy = "its file has changed since and gives the tool now; start a new session";
             finding.with_severity(Severity::Info).with_remedy(remedy)
         } else {
@@ -118,12 +118,12 @@ impl<'a> Evidence<'a> {
 fn summed(
     digest: &Digest,
     code: &'static Code,
-    fate: &str,
+    outcome: &str,
     count: impl Fn(&Calls) -> u64,
 ) -> Option<Finding> {
     let affected: Vec<&Calls> = digest.calls.iter().filter(|calls| count(calls) > 0).collect();
     let tools = affected.iter().map(|calls| format!("`{}` ({})", calls.tool, count(calls)));
-    let finding = Finding::new(code, format!("calls {fate}: {}", words::some_of(tools, 8)));
+    let finding = Finding::new(code, format!("calls {outcome}: {}", words::some_of(tools, 8)));
     Some(Finding { line: affected.first()?.line, ..finding.in_file(&digest.path) })
 }
 

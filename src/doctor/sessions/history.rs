@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ptr;
 
 use super::Evidence;
-use super::evidence::Witness;
+use super::evidence::Session;
 use super::names::names;
 use crate::fleet::{Agent, Held};
 use crate::hosts::Host;
@@ -28,8 +28,8 @@ pub struct History<'a> {
 impl<'a> Evidence<'a> {
     /// `None` unless some log shows the calls of this very agent.
     pub fn history(&self, agent: &'a Agent) -> Option<History<'a>> {
-        let telling = self.witnesses.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
-        let hosts: Vec<_> = telling.filter_map(|it| logs::host_of(it.digest.format)).collect();
+        let complete = self.sessions.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
+        let hosts: Vec<_> = complete.filter_map(|it| logs::host_of(it.digest.format)).collect();
         if hosts.is_empty() {
             return None;
         }
@@ -43,8 +43,8 @@ impl<'a> Evidence<'a> {
             shows_builtins: hosts.iter().all(is_own),
             speller: agent.speller(),
         };
-        for witness in &self.witnesses {
-            for calls in witness.possible_calls_of(agent) {
+        for session in &self.sessions {
+            for calls in session.possible_calls_of(agent) {
                 let leaves = self.leaves_for(Some(agent), calls);
                 if leaves.is_empty() && calls.count > calls.unavailable {
                     history.shows_builtins &= calls.tool.starts_with("mcp_");
@@ -90,7 +90,7 @@ impl History<'_> {
     }
 }
 
-impl Witness<'_> {
+impl Session<'_> {
     fn shows_calls_of(&self, agent: &Agent) -> bool {
         let is_own = |calls| self.caller(calls).is_some_and(|caller| ptr::eq(caller, agent));
         self.saw(agent) && self.digest.calls.iter().any(is_own)

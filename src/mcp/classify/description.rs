@@ -56,7 +56,7 @@ impl Description {
         let plain = ASIDE.replace_all(&plain, " ").replace("read-only", "");
         let plain = ADVICE.replace_all(&plain, "");
         let sentences: Vec<_> =
-            SENTENCE_END.split(&plain).map(telling_words).filter(|it| is_telling(it)).collect();
+            SENTENCE_END.split(&plain).map(content_words).filter(|it| is_informative(it)).collect();
         // A notice may go on for a sentence.
         let skips = after_notice.is_some()
             && sentences.first().is_some_and(|it| !opens_with_a_verb(it))
@@ -194,7 +194,7 @@ fn after_notice(text: &str) -> Option<&str> {
     text.get(notice.get(0)?.end()..)
 }
 
-fn is_telling(sentence: &[String]) -> bool {
+fn is_informative(sentence: &[String]) -> bool {
     sentence.first().is_some_and(|word| word != "requires")
 }
 
@@ -215,7 +215,7 @@ fn effect(sentence: &[String]) -> Option<Verb> {
     Verb::inflected(word).filter(|verb| WORDS.effects.has(verb.word))
 }
 
-fn telling_words(sentence: &str) -> Vec<String> {
+fn content_words(sentence: &str) -> Vec<String> {
     let parts = sentence.split([',', '/']).map(words::of_prose);
     let words = parts.collect::<Vec<_>>().join(&",".to_owned());
     words.into_iter().skip_while(|word| word == "," || WORDS.fillers.has(word)).collect()

@@ -58,7 +58,7 @@ impl<'a> Text<'a> {
         let mut name = self.name.signal();
         let mut description = self.description.signal();
         if let Some(verb) = self.description.verb() {
-            if self.is_in_passing(verb) {
+            if self.has_other_meaning(verb) {
                 description = None;
             } else if self.name.only_checks(verb) {
                 name = Some(Signal::of(verb, "name"));
@@ -78,7 +78,7 @@ impl<'a> Text<'a> {
     }
 
     /// Whether the name shows that the description's verb does not have its usual meaning.
-    fn is_in_passing(&self, verb: Verb) -> bool {
+    fn has_other_meaning(&self, verb: Verb) -> bool {
         let opens_with_set = self.description.opening.first().is_some_and(|word| word == "set");
         if WORDS.unsetting.has(verb.word) {
             // "Set or clear the due date".

@@ -8,7 +8,7 @@ use super::interrupt::Interrupts;
 use super::process::Process;
 use crate::hosts::servers::{Headers, Program};
 
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_OUTPUT: u64 = 1 << 20;
 
 /// Runs the helper. An error never quotes its output, which may be a secret.
@@ -22,7 +22,7 @@ pub async fn headers(program: &Program, interrupts: &Interrupts) -> Result<Heade
     let output = tokio::select! {
         output = run => output,
         () = interrupts.arrival() => Err("it was interrupted"),
-        () = tokio::time::sleep(PATIENCE) => Err("it timed out"),
+        () = tokio::time::sleep(TIMEOUT) => Err("it timed out"),
     };
     process.stop().await;
     serde_json::from_slice(&output?).map_err(|_| "it printed no JSON object of strings")

@@ -1,21 +1,21 @@
 //! Starts or contacts MCP servers and asks for their tools. No tool is ever called.
 
 mod attempt;
+mod client;
 mod events;
 mod failure;
 mod helper;
 mod http;
-mod identity;
 mod interrupt;
 mod listing;
 mod login;
+mod orphans;
 mod process;
 mod redirect;
 mod session;
 mod sse;
 mod stderr;
 mod stdio;
-mod strays;
 mod trace;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -30,7 +30,7 @@ use interrupt::Interrupts;
 pub use listing::Listing;
 pub use login::Login;
 use login::SignIn;
-use strays::Strays;
+use orphans::Orphans;
 
 use crate::hosts::servers::{Console, Headers, Launch, Prepared, Server};
 use crate::machine::Machine;
@@ -127,7 +127,7 @@ impl Prober {
         let started = Instant::now();
         let mut sign_in =
             SignIn { login, server: job.server, console: &*self.console, secrets: Vec::new() };
-        let token = apart(|| block_on(sign_in.token(url, refusal.challenge.as_deref())));
+        let token = on_own_thread(|| block_on(sign_in.token(url, refusal.challenge.as_deref())));
         job.prepared.hide(machine, sign_in.secrets);
         let failure = |cause: String| {
             ProbeFailure::of_sign_in(job.prepared.redactor.text(&cause), started.elapsed())
@@ -148,7 +148,7 @@ impl Prober {
         if jobs.is_empty() {
             return Vec::new();
         }
-        apart(|| self.run_side_by_side(machine, jobs)).unwrap_or_else(|error| {
+        on_own_thread(|| self.run_side_by_side(machine, jobs)).unwrap_or_else(|error| {
             let failure = ProbeFailure::unstarted(format!("cannot probe: {error}"));
             jobs.iter().map(|job| (job.server.clone(), Err(failure.clone()))).collect()
         })
@@ -161,7 +161,7 @@ impl Prober {
     ) -> io::Result<Vec<(Server, Probed)>> {
         // Dropped in reverse: orphans are killed before a deferred signal ends this process.
         let interrupts = &Interrupts::hold()?;
-        let _strays = Strays::adopt();
+        let _orphans = Orphans::adopt();
         let results = stream::iter(jobs)
             .take_while(|_| std::future::ready(!interrupts.is_pending()))
             .map(
@@ -195,7 +195,7 @@ impl Prober {
 }
 
 /// Does `work` on a thread of its own, since the caller's may belong to a pool or another runtime.
-fn apart<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+fn on_own_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let ended = thread::scope(|scope| scope.spawn(work).join());
     ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

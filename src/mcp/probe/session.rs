@@ -15,8 +15,8 @@ use rmcp::{Peer, RoleClient};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::client::ProbeClient;
 use super::failure::Fault;
-use super::identity::Identity;
 use super::trace::Trace;
 use super::{ProbeStage, http};
 
@@ -28,7 +28,7 @@ const MAX_LIST: usize = 16 << 20;
 const MAX_REQUESTS: usize = 100;
 const CLOSE_WAIT: Duration = Duration::from_millis(500);
 
-type Client = RunningService<RoleClient, Identity>;
+type Client = RunningService<RoleClient, ProbeClient>;
 
 /// A server that has listed all of its tools.
 pub struct Session {
@@ -52,7 +52,7 @@ where
     T: Transport<RoleClient> + 'static,
 {
     trace.reach(ProbeStage::Initialize);
-    let client = shake_hands(transport).await?;
+    let client = handshake(transport).await?;
     trace.reach(ProbeStage::ListTools);
     let info = client.peer_info();
     let has_tools_capability = info.as_ref().is_some_and(|info| info.capabilities.tools.is_some());
@@ -91,12 +91,13 @@ where
 }
 
 /// `initialize` comes first, since an older server may hang or exit on `server/discover`.
-async fn shake_hands<T>(transport: impl Fn() -> T) -> Result<Client, Fault>
+async fn handshake<T>(transport: impl Fn() -> T) -> Result<Client, Fault>
 where
     T: Transport<RoleClient> + 'static,
 {
     let start = |lifecycle| {
-        Identity::new().serve_with_lifecycle(Quiet { inner: transport(), requests: 0 }, lifecycle)
+        ProbeClient::new()
+            .serve_with_lifecycle(Filtered { inner: transport(), requests: 0 }, lifecycle)
     };
     let refusal = match start(ClientLifecycleMode::Initialize).await {
         Err(ClientInitializeError::JsonRpcError(error)) => error,
@@ -167,12 +168,12 @@ impl Pages {
 }
 
 /// Drops notifications and excess requests, since rmcp starts a task for every message.
-struct Quiet<T> {
+struct Filtered<T> {
     inner: T,
     requests: usize,
 }
 
-impl<T: Transport<RoleClient>> Transport<RoleClient> for Quiet<T> {
+impl<T: Transport<RoleClient>> Transport<RoleClient> for Filtered<T> {
     type Error = T::Error;
 
     fn send(

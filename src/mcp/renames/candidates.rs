@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::coverage::Coverage;
-use super::history::History;
+use super::growth::Growth;
 use super::profile::{self, Profile};
-use super::{Open, likeness, matches};
+use super::{Matching, likeness, matches};
 use crate::model::Roster;
 
 const MOST: usize = 3;
@@ -19,14 +19,17 @@ const OTHER_VERB: f64 = 0.6;
 /// plausible successor has no entry.
 pub fn candidates(old: &Roster, new: &Roster) -> BTreeMap<String, Vec<String>> {
     let (old, new) = profile::of_both(old, new);
-    let mut open = Open::between(&old, &new);
-    let gone: Vec<_> = open.gone().collect();
+    let mut matching = Matching::between(&old, &new);
+    let gone: Vec<_> = matching.gone().collect();
     let mut matched: HashMap<_, _> =
-        matches(&mut open).into_iter().map(|found| (found.from, found.to)).collect();
+        matches(&mut matching).into_iter().map(|found| (found.from, found.to)).collect();
     let mut all = BTreeMap::new();
     for from in gone {
-        let mut ranked: Vec<_> =
-            open.near(from).iter().map(|to| (plausibility(&open, from, to), to.name)).collect();
+        let mut ranked: Vec<_> = matching
+            .near(from)
+            .iter()
+            .map(|to| (plausibility(&matching, from, to), to.name))
+            .collect();
         ranked.retain(|(score, _)| *score >= PLAUSIBLE);
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut names = Vec::from_iter(matched.remove(from.name));
@@ -42,8 +45,8 @@ pub fn candidates(old: &Roster, new: &Roster) -> BTreeMap<String, Vec<String>> {
     all
 }
 
-fn plausibility(open: &Open, from: &Profile, to: &Profile) -> f64 {
+fn plausibility(matching: &Matching, from: &Profile, to: &Profile) -> f64 {
     let coverage = Coverage::of(from, to);
     let overlap = 0.7 * coverage.overlap() + 0.3 * likeness::score(from, to);
-    overlap * coverage.verb.max(OTHER_VERB) * History::of(open, from, to).weight()
+    overlap * coverage.verb.max(OTHER_VERB) * Growth::of(matching, from, to).weight()
 }

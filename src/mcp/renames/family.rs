@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::likeness::can_do_the_same;
 use super::profile::Profile;
 use super::words::{Key, Words};
-use super::{Match, Open};
+use super::{Match, Matching};
 
 /// How alike the tools of a family must be, on average and each, apart from the changed words.
 const FAMILY: f64 = 0.6;
@@ -19,7 +19,7 @@ const MARGIN: f64 = 0.05;
 const TELLING_PARAMETERS: usize = 3;
 
 /// How many tools with the old word are looked at for each that is known to have swapped it.
-const MOST_STRAYS: usize = 8;
+const MOST_IRREGULAR: usize = 8;
 
 /// The words that a name lost, and those that it gained.
 type Swap<'a> = (Vec<&'a String>, Vec<&'a String>);
@@ -30,15 +30,15 @@ struct Pair<'a> {
     to: &'a Profile<'a>,
 }
 
-pub fn renames(open: &Open) -> Vec<Match> {
+pub fn renames(matching: &Matching) -> Vec<Match> {
     let mut by_swap = BTreeMap::<Swap, Vec<Pair>>::new();
     let mut by_word = HashMap::<&String, Vec<&Profile>>::default();
-    for from in open.gone() {
+    for from in matching.gone() {
         for word in &from.phrase.subject {
             by_word.entry(word).or_default().push(from);
         }
-        for &to in open.near(from).iter().filter(|to| open.added.contains(to.name)) {
-            if !open.keeps_apart(from, to)
+        for &to in matching.near(from).iter().filter(|to| matching.added.contains(to.name)) {
+            if !matching.keeps_apart(from, to)
                 && let Some(swap) = swap(from, to)
             {
                 by_swap.entry(swap).or_default().push(Pair { from, to });
@@ -51,13 +51,13 @@ pub fn renames(open: &Open) -> Vec<Match> {
         if !members.is_empty()
             && let Some(holders) =
                 swap.0.iter().map(|word| &by_word[word]).min_by_key(|it| it.len())
-            && holders.len() <= pairs.len() * MOST_STRAYS
+            && holders.len() <= pairs.len() * MOST_IRREGULAR
         {
-            claims.extend(strays(open, swap, pairs, holders));
+            claims.extend(irregular_members(matching, swap, pairs, holders));
         }
         claims.extend(members);
     }
-    undisputed(&claims).map(|pair| open.proposal(pair.from, pair.to)).collect()
+    undisputed(&claims).map(|pair| matching.proposal(pair.from, pair.to)).collect()
 }
 
 fn swap<'a>(from: &'a Profile, to: &'a Profile) -> Option<Swap<'a>> {
@@ -83,8 +83,8 @@ fn family<'a>(swap: &Swap, pairs: &[Pair<'a>]) -> Vec<(f64, Pair<'a>)> {
 }
 
 /// Members whose names changed in other ways too, and that are known by their parameters.
-fn strays<'a>(
-    open: &Open<'a>,
+fn irregular_members<'a>(
+    matching: &Matching<'a>,
     swap: &Swap,
     pairs: &[Pair],
     gone: &[&'a Profile<'a>],
@@ -92,7 +92,7 @@ fn strays<'a>(
     let paired: HashSet<_> = pairs.iter().map(|pair| pair.from.name).collect();
     let mut found = Vec::new();
     for &from in gone.iter().filter(|from| !paired.contains(from.name) && has_all(from, &swap.0)) {
-        for &to in open.near(from).iter().filter(|to| open.added.contains(to.name)) {
+        for &to in matching.near(from).iter().filter(|to| matching.added.contains(to.name)) {
             let mut kept = to.phrase.words.iter().filter(|word| !swap.1.contains(word));
             if has_all(to, &swap.1)
                 && kept.all(|word| from.phrase.words.contains(word))

@@ -5,7 +5,7 @@ use super::phrase::Phrase;
 use super::profile::Profile;
 use super::vocabulary::{Verbs, opposed};
 use super::words::{Key, mentions, singular};
-use super::{Match, Open};
+use super::{Match, Matching};
 
 /// How far the best candidate must be ahead of the next.
 const MARGIN: f64 = 0.08;
@@ -15,20 +15,21 @@ const SAME_TEXT: f64 = 0.85;
 pub const TELLING_WORDS: usize = 3;
 
 /// The pairs in which each tool is clearly the other's best match. Tools that stayed compete too.
-pub fn renames(open: &Open) -> Vec<Match> {
-    let old = Index::new(open.old);
+pub fn renames(matching: &Matching) -> Vec<Match> {
+    let old = Index::new(matching.old);
     let rename = |from| {
-        let to = favourite(from, open.near(from)).filter(|to| open.added.contains(to.name))?;
+        let to =
+            best_match(from, matching.near(from)).filter(|to| matching.added.contains(to.name))?;
         let likeness = Likeness::between(from, to);
         let is_match = likeness.is_enough()
-            && !open.keeps_apart(from, to)
-            && favourite(to, &old.near(to))?.name == from.name;
+            && !matching.keeps_apart(from, to)
+            && best_match(to, &old.near(to))?.name == from.name;
         is_match.then(|| Match::rename(from, to, likeness.is_sure()))
     };
-    open.gone().filter_map(rename).collect()
+    matching.gone().filter_map(rename).collect()
 }
 
-fn favourite<'a>(tool: &Profile, others: &[&'a Profile<'a>]) -> Option<&'a Profile<'a>> {
+fn best_match<'a>(tool: &Profile, others: &[&'a Profile<'a>]) -> Option<&'a Profile<'a>> {
     let candidates = others.iter().copied().filter(|other| can_do_the_same(tool, other));
     let mut ranked: Vec<_> =
         candidates.map(|other| (Likeness::between(tool, other).score(), other)).collect();

@@ -7,11 +7,11 @@ mod bag;
 mod candidates;
 mod coverage;
 mod family;
-mod history;
+mod growth;
 mod index;
 mod likeness;
+mod matching;
 mod notice;
-mod open;
 mod operation;
 mod phrase;
 mod profile;
@@ -28,7 +28,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 pub use self::candidates::candidates;
-use self::open::Open;
+use self::matching::Matching;
 use self::profile::Profile;
 use crate::model::{Roster, RosterTool};
 
@@ -38,20 +38,20 @@ pub fn find(old: &Roster, new: &Roster) -> Vec<Match> {
         return Vec::new();
     }
     let (old, new) = profile::of_both(old, new);
-    matches(&mut Open::between(&old, &new))
+    matches(&mut Matching::between(&old, &new))
 }
 
-fn matches(open: &mut Open) -> Vec<Match> {
-    let mut respelled = open.settle(spelling::respelled(open));
-    respelled.extend(open.settle(spelling::reprefixed(open)));
-    let (sure, likely) = likeness::renames(open).into_iter().partition(|found| found.sure);
-    let mut found = open.settle(sure);
+fn matches(matching: &mut Matching) -> Vec<Match> {
+    let mut respelled = matching.settle(spelling::respelled(matching));
+    respelled.extend(matching.settle(spelling::reprefixed(matching)));
+    let (sure, likely) = likeness::renames(matching).into_iter().partition(|found| found.sure);
+    let mut found = matching.settle(sure);
     for rule in [twins::renames, notice::matches, operation::merges, family::renames] {
-        found.extend(open.settle(rule(open)));
+        found.extend(matching.settle(rule(matching)));
     }
-    found.extend(open.settle(likely));
-    let covered = successor::matches(open, &found);
-    found.extend(open.settle(covered));
+    found.extend(matching.settle(likely));
+    let covered = successor::matches(matching, &found);
+    found.extend(matching.settle(covered));
     mark_merges(&mut found);
     found.extend(respelled);
     found.sort_by(|a, b| a.from.cmp(&b.from));

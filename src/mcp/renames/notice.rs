@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::profile::Profile;
 use super::words::sentences;
-use super::{Match, Open};
+use super::{Match, Matching};
 
 /// Cues for a successor. Without one in its sentence, an old name may be only a stale reference.
 const REPLACES: &[&str] = &[
@@ -24,18 +24,18 @@ const REPLACES: &[&str] = &[
 const IS_REPLACED: &[&str] =
     &["deprecated", "superseded", "replaced by", "renamed to", "alias for", "alias of"];
 
-pub fn matches(open: &Open) -> Vec<Match> {
+pub fn matches(matching: &Matching) -> Vec<Match> {
     let mut successors = HashMap::<&str, Vec<&Profile>>::default();
-    for to in open.new {
+    for to in matching.new {
         for sentence in sentences(&to.tool.description).filter(|text| says(text, REPLACES)) {
-            for name in names(sentence).filter(|name| open.gone.contains(name)) {
+            for name in names(sentence).filter(|name| matching.gone.contains(name)) {
                 successors.entry(name).or_default().push(to);
             }
         }
     }
-    let listed: HashMap<_, _> = open.new.iter().map(|tool| (tool.name, tool)).collect();
+    let listed: HashMap<_, _> = matching.new.iter().map(|tool| (tool.name, tool)).collect();
     let mut found = Vec::new();
-    for from in open.gone() {
+    for from in matching.gone() {
         let mut named = successors.remove(from.name).unwrap_or_default();
         // "Deprecated. Use `new_tool` instead." is two sentences.
         let notice = sentences(&from.tool.description).skip_while(|text| !says(text, IS_REPLACED));
@@ -46,7 +46,7 @@ pub fn matches(open: &Open) -> Vec<Match> {
         }
         named.dedup_by_key(|tool| tool.name);
         if let [to] = named[..] {
-            found.push(open.proposal(from, to));
+            found.push(matching.proposal(from, to));
         }
     }
     found

@@ -6,23 +6,23 @@ use super::phrase::Phrase;
 use super::profile::Profile;
 use super::vocabulary::Verbs;
 use super::words::Key;
-use super::{Match, Open};
+use super::{Match, Matching};
 
 /// The share of a tool's parameters that the wider one must take, where names leave a doubt.
 const KEPT_PARAMETERS: f64 = 0.6;
 
 /// `get_issue_comments` into `issue_read`, whose `method` may be `get_comments`.
-pub fn merges(open: &Open) -> Vec<Match> {
+pub fn merges(matching: &Matching) -> Vec<Match> {
     let merge = |from: &Profile| {
-        let fits = open.near(from).iter().filter_map(|&to| {
+        let fits = matching.near(from).iter().filter_map(|&to| {
             let fit =
                 to.operations.iter().filter_map(|operation| fit(from, to, operation)).max()?;
-            (fit == Fit::Exact || open.before(to).is_none()).then_some((fit, to))
+            (fit == Fit::Exact || matching.before(to).is_none()).then_some((fit, to))
         });
         Some(Match::merge(from, sole_best(fits)?))
     };
     // No single operation stands for a tool that had several itself.
-    open.gone().filter(|from| from.operations.len() < 2).filter_map(merge).collect()
+    matching.gone().filter(|from| from.operations.len() < 2).filter_map(merge).collect()
 }
 
 /// How well an operation of a wide tool spells the name of an old one.

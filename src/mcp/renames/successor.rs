@@ -3,11 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::coverage::{Coverage, IN_PARAMETER, IN_SUMMARY, IN_TEXT, LIKE_VERB, SAME_VERB};
-use super::history::History;
+use super::growth::Growth;
 use super::profile::{Profile, Term};
 use super::vocabulary::Verbs;
 use super::words::mentions;
-use super::{Match, Open, RenameKind};
+use super::{Match, Matching, RenameKind};
 
 /// The least score of a lone match, and of one among several into the same tool.
 const ALONE: f64 = 0.66;
@@ -30,15 +30,17 @@ struct Claim<'a> {
     from: &'a Profile<'a>,
     to: &'a Profile<'a>,
     coverage: Coverage,
-    history: History,
+    growth: Growth,
 }
 
 /// `earlier` are the matches of other rules.
-pub fn matches(open: &Open, earlier: &[Match]) -> Vec<Match> {
+pub fn matches(matching: &Matching, earlier: &[Match]) -> Vec<Match> {
     let merges = earlier.iter().filter(|found| found.kind == RenameKind::Merge);
     let merged_into: HashSet<_> = merges.map(|found| found.to.as_str()).collect();
     let mut by_successor = HashMap::<_, Vec<_>>::default();
-    for claim in open.gone().filter(|from| !from.is_bare()).filter_map(|from| best(open, from)) {
+    for claim in
+        matching.gone().filter(|from| !from.is_bare()).filter_map(|from| best(matching, from))
+    {
         by_successor.entry(claim.to.name).or_default().push(claim);
     }
     let mut found = Vec::new();
@@ -46,32 +48,32 @@ pub fn matches(open: &Open, earlier: &[Match]) -> Vec<Match> {
         claims.retain(|claim| claim.stands_alone() || claim.stands_in_company());
         let has_company = claims.len() > 1 || merged_into.contains(name);
         claims.retain(|claim| has_company || claim.stands_alone());
-        found.extend(claims.iter().map(|claim| open.proposal(claim.from, claim.to)));
+        found.extend(claims.iter().map(|claim| matching.proposal(claim.from, claim.to)));
     }
     found
 }
 
-fn best<'a>(open: &Open<'a>, from: &'a Profile) -> Option<Claim<'a>> {
+fn best<'a>(matching: &Matching<'a>, from: &'a Profile) -> Option<Claim<'a>> {
     let mut ranked = Vec::new();
-    for &to in open.near(from) {
-        let (coverage, history) = (Coverage::of(from, to), History::of(open, from, to));
-        ranked.push((coverage.score() * history.weight(), Claim { from, to, coverage, history }));
+    for &to in matching.near(from) {
+        let (coverage, growth) = (Coverage::of(from, to), Growth::of(matching, from, to));
+        ranked.push((coverage.score() * growth.weight(), Claim { from, to, coverage, growth }));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut ranked = ranked.into_iter();
     let (score, claim) = ranked.next()?;
     let is_ahead = ranked.next().is_none_or(|(next, _)| score - next >= MARGIN);
     let is_part = claim.coverage.is_chosen || claim.to.is_wide() || claim.became_a_field();
-    let are_apart = open.keeps_apart(from, claim.to) && !is_part;
+    let are_apart = matching.keeps_apart(from, claim.to) && !is_part;
     (is_ahead && !are_apart).then_some(claim)
 }
 
 impl Claim<'_> {
     fn stands_alone(&self) -> bool {
         let (score, is_met) = (self.coverage.score(), self.coverage.unmet == 0);
-        match self.history {
-            History::Unchanged => score >= REDUNDANT && self.was_offered_already(),
-            History::Grown if score >= IN_COMPANY && self.is_stem() => true,
+        match self.growth {
+            Growth::Unchanged => score >= REDUNDANT && self.was_offered_already(),
+            Growth::Grown if score >= IN_COMPANY && self.is_stem() => true,
             _ if score >= IN_COMPANY && self.became_a_field() => true,
             _ if score >= NAMESAKE && self.are_namesakes() => true,
             _ => score >= ALONE && is_met && self.explains_both_names(),
@@ -88,7 +90,7 @@ impl Claim<'_> {
             && self.keeps_parameters()
             && !self.to.verbs.only_read();
         let is_variant = *is_chosen && (self.is_chosen_by_every_call() || self.keeps_parameters());
-        self.history != History::Unchanged
+        self.growth != Growth::Unchanged
             && self.coverage.score() >= IN_COMPANY
             && (is_variant || is_field || (self.share_a_noun() && (*is_chosen || is_explained)))
     }

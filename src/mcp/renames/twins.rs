@@ -6,21 +6,21 @@ use super::likeness::TELLING_WORDS;
 use super::profile::Profile;
 use super::vocabulary::{Verbs, opposed};
 use super::words::Key;
-use super::{Match, Open};
+use super::{Match, Matching};
 
 /// These are never sure: `likeness` runs first, and has already taken the sure matches.
-pub fn renames(open: &Open) -> Vec<Match> {
+pub fn renames(matching: &Matching) -> Vec<Match> {
     let mut by_text = HashMap::<_, (Vec<_>, Vec<_>)>::default();
-    for tool in open.old {
+    for tool in matching.old {
         by_text.entry(fingerprint(tool)).or_default().0.push(tool);
     }
-    for tool in open.new {
+    for tool in matching.new {
         by_text.entry(fingerprint(tool)).or_default().1.push(tool);
     }
     let mut found = Vec::new();
     for (old, new) in by_text.values() {
         if let (&[from], &[to]) = (&old[..], &new[..])
-            && open.added.contains(to.name)
+            && matching.added.contains(to.name)
             && from.description.keys().len() >= TELLING_WORDS
             && !contradict(from, to)
         {

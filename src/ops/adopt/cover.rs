@@ -11,18 +11,18 @@ use crate::store::assignments::{Assignment, Lists};
 pub struct Cover<'a> {
     fleet: &'a Fleet,
     rules: EntryRules<'a>,
-    offers: HashMap<Viewpoint, Vec<Offer<'a>>>,
+    candidates: HashMap<Viewpoint, Vec<Candidate<'a>>>,
 }
 
 /// A group, and its tools as a file would spell them.
-struct Offer<'a> {
+struct Candidate<'a> {
     group: &'a Group,
     ids: ToolSet,
 }
 
 impl<'a> Cover<'a> {
     pub fn new(fleet: &'a Fleet) -> Self {
-        Self { fleet, rules: EntryRules::new(&fleet.store), offers: HashMap::new() }
+        Self { fleet, rules: EntryRules::new(&fleet.store), candidates: HashMap::new() }
     }
 
     /// Lists that resolve to `tools`, with as much of the agent's record as still fits.
@@ -92,16 +92,16 @@ impl<'a> Cover<'a> {
         let lacking = ids.without(&self.given(speller, &lists));
         let mut lacking: HashSet<&ToolId> = lacking.iter().collect();
         let key = speller.viewpoint();
-        if !self.offers.contains_key(&key) {
-            self.offers.insert(key, self.offers_for(speller));
+        if !self.candidates.contains_key(&key) {
+            self.candidates.insert(key, self.candidates_for(speller));
         }
-        let fitting: Vec<&Offer> = self.offers[&key]
+        let fitting: Vec<&Candidate> = self.candidates[&key]
             .iter()
-            .filter(|offer| offer.ids.iter().all(|id| ids.contains(id)))
+            .filter(|candidate| candidate.ids.iter().all(|id| ids.contains(id)))
             .collect();
-        while let Some(offer) = best(&fitting, &lacking) {
-            lists.groups.push(offer.group.name.to_string());
-            offer.ids.iter().for_each(|id| _ = lacking.remove(id));
+        while let Some(candidate) = best(&fitting, &lacking) {
+            lists.groups.push(candidate.group.name.to_string());
+            candidate.ids.iter().for_each(|id| _ = lacking.remove(id));
         }
         let first_leaf = lists.groups.len();
         for id in ids.iter().filter(|id| lacking.contains(id)) {
@@ -124,17 +124,17 @@ impl<'a> Cover<'a> {
     }
 
     /// The groups that a host can be given whole.
-    fn offers_for(&self, speller: Speller) -> Vec<Offer<'a>> {
+    fn candidates_for(&self, speller: Speller) -> Vec<Candidate<'a>> {
         let groups = self.fleet.store.groups();
-        let offer = |group: &'a Group| {
+        let candidate = |group: &'a Group| {
             let leaves = groups.tools_of(&group.name)?;
             let translation = speller.translate(leaves);
             // Where many leaves fold into one native tool, the group says more than the file does.
             let is_exact = translation.notes.is_empty() && leaves.len() <= translation.tools.len();
             (is_exact && self.is_valid(speller, &group.name))
-                .then_some(Offer { group, ids: translation.tools })
+                .then_some(Candidate { group, ids: translation.tools })
         };
-        groups.assignable().filter_map(offer).collect()
+        groups.assignable().filter_map(candidate).collect()
     }
 
     fn is_valid(&self, speller: Speller, entry: &Word) -> bool {
@@ -154,15 +154,18 @@ impl<'a> Cover<'a> {
 }
 
 /// The group that gives most of what is lacking; of equals, a tiered one, then the first.
-fn best<'o, 'a>(offers: &[&'o Offer<'a>], lacking: &HashSet<&ToolId>) -> Option<&'o Offer<'a>> {
-    let ranked = offers.iter().filter_map(|&offer| {
-        let gain = offer.ids.iter().filter(|id| lacking.contains(id)).count();
-        let is_tiered = offer.group.tier().is_some();
+fn best<'o, 'a>(
+    candidates: &[&'o Candidate<'a>],
+    lacking: &HashSet<&ToolId>,
+) -> Option<&'o Candidate<'a>> {
+    let ranked = candidates.iter().filter_map(|&candidate| {
+        let gain = candidate.ids.iter().filter(|id| lacking.contains(id)).count();
+        let is_tiered = candidate.group.tier().is_some();
         // One tool reads better as itself, unless a group of just that tool states its tier.
-        let is_worthwhile = gain > 1 || (gain == 1 && offer.ids.len() == 1 && is_tiered);
-        is_worthwhile.then_some((Reverse((gain, is_tiered)), offer))
+        let is_worthwhile = gain > 1 || (gain == 1 && candidate.ids.len() == 1 && is_tiered);
+        is_worthwhile.then_some((Reverse((gain, is_tiered)), candidate))
     });
-    ranked.min_by_key(|(rank, _)| *rank).map(|(_, offer)| offer)
+    ranked.min_by_key(|(rank, _)| *rank).map(|(_, candidate)| candidate)
 }
 
 /// Whether `id` names the server of a plugin other than the agent's own. As a plain leaf it would

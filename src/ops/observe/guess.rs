@@ -6,7 +6,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::regex;
-use super::reports::Complaint;
+use super::reports::SavedIssue;
 use crate::model::codes;
 
 /// What findings say, in English and in dsh-doctor's Chinese. The first that fits counts.
@@ -33,11 +33,11 @@ static PATH: LazyLock<Regex> = LazyLock::new(|| {
 });
 static MEBIBYTES: LazyLock<Regex> = LazyLock::new(|| regex(r"limit of ([0-9]{1,6}) MiB"));
 
-pub fn probe(complaint: &Complaint) -> Value {
-    let Complaint { code, detail, source, .. } = complaint;
+pub fn probe(issue: &SavedIssue) -> Value {
+    let SavedIssue { code, detail, source, .. } = issue;
     let mentioned = PATH.find(detail).map_or("", |path| path.as_str().trim_end_matches('.'));
     let path = portable(if source.is_empty() { mentioned } else { source });
-    let kind = kind(complaint);
+    let kind = kind(issue);
     match kind {
         "" => json!({"type": ""}),
         "command-exists" => json!({"type": kind, "cmd": command(detail)}),
@@ -57,7 +57,7 @@ pub fn probe(complaint: &Complaint) -> Value {
     }
 }
 
-fn kind(Complaint { code, detail, source, .. }: &Complaint) -> &'static str {
+fn kind(SavedIssue { code, detail, source, .. }: &SavedIssue) -> &'static str {
     if code == codes::store::SYNTAX.id && source.ends_with(".json") {
         return "json-valid";
     }

@@ -17,7 +17,7 @@ use crate::fleet::Fleet;
 use crate::model::{Failure, Finding, words};
 use crate::plan::{Edit, FileChange};
 use crate::store::checks::{Checks, Probe};
-use reports::Complaint;
+use reports::SavedIssue;
 
 pub struct Observed {
     pub reports: usize,
@@ -73,20 +73,20 @@ pub fn edit<'a>(fleet: &'a Fleet, paths: &[PathBuf]) -> Result<Edit<'a, Observed
     Ok(edit.with_detail(Observed { reports: reports.len(), clusters }))
 }
 
-fn cluster<'a>(checks: &Checks, complaints: impl Iterator<Item = &'a Complaint>) -> Vec<Cluster> {
+fn cluster<'a>(checks: &Checks, issues: impl Iterator<Item = &'a SavedIssue>) -> Vec<Cluster> {
     let mut alike = BTreeMap::new();
-    for complaint in complaints {
+    for issue in issues {
         // Findings that need different probes stay apart, however alike they read.
-        let probe = guess::probe(complaint);
-        let key = (&complaint.code, normalised(&complaint.detail), probe.to_string());
-        alike.entry(key).or_insert((complaint, probe, 0)).2 += 1;
+        let probe = guess::probe(issue);
+        let key = (&issue.code, normalised(&issue.detail), probe.to_string());
+        alike.entry(key).or_insert((issue, probe, 0)).2 += 1;
     }
-    let mut alike: Vec<(&Complaint, Value, usize)> = alike.into_values().collect();
+    let mut alike: Vec<(&SavedIssue, Value, usize)> = alike.into_values().collect();
     alike.sort_by_key(|(.., count)| Reverse(*count));
 
     let mut ids: HashSet<String> = checks.rules.iter().map(|rule| rule.id.clone()).collect();
     let mut probes: Vec<Probe> = checks.rules.iter().filter_map(|it| it.probe.clone()).collect();
-    let draft = |(complaint, probe, count): (&Complaint, Value, usize)| {
+    let draft = |(issue, probe, count): (&SavedIssue, Value, usize)| {
         let status = match Probe::of_json(&probe) {
             None => Status::Incomplete,
             Some(valid) if probes.contains(&valid) => Status::Present,
@@ -95,7 +95,7 @@ fn cluster<'a>(checks: &Checks, complaints: impl Iterator<Item = &'a Complaint>)
                 Status::New
             }
         };
-        let Complaint { code, detail, fix, .. } = complaint;
+        let SavedIssue { code, detail, fix, .. } = issue;
         let rule = json!({
             "id": unique_id(code, &probe, &mut ids),
             "section": "catalog",

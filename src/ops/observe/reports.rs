@@ -15,7 +15,7 @@ use crate::model::codes::catalog::NOT_A_REPORT;
 use crate::syntax::{Node, jsonc};
 
 /// An error or a warning, redacted once more, since a report can come from anywhere.
-pub struct Complaint {
+pub struct SavedIssue {
     pub code: String,
     pub detail: String,
     /// The file that it is about, or nothing.
@@ -24,13 +24,13 @@ pub struct Complaint {
 }
 
 /// The issues of each report, and a finding for each file that is not a report.
-pub fn read(machine: &Machine, paths: &[PathBuf]) -> (Vec<Vec<Complaint>>, Vec<Finding>) {
+pub fn read(machine: &Machine, paths: &[PathBuf]) -> (Vec<Vec<SavedIssue>>, Vec<Finding>) {
     let redactor = Redactor::new(machine, []);
     let files: BTreeSet<PathBuf> = paths.iter().flat_map(|path| files(path)).collect();
     let (mut reports, mut skipped) = (Vec::new(), Vec::new());
     for file in files {
         match report(&file, &redactor) {
-            Ok(complaints) => reports.push(complaints),
+            Ok(issues) => reports.push(issues),
             Err(finding) => skipped.push(finding),
         }
     }
@@ -49,7 +49,7 @@ fn files(path: &Path) -> Vec<PathBuf> {
     if found.is_empty() { vec![path.to_owned()] } else { found }
 }
 
-fn report(path: &Path, redactor: &Redactor) -> Result<Vec<Complaint>, Finding> {
+fn report(path: &Path, redactor: &Redactor) -> Result<Vec<SavedIssue>, Finding> {
     let refusal = |cause: &str| Finding::new(NOT_A_REPORT, cause).in_file(path);
     if path.is_dir() {
         return Err(refusal("no JSON file can be found in the folder"));
@@ -63,8 +63,8 @@ fn report(path: &Path, redactor: &Redactor) -> Result<Vec<Complaint>, Finding> {
         .ok_or_else(|| refusal("the file has neither `issues` nor `ok` and `checks`"))?;
     let remedies = list("remediation").unwrap_or_default();
     let is_our_envelope = root.text("tool") == Some(env!("CARGO_PKG_NAME"));
-    let mut complaints = Vec::new();
-    for entry in entries.iter().filter(|entry| complains(entry)) {
+    let mut issues = Vec::new();
+    for entry in entries.iter().filter(|entry| is_problem(entry)) {
         let first = |keys: &[&str]| keys.iter().find_map(|key| entry.text(key));
         let code = first(&["code", "id", "name"]).unwrap_or("unnamed");
         let detail = first(&["message", "detail"]).unwrap_or_default();
@@ -77,10 +77,10 @@ fn report(path: &Path, redactor: &Redactor) -> Result<Vec<Complaint>, Finding> {
             // A check's fix is that of its first finding.
             let [code, detail, source, fix] =
                 [code, detail, source, fix.take().unwrap_or_default()].map(|it| redactor.text(it));
-            complaints.push(Complaint { code, detail, source, fix });
+            issues.push(SavedIssue { code, detail, source, fix });
         }
     }
-    Ok(complaints)
+    Ok(issues)
 }
 
 /// The findings that our envelope joins into one detail, each as `message (source:line)`.
@@ -91,7 +91,7 @@ fn placed(detail: &str) -> Vec<(&str, &str)> {
     PLACED.captures_iter(detail).map(|found| found.extract().1.into()).collect()
 }
 
-fn complains(entry: &Node) -> bool {
+fn is_problem(entry: &Node) -> bool {
     let level = entry.text("status").or(entry.text("severity"));
     match entry.get("ok").and_then(Node::as_bool) {
         Some(ok) if entry.get("status").is_none() => !ok,

@@ -35,7 +35,7 @@ pub fn interpret(
             )
             && new.iter().all(|name| works(expander, name))
     };
-    let is_respelling = scope.agents(fleet).any(is_misspelt) && !is_nobodys(fleet, old);
+    let is_respelling = scope.agents(fleet).any(is_misspelt) && !is_unknown_to_hosts(fleet, old);
     let old = old.into();
     Ok(if is_respelling { Rename::Respelling { old, new } } else { Rename::Tool { old, new } })
 }
@@ -114,7 +114,7 @@ fn current_names(old: &str) -> Result<Vec<ToolId>, Finding> {
 
 fn expect_tool(fleet: &Fleet, name: &str) -> Result<(), Finding> {
     if name != "*"
-        && (!is_nobodys(fleet, name)
+        && (!is_unknown_to_hosts(fleet, name)
             || ServerTool::parse(name).is_some()
             || fleet.store.groups().allows(name))
     {
@@ -126,7 +126,7 @@ fn expect_tool(fleet: &Fleet, name: &str) -> Result<(), Finding> {
 }
 
 /// Whether `name` gives no tool in any host.
-fn is_nobodys(fleet: &Fleet, name: &str) -> bool {
+fn is_unknown_to_hosts(fleet: &Fleet, name: &str) -> bool {
     hosts::ALL.iter().all(|host| host.catalogue().working(name).is_none())
         && !spellers()
             .any(|speller| works(Expander { groups: fleet.store.groups(), speller }, name))

@@ -19,7 +19,7 @@ pub struct Review<'a> {
 }
 
 /// One agent, as it is before the rename.
-struct Renamed<'a> {
+struct AgentRename<'a> {
     agent: &'a Agent,
     expander: Expander<'a>,
     substitution: &'a Substitution,
@@ -41,7 +41,7 @@ impl<'a> Review<'a> {
         intent: Option<&Tools>,
     ) {
         let expander = Expander::of(self.fleet, agent);
-        let step = &Renamed { agent, expander, substitution };
+        let rename = &AgentRename { agent, expander, substitution };
         let given = intent.and_then(Tools::listed).map(|ids| expander.speller.coverage(ids));
         let is_withheld = |id: &ToolId| {
             agent.tools() == agent.intent() && given.as_ref().is_some_and(|it| !it.covers(id))
@@ -55,18 +55,18 @@ impl<'a> Review<'a> {
                 .filter_map(|id| Some((id, substitution.of(id)?)))
             {
                 if let Some(message) = overreach(expander, old, &new) {
-                    self.remark(step, GRANTS_MORE, message);
+                    self.remark(rename, GRANTS_MORE, message);
                 }
                 new.iter()
                     .filter(|new| !held.covers(new) && !is_withheld(new))
-                    .for_each(|new| self.compare(step, old, new));
+                    .for_each(|new| self.compare(rename, old, new));
             }
         }
         if let (Some(Tools::Only(old)), Some(Tools::Only(new))) = (agent.intent(), intent) {
-            self.compare_intents(step, old, new);
+            self.compare_intents(rename, old, new);
         }
-        self.check_denials(step);
-        self.check_rules(step);
+        self.check_denials(rename);
+        self.check_rules(rename);
     }
 
     pub fn findings(self) -> impl Iterator<Item = Finding> {
@@ -75,10 +75,10 @@ impl<'a> Review<'a> {
         })
     }
 
-    fn compare(&mut self, step: &Renamed<'a>, old: &ToolId, new: &ToolId) {
-        let expander = step.expander;
-        if let Some(rise) = self.step_up(step, old, new) {
-            self.remark(step, HIGHER_TIER, format!("{rise}, a step up for"));
+    fn compare(&mut self, rename: &AgentRename<'a>, old: &ToolId, new: &ToolId) {
+        let expander = rename.expander;
+        if let Some(rise) = self.step_up(rename, old, new) {
+            self.remark(rename, HIGHER_TIER, format!("{rise}, a step up for"));
         }
         let is_in_use = match expander.whole_server(new) {
             Some(server) => {
@@ -88,18 +88,18 @@ impl<'a> Review<'a> {
         };
         if is_in_use && works(expander, old) {
             self.remark(
-                step,
+                rename,
                 MERGES,
                 format!("`{new}` exists already, and is gained through `{old}` by"),
             );
         }
     }
 
-    fn step_up(&self, step: &Renamed<'a>, old: &ToolId, new: &ToolId) -> Option<String> {
-        let [low, high] = [old, new].map(|id| self.fleet.tier_of(step.agent, id));
+    fn step_up(&self, rename: &AgentRename<'a>, old: &ToolId, new: &ToolId) -> Option<String> {
+        let [low, high] = [old, new].map(|id| self.fleet.tier_of(rename.agent, id));
         let high = high?;
         // A name that gives nothing in this host has no tier, whatever it has in another.
-        if !works(step.expander, old) && step.expander.meaning(old) != Meaning::Bare {
+        if !works(rename.expander, old) && rename.expander.meaning(old) != Meaning::Bare {
             return (high > Tier::ALL[0])
                 .then(|| format!("`{old}` gives nothing and `{new}` is of tier {high}"));
         }
@@ -107,13 +107,13 @@ impl<'a> Review<'a> {
         Some(format!("`{old}` is of tier {low} and `{new}` of tier {high}"))
     }
 
-    fn compare_intents(&mut self, step: &Renamed<'a>, old: &ToolSet, new: &ToolSet) {
-        let Renamed { expander, substitution, .. } = step;
+    fn compare_intents(&mut self, rename: &AgentRename<'a>, old: &ToolSet, new: &ToolSet) {
+        let AgentRename { expander, substitution, .. } = rename;
         let expected: ToolSet = old.iter().flat_map(|id| substitution.apply(id)).collect();
         let unchanged = |id: &&ToolId| substitution.of(id).is_some() && old.contains(id);
         if let Some(id) = new.iter().find(unchanged) {
             return self.remark(
-                step,
+                rename,
                 STILL_INTENDED,
                 format!("`{id}` stays, since intent still gives it to"),
             );
@@ -122,15 +122,15 @@ impl<'a> Review<'a> {
         for id in expected.iter().filter(|id| !given.covers(id)) {
             let message =
                 format!("an `except`, or the lack of an equivalent, now withholds `{id}` from");
-            self.remark(step, MERGES, message);
+            self.remark(rename, MERGES, message);
         }
         for id in new.iter().filter(|id| !foreseen.covers(id)) {
-            self.remark(step, MERGES, format!("`{id}` would newly reach"));
+            self.remark(rename, MERGES, format!("`{id}` would newly reach"));
         }
     }
 
-    fn check_denials(&mut self, step: &Renamed<'a>) {
-        let Renamed { agent, expander, substitution } = step;
+    fn check_denials(&mut self, rename: &AgentRename<'a>) {
+        let AgentRename { agent, expander, substitution } = rename;
         let Some(key) = agent.host.quirks().denial_key else { return };
         let denials = agent.denials();
         let is_denied = |id: &ToolId| {
@@ -141,14 +141,14 @@ impl<'a> Review<'a> {
         for old in denials.iter().chain(listed).filter(|id| works(*expander, id) && is_denied(id)) {
             for new in substitution.apply(old).iter().filter(|new| !is_denied(new)) {
                 let message = format!("`{key}` withholds `{old}` but not `{new}` from");
-                self.remark(step, DENIAL_LOST, message);
+                self.remark(rename, DENIAL_LOST, message);
             }
         }
     }
 
     /// A pattern that withholds a tool may not match its new name.
-    fn check_rules(&mut self, step: &Renamed<'a>) {
-        let Renamed { agent, expander, substitution } = step;
+    fn check_rules(&mut self, rename: &AgentRename<'a>) {
+        let AgentRename { agent, expander, substitution } = rename;
         let lists = agent.tools().into_iter().chain(agent.intent()).filter_map(Tools::listed);
         for rules in lists.flatten().filter(|id| id.is_rules()) {
             let (old, new) = (
@@ -164,7 +164,7 @@ impl<'a> Review<'a> {
             for id in ids.filter(|id| !old.covers(id)) {
                 for name in substitution.of(&id).iter().flatten().filter(|it| new.covers(it)) {
                     self.remark(
-                        step,
+                        rename,
                         DENIAL_LOST,
                         format!("a rule withholds `{id}` but not `{name}` from"),
                     );
@@ -173,10 +173,10 @@ impl<'a> Review<'a> {
         }
     }
 
-    fn remark(&mut self, step: &Renamed<'a>, code: &'static Code, message: String) {
+    fn remark(&mut self, rename: &AgentRename<'a>, code: &'static Code, message: String) {
         let (_, agents) = self.remarks.entry(message).or_insert((code, Vec::new()));
-        if agents.last() != Some(&&step.agent.id) {
-            agents.push(&step.agent.id);
+        if agents.last() != Some(&&rename.agent.id) {
+            agents.push(&rename.agent.id);
         }
     }
 }

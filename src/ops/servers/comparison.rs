@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::report::{Altered, Candidate, Missing, Obstacle, Rise, ServerReport, Succession};
+use super::report::{Candidate, ChangedTool, Missing, Obstacle, Rise, ServerReport, Succession};
 use super::{Fate, References, Request, Source};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::access::Access;
@@ -225,14 +225,14 @@ impl Comparison<'_> {
         earlier
     }
 
-    fn altered(&self, old: &RosterTool, new: &RosterTool) -> Option<Altered> {
+    fn altered(&self, old: &RosterTool, new: &RosterTool) -> Option<ChangedTool> {
         let parts = Some(renames::changes(old, new)).filter(|parts| !parts.is_empty())?;
         let [before, now] = [old, new].map(|tool| classify(&self.live.server, tool).tier);
         let leaf = self.live.leaf(old);
         let given = self.given_tier(&leaf).unwrap_or(before);
         let is_chosen = self.request.choices.tiers.contains_key(&self.live.leaf(new));
         let holders = self.accesses.iter().filter(|(_, access)| access.permits(&leaf));
-        Some(Altered {
+        Some(ChangedTool {
             tool: self.live.leaf(new),
             parts,
             rise: (now > before && now > given && !is_chosen)

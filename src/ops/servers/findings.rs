@@ -1,7 +1,8 @@
 //! The differences as findings, each with its next step.
 
 use super::{
-    Altered, Choice, Fate, Obstacle, Reconciliation, References, ServerReport, Source, Succession,
+    ChangedTool, Choice, Fate, Obstacle, Reconciliation, References, ServerReport, Source,
+    Succession,
 };
 use crate::fleet::{Command, Context};
 use crate::mcp::renames::RenameKind;
@@ -153,7 +154,7 @@ fn succession(succession: &Succession, command: Option<Command>) -> Finding {
     Finding::new(codes::NOT_FOLLOWED, message).with_remedy(remedy)
 }
 
-fn altered(report: &Reconciliation, server: &ServerReport, altered: &Altered) -> Finding {
+fn altered(report: &Reconciliation, server: &ServerReport, altered: &ChangedTool) -> Finding {
     let message = format!("`{}` {altered}", altered.tool);
     let Some(rise) = altered.rise else { return Finding::new(codes::CHANGED, message) };
     let command =

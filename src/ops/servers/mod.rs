@@ -31,8 +31,8 @@ pub use groups::TierGroup;
 pub use listing::Wanted;
 pub use placement::{Placement, Sorting, Standing};
 use references::References;
-use report::{Altered, Obstacle};
 pub use report::{Candidate, Missing, ServerReport, Succession};
+use report::{ChangedTool, Obstacle};
 
 use super::Names;
 use crate::change::Mode;

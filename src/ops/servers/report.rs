@@ -17,7 +17,7 @@ pub struct ServerReport {
     pub renames: Vec<Succession>,
     /// Every tool that the store knows and the server lacks, with or without a successor.
     pub missing: Vec<Missing>,
-    pub changed: Vec<Altered>,
+    pub changed: Vec<ChangedTool>,
     pub mentions: Vec<StaleMention>,
     /// Whether the store names a tool of this server or has its roster.
     pub in_store: bool,
@@ -82,7 +82,7 @@ pub enum Obstacle {
 }
 
 /// A tool that is not as it was recorded.
-pub struct Altered {
+pub struct ChangedTool {
     pub tool: Leaf,
     pub parts: Vec<Changed>,
     pub rise: Option<Rise>,
@@ -237,7 +237,7 @@ impl fmt::Display for Obstacle {
     }
 }
 
-impl fmt::Display for Altered {
+impl fmt::Display for ChangedTool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = self.parts.iter().map(|part| part.name());
         write!(f, "changed its {}", words::join(parts))?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::comparison::Comparison;
-use super::report::{Altered, Missing, Obstacle, ServerReport};
+use super::report::{ChangedTool, Missing, Obstacle, ServerReport};
 use super::{Source, Verb};
 use crate::hosts::runtime::ToolName;
 use crate::model::{LeafSet, Roster, RosterSource, RosterTool, Tier};
@@ -20,7 +20,7 @@ impl Comparison<'_> {
     /// The present list with the tiers that were given. A tool in use that became riskier keeps its
     /// approved version, since recording is no approval.
     fn as_listed(&self, report: &ServerReport) -> Roster {
-        let in_use = |it: &&Altered| self.references.has(&it.tool) || !it.holders.is_empty();
+        let in_use = |it: &&ChangedTool| self.references.has(&it.tool) || !it.holders.is_empty();
         let changed = report.changed.iter().filter(in_use);
         let riskier: HashMap<_, _> =
             changed.filter_map(|it| Some((&it.tool, it.rise?.new))).collect();

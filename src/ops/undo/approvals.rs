@@ -11,12 +11,12 @@ use crate::store::baseline::Baseline;
 use crate::store::local::{Approval, ApprovalKey, Stored, Undone};
 
 /// The approvals that an undo changes, each as it is now and as it will be.
-pub struct Rewinding<'a> {
+pub struct ApprovalUndo<'a> {
     fleet: &'a Fleet,
     changes: BTreeMap<ApprovalKey, (Option<Approval>, Option<Approval>)>,
 }
 
-impl<'a> Rewinding<'a> {
+impl<'a> ApprovalUndo<'a> {
     pub fn new(fleet: &'a Fleet, journal: &Journal) -> Self {
         let real = journal.approvals.iter().filter(|change| change.before != change.after);
         let rewind = |change: &ApprovalChange| {

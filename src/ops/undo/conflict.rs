@@ -37,7 +37,7 @@ impl LaterChanges {
 
     /// Refuses gains for agents that were changed later. The text may merge cleanly, and yet
     /// undoing a rename would get round a later revoke of the new name.
-    pub fn defeated(&self, before: &Fleet, after: &Fleet) -> Vec<Finding> {
+    pub fn regained(&self, before: &Fleet, after: &Fleet) -> Vec<Finding> {
         let check = |agent: &Agent| {
             let baseline = before.context().layout.baseline(&agent.id);
             self.last_writer.get(&baseline)?;

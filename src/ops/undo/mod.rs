@@ -24,7 +24,7 @@ use crate::plan::{
 };
 use crate::store::deployed;
 use crate::store::git::Repo;
-use approvals::Rewinding;
+use approvals::ApprovalUndo;
 use conflict::LaterChanges;
 
 /// Takes back the change of the commit `rev` or, without one, the last change.
@@ -96,9 +96,9 @@ fn edit<'a>(
         edit.report([conflict::on_another_branch(context, record)]);
     }
     edit.report(faults);
-    edit.report(later.defeated(fleet, edit.after()));
+    edit.report(later.regained(fleet, edit.after()));
 
-    let mut approvals = Rewinding::new(fleet, journal);
+    let mut approvals = ApprovalUndo::new(fleet, journal);
     approvals.add_hashes(edit.after(), journal, &files, &entries);
     for entry in entries {
         let (agent, patch, tools) = match entry {

@@ -28,13 +28,13 @@ pub struct Watch<'a> {
     backoff: Backoff,
     retry: Option<Duration>,
     /// The problems of the last pass, which are not reported again.
-    told: HashSet<String>,
+    reported: HashSet<String>,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(context: &'a Context, mode: Mode) -> Self {
-        let (interests, events, backoff, told) = Default::default();
-        Self { context, mode, interests, events, backoff, retry: None, told }
+        let (interests, events, backoff, reported) = Default::default();
+        Self { context, mode, interests, events, backoff, retry: None, reported }
     }
 
     /// Runs a pass, and gives what is new in it.
@@ -51,7 +51,7 @@ impl<'a> Watch<'a> {
         }
         let retry = self.retry.map_or(FIRST_RETRY, |last| LONGEST_RETRY.min(last * 2));
         self.retry = pass.has_held_back.then_some(retry);
-        pass.drifted.retain(|(row, _)| !self.backoff.has_given_way(&row.id));
+        pass.drifted.retain(|(row, _)| !self.backoff.is_backing_off(&row.id));
         pass.faults.extend(notes);
         self.keep_news(&mut pass);
         Ok(pass)
@@ -81,8 +81,8 @@ impl<'a> Watch<'a> {
     }
 
     fn keep_news(&mut self, pass: &mut Pass) {
-        let before = std::mem::take(&mut self.told);
-        let mut is_news = |key: String| self.told.insert(key.clone()) && !before.contains(&key);
+        let before = std::mem::take(&mut self.reported);
+        let mut is_news = |key: String| self.reported.insert(key.clone()) && !before.contains(&key);
         pass.drifted.retain(|(row, why)| is_news(format!("{} {:?}", why.message, row.delta)));
         pass.news.retain(self.context, &mut is_news);
         pass.faults.retain(|fault| is_news(format!("{} {:?}", fault.message, fault.path)));

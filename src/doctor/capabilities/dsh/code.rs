@@ -119,10 +119,10 @@ fn settings_not_injected(Plugin { name, rows, scripts }: &Plugin) -> Option<Find
 }
 
 fn client_services(scene: &Scene, Plugin { name, rows, scripts }: &Plugin) -> Vec<Finding> {
-    let is_clients =
+    let is_client_package =
         |name: &str| name.trim_start_matches("@deepseek-ai/").starts_with("dsh-client-");
     let mut findings = Vec::new();
-    for hit in scripts.strings(&INJECTED).filter(|it| is_clients(it.text)) {
+    for hit in scripts.strings(&INJECTED).filter(|it| is_client_package(it.text)) {
         let message = format!("`{name}` waits for `{}`, which only the browser has", hit.text);
         let finding = hit.place(Finding::new(CLIENT_SERVICE, message).named(name));
         // Only a top-level `inject` of an enabled entry module blocks the start; others are

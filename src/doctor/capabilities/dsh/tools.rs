@@ -96,7 +96,7 @@ impl Tools {
 
     /// Whether there is such a tool, or may be. Of a server's tools only the prefix is known.
     pub fn may_have(&self, name: &str) -> bool {
-        let is_servers = match name.strip_prefix("mcp__") {
+        let is_mcp_tool = match name.strip_prefix("mcp__") {
             Some(rest) => {
                 let mut tools =
                     self.servers.iter().filter_map(|it| rest.strip_prefix(it)?.strip_prefix("__"));
@@ -104,7 +104,7 @@ impl Tools {
             }
             None => false,
         };
-        is_servers
+        is_mcp_tool
             || self.computes_name
             || self.names.contains(name)
             || self.scripts.get_or_init(|| Scripts::read(self.modules.clone())).has_string(name)

@@ -1,6 +1,6 @@
 //! Whether a candidate successor is new, has gained something of the gone tool, or is unchanged.
 
-use super::Open;
+use super::Matching;
 use super::bag::Bag;
 use super::profile::Profile;
 use super::words::Key;
@@ -11,16 +11,16 @@ const UNCHANGED: f64 = 0.8;
 const GAINED: f64 = 0.2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum History {
+pub enum Growth {
     New,
     /// It gained a parameter, a value or a word of the gone tool.
     Grown,
     Unchanged,
 }
 
-impl History {
-    pub fn of(open: &Open, from: &Profile, to: &Profile) -> Self {
-        match open.before(to) {
+impl Growth {
+    pub fn of(matching: &Matching, from: &Profile, to: &Profile) -> Self {
+        match matching.before(to) {
             None => Self::New,
             Some(before) if has_grown(from, before, to) => Self::Grown,
             Some(_) => Self::Unchanged,

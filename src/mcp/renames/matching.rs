@@ -9,7 +9,7 @@ use super::profile::Profile;
 use super::words::Words;
 use super::{Match, RenameKind};
 
-pub struct Open<'a> {
+pub struct Matching<'a> {
     pub old: &'a [Profile<'a>],
     pub new: &'a [Profile<'a>],
     pub gone: HashSet<&'a str>,
@@ -21,7 +21,7 @@ pub struct Open<'a> {
     shortlists: HashMap<&'a str, OnceCell<Vec<&'a Profile<'a>>>>,
 }
 
-impl<'a> Open<'a> {
+impl<'a> Matching<'a> {
     pub fn between(old: &'a [Profile], new: &'a [Profile]) -> Self {
         let [before, after] =
             [old, new].map(|tools| tools.iter().map(|tool| tool.name).collect::<HashSet<_>>());

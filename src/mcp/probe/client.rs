@@ -12,9 +12,9 @@ use rmcp::{RoleClient, Service};
 /// It was never published, but servers answer with it and hosts take it.
 const DRAFT_VERSION: &str = "2024-10-07";
 
-pub struct Identity(ClientConfig);
+pub struct ProbeClient(ClientConfig);
 
-impl Identity {
+impl ProbeClient {
     pub fn new() -> Self {
         let us = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
         let config = ClientConfig::new(ClientCapabilities::default(), us);
@@ -22,7 +22,7 @@ impl Identity {
     }
 }
 
-impl Service<RoleClient> for Identity {
+impl Service<RoleClient> for ProbeClient {
     async fn handle_request(
         &self,
         request: ServerRequest,

@@ -3,7 +3,7 @@
 //! On Linux they are reparented to us as subreaper. A Windows job cannot be left, and other systems
 //! offer no way to find them.
 
-pub use system::Strays;
+pub use system::Orphans;
 
 #[cfg(target_os = "linux")]
 mod system {
@@ -12,12 +12,12 @@ mod system {
     use rustix::process::{self, Pid, Signal, WaitOptions};
 
     /// Kills the orphans when it is dropped.
-    pub struct Strays {
+    pub struct Orphans {
         /// Children inherited from a shell that ran us with `exec`.
         earlier: Vec<Pid>,
     }
 
-    impl Strays {
+    impl Orphans {
         pub fn adopt() -> Self {
             _ = process::set_child_subreaper(Some(process::getpid()));
             Self { earlier: children() }
@@ -32,7 +32,7 @@ mod system {
         }
     }
 
-    impl Drop for Strays {
+    impl Drop for Orphans {
         fn drop(&mut self) {
             // The children of each one that ends become ours in turn.
             while children().into_iter().filter(|&child| self.end(child)).count() > 0 {}
@@ -61,9 +61,9 @@ mod system {
 
 #[cfg(not(target_os = "linux"))]
 mod system {
-    pub struct Strays;
+    pub struct Orphans;
 
-    impl Strays {
+    impl Orphans {
         pub fn adopt() -> Self {
             Self
         }
