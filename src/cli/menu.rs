@@ -76,11 +76,13 @@ impl Menu {
         let mut lines = wrapped(text, self.room());
         // The rest joins the last line, which is then cut like any that is too long.
         let rest = lines.split_off(lines.len().min(LINES - 1)).join(" ");
-        lines.extend((!rest.is_empty()).then_some(rest));
+        if !rest.is_empty() {
+            lines.push(rest);
+        }
         lines
     }
 
-    /// Shows a heading while `ask` runs, and tells it how many rows are left for items.
+    /// Shows a heading while `ask` runs, and passes it the number of rows left for items.
     fn framed<T>(
         &self,
         title: &str,
@@ -99,12 +101,12 @@ impl Menu {
         Ok(answer)
     }
 
-    /// A line that wraps would be miscounted when the menu is drawn again.
+    /// Truncates `text`, since a wrapped line would be miscounted when the menu is redrawn.
     fn fit(&self, text: &str) -> String {
         truncate_str(&clean(text).replace('\t', " "), self.room(), "...").into_owned()
     }
 
-    /// The line of keys, with room for the page number that dialoguer adds.
+    /// The line of key hints, with room for the page number that dialoguer adds.
     fn keys(&self, text: &str) -> String {
         truncate_str(text, self.room().saturating_sub("[Page 1/9]".len()), "").into_owned()
     }

@@ -6,7 +6,7 @@ use crate::model::{AgentId, Finding, Group, Groups, Leaf, Word};
 use crate::store::Store;
 use crate::store::toolsets::{GroupEdit, Toolsets};
 
-/// The allow-list for names that a personal one vouched for. Each agent has its own, for merging.
+/// The prefix of the allow-lists for copied bare names. One for each agent avoids merge conflicts.
 const KNOWN: &str = "_known";
 
 /// [`Fleet::completed`], and in a project's store with the personal groups that `entries` name.
@@ -20,11 +20,10 @@ pub fn completed(
     let own = &completed.as_ref().unwrap_or(fleet).store;
     let is_new = |entry: &&String| own.groups().get(entry).is_none() && !is_built_in(entry);
     let new: Vec<String> = entries.iter().filter(is_new).cloned().collect();
-    let personal =
-        context.personal().filter(|_| context.layout.project.is_some() && !new.is_empty());
-    let Some(personal) = personal.filter(|_| own.errors().next().is_none()) else {
+    if context.layout.project.is_none() || new.is_empty() || own.errors().next().is_some() {
         return Ok(completed);
-    };
+    }
+    let Some(personal) = context.personal() else { return Ok(completed) };
 
     let source = Store::load(personal).completed(personal);
     let mut copier = Copier::new(source.groups(), own.toolsets.clone());
@@ -71,7 +70,8 @@ impl<'a> Copier<'a> {
         Ok(distinct(copied))
     }
 
-    /// A group that would hide a built-in, or whose name is taken, gives way to its tools.
+    /// Queues the group `entry` for copying. If its name is taken or hides a built-in, returns its
+    /// tools instead.
     fn entry(&mut self, entry: &str) -> Vec<String> {
         let (source, own) = (self.source, &self.toolsets.groups);
         let (Some(group), Some(tools)) = (source.get(entry), source.tools_of(entry)) else {

@@ -27,10 +27,10 @@ pub fn plan(
     let mut having = stored.iter().copied().filter(has_it);
     let fleet = having.next().unwrap_or(stored[0]);
     let mut edit = edit(fleet, name, add, remove)?;
-    edit.report(having.next().map(|_| {
+    if having.next().is_some() {
         let message = format!("the project's store has a group `{name}` too, which stays as it is");
-        Finding::new(NAMESAKE_GROUP, message).named(name)
-    }));
+        edit.report([Finding::new(NAMESAKE_GROUP, message).named(name)]);
+    }
     Ok(validate(fleet.context(), edit, actor))
 }
 
@@ -136,7 +136,7 @@ fn addition(fleet: &Fleet, name: &str, entry: &str) -> Result<Vec<String>, Findi
     Ok(members.iter().map(Leaf::to_string).collect())
 }
 
-/// A tiered group inside another speaks for its own tools, but the outer name must not hide them.
+/// Refuses a member with a tool above the tier that the name claims, also through a nested group.
 fn expect_within_tier(fleet: &Fleet, name: &str, member: &Leaf) -> Result<(), Finding> {
     let Some(claimed) = Tier::of_group(name) else { return Ok(()) };
     for leaf in &fleet.store.groups().expand([&**member]) {

@@ -26,9 +26,13 @@ pub fn examine(fleets: &Fleets) -> (StageOutcome, Probes) {
     let mut findings = fleet.servers().findings.clone();
     for server in &servers {
         let faults = server.faults.iter().cloned();
-        findings.extend(faults.map(|fault| if server.shadowed { fault.demoted() } else { fault }));
-        findings.extend(server.command_finding(&context.machine).filter(|_| !server.shadowed));
-        findings.extend(server.notes.iter().filter(|_| !server.shadowed).cloned());
+        if server.shadowed {
+            findings.extend(faults.map(Finding::demoted));
+        } else {
+            findings.extend(faults);
+            findings.extend(server.command_finding(&context.machine));
+            findings.extend(server.notes.iter().cloned());
+        }
     }
     let probes = probe(context, || fleet.distinct_servers());
     findings.extend(probes.iter().flat_map(probe_findings));
@@ -50,7 +54,7 @@ fn of_store(fleet: &Fleet, probes: &Probes) -> Vec<Finding> {
     findings
 }
 
-/// What concerns the tools that a write grants. Only one that it newly grants can be an error.
+/// Checks the tools that a write grants. Only a newly granted one can cause an error.
 pub fn before_write(
     context: &Context,
     fleet: &Fleet,
@@ -60,7 +64,7 @@ pub fn before_write(
     let new = Uses::of(grants.iter().map(|grant| (grant.agent, &grant.ids)));
     let mut findings = configuration(context, &new, grants);
 
-    // Asked to look, it looks at every tool that the files will list.
+    // With `--live`, every tool that the files will list is checked, and not only new ones.
     let lists =
         targets.iter().filter_map(|target| Some((target.agent, target.after.as_ref()?.listed()?)));
     let written = Uses::of(lists.filter(|_| context.prober.is_some()));

@@ -1,10 +1,10 @@
-//! All that one agent may ever have called. Doubt counts as use.
+//! Every tool that one agent may have called. An ambiguous call counts as a use of each candidate.
 
 use std::collections::BTreeSet;
 use std::ptr;
 
 use super::Evidence;
-use super::evidence::Witness;
+use super::evidence::Session;
 use super::names::names;
 use crate::fleet::{Agent, Held};
 use crate::hosts::Host;
@@ -28,20 +28,23 @@ pub struct History<'a> {
 impl<'a> Evidence<'a> {
     /// `None` unless some log shows the calls of this very agent.
     pub fn history(&self, agent: &'a Agent) -> Option<History<'a>> {
-        let telling = self.witnesses.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
-        let hosts: Vec<_> = telling.filter_map(|it| logs::host_of(it.digest.format)).collect();
+        let complete = self.sessions.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
+        let hosts: Vec<_> = complete.filter_map(|it| logs::host_of(it.digest.format)).collect();
+        if hosts.is_empty() {
+            return None;
+        }
         let is_own = |host: &&dyn Host| {
             *host == agent.host && host.logs().is_some_and(|it| it.shows_builtins)
         };
         let mut history = History {
-            logs: hosts.first().map(|_| hosts.len())?,
+            logs: hosts.len(),
             called: BTreeSet::new(),
             unmapped: BTreeSet::new(),
             shows_builtins: hosts.iter().all(is_own),
             speller: agent.speller(),
         };
-        for witness in &self.witnesses {
-            for calls in witness.possible_calls_of(agent) {
+        for session in &self.sessions {
+            for calls in session.possible_calls_of(agent) {
                 let leaves = self.leaves_for(Some(agent), calls);
                 if leaves.is_empty() && calls.count > calls.unavailable {
                     history.shows_builtins &= calls.tool.starts_with("mcp_");
@@ -55,7 +58,7 @@ impl<'a> Evidence<'a> {
 }
 
 impl History<'_> {
-    /// Whether a call of `held` would have shown, and none did.
+    /// Whether `held` is certainly unused: the logs would show a call of it, and show none.
     pub fn rules_out(&self, Held { server, tool, .. }: &Held) -> bool {
         let is_unseen = match tool.server_tool().filter(|_| server.is_some()) {
             Some(leaf) => self.rules_out_mcp(tool, leaf),
@@ -87,18 +90,18 @@ impl History<'_> {
     }
 }
 
-impl Witness<'_> {
+impl Session<'_> {
     fn shows_calls_of(&self, agent: &Agent) -> bool {
         let is_own = |calls| self.caller(calls).is_some_and(|caller| ptr::eq(caller, agent));
         self.saw(agent) && self.digest.calls.iter().any(is_own)
     }
 
-    /// Whether no line was lost.
+    /// Whether every line of the log could be read.
     fn is_whole(&self) -> bool {
         self.digest.signals.iter().all(|signal| signal.state != State::CollectionFailed)
     }
 
-    /// Its own calls, and those that the log gives to nobody else for sure.
+    /// The calls of `agent`, and unattributed calls that may be its own.
     fn possible_calls_of<'w>(&'w self, agent: &'w Agent) -> impl Iterator<Item = &'w Calls> {
         let host = logs::host_of(self.digest.format).filter(|_| !self.digest.agents.is_empty());
         let names = host.map(|host| names(agent, host)).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! One server, from its start to its end.
+//! Probes one server: starts or contacts it, lists its tools, and stops it.
 
 use std::time::{Duration, Instant};
 
@@ -62,7 +62,9 @@ impl<'a> Attempt<'a> {
             Err(fault) => broken.unwrap_or(fault),
         };
         let mut cause = redactor.text(&fault.cause);
-        cause.extend(junk.map(|junk| format!("; it wrote something that is not MCP: {junk}")));
+        if let Some(junk) = junk {
+            cause += &format!("; it wrote something that is not MCP: {junk}");
+        }
         let stage = fault.stage.unwrap_or(facts.stage);
         Err(ProbeFailure { stage, elapsed, cause, stderr, timed_out, challenge: fault.challenge })
     }
@@ -91,7 +93,7 @@ impl<'a> Attempt<'a> {
         let result = tokio::select! {
             biased;
             result = session::list(|| pipes.clone(), &self.trace) => result,
-            // A process of its own may keep the pipes open after the server is dead.
+            // A child of the server may keep the pipes open after the server has died.
             fault = process.crash() => Err(fault),
         };
         match result {

@@ -1,4 +1,4 @@
-//! Which tools of an old roster live on under another name.
+//! Detects which tools of an old roster were renamed or merged in a new one.
 //!
 //! A wrong match moves a permission to a tool that nobody approved, and a missed one costs a
 //! command, so every rule here gives up when in doubt.
@@ -7,11 +7,11 @@ mod bag;
 mod candidates;
 mod coverage;
 mod family;
-mod history;
+mod growth;
 mod index;
 mod likeness;
+mod matching;
 mod notice;
-mod open;
 mod operation;
 mod phrase;
 mod profile;
@@ -28,7 +28,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 pub use self::candidates::candidates;
-use self::open::Open;
+use self::matching::Matching;
 use self::profile::Profile;
 use crate::model::{Roster, RosterTool};
 
@@ -38,27 +38,28 @@ pub fn find(old: &Roster, new: &Roster) -> Vec<Match> {
         return Vec::new();
     }
     let (old, new) = profile::of_both(old, new);
-    matches(&mut Open::between(&old, &new))
+    matches(&mut Matching::between(&old, &new))
 }
 
-fn matches(open: &mut Open) -> Vec<Match> {
-    let mut respelled = open.settle(spelling::respelled(open));
-    respelled.extend(open.settle(spelling::reprefixed(open)));
-    let (sure, likely) = likeness::renames(open).into_iter().partition(|found| found.sure);
-    let mut found = open.settle(sure);
+fn matches(matching: &mut Matching) -> Vec<Match> {
+    let mut respelled = matching.settle(spelling::respelled(matching));
+    respelled.extend(matching.settle(spelling::reprefixed(matching)));
+    let (sure, likely) = likeness::renames(matching).into_iter().partition(|found| found.sure);
+    let mut found = matching.settle(sure);
     for rule in [twins::renames, notice::matches, operation::merges, family::renames] {
-        found.extend(open.settle(rule(open)));
+        found.extend(matching.settle(rule(matching)));
     }
-    found.extend(open.settle(likely));
-    let covered = successor::matches(open, &found);
-    found.extend(open.settle(covered));
+    found.extend(matching.settle(likely));
+    let covered = successor::matches(matching, &found);
+    found.extend(matching.settle(covered));
     mark_merges(&mut found);
     found.extend(respelled);
     found.sort_by(|a, b| a.from.cmp(&b.from));
     found
 }
 
-/// A tool that several became is wider than each, however much it resembles one of them.
+/// Marks matches that share a successor as merges, since it does more than any one of the old
+/// tools.
 fn mark_merges(matches: &mut [Match]) {
     let mut sources = HashMap::<String, usize>::default();
     for found in matches.iter() {
@@ -108,6 +109,16 @@ pub enum Changed {
     Annotations,
     Description,
     Schema,
+}
+
+impl Changed {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Annotations => "annotations",
+            Self::Description => "description",
+            Self::Schema => "schema",
+        }
+    }
 }
 
 impl Match {

@@ -3,22 +3,23 @@
 use foldhash::{HashMap, HashSet};
 
 use super::coverage::{Coverage, IN_PARAMETER, IN_SUMMARY, IN_TEXT, LIKE_VERB, SAME_VERB};
-use super::history::History;
+use super::growth::Growth;
 use super::profile::{Profile, Term};
 use super::vocabulary::Verbs;
 use super::words::mentions;
-use super::{Match, Open, RenameKind};
+use super::{Match, Matching, RenameKind};
 
-/// The least score of a match that stands alone, and of one among several into the same tool.
+/// The least score of a lone match, and of one among several into the same tool.
 const ALONE: f64 = 0.66;
 const IN_COMPANY: f64 = 0.6;
 /// The least score of a match with a tool that has not changed.
 const REDUNDANT: f64 = 0.85;
 /// The least score where the names say the same, and all else may have been rewritten.
 const NAMESAKE: f64 = 0.52;
-/// With this much of its first sentence kept, words that a tool had only in its name may go.
+/// If this share of the first sentence is kept, words that were only in the old name may be
+/// missing.
 const SAME_SUMMARY: f64 = 0.8;
-/// With this much of it anywhere in the other tool, a mention in passing explains a word.
+/// If this share of the summary is in the other tool, any mention there accounts for a word.
 const LIKE_SUMMARY: f64 = 0.6;
 /// The share of a variant's parameters that its stem must take.
 const KEPT_PARAMETERS: f64 = 0.7;
@@ -29,15 +30,17 @@ struct Claim<'a> {
     from: &'a Profile<'a>,
     to: &'a Profile<'a>,
     coverage: Coverage,
-    history: History,
+    growth: Growth,
 }
 
 /// `earlier` are the matches of other rules.
-pub fn matches(open: &Open, earlier: &[Match]) -> Vec<Match> {
+pub fn matches(matching: &Matching, earlier: &[Match]) -> Vec<Match> {
     let merges = earlier.iter().filter(|found| found.kind == RenameKind::Merge);
     let merged_into: HashSet<_> = merges.map(|found| found.to.as_str()).collect();
     let mut by_successor = HashMap::<_, Vec<_>>::default();
-    for claim in open.gone().filter(|from| !from.is_bare()).filter_map(|from| best(open, from)) {
+    for claim in
+        matching.gone().filter(|from| !from.is_bare()).filter_map(|from| best(matching, from))
+    {
         by_successor.entry(claim.to.name).or_default().push(claim);
     }
     let mut found = Vec::new();
@@ -45,32 +48,32 @@ pub fn matches(open: &Open, earlier: &[Match]) -> Vec<Match> {
         claims.retain(|claim| claim.stands_alone() || claim.stands_in_company());
         let has_company = claims.len() > 1 || merged_into.contains(name);
         claims.retain(|claim| has_company || claim.stands_alone());
-        found.extend(claims.iter().map(|claim| open.proposal(claim.from, claim.to)));
+        found.extend(claims.iter().map(|claim| matching.proposal(claim.from, claim.to)));
     }
     found
 }
 
-fn best<'a>(open: &Open<'a>, from: &'a Profile) -> Option<Claim<'a>> {
+fn best<'a>(matching: &Matching<'a>, from: &'a Profile) -> Option<Claim<'a>> {
     let mut ranked = Vec::new();
-    for &to in open.near(from) {
-        let (coverage, history) = (Coverage::of(from, to), History::of(open, from, to));
-        ranked.push((coverage.score() * history.weight(), Claim { from, to, coverage, history }));
+    for &to in matching.near(from) {
+        let (coverage, growth) = (Coverage::of(from, to), Growth::of(matching, from, to));
+        ranked.push((coverage.score() * growth.weight(), Claim { from, to, coverage, growth }));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut ranked = ranked.into_iter();
     let (score, claim) = ranked.next()?;
     let is_ahead = ranked.next().is_none_or(|(next, _)| score - next >= MARGIN);
     let is_part = claim.coverage.is_chosen || claim.to.is_wide() || claim.became_a_field();
-    let are_apart = open.keeps_apart(from, claim.to) && !is_part;
+    let are_apart = matching.keeps_apart(from, claim.to) && !is_part;
     (is_ahead && !are_apart).then_some(claim)
 }
 
 impl Claim<'_> {
     fn stands_alone(&self) -> bool {
         let (score, is_met) = (self.coverage.score(), self.coverage.unmet == 0);
-        match self.history {
-            History::Unchanged => score >= REDUNDANT && self.was_offered_already(),
-            History::Grown if score >= IN_COMPANY && self.is_stem() => true,
+        match self.growth {
+            Growth::Unchanged => score >= REDUNDANT && self.was_offered_already(),
+            Growth::Grown if score >= IN_COMPANY && self.is_stem() => true,
             _ if score >= IN_COMPANY && self.became_a_field() => true,
             _ if score >= NAMESAKE && self.are_namesakes() => true,
             _ => score >= ALONE && is_met && self.explains_both_names(),
@@ -87,12 +90,13 @@ impl Claim<'_> {
             && self.keeps_parameters()
             && !self.to.verbs.only_read();
         let is_variant = *is_chosen && (self.is_chosen_by_every_call() || self.keeps_parameters());
-        self.history != History::Unchanged
+        self.growth != Growth::Unchanged
             && self.coverage.score() >= IN_COMPANY
             && (is_variant || is_field || (self.share_a_noun() && (*is_chosen || is_explained)))
     }
 
-    /// Siblings overlap in everything but a word of their names.
+    /// Whether each name's words are found in the other tool. This rules out siblings, which differ
+    /// only in a word of their names.
     fn explains_both_names(&self) -> bool {
         let Coverage { old_name: old, new_name: new, is_chosen, summary, .. } = &self.coverage;
         let least =
@@ -125,7 +129,7 @@ impl Claim<'_> {
         self.to.requires_a_choice || self.to.is_wide()
     }
 
-    /// `export` for `export_async`.
+    /// Whether the new name is the old one with words left out: `export` for `export_async`.
     fn is_stem(&self) -> bool {
         self.to.phrase.subject.is_subset(&self.from.phrase.subject) && self.share_a_noun()
     }
@@ -134,7 +138,7 @@ impl Claim<'_> {
         self.coverage.parameters.is_none_or(|kept| kept >= KEPT_PARAMETERS)
     }
 
-    /// Also true where either name has none.
+    /// Whether the names share a noun. Also true if either has none.
     fn share_a_noun(&self) -> bool {
         let (from, to) = (self.from, self.to);
         let is_shared = |term: &Term| !term.is_vague && mentions(&to.phrase.words, &term.word);

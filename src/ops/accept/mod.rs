@@ -117,7 +117,10 @@ fn cases<'a>(base: &'a Fleet, selected: &[&Agent], moves: &[Move<'_>]) -> Vec<Ca
     let heirs: HashMap<_, _> = moves.iter().map(|it| (it.new.key(), it.gone)).collect();
     let case = |agent: &'a Agent| {
         let Some(gone) = heirs.get(&agent.key()) else {
-            let offer = selected.contains(&agent.key()).then(|| snapshot.offer(agent))??;
+            if !selected.contains(&agent.key()) {
+                return None;
+            }
+            let offer = snapshot.offer(agent)?;
             return Some(Case {
                 agent,
                 settled: snapshot.settled(agent)?,
@@ -142,7 +145,7 @@ fn pending_intent(IntentEditor { agent, .. }: &IntentEditor<'_>) -> Option<Findi
     Some(agent.finding(DRIFT_APPLIED, message).with_remedy("the preview shows all that it gains"))
 }
 
-/// For an agent of whose offer nothing is settled, so that its file is not written.
+/// Warns that the file stays overwritten, since no step was chosen and so nothing is written.
 fn still_overwritten(IntentEditor { context, agent, .. }: &IntentEditor<'_>) -> Option<Finding> {
     (agent.status() == Status::OutOfSync).then(|| {
         let message = format!("the file of `{}` still has the list that it came with", agent.id);

@@ -60,7 +60,7 @@ pub fn edit<'a>(
 
 /// Renames that are made together: the new name of one is never the old name of the next.
 pub(super) struct Renaming<'a> {
-    /// As it is before them.
+    /// The fleet before the renames.
     fleet: &'a Fleet,
     scope: Scope<'a>,
     in_store: Substitution<Leaf>,
@@ -140,7 +140,10 @@ impl<'a> Renaming<'a> {
         agent: &Agent,
     ) -> Option<Mapping<impl Fn(&ToolSet) -> ToolSet + use<'s>>> {
         let agent = self.fleet.get(&agent.key())?;
-        let substitution = self.scope.has(agent).then(|| self.substitution(agent))?;
+        if !self.scope.has(agent) {
+            return None;
+        }
+        let substitution = self.substitution(agent);
         let map = move |ids: &ToolSet| ids.iter().flat_map(|id| substitution.apply(id)).collect();
         Some(Mapping { asked: self.asked(agent), map })
     }
@@ -200,7 +203,7 @@ impl<'a> Renaming<'a> {
         }
     }
 
-    /// For groups, which may have no agent yet to be reviewed through.
+    /// Refuses a rename that widens a group. `Review` would miss a group that no agent holds.
     fn expect_no_overreach(&self) -> Result<(), Finding> {
         let (groups, entries) = (self.fleet.store.groups(), &self.in_store);
         let expander = Expander { groups, speller: Speller::of_store(&[]) };

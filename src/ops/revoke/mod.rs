@@ -11,8 +11,7 @@ use crate::frontmatter::Rules;
 use crate::model::codes::grant::{DRIFT_STAYS, NOT_HELD, UNRESTRICTED};
 use crate::model::{Failure, Finding, Leaf, LeafSet, ToolId, ToolSet, Tools, codes};
 use crate::plan::{Asked, Edit, Mapping, proof};
-use crate::store::assignments::Lists;
-use crate::store::assignments::RecordEdit;
+use crate::store::assignments::{Lists, RecordEdit};
 
 pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit<'a>, Failure> {
     let completed = fleet.completed();
@@ -26,7 +25,7 @@ pub fn edit<'a>(fleet: &'a Fleet, name: &str, entries: &[String]) -> Result<Edit
     if !changed.contains(&true) {
         edit.inputs = Inputs::Nothing;
     } else if editors.len() > 1 {
-        // A pattern need not fit only the agents that have the tool.
+        // A pattern may match agents that lack the tool, which needs no note.
         edit.findings.retain(|note| note.code != NOT_HELD);
     }
     edit_intent::describe(&mut edit, &editors, name, entries);
@@ -45,7 +44,9 @@ impl<'a> Draft<'a> {
     fn new(editor: &'a IntentEditor<'a>, entries: &'a [String]) -> Result<Self, Failure> {
         let mut lists = editor.lists().clone();
         if lists.unrestricted {
-            editor.agent.host.rule_maps().ok_or_else(|| unrestricted(editor))?;
+            if editor.agent.host.rule_maps().is_none() {
+                return Err(unrestricted(editor).into());
+            }
             lists =
                 Lists { unrestricted: false, keep: vec![Rules::none().id().to_string()], ..lists };
         }
@@ -65,7 +66,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Adopting a file that was overwritten since `save` would make the installer's list the intent.
+    /// The edit of the record. A drifted agent without a record is not adopted, since that would
+    /// make an installer's list its intent.
     fn change(&self) -> Option<RecordEdit> {
         let may_edit = self.is_settled() || self.editor.agent.assignment.is_some();
         self.editor.change(&self.edited.lists).filter(|_| may_edit)
@@ -87,7 +89,7 @@ impl<'a> Draft<'a> {
         if self.is_settled() && edits_record && breaches.is_empty() {
             return editor.assign(edit, asked).map(|()| true);
         }
-        // Each list only loses: neither an installer's list nor pending intent gets approved.
+        // Only remove from each list, so that no installer's list or pending intent gets approved.
         if !edit.carry_one(agent, Mapping { asked, map: narrow }, editor.is_named) {
             let kept = proof::revoked(editor.fleet, agent, agent.tools(), revoked);
             if kept.iter().any(Finding::is_error) {
@@ -119,7 +121,7 @@ fn revoke<'a>(
     let before = &edited.lists;
     let in_file = editor.agent.tools().and_then(Tools::listed).cloned().unwrap_or_default();
     let removal = Removal::new(editor, name, before, written);
-    // A map takes a denial of any name, so a typo would pass for a revocation.
+    // A rule map can deny any name, so a typo would look like a successful revocation.
     let rules = editor.agent.readable().map(|file| file.header.rule_names()).unwrap_or_default();
     let is_written = in_file.contains_word(name) || rules.iter().any(|(key, _)| **key == *name);
     if editor.agent.host.rule_maps().is_some() && removal.server.is_none() && !is_written {

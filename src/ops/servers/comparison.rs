@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::report::{Altered, Candidate, Missing, Obstacle, Rise, ServerReport, Succession};
+use super::report::{Candidate, ChangedTool, Missing, Obstacle, Rise, ServerReport, Succession};
 use super::{Fate, References, Request, Source};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::access::Access;
@@ -11,7 +11,6 @@ use crate::mcp::classify::{by_name, classify};
 use crate::mcp::compare::{self, Diff, Pair};
 use crate::mcp::renames::{self, RenameKind};
 use crate::model::{Leaf, LeafSet, Roster, RosterTool, ServerTool, State, Tier, Tools};
-use crate::ops::edit_intent::Expander;
 
 /// Every server of the store or of the evidence, sorted.
 pub fn servers(fleet: &Fleet, references: &References, request: &Request<'_>) -> Vec<ServerReport> {
@@ -98,7 +97,7 @@ impl Comparison<'_> {
         let Some(recorded) = self.recorded.filter(|_| self.source() == Source::Pasted) else {
             return compare::diff(self.recorded, named, self.live);
         };
-        // That a text omits a tool which the store does not use says nothing.
+        // Pasted text may be partial, so a tool that it omits is gone only if the store names it.
         let names = recorded.tools.iter().map(|tool| &*tool.name);
         let shown = names.filter(|name| self.live.tool(name).is_some());
         compare::diff(Some(&Roster::named(&recorded.server, shown)), named, self.live)
@@ -181,7 +180,7 @@ impl Comparison<'_> {
         };
         let new = judged.max(self.fleet.store.groups().tier_of(to))?;
         let old = self.given_tier(from).or_else(|| {
-            // Letter case hides nothing from whoever granted the tool by name.
+            // A change of letter case alone is never a rise.
             (from.to_lowercase() != to.to_lowercase())
                 .then(|| self.former_tier(from).unwrap_or(Tier::Read))
         })?;
@@ -216,8 +215,8 @@ impl Comparison<'_> {
             else {
                 continue;
             };
-            // Whoever names a successor accepts it as it is now. Its higher tier is on record all the
-            // same, for ceilings to go by.
+            // Naming a successor accepts its current version. A higher tier is still recorded,
+            // since ceilings depend on it.
             let version = if self.request.choices.fates.contains_key(from) { new } else { old };
             let tier = old.tier.map(|tier| rise.map_or(tier, |rise| rise.new.max(tier)));
             let entry = earlier.entry(to.clone()).or_insert_with(|| version.clone());
@@ -226,14 +225,14 @@ impl Comparison<'_> {
         earlier
     }
 
-    fn altered(&self, old: &RosterTool, new: &RosterTool) -> Option<Altered> {
+    fn altered(&self, old: &RosterTool, new: &RosterTool) -> Option<ChangedTool> {
         let parts = Some(renames::changes(old, new)).filter(|parts| !parts.is_empty())?;
         let [before, now] = [old, new].map(|tool| classify(&self.live.server, tool).tier);
         let leaf = self.live.leaf(old);
         let given = self.given_tier(&leaf).unwrap_or(before);
         let is_chosen = self.request.choices.tiers.contains_key(&self.live.leaf(new));
         let holders = self.accesses.iter().filter(|(_, access)| access.permits(&leaf));
-        Some(Altered {
+        Some(ChangedTool {
             tool: self.live.leaf(new),
             parts,
             rise: (now > before && now > given && !is_chosen)
@@ -244,16 +243,12 @@ impl Comparison<'_> {
 
     /// Whether the agent's file or baseline names `leaf` itself.
     pub fn lists(&self, agent: &Agent, leaf: &Leaf) -> bool {
-        let ids = self.expander(agent).speller.spell(leaf);
+        let ids = agent.speller().spell(leaf);
         let lists = agent.tools().into_iter().chain(agent.saved());
         lists.filter_map(Tools::listed).any(|list| ids.iter().any(|id| list.contains(id)))
     }
 
     fn denies(&self, agent: &Agent, leaf: &Leaf) -> bool {
         agent.denials().iter().any(|id| agent.speller().denies(id, leaf))
-    }
-
-    pub fn expander<'t>(&'t self, agent: &'t Agent) -> Expander<'t> {
-        Expander { groups: self.fleet.store.groups(), speller: agent.speller() }
     }
 }

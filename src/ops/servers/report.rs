@@ -17,7 +17,7 @@ pub struct ServerReport {
     pub renames: Vec<Succession>,
     /// Every tool that the store knows and the server lacks, with or without a successor.
     pub missing: Vec<Missing>,
-    pub changed: Vec<Altered>,
+    pub changed: Vec<ChangedTool>,
     pub mentions: Vec<StaleMention>,
     /// Whether the store names a tool of this server or has its roster.
     pub in_store: bool,
@@ -56,7 +56,7 @@ pub struct Rise {
     pub new: Tier,
 }
 
-/// A tool that lives on under another name.
+/// A tool that was renamed, or merged into another.
 pub struct Succession {
     pub from: Leaf,
     pub to: Leaf,
@@ -82,7 +82,7 @@ pub enum Obstacle {
 }
 
 /// A tool that is not as it was recorded.
-pub struct Altered {
+pub struct ChangedTool {
     pub tool: Leaf,
     pub parts: Vec<Changed>,
     pub rise: Option<Rise>,
@@ -98,7 +98,7 @@ pub struct StaleMention {
 }
 
 impl ServerReport {
-    /// With no differences: silence about a whole server says nothing about its tools.
+    /// A report with no differences, as for a server that was not listed.
     pub(super) fn blank(name: &str, state: State) -> Self {
         Self {
             name: name.to_owned(),
@@ -118,7 +118,7 @@ impl ServerReport {
         }
     }
 
-    /// Adds what the other store has to say of the same server.
+    /// Merges in the other store's report on the same server.
     pub(super) fn absorb(&mut self, other: Self) {
         if other.in_store {
             let known_there = self.new.without(&other.new);
@@ -161,12 +161,12 @@ impl ServerReport {
         self.renames.iter().filter(|it| it.obstacle.is_none())
     }
 
-    /// The renames and merges that take the user's word.
+    /// The renames and merges that need the user's decision.
     pub fn waiting(&self) -> impl Iterator<Item = &Succession> {
         self.renames.iter().filter(|it| it.obstacle.is_some() && it.in_use)
     }
 
-    /// Of those, the ones that no agent's denial stands against.
+    /// The waiting renames that would not get round an agent's deny list.
     pub fn followable(&self) -> impl Iterator<Item = &Succession> {
         self.waiting().filter(|it| !matches!(it.obstacle, Some(Obstacle::Denied(_))))
     }
@@ -237,13 +237,9 @@ impl fmt::Display for Obstacle {
     }
 }
 
-impl fmt::Display for Altered {
+impl fmt::Display for ChangedTool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = self.parts.iter().map(|part| match part {
-            Changed::Annotations => "annotations",
-            Changed::Description => "description",
-            Changed::Schema => "schema",
-        });
+        let parts = self.parts.iter().map(|part| part.name());
         write!(f, "changed its {}", words::join(parts))?;
         if let Some(Rise { old: given, new: now }) = self.rise {
             write!(f, "; it was given tier {given} and would now be {now}")?;

@@ -1,4 +1,4 @@
-//! What `undo` makes of the approvals.
+//! Works out how `undo` changes the approvals.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,12 +11,12 @@ use crate::store::baseline::Baseline;
 use crate::store::local::{Approval, ApprovalKey, Stored, Undone};
 
 /// The approvals that an undo changes, each as it is now and as it will be.
-pub struct Rewinding<'a> {
+pub struct ApprovalUndo<'a> {
     fleet: &'a Fleet,
     changes: BTreeMap<ApprovalKey, (Option<Approval>, Option<Approval>)>,
 }
 
-impl<'a> Rewinding<'a> {
+impl<'a> ApprovalUndo<'a> {
     pub fn new(fleet: &'a Fleet, journal: &Journal) -> Self {
         let real = journal.approvals.iter().filter(|change| change.before != change.after);
         let rewind = |change: &ApprovalChange| {
@@ -93,7 +93,7 @@ fn rewound(
 ) -> Option<Approval> {
     let [was, became, is] = [before, after, &now].map(|it| it.as_ref().map(|it| &it.tools));
     if is == became {
-        // What the plugin shipped since is a fact, and no part of the change.
+        // Keep the current shipped list and callers, which the change did not set.
         let facts = |old: Approval| match &now {
             Some(now) => Approval {
                 shipped: now.shipped.clone(),

@@ -27,14 +27,14 @@ pub struct Watch<'a> {
     events: Events,
     backoff: Backoff,
     retry: Option<Duration>,
-    /// What was amiss at the last pass, and so is no news.
-    told: HashSet<String>,
+    /// The problems of the last pass, which are not reported again.
+    reported: HashSet<String>,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(context: &'a Context, mode: Mode) -> Self {
-        let (interests, events, backoff, told) = Default::default();
-        Self { context, mode, interests, events, backoff, retry: None, told }
+        let (interests, events, backoff, reported) = Default::default();
+        Self { context, mode, interests, events, backoff, retry: None, reported }
     }
 
     /// Runs a pass, and gives what is new in it.
@@ -44,14 +44,14 @@ impl<'a> Watch<'a> {
         let mut pass = heal::pass(fleets, self.mode, progress, |agent| {
             self.backoff.admits(agent, now, &mut notes)
         });
-        // The end of an obstacle, such as a lock of git's, is a reason to try again.
+        // Watch the files that blocked a heal, such as git's lock, to retry when they change.
         let obstacles = pass.faults.iter().filter_map(|fault| fault.path.as_deref());
         if self.interests.add_files(obstacles) {
             self.events.wake();
         }
         let retry = self.retry.map_or(FIRST_RETRY, |last| LONGEST_RETRY.min(last * 2));
         self.retry = pass.has_held_back.then_some(retry);
-        pass.drifted.retain(|(row, _)| !self.backoff.has_given_way(&row.id));
+        pass.drifted.retain(|(row, _)| !self.backoff.is_backing_off(&row.id));
         pass.faults.extend(notes);
         self.keep_news(&mut pass);
         Ok(pass)
@@ -81,8 +81,8 @@ impl<'a> Watch<'a> {
     }
 
     fn keep_news(&mut self, pass: &mut Pass) {
-        let before = std::mem::take(&mut self.told);
-        let mut is_news = |key: String| self.told.insert(key.clone()) && !before.contains(&key);
+        let before = std::mem::take(&mut self.reported);
+        let mut is_news = |key: String| self.reported.insert(key.clone()) && !before.contains(&key);
         pass.drifted.retain(|(row, why)| is_news(format!("{} {:?}", why.message, row.delta)));
         pass.news.retain(self.context, &mut is_news);
         pass.faults.retain(|fault| is_news(format!("{} {:?}", fault.message, fault.path)));

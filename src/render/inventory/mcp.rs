@@ -16,7 +16,7 @@ use crate::ops::doctor::Diagnosis;
 
 /// One server, with every entry that defines it.
 pub struct Listed<'a> {
-    /// Never empty. One that its host goes by comes first.
+    /// Never empty. Entries that are in effect come first.
     entries: Vec<&'a Server>,
     probed: Option<&'a Probed>,
 }
@@ -56,7 +56,8 @@ impl Listed<'_> {
             Some(Err(failure)) => format!("failed at {}", failure.stage),
             None if !server.enabled => "disabled".to_owned(),
             None if server.shadowed => "shadowed".to_owned(),
-            None => server.faults.first().map(|_| "broken".to_owned())?,
+            None if !server.faults.is_empty() => "broken".to_owned(),
+            None => return None,
         })
     }
 
@@ -83,8 +84,8 @@ impl Listed<'_> {
             "header_keys": definition.headers.keys().collect::<Vec<_>>(),
             "entries": self.entries.iter().map(|it| entry(it, all, machine)).collect::<Value>(),
         });
-        if let (Value::Object(fields), Value::Object(live), true) =
-            (&mut fields, self.runtime(), is_live)
+        if is_live
+            && let (Value::Object(fields), Value::Object(live)) = (&mut fields, self.runtime())
         {
             fields.extend(live);
         }
@@ -128,7 +129,7 @@ fn entry(server: &Server, all: &[Server], machine: &Machine) -> Value {
             && is_effective(other)
             && host.server_key(other) == host.server_key(server)
     };
-    let winner = server.shadowed.then(|| all.iter().find(wins)).flatten();
+    let winner = if server.shadowed { all.iter().find(wins) } else { None };
     json!({
         "host": host.id(),
         "scope": scope(server.scope, "agent"),
@@ -160,7 +161,7 @@ fn transport(transport: Transport) -> &'static str {
 
 /// The first word alone, and no value that it assigns: the rest may be secrets.
 fn program(line: &str, machine: &Machine) -> Option<String> {
-    // The name of the user's folder may hold a gap, so it goes before the line is split.
+    // The home folder's name may hold a space, so the path is redacted before it is split.
     let path = Path::new(line);
     let is_known = path.starts_with(&machine.home) || path.starts_with(&machine.root);
     let line = if is_known || (path.is_absolute() && path.is_file()) {

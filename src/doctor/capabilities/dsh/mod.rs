@@ -34,9 +34,11 @@ struct Scene<'a> {
 
 pub fn check(machine: &Machine) -> Vec<Finding> {
     let Some(home) = Home::read(machine) else {
-        let folder = Some(dsh::folder(machine)).filter(|it| it.is_file());
-        let finding = |it| Finding::new(WRONG_KIND, "this is a file, not a folder").in_file(it);
-        return folder.map(finding).into_iter().collect();
+        let folder = dsh::folder(machine);
+        if folder.is_file() {
+            return vec![Finding::new(WRONG_KIND, "this is a file, not a folder").in_file(folder)];
+        }
+        return Vec::new();
     };
     let mut findings = home.findings.clone();
     findings.extend(home::check(machine, &home));
@@ -54,7 +56,7 @@ pub fn check(machine: &Machine) -> Vec<Finding> {
             .extend([packages::check(&scene), code::check(&scene), port::check(&scene)].concat());
     }
 
-    // Presets run in `web`. Without that, one of the others has to suit them.
+    // Presets run in `web`. Without that profile, the one with the fewest findings is reported.
     let has_web = profiles.iter().any(|it| it.name == "web");
     let runners = profiles.iter().filter(|it| it.name == "web" || !has_web);
     for preset in &home.presets {
@@ -86,8 +88,8 @@ impl<'a> Scene<'a> {
     }
 }
 
-/// The entries of patches that could not be applied. Those of a bundle and of the home serve
-/// several profiles, so they may be meant for rows that only some have.
+/// Reports the patch entries that could not be applied. Patches of a bundle or of the home serve
+/// several profiles, so an entry may be meant for a row that only some of them have.
 fn of_entries(home: &Home, profiles: &[Profile], trees: &[Tree]) -> Vec<Finding> {
     let shared = home.patch.as_ref().map(|it| it.root().path());
     let mut ignoring = HashMap::new();

@@ -1,4 +1,4 @@
-//! Both rosters, and the tools of each that no rule accounts for yet.
+//! The state of matching: both rosters, and the tools of each that are still unmatched.
 
 use std::cell::OnceCell;
 
@@ -9,7 +9,7 @@ use super::profile::Profile;
 use super::words::Words;
 use super::{Match, RenameKind};
 
-pub struct Open<'a> {
+pub struct Matching<'a> {
     pub old: &'a [Profile<'a>],
     pub new: &'a [Profile<'a>],
     pub gone: HashSet<&'a str>,
@@ -21,7 +21,7 @@ pub struct Open<'a> {
     shortlists: HashMap<&'a str, OnceCell<Vec<&'a Profile<'a>>>>,
 }
 
-impl<'a> Open<'a> {
+impl<'a> Matching<'a> {
     pub fn between(old: &'a [Profile], new: &'a [Profile]) -> Self {
         let [before, after] =
             [old, new].map(|tools| tools.iter().map(|tool| tool.name).collect::<HashSet<_>>());
@@ -76,7 +76,7 @@ impl<'a> Open<'a> {
         }
     }
 
-    /// Takes those of `matches` whose tools are still free.
+    /// Keeps the matches whose tools are still unmatched, and marks those tools as matched.
     pub fn settle(&mut self, mut matches: Vec<Match>) -> Vec<Match> {
         matches.retain(|found| {
             let is_free = found.kind != RenameKind::Rename || self.added.contains(&*found.to);

@@ -1,9 +1,9 @@
 //! Processes that a server started and that left its process group, as daemons and browsers do.
 //!
-//! Linux hands them to us when their parent dies. A Windows job cannot be left, and other systems
+//! On Linux they are reparented to us as subreaper. A Windows job cannot be left, and other systems
 //! offer no way to find them.
 
-pub use system::Strays;
+pub use system::Orphans;
 
 #[cfg(target_os = "linux")]
 mod system {
@@ -11,19 +11,19 @@ mod system {
 
     use rustix::process::{self, Pid, Signal, WaitOptions};
 
-    /// Ends the strays when it is dropped.
-    pub struct Strays {
+    /// Kills the orphans when it is dropped.
+    pub struct Orphans {
         /// Children inherited from a shell that ran us with `exec`.
         earlier: Vec<Pid>,
     }
 
-    impl Strays {
+    impl Orphans {
         pub fn adopt() -> Self {
             _ = process::set_child_subreaper(Some(process::getpid()));
             Self { earlier: children() }
         }
 
-        /// Whether `child` was a stray, and is gone now.
+        /// Kills `child` if it is an orphan of a server, and says whether it did.
         fn end(&self, child: Pid) -> bool {
             !self.earlier.contains(&child)
                 && process::getpgid(Some(child)) != Ok(process::getpgrp())
@@ -32,7 +32,7 @@ mod system {
         }
     }
 
-    impl Drop for Strays {
+    impl Drop for Orphans {
         fn drop(&mut self) {
             // The children of each one that ends become ours in turn.
             while children().into_iter().filter(|&child| self.end(child)).count() > 0 {}
@@ -61,9 +61,9 @@ mod system {
 
 #[cfg(not(target_os = "linux"))]
 mod system {
-    pub struct Strays;
+    pub struct Orphans;
 
-    impl Strays {
+    impl Orphans {
         pub fn adopt() -> Self {
             Self
         }
