@@ -65,6 +65,13 @@ fn each_kind_of_server_is_found_for_this_workspace_alone() {
 }
 
 #[test]
+fn a_list_from_the_cache_is_called_so() {
+    let world = World::new();
+    world.cache("globalStorage", json!([list("mcp.config.usrlocal.db", "get_item")]));
+    assert_eq!(world.run("onboard db --cached --json").ok().codes(), ["roster.cached"]);
+}
+
+#[test]
 fn a_database_in_use_is_read_and_left_as_it_is() {
     let world = World::new();
     let path = world.cache("globalStorage", json!([list("mcp.config.usrlocal.db", "get_item")]));

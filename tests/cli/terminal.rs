@@ -73,6 +73,17 @@ impl Terminal {
         panic!("no item `{text}` in:\n{}", self.menu())
     }
 
+    /// Leaves the menu. The run's `err` is what was drawn from then on.
+    pub fn quit(mut self, world: &World) -> Run {
+        self.press("q");
+        let mut rest = Vec::new();
+        // Linux ends the stream of a closed terminal with an error.
+        _ = self.screen.read_to_end(&mut rest);
+        let mut run = self.finish(world);
+        run.err = String::from_utf8_lossy(&rest).into_owned();
+        run
+    }
+
     pub fn finish(self, world: &World) -> Run {
         world.finish(self.child.wait_with_output().unwrap())
     }
