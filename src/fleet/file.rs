@@ -6,9 +6,9 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::frontmatter::{self, AgentText, Dialect, Header, Mention};
+use crate::frontmatter::{self, AgentText, Dialect, Header, ListCache, Mention};
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
-use crate::model::{Finding, Pool, Source, Tools};
+use crate::model::{Finding, Source};
 use crate::syntax::Encoding;
 
 #[expect(clippy::large_enum_variant, reason = "nearly every file is of the large kind")]
@@ -50,13 +50,13 @@ impl AgentFile {
 }
 
 impl FileState {
-    pub(super) fn read(path: &Path, dialect: Dialect) -> Self {
+    pub(super) fn read(path: &Path, dialect: Dialect, lists: &ListCache) -> Self {
         let (bytes, metadata) = match read::bytes_and_metadata(path, Limit::AGENT) {
             Ok(read) => read,
             Err(ReadError::Missing) => return Self::Missing,
             Err(error) => return Self::Faulty(error.finding(path), Remains::Nothing),
         };
-        Self::parse(path, &bytes, dialect, Some(&metadata))
+        Self::parse(path, &bytes, dialect, Some(&metadata), lists)
     }
 
     /// Of an agent that has no file, and so an empty header.
@@ -71,8 +71,9 @@ impl FileState {
         bytes: &[u8],
         dialect: Dialect,
         metadata: Option<&Metadata>,
+        lists: &ListCache,
     ) -> Self {
-        let file = Header::read_for_edit(path, bytes, dialect).map(|header| AgentFile {
+        let file = Header::read_cached(path, bytes, dialect, lists).map(|header| AgentFile {
             mentions: frontmatter::mentions(bytes, &header),
             prompt: Fingerprint::of(bytes.get(header.size()..).unwrap_or_default()),
             header,
@@ -86,13 +87,6 @@ impl FileState {
             ),
         });
         Self::of(file, || AgentText::decode(path, bytes))
-    }
-
-    pub(super) fn sharing(mut self, lists: &Pool<Tools>) -> Self {
-        if let Self::Read(file) = &mut self {
-            file.header.share_tools(lists);
-        }
-        self
     }
 
     /// The file as a host of another dialect reads it; `None` if nothing differs.

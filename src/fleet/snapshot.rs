@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::{CloneState, Context, FileState, Project};
+use crate::frontmatter::ListCache;
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Host, Installed, KnownFolders, Scope};
-use crate::model::{AgentId, Finding, Memo, Pool, Tools, codes};
+use crate::model::{AgentId, Finding, Memo, Tools, codes};
 use crate::store::Store;
 use crate::store::assignments::Target;
 use crate::store::baseline::Baselines;
@@ -97,8 +98,9 @@ impl Snapshot {
         let found = snapshot.search(&named);
         let chosen = snapshot.chosen_hosts();
         let host_of = |it: &Found| chosen.get(&it.path).copied().unwrap_or(it.host);
-        snapshot.files = snapshot
-            .read_files(found, earlier, |it| FileState::read(&it.path, host_of(it).dialect()));
+        snapshot.files = snapshot.read_files(found, earlier, |it, lists| {
+            FileState::read(&it.path, host_of(it).dialect(), lists)
+        });
         if let Some(dir) = &context.agents_dir {
             snapshot.narrow_view(dir, &named);
         }
@@ -124,9 +126,9 @@ impl Snapshot {
         found.extend(others.map(|it| (it.clone(), Via::Search)));
         let mut snapshot =
             Self::without_files(context, store, baselines, installed, workspace.into());
-        let parse = |it: &Found| match agents.get(&it.path) {
-            Some(bytes) => FileState::parse(&it.path, bytes, it.host.dialect(), None),
-            None => FileState::read(&it.path, it.host.dialect()),
+        let parse = |it: &Found, lists: &ListCache| match agents.get(&it.path) {
+            Some(bytes) => FileState::parse(&it.path, bytes, it.host.dialect(), None, lists),
+            None => FileState::read(&it.path, it.host.dialect(), lists),
         };
         snapshot.by_path = found.iter().map(|(it, _)| it.path.clone()).zip(0..).collect();
         snapshot.files = snapshot.read_files(found, None, parse);
@@ -239,7 +241,7 @@ impl Snapshot {
         &self,
         found: Vec<(Found, Via)>,
         earlier: Option<&Self>,
-        state_of: impl Fn(&Found) -> FileState + Sync,
+        state_of: impl Fn(&Found, &ListCache) -> FileState + Sync,
     ) -> Vec<SeenFile> {
         let seen_earlier = |found: &Found| earlier?.file(&found.path);
         let (machine, known) = (&self.context.machine, KnownFolders::of(&self.context.machine));
@@ -265,13 +267,13 @@ impl Snapshot {
         let names = self.installed.agents.iter().filter_map(in_plugin);
         let duplicates: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
 
-        let lists = Pool::default();
+        let lists = ListCache::default();
         let read = |((found, via), root): ((Found, Via), &Option<PathBuf>)| SeenFile {
             state: match seen_earlier(&found) {
                 Some(file) => Arc::clone(&file.state),
                 None => Arc::new(match self.installed.inline.get(&found.path) {
                     Some(note) => FileState::inline(note),
-                    None => state_of(&found).sharing(&lists),
+                    None => state_of(&found, &lists),
                 }),
             },
             project: match seen_earlier(&found) {

@@ -8,7 +8,7 @@ use super::fields::Field;
 use super::rules::{PERMISSION, PERMISSIONS, TOOLS};
 use crate::model::{ToolId, ToolSet, Tools};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Dialect {
     /// `tools: [a, b]`. The second names are those of stored undo records.

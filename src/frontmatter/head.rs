@@ -143,10 +143,9 @@ impl Decoder<'_> {
     }
 
     fn read_utf8(&mut self) {
-        let unread = self.rest;
-        // A slice cannot fail to be read, and this finds the line's end a word at a time.
-        let length = std::io::BufRead::skip_until(&mut self.rest, b'\n').unwrap_or_default();
-        let line = &unread[..length];
+        let newline = memchr::memchr(b'\n', self.rest);
+        let (line, rest) = self.rest.split_at(newline.map_or(self.rest.len(), |at| at + 1));
+        self.rest = rest;
         if let Ok(line) = std::str::from_utf8(line) {
             return self.text.push_str(line);
         }

@@ -5,11 +5,12 @@ use std::path::Path;
 use super::broken::{self, Salvage};
 use super::fields::{self, Field};
 use super::head::Head;
+use super::list_value::{ListCache, ListValue};
 use super::refusal::Refusal;
-use super::value::{self, Form, Scalar};
+use super::value;
 use super::{AgentText, Dialect, Patch, scan};
-use crate::model::codes::{agent, file};
-use crate::model::{Finding, Pool, Source, Span, ToolSet, Tools};
+use crate::model::codes::agent;
+use crate::model::{Finding, Source, Span, Tools};
 use crate::syntax::{Encoding, Node, yaml};
 
 /// Keeps the file through its closing `---`, never the body.
@@ -74,23 +75,38 @@ impl Header {
 
     /// Also takes an entry with broken syntax, as long as it is certain where it starts and ends.
     pub fn read_for_edit(path: &Path, bytes: &[u8], dialect: Dialect) -> Result<Self, Finding> {
-        Self::of(Head::read(path, bytes)?, dialect, None)
+        Self::of(Head::read(path, bytes)?, dialect, None, None)
+    }
+
+    /// [`Self::read_for_edit`] for one of many files.
+    pub fn read_cached(
+        path: &Path,
+        bytes: &[u8],
+        dialect: Dialect,
+        cache: &ListCache,
+    ) -> Result<Self, Finding> {
+        Self::of(Head::read(path, bytes)?, dialect, None, Some(cache))
     }
 
     /// The same header as a host of another dialect reads it.
     pub fn in_dialect(&self, dialect: Dialect) -> Result<Self, Finding> {
-        Self::of(self.head.clone(), dialect, None)
+        Self::of(self.head.clone(), dialect, None, None)
     }
 
     /// The same header, with the field of `key` for its entry.
     pub(super) fn at_key(self, key: Option<&str>) -> Result<Self, Finding> {
         match self.dialect.keys().iter().find(|own| Some(**own) == key) {
-            Some(&key) if key != self.key => Self::of(self.head, self.dialect, Some(key)),
+            Some(&key) if key != self.key => Self::of(self.head, self.dialect, Some(key), None),
             _ => Ok(self),
         }
     }
 
-    fn of(head: Head, dialect: Dialect, key: Option<&'static str>) -> Result<Self, Finding> {
+    fn of(
+        head: Head,
+        dialect: Dialect,
+        key: Option<&'static str>,
+        cache: Option<&ListCache>,
+    ) -> Result<Self, Finding> {
         let others = fields::scan(head.text(), &head.inner);
         let is_there =
             |key: &&str| others.iter().any(|field| dialect.is_key(field, key, head.text()));
@@ -119,7 +135,7 @@ impl Header {
             let damage = damage.map(|it| it.in_source(header.source()).into());
             return Ok(Self { damage, ..header });
         }
-        let Err(refusal) = header.take_entry() else { return Ok(header) };
+        let Err(refusal) = header.take_entry(cache) else { return Ok(header) };
 
         let damage = refusal.in_source(header.source());
         let salvage = broken::salvage(header.head.text(), &header.head.inner, key);
@@ -130,11 +146,6 @@ impl Header {
         }
         let tools = Tools::Only(dialect.split(&names).collect());
         Ok(Self { entry: Some(entry), tools, damage: Some(damage.into()), ..header })
-    }
-
-    /// Takes its list from `lists`, so that agents with the same tools hold them once.
-    pub fn share_tools(&mut self, lists: &Pool<Tools>) {
-        self.tools = lists.share(self.tools.clone());
     }
 
     pub fn damage(&self) -> Option<&Finding> {
@@ -240,13 +251,17 @@ impl Header {
         self.entry.as_ref().is_some_and(|entry| entry.extent == self.head.inner)
     }
 
-    fn take_entry(&mut self) -> Result<(), Refusal> {
+    fn take_entry(&mut self, cache: Option<&ListCache>) -> Result<(), Refusal> {
         let text = self.head.text();
         let Some((index, key)) = self.find_key(self.key)? else { return Ok(()) };
         let field = self.others.remove(index);
-        let value = value::read(text, &field)?;
+        let ListValue { tools, is_blank, length } = match cache {
+            Some(cache) => cache.read(&self.head, self.dialect, &field)?,
+            None => ListValue::read(&self.head, self.dialect, &field)?,
+        };
+        let end = field.value.start + length;
         let stray = self.others.get(index).filter(|next| next.key.is_none());
-        if let Some(stray) = stray.filter(|_| text[..value.end].ends_with([',', ':'])) {
+        if let Some(stray) = stray.filter(|_| text[..end].ends_with([',', ':'])) {
             let message = format!(
                 "this line is not indented, so it may or may not belong to `{}:`",
                 self.key
@@ -254,17 +269,7 @@ impl Header {
             let line = scan::line(text, stray.lines.start).span();
             return Err(Refusal::new(agent::TOOLS_FORM, line, message));
         }
-        let tools = match value.form {
-            // There a word for null is a name like any other, and gives nothing.
-            Form::Blank if self.dialect == Dialect::Skill && value.end > field.value.start => {
-                Tools::Only(ToolSet::default())
-            }
-            _ => self.dialect.meaning(self.tools_in(&value.form)?),
-        };
-        let is_empty = tools.listed().is_some_and(|ids| ids.is_empty());
-        let is_blank =
-            is_empty && self.dialect != Dialect::Skill && !matches!(value.form, Form::List(_));
-        self.entry = Some(Entry { is_blank, ..Entry::new(text, key, field, value.end) });
+        self.entry = Some(Entry { is_blank, ..Entry::new(text, key, field, end) });
         self.tools = tools;
         Ok(())
     }
@@ -298,28 +303,6 @@ impl Header {
             return Err(Refusal::new(agent::TOOLS_INDIRECT, merge.lines.clone(), message));
         }
         Ok(found)
-    }
-
-    fn tools_in(&self, form: &Form) -> Result<ToolSet, Refusal> {
-        let scalars = match form {
-            Form::Blank => &[],
-            Form::Scalar(names) => std::slice::from_ref(names),
-            Form::List(items) => items.as_slice(),
-        };
-        if let Some(Scalar { span, .. }) = scalars.iter().find(|it| !self.head.is_exact(&it.span)) {
-            let message = "the name of a tool is not valid UTF-8 or UTF-16";
-            return Err(Refusal::new(file::ENCODING, span.clone(), message));
-        }
-        Ok(match form {
-            Form::Scalar(names) => self.dialect.split(&names.text).collect(),
-            _ if self.dialect == Dialect::Skill => scalars
-                .iter()
-                .flat_map(|item| item.text.split(','))
-                .map(str::trim)
-                .filter(|id| !id.is_empty())
-                .collect(),
-            _ => scalars.iter().map(|item| &*item.text).filter(|id| !id.is_empty()).collect(),
-        })
     }
 }
 

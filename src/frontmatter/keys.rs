@@ -134,18 +134,40 @@ fn plain_items(text: &str) -> Option<Span> {
     let start = memchr::memmem::find(text.as_bytes(), OPENING.as_bytes())? + OPENING.len();
     let line = scan::line(text, start);
     let items = line.content.strip_suffix(']').filter(|_| line.indent == 0)?;
-    let is_plain = |item: &[u8]| {
-        let item = item.trim_ascii();
-        item.first().is_some_and(u8::is_ascii_alphabetic)
-            && !item.contains(&b' ')
-            && ![&b"true"[..], b"false", b"null"].iter().any(|word| word.eq_ignore_ascii_case(item))
-    };
-    // Without an early exit, this is checked many bytes at a time.
-    let is_safe =
-        |byte: u8| byte.is_ascii_alphanumeric() | matches!(byte, b'_' | b','..=b'/' | b' ');
-    let has_safe_bytes = items.bytes().fold(true, |all, byte| all & is_safe(byte));
-    (has_safe_bytes && items.as_bytes().split(|byte| *byte == b',').all(is_plain))
-        .then(|| start..start + items.len())
+    let mut rest = items.as_bytes();
+    loop {
+        rest = without_spaces(rest);
+        let length = rest.iter().position(|&byte| !IN_NAME[usize::from(byte)]);
+        let (item, after) = rest.split_at(length.unwrap_or(rest.len()));
+        let is_keyword =
+            || ["true", "false", "null"].iter().any(|it| it.as_bytes().eq_ignore_ascii_case(item));
+        if !item.first()?.is_ascii_alphabetic() || (item.len() <= 5 && is_keyword()) {
+            return None;
+        }
+        match without_spaces(after) {
+            [] => return Some(start..start + items.len()),
+            [b',', next @ ..] => rest = next,
+            _ => return None,
+        }
+    }
+}
+
+/// By byte: whether a name may hold it without quotes in every host.
+const IN_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] =
+            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/');
+        byte += 1;
+    }
+    table
+};
+
+fn without_spaces(mut bytes: &[u8]) -> &[u8] {
+    while let [b' ', rest @ ..] = bytes {
+        bytes = rest;
+    }
+    bytes
 }
 
 /// The lines of `inner` that continue a top-level value in quotes or brackets.

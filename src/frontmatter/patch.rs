@@ -1,11 +1,12 @@
 //! One change of the entry, as a value that can be stored, applied and taken back.
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use super::rules::KEYS;
 use super::step::Step;
 use super::{Conflict, Dialect, Header, layout, rule_text};
-use crate::model::Tools;
+use crate::model::{Pool, Tools};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Patch {
@@ -44,6 +45,12 @@ impl Patch {
     /// The whole file with the new entry. Its other parts may have been edited since it was read.
     pub fn apply(&self, bytes: &[u8]) -> Result<Vec<u8>, Conflict> {
         self.more.iter().try_fold(self.first.apply(bytes)?, |bytes, step| step.apply(&bytes))
+    }
+
+    /// Takes its entries from `texts`, so that the patches of like agents hold them once.
+    pub fn sharing(mut self, texts: &Pool<SmolStr>) -> Self {
+        self.first.share(texts);
+        self
     }
 
     pub fn dialect(&self) -> Dialect {

@@ -30,7 +30,8 @@ impl Line<'_> {
 
 /// The rest of the line from `start`.
 pub fn line(text: &str, start: usize) -> Line<'_> {
-    let end = text[start..].find('\n').map_or(text.len(), |at| start + at + 1);
+    let end =
+        memchr::memchr(b'\n', &text.as_bytes()[start..]).map_or(text.len(), |at| start + at + 1);
     let unindented = text[start..end].trim_start_matches(BLANKS);
     let indent = end - start - unindented.len();
     Line { start, indent, content: unindented.trim_ascii_end(), end }

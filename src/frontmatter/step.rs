@@ -1,11 +1,12 @@
 //! The change of one key of a header.
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use super::head::FENCE;
 use super::placement::Placement;
 use super::{Conflict, Dialect, Header};
-use crate::model::Span;
+use crate::model::{Pool, Span};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Step {
@@ -33,7 +34,7 @@ enum Side {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Verbatim {
-    text: String,
+    text: SmolStr,
     /// Only for an entry with a comment that cannot be decoded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bytes: Option<Vec<u8>>,
@@ -52,7 +53,7 @@ impl Step {
     pub fn new(header: &Header, entry: Option<String>, has_whole_lines: bool) -> Self {
         let old = Side::of(header, has_whole_lines);
         let new = match (entry, &old) {
-            (Some(text), _) => Side::Entry(Verbatim { text, bytes: None }),
+            (Some(text), _) => Side::Entry(Verbatim { text: text.into(), bytes: None }),
             (None, Side::NoHeader) => Side::NoHeader,
             (None, _) => Side::NoKey,
         };
@@ -124,7 +125,7 @@ impl Step {
             return at_key.map_or_else(|_| header.head.text().to_owned(), |it| self.preview(&it));
         }
         let Splice { span, before, entry, after } = self.splice(header);
-        let (text, entry) = (header.head.text(), entry.map_or("", |entry| &entry.text));
+        let (text, entry) = (header.head.text(), entry.map_or("", |entry| entry.text.as_str()));
         [&text[..span.start], &before, entry, &after, &text[span.end..]].concat()
     }
 
@@ -158,7 +159,7 @@ impl Side {
         match header.entry.as_ref().map(|entry| entry.replaced(has_whole_lines)) {
             Some(span) => Self::Entry(Verbatim {
                 bytes: header.head.undecodable(&span),
-                text: header.head.text()[span].to_owned(),
+                text: header.head.text()[span].into(),
             }),
             None if header.head.exists() => Self::NoKey,
             None => Self::NoHeader,

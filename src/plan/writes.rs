@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use smol_str::SmolStr;
 
 use super::target::Target;
 use super::{Action, ApprovalChange, CloneChange, Edit, approvals, clones, policies, upstream};
@@ -10,7 +11,7 @@ use crate::doctor::Inputs;
 use crate::fleet::{Agent, Fleet};
 use crate::frontmatter::Patch;
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
-use crate::model::{AgentId, Finding, Source, Tools, codes, words};
+use crate::model::{AgentId, Finding, Pool, Source, Tools, codes, words};
 use crate::store::baseline::Baseline;
 use crate::store::deployed::{self, Outdated};
 use crate::syntax::Encoding;
@@ -102,7 +103,8 @@ impl Writes {
         let (fleet, mut findings) = (edit.before, Vec::new());
         let mut writes =
             Self { files: edit.files.clone(), history: edit.history, ..Self::default() };
-        let of_target = |target| (splice(target), baseline(fleet, target));
+        let texts = Pool::default();
+        let of_target = |target| (splice(target, &texts), baseline(fleet, target));
         let parts: Vec<_> = targets.par_iter().map(of_target).collect();
         for (Target { after: agent, new, .. }, (spliced, baseline)) in targets.iter().zip(parts) {
             let baseline = baseline.unwrap_or_else(|fault| {
@@ -166,12 +168,15 @@ impl Writes {
     }
 }
 
-fn splice(Target { after: agent, action, new, .. }: &Target<'_>) -> Option<AgentChange> {
+fn splice(
+    Target { after: agent, action, new, .. }: &Target<'_>,
+    texts: &Pool<SmolStr>,
+) -> Option<AgentChange> {
     let (file, tools) = (agent.file.editable()?, new.file.as_ref()?);
     let patch = match action {
         Action::Revert(patch, _) => Patch::clone(patch),
         _ if file.header.is_settled_on(tools) => return None,
-        _ => file.header.patch(tools),
+        _ => file.header.patch(tools).sharing(texts),
     };
     Some(AgentChange {
         id: agent.id.clone(),

@@ -40,7 +40,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
 /// The checks on what the files that a write changes will say, as warnings.
 pub fn before_write(context: &Context, fleet: &Fleet, targets: &[WriteTarget<'_>]) -> Vec<Finding> {
     // Each file is parsed as it will be, and a whole fleet of those would double the memory.
-    const AT_ONCE: usize = 2048;
+    const AT_ONCE: usize = 1024;
     let of_batch = |targets: &[WriteTarget<'_>]| {
         let files =
             targets.par_iter().filter_map(|it| LintedFile::after(it.agent, it.after.as_ref()?));

@@ -8,10 +8,10 @@ use serde::Deserialize;
 use crate::model::Tier;
 
 pub static WORDS: LazyLock<Vocabulary> = LazyLock::new(|| {
-    serde_saphyr::from_str(include_str!("words.yaml")).expect("the tests load the vocabulary")
+    toml::from_str(include_str!("words.toml")).expect("the tests load the vocabulary")
 });
 
-/// `words.yaml`, which explains each list.
+/// `words.toml`, which explains each list.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Vocabulary {

@@ -6,14 +6,17 @@ use std::io;
 use std::path::PathBuf;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::{Approval, ApprovalKey, Stored};
 use crate::machine::durable;
-use crate::machine::read::{self, Fingerprint, Limit, ReadError};
+use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{AgentId, Finding, Tools, codes};
 use crate::store::Layout;
+
+const LISTS: &str = "lists";
 
 /// Entries stay unparsed until they are asked for, since most commands want a few of thousands.
 #[derive(Default)]
@@ -32,21 +35,6 @@ enum List {
     InPlace(Tools),
 }
 
-#[derive(Serialize)]
-struct Contents {
-    lists: Vec<Tools>,
-    #[serde(flatten)]
-    entries: BTreeMap<ApprovalKey, Entry>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-#[expect(clippy::large_enum_variant, reason = "nearly all are lists")]
-enum Entry {
-    List(Approval<usize>),
-    Hash(Fingerprint),
-}
-
 impl Approvals {
     /// Until the first write of this release, that is the hashes of release 0.1.0.
     pub fn load(layout: &Layout) -> Self {
@@ -62,7 +50,7 @@ impl Approvals {
 
     fn parse(bytes: &[u8]) -> serde_json::Result<Self> {
         let mut entries: BTreeMap<ApprovalKey, Box<RawValue>> = serde_json::from_slice(bytes)?;
-        let lists = match entries.remove("lists") {
+        let lists = match entries.remove(LISTS) {
             Some(lists) => serde_json::from_str(lists.get())?,
             None => Vec::new(),
         };
@@ -109,13 +97,13 @@ impl Approvals {
             std::fs::rename(&unreadable, unreadable.with_extension("unreadable"))?;
         }
         std::fs::create_dir_all(super::folder(layout))?;
-        let index = super::callers::Index::of(all.values().filter_map(|it| match it {
-            Some(Stored::List(approval)) => Some(approval),
-            _ => None,
-        }))?;
-        let contents = Contents::of(all);
-        durable::replace(&path(layout), |out| Ok(serde_json::to_writer(out, &contents)?))?;
-        index.save(layout)
+        let kept = || all.iter().filter_map(|(key, stored)| Some((key, stored.as_ref()?)));
+        durable::replace(&path(layout), |out| Ok(write(out, kept())?))?;
+        let lists = kept().filter_map(|(_, stored)| match stored {
+            Stored::List(approval) => Some(approval),
+            Stored::Hash(_) => None,
+        });
+        super::callers::save(layout, lists)
     }
 
     /// Whether this or an earlier release has approved anything here.
@@ -124,26 +112,27 @@ impl Approvals {
     }
 }
 
-impl Contents {
-    fn of(all: BTreeMap<ApprovalKey, Option<Stored>>) -> Self {
-        let (mut lists, mut entries, mut places) =
-            (Vec::new(), BTreeMap::new(), HashMap::default());
-        for (key, stored) in all {
-            let entry = match stored {
-                Some(Stored::List(approval)) => {
-                    let place = *places.entry(approval.tools.clone()).or_insert(lists.len());
-                    if place == lists.len() {
-                        lists.push(approval.tools.clone());
-                    }
-                    Entry::List(approval.with_tools(place))
+fn write<'a>(
+    out: impl io::Write,
+    entries: impl Iterator<Item = (&'a ApprovalKey, &'a Stored)>,
+) -> serde_json::Result<()> {
+    let (mut lists, mut places) = (Vec::new(), HashMap::default());
+    let mut serializer = serde_json::Serializer::new(out);
+    let mut object = serializer.serialize_map(None)?;
+    for (key, stored) in entries {
+        match stored {
+            Stored::List(approval) => {
+                let place = *places.entry(&approval.tools).or_insert(lists.len());
+                if place == lists.len() {
+                    lists.push(&approval.tools);
                 }
-                Some(Stored::Hash(hash)) => Entry::Hash(hash),
-                None => continue,
-            };
-            entries.insert(key, entry);
+                object.serialize_entry(key, &approval.clone().with_tools(place))?;
+            }
+            Stored::Hash(hash) => object.serialize_entry(key, hash)?,
         }
-        Self { lists, entries }
     }
+    object.serialize_entry(LISTS, &lists)?;
+    object.end()
 }
 
 fn path(layout: &Layout) -> PathBuf {

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
-use super::{Approval, Callers};
+use super::Approval;
 use crate::machine::durable;
 use crate::machine::read::{self, ReadError};
 use crate::store::Layout;
@@ -20,31 +20,28 @@ fn path(layout: &Layout) -> PathBuf {
     super::folder(layout).join("callers.index")
 }
 
-pub(super) struct Index {
-    rows: Vec<[u64; 3]>,
-    texts: Vec<u8>,
-}
-
-impl Index {
-    pub fn of<'a>(approvals: impl Iterator<Item = &'a Approval>) -> io::Result<Self> {
-        let (mut rows, mut texts) = (Vec::new(), Vec::new());
-        for approval in approvals {
-            let Some(Callers { names, .. }) = &approval.callers else { continue };
-            let offset = texts.len() as u64;
-            serde_json::to_writer(&mut texts, approval)?;
-            let length = texts.len() as u64 - offset;
-            rows.extend(names.iter().map(|(host, name)| [hash(host, name), offset, length]));
+pub(super) fn save<'a>(
+    layout: &Layout,
+    approvals: impl Iterator<Item = &'a Approval>,
+) -> io::Result<()> {
+    let named: Vec<_> =
+        approvals.filter_map(|it| Some((it, &it.callers.as_ref()?.names))).collect();
+    let count: usize = named.iter().map(|(_, names)| names.len()).sum();
+    durable::replace(&path(layout), |out| {
+        // The rows come first in the file, but are known last.
+        out.seek(SeekFrom::Start((NUMBER + count * ROW) as u64))?;
+        let (mut numbers, mut offset) = (vec![count as u64], 0);
+        for (approval, names) in named {
+            let text = serde_json::to_vec(approval)?;
+            out.write_all(&text)?;
+            let length = text.len() as u64;
+            numbers
+                .extend(names.iter().flat_map(|(host, name)| [hash(host, name), offset, length]));
+            offset += length;
         }
-        Ok(Self { rows, texts })
-    }
-
-    pub fn save(&self, layout: &Layout) -> io::Result<()> {
-        durable::replace(&path(layout), |out| {
-            out.write_all(&(self.rows.len() as u64).to_le_bytes())?;
-            self.rows.iter().flatten().try_for_each(|it| out.write_all(&it.to_le_bytes()))?;
-            out.write_all(&self.texts)
-        })
-    }
+        out.rewind()?;
+        numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))
+    })
 }
 
 /// The approvals of the agents that `host` calls by one of `names`. `None` without an index.
