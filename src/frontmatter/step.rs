@@ -72,6 +72,14 @@ impl Step {
         self.old == self.new
     }
 
+    pub fn share(&mut self, texts: &Pool<SmolStr>) {
+        for side in [&mut self.old, &mut self.new] {
+            if let Side::Entry(entry) = side {
+                entry.text = texts.share(entry.text.clone());
+            }
+        }
+    }
+
     fn read(&self, bytes: &[u8]) -> Result<Header, Conflict> {
         Ok(Header::reread(bytes, self.dialect)?.at_key(self.key.as_deref())?)
     }
