@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser};
+use clap::{Args, FromArgMatches, Parser};
 
 use super::commands::Command;
 use crate::fleet::{Context, Stores};
@@ -54,6 +54,28 @@ pub struct Globals {
 }
 
 impl Globals {
+    /// Those that stand among the `words` of an unfinished command line.
+    pub fn among(words: &[String]) -> Self {
+        let parser = Self::augment_args(clap::Command::new(""))
+            .no_binary_name(true)
+            .args_override_self(true);
+        let (mut own, mut words) = (Vec::new(), words.iter().take_while(|word| *word != "--"));
+        while let Some(word) = words.next() {
+            let name = word.strip_prefix("--").and_then(|flag| flag.split('=').next());
+            match parser.get_arguments().find(|arg| name.is_some() && arg.get_long() == name) {
+                Some(arg) if arg.get_action().takes_values() && !word.contains('=') => {
+                    own.extend(words.next().into_iter().flat_map(|value| [word, value]));
+                }
+                Some(_) => own.push(word),
+                None => {}
+            }
+        }
+        parser
+            .try_get_matches_from(own)
+            .and_then(|it| Self::from_arg_matches(&it))
+            .unwrap_or_default()
+    }
+
     pub fn context(&self) -> Context {
         let cwd = std::env::current_dir().unwrap_or_default();
         let home = std::env::home_dir().unwrap_or_else(|| cwd.clone());

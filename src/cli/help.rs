@@ -1,4 +1,4 @@
-//! `--help`: the commands by job, with examples.
+//! `--help`: the everyday commands, then the rest by job, with examples.
 
 use std::fmt::Write;
 
@@ -7,16 +7,13 @@ use clap::{Command, CommandFactory};
 use super::args::Cli;
 
 const JOBS: [(&str, &[&str]); 7] = [
-    ("Get started", &["discover", "adopt", "init"]),
-    (
-        "Keep tools as intended",
-        &["check", "assign", "grant", "revoke", "restrict", "save", "restore", "forget"],
-    ),
+    ("Every day", &["doctor", "adopt", "check", "assign", "grant", "revoke", "restrict", "why"]),
+    ("See who may do what", &["discover", "access", "audit", "diff", "explain"]),
     ("Follow plugin updates", &["accept", "hook", "watch", "guard"]),
     ("Follow MCP servers", &["onboard", "reconcile", "rename"]),
-    ("Find out what is wrong", &["doctor", "why", "access", "audit", "diff", "explain", "serve"]),
-    ("Look after the store", &["groups", "log", "undo", "fmt", "deploy"]),
-    ("Set up a shell or an editor", &["completions", "man", "schema"]),
+    ("Go back", &["log", "undo", "save", "restore"]),
+    ("Look after the store", &["init", "groups", "forget", "fmt", "deploy"]),
+    ("Set up a shell, an editor or an agent", &["completions", "man", "schema", "serve"]),
 ];
 
 /// The arguments, and what they do. Each is shown in the help of the command that it starts with.
@@ -39,6 +36,7 @@ const EXAMPLES: &[(&str, &str)] = &[
         "Give a plugin's agents one group, future ones too",
     ),
     ("restrict review --max-tier read", "Preview cutting an agent to the tools that only read"),
+    ("restrict '*' --with-every-tool --max-tier read", "The same for all that have every tool"),
     ("groups read_docs --add web/fetch --write", "Create or extend a group"),
     ("accept --write", "Take what the plugins' updates changed, and keep your own changes"),
     ("accept 'engflow:*' --tool web/fetch", "Preview taking one tool that an update added"),
@@ -51,6 +49,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("reconcile --live", "Ask the servers what is new, gone or renamed"),
     ("reconcile --live --write", "Review an upgrade, and settle it"),
     ("rename github/get_issue github/issue_read", "Preview a tool's new name everywhere"),
+    ("doctor --all", "Show what does not fit on one screen"),
     ("doctor --live", "Also start the MCP servers"),
     ("doctor session", "See what the newest session was refused"),
     ("audit --tier delete", "List the agents that can delete"),
@@ -62,7 +61,7 @@ const EXAMPLES: &[(&str, &str)] = &[
 /// The first examples are a tour, which the program's own help shows.
 const TOUR: usize = 6;
 
-const CLOSING: &str = "Without a command, it says where things stand and what to do next.\n\
+const CLOSING: &str = "Without a command, it says what matters most and what to do next.\n\
     A command that takes --write only previews without it. `agent-doctor help COMMAND` says more.";
 
 /// The whole command line. Clap has no groups of commands, so their list stands in a template.

@@ -3,6 +3,7 @@
 mod args;
 mod busy;
 mod commands;
+mod completion;
 mod credentials;
 mod help;
 mod live;
@@ -19,7 +20,7 @@ use clap::FromArgMatches;
 use crate::fleet::Context;
 use crate::model::{Failure, Finding, codes};
 use crate::ops;
-use crate::render::Exit;
+use crate::render::{Audience, Exit};
 use args::{Cli, Globals};
 use terminal::{Format, Terminal};
 
@@ -41,12 +42,20 @@ fn run(Cli { globals, command }: Cli, name: Option<&str>) -> Exit {
         }
         other => other,
     };
+    terminal.context.machine.shows_paths =
+        format == Format::Text && !command.as_ref().is_some_and(commands::Command::is_passed_on);
     if !command.as_ref().is_some_and(commands::Command::runs_until_stopped) {
-        busy::start(name.unwrap_or("check"));
+        busy::start(name.unwrap_or("doctor"));
     }
     let outcome = globals.check(&terminal.context).and_then(|()| match command {
         Some(command) => command.run(&mut terminal),
-        None => Ok(terminal.show(&ops::overview::run(&terminal.context))),
+        None => {
+            // The text has the doctor's findings, which quote configs and logs.
+            if format == Format::Text {
+                terminal.audience = Audience::Public;
+            }
+            Ok(terminal.show(&ops::overview::run(&terminal.context)))
+        }
     });
     outcome.unwrap_or_else(|failure| terminal.show(&failure))
 }

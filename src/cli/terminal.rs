@@ -69,6 +69,7 @@ impl Terminal {
         if matches!(format, Format::Github | Format::Sarif) {
             self.audience = Audience::Public;
         }
+        self.context.machine.shows_paths &= format == Format::Text;
         self.format = format;
         Ok(())
     }

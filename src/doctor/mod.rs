@@ -13,6 +13,7 @@ mod news;
 mod preflight;
 pub mod sessions;
 mod store;
+pub mod triage;
 
 pub use checkup::{Checkup, Inventory, StageResult};
 pub use clones::blocked as blocked_clones;

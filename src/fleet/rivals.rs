@@ -95,7 +95,8 @@ impl Rival<'_> {
     /// `host` is the subject of the sentence.
     pub fn cause(&self, host: &str) -> Cause {
         let machine = &self.agent.opened_in.machine;
-        let other = self.other.path.as_deref().map(|path| machine.redact(path)).unwrap_or_default();
+        let other =
+            self.other.path.as_deref().map(|path| machine.mention(path)).unwrap_or_default();
         let message = if self.is_sure {
             format!("{host} loads {other} instead, which has the same name")
         } else {

@@ -1,5 +1,6 @@
 //! From the names on a command line to agents.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
@@ -85,6 +86,18 @@ impl Fleet {
     /// The one agent with this id, path, id within its plugin, `name:`, or name in a host.
     pub fn find(&self, name: &str) -> Result<&Agent, NotFound> {
         Index::new(self).find(name)
+    }
+
+    /// How a command line names each of `agents`: by its id or, where that is ambiguous, its path.
+    pub fn names_of<'a>(&self, agents: impl Iterator<Item = &'a Agent>) -> Vec<String> {
+        let index = OnceCell::new();
+        let name = |agent: &Agent| match &agent.path {
+            Some(path) if index.get_or_init(|| Index::new(self)).find(&agent.id).is_err() => {
+                self.context().machine.show(path)
+            }
+            _ => self.context().name_for(&agent.id),
+        };
+        agents.map(name).collect()
     }
 }
 

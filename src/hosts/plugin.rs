@@ -81,7 +81,7 @@ impl Listing {
         };
         let version = declared("version").map(str::to_owned).or(version);
         if !root.is_dir() {
-            let (title, folder) = (host.title(), machine.redact(&root));
+            let (title, folder) = (host.title(), machine.mention(&root));
             let message =
                 format!("{title} lists the plugin `{name}`, but there is no folder {folder}");
             faults.push(

@@ -21,6 +21,8 @@ pub struct Machine {
     pub root: PathBuf,
     /// The user named the workspace, which means that the hosts are started exactly there.
     pub root_is_given: bool,
+    /// The output is text for the user's own terminal, where no path is redacted.
+    pub shows_paths: bool,
     /// The file by which an editor opens the workspace, if the user named that.
     pub workspace_file: Option<PathBuf>,
     /// The top of the git checkout that holds the workspace.

@@ -61,6 +61,11 @@ impl Machine {
         }
     }
 
+    /// `path` for a message: as it is on the user's own terminal, and redacted anywhere else.
+    pub fn mention(&self, path: &Path) -> String {
+        if self.shows_paths { self.show(path) } else { self.redact(path) }
+    }
+
     /// `path` without anything that names this machine or its user.
     pub fn redact(&self, path: &Path) -> String {
         // A workspace above the home folder would spell out the user's name.

@@ -1,5 +1,6 @@
 //! `doctor`: the stages on everything, with or without a store.
 
+use crate::doctor::triage::Triage;
 use crate::doctor::{Checkup, Inventory};
 use crate::fleet::{Context, Fleet, Fleets};
 use crate::machine::Redactor;
@@ -29,6 +30,10 @@ pub fn run(context: &Context, coverage: Coverage) -> Diagnosis {
 }
 
 impl Diagnosis {
+    pub fn triage(&self, context: &Context) -> Triage<'_> {
+        Triage::of(context, &self.fleets, &self.checkup)
+    }
+
     /// How many agent files were read.
     pub fn agents(&self) -> usize {
         self.fleets

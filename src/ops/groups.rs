@@ -6,6 +6,7 @@ use crate::doctor;
 use crate::fleet::{Agent, Context, Fleet, Fleets};
 use crate::model::{AgentId, Failure, Finding, Group, Leaf, LeafSet, Tier, Word, codes};
 use crate::store::assignments::Assignment;
+use crate::store::template;
 
 pub struct Catalog {
     /// In the order of the toolsets file.
@@ -71,8 +72,18 @@ impl Entry {
         self.granted_tiers().filter(Option::is_none).count()
     }
 
-    /// An allow-list cannot have users, so it does not count as archived for lack of them.
+    /// A group of the user's own that nobody has any more.
     pub fn is_archived(&self) -> bool {
+        self.is_unused() && !template::has(&self.group)
+    }
+
+    /// A group of the template that nobody has yet.
+    pub fn is_spare(&self) -> bool {
+        self.is_unused() && template::has(&self.group)
+    }
+
+    /// An allow-list cannot have users, so it does not count.
+    fn is_unused(&self) -> bool {
         !self.group.is_allow_list() && self.users.is_empty() && self.excepted_by.is_empty()
     }
 

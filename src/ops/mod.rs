@@ -26,6 +26,7 @@ mod holders;
 pub mod hook;
 pub mod init;
 pub mod log;
+pub mod names;
 pub mod observe;
 pub mod overview;
 mod planning;

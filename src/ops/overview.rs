@@ -4,35 +4,45 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::check::{self, Check};
-use crate::fleet::{Context, Fleet, Fleets};
+use super::doctor::{self, Coverage, Diagnosis};
+use crate::fleet::{Context, Fleet};
 use crate::model::Finding;
 
-pub enum Overview {
-    NoStore {
-        agents: usize,
-        unchecked: Vec<Finding>,
-    },
-    Managed {
-        stores: Vec<PathBuf>,
-        check: Box<Check>,
-        unchecked: Vec<Finding>,
-        /// Configured MCP servers that have no roster, and no tool in a group.
-        new_servers: BTreeSet<String>,
-    },
+pub struct Overview {
+    pub diagnosis: Diagnosis,
+    pub unchecked: Vec<Finding>,
+    /// `None` without a store.
+    pub managed: Option<Managed>,
+}
+
+pub struct Managed {
+    pub stores: Vec<PathBuf>,
+    pub check: Check,
+    /// How many agents have `unrestricted: true`.
+    pub unrestricted: usize,
+    /// Configured MCP servers that have no roster, and no tool in a group.
+    pub new_servers: BTreeSet<String>,
 }
 
 pub fn run(context: &Context) -> Overview {
-    let fleets = Fleets::load(context, &[]);
-    let unchecked = fleets.findings(Fleet::all_unchecked);
+    let diagnosis = doctor::run(context, Coverage::Everything);
+    let fleets = &diagnosis.fleets;
     let stored: Vec<_> = fleets.all().iter().filter(|it| it.store.exists()).collect();
-    let Some(new_servers) =
-        stored.iter().map(|it| new_servers(it)).reduce(|own, other| &own & &other)
-    else {
-        return Overview::NoStore { agents: fleets.first().in_view().count(), unchecked };
-    };
-    let stores = stored.iter().map(|it| it.context().layout.dir.clone()).collect();
-    let check = check::of(context, &fleets, &[], check::Scope::Everything).into();
-    Overview::Managed { stores, check, unchecked, new_servers }
+    let records = stored.iter().flat_map(|it| it.in_view()).filter_map(|it| it.assignment.as_ref());
+    let new_servers = stored.iter().map(|it| new_servers(it)).reduce(|own, other| &own & &other);
+    let managed = new_servers.map(|new_servers| Managed {
+        stores: stored.iter().map(|it| it.context().layout.dir.clone()).collect(),
+        check: check::of(context, fleets, &[], check::Scope::Everything),
+        unrestricted: records.filter(|record| record.unrestricted).count(),
+        new_servers,
+    });
+    Overview { unchecked: fleets.findings(Fleet::all_unchecked), managed, diagnosis }
+}
+
+impl Overview {
+    pub fn found(&self) -> usize {
+        self.diagnosis.fleets.first().in_view().count()
+    }
 }
 
 fn new_servers(fleet: &Fleet) -> BTreeSet<String> {

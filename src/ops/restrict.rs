@@ -5,38 +5,71 @@ use std::sync::Arc;
 use super::adopt::Cover;
 use super::edit_intent::{self, EditedLists, IntentEditor, all_or_faults};
 use super::{grant, records};
-use crate::fleet::Fleet;
+use crate::fleet::{Fleet, Mend};
 use crate::frontmatter::Rules;
 use crate::hosts::Plugin;
-use crate::model::{Failure, LeafSet, Tier, ToolId, ToolSet, Tools};
+use crate::model::{Failure, Finding, LeafSet, Tier, ToolId, ToolSet, Tools, codes};
 use crate::plan::{Asked, Edit, proof};
 use crate::store::assignments::{EVERY_AGENT, Lists, RecordEdit};
+
+/// Which of the agents that the name means are restricted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Among {
+    All,
+    /// Those that have every tool only because nothing has restricted them yet.
+    Exposed,
+}
 
 /// Without `entries`, each agent keeps what it has up to `max_tier`.
 pub fn edit<'a>(
     fleet: &'a Fleet,
     name: &str,
+    among: Among,
     entries: &[String],
     max_tier: Option<Tier>,
 ) -> Result<Edit<'a>, Failure> {
     let completed = super::copy_groups::completed(fleet, Some(name), entries)?;
     let base = completed.as_ref().unwrap_or(fleet);
-    let editors = IntentEditor::find(base, name)?;
+    let editors = match among {
+        Among::All => IntentEditor::find(base, name)?,
+        Among::Exposed => exposed(base, name)?,
+    };
     let mut cover = Cover::new(base);
     let drafts = all_or_faults(editors.iter().map(|editor| match ceiling_for(editor, max_tier) {
         Some(ceiling) if entries.is_empty() => cut(editor, &mut cover, ceiling),
         ceiling => replaced(editor, entries, ceiling),
     }))?;
 
-    let policies = policies(base, name, &drafts, max_tier, !entries.is_empty());
+    let policies = match among {
+        Among::All => policies(base, name, &drafts, max_tier, !entries.is_empty()),
+        // A policy would also reach the plugin's other agents.
+        Among::Exposed => Vec::new(),
+    };
     let mut changes: Vec<_> = policies.iter().map(|policy| policy.change(base)).collect();
     changes.extend(drafts.iter().filter_map(|draft| draft.change(&policies)));
     let mut edit = edit_intent::edit(fleet, base, "restrict", &changes)?;
-    edit.apply_policies(|policy| policy.pattern() == name);
+    edit.apply_policies(|policy| among == Among::All && policy.pattern() == name);
     all_or_faults(drafts.into_iter().map(|draft| draft.apply(&mut edit)))?;
     let ceiling = max_tier.map(|tier| format!("--max-tier {tier}"));
     edit_intent::describe(&mut edit, &editors, name, &[entries, ceiling.as_slice()].concat());
     Ok(edit)
+}
+
+fn exposed<'a>(fleet: &'a Fleet, name: &str) -> Result<Vec<IntentEditor<'a>>, Failure> {
+    fleet.store.expect_sound()?;
+    let exposures = fleet.exposures(&fleet.select_one(name)?.agents).into_iter();
+    let agents: Vec<_> =
+        exposures.filter(|it| matches!(it.mend, Mend::Restrict)).map(|it| it.agent).collect();
+    if agents.is_empty() {
+        let message =
+            format!("no agent that fits `{name}` has every tool for lack of a restriction");
+        let remedy =
+            "leave out `--with-every-tool`, which passes over agents with `unrestricted: true`";
+        return Err(Failure::not_here(
+            Finding::new(codes::usage::INVALID, message).with_remedy(remedy),
+        ));
+    }
+    IntentEditor::of(fleet, &agents, false)
 }
 
 /// A pattern raises no ceiling that an agent has in a record of its own.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::json::AgentRow;
-use super::page::{BOLD, DIM, Page};
+use super::page::{BOLD, CAUTION, DIM, Page};
 use super::{Detail, Exit, Report, View, delta, receipt};
 use crate::change::Receipt;
 use crate::change::{Change, Outcome};
@@ -53,6 +53,20 @@ impl Report for Adopted {
                 words::count(adoption.skipped, "agent")
             ))
             .end();
+        }
+        let open = adoption
+            .agents
+            .iter()
+            .filter(|it| it.is_new && it.moved.is_none() && it.tools == Tools::All)
+            .count();
+        if open > 0 {
+            let (agents, verb) =
+                (words::count(open, "agent"), if open == 1 { "keeps" } else { "keep" });
+            page.styled(CAUTION, format_args!("{agents} {verb} every tool"));
+            page.plain(", as `unrestricted: true`, which `doctor` takes as meant.").end();
+            if receipt.is_none() {
+                page.next_step("To see first how to restrict them", context.verb("doctor"));
+            }
         }
         let Some(receipt) = receipt else {
             page.plain(format_args!("Would adopt {agents} into {place}. No agent file changes."))

@@ -1,18 +1,18 @@
-//! The result of `doctor`: findings by code, worst first, then what was and was not checked.
+//! The result of `doctor`: findings by cause, worst first, then what was and was not checked.
 
 use anstyle::Style;
 use serde_json::{Value, json};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, Page};
-use super::{Exit, Redaction, Report, View, inventory};
+use super::triage::{self, LeftOut};
+use super::{Exit, Report, View, inventory};
 use crate::doctor::StageResult;
+use crate::doctor::triage::Triage;
 use crate::fleet::Context;
 use crate::machine::Redactor;
+use crate::model::codes::agent::EVERY_TOOL;
 use crate::model::{Finding, Severity, State, words};
 use crate::ops::doctor::{Coverage, Diagnosis};
-
-/// How many warnings of one code a short report shows.
-const MOST_WARNINGS: usize = 5;
 
 pub struct DoctorReport {
     pub diagnosis: Diagnosis,
@@ -21,7 +21,7 @@ pub struct DoctorReport {
 
 #[derive(Clone, Copy)]
 pub enum Extent {
-    /// All that fails the command, the first few warnings of each code, and a count of the rest.
+    /// One screen of what is most pressing, and a count of the rest.
     Short,
     Everything,
 }
@@ -43,29 +43,22 @@ impl Report for DoctorReport {
         self.diagnosis.redactor.clone()
     }
 
-    fn text(&self, page: &mut Page, View { context, redaction, .. }: &View<'_>) {
-        let findings = &self.diagnosis.checkup.findings;
-        let mut hidden = 0;
-        for alike in findings.chunk_by(|a, b| (a.severity, a.code) == (b.severity, b.code)) {
-            let shown = alike.len().min(self.extent.most_like(&alike[0], context));
-            hidden += alike.len() - shown;
-            group(page, redaction, alike, shown);
-        }
-        let verb = match self.diagnosis.coverage {
-            Coverage::Everything => "doctor",
-            Coverage::Capabilities => {
-                inventory::text(page.gap(), &self.diagnosis, redaction, self.extent);
-                "doctor capabilities"
+    fn text(&self, page: &mut Page, view: &View<'_>) {
+        let triage = self.diagnosis.triage(view.context);
+        let footer = |page: &mut Page, left_out: &LeftOut| {
+            self.footer(page, view.context, &triage, left_out)
+        };
+        let left_out = match self.extent {
+            Extent::Short => triage::first_screen(page, view, &triage, footer),
+            Extent::Everything => {
+                triage::everything(page, view, &triage);
+                LeftOut::NOTHING
             }
         };
-        self.summary(page.gap());
-        if hidden > 0 {
-            let lead_in = format!("To see {}", words::count(hidden, "more finding"));
-            page.next_step(&lead_in, format_args!("{} --all", context.verb(verb)));
+        if self.diagnosis.coverage == Coverage::Capabilities {
+            inventory::text(page.gap(), &self.diagnosis, &view.redaction, self.extent);
         }
-        if let Some(worst) = findings.first() {
-            page.next_step("To read about a code", context.command("explain", [worst.code.id]));
-        }
+        footer(page.gap(), &left_out);
     }
 
     fn fields(&self, context: &Context) -> Value {
@@ -91,56 +84,38 @@ impl Report for DoctorReport {
 }
 
 impl DoctorReport {
-    fn summary(&self, page: &mut Page) {
+    fn footer(&self, page: &mut Page, context: &Context, triage: &Triage<'_>, left_out: &LeftOut) {
         let checkup = &self.diagnosis.checkup;
-        if self.diagnosis.coverage == Coverage::Everything {
-            let agents = words::count(self.diagnosis.agents(), "agent");
-            page.styled(BOLD, format_args!("Read {agents}: "));
-        }
-        page.styled(BOLD, tally(&checkup.findings)).end();
-        let mut stages = checkup.stages.clone();
-        stages.sort_by_key(|it| it.state as u8);
-        for alike in stages.chunk_by(|a, b| a.state == b.state) {
-            let (state, names) = (alike[0].state, words::join(alike.iter().map(|it| it.stage)));
-            let style = if state == State::CollectionFailed { CAUTION } else { DIM };
-            page.styled(style, format_args!("{}: {names}", outcome_of(state))).end();
-        }
-    }
-}
-
-impl Extent {
-    fn most_like(self, finding: &Finding, context: &Context) -> usize {
-        match (self, finding.severity) {
-            (Self::Short, Severity::Info) => 0,
-            (Self::Short, _) if !finding.fails(context.strict) => MOST_WARNINGS,
-            _ => usize::MAX,
-        }
-    }
-}
-
-/// Findings of one severity and code. A remedy that they share is given once.
-fn group(page: &mut Page, redaction: &Redaction<'_>, alike: &[Finding], shown: usize) {
-    let first = &alike[0];
-    page.styled(style_of(first.severity), format_args!("{}[{}]", first.severity, first.code.id));
-    page.styled(DIM, format_args!(" {}", words::count(alike.len(), "finding"))).end();
-    if shown == 0 {
-        return;
-    }
-    let told: Vec<_> = alike[..shown].iter().map(|it| redaction.for_terminal(it)).collect();
-    for run in told.chunk_by(|a, b| a.remedy == b.remedy) {
-        for finding in run {
-            page.plain("  ");
-            if let Some(place) = redaction.place(finding) {
-                page.styled(BOLD, place).plain(": ");
+        let verb = match self.diagnosis.coverage {
+            Coverage::Everything => {
+                let agents = words::count(self.diagnosis.agents(), "agent");
+                page.styled(BOLD, format_args!("Read {agents}: "));
+                "doctor"
             }
-            page.plain(&finding.message).end();
+            Coverage::Capabilities => "doctor capabilities",
+        };
+        page.styled(BOLD, tally(&checkup.findings)).end();
+        states(page, checkup.stages.clone());
+        left_out.draw(page, context, verb);
+        let exposed = triage.exposed.as_ref().map(|_| EVERY_TOOL);
+        let worst = triage
+            .concerns
+            .first()
+            .filter(|it| exposed.is_none() || it.severity == Severity::Error);
+        if let Some(code) = worst.map(|it| it.code).or(exposed) {
+            page.next_step("To read about a code", context.command("explain", [code.id]));
         }
-        page.styled(DIM, "    help: ").plain(&run[0].remedy).end();
     }
-    if shown < alike.len() {
-        page.styled(DIM, format_args!("  and {} more", alike.len() - shown)).end();
+}
+
+/// A line for each state, with its stages.
+pub(super) fn states(page: &mut Page, mut stages: Vec<StageResult>) {
+    stages.sort_by_key(|it| it.state as u8);
+    for alike in stages.chunk_by(|a, b| a.state == b.state) {
+        let (state, names) = (alike[0].state, words::join(alike.iter().map(|it| it.stage)));
+        let style = if state == State::CollectionFailed { CAUTION } else { DIM };
+        page.styled(style, format_args!("{}: {names}", outcome_of(state))).end();
     }
-    page.gap();
 }
 
 /// "1 error, 0 warnings, 2 infos".

@@ -27,7 +27,13 @@ impl Report for Catalog {
         if !self.named {
             let archived = self.groups.iter().filter(|entry| entry.is_archived()).count();
             let groups = words::count(self.groups.len(), "group");
-            page.gap().plain(format_args!("{groups}, {archived} archived.")).end();
+            let spare = self.groups.iter().filter(|entry| entry.is_spare()).count();
+            let parts = [(spare, "from the template and not in use yet"), (archived, "archived")];
+            page.gap().plain(groups);
+            for (number, label) in parts.into_iter().filter(|(number, _)| *number > 0) {
+                page.plain(format_args!(", {number} {label}"));
+            }
+            page.plain(".").end();
         }
     }
 
@@ -62,6 +68,8 @@ fn heading(page: &mut Page, entry: &Entry) {
     }
     if entry.is_archived() {
         page.styled(DIM, "  archived");
+    } else if entry.is_spare() {
+        page.styled(DIM, "  from the template");
     }
     page.end();
     if let Some(description) = &entry.group.description {

@@ -31,6 +31,7 @@ mod redaction;
 mod sarif;
 pub mod servers;
 mod session;
+mod triage;
 mod watch;
 mod why;
 

@@ -101,6 +101,13 @@ impl Page {
         self.width
     }
 
+    /// How many rows of a terminal as wide as this page `draw` would fill.
+    pub(super) fn rows(&self, draw: impl FnOnce(&mut Self)) -> usize {
+        let mut trial = Self { redactor: self.redactor.clone(), ..Self::new(self.width, false) };
+        draw(&mut trial);
+        trial.text.lines().map(|line| line.chars().count().div_ceil(self.width.max(1)).max(1)).sum()
+    }
+
     pub fn into_text(self) -> String {
         self.text
     }

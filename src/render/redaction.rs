@@ -16,7 +16,7 @@ use crate::model::{Finding, Snippet, Subject};
 pub enum Audience {
     /// It holds no secret, and keeps the paths that commands and scripts need.
     Owner,
-    /// It names neither this machine nor its user, in any field.
+    /// It names neither this machine nor its user in any field, unless the machine shows paths.
     Public,
 }
 
@@ -72,8 +72,12 @@ impl<'a> Redaction<'a> {
 
     /// `path` for a terminal.
     pub(super) fn shown(&self, path: &Path) -> String {
-        let shown = self.context.machine.show(path);
-        if self.audience == Audience::Public && Path::new(&shown).is_absolute() {
+        let machine = &self.context.machine;
+        let shown = machine.show(path);
+        if self.audience == Audience::Public
+            && !machine.shows_paths
+            && Path::new(&shown).is_absolute()
+        {
             return self.source(path);
         }
         self.redactor().secrets_only(&shown).into_owned()
@@ -116,7 +120,7 @@ impl<'a> Redaction<'a> {
         let mut text = text.to_owned();
         // As a command quotes it, a path may be relative or hold gaps, and no pattern would find it.
         let Context { machine, scope_flags, .. } = self.context;
-        for (flag, path) in scope_flags {
+        for (flag, path) in scope_flags.iter().filter(|_| !machine.shows_paths) {
             let given = format!("{flag} {}", shell_word(&machine.show(path)));
             text = text.replace(&given, &format!("{flag} {}", machine.redact(path)));
         }
@@ -131,7 +135,7 @@ impl<'a> Redaction<'a> {
     }
 
     /// In a command of ours, an id such as `secret-kit:eng` is no label with its secret.
-    fn runnable(&self, remedy: &str) -> String {
+    pub(super) fn runnable(&self, remedy: &str) -> String {
         if remedy.contains("agent-doctor ") {
             self.redactor().secrets_only(remedy).into_owned()
         } else {

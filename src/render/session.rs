@@ -97,7 +97,7 @@ impl<'a> Total<'a> {
 }
 
 fn heading(page: &mut Page, context: &Context, log: &Digest) {
-    page.styled(BOLD, context.machine.redact(&log.path)).end();
+    page.styled(BOLD, context.machine.mention(&log.path)).end();
     label(page, "format").plain(log.format).end();
     if let Some(id) = &log.id {
         label(page, "session").plain(id).end();

@@ -73,7 +73,7 @@ impl Session {
             }
             Request::Restrict { agent, entries, max_tier } => {
                 self.run(shown, slice::from_ref(agent), |it| {
-                    ops::restrict::edit(it, agent, entries, *max_tier)
+                    ops::restrict::edit(it, agent, ops::restrict::Among::All, entries, *max_tier)
                 })
             }
             Request::EditGroup { name, add, remove } => self.change(shown, || {

@@ -1,5 +1,10 @@
 //! The files that a new store starts with.
 
+use std::sync::LazyLock;
+
+use super::toolsets::Toolsets;
+use crate::model::{Group, Source};
+
 pub const TOOLSETS: &str = include_str!("../../store-template/toolsets.toolsets.jsonc");
 pub const ASSIGNMENTS: &str = include_str!("../../store-template/assignments.yaml");
 const PROJECT_TOOLSETS: &str = include_str!("../../store-template/project/toolsets.toolsets.jsonc");
@@ -12,6 +17,15 @@ pub fn of(layout: &super::Layout) -> [&'static str; 2] {
     } else {
         [TOOLSETS, ASSIGNMENTS]
     }
+}
+
+/// Whether `group` came with the template. An edit, or another release, leaves its tools or its description.
+pub fn has(group: &Group) -> bool {
+    static TEMPLATE: LazyLock<Toolsets> =
+        LazyLock::new(|| Toolsets::parse(Source::new("", TOOLSETS), Default::default()));
+    let members = |group: &Group| group.members.iter().map(ToString::to_string).collect::<Vec<_>>();
+    let original = TEMPLATE.groups.get(&group.name);
+    original.is_some_and(|it| it.description == group.description || members(it) == members(group))
 }
 
 #[cfg(test)]

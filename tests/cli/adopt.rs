@@ -170,3 +170,43 @@ fn forget_drops_a_baseline_without_a_record_but_never_a_namesakes() {
     world.run("forget eng --write").ok().says("loses its baseline");
     world.run("forget eng --write").exits(2);
 }
+
+/// The shared groups that `adopt` proposes for `number` agents of each entry.
+fn proposed(world: &World, kinds: &[(&str, usize, &str)]) -> Vec<String> {
+    for (stem, number, tools) in kinds {
+        (0..*number)
+            .for_each(|n| _ = world.agent(&format!("{stem}-{n}"), &format!("tools: [{tools}]")));
+    }
+    let report = world.run("adopt --write --json").ok().json();
+    world.run("check").ok();
+    let groups = report["groups"].as_array().unwrap().iter();
+    groups.map(|group| group["name"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_group_is_proposed_only_where_it_shortens_several_records() {
+    let kinds = [
+        ("pair", 2, "db/a, db/b, db/c, db/d"),
+        ("short", 5, "db/a, db/b"),
+        ("long", 3, "db/a, db/b, db/c, codebase, fetch, usages, problems"),
+    ];
+    assert_eq!(proposed(&World::new(), &kinds), [""; 0]);
+}
+
+#[test]
+fn a_shared_group_is_named_for_its_purpose_and_claims_only_a_true_tier() {
+    let world = World::new();
+    let kinds = [
+        ("a", 3, "read/readFile, search/fileSearch, search/textSearch"),
+        ("b", 3, "read/readFile, edit/editFiles, execute/runInTerminal"),
+        ("c", 3, "read/readFile, edit/editFiles, web/fetch"),
+        ("d", 3, "github/issue_read, github/list_issues, github/search_issues"),
+        ("e", 3, "read-later/get, read-later/add, read-later/purge"),
+        ("tdd", 3, "read/readFile, edit/editFiles, execute/runTests"),
+    ];
+    let names = "read_files coder writer_with_web github_issues mcp_read_later_tools coder_for_tdd";
+    assert_eq!(proposed(&world, &kinds).join(" "), names);
+    let coder = world.run("groups coder --json").ok().json();
+    assert_eq!(coder["groups"][0]["reach"], "delete");
+    assert_eq!(world.run("groups read_files --json").json()["groups"][0]["reach"], "read");
+}

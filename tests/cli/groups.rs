@@ -88,3 +88,15 @@ fn one_bad_record_does_not_hide_the_groups() {
 fn without_a_store_it_says_how_to_make_one() {
     World::new().run("groups").exits(2).says("agent-doctor init");
 }
+
+#[test]
+fn an_unused_group_of_the_template_is_not_archived() {
+    let world = World::new();
+    world.run("init").ok();
+    world.run("groups").ok().lacks("archived").says("from the template");
+    world.run("groups read_web --add wiki/get --write").ok();
+    world.run("groups mine --add wiki/get --write").ok();
+    let report = world.run("groups --json").ok().json();
+    let archived = report["groups"].as_array().unwrap().iter().filter(|it| it["archived"] == true);
+    assert_eq!(archived.map(|it| it["name"].clone()).collect::<Value>(), json!(["mine"]));
+}

@@ -80,8 +80,6 @@ fn no_form_of_the_report_holds_a_secret_or_names_the_machine() {
         "--envelope --remediation --live",
         "--format sarif --live",
         "--format github --live",
-        "--all --live",
-        "--all capabilities",
     ] {
         let run =
             world.run(&format!("doctor {form}")).says("[redacted]").says("mcp.missing_command");
@@ -89,6 +87,12 @@ fn no_form_of_the_report_holds_a_secret_or_names_the_machine() {
             run.out.lines().filter(|line| line.contains(MARK) || line.contains(base)).collect();
         assert_eq!(leaks, [""; 0], "{form}");
     }
+    // The user's own terminal shows paths, and still no secret.
+    for line in ["", "doctor --live", "doctor --all --live", "doctor --all capabilities"] {
+        let run = world.run(line).lacks("<external>");
+        assert!(!format!("{run}").replace("plant-client", "").contains(MARK), "{run}");
+    }
+    world.run("doctor --all --live").says("[redacted]").says("plant-client");
     world
         .run("doctor --json --live")
         .says("cannot log in with [redacted]")

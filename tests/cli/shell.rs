@@ -158,7 +158,7 @@ fn without_a_command_it_says_what_to_do_next() {
     assert_eq!(report["new_servers"], json!(["wiki"]));
 
     world.assign(&[("eng", "no_such_group")]);
-    world.run("").ok().says("Errors: 1").says("agent-doctor check");
+    world.run("").ok().says("error[intent.unknown_entry]").says("agent-doctor check");
 }
 
 #[test]
@@ -200,14 +200,11 @@ fn a_narrow_terminal_wraps_lists_and_help_but_no_command() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn bash_completes_the_flags_of_a_command() {
-    let world = World::new();
-    world.put("completions", world.run("completions bash").ok().out);
-    let script = "source ./completions; COMP_WORDS=(agent-doctor assign --wr); COMP_CWORD=2
-        $(complete -p agent-doctor | grep -o '_agent[^ ]*') agent-doctor --wr assign; echo ${COMPREPLY[@]}";
-    let run = world.finish(world.isolated("bash").args(["-c", script]).output().unwrap());
-    assert_eq!(run.ok().out, "--write\n");
+fn help_starts_with_the_everyday_commands() {
+    let help = World::new().run("--help").ok().out;
+    let first = help.split("\n\n").nth(2).unwrap();
+    let names: Vec<_> = first.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(names.join(" "), "Every doctor adopt check assign grant revoke restrict why");
 }
 
 #[test]

@@ -36,7 +36,7 @@ enum Part {
 
 #[derive(Args)]
 struct Flags {
-    /// Show every finding, infos included; with `session`, read every log
+    /// Show every finding in full, infos included; with `session`, read every log
     #[arg(long, short, global = true)]
     all: bool,
     /// Start or contact the configured MCP servers, and ask them for their tools
@@ -65,7 +65,11 @@ impl Doctor {
             None => Ok(flags.examine(terminal, Coverage::Everything)),
             Some(Part::Capabilities) => Ok(flags.examine(terminal, Coverage::Capabilities)),
             Some(Part::Session(command)) => command.run(terminal, flags.all),
-            Some(Part::Observe(command)) => command.run(terminal),
+            Some(Part::Observe(command)) => {
+                // What it quotes goes into the store.
+                terminal.context.machine.shows_paths = false;
+                command.run(terminal)
+            }
         }
     }
 }

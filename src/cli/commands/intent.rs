@@ -8,6 +8,7 @@ use super::LiveConsent;
 use crate::cli::terminal::Terminal;
 use crate::model::{Failure, Tier};
 use crate::ops;
+use crate::ops::restrict::Among;
 use crate::render::Exit;
 
 #[derive(Args)]
@@ -47,15 +48,19 @@ pub struct Restrict {
     /// The ceiling, which no later change may pass
     #[arg(long, value_name = "TIER", value_parser = super::tier_parser())]
     max_tier: Option<Tier>,
+    /// Only those of the agents that have every tool, and no record with `unrestricted: true`
+    #[arg(long)]
+    with_every_tool: bool,
     #[command(flatten)]
     consent: LiveConsent,
 }
 
 impl Restrict {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { agent, entries, max_tier, consent } = self;
+        let Self { agent, entries, max_tier, with_every_tool, consent } = self;
+        let among = if with_every_tool { Among::Exposed } else { Among::All };
         consent.run(terminal, slice::from_ref(&agent), |fleet| {
-            ops::restrict::edit(fleet, &agent, &entries, max_tier)
+            ops::restrict::edit(fleet, &agent, among, &entries, max_tier)
         })
     }
 }

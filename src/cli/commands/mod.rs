@@ -3,6 +3,7 @@
 mod accept;
 mod adopt;
 mod audit;
+mod complete;
 mod deploy;
 mod diff;
 mod doctor;
@@ -63,7 +64,7 @@ pub enum Command {
     Restore(files::Restore),
     /// Drop an agent from the store and leave its file, or drop a server
     Forget(adopt::Forget),
-    /// Look for faults in agents, hooks, skills, servers and logs; needs no store
+    /// Look for faults in agents, hooks, skills, servers and logs
     Doctor(doctor::Doctor),
     /// Say whether an agent can use a tool, and what would fix it
     Why(why::Why),
@@ -71,7 +72,7 @@ pub enum Command {
     Access(why::Access),
     /// Show who may do what, by tier, and which grants go unused
     Audit(audit::Audit),
-    /// Show how the access of the project's agents has changed since a commit; needs no store
+    /// Show how the access of the project's agents changed since a commit
     Diff(diff::Diff),
     /// Show the tier, tools and users of each group, or edit one
     Groups(groups::Groups),
@@ -100,8 +101,11 @@ pub enum Command {
     GitFilter(hooks::GitFilter),
     /// Be an MCP server on stdio, so that an agent can diagnose its own tools
     Serve(serve::Serve),
-    /// Print the script that completes commands and flags in a shell
-    Completions(generate::Completions),
+    /// Print the shell script that completes commands, agents, groups and servers
+    Completions(complete::Completions),
+    /// What that script runs on each Tab
+    #[command(hide = true)]
+    Complete(complete::Complete),
     /// Print the man page
     Man(generate::Man),
     /// Print the JSON Schema of a file of the store
@@ -143,13 +147,19 @@ impl Command {
             Self::GitFilter(command) => Ok(command.run(terminal)),
             Self::Serve(command) => command.run(terminal),
             Self::Completions(command) => command.run(terminal),
+            Self::Complete(command) => Ok(command.run()),
             Self::Man(command) => command.run(terminal),
             Self::Schema(command) => command.run(terminal),
         }
     }
 
     pub fn is_called_by_a_program(&self) -> bool {
-        matches!(self, Self::Guard(_) | Self::GitFilter(_))
+        matches!(self, Self::Guard(_) | Self::GitFilter(_) | Self::Complete(_))
+    }
+
+    /// Whether its text may end up in a page, a pull request or an agent's context.
+    pub fn is_passed_on(&self) -> bool {
+        matches!(self, Self::Audit(_) | Self::Diff(_) | Self::Serve(_) | Self::Watch(_))
     }
 
     pub fn runs_until_stopped(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The `agents` stage: each file can be read and edited safely, and means to its host what it says.
 
 mod ceiling;
+mod exposure;
 mod header;
 mod judge;
 mod keys;
@@ -34,6 +35,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let mut findings = lint(context, fleet, &files, Severity::Info);
     findings.par_extend(files.par_iter().flat_map_iter(|it| ceiling::check(fleet, it)));
     findings.extend(agents.iter().copied().filter_map(|it| unreadable::check(fleet, it)));
+    findings.extend(exposure::check(fleet, &agents));
     StageOutcome::over(agents.len(), findings)
 }
 

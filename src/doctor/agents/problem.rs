@@ -131,8 +131,16 @@ pub fn findings(
         let named = words::some_of(distinct(alike.iter().map(describe)), MOST_NAMED);
         let message = format!("{} {named}", problem.headline(linted.agent.host.title()));
         let finding = linted.finding(problem.code, Some(id.span.clone()), message);
-        let step = |(id, problem): &(&Word, &IdProblem)| {
-            problem.remedy(context, linted, id).unwrap_or_else(|| problem.code.remedy.to_owned())
+        let strangers =
+            alike.iter().filter(|(_, it)| it.instead.is_empty()).map(|(id, _)| id.to_string());
+        let strangers: Vec<_> = distinct(strangers).take(MOST_NAMED).collect();
+        let step = |(id, problem): &(&Word, &IdProblem)| match problem.remedy(context, linted, id) {
+            Some(step) => step,
+            None if problem.code == tools::UNKNOWN => {
+                let vouch = context.command("groups", ["_known"]).options("--add", &strangers);
+                format!("delete it or, if it exists, run `{vouch}`")
+            }
+            None => problem.code.remedy.to_owned(),
         };
         let mut steps = distinct(alike.iter().map(step));
         let mut remedy = steps.by_ref().take(MOST_NAMED).collect::<Vec<_>>().join("; ");

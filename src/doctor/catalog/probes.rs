@@ -58,7 +58,7 @@ impl<'a> Prober<'a> {
                 (written, self.deadline.run(probe, work).unwrap_or_else(too_slow))
             }
         };
-        answer.map_err(|miss| miss.about(&self.context.machine.redact(&self.path(&written))))
+        answer.map_err(|miss| miss.about(&self.context.machine.mention(&self.path(&written))))
     }
 
     /// A project's rules come from anyone, and must learn nothing about the rest of this machine.
@@ -80,7 +80,7 @@ impl<'a> Prober<'a> {
 
     /// A rule's text, with its placeholders as reports show those folders.
     pub fn publishable(&self, text: &str) -> String {
-        self.fill(text, |folder| self.context.machine.redact(folder))
+        self.fill(text, |folder| self.context.machine.mention(folder))
     }
 
     fn command(&self, command: &str) -> Answer {
@@ -90,7 +90,7 @@ impl<'a> Prober<'a> {
         });
         let (program, cause) = if command.contains(['/', '\\']) {
             let path = self.path(command);
-            let cause = format!("{} is not a program", machine.redact(&path));
+            let cause = format!("{} is not a program", machine.mention(&path));
             (path, cause)
         } else {
             (command.into(), format!("`{command}` is not on PATH"))

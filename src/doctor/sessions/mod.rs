@@ -101,7 +101,7 @@ fn in_use(context: &Context, evidence: &Evidence<'_>, target: &WriteTarget<'_>) 
         "`{}` loses {}, which it used recently, in {}",
         agent.id,
         words::some_of(&lost, 8),
-        context.machine.redact(newest.log),
+        context.machine.mention(newest.log),
     );
     let name = fleet.name_of(agent);
     let grant = context.command("grant", [&*name].into_iter().chain(lost.iter().map(|it| &***it)));

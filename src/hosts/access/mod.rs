@@ -22,6 +22,7 @@ pub use reading::{Flaw, Loading, QUOTE_IT, Reading, SAVE_PLAIN};
 pub use rule::{Effect, Entry, List, Origin, Rule, Selector, Terms, fits};
 pub use supply::{Dropped, Knowledge, Listing, Supply};
 
+use super::spelling::Meaning;
 use super::{Host, Place, Server, Servers, Setup, Speller};
 use crate::frontmatter::{AgentText, Keys, Rules};
 use crate::machine::Machine;
@@ -157,6 +158,18 @@ impl<'a> Access<'a> {
     /// `None` if it gives every tool.
     pub fn list(&self) -> Option<&List> {
         self.terms.list.as_ref()
+    }
+
+    /// Whether nothing in the agent's own definition keeps a tool from it.
+    pub fn has_every_tool(&self) -> bool {
+        let is_wildcard =
+            |it: &Entry| self.host.interpret(self.speller, &it.id) == Meaning::Everything;
+        let restricts = |rule: &Rule| {
+            matches!(rule.effect, Effect::Deny | Effect::Limit)
+                && matches!(rule.origin, Origin::Header | Origin::Namesake)
+        };
+        self.list().is_none_or(|list| list.entries().iter().any(is_wildcard))
+            && !self.rules().iter().any(restricts)
     }
 
     pub fn rules(&self) -> &[Rule] {

@@ -198,7 +198,7 @@ fn shadowed(case: &Case<'_, '_>, name: &str) -> Option<Cause> {
     (winner.path != place.path).then(|| {
         let message = format!(
             "Reasonix loads {} instead, which has the same name",
-            case.machine.redact(&winner.path)
+            case.machine.mention(&winner.path)
         );
         Cause::new(SHADOWED.id, message).at(place.path, 1).then(SHADOWED.remedy)
     })

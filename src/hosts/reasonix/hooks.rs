@@ -133,7 +133,7 @@ fn reviewed(machine: &Machine, mut file: HookFile, base: &Path) -> HookFile {
         let context = handler.filled("contextFile").filter(|it| !it.contains('$'));
         if let Some(path) = context.map(|it| normalize(&base.join(it))).filter(|it| !it.is_file()) {
             let message =
-                format!("the hook's `contextFile` {} is not there", machine.redact(&path));
+                format!("the hook's `contextFile` {} is not there", machine.mention(&path));
             note(Finding::new(MISSING_CONTEXT_FILE, message));
         }
         let is_narrowed = handler.filled("matcher").is_some_and(|it| it != "*");

@@ -104,7 +104,7 @@ impl Walk<'_> {
     }
 
     fn import(&mut self, path: &Path) -> Result<(), Finding> {
-        let shown = self.machine.redact(path);
+        let shown = self.machine.mention(path);
         let fault = |code, cause: &str| {
             Finding::new(code, format!("Reasonix does not import {shown}, since {cause}"))
         };
@@ -114,7 +114,7 @@ impl Walk<'_> {
         };
         let real = path.canonicalize().map_err(|_| fault(IMPORT_UNREADABLE, "it is not there"))?;
         if !config::holds(bound, &real) {
-            let cause = format!("it links out of {}", self.machine.redact(bound));
+            let cause = format!("it links out of {}", self.machine.mention(bound));
             return Err(fault(IMPORT_SYMLINK_ESCAPE, &cause).with_severity(self.of_refusal));
         }
         if self.chain.contains(&real) {

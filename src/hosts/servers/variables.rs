@@ -197,7 +197,7 @@ impl<'a> Variables<'a> {
     fn file(&mut self, path: &str) -> Result<String, String> {
         let path = self.machine.expand(path, self.server.path.parent().unwrap_or(Path::new("")));
         let (source, _) = read::text(&path, Limit::AGENT).map_err(|error| {
-            format!("{}: {}", self.machine.redact(&path), error.finding(&path).message)
+            format!("{}: {}", self.machine.mention(&path), error.finding(&path).message)
         })?;
         self.secrets.credential(source.text().trim());
         Ok(source.text().trim().to_owned())

@@ -23,21 +23,26 @@ const LONGEST: usize = 400;
 #[derive(Clone)]
 pub struct Redactor {
     values: Values,
-    folders: Arc<Folders>,
+    /// `None` where paths are shown.
+    folders: Option<Arc<Folders>>,
 }
 
 impl Redactor {
     /// Of `secrets`, those that give nothing away, such as `1` and `true`, are left in text.
     pub fn new(machine: &Machine, secrets: impl IntoIterator<Item = String>) -> Self {
-        Self { values: Values::new(secrets), folders: Arc::new(Folders::of(machine)) }
+        let folders = (!machine.shows_paths).then(|| Arc::new(Folders::of(machine)));
+        Self { values: Values::new(secrets), folders }
     }
 
-    /// `text` as one short line that is safe to publish.
+    /// `text` as one short line that is safe to publish, unless the machine shows paths.
     pub fn text(&self, text: &str) -> String {
         let text = patterns::without_colour(text);
-        let text = self.credentials(&text);
+        let mut text = self.credentials(&text);
+        if let Some(folders) = &self.folders {
+            text = then(text, |text| folders.hide(text));
+        }
         // The cut comes last, since no pattern would know half of a secret.
-        cut(one_line(&self.folders.hide(&text)))
+        cut(one_line(&text))
     }
 
     /// `text` without anything that may be a credential. Paths stay, for the user's own eyes.

@@ -43,4 +43,11 @@ codes! {
     /// Without a space after its colon, `tools:` is not a key. Hosts do not see the list, so the
     /// agent has every tool or does not load.
     TOOLS_UNSPACED: Error "agent.tools_unspaced", "put a space after `tools:`";
+
+    /// A host gives the agent all its tools and those of every server, future ones included. The file
+    /// has no `tools:`, has a wildcard, or has a header that the host gives up on. It never fails
+    /// `doctor`, but it leads the report. `unrestricted: true` in the agent's record says that this is
+    /// meant, and `adopt` records that for an agent without a list.
+    EVERY_TOOL: Info "agent.every_tool",
+        "`restrict AGENT --max-tier read` cuts it to the tools that only read, and `adopt AGENT` accepts it as it is";
 }

@@ -1,6 +1,7 @@
 //! `adopt`: record the agents' present tools as intent and baseline.
 
 mod cover;
+mod group_name;
 mod names;
 mod project;
 mod share;
@@ -224,7 +225,7 @@ impl Attempt {
             }
             toolsets = copier.toolsets;
         }
-        let groups = share::share(&toolsets.groups, &mut adoptees);
+        let groups = share::share(fleet, &toolsets.groups, &mut adoptees);
 
         let edits = agents.iter().zip(&adoptees).map(|(agent, Adoptee { id, host, lists, .. })| {
             match records::position(agent) {

@@ -103,7 +103,7 @@ impl Check<'_> {
 
     fn configured(&mut self, server: &Server) {
         let place =
-            format!("{}:{}", self.inquiry.context.machine.redact(&server.path), server.line);
+            format!("{}:{}", self.inquiry.context.machine.mention(&server.path), server.line);
         self.found
             .reasons
             .push(Live.says("configured", format!("`{}` is configured ({place})", server.name)));

@@ -39,7 +39,7 @@ pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &Leaf) -> Option<(S
         Seen::Server(_) => (State::Unavailable, "server_failed", "its server failed to start"),
     };
     let line = sighting.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let log = context.machine.redact(&sighting.log);
+    let log = context.machine.mention(&sighting.log);
     let reason = Live.says(kind, format!("in a recent session, {event} ({log}{line})"));
     Some(match state {
         State::Available => (state, reason),

@@ -33,7 +33,7 @@ fn dependency(scene: &Scene, name: &str, wanted: Part) -> Option<Finding> {
         let target = scene.machine.expand(path, &profile.folder);
         if !target.exists() {
             let message =
-                format!("`{name}` comes from {}, which is gone", scene.machine.redact(&target));
+                format!("`{name}` comes from {}, which is gone", scene.machine.mention(&target));
             let remedy = format!("restore it, or run {}", profile.command(&["remove", name]));
             return Some(Finding::new(STALE_DEPENDENCY, message).with_remedy(remedy));
         }

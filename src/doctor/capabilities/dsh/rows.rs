@@ -48,7 +48,7 @@ fn duplicate(scene: &Scene, id: &str, first: &Row, row: &Row) -> Finding {
     };
     let earlier = match bundle_of(first) {
         Some(bundle) => format!("the bundle `{bundle}`"),
-        None => format!("{}:{}", scene.machine.redact(first.entry.path()), first.entry.line()),
+        None => format!("{}:{}", scene.machine.mention(first.entry.path()), first.entry.line()),
     };
     let mut finding =
         Finding::new(DUPLICATE_ID, format!("the id `{id}` is already taken by {earlier}"));

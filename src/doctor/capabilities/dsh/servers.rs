@@ -193,7 +193,7 @@ impl Server<'_> {
     }
 
     fn report_missing(&mut self, key: &str, what: &str, path: &Path) {
-        let message = format!("the server's {what} {} does not exist", self.machine.redact(path));
+        let message = format!("the server's {what} {} does not exist", self.machine.mention(path));
         self.report_failure(key, Finding::new(MISSING_FILE, message));
     }
 

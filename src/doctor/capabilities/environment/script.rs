@@ -11,7 +11,7 @@ use crate::model::codes::environment::SCRIPT_CANNOT_RUN;
 pub fn cannot_run(machine: &Machine, path: &Path) -> Option<Finding> {
     const HEAD: u64 = 256;
     let fault = |what: &str, remedy: &str| {
-        let message = format!("{} {what}", machine.redact(path));
+        let message = format!("{} {what}", machine.mention(path));
         Some(Finding::new(SCRIPT_CANNOT_RUN, message).with_remedy(remedy))
     };
     if cfg!(windows) {

@@ -39,7 +39,7 @@ fn files(machine: &Machine, server: &Server) -> Vec<Finding> {
     let mut findings = Vec::from_iter(program.and_then(|it| script::cannot_run(machine, &it)));
     for (what, path) in [("script", named.script), ("`envFile`", named.env_file)] {
         let Some(path) = path else { continue };
-        let subject = format!("the server's {what} {}", machine.redact(&path));
+        let subject = format!("the server's {what} {}", machine.mention(&path));
         if path.is_dir() {
             findings.push(Finding::new(WRONG_KIND, format!("{subject} is a folder")));
         } else if !path.exists() {

@@ -120,7 +120,7 @@ impl Hook<'_> {
         let may_have_suffix = cfg!(windows) && path.extension().is_none();
         if !path.exists() && !may_have_suffix {
             let message =
-                format!("the hook runs {}, which does not exist", self.machine.redact(&path));
+                format!("the hook runs {}, which does not exist", self.machine.mention(&path));
             return Some(Finding::new(MISSING_SCRIPT, message));
         }
         line.script().is_none().then(|| script::cannot_run(self.machine, &path))?

@@ -47,7 +47,7 @@ fn unused(context: &Context, asset: &Asset) -> Vec<Finding> {
         let (name, hosts) = (&first.name, join(alike().map(|it| it.host.title())));
         let (code, message) = match &reading.status {
             Status::Shadowed(winner) => {
-                let winner = context.machine.redact(winner);
+                let winner = context.machine.mention(winner);
                 let is_skill = asset.kind == Kind::Skill;
                 let code = if is_skill { skill::SHADOWED } else { command::SHADOWED };
                 (code, format!("in {hosts}, `{name}` is {winner} and not this file"))

@@ -1,0 +1,116 @@
+//! The agents that have every tool, in batches that one step mends.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+use super::{Case, Risk, grouped};
+use crate::fleet::{Agent, Command, Context, Fleet, Fleets, Mend, fits_id};
+use crate::model::Tier;
+
+pub struct Exposed<'a> {
+    pub cases: Vec<Case<'a>>,
+    /// The largest first.
+    pub batches: Vec<Batch<'a>>,
+    /// How many agents [`Exposed::restrict_all`] reaches.
+    pub restrictable: usize,
+}
+
+pub struct Batch<'a> {
+    pub agents: Vec<&'a Agent>,
+    pub step: Step<'a>,
+}
+
+pub enum Step<'a> {
+    Run(Command),
+    /// The findings of this code tell the cause, and what mends it.
+    See(&'static str),
+    Follow(&'a str),
+}
+
+/// What the agents of a batch have in common.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Bond<'a> {
+    Finding(&'static str),
+    Remedy(&'a str),
+    Plugin(&'a str),
+    /// It is alone, and a command line has this name for it.
+    Name(String),
+}
+
+impl<'a> Exposed<'a> {
+    /// `open` are the findings that say so, and `others` all the rest.
+    pub(super) fn of(fleets: &'a Fleets, open: &[Case<'a>], others: &[Case<'a>]) -> Option<Self> {
+        let remedies: HashMap<_, _> =
+            open.iter().filter_map(|it| Some((it.agent?.key(), &*it.finding.remedy))).collect();
+        // In reverse, so that an agent's worst finding stays.
+        let causes = others
+            .iter()
+            .rev()
+            .filter(|it| it.finding.is_error() || Risk::of(it.finding) <= Risk::Drift);
+        let causes: HashMap<_, _> =
+            causes.filter_map(|it| Some((it.agent?.key(), it.finding.code.id))).collect();
+        let (mut bonds, mut restrictable) = (Vec::new(), 0);
+        for fleet in fleets.all() {
+            let agents: Vec<_> =
+                fleet.in_view().filter(|it| remedies.contains_key(&it.key())).collect();
+            let exposures = fleet.exposures(&agents);
+            let names = fleet.names_of(exposures.iter().map(|it| it.agent));
+            for (exposure, name) in exposures.into_iter().zip(names) {
+                let (agent, can_restrict) =
+                    (exposure.agent, matches!(exposure.mend, Mend::Restrict));
+                let plugin =
+                    agent.plugin.as_ref().filter(|it| fits_id(&pattern(&it.name), &agent.id));
+                let bond = match (causes.get(&agent.key()), plugin) {
+                    (Some(code), _) => Bond::Finding(code),
+                    (None, _) if !can_restrict => Bond::Remedy(remedies[&agent.key()]),
+                    (None, Some(plugin)) => Bond::Plugin(&plugin.name),
+                    (None, None) => Bond::Name(name),
+                };
+                restrictable += usize::from(can_restrict);
+                bonds.push((bond, agent));
+            }
+        }
+        let batches = grouped(bonds, |(bond, _)| Some(bond.clone())).into_iter();
+        let mut batches: Vec<_> = batches.map(|it| Batch::of(fleets, &it)).collect();
+        batches.sort_by_key(|batch| Reverse(batch.agents.len()));
+        (!open.is_empty()).then(|| Self { cases: open.to_vec(), batches, restrictable })
+    }
+
+    pub fn plugins(&self) -> usize {
+        self.cases.iter().filter_map(|it| Some(&it.plugin?.root)).collect::<HashSet<_>>().len()
+    }
+
+    /// Previews cutting each agent that nothing has restricted yet.
+    pub fn restrict_all(context: &Context) -> Command {
+        restrict(context, "*", true)
+    }
+}
+
+impl<'a> Batch<'a> {
+    fn of(fleets: &Fleets, members: &[(Bond<'a>, &'a Agent)]) -> Self {
+        let context = fleets.first().context();
+        let step = match &members[0].0 {
+            Bond::Finding(code) => Step::See(code),
+            Bond::Remedy(remedy) => Step::Follow(remedy),
+            Bond::Name(name) => Step::Run(restrict(context, name, false)),
+            Bond::Plugin(plugin) => {
+                let (pattern, agents) =
+                    (pattern(plugin), fleets.all().iter().flat_map(Fleet::in_view));
+                let fitting = agents.filter(|it| it.plugin.is_some() && fits_id(&pattern, &it.id));
+                Step::Run(restrict(context, &pattern, fitting.count() > members.len()))
+            }
+        };
+        Self { agents: members.iter().map(|(_, agent)| *agent).collect(), step }
+    }
+}
+
+fn pattern(plugin: &str) -> String {
+    format!("{plugin}:*")
+}
+
+/// `spares_others` leaves alone those that fit the name and have a list.
+fn restrict(context: &Context, name: &str, spares_others: bool) -> Command {
+    let command = context.command("restrict", [name]);
+    let command = if spares_others { command.flag("--with-every-tool") } else { command };
+    command.option("--max-tier", Tier::Read.name())
+}
