@@ -22,11 +22,15 @@ fn world() -> World {
     world
 }
 
-/// Without those that depend on the programs that this machine has.
+/// Without those that depend on the programs that this machine has, and the count of agents with every tool.
 fn issues(world: &World) -> Vec<Value> {
     let run = world.run("doctor --json");
     let mut issues = run.json()["issues"].as_array().unwrap().clone();
-    issues.retain(|issue| issue["subsystem"] != "environment");
+    let is_counted = |issue: &Value| issue["code"] == "agent.every_tool";
+    if issues.iter().any(|issue| issue["code"] == "header.tools_lost") {
+        assert!(issues.iter().any(is_counted), "{run}");
+    }
+    issues.retain(|issue| issue["subsystem"] != "environment" && !is_counted(issue));
     run.exits(issues.iter().any(|issue| issue["severity"] == "error").into());
     issues
 }

@@ -45,8 +45,9 @@ fn doctor_finds_nothing_wrong_with_it() {
     let path = env::join_paths(env::split_paths(&path).chain([program])).unwrap();
     let output = world.command(&["doctor", "--strict", "--json"]).env("PATH", path).output();
     let run = world.finish(output.unwrap()).ok();
-    // The hosts themselves need not be installed where the tests run.
-    assert!(run.codes().iter().all(|code| code == "env.client_missing"), "{run}");
+    // The hosts themselves need not be installed where the tests run, and DrAgent has no list.
+    let expected = ["env.client_missing", "agent.every_tool"];
+    assert!(run.codes().iter().all(|code| expected.contains(&&**code)), "{run}");
     let report = run.json();
     for part in ["plugins", "skills", "mcp"] {
         assert!(report[part].to_string().contains(r#""agent-doctor""#), "{part}: {}", report[part]);

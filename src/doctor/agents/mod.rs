@@ -35,7 +35,7 @@ pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let mut findings = lint(context, fleet, &files, Severity::Info);
     findings.par_extend(files.par_iter().flat_map_iter(|it| ceiling::check(fleet, it)));
     findings.extend(agents.iter().copied().filter_map(|it| unreadable::check(fleet, it)));
-    findings.extend(exposure::check(fleet, &agents));
+    findings.extend(exposure::check(fleet, &agents, &files, &findings));
     StageOutcome::over(agents.len(), findings)
 }
 
