@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Agent, Command, Context, EntryRules, Fleet};
 use crate::hosts::runtime::{self, Known};
 use crate::hosts::spelling::{Builtin, Catalogue, Coverage, Kind, Meaning, store_catalogue};
-use crate::hosts::{self, Scope};
+use crate::hosts::{self, Host, Scope};
 use crate::model::{Leaf, LeafSet, ServerTool, Source, Tools, Word};
 
 /// What a name stands for, in the store's spelling.
@@ -25,12 +25,7 @@ impl Fleet {
 
     /// Where hosts disagree on a name, that of `agent` decides.
     pub fn look_up(&self, agent: Option<&Agent>, name: &str) -> Named {
-        let own = agent.map(|agent| agent.host.catalogue());
-        // Copilot CLI's reading of a VS Code id is not what the id means.
-        let own = own.filter(|_| !name.contains('/'));
-        if let Some(leaves) =
-            own.into_iter().chain([store_catalogue()]).find_map(|it| builtins(it, name))
-        {
+        if let Some(leaves) = own_builtins(agent.map(|agent| agent.host), name) {
             return Named::AllOf(leaves);
         }
         let servers = self.known_servers(agent);
@@ -46,11 +41,7 @@ impl Fleet {
         {
             leaves.extend(speller.to_leaf(&name.into()));
         }
-        let foreign = || {
-            let name = runtime::builtin(name).unwrap_or(name);
-            hosts::ALL.iter().find_map(|host| builtins(host.catalogue(), name))
-        };
-        match leaves.is_empty().then(foreign).flatten() {
+        match leaves.is_empty().then(|| foreign_builtins(name)).flatten() {
             Some(leaves) => Named::AllOf(leaves),
             None => Named::OneOf(leaves),
         }
@@ -116,11 +107,19 @@ impl Fleet {
 
     /// What leads to `agent` on a later command line: its id, or failing that its path.
     pub fn name_of(&self, agent: &Agent) -> String {
-        let is_found = agent.assignment.is_some() || agent.scope != Scope::Elsewhere;
-        let is_unique = self.find(&agent.id).is_ok_and(|it| std::ptr::eq(it, agent));
-        match &agent.path {
-            Some(path) if !(is_found && is_unique) => path.display().to_string(),
-            _ => agent.id.to_string(),
+        self.namer()(agent)
+    }
+
+    /// [`Self::name_of`] for many agents.
+    pub fn namer(&self) -> impl Fn(&Agent) -> String {
+        let find = self.finder();
+        move |agent| {
+            let is_found = agent.assignment.is_some() || agent.scope != Scope::Elsewhere;
+            let is_unique = find(&agent.id).is_ok_and(|it| std::ptr::eq(it, agent));
+            match &agent.path {
+                Some(path) if !(is_found && is_unique) => path.display().to_string(),
+                _ => agent.id.to_string(),
+            }
         }
     }
 
@@ -151,6 +150,19 @@ impl Fleet {
         });
         if alike.is_empty() || alike.contains(&leaf.leaf()) { vec![leaf.leaf()] } else { alike }
     }
+}
+
+/// The built-ins that `host` calls `name`, or else the store.
+pub fn own_builtins(host: Option<&dyn Host>, name: &str) -> Option<Vec<Leaf>> {
+    // Copilot CLI's reading of a VS Code id is not what the id means.
+    let own = host.map(|host| host.catalogue()).filter(|_| !name.contains('/'));
+    own.into_iter().chain([store_catalogue()]).find_map(|it| builtins(it, name))
+}
+
+/// The built-ins that any host calls `name`, in a list or in a log.
+pub fn foreign_builtins(name: &str) -> Option<Vec<Leaf>> {
+    let name = runtime::builtin(name).unwrap_or(name);
+    hosts::ALL.iter().find_map(|host| builtins(host.catalogue(), name))
 }
 
 /// The tools behind a name of `catalogue`.

@@ -45,7 +45,7 @@ pub use entries::EntryRules;
 pub use file::{AgentFile, FileState};
 pub use fleets::Fleets;
 pub use held::Held;
-pub use lookup::Named;
+pub use lookup::{Named, foreign_builtins, own_builtins};
 pub use newcomers::are_alike;
 pub use offer::{Offer, OfferKind};
 pub use policy::Policy;

@@ -84,7 +84,13 @@ impl Fleet {
 
     /// The one agent with this id, path, id within its plugin, `name:`, or name in a host.
     pub fn find(&self, name: &str) -> Result<&Agent, NotFound> {
-        Index::new(self).find(name)
+        self.finder()(name)
+    }
+
+    /// [`Self::find`] for many names.
+    pub(super) fn finder<'a>(&'a self) -> impl Fn(&str) -> Result<&'a Agent, NotFound> {
+        let index = Index::new(self);
+        move |name| index.find(name)
     }
 }
 

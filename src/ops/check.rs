@@ -27,7 +27,7 @@ pub struct Check {
     /// The write that would bring files into sync, if one would be accepted.
     pub fix: Option<Command>,
     /// The agents for which it would be, as a command line names them.
-    fixable: Vec<String>,
+    pub(super) fixable: Vec<String>,
     /// Nothing stands in the way of writing every agent.
     is_sound: bool,
 }

@@ -36,7 +36,8 @@ mod why;
 
 pub use accept::step_label;
 pub use adopt::Adopted;
-pub use audit::html::{SavedAudit, to_html};
+pub use audit::html::to_html;
+pub use audit::{AuditForm, AuditReport};
 pub use change::Detail;
 pub use diff::to_markdown;
 pub use doctor::{DoctorReport, Extent};

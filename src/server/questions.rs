@@ -16,7 +16,7 @@ use crate::ops::servers::{self, Choices, Commands, Consent, Evidence, Request, V
 use crate::ops::why::Question;
 use crate::plan::Actor;
 use crate::render::servers::Reconciled;
-use crate::render::{Audience, DoctorReport, Extent};
+use crate::render::{Audience, AuditForm, AuditReport, DoctorReport, Extent};
 
 /// Compare the `tools:` of agent files with what the store intends for them. Use it when an agent
 /// has lost tools, as after a plugin update. `added` is intended and not in the file; `removed` is
@@ -112,7 +112,8 @@ fn tier_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
 impl Call for Audit {
     fn call(self, Session { context, .. }: &mut Session) -> Result<Answer, Failure> {
         let filter = ops::audit::Filter { tool: self.tool, tier: self.tier };
-        Ok(Answer::of(&ops::audit::run(context, &filter)?, context))
+        let audit = ops::audit::run(context, &filter)?;
+        Ok(Answer::of(&AuditReport { audit, form: AuditForm::Folded }, context))
     }
 }
 

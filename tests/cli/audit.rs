@@ -62,6 +62,12 @@ fn filters_count_wildcards_and_unrestricted_agents() {
         ("--tier delete", "admin free", "binary odd"),
         ("--tool db/insert", "admin free odd", "binary"),
         ("--tool mcp__db__query", "reader admin free", "binary"),
+        ("--tool mcp-tool:db/query", "reader admin free", "binary"),
+        ("--tool db/*", "reader admin free odd", "binary"),
+        ("--tool mcp__db__* --tier delete", "admin free", "binary"),
+        ("--tool jira/*", "free odd", "binary"),
+        ("--tool search/*", "reader free", "binary"),
+        ("--tool mcp-tool:db/new_tool", "admin free", "binary"),
         ("--tool Read", "reader free", "binary"),
         ("--tool frobnicate", "free odd", "binary"),
         ("--tool read_db", "reader admin free", "binary"),
@@ -71,6 +77,30 @@ fn filters_count_wildcards_and_unrestricted_agents() {
         assert_eq!(ids(&world, filter, "undecided"), perhaps, "{filter}");
     }
     world.run("audit --tool nonesuch").exits(2).says("no known tool");
+    world.run("audit --tool read_bd").exits(2).says("did you mean `read_db`?");
+}
+
+#[test]
+fn a_host_gives_no_built_in_of_another() {
+    let world = World::new();
+    world.agent("free", "");
+    claude_agent(&world, "");
+    assert_eq!(ids(&world, "--tool vscode/installExtension", "agents"), "free");
+}
+
+#[test]
+fn many_agents_are_folded_below_the_summary() {
+    let world = team();
+    for at in 0..60 {
+        let entry = ["", "tools: [db/drop_table]", "tools: [execute]", "tools: [db/query]"][at % 4];
+        world.agent(&format!("a{at:02}"), entry);
+    }
+    insta::assert_snapshot!(world.run("audit"));
+    insta::assert_snapshot!(world.run("audit --tier delete"));
+    for line in ["audit --all", "audit --tier read --all"] {
+        let run = world.run(line).ok();
+        (0..60).for_each(|at| _ = run.says(&format!("\na{at:02} ")));
+    }
 }
 
 #[test]
@@ -105,9 +135,14 @@ fn the_revoke_for_unused_grants_works_when_pasted() {
     session(&world, "two", &[("mcp__db__query", Failed)]);
     let other = claude_log("other", &world.root, &[("mcp__db__insert", Ran)]);
     world.put(world.home.join(".claude/projects/p/three.jsonl"), other);
+    world.run("audit").says("Too few logs to go by for eng (2 logs)").lacks("revoke");
+    world.run("audit --all").says("never called, in 2 logs").says("Too few logs").lacks("revoke");
+    assert_eq!(agent(&world, "eng")["revoke"], json!(null));
+
+    session(&world, "four", &[("Read", Ran)]);
     insta::assert_snapshot!(world.run("audit"));
     let eng = agent(&world, "eng");
-    assert_eq!(eng["logs"], 2);
+    assert_eq!(eng["logs"], 3);
     world.run(eng["revoke"].as_str().unwrap().strip_prefix("agent-doctor ").unwrap()).ok();
     assert_eq!(world.entry(".claude/agents/eng.md"), "tools: Read, mcp__db__query");
     assert_eq!(agent(&world, "eng")["unused"], json!([]));

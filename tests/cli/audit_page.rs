@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::world::World;
+use crate::world::{World, agent_text};
 
 #[test]
 fn the_page_holds_redacted_data_and_replaces_only_a_page() {
@@ -14,12 +14,15 @@ fn the_page_holds_redacted_data_and_replaces_only_a_page() {
 
     world.run("audit --html audit.html").ok().says("Wrote audit.html, with 1 agent.");
     let page = world.read("audit.html");
-    assert!(!page.contains("<img") && !page.contains(world.base.to_str().unwrap()));
+    // Its commands need the workspace, which is not in the home folder here.
+    let rest = page.replace(world.root.to_str().unwrap(), "");
+    assert!(!page.contains("<img") && !rest.contains(world.base.to_str().unwrap()));
     let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
     let data: Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
     let agent = &data["agents"][0];
     assert_eq!(agent["path"], "<workspace>/.github/agents/eng.agent.md");
-    assert_eq!(agent["drift"]["extra"], json!(["</script><img src=x>", "db/drop_table"]));
+    let drift = agent["drift"].as_array().unwrap();
+    assert!(drift.contains(&json!(["-", "db", "drop_table"])), "{drift:?}");
     let doctor: Value = serde_json::from_str(&world.run("doctor --json").out).unwrap();
     assert_eq!(data["doctor"], doctor);
 
@@ -34,4 +37,14 @@ fn the_page_holds_redacted_data_and_replaces_only_a_page() {
         world.run_args(&["audit", "--html", path]).exits(2).says(cause);
     }
     assert_eq!(world.files(), before);
+}
+
+#[test]
+fn a_page_of_a_workspace_at_home_does_not_name_the_user() {
+    let world = World::new();
+    world.put(world.home.join("app/.github/agents/eng.agent.md"), agent_text("eng", ""));
+    world.run("audit --root ~/app --html audit.html").ok();
+    let page = world.read("audit.html");
+    assert!(page.contains("agent-doctor adopt eng --write --root ~/app"));
+    assert!(!page.contains(world.base.to_str().unwrap()));
 }

@@ -1,14 +1,16 @@
 //! Who has this tool, and who has one of this tier.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+use super::glossary::Glossary;
 use super::holdings::Holdings;
 use crate::fleet::{Agent, Fleet, Held};
-use crate::hosts::runtime::ToolName;
+use crate::hosts::{self, HostId};
 use crate::model::codes::why::UNKNOWN_TOOL;
-use crate::model::{Finding, Leaf, LeafSet, ServerTool, Tier, ToolId, Tools};
+use crate::model::{Finding, LeafSet, Tier};
 
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
@@ -35,44 +37,30 @@ pub enum Match {
 pub struct Sieve<'a> {
     fleet: &'a Fleet,
     filter: &'a Filter,
-    /// What the tool's name means to an agent that does not know it.
-    leaves: LeafSet,
+    /// What the tool's name stands for to the agents of each host.
+    leaves: HashMap<HostId, LeafSet>,
 }
 
 impl<'a> Sieve<'a> {
     /// One for each of `fleets`. It is enough that one of them knows the tool.
     pub fn all(fleets: &'a [Fleet], filter: &'a Filter) -> Result<Vec<Self>, Finding> {
-        let sieves: Vec<_> = fleets.iter().map(|fleet| Self::new(fleet, filter)).collect();
-        let any: LeafSet = sieves.iter().flat_map(|it| &it.leaves).cloned().collect();
-        if let Some(name) = filter.tool.as_ref().filter(|_| any.is_empty()) {
-            let finding = Finding::new(UNKNOWN_TOOL, format!("no known tool is called `{name}`"));
-            return Err(finding.named(name).with_remedy("write it as `server/tool`"));
+        let mut sieves: Vec<_> =
+            fleets.iter().map(|fleet| Self { fleet, filter, leaves: HashMap::new() }).collect();
+        let Some(name) = &filter.tool else { return Ok(sieves) };
+        let glossary = Glossary::of(fleets);
+        let guessed = LazyCell::new(|| guess(fleets, &glossary, name));
+        for sieve in &mut sieves {
+            for &host in hosts::ALL {
+                let leaves =
+                    glossary.leaves(sieve.fleet, host, name).or_else(|| (*guessed).clone());
+                sieve.leaves.insert(host.id(), leaves.ok_or_else(|| unknown(&glossary, name))?);
+            }
         }
-        let informed =
-            |it: Self| if it.leaves.is_empty() { Self { leaves: any.clone(), ..it } } else { it };
-        Ok(sieves.into_iter().map(informed).collect())
+        Ok(sieves)
     }
 
-    fn new(fleet: &'a Fleet, filter: &'a Filter) -> Self {
-        let Some(name) = filter.tool.as_deref() else {
-            return Self { fleet, filter, leaves: LeafSet::default() };
-        };
-        let mut leaves = fleet.leaves_named(None, name);
-        if leaves.is_empty() {
-            leaves = fleet.store.groups().tools_of(name).map(|it| it.to_vec()).unwrap_or_default();
-        }
-        if leaves.is_empty() {
-            let in_file = |agent: &Agent| {
-                let listed = agent.tools().and_then(Tools::listed).into_iter().flatten();
-                let own = listed.filter(|id| id.as_str() == name).map(ToolId::verbatim);
-                [fleet.leaves_named(Some(agent), name), own.collect()].concat()
-            };
-            leaves = fleet.agents.par_iter().flat_map_iter(in_file).collect();
-        }
-        Self { fleet, filter, leaves: leaves.into_iter().collect() }
-    }
-
-    /// Whether `agent` passes, and the tools on which that rests.
+    /// Whether `agent` passes, and the tools on which that rests. The page's `search.js`
+    /// ends in the same steps.
     pub fn judge(&self, agent: &Agent, holdings: &Holdings) -> (Match, Vec<Held>) {
         if self.filter.is_empty() {
             return (Match::Yes, Vec::new());
@@ -80,8 +68,8 @@ impl<'a> Sieve<'a> {
         if holdings.accesses.is_empty() {
             return (Match::Perhaps, Vec::new());
         }
-        let asked = match &self.filter.tool {
-            Some(name) => self.named(agent, holdings, name),
+        let asked = match self.leaves.get(&agent.host.id()) {
+            Some(leaves) => holdings.among(self.fleet, agent, leaves),
             None => [&holdings.held[..], &holdings.held_elsewhere].concat(),
         };
         let (sure, mut others): (Vec<_>, Vec<_>) =
@@ -93,26 +81,25 @@ impl<'a> Sieve<'a> {
             (if others.is_empty() { Match::No } else { Match::Perhaps }, others)
         }
     }
+}
 
-    /// The tools of `agent` that `name` stands for.
-    fn named(&self, agent: &Agent, holdings: &Holdings, name: &str) -> Vec<Held> {
-        if let Some(ServerTool { server, tool: "*" }) = ServerTool::parse(name) {
-            let of_server = |held: &&Held| held.tool.server_and_name().0 == Some(server);
-            return holdings.held.iter().filter(of_server).cloned().collect();
-        }
-        let (own, speller) = (self.fleet.leaves_named(Some(agent), name), agent.speller());
-        let leaves: &[Leaf] = if own.is_empty() { &self.leaves } else { &own };
-        let by_leaf: HashMap<&Leaf, &Held> =
-            holdings.held.iter().chain(&holdings.held_elsewhere).map(|it| (&it.tool, it)).collect();
-        let find = |leaf: &Leaf| {
-            if let Some(&held) = by_leaf.get(leaf) {
-                return Some(held.clone());
-            }
-            holdings.accesses.iter().any(|access| self.fleet.holds(access, leaf)).then(|| {
-                let held = self.fleet.hold(leaf);
-                Held { tier: held.tier.or_else(|| speller.tier(leaf)), ..held }
-            })
-        };
-        leaves.iter().filter_map(find).collect()
+/// For a name that the glossary lacks: one from a log, one in other letter case, or a new tool.
+fn guess(fleets: &[Fleet], glossary: &Glossary, name: &str) -> Option<LeafSet> {
+    let leaves: LeafSet = fleets.iter().flat_map(|fleet| fleet.leaves_named(None, name)).collect();
+    if leaves.iter().any(|leaf| glossary.has_tool(leaf)) {
+        return Some(leaves);
     }
+    let by_files = || {
+        let of = |fleet: &Fleet| -> Vec<_> {
+            fleet.agents.par_iter().flat_map_iter(|it| fleet.leaves_named(Some(it), name)).collect()
+        };
+        fleets.iter().flat_map(of).collect()
+    };
+    let leaves = glossary.by_prefix(name).unwrap_or(leaves);
+    Some(if leaves.is_empty() { by_files() } else { leaves }).filter(|it| !it.is_empty())
+}
+
+fn unknown(glossary: &Glossary, name: &str) -> Finding {
+    let finding = Finding::new(UNKNOWN_TOOL, format!("no known tool is called `{name}`"));
+    finding.named(name).with_remedy("write it as `server/tool`").suggesting(name, glossary.names())
 }

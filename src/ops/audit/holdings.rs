@@ -1,12 +1,15 @@
 //! What an agent holds now, in the hosts that count for it.
 
+use std::collections::HashMap;
+
 use super::Reach;
+use super::glossary::unnamed_of;
 use crate::fleet::{Agent, Fleet, Held};
-use crate::hosts::access::Access;
+use crate::hosts::access::{Access, Tool};
 use crate::hosts::{self, Host};
 use crate::model::codes::file::ENCODING;
 use crate::model::codes::header::TOOLS_LOST;
-use crate::model::{Finding, Tier};
+use crate::model::{Finding, Leaf, Tier};
 
 #[derive(Default)]
 pub struct Holdings<'a> {
@@ -80,6 +83,44 @@ impl<'a> Holdings<'a> {
         }
     }
 
+    /// Those of `leaves` that it has. Beyond [`Self::held`], a wildcard or a missing list also gives
+    /// tools that the store does not know.
+    pub fn among<'l>(
+        &self,
+        fleet: &Fleet,
+        agent: &Agent,
+        leaves: impl IntoIterator<Item = &'l Leaf>,
+    ) -> Vec<Held> {
+        let by_leaf: HashMap<&Leaf, &Held> =
+            self.held.iter().chain(&self.held_elsewhere).map(|it| (&it.tool, it)).collect();
+        let find = |leaf: &Leaf| {
+            if let Some(&held) = by_leaf.get(leaf) {
+                return Some(held.clone());
+            }
+            if let Some(server) = leaf.strip_suffix("/*") {
+                let has_more = fleet.store.rosters.get(server).is_none();
+                return (has_more && self.permits(fleet, &unnamed_of(server))).then(|| Held {
+                    server: Some(server.into()),
+                    tool: leaf.clone(),
+                    tier: None,
+                });
+            }
+            self.permits(fleet, leaf).then(|| {
+                let held = fleet.hold(leaf);
+                Held { tier: held.tier.or_else(|| agent.speller().tier(leaf)), ..held }
+            })
+        };
+        leaves.into_iter().filter_map(find).collect()
+    }
+
+    pub fn permits(&self, fleet: &Fleet, leaf: &Leaf) -> bool {
+        // Even with no list, a host does not give the built-in of another.
+        let is_foreign = |access: &Access<'_>| {
+            is_builtin(leaf) && matches!(access.tools(leaf)[..], [Tool::Other(_)])
+        };
+        self.accesses.iter().any(|access| !is_foreign(access) && fleet.holds(access, leaf))
+    }
+
     pub fn reach(&self) -> Reach {
         if self.accesses.is_empty() {
             Reach::UNTOLD
@@ -90,4 +131,8 @@ impl<'a> Holdings<'a> {
             Reach::of(&self.held)
         }
     }
+}
+
+pub fn is_builtin(leaf: &Leaf) -> bool {
+    hosts::ALL.iter().any(|host| host.catalogue().working(leaf).is_some())
 }

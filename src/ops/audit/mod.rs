@@ -1,7 +1,10 @@
 //! `audit`: who may do what, by tier, and which grants go unused.
 
+mod answers;
 mod filter;
+mod glossary;
 mod holdings;
+mod mending;
 mod reach;
 mod unused;
 
@@ -10,15 +13,17 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+pub use answers::{Answers, Reply};
 pub use filter::Filter;
 use filter::{Match, Sieve};
 use holdings::Holdings;
+pub use mending::{Step, steps};
 pub use reach::Reach;
-pub use unused::Unused;
+pub use unused::{ENOUGH_LOGS, Unused};
 
 use crate::doctor::Drift;
 use crate::doctor::sessions::Evidence;
-use crate::fleet::{Agent, Context, Fleet, Fleets, Held, Status};
+use crate::fleet::{Agent, AgentKey, Context, Fleet, Fleets, Held, Status};
 use crate::hosts::access::Access;
 use crate::hosts::{Host, HostId};
 use crate::model::{AgentId, Delta, Failure, Finding, Tier};
@@ -43,7 +48,11 @@ pub struct Audit {
 }
 
 pub struct AuditedAgent {
+    pub key: AgentKey,
+    /// The place of its store among [`Fleets::all`].
+    pub store: usize,
     pub id: AgentId,
+    pub plugin: Option<String>,
     pub path: Option<PathBuf>,
     pub host: HostId,
     pub status: Status,
@@ -58,6 +67,8 @@ pub struct AuditedAgent {
     pub drift: Delta,
     pub cause: Option<&'static str>,
     pub held: Vec<Held>,
+    /// The tools behind [`Self::elsewhere`].
+    pub held_elsewhere: Vec<Held>,
     /// The tools that the filter asks about.
     pub matches: Vec<Held>,
     /// By column, for those in which it holds something.
@@ -67,13 +78,21 @@ pub struct AuditedAgent {
     pub unused: Option<Unused>,
 }
 
+impl AuditedAgent {
+    /// Whether nothing tells what it has, since its file is missing or cannot be read.
+    pub fn is_unknown(&self) -> bool {
+        self.held.is_empty() && self.reach.is_uncertain()
+    }
+}
+
 pub fn run(context: &Context, filter: &Filter) -> Result<Audit, Failure> {
     of(&Fleets::load(context, &[]), filter)
 }
 
 pub fn of(fleets: &Fleets, filter: &Filter) -> Result<Audit, Failure> {
     let sieves = Sieve::all(fleets.all(), filter)?;
-    let audits = fleets.all().iter().zip(&sieves).map(|(fleet, sieve)| in_store(fleet, sieve));
+    let stores = fleets.all().iter().zip(&sieves).enumerate();
+    let audits = stores.map(|(store, (fleet, sieve))| in_store(store, fleet, sieve));
     let audit = audits.reduce(Audit::join).unwrap_or_default();
     Ok(Audit { filter: filter.clone(), servers: columns(&audit.agents), ..audit })
 }
@@ -90,7 +109,7 @@ impl Join for Audit {
     }
 }
 
-fn in_store(fleet: &Fleet, sieve: &Sieve<'_>) -> Audit {
+fn in_store(store: usize, fleet: &Fleet, sieve: &Sieve<'_>) -> Audit {
     let context = fleet.context();
     let evidence = Evidence::all(context, fleet);
     let examine = |agent| {
@@ -100,7 +119,11 @@ fn in_store(fleet: &Fleet, sieve: &Sieve<'_>) -> Audit {
             .then(|| Unused::of(context, fleet, &evidence, agent, &holdings))
             .flatten();
         let fault = holdings.fault.clone();
-        (verdict, AuditedAgent { matches, unused, ..describe(fleet, agent, holdings) }, fault)
+        (
+            verdict,
+            AuditedAgent { matches, unused, ..describe(store, fleet, agent, holdings) },
+            fault,
+        )
     };
     let examined: Vec<_> = fleet.agents.par_iter().filter(|it| it.in_view).map(examine).collect();
 
@@ -124,11 +147,14 @@ pub fn column_of(held: &Held) -> &str {
     held.server.as_deref().unwrap_or(BUILT_IN)
 }
 
-fn describe(fleet: &Fleet, agent: &Agent, holdings: Holdings) -> AuditedAgent {
+fn describe(store: usize, fleet: &Fleet, agent: &Agent, holdings: Holdings) -> AuditedAgent {
     let assignment = agent.assignment.as_ref();
     let versions = agent.tools().zip(agent.intent());
     AuditedAgent {
+        key: agent.key(),
+        store,
         id: agent.id.clone(),
+        plugin: agent.plugin.as_ref().map(|plugin| plugin.name.clone()),
         path: agent.path.clone(),
         host: agent.host.id(),
         status: agent.status(),
@@ -148,6 +174,7 @@ fn describe(fleet: &Fleet, agent: &Agent, holdings: Holdings) -> AuditedAgent {
         cells: Reach::by_column(&holdings.held),
         reach: holdings.reach(),
         held: holdings.held,
+        held_elsewhere: holdings.held_elsewhere,
         elsewhere: holdings.elsewhere,
         matches: Vec::new(),
         unused: None,

@@ -19,7 +19,7 @@ impl Reach {
     /// Of an agent whose file cannot be read.
     pub(super) const UNTOLD: Self = Self { highest: None, tools: 0, unknown: 1 };
 
-    pub(super) fn of(held: &[Held]) -> Self {
+    pub fn of(held: &[Held]) -> Self {
         held.iter().fold(Self::default(), Self::with)
     }
 

@@ -8,15 +8,22 @@ use crate::model::Leaf;
 use crate::ops::revoke;
 use crate::plan::{self, Actor};
 
+/// One or two sessions seldom call for all that an agent needs.
+pub const ENOUGH_LOGS: usize = 3;
+
 pub struct Unused {
     pub leaves: Vec<Leaf>,
     /// In how many logs the agent ran and its calls can be seen.
     pub logs: usize,
-    /// `None` if there is nothing to revoke, or if `revoke` would refuse.
+    /// `None` if there is nothing to revoke, if the logs are too few, or if `revoke` would refuse.
     pub revoke: Option<String>,
 }
 
 impl Unused {
+    pub fn is_telling(&self) -> bool {
+        self.logs >= ENOUGH_LOGS
+    }
+
     pub(super) fn of<'a>(
         context: &Context,
         fleet: &Fleet,
@@ -35,8 +42,11 @@ impl Unused {
             |held: &&Held| history.rules_out(held) && added.iter().all(|(it, _)| it != *held);
         let leaves: Vec<_> =
             holdings.held.iter().filter(is_unused).map(|held| held.tool.clone()).collect();
-        let revoke = revocation(context, fleet, agent, &leaves, &history);
-        Some(Self { leaves, logs: history.logs, revoke })
+        let mut unused = Self { leaves, logs: history.logs, revoke: None };
+        if unused.is_telling() {
+            unused.revoke = revocation(context, fleet, agent, &unused.leaves, &history);
+        }
+        Some(unused)
     }
 }
 

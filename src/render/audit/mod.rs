@@ -1,36 +1,66 @@
 //! The result of `audit`.
 
+mod folded;
 pub mod html;
+mod labels;
 mod text;
+
+use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
 use super::page::Page;
 use super::{Exit, Report, View};
 use crate::fleet::{Context, Held};
-use crate::model::Finding;
+use crate::model::{Finding, words};
 use crate::ops::audit::{Audit, AuditedAgent, Reach};
 
-impl Report for Audit {
+pub struct AuditReport {
+    pub audit: Audit,
+    pub form: AuditForm,
+}
+
+pub enum AuditForm {
+    /// Agents that are alike share a block, where there are many.
+    Folded,
+    EachAgent,
+    /// It has been written to this file.
+    Page(PathBuf),
+}
+
+impl Report for AuditReport {
     fn problems(&self) -> Vec<Finding> {
-        self.findings.clone()
+        self.audit.findings.clone()
     }
 
     fn text(&self, page: &mut Page, view: &View<'_>) {
-        text::write(page, view.context, self);
+        match &self.form {
+            AuditForm::Folded => text::write(page, view.context, &self.audit, false),
+            AuditForm::EachAgent => text::write(page, view.context, &self.audit, true),
+            AuditForm::Page(path) => {
+                let agents = words::count(self.audit.agents.len(), "agent");
+                let path = view.redaction.shown(path);
+                page.plain(format_args!("Wrote {path}, with {agents}.")).end();
+            }
+        }
     }
 
     fn fields(&self, _: &Context) -> Value {
-        json!({
-            "agents": self.agents.iter().map(agent_fields).collect::<Value>(),
-            "undecided": self.undecided.iter().map(agent_fields).collect::<Value>(),
-            "servers": self.servers,
-            "logs": self.logs,
-        })
+        let Audit { agents, undecided, servers, logs, .. } = &self.audit;
+        let mut fields = json!({
+            "agents": agents.iter().map(agent_fields).collect::<Value>(),
+            "undecided": undecided.iter().map(agent_fields).collect::<Value>(),
+            "servers": servers,
+            "logs": logs,
+        });
+        if let AuditForm::Page(path) = &self.form {
+            fields["html"] = json!(path.to_string_lossy());
+        }
+        fields
     }
 
     fn exit(&self, context: &Context) -> Exit {
-        Exit::Attention.if_any_fails(&self.findings, context)
+        Exit::Attention.if_any_fails(&self.audit.findings, context)
     }
 }
 

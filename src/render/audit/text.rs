@@ -1,44 +1,92 @@
-//! The audit for a terminal. Colour adds nothing that the words do not say.
+//! The audit for a terminal: its summary, then the agents, then what goes unused.
 
 use std::collections::BTreeMap;
 
 use anstyle::Style;
 
+use super::folded;
+use super::labels::{label, line, notes, state, tools_by_tier};
 use crate::fleet::{Context, Status};
 use crate::model::{Leaf, Tier, words};
-use crate::ops::audit::{Audit, AuditedAgent, Filter, Reach};
-use crate::render::page::{BAD, BOLD, CAUTION, DIM, Page, clean};
+use crate::ops::audit::{Audit, AuditedAgent, ENOUGH_LOGS, Filter, Reach, Unused};
+use crate::render::page::{BOLD, CAUTION, DIM, Page, clean};
 
-pub fn write(page: &mut Page, context: &Context, audit: &Audit) {
-    if !audit.filter.is_empty() {
-        answer(page, audit);
+/// More agents than these would not fit a screen: as rows of the matrix, and with a list each.
+const MOST_ROWS: usize = 20;
+const MOST_LISTS: usize = 8;
+/// Of a short report: the agents whose unused grants it shows, and those that a line names.
+const MOST_NAMED: usize = 4;
+
+pub fn write(page: &mut Page, context: &Context, audit: &Audit, shows_all: bool) {
+    let is_folded = if !audit.filter.is_empty() {
+        answer(page, audit, shows_all)
     } else if audit.agents.is_empty() {
         page.plain("No agents to audit.").end();
+        false
     } else {
-        overview(page, audit);
-        unused(page, context, audit);
+        summary(page, audit);
+        let is_folded = overview(page.gap(), audit, shows_all);
+        unused(page, context, audit, shows_all) || is_folded
+    };
+    if is_folded {
+        let Filter { tool, tier } = &audit.filter;
+        let all =
+            context.verb("audit").options("--tool", tool).options("--tier", tier.map(Tier::name));
+        page.gap().next_step("To see each agent", all.flag("--all"));
+        page.next_step("To browse them", context.verb("audit").option("--html", "audit.html"));
     }
 }
 
-fn overview(page: &mut Page, audit: &Audit) {
-    if !matrix(page, audit) {
-        audit.agents.iter().for_each(|agent| listing(page, agent));
-    }
+fn summary(page: &mut Page, audit: &Audit) {
     let count =
         |is_meant: fn(&AuditedAgent) -> bool| audit.agents.iter().filter(|it| is_meant(it)).count();
-    page.gap().plain(format_args!(
-        "{}: {} can delete, {} unrestricted, {} of unknown tier.",
-        words::count(audit.agents.len(), "agent"),
-        count(|agent| agent.reach.highest == Some(Tier::Delete)),
-        count(|agent| agent.unrestricted),
-        count(|agent| agent.reach.is_uncertain()),
-    ));
+    page.styled(
+        BOLD,
+        format_args!(
+            "{}: {} can delete, {} unrestricted, {} of unknown tier.",
+            words::count(audit.agents.len(), "agent"),
+            count(|agent| agent.reach.highest == Some(Tier::Delete)),
+            count(|agent| agent.unrestricted),
+            count(|agent| agent.reach.is_uncertain()),
+        ),
+    );
     page.end();
+}
+
+/// Returns whether agents were folded.
+fn overview(page: &mut Page, audit: &Audit, shows_all: bool) -> bool {
+    let fits = |most| shows_all || audit.agents.len() <= most;
+    let is_drawn = fits(MOST_ROWS) && matrix(page, audit);
+    let is_folded = !is_drawn && !fits(MOST_LISTS);
+    if is_folded {
+        folded::by_reach(page, &audit.agents);
+        states(page.gap(), &audit.agents);
+    } else if !is_drawn {
+        audit.agents.iter().for_each(|agent| listing(page, agent));
+    }
     if audit.agents.iter().flat_map(|agent| agent.cells.values()).any(|it| it.is_uncertain()) {
-        page.plain(
-            "`+?` marks further tools of unknown tier. `onboard SERVER` sorts them into tiers.",
-        )
-        .end();
+        let key =
+            "`+?` marks further tools of unknown tier. `onboard SERVER` sorts them into tiers.";
+        page.gap().styled(DIM, key).end();
+    }
+    is_folded
+}
+
+/// The agents that are not in sync, which the blocks do not tell apart.
+fn states(page: &mut Page, agents: &[AuditedAgent]) {
+    let mut ids: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for agent in agents.iter().filter(|it| !it.is_unknown()) {
+        if let Some(state) = state(agent) {
+            ids.entry(state).or_default().push(&agent.id);
+        }
+    }
+    for (state, ids) in ids {
+        if ids.len() == agents.len() {
+            page.plain(format_args!("All are {state}.")).end();
+        } else {
+            let named = words::some_of(&ids, MOST_NAMED);
+            page.plain(format_args!("{} {state}: {named}", ids.len())).end();
+        }
     }
 }
 
@@ -49,7 +97,7 @@ fn matrix(page: &mut Page, audit: &Audit) -> bool {
     let row = |agent: &AuditedAgent| {
         let cell = |server| match agent.cells.get(server) {
             Some(&reach) => label(reach),
-            None if is_untold(agent) => label(agent.reach),
+            None if agent.is_unknown() => label(agent.reach),
             // Its host does not have that server here, but may elsewhere.
             None if agent.unrestricted && !agent.denied_servers.contains(server) => {
                 (CAUTION, "any".to_owned())
@@ -98,18 +146,22 @@ fn listing(page: &mut Page, agent: &AuditedAgent) {
     }
 }
 
-/// The agents that pass the filter, with the tools by which they do.
-fn answer(page: &mut Page, audit: &Audit) {
-    audit.agents.iter().for_each(|agent| matches(page, agent));
+/// The agents that pass the filter, with the tools by which they do. Returns whether any were folded.
+fn answer(page: &mut Page, audit: &Audit, shows_all: bool) -> bool {
     let count = audit.agents.len();
     let verb = if count == 1 { "has" } else { "have" };
     let (agents, wanted) = (words::count(count, "agent"), wanted(&audit.filter));
-    page.gap().plain(format_args!("{agents} {verb} {wanted}.")).end();
+    page.styled(BOLD, format_args!("{agents} {verb} {wanted}."));
+    if !audit.undecided.is_empty() {
+        page.styled(CAUTION, format_args!(" {} more may.", audit.undecided.len()));
+    }
+    let mut is_folded = matches(page.end().gap(), &audit.agents, shows_all);
     if !audit.undecided.is_empty() {
         let others = words::count(audit.undecided.len(), "other agent");
         page.gap().styled(CAUTION, format_args!("Unknown for {others}:")).end();
-        audit.undecided.iter().for_each(|agent| matches(page, agent));
+        is_folded |= matches(page, &audit.undecided, shows_all);
     }
+    is_folded
 }
 
 fn wanted(filter: &Filter) -> String {
@@ -121,31 +173,33 @@ fn wanted(filter: &Filter) -> String {
     }
 }
 
-fn matches(page: &mut Page, agent: &AuditedAgent) {
-    heading(page, agent);
-    let mut tools: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-    for held in &agent.matches {
-        tools.entry(held.tier).or_default().push(&held.tool);
+/// Returns whether they were folded.
+fn matches(page: &mut Page, agents: &[AuditedAgent], shows_all: bool) -> bool {
+    if !shows_all && agents.len() > MOST_LISTS {
+        folded::by_matches(page, agents);
+        return true;
     }
-    for (tier, tools) in tools.into_iter().rev() {
-        let name = tier.map_or("unknown", Tier::name);
-        line(page, (style_of(tier), name.to_owned()), tools);
+    for agent in agents {
+        heading(page, agent);
+        tools_by_tier(page, &agent.matches);
     }
+    false
 }
 
-fn unused(page: &mut Page, context: &Context, audit: &Audit) {
+/// Returns whether anything was left out.
+fn unused(page: &mut Page, context: &Context, audit: &Audit, shows_all: bool) -> bool {
     let judged: Vec<_> =
         audit.agents.iter().filter_map(|agent| Some((agent, agent.unused.as_ref()?))).collect();
-    for (agent, unused) in judged.iter().filter(|(_, unused)| !unused.leaves.is_empty()) {
-        let logs = words::count(unused.logs, "log");
-        page.gap().styled(BOLD, &agent.id).plain(format_args!(" never called, in {logs}: "));
-        page.list(unused.leaves.iter().map(Leaf::as_str)).end();
-        if let Some(revoke) = &unused.revoke {
-            page.next_step("  To take them away", revoke);
-        } else if agent.status == Status::Unassigned {
-            let adopt = context.command("adopt", [&agent.id]).write();
-            page.next_step("  To manage its tools", adopt);
-        }
+    let idle = judged.iter().copied().filter(|(_, unused)| !unused.leaves.is_empty());
+    let (mut shown, thin): (Vec<_>, Vec<_>) =
+        idle.partition(|(_, it)| shows_all || it.is_telling());
+    let hidden = shown.split_off(if shows_all { shown.len() } else { shown.len().min(MOST_NAMED) });
+    for (agent, unused) in shown {
+        never_called(page.gap(), context, agent, unused);
+    }
+    if !hidden.is_empty() {
+        let ids = words::some_of(hidden.iter().map(|(agent, _)| &agent.id), MOST_NAMED);
+        page.gap().plain(format_args!("Also with unused grants: {ids}")).end();
     }
     let (logs, agents) = (words::count(audit.logs, "log"), words::count(judged.len(), "agent"));
     let summary = match (audit.logs, judged.len()) {
@@ -154,6 +208,28 @@ fn unused(page: &mut Page, context: &Context, audit: &Audit) {
         _ => format!("Unused grants were checked for {agents}, from {logs}."),
     };
     page.gap().styled(DIM, summary).end();
+    if !thin.is_empty() {
+        let seen = thin
+            .iter()
+            .map(|(it, unused)| format!("{} ({})", it.id, words::count(unused.logs, "log")));
+        let seen = words::some_of(seen, MOST_NAMED);
+        page.styled(DIM, format_args!("Too few logs to go by for {seen}: it takes {ENOUGH_LOGS}."))
+            .end();
+    }
+    !hidden.is_empty()
+}
+
+fn never_called(page: &mut Page, context: &Context, agent: &AuditedAgent, unused: &Unused) {
+    let logs = words::count(unused.logs, "log");
+    page.styled(BOLD, &agent.id).plain(format_args!(" never called, in {logs}: "));
+    page.list(unused.leaves.iter().map(Leaf::as_str)).end();
+    if let Some(revoke) = &unused.revoke {
+        page.next_step("  To take them away", revoke);
+    } else if !unused.is_telling() {
+        page.styled(DIM, format_args!("  Too few logs to go by: it takes {ENOUGH_LOGS}.")).end();
+    } else if agent.status == Status::Unassigned {
+        page.next_step("  To manage its tools", context.command("adopt", [&agent.id]).write());
+    }
 }
 
 fn heading(page: &mut Page, agent: &AuditedAgent) {
@@ -163,44 +239,4 @@ fn heading(page: &mut Page, agent: &AuditedAgent) {
         page.styled(DIM, format_args!("  ({})", notes.join(", ")));
     }
     page.end();
-}
-
-fn line(page: &mut Page, (style, label): (Style, String), items: Vec<&str>) {
-    page.styled(style, format_args!("  {label:14}")).list(items).end();
-}
-
-fn notes(agent: &AuditedAgent) -> Vec<String> {
-    let status = match agent.status {
-        Status::Missing => Some("missing"),
-        _ if is_untold(agent) => Some("unreadable"),
-        Status::InSync => None,
-        Status::OutOfSync => Some("out of sync"),
-        Status::Unassigned => Some("unassigned"),
-        Status::Invalid => Some("invalid"),
-    };
-    let words =
-        agent.unrestricted.then_some("unrestricted").into_iter().chain(status).map(str::to_owned);
-    words
-        .chain(agent.elsewhere.iter().map(|(host, tier)| format!("{tier} in {}", host.title())))
-        .collect()
-}
-
-fn is_untold(agent: &AuditedAgent) -> bool {
-    agent.held.is_empty() && agent.reach.is_uncertain()
-}
-
-fn label(reach: Reach) -> (Style, String) {
-    match (reach.highest, reach.is_uncertain()) {
-        (Some(tier), true) => (CAUTION, format!("{tier}+?")),
-        (None, false) => (DIM, "no tools".to_owned()),
-        (tier, _) => (style_of(tier), tier.map_or("unknown", Tier::name).to_owned()),
-    }
-}
-
-fn style_of(tier: Option<Tier>) -> Style {
-    match tier {
-        Some(Tier::Delete) => BAD,
-        Some(Tier::Write) | None => CAUTION,
-        Some(Tier::Read | Tier::WriteSafe) => Style::new(),
-    }
 }

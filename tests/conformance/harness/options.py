@@ -1,4 +1,4 @@
-"""The options of the differential suite."""
+"""The options of the suites that generate their agents."""
 
 import argparse
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Options:
 
     @staticmethod
     def declare(parser: argparse.ArgumentParser) -> None:
-        add = parser.add_argument_group("the differential suite").add_argument
+        add = parser.add_argument_group("the differential and page suites").add_argument
         fresh = SystemRandom().randrange(1_000_000)
         add("--seed", type=int, default=fresh, help="of the first world; by default a fresh one")
         add("--agents", type=int, default=300, metavar="N", help="generate at least N for a host")

@@ -1,15 +1,29 @@
 //! The audit and the doctor's findings as one page that needs nothing else.
 
+mod commands;
 mod data;
-
-use std::path::PathBuf;
-
-use serde_json::{Value, json};
+mod findings;
+mod tables;
 
 use crate::fleet::Context;
-use crate::model::{Finding, words};
 use crate::ops::audit::Audit;
-use crate::render::{DoctorReport, Exit, Page, Report, View};
+use crate::render::DoctorReport;
+
+/// They run as one script, in this order.
+const SCRIPTS: [&str; 12] = [
+    include_str!("script/elements.js"),
+    include_str!("script/data.js"),
+    include_str!("script/address.js"),
+    include_str!("script/search.js"),
+    include_str!("script/copy.js"),
+    include_str!("script/notice.js"),
+    include_str!("script/matrix.js"),
+    include_str!("script/findings.js"),
+    include_str!("script/details.js"),
+    include_str!("script/keyboard.js"),
+    include_str!("script/frame.js"),
+    include_str!("script/main.js"),
+];
 
 pub fn to_html(audit: &Audit, doctor: &DoctorReport, context: &Context) -> String {
     // Without `<`, no name can end the element that holds the data, or open a comment in it.
@@ -17,42 +31,6 @@ pub fn to_html(audit: &Audit, doctor: &DoctorReport, context: &Context) -> Strin
     // The data goes in last, so that a name which looks like a slot stays as it is.
     include_str!("page.html")
         .replace("{{style}}", include_str!("page.css"))
-        .replace("{{script}}", include_str!("page.js"))
+        .replace("{{script}}", &SCRIPTS.join("\n"))
         .replace("{{data}}", &data)
-}
-
-/// An audit whose page has been written.
-pub struct SavedAudit {
-    pub audit: Audit,
-    pub path: PathBuf,
-}
-
-impl Report for SavedAudit {
-    fn problems(&self) -> Vec<Finding> {
-        self.audit.problems()
-    }
-
-    fn told(&self) -> Vec<Finding> {
-        self.audit.told()
-    }
-
-    fn asides(&self) -> Vec<Finding> {
-        self.audit.asides()
-    }
-
-    fn text(&self, page: &mut Page, view: &View<'_>) {
-        let agents = words::count(self.audit.agents.len(), "agent");
-        let path = view.redaction.shown(&self.path);
-        page.plain(format_args!("Wrote {path}, with {agents}.")).end();
-    }
-
-    fn fields(&self, context: &Context) -> Value {
-        let mut fields = self.audit.fields(context);
-        fields["html"] = json!(self.path.to_string_lossy());
-        fields
-    }
-
-    fn exit(&self, context: &Context) -> Exit {
-        self.audit.exit(context)
-    }
 }
