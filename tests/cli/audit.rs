@@ -81,6 +81,15 @@ fn filters_count_wildcards_and_unrestricted_agents() {
 }
 
 #[test]
+fn a_name_that_one_file_lists_in_vain_still_finds_its_holders() {
+    let world = team();
+    claude_agent(&world, "tools: Read, db/new_tool");
+    world.agent("stray", "tools: [db_other_tool]");
+    assert_eq!(ids(&world, "--tool db/new_tool", "agents"), "admin free");
+    assert_eq!(ids(&world, "--tool db_other_tool", "agents"), "admin free stray");
+}
+
+#[test]
 fn a_host_gives_no_built_in_of_another() {
     let world = World::new();
     world.agent("free", "");

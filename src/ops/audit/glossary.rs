@@ -64,8 +64,14 @@ impl Glossary {
                 add(&mut glossary.others, group.name.to_string(), members);
             }
         }
-        for (id, given) in entries {
-            glossary.others.entry(id.to_string()).or_insert(given);
+        // An entry that its own host cannot read may still be another's name for a server's tool.
+        for (id, mut given) in entries {
+            if !glossary.has_tool(&id) {
+                given.extend(glossary.by_prefix(&id).iter().flatten().cloned());
+            }
+            if !given.is_empty() {
+                add(&mut glossary.others, id.to_string(), given);
+            }
         }
         glossary
     }

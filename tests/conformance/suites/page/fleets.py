@@ -139,7 +139,9 @@ def add_unknown(world: World) -> None:
 def _header(host: str, random: Random) -> list[str]:
     _, one, whole, builtins = HOSTS[host]
     served = [one.format(server, tool) for server, tools in TOOLS.items() for tool in tools]
-    ids = random.sample(builtins, random.randint(0, 2)) + random.sample(served, random.randint(1, 3))
+    ids = random.sample(builtins, random.randint(0, 2)) + random.sample(
+        served, random.randint(1, 3)
+    )
     ids += [whole.format(server) for server in TOOLS if random.random() < 0.15]
     denied = random.sample([*served, *builtins[:2]], 2) if random.random() < 0.4 else []
     if host == "opencode":

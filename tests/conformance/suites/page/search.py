@@ -110,7 +110,9 @@ class Search(unittest.TestCase):
         self.assertEqual({answers[it]["kind"] for it in UNNAMED.split()}, {"unnamed"})
         self.assertIn("wild", answers["wiki/fresh"]["yes"])
         self.assertIn("picky", answers["wiki/fresh"]["perhaps"])
-        expected = {name: set(self.by_command({"tool": name})[0]) for name in BEYOND_THE_PAGE.split()}
+        expected = {
+            name: set(self.by_command({"tool": name})[0]) for name in BEYOND_THE_PAGE.split()
+        }
         self.world.folder = self.world.root / "tmp"
         for name, holders in expected.items():
             report = self.world.agent_doctor(*shlex.split(answers[name]["command"])[1:])

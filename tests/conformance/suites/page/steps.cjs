@@ -206,7 +206,7 @@ module.exports = {
     await page.reload();
     assert.match(await page.innerText("#details"), /<img src=x>{{script}}.*<img src=x>/s);
     assert.match(await page.innerText("#matrix"), /__proto__/);
-    for (const tool of ["__proto__/t", "__proto__", "<!--<script></script><img src=x>"]) {
+    for (const tool of ["__proto__/t", "__proto__", "<img src=x>/t"]) {
       await page.fill("#tool", tool);
       assert.deepEqual(await names(page), ["<img src=x>{{script}}"], tool);
     }

@@ -39,7 +39,7 @@ class Views(unittest.TestCase):
         browse(self.world, "narrow")
 
     def test_names_stay_text(self) -> None:
-        tools = fleets.listing(["<!--<script></script><img src=x>", "__proto__/t"])
+        tools = fleets.listing(["<!--<script></script><img src=x>", "__proto__/t", "<img src=x>/t"])
         fleets.agent(self.world, "vscode", "<img src=x>{{script}}", tools)
         browse(self.world, "markup")
 

@@ -42,6 +42,6 @@ function explanation(tool, { kind, servers: meant }) {
     case "agent":
       return ["These agents are named like ", name, ". The page knows no such tool; if it is one, ask the command."];
     default:
-      return ["The page cannot tell who has ", name, ". The command can."];
+      return ["The page cannot tell who has ", name, ". The command knows more names."];
   }
 }

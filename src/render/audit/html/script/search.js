@@ -96,7 +96,7 @@ function search(filters) {
 function suggestions(text, most) {
   const [wanted, shown] = [folded(text), new Set(tools.map((tool) => tool.name))];
   const fitting = foldedNames().filter(([, name]) => wanted && name.includes(wanted)).map(([name]) => name);
-  const order = (name) => (name.toLowerCase() === text.toLowerCase() ? 0 : 2 - shown.has(name));
+  const order = (name) => (name.toLowerCase() === text.toLowerCase() ? 0 : 3 - shown.has(name) - name.includes("/"));
   fitting.sort((a, b) => order(a) - order(b) || a.length - b.length);
   const meaning = (name) => String(toolNames.get(name));
   return [...Map.groupBy(fitting, meaning).values()].slice(0, most).map(([first]) => first);
