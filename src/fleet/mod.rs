@@ -47,7 +47,7 @@ pub use exposure::{Exposure, Mend};
 pub use file::{AgentFile, FileState};
 pub use fleets::Fleets;
 pub use held::Held;
-pub use lookup::Named;
+pub use lookup::{Named, foreign_builtins, own_builtins};
 pub use newcomers::are_alike;
 pub use offer::{Offer, OfferKind};
 pub use policy::Policy;
