@@ -40,7 +40,7 @@ impl<'a> DiskFile<'a> {
         let Some(bytes) = bytes else { return durable::remove(self.path).map(drop) };
         let done = self.stage(temp, bytes, Flush::EachFile).and_then(|()| {
             if Self::read(self.path).is_ok_and(|now| now.bytes == self.bytes) {
-                fs::rename(temp, self.path)
+                durable::rename(temp, self.path)
             } else {
                 Err(io::Error::other("it is being written to"))
             }

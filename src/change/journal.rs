@@ -12,6 +12,7 @@ use crate::fleet::Context;
 use crate::frontmatter::Patch;
 use crate::machine::durable;
 use crate::machine::read::{self, Fingerprint, Limit};
+use crate::machine::slashed;
 use crate::model::{AgentId, Finding, Tools, codes};
 use crate::plan::{ApprovalChange, CloneChange};
 use crate::store::Layout;
@@ -251,7 +252,7 @@ fn to_crlf(text: &[u8]) -> Vec<u8> {
 impl PortablePath {
     pub fn of(path: &Path, context: &Context) -> Self {
         let portable = Self::Portable(match path.strip_prefix(&context.layout.dir) {
-            Ok(inside) => format!("./{}", inside.display()),
+            Ok(inside) => format!("./{}", slashed(inside)),
             Err(_) => context.machine.portable(path),
         });
         if portable.expand(context) == path { portable } else { Self::Exact(path.into()) }

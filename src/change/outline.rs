@@ -52,21 +52,22 @@ pub fn journal_and_updates<'a>(
     let portable = |path: &Path| PortablePath::of(path, context);
     let store = resolve(&layout.dir);
     let outline = |target: &Replacement<'a>| {
+        let path = target.path_on_disk();
         let (kind, update) = match target.write {
             FileWrite::Entry(agent, splice) => {
                 (StepKind::Edit { id: agent.id.clone(), patch: Cow::Borrowed(&splice.patch) }, None)
             }
             // Of a store file that is a link, git holds only the link.
             FileWrite::Whole(file) => match layout
-                .tracked_name(&file.path)
+                .tracked_name(&path)
                 .filter(|_| layout.project.is_none())
             {
                 Some(name) if target.real == store.join(&name) => tracked(name, file, committed),
                 _ => (untracked(file), None),
             },
         };
-        let path = target.write.path();
-        (Step { path: portable(path), kind, in_project: writes.is_projects(path) }, update)
+        let in_project = writes.is_projects(target.write.path());
+        (Step { path: portable(&path), kind, in_project }, update)
     };
     let (steps, updates): (Vec<_>, Vec<_>) = targets.par_iter().map(outline).unzip();
 

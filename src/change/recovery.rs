@@ -230,13 +230,13 @@ impl Writer {
             (UndoUpdate::Record(number), Some(commit)) => {
                 fs::create_dir_all(&local.undo)?;
                 let mut oldest = local.undo_files().into_iter().skip(RECORDS_KEPT - 1);
-                oldest.try_for_each(|file| fs::remove_file(file.path))?;
-                fs::rename(&local.journal, local.undo_path(number, commit))?;
+                oldest.try_for_each(|file| durable::remove(&file.path).map(drop))?;
+                durable::rename(&local.journal, &local.undo_path(number, commit))?;
                 durable::sync(&local.undo)?;
             }
             (UndoUpdate::DropRecord(number), _) => {
                 let used = local.undo_files().into_iter().find(|file| file.number == number);
-                used.map_or(Ok(()), |file| fs::remove_file(file.path))?;
+                used.map(|file| durable::remove(&file.path)).transpose()?;
                 durable::sync(&local.undo)?;
             }
             (UndoUpdate::Record(_) | UndoUpdate::Nothing, _) => {}
@@ -245,7 +245,7 @@ impl Writer {
         if local.prepared.exists() {
             // A journal that outlived `prepared` would pass for one that replaced nothing.
             durable::sync(&local.folder)?;
-            fs::remove_file(&local.prepared)?;
+            durable::remove(&local.prepared)?;
         }
         Ok(())
     }
@@ -270,7 +270,7 @@ fn remove_spare(spare: &Path, real: &Path, kind: &StepKind) -> io::Result<bool> 
         && !patch.is_applied(&bytes)
         && fs::read(real).is_ok_and(|healed| is_older_version(patch, &healed, &bytes))
     {
-        return fs::rename(spare, real).map(|()| true);
+        return durable::rename(spare, real).map(|()| true);
     }
     durable::remove(spare)
 }

@@ -1,14 +1,14 @@
 //! One file that a write replaces: staged beside itself, renamed into place, and read back.
 
-use std::fs;
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::disk::{self, DiskFile, write_failed};
 use crate::frontmatter;
-use crate::machine::durable::Flush;
+use crate::machine::durable::{self, Flush};
 use crate::machine::read::Fingerprint;
-use crate::machine::resolve;
 use crate::machine::writers::Writers;
+use crate::machine::{is_respelling, resolve};
 use crate::model::{Finding, codes};
 use crate::plan::{AgentChange, FileChange, Splice};
 
@@ -27,6 +27,21 @@ pub enum FileWrite<'a> {
 impl<'a> Replacement<'a> {
     pub fn new(write: FileWrite<'a>) -> Self {
         Self { real: resolve(write.path()), write }
+    }
+
+    /// The path with its name in the letter case that it has on disk, and so in git.
+    pub fn path_on_disk(&self) -> Cow<'a, Path> {
+        let path = self.write.path();
+        match (path.file_name(), self.real.file_name()) {
+            (Some(name), Some(own))
+                if name != own
+                    && is_respelling(name.as_ref(), own.as_ref())
+                    && !path.is_symlink() =>
+            {
+                path.with_file_name(own).into()
+            }
+            _ => path.into(),
+        }
     }
 
     /// Writes the new content to `temp`, and returns its fingerprint; `None` if the file is to go.
@@ -51,8 +66,10 @@ impl<'a> Replacement<'a> {
     pub fn replace(&self, temp: &Path) -> Result<(), Finding> {
         self.unchanged(&self.real)?;
         let done = match self.write {
-            FileWrite::Whole(FileChange { after: None, .. }) => fs::remove_file(&self.real),
-            _ => fs::rename(temp, &self.real),
+            FileWrite::Whole(FileChange { after: None, .. }) => {
+                durable::remove(&self.real).map(drop)
+            }
+            _ => durable::rename(temp, &self.real),
         };
         done.map_err(|error| self.failed(error))
     }
@@ -61,12 +78,12 @@ impl<'a> Replacement<'a> {
     /// an installer may have opened it a moment ago. [`Self::release`] must follow.
     pub fn displace(&self, temp: &Path, spare: &Path) -> Result<(), Finding> {
         // Recovery takes a file for untouched as long as `temp` exists.
-        fs::rename(temp, spare).map_err(|error| self.failed(error))?;
-        self.unchanged(&self.real).inspect_err(|_| drop(fs::rename(spare, temp)))?;
+        durable::rename(temp, spare).map_err(|error| self.failed(error))?;
+        self.unchanged(&self.real).inspect_err(|_| drop(durable::rename(spare, temp)))?;
         if !disk::exchange(spare, &self.real) {
-            return fs::rename(spare, &self.real).map_err(|error| self.failed(error));
+            return durable::rename(spare, &self.real).map_err(|error| self.failed(error));
         }
-        self.unchanged(spare).map(drop).inspect_err(|_| drop(fs::rename(spare, &self.real)))
+        self.unchanged(spare).map(drop).inspect_err(|_| drop(durable::rename(spare, &self.real)))
     }
 
     /// Deletes the displaced file, or gives it its place back if anyone is writing to it.
@@ -75,10 +92,10 @@ impl<'a> Replacement<'a> {
             return Ok(());
         }
         if writers.has_open(spare) || self.unchanged(spare).is_err() {
-            fs::rename(spare, &self.real).map_err(|error| self.failed(error))?;
+            durable::rename(spare, &self.real).map_err(|error| self.failed(error))?;
             return Err(self.raced());
         }
-        fs::remove_file(spare).map_err(|error| self.failed(error))
+        durable::remove(spare).map(drop).map_err(|error| self.failed(error))
     }
 
     /// Reads the file as a host would, through its links, and compares it with the staged bytes,

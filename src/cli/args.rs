@@ -59,7 +59,9 @@ impl Globals {
         let home = std::env::home_dir().unwrap_or_else(|| cwd.clone());
         let vars = std::env::vars_os().collect();
         let program = std::env::current_exe().unwrap_or_default();
-        let machine = Machine { home, root: cwd.clone(), cwd, program, vars, ..Machine::default() };
+        let machine = Machine { home, program, vars, ..Machine::default() };
+        let cwd = machine.respelled(dunce::simplified(&cwd).to_owned());
+        let machine = Machine { root: cwd.clone(), cwd, ..machine };
         let mut scope_flags = Vec::new();
         let mut given = |flag, path: &Option<PathBuf>| {
             let path = machine.absolute(path.as_ref()?);

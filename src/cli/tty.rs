@@ -46,8 +46,7 @@ impl Console for Tty {
     }
 
     fn typed_line(&self) -> Option<String> {
-        let mut line = String::new();
-        (has_input() && io::stdin().read_line(&mut line).is_ok()).then_some(line)
+        line_if_any()
     }
 }
 
@@ -79,16 +78,29 @@ fn is_over_ssh() -> bool {
     env::var_os("SSH_CONNECTION").is_some()
 }
 
-/// A read that waited would take the keys that are meant for the review.
-#[cfg(unix)]
-fn has_input() -> bool {
-    use rustix::event::{PollFd, PollFlags, Timespec, poll};
-    poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&Timespec::default()))
-        .is_ok_and(|ready| ready > 0)
+fn read_line() -> Option<String> {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line).ok().map(|_| line)
 }
 
-/// There is no way to look without waiting, and only over SSH is a line sure to come.
+/// A read that waited would take the keys that are meant for the review.
+#[cfg(unix)]
+fn line_if_any() -> Option<String> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let ready = poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&Timespec::default()));
+    if ready.is_ok_and(|ready| ready > 0) { read_line() } else { None }
+}
+
+/// There is no way to look without waiting, so a thread waits. It would take a line that is meant
+/// for the review, and so runs only over SSH, where the address is nearly always pasted.
 #[cfg(not(unix))]
-fn has_input() -> bool {
-    is_over_ssh()
+fn line_if_any() -> Option<String> {
+    use std::thread::{self, JoinHandle};
+    static READER: Mutex<Option<JoinHandle<Option<String>>>> = Mutex::new(None);
+    if !is_over_ssh() {
+        return None;
+    }
+    let mut reader = READER.lock().unwrap_or_else(PoisonError::into_inner);
+    reader.get_or_insert_with(|| thread::spawn(read_line));
+    reader.take_if(|it| it.is_finished())?.join().ok()?
 }

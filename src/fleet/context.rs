@@ -161,8 +161,9 @@ impl Command {
 
     pub fn path(mut self, flag: &str, machine: &Machine, path: &Path) -> Self {
         let path = machine.show(path);
-        // The shell expands `~/` only outside quotes.
-        self.flags.push(match path.strip_prefix("~/") {
+        // A POSIX shell expands `~/` only outside quotes. On Windows that is left to us.
+        let may_split = |rest: &&str| !cfg!(windows) || shell_word(rest) == *rest;
+        self.flags.push(match path.strip_prefix("~/").filter(may_split) {
             Some(rest) => format!("{flag} ~/{}", shell_word(rest)),
             None => format!("{flag} {}", shell_word(&path)),
         });

@@ -6,6 +6,7 @@ use super::{Agent, Command, Context, EntryRules, Fleet};
 use crate::hosts::runtime::{self, Known};
 use crate::hosts::spelling::{Builtin, Catalogue, Coverage, Kind, Meaning, store_catalogue};
 use crate::hosts::{self, Scope};
+use crate::machine::slashed;
 use crate::model::{Leaf, LeafSet, ServerTool, Source, Tools, Word};
 
 /// What a name stands for, in the store's spelling.
@@ -119,7 +120,7 @@ impl Fleet {
         let is_found = agent.assignment.is_some() || agent.scope != Scope::Elsewhere;
         let is_unique = self.find(&agent.id).is_ok_and(|it| std::ptr::eq(it, agent));
         match &agent.path {
-            Some(path) if !(is_found && is_unique) => path.display().to_string(),
+            Some(path) if !(is_found && is_unique) => slashed(path),
             _ => agent.id.to_string(),
         }
     }

@@ -30,6 +30,7 @@ mod secrets;
 mod select;
 mod servers;
 mod snapshot;
+mod spellings;
 #[cfg(test)]
 pub mod tests;
 mod tiers;

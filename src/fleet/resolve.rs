@@ -179,8 +179,9 @@ impl<'a> Resolver<'a> {
                 let path = self.snapshot.context.stored_path(text);
                 let file = self.snapshot.file(&path);
                 let found = || file.map(|it| it.found.host);
+                let path = file.map_or(&path, |it| &it.found.path);
                 (
-                    host.or_else(found).unwrap_or(hosts::DEFAULT).quirks().stem(&path),
+                    host.or_else(found).unwrap_or(hosts::DEFAULT).quirks().stem(path),
                     Vec::from_iter(file),
                 )
             }

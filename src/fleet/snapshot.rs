@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
+use super::spellings::Spellings;
 use super::{CloneState, Context, FileState, Project};
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Host, Installed, KnownFolders, Scope};
@@ -225,12 +226,21 @@ impl Snapshot {
         let installed: HashMap<&Path, &Found> =
             self.installed.agents.iter().map(|found| (&*found.path, found)).collect();
         let mut found = Vec::new();
+        let mut spellings = Spellings::default();
         for (path, via) in paths {
-            if !self.by_path.contains_key(&path) {
-                self.by_path.insert(path.clone(), found.len());
-                let of_host = installed.get(&*path).map(|&found| found.clone());
-                found.push((of_host.unwrap_or_else(|| known.at(path)), via));
+            if self.by_path.contains_key(&path) {
+                continue;
             }
+            // Its host and its id go by the spelling under which the host finds it.
+            if !installed.contains_key(&*path)
+                && let Some(at) = spellings.other(&path, &found)
+            {
+                self.by_path.insert(path, at);
+                continue;
+            }
+            self.by_path.insert(path.clone(), found.len());
+            let of_host = installed.get(&*path).map(|&found| found.clone());
+            found.push((of_host.unwrap_or_else(|| known.at(path)), via));
         }
         found
     }

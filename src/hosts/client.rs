@@ -65,7 +65,7 @@ pub fn wanted_plugins(setup: &Setup) -> Vec<Wanted> {
 
 /// Where `PATH` leads for `command`.
 pub fn on_path(machine: &Machine, command: &str) -> Option<PathBuf> {
-    which::which_in(command, machine.var("PATH").or(machine.var("Path")), &machine.cwd).ok()
+    which::which_in(command, machine.var("PATH"), &machine.cwd).ok()
 }
 
 /// The release that `program` is, if the files around it tell. It is never started.

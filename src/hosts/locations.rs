@@ -204,7 +204,7 @@ pub fn folder_in(machine: &Machine, variable: &str) -> Option<PathBuf> {
     machine.var(variable).map(|value| machine.absolute(Path::new(value)))
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

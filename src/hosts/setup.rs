@@ -127,7 +127,7 @@ impl Setup {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
     use crate::hosts::by_name;

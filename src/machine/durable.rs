@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use super::sharing::{self, patiently};
+
 /// Replaces a file of our own in one step. Only one writer may be at it.
 pub fn replace(
     path: &Path,
@@ -17,16 +19,21 @@ pub fn replace(
         out.flush()?;
         out.get_ref().sync_all()
     });
-    if let Err(error) = written.and_then(|()| fs::rename(&temp, path)) {
+    if let Err(error) = written.and_then(|()| rename(&temp, path)) {
         let _ = fs::remove_file(&temp);
         return Err(error);
     }
     path.parent().map_or(Ok(()), sync)
 }
 
+/// Puts one file in another's place, once no other program is in the way.
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(&[from, to], || fs::rename(from, to))
+}
+
 /// Removes a file, and tells whether there was one.
 pub fn remove(path: &Path) -> io::Result<bool> {
-    match fs::remove_file(path) {
+    match patiently(&[path], || fs::remove_file(path)) {
         Ok(()) => Ok(true),
         // A folder that is gone or read-only gives other errors than "not found".
         Err(_) if path.symlink_metadata().is_err() => Ok(false),
@@ -37,11 +44,13 @@ pub fn remove(path: &Path) -> io::Result<bool> {
 /// Flushes a file that is already closed, or a folder's list of names.
 pub fn sync(path: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, NotFound, PermissionDenied, Unsupported};
-    // Windows flushes only what is open for writing, which folders and git's objects cannot be.
+    // Windows flushes only what is open for writing, which a folder, an object of git's or a file
+    // that another program is reading cannot be.
     let file =
         if cfg!(windows) { File::options().write(true).open(path) } else { File::open(path) };
     file.and_then(|file| file.sync_all()).or_else(|error| match error.kind() {
         InvalidInput | NotFound | PermissionDenied | Unsupported => Ok(()),
+        _ if sharing::is_violation(&error) => Ok(()),
         _ => Err(error),
     })
 }
@@ -52,19 +61,31 @@ pub enum Flush {
     EachFile,
     /// One call a file system. Far faster for many files, but it waits for other programs' too.
     FileSystems,
+    /// On macOS a full flush empties the drive's whole cache, so one at the end serves all files.
+    Drive,
 }
 
 impl Flush {
     pub fn for_batch(files: usize) -> Self {
         const FEW: usize = 32;
-        if cfg!(target_os = "linux") && files > FEW { Self::FileSystems } else { Self::EachFile }
+        if files <= FEW {
+            Self::EachFile
+        } else if cfg!(target_os = "linux") {
+            Self::FileSystems
+        } else if cfg!(target_os = "macos") {
+            Self::Drive
+        } else {
+            Self::EachFile
+        }
     }
 
     /// To be called on each file once it is written.
     pub fn file(self, file: &File) -> io::Result<()> {
         match self {
-            Self::EachFile => file.sync_all(),
+            #[cfg(target_os = "macos")]
+            Self::Drive => Ok(rustix::fs::fsync(file)?),
             Self::FileSystems => Ok(()),
+            _ => file.sync_all(),
         }
     }
 

@@ -4,9 +4,10 @@ pub mod durable;
 mod paths;
 pub mod read;
 pub mod redact;
+mod sharing;
 pub mod writers;
 
-pub use paths::{normalize, resolve};
+pub use paths::{is_respelling, native, normalize, real, resolve, slashed};
 pub use redact::Redactor;
 
 use std::collections::HashMap;
@@ -54,15 +55,19 @@ impl Machine {
     /// The path by which git and the hosts should start this program. One on `PATH` is preferred,
     /// since a package manager keeps that through upgrades.
     pub fn lasting_program(&self) -> PathBuf {
-        let paths = self.var("PATH").or(self.var("Path"));
         let is_this = |path: &PathBuf| path.canonicalize().ok() == self.program.canonicalize().ok();
-        let on_path = which::which_in(env!("CARGO_PKG_NAME"), paths, &self.cwd).ok();
+        let on_path = which::which_in(env!("CARGO_PKG_NAME"), self.var("PATH"), &self.cwd).ok();
         on_path.filter(is_this).unwrap_or_else(|| self.program.clone())
     }
 
-    /// An environment variable, unless it is unset or empty.
+    /// An environment variable, unless it is unset or empty. Windows ignores the case of its name.
     pub fn var(&self, name: &str) -> Option<&OsStr> {
-        self.vars.get(OsStr::new(name)).map(OsString::as_os_str).filter(|value| !value.is_empty())
+        let value = if cfg!(windows) {
+            self.vars.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, it)| it)
+        } else {
+            self.vars.get(OsStr::new(name))
+        };
+        value.map(OsString::as_os_str).filter(|value| !value.is_empty())
     }
 }
 

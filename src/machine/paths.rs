@@ -1,7 +1,7 @@
 //! Paths as the store keeps them, as people read them, and as reports may show them.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use super::Machine;
 
@@ -11,17 +11,35 @@ impl Machine {
         let anchors = [("~", &self.home), ("{root}", &self.root)];
         let anchored = anchors.into_iter().find_map(|(anchor, folder)| {
             let rest = text.strip_prefix(anchor)?;
-            // A store written on Windows may be read anywhere.
-            let rest = match rest.as_bytes().first() {
-                None | Some(b'/') => rest.to_owned(),
-                Some(b'\\') => rest.replace('\\', "/"),
-                Some(_) => return None,
-            };
+            if !rest.is_empty() && !rest.starts_with(['/', '\\']) {
+                return None;
+            }
+            // A store edited on Windows may be read anywhere, where a name may also hold a `\`.
+            let is_literal = !rest.contains('\\')
+                || rest.strip_prefix('/').is_some_and(|rest| folder.join(rest).exists());
+            let rest = if is_literal { rest.to_owned() } else { rest.replace('\\', "/") };
             let rest = rest.trim_start_matches('/');
             let nearer = (anchor == "{root}").then(|| self.in_subfolder(rest)).flatten();
             Some(nearer.unwrap_or_else(|| folder.join(rest)))
         });
-        normalize(&anchored.unwrap_or_else(|| base.join(text)))
+        self.respelled(normalize(&anchored.unwrap_or_else(|| base.join(text))))
+    }
+
+    /// On Windows, `path` with the workspace or the home folder in the letter case that we have for
+    /// it, so that comparing paths tells what is inside those.
+    pub fn respelled(&self, path: PathBuf) -> PathBuf {
+        if !cfg!(windows) {
+            return path;
+        }
+        let below = |folder: &PathBuf| {
+            let mut rest = path.components();
+            let is_inside = folder.has_root()
+                && folder.components().all(|part| {
+                    rest.next().is_some_and(|own| is_respelling(own.as_ref(), part.as_ref()))
+                });
+            is_inside.then(|| folder.components().chain(rest).collect())
+        };
+        [&self.root, &self.home].into_iter().find_map(below).unwrap_or(path)
     }
 
     /// A record may take the current folder for the workspace, where we have found one above it.
@@ -43,7 +61,7 @@ impl Machine {
 
     /// `path` as the store keeps it: with `~/` under the home folder, so that it serves elsewhere.
     pub fn portable(&self, path: &Path) -> String {
-        under(path, &self.home, "~").unwrap_or_else(|| path.display().to_string())
+        under(path, &self.home, "~").unwrap_or_else(|| slashed(path))
     }
 
     /// `path` with `{root}/`, if it is in the workspace.
@@ -54,9 +72,7 @@ impl Machine {
     /// The shortest way to name `path` to the person at this terminal.
     pub fn show(&self, path: &Path) -> String {
         match path.strip_prefix(&self.cwd) {
-            Ok(rest) if rest != "" && !self.home.starts_with(&self.cwd) => {
-                rest.display().to_string()
-            }
+            Ok(rest) if rest != "" && !self.home.starts_with(&self.cwd) => slashed(rest),
             _ => self.portable(path),
         }
     }
@@ -82,6 +98,28 @@ fn under(path: &Path, folder: &Path, label: &str) -> Option<String> {
     Some(text)
 }
 
+/// `path` with `/` on every system. Windows takes that too, and no shell takes it for an escape.
+pub fn slashed(path: &Path) -> String {
+    dunce::simplified(path).to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+/// `path` with the system's own separator throughout, as a script expects it.
+pub fn native(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    if cfg!(windows) { text.replace('/', r"\") } else { text.into_owned() }
+}
+
+/// Whether two paths differ in nothing but letter case.
+pub fn is_respelling(one: &Path, other: &Path) -> bool {
+    let folded = |path| slashed(path).to_lowercase();
+    one == other || folded(one) == folded(other)
+}
+
+/// `path` with its links followed, as other programs spell it: `canonicalize` adds `\\?\` on Windows.
+pub fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
 /// `path` with every link followed, even where it leads to nothing yet.
 pub fn resolve(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
@@ -102,12 +140,12 @@ pub fn resolve(path: &Path) -> PathBuf {
 /// `path` without `.` and `..`. Links stay, except where `..` steps back out of one.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut clean = PathBuf::with_capacity(path.as_os_str().len());
-    for component in path.components() {
+    for component in dunce::simplified(path).components() {
         match component {
             Component::CurDir => {}
             Component::ParentDir => {
                 if clean.is_symlink() {
-                    clean = clean.canonicalize().unwrap_or(clean);
+                    clean = real(&clean);
                 }
                 clean.pop();
             }
@@ -117,7 +155,7 @@ pub fn normalize(path: &Path) -> PathBuf {
     clean
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
@@ -135,6 +173,7 @@ mod tests {
         let expand = |text| machine("/ws").expand(text, Path::new("/store"));
         assert_eq!(expand("~/a/b.md"), Path::new("/home/u/a/b.md"));
         assert_eq!(expand(r"~\a\b.md"), Path::new("/home/u/a/b.md"));
+        assert_eq!(expand(r"~/a\b.md"), Path::new("/home/u/a/b.md"));
         assert_eq!(expand("{root}/./b.md"), Path::new("/ws/b.md"));
         assert_eq!(expand("../~b.md"), Path::new("/~b.md"));
         assert_eq!(expand("~b.md"), Path::new("/store/~b.md"));

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::sharing::patiently;
 use crate::model::{Finding, Source, codes};
 use crate::syntax::{Encoding, Undecodable};
 
@@ -50,6 +51,8 @@ impl From<io::Error> for ReadError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            // No file can have a name such as `a?.md` there.
+            io::ErrorKind::InvalidFilename if cfg!(windows) => Self::Missing,
             _ => Self::Io(error),
         }
     }
@@ -77,7 +80,11 @@ pub fn open(path: &Path) -> Result<(File, Metadata), ReadError> {
         &mut options,
         rustix::fs::OFlags::NONBLOCK.bits().cast_signed(),
     );
-    let file = options.open(path)?;
+    let file = match patiently(&[], || options.open(path)) {
+        // Windows denies access to a folder.
+        Err(_) if cfg!(windows) && path.is_dir() => return Err(ReadError::NotAFile),
+        opened => opened?,
+    };
     let metadata = file.metadata()?;
     if metadata.is_file() { Ok((file, metadata)) } else { Err(ReadError::NotAFile) }
 }

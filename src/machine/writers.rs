@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::sharing::{self, Sharing};
+
 /// Linux shows the programs of this user, and Windows all. Elsewhere none is seen.
 pub struct Writers(HashSet<PathBuf>);
 
@@ -21,16 +23,7 @@ impl Writers {
     }
 
     pub fn has_open(&self, path: &Path) -> bool {
-        #[cfg(windows)]
-        {
-            use std::os::windows::fs::OpenOptionsExt;
-            const SHARE_READ_AND_DELETE: u32 = 1 | 4;
-            const SHARING_VIOLATION: i32 = 32;
-            let file = fs::File::options().read(true).share_mode(SHARE_READ_AND_DELETE).open(path);
-            if file.is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION)) {
-                return true;
-            }
-        }
-        path.canonicalize().is_ok_and(|real| self.0.contains(&real))
+        sharing::is_held(path, Sharing::ReadAndDelete)
+            || path.canonicalize().is_ok_and(|real| self.0.contains(&real))
     }
 }

@@ -49,14 +49,29 @@ fn letters(word: &str) -> u128 {
 
 /// `word` as one argument of a command that the user can paste into a shell.
 pub fn shell_word(word: &str) -> Cow<'_, str> {
-    let is_plain =
-        |c: char| c.is_alphanumeric() || "-_./:=+".contains(c) || (cfg!(windows) && c == '\\');
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=+".contains(c);
     if !word.is_empty() && word.chars().all(is_plain) {
-        return word.into();
+        word.into()
+    } else if cfg!(windows) {
+        quoted_for_windows(word).into()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''")).into()
     }
-    // PowerShell doubles a quote; POSIX shells close the string around it.
-    let quote = if cfg!(windows) { "''" } else { r"'\''" };
-    format!("'{}'", word.replace('\'', quote)).into()
+}
+
+/// cmd.exe, PowerShell and Git Bash agree on double quotes, unless one of them would expand
+/// something inside. Such a word is quoted for PowerShell.
+fn quoted_for_windows(word: &str) -> String {
+    // PowerShell takes typographic quotes for plain ones.
+    let is_special = |c: char| "\"$`%!“”„".contains(c) || c.is_control();
+    if !word.contains(is_special) && !word.ends_with('\\') && !word.contains(r"\\") {
+        return format!("\"{word}\"");
+    }
+    let mut text = String::from('\'');
+    for c in word.chars() {
+        text.extend(std::iter::repeat_n(c, if "'‘’‚‛".contains(c) { 2 } else { 1 }));
+    }
+    text + "'"
 }
 
 /// Whether `text` holds something like `Bash(git commit:*)`, in which anything may stand.
@@ -82,6 +97,19 @@ mod tests {
         assert_eq!(closest("read_bd", groups), Some("read_db"));
         assert_eq!(closest("READ_DB", groups), Some("read_db"));
         assert_eq!(closest("deploy", groups), None);
+    }
+
+    #[test]
+    fn on_windows_a_word_is_quoted_for_all_shells_or_else_for_powershell() {
+        for (word, quoted) in [
+            ("kit:*", r#""kit:*""#),
+            ("C:/Users/O'Brien/a & b", r#""C:/Users/O'Brien/a & b""#),
+            ("it's $(x)", "'it''s $(x)'"),
+            ("$a’; b", "'$a’’; b'"),
+            (r"a b\", r"'a b\'"),
+        ] {
+            assert_eq!(quoted_for_windows(word), quoted);
+        }
     }
 
     #[test]

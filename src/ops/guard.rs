@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use crate::fleet::{Context, Fleet};
 use crate::hosts::guard::{Call, Guard};
 use crate::hosts::{self, Host, Scope};
+use crate::machine::real;
 use crate::model::Tools;
 use crate::store::Layout;
 use crate::store::assignments::EVERY_AGENT;
@@ -40,6 +41,7 @@ pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -
         return Verdict::Pass;
     };
     let folder = json["cwd"].as_str().map_or(&*context.machine.cwd, Path::new);
+    let folder = &context.machine.respelled(folder.to_owned());
     // Until a person has applied a project's store here, it has no approvals and so no say.
     let project: Vec<_> =
         Layout::applied_above(&context.machine, folder).map(|it| context.on(&it)).collect();
@@ -99,8 +101,7 @@ fn approval_of(
         own.get(host.id().name()).filter(|own| names.contains(&own.as_str()))?;
         let Some(project) = project else { return Some((id.is_some(), 0)) };
         let project = context.machine.absolute(Path::new(project));
-        let is_inside = folder.starts_with(&project)
-            || project.canonicalize().is_ok_and(|real| folder.starts_with(real));
+        let is_inside = folder.starts_with(&project) || folder.starts_with(real(&project));
         is_inside.then(|| (true, project.components().count()))
     };
     let ranked =

@@ -1,12 +1,13 @@
 //! `hook`: have a host heal at the start of a session, and ask `guard` before each tool.
 
 use std::fs;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::doctor::Inputs;
 use crate::fleet::{Context, Fleet};
 use crate::hosts::Host;
 use crate::hosts::guard::{Guard, HookCommands};
+use crate::machine::slashed;
 use crate::model::codes::guard::FOREIGN_FILE;
 use crate::model::words::shell_word;
 use crate::model::{Failure, Finding};
@@ -57,8 +58,7 @@ pub fn tidy(path: &Path) {
 
 /// A host may run it with another `PATH` and without our variables.
 fn command_line(Context { machine, layout, .. }: &Context, arguments: &str) -> String {
-    let word =
-        |path: &Path| shell_word(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/")).into_owned();
+    let word = |path: &Path| shell_word(&slashed(path)).into_owned();
     let mut line = format!("{} {arguments}", word(&machine.lasting_program()));
     if layout.dir != machine.absolute(Path::new(Layout::USUAL_DIR)) {
         line += &format!(" --store {}", word(&layout.dir));

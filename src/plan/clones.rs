@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::target::Target;
 use super::{Action, Writes};
 use crate::fleet::{CloneState, Fleet};
+use crate::machine::slashed;
 use crate::model::words::{self, shell_word};
 use crate::model::{Finding, codes};
 use crate::store::git::{Filter, FilteredFile};
@@ -132,7 +133,7 @@ fn left_edited<'a>(
     let message =
         format!("without the filter, your list in {files} can stop an update of this clone");
     let names: Vec<_> = names.map(|name| shell_word(name)).collect();
-    let root = clone.root.to_string_lossy();
+    let root = slashed(&clone.root);
     let command = format!("git -C {} checkout -- {}", shell_word(&root), names.join(" "));
     let finding = Finding::new(codes::upstream::BLOCKS_UPDATE, message).in_file(&clone.root);
     Some(finding.with_remedy(format!("`{command}` brings back upstream's version")))

@@ -6,6 +6,7 @@ use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use super::{Exit, Report, View};
 use crate::fleet::Context;
 use crate::hosts::access::{Cause, Usable};
+use crate::machine::native;
 use crate::model::Finding;
 use crate::ops::access::{AgentOffers, Offer, OfferedTool, Offers};
 
@@ -101,6 +102,6 @@ fn agent_fields(agent: &AgentOffers, context: &Context) -> Value {
             "tools": it.tools.iter().map(tool).collect::<Value>(),
         })
     };
-    let path = agent.path.as_ref().map(|path| path.to_string_lossy());
+    let path = agent.path.as_deref().map(native);
     json!({"id": agent.id, "path": path, "views": agent.views.iter().map(view).collect::<Value>()})
 }

@@ -9,6 +9,7 @@ use super::page::{BOLD, Page};
 use super::{Exit, Report, View, delta, receipt};
 use crate::change::{Change, Mode, Outcome, Receipt};
 use crate::fleet::{Command, Context, Status};
+use crate::machine::{native, slashed};
 use crate::model::{Delta, Finding, words};
 use crate::ops::text_change;
 use crate::plan::{CloneChange, CloneChangeKind, History, Plan};
@@ -70,17 +71,17 @@ impl<T: Detail> Report for Change<T> {
             "written": receipt.is_some(),
             "commit": receipt.and_then(|receipt| receipt.commit.as_ref()),
             "agents": self.plan.rows.iter().map(AgentRow::of).collect::<Vec<_>>(),
-            "files": files.iter().map(|file| file.path.to_string_lossy()).collect::<Vec<_>>(),
+            "files": files.iter().map(|file| native(&file.path)).collect::<Vec<_>>(),
             "stages": stages.collect::<Vec<_>>(),
         });
         if context.project().is_some() || plan.layouts().any(|it| it.project.is_some()) {
-            let store = |it: &Layout| json!({"path": it.dir.to_string_lossy(), "project": it.project.is_some()});
+            let store =
+                |it: &Layout| json!({"path": native(&it.dir), "project": it.project.is_some()});
             fields["stores"] = plan.layouts().map(store).collect();
             fields["id"] = json!(receipt.and_then(|receipt| receipt.id.as_ref()));
         }
         if !plan.writes().clones.is_empty() {
-            let clone =
-                |it: &CloneChange| json!({"path": it.root.to_string_lossy(), "filter": it.kind});
+            let clone = |it: &CloneChange| json!({"path": native(&it.root), "filter": it.kind});
             fields["clones"] = plan.writes().clones.iter().map(clone).collect();
         }
         if let Some(command) = self.way_on() {
@@ -182,7 +183,7 @@ fn clone_text(page: &mut Page, context: &Context, change: &CloneChange) {
         CloneChangeKind::Update => return,
     };
     page.gap().styled(BOLD, context.machine.show(&change.root)).plain("  ").plain(fate).end();
-    let paths = Filter::paths(Path::new("")).map(|path| path.display().to_string());
+    let paths = Filter::paths(Path::new("")).map(|path| slashed(&path));
     page.plain("  in these untracked files: ").list(paths.iter().map(String::as_str)).end();
 }
 

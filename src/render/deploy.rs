@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Detail, Page, View};
 use crate::fleet::Context;
+use crate::machine::native;
 use crate::model::words;
 use crate::ops::deploy::Deployment;
 
@@ -20,7 +21,7 @@ impl Detail for Deployment {
     }
 
     fn fields(&self, _: &Context) -> Value {
-        let copies: Vec<_> = self.copies.iter().map(|path| path.to_string_lossy()).collect();
+        let copies: Vec<_> = self.copies.iter().map(|path| native(path)).collect();
         json!({"copies": copies, "toolsets": self.toolsets})
     }
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::page::{BOLD, CAUTION, DIM, GOOD, Page};
 use super::{Exit, Report, View};
 use crate::fleet::Context;
+use crate::machine::native;
 use crate::model::{Finding, words};
 use crate::ops::discover::Discovery;
 
@@ -53,7 +54,7 @@ impl Report for Discovery {
         let agents = self.agents.iter().map(|agent| {
             json!({
                 "id": agent.id,
-                "path": agent.path.as_ref().map(|path| path.to_string_lossy()),
+                "path": agent.path.as_deref().map(native),
                 "host": agent.host.id(),
             "plugin": agent.plugin.as_ref().map(|plugin| &plugin.name),
                 "assigned": agent.assignment.is_some(),

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Detail, Page, View};
 use crate::fleet::Context;
+use crate::machine::native;
 use crate::ops::hook::Hooks;
 
 impl Detail for Hooks {
@@ -15,6 +16,6 @@ impl Detail for Hooks {
     }
 
     fn fields(&self, _: &Context) -> Value {
-        json!({"host": self.host.id(), "path": self.path.to_string_lossy()})
+        json!({"host": self.host.id(), "path": native(&self.path)})
     }
 }

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Redaction, View};
 use crate::fleet::Status;
+use crate::machine::native;
 use crate::model::{Finding, Severity, ToolSet};
 use crate::plan::Row;
 
@@ -53,7 +54,7 @@ impl<'a> Issue<'a> {
 #[derive(Serialize)]
 pub(super) struct AgentRow<'a> {
     id: &'a str,
-    path: Option<std::borrow::Cow<'a, str>>,
+    path: Option<String>,
     status: Status,
     added: &'a ToolSet,
     removed: &'a ToolSet,
@@ -65,7 +66,7 @@ impl<'a> AgentRow<'a> {
     pub fn of(row: &'a Row) -> Self {
         Self {
             id: &row.id,
-            path: row.path.as_ref().map(|path| path.to_string_lossy()),
+            path: row.path.as_deref().map(native),
             status: row.status,
             added: &row.delta.added,
             removed: &row.delta.removed,

@@ -254,7 +254,7 @@ fn history_tells_what_was_shipped_before_upstream_was_recorded() {
 fn without_history_it_says_so_and_takes_only_what_is_named() {
     let (world, file) = updated_to("tools: Read, Bash, Edit, Write");
     as_first_release(&world);
-    fs::remove_dir_all(world.store.join(".git")).unwrap();
+    world.remove_repository(&world.store.join(".git"));
     world.run("check").says("history does not tell");
     assert_eq!(offer(&world)["unsure"], change(&["Bash", "Write"], &["WebFetch"]));
     world.run("accept --write").ok().says("Still to decide");

@@ -14,7 +14,9 @@ fn the_page_holds_redacted_data_and_replaces_only_a_page() {
 
     world.run("audit --html audit.html").ok().says("Wrote audit.html, with 1 agent.");
     let page = world.read("audit.html");
-    assert!(!page.contains("<img") && !page.contains(world.base.to_str().unwrap()));
+    assert!(
+        !page.contains("<img") && !page.contains(world.base.file_name().unwrap().to_str().unwrap())
+    );
     let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
     let data: Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
     let agent = &data["agents"][0];

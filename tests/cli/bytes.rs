@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::world::{COMMON, World, agent_text};
+use crate::world::{COMMON, World};
 
 /// A file, and what it must become; `@` stands for the new entry, and a line with `%` for one
 /// such line for each tool.
@@ -81,6 +81,8 @@ fn a_file_with_the_right_set_is_not_written() {
 #[cfg(unix)]
 fn links_and_modes_stay_and_a_read_only_file_is_refused() {
     use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use crate::world::agent_text;
     let world = World::new();
     let real = world.put(world.base.join("dotfiles/eng.agent.md"), agent_text("eng", ""));
     let link = world.root.join("eng.agent.md");

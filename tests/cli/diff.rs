@@ -89,7 +89,7 @@ fn a_lost_list_is_every_tool_in_any_folder_and_a_roster_hides_nothing() {
     world.put(".agent-doctor/rosters/db.json", r#"{"server": "db", "tools": [{"name": "query"}]}"#);
     let commit = world.git_in(&world.root, &["rev-parse", "--short=7", "HEAD"]);
     let text = world.run_in("pkg".as_ref(), "diff HEAD").out.replace(commit.trim(), "COMMIT");
-    insta::assert_snapshot!("by_tier", text.replace(world.root.to_str().unwrap(), ".."));
+    insta::assert_snapshot!("by_tier", text.replace(&crate::world::slashed(&world.root), ".."));
 }
 
 #[test]
@@ -200,7 +200,6 @@ fn another_command_for_an_agents_own_server_gets_a_note() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_file_that_git_filters_is_unchanged_or_not_compared() {
     let world = World::new();
     world.commit();

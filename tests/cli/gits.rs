@@ -1,7 +1,6 @@
 //! Repositories in forms that libgit2 lacks, and filters that it cannot run.
-#![cfg(unix)]
 
-use crate::world::{Run, World};
+use crate::world::World;
 
 /// A store with one commit, in a repository made with these options. `None` if git is too old for them.
 fn store(options: &[&str]) -> Option<World> {
@@ -17,7 +16,8 @@ fn store(options: &[&str]) -> Option<World> {
 }
 
 /// Runs the last command of the remedy.
-fn convert(world: &World, refusal: Run) {
+#[cfg(unix)]
+fn convert(world: &World, refusal: crate::world::Run) {
     let issue = &refusal.exits(2).json()["issues"][0];
     assert_eq!(issue["code"], "git.unsupported");
     let command = issue["remediation"].as_str().unwrap().rsplit('`').nth(1).unwrap();
@@ -25,6 +25,7 @@ fn convert(world: &World, refusal: Run) {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_sound_store_is_converted_with_its_history() {
     let forms: [(&[&str], &[&str]); 4] = [
         (&["--object-format=sha256"], &["status"]),

@@ -145,14 +145,15 @@ fn a_header_comes_from_a_variable_and_goes_to_one_server() {
     run(&["onboard", "db", "--header", &format!("Authorization: {TOKEN}")]).exits(2).lacks(TOKEN);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_helper_runs_where_claude_code_would_run_it() {
     let (world, server) = guarded("http");
     let mut entry = server.entry.clone();
-    let file = world.server_file("db", "authorization");
-    entry["headersHelper"] =
-        json!(format!(r#"printf '{{"Authorization": "%s"}}' "$(cat {})""#, file.display()));
+    let token = world.read(world.server_file("db", "authorization"));
+    let file = world.server_file("db", "the headers");
+    let file = world.put(file, json!({"Authorization": token.trim()}).to_string());
+    let print = if cfg!(windows) { "type" } else { "cat" };
+    entry["headersHelper"] = json!(format!(r#"{print} "{}""#, file.display()));
     world.configure(json!({}));
     world.put(".mcp.json", json!({"mcpServers": {"db": entry}}).to_string());
 

@@ -39,6 +39,7 @@ mod model;
 mod offers;
 mod onboard;
 mod opencode;
+mod paths;
 mod plugin;
 mod policy;
 mod probe;
@@ -65,4 +66,6 @@ mod transaction;
 mod upgrade;
 mod watch;
 mod why;
+#[cfg(windows)]
+mod windows;
 mod world;

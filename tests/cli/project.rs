@@ -90,7 +90,7 @@ fn records_move_with_their_groups_and_neither_drift_nor_ceiling_is_lost() {
     assert_eq!(without_local_state(world.files()), before);
 
     world.run("adopt --project --write").ok();
-    fs::remove_dir_all(&world.store).unwrap();
+    world.remove_repository(&world.store);
     world.heal().ok();
     assert_eq!(world.entry(eng), intended);
 }
@@ -177,7 +177,7 @@ fn grants_of_new_groups_on_two_branches_merge() {
         world.run(&format!("grant ops {second} --write")).ok();
         world.commit();
         git(&world, "merge one");
-        fs::remove_dir_all(&world.store).unwrap();
+        world.remove_repository(&world.store);
         world.run("check").ok().says("2 in sync");
         world.run("groups read_db --add db/count --write").ok();
         world.run("why eng db/count --json").says("\"listed\": true");

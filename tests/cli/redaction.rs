@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::fake::tool;
-use crate::world::{World, agent_text};
+use crate::world::{World, agent_text, slashed};
 
 /// Part of every secret here, and of every folder that must not be named.
 const MARK: &str = "plant";
@@ -73,7 +73,8 @@ fn planted() -> World {
 #[test]
 fn no_form_of_the_report_holds_a_secret_or_names_the_machine() {
     let world = planted();
-    let base = world.base.to_str().unwrap();
+    // Its own name is the same with any separator and any escaping.
+    let base = world.base.file_name().unwrap().to_str().unwrap();
     for form in [
         "--json",
         "--json --live",
@@ -101,7 +102,7 @@ fn a_store_elsewhere_is_named_only_in_commands_for_the_terminal() {
     world.store = world.base.join("clients/my plant/store");
     world.agent("eng", "tools: []");
     world.assign(&[("eng", "read_files")]);
-    let (store, root) = (world.store.to_str().unwrap(), world.root.to_str().unwrap());
+    let (store, root) = (&*slashed(&world.store), world.root.to_str().unwrap());
     let run = |cwd, more: &[&str]| {
         let mut command = world.command(&["--store", store, "--root", root]);
         world.finish(command.args(more).current_dir(cwd).output().unwrap())
@@ -126,5 +127,5 @@ fn other_commands_hide_secrets_and_keep_their_commands_runnable() {
     let store = world.base.join("a/b/store");
     let run = world.run_args(&["assign", "--json", "--store", store.to_str().unwrap()]).exits(2);
     let remedy = run.json()["issues"][0]["remediation"].as_str().unwrap().to_owned();
-    assert!(remedy.contains(store.to_str().unwrap()), "{remedy}");
+    assert!(remedy.contains(&slashed(&store)), "{remedy}");
 }

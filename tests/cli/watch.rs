@@ -65,6 +65,20 @@ fn a_pass_is_silent_when_all_is_well() {
 }
 
 #[test]
+fn an_installer_can_swap_a_folder_above_a_watched_one() {
+    let world = applied();
+    world.agent("eng", "");
+    let watcher = Watcher::start(&world, &["--write"]);
+    watcher.heals("eng");
+    world.put("new/agents/eng.agent.md", agent_text("eng", "tools: [todo]"));
+    world.put("new/agents/ops.agent.md", agent_text("ops", COMMON));
+    fs::rename(world.root.join(".github"), world.root.join("old")).unwrap();
+    fs::rename(world.root.join("new"), world.root.join(".github")).unwrap();
+    while watcher.next()["healed"] != json!(["eng"]) {}
+    assert_eq!(world.entry(ENG), COMMON);
+}
+
+#[test]
 fn a_pending_edit_is_neither_applied_nor_in_the_way() {
     let world = applied();
     world.assign(&[("eng", "~common, write_db"), ("ops", "no_such_group")]);

@@ -7,8 +7,9 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -37,21 +38,23 @@ pub struct World {
 
 impl World {
     pub fn new() -> Self {
-        let folder = TempDir::new().unwrap();
-        // macOS keeps temporary files behind a link; Windows would gain a `\\?\` prefix.
-        let base = if cfg!(unix) {
-            folder.path().canonicalize().unwrap()
-        } else {
-            folder.path().to_owned()
-        };
+        let folder = TempDir::new_in(scratch()).unwrap();
+        // macOS keeps temporary files behind a link, and Windows may give a short name.
+        let base = dunce::canonicalize(folder.path()).unwrap();
         let (home, root) = (base.join("home"), base.join("workspace"));
         fs::create_dir(&home).unwrap();
         fs::create_dir(&root).unwrap();
-        Self { _folder: folder, store: home.join(".copilot/agent-doctor"), base, home, root }
+        Self {
+            _folder: folder,
+            store: home.join(".copilot").join("agent-doctor"),
+            base,
+            home,
+            root,
+        }
     }
 
     pub fn put(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.root.join(path);
+        let path: PathBuf = self.root.join(path).components().collect();
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, content).unwrap();
         path
@@ -59,6 +62,18 @@ impl World {
 
     pub fn read(&self, path: impl AsRef<Path>) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    /// Deletes a repository. Wine deletes no read-only file, and git's objects are.
+    pub fn remove_repository(&self, folder: &Path) {
+        #[cfg(windows)]
+        for entry in walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap) {
+            let mut permissions = entry.metadata().unwrap().permissions();
+            #[expect(clippy::permissions_set_readonly_false)]
+            permissions.set_readonly(false);
+            fs::set_permissions(entry.path(), permissions).unwrap();
+        }
+        fs::remove_dir_all(folder).unwrap();
     }
 
     /// A VS Code agent in the workspace, with `entry` in its header.
@@ -141,7 +156,7 @@ impl World {
         let [out, err] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!err.contains("panicked"), "{err}");
-        Run { code: output.status.code(), out, err, base: self.base.display().to_string() }
+        Run { code: output.status.code(), out, err, base: slashed(&self.base) }
     }
 
     /// Runs git in the store, and expects it to succeed.
@@ -203,12 +218,40 @@ impl World {
             .current_dir(&self.root)
             .env("HOME", &self.home)
             .env("USERPROFILE", &self.home);
-        let needed = ["PATH", "SystemRoot"]
+        let needed = ["PATH", "PATHEXT", "SystemRoot", "ComSpec"]
             .into_iter()
             .filter_map(|name| Some((name, std::env::var_os(name)?)));
         command.envs(needed);
+        if cfg!(windows) {
+            // Without it, temporary files would go to the home folder.
+            command.env("TMP", scratch());
+        }
         command
     }
+}
+
+/// Where worlds are made. Windows keeps temporary files in the user's home, whose agents the hosts'
+/// search of parent folders would then find.
+fn scratch() -> PathBuf {
+    let temp = std::env::temp_dir();
+    let is_at_home =
+        |home: PathBuf| temp.canonicalize().unwrap().starts_with(home.canonicalize().unwrap());
+    match std::env::var_os("PUBLIC") {
+        Some(public) if cfg!(windows) && std::env::home_dir().is_some_and(is_at_home) => {
+            public.into()
+        }
+        _ => temp,
+    }
+}
+
+/// `text` with the words of our commands quoted as on Unix, so that one expectation serves everywhere.
+pub fn unix_quotes(text: &str) -> String {
+    static COMMAND: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("(?:agent-doctor|git) [^`\n]*").unwrap());
+    if !cfg!(windows) {
+        return text.to_owned();
+    }
+    COMMAND.replace_all(text, |found: &Captures| found[0].replace('"', "'")).into_owned()
 }
 
 /// The program for the stress tests and the model: `$AGENT_DOCTOR`, or else the one just built.
@@ -216,6 +259,11 @@ pub fn program() -> OsString {
     let chosen =
         std::env::var_os("AGENT_DOCTOR").map(|path| fs::canonicalize(path).unwrap().into());
     chosen.unwrap_or_else(|| env!("CARGO_BIN_EXE_agent-doctor").into())
+}
+
+/// `path` as the program prints and stores it.
+pub fn slashed(path: &Path) -> String {
+    path.to_str().unwrap().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub fn agent_text(name: &str, entry: &str) -> String {
@@ -245,14 +293,18 @@ impl Run {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.out.contains(text) || self.err.contains(text), "no {text:?} in:\n{self}");
+        assert!(self.has(text), "no {text:?} in:\n{self}");
         self
     }
 
     #[track_caller]
     pub fn lacks(self, text: &str) -> Self {
-        assert!(!self.out.contains(text) && !self.err.contains(text), "{text:?} in:\n{self}");
+        assert!(!self.has(text), "{text:?} in:\n{self}");
         self
+    }
+
+    fn has(&self, text: &str) -> bool {
+        [&self.out, &self.err].iter().any(|it| it.contains(text) || unix_quotes(it).contains(text))
     }
 
     #[track_caller]
@@ -275,14 +327,12 @@ impl Run {
 /// For snapshots: both streams and the status, without what differs from run to run.
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = format!("{}{}", self.err, self.out).replace(&self.base, "[base]");
+        let mut text =
+            unix_quotes(&format!("{}{}", self.err, self.out)).replace(&self.base, "[base]");
         for (pattern, label) in
             [(r"\b[0-9a-f]{7}\b", "[commit]"), (r"\d{4}-\d\d-\d\d \d\d:\d\d [-+]\d{4}", "[time]")]
         {
             text = Regex::new(pattern).unwrap().replace_all(&text, label).into_owned();
-        }
-        if cfg!(windows) {
-            text = text.replace('\\', "/");
         }
         write!(
             f,

@@ -85,9 +85,6 @@ impl<'a> Prober<'a> {
 
     fn command(&self, command: &str) -> Answer {
         let machine = &self.context.machine;
-        let folders = machine.vars.iter().find(|(name, _)| {
-            if cfg!(windows) { name.eq_ignore_ascii_case("PATH") } else { *name == "PATH" }
-        });
         let (program, cause) = if command.contains(['/', '\\']) {
             let path = self.path(command);
             let cause = format!("{} is not a program", machine.redact(&path));
@@ -95,7 +92,7 @@ impl<'a> Prober<'a> {
         } else {
             (command.into(), format!("`{command}` is not on PATH"))
         };
-        ensure(which::which_in(program, folders.map(|it| it.1), &machine.root).is_ok(), cause)
+        ensure(which::which_in(program, machine.var("PATH"), &machine.root).is_ok(), cause)
     }
 
     fn path(&self, written: &str) -> PathBuf {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::{Host, Scope};
-use crate::machine::Machine;
+use crate::machine::{Machine, real};
 use crate::model::AgentId;
 
 pub struct Names<'a, 'm> {
@@ -55,7 +55,8 @@ impl<'a, 'm> Names<'a, 'm> {
     /// Hosts log the folder with its links resolved.
     fn is_here(&self, cwd: &Path) -> bool {
         let root = &self.machine.root;
-        cwd.starts_with(root) || root.canonicalize().is_ok_and(|real| cwd.starts_with(real))
+        let cwd = self.machine.respelled(cwd.to_owned());
+        cwd.starts_with(root) || cwd.starts_with(real(root))
     }
 }
 

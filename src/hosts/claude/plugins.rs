@@ -11,7 +11,7 @@ use crate::hosts::marketplace::{self, Marketplace};
 use crate::hosts::plugin::Listing;
 use crate::hosts::registry::{self, Registry, Switch};
 use crate::hosts::{Manifest, Settings};
-use crate::machine::Machine;
+use crate::machine::{Machine, real};
 use crate::model::{Finding, codes};
 use crate::syntax::Node;
 
@@ -137,7 +137,7 @@ fn installed(
 /// Of a plugin's installs, the one for this workspace, else the one for every workspace.
 fn nearest_install<'a>(machine: &Machine, installs: &'a [Node]) -> Option<&'a Node> {
     // Claude Code notes a project by its real path.
-    let real_root = machine.root.canonicalize().unwrap_or_default();
+    let real_root = real(&machine.root);
     let nearness = |install: &'a Node| {
         let project = install.text("projectPath").unwrap_or_default();
         let applies = machine.root.starts_with(project) || real_root.starts_with(project);

@@ -7,7 +7,7 @@ use super::locations::{config_dir, plugins_dir};
 use crate::hosts::document::{self, Document, Tolerance};
 use crate::hosts::registry::Registry;
 use crate::hosts::{Scope, Settings};
-use crate::machine::Machine;
+use crate::machine::{Machine, real};
 use crate::syntax::Node;
 
 const MODES: [&str; 7] =
@@ -103,19 +103,19 @@ pub fn state_file(machine: &Machine) -> PathBuf {
 /// This project's part of the state.
 pub fn project_in<'a>(state: &'a Node, machine: &Machine) -> Option<&'a Node> {
     let root = project_root(machine);
-    let real = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let real_root = real(root);
     let projects = state.get("projects")?.as_map()?;
-    let is_root = |path: &Path| path == root || path == real;
+    let is_root = |path: &Path| path == root || path == real_root;
     projects.iter().find(|(path, _)| is_root(Path::new(&**path))).map(|(_, project)| project)
 }
 
 /// The user's answer on this workspace, if there is one.
 pub fn trust(machine: &Machine) -> Option<bool> {
     let (_, state) = document::read(&state_file(machine)).ok()??;
-    let real = machine.root.canonicalize().ok()?;
+    let real_root = real(&machine.root);
     let answers = state.get("projects")?.as_map()?.iter().filter_map(|(path, project)| {
         let path = Path::new(&**path);
-        let applies = machine.root.starts_with(path) || real.starts_with(path);
+        let applies = machine.root.starts_with(path) || real_root.starts_with(path);
         project.get("hasTrustDialogAccepted")?.as_bool().filter(|_| applies)
     });
     answers.max()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::package;
 use crate::hosts::client::on_path;
 use crate::hosts::document;
-use crate::machine::Machine;
+use crate::machine::{Machine, real};
 
 const PACKAGE: &str = "@deepseek-ai/dsh";
 
@@ -22,7 +22,7 @@ impl Installation {
         let link = home.join("profiles/node_modules").join(PACKAGE);
         let folder = match on_path(machine, "dsh").and_then(|program| around(&program, PACKAGE)) {
             Some(folder) => folder,
-            None if link.is_symlink() => link.canonicalize().ok()?,
+            None if link.is_symlink() => dunce::canonicalize(&link).ok()?,
             None => return None,
         };
         Some(Self { version: declared(&folder, "version"), folder })
@@ -41,7 +41,7 @@ pub fn version_of(program: &Path, package: &str) -> Option<String> {
 /// The package that `program` links into, or that lies beside it if it is a shim.
 fn around(program: &Path, package: &str) -> Option<PathBuf> {
     const LEVELS: usize = 3;
-    let target = program.canonicalize().ok()?;
+    let target = dunce::canonicalize(program).ok()?;
     let mut above = target.ancestors().skip(1).take(LEVELS);
     if let Some(folder) = above.find(|it| declared(it, "name").as_deref() == Some(package)) {
         return Some(folder.to_owned());
@@ -49,9 +49,9 @@ fn around(program: &Path, package: &str) -> Option<PathBuf> {
     let beside = program.parent()?;
     if beside.ends_with("node_modules/.bin") {
         let folder = beside.with_file_name(package);
-        return Some(folder.canonicalize().unwrap_or(folder));
+        return Some(real(&folder));
     }
-    beside.join("node_modules").join(package).canonicalize().ok()
+    dunce::canonicalize(beside.join("node_modules").join(package)).ok()
 }
 
 fn declared(folder: &Path, key: &str) -> Option<String> {

@@ -8,8 +8,8 @@ use super::header;
 use super::locations::user_dir;
 use super::settings::strict_json;
 use crate::frontmatter::AgentText;
-use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
+use crate::machine::{Machine, real};
 use crate::model::Finding;
 use crate::model::codes::header::AWAITS_ACCEPTANCE;
 
@@ -17,9 +17,8 @@ use crate::model::codes::header::AWAITS_ACCEPTANCE;
 /// a session starts, so that one is missing only in a run without them.
 pub fn unaccepted(machine: &Machine, files: &[PathBuf]) -> Vec<(PathBuf, Finding)> {
     let all = strict_json(&user_dir(machine).join("acknowledgments/agents.json"));
-    let real = machine.root.canonicalize().unwrap_or_else(|_| machine.root.clone());
     let of_root = |root: &Path| all.as_ref()?.node.get(root.to_str()?);
-    let accepted = of_root(&machine.root).or_else(|| of_root(&real));
+    let accepted = of_root(&machine.root).or_else(|| of_root(&real(&machine.root)));
     if accepted.is_none() && !machine.is_unattended {
         return Vec::new();
     }

@@ -8,7 +8,7 @@ use super::{Gemini, policies};
 use crate::hosts::access::Cause;
 use crate::hosts::document::{Document, Tolerance};
 use crate::hosts::{Scope, Settings, folder_in};
-use crate::machine::Machine;
+use crate::machine::{Machine, real};
 use crate::model::Finding;
 use crate::model::codes::config::{IGNORED, LOAD_FAILED, UNTRUSTED};
 
@@ -104,7 +104,6 @@ fn trust(machine: &Machine, settings: &Settings) -> Result<Option<bool>, Finding
         return Ok(None);
     };
     file.refusal(&Gemini, TOLERANCE).map_or(Ok(()), Err)?;
-    let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let (root, rules) = (real(&machine.root), file.node.as_map().unwrap_or_default());
     if let Some((key, _)) =
         rules.iter().find(|(_, it)| !it.as_str().is_some_and(|it| LEVELS.contains(&it)))

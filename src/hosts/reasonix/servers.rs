@@ -10,7 +10,7 @@ use crate::hosts::access::Cause;
 use crate::hosts::hooks::CommandLine;
 use crate::hosts::servers::{Launching, Reader, Server, ServerConfigs, Shape, Transport};
 use crate::hosts::{Scope, Setup, document};
-use crate::machine::Machine;
+use crate::machine::{Machine, real};
 use crate::model::Finding;
 use crate::model::codes::mcp::MISSING_COMMAND;
 use crate::model::codes::plugin::COMPATIBILITY;
@@ -100,8 +100,7 @@ impl ServerConfigs for Reasonix {
         let switches =
             document::read(&config::home(machine).join("mcp-activation.json")).ok().flatten();
         let switches = switches.as_ref().and_then(|(_, root)| root.get("overrides")?.as_list());
-        let project = config::project(machine);
-        let project = project.canonicalize().unwrap_or_else(|_| project.to_owned());
+        let project = real(config::project(machine));
         let workspace = format!("{:x}", Sha256::digest(project.to_string_lossy().as_bytes()));
         let mut names = HashSet::new();
         for server in servers.iter_mut().filter(|it| it.enabled) {

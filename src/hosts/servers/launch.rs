@@ -11,13 +11,12 @@ use super::variables::Variables;
 use super::{Definition, Provided, Server, dotenv};
 use crate::machine::read::{self, Limit};
 use crate::machine::redact::names_a_secret;
-use crate::machine::{Machine, Progress, Redactor};
+use crate::machine::{Machine, Progress, Redactor, native};
 use crate::model::Finding;
 use crate::model::codes::mcp::COMMAND_NOT_FOUND;
 use crate::model::words::shell_word;
 
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
-const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["/bin/sh", "-c"] };
 
 /// The person for whom a server is started.
 pub trait Console: Progress + Send {
@@ -133,7 +132,7 @@ impl<'a> Entry<'a> {
         let (command, cwd, env) = (self.expand_path(written)?, self.cwd()?, self.environment()?);
         let program = find_program(&command, &env, &cwd).ok_or_else(|| not_found(written))?;
         let args = args.iter().map(|arg| self.expand_path(arg)).collect::<Result<_, _>>()?;
-        Ok(Launch::Stdio(Program { path: program.to_string_lossy().into_owned(), args, env, cwd }))
+        Ok(Launch::Stdio(Program { path: native(&program), args, is_verbatim: false, env, cwd }))
     }
 
     fn remote(&mut self) -> Result<Launch, String> {
@@ -168,8 +167,13 @@ impl<'a> Entry<'a> {
         let told =
             setting.variables.into_iter().zip([server.host.server_key(server), url.to_owned()]);
         env.extend(told.map(|(name, value)| (name.into(), value.into())));
-        let [path, flag] = SHELL.map(str::to_owned);
-        Ok(Some(Program { path, args: vec![flag, script], env, cwd: setting.cwd.clone() }))
+        let (path, args) = if cfg!(windows) {
+            ("cmd.exe", vec![format!("/d /s /c \"{script}\"")])
+        } else {
+            ("/bin/sh", vec!["-c".to_owned(), script])
+        };
+        let (path, cwd) = (path.to_owned(), setting.cwd.clone());
+        Ok(Some(Program { path, args, is_verbatim: cfg!(windows), env, cwd }))
     }
 
     fn cwd(&mut self) -> Result<PathBuf, String> {
@@ -248,7 +252,7 @@ impl<'a> Entry<'a> {
             .strip_prefix("~/")
             .filter(|_| self.server.launching.expands_home)
             .map(|rest| self.machine.home.join(rest));
-        Ok(in_home.map_or(text, |path| path.to_string_lossy().into_owned()))
+        Ok(in_home.map_or(text, |path| native(&path)))
     }
 
     /// Goes through the whole entry, so that a fault in one value hides no secret in another.

@@ -11,8 +11,8 @@ use super::launch::same_name;
 use super::provided::Value;
 use super::secrets::Secrets;
 use super::{Console, Input, Server};
-use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
+use crate::machine::{Machine, native};
 use crate::model::Finding;
 use crate::model::codes::mcp::UNEXPANDED;
 
@@ -165,7 +165,7 @@ impl<'a> Variables<'a> {
         if let Some((_, folder)) =
             self.server.provided.data_folder.as_ref().filter(|it| it.0 == inner)
         {
-            return Ok(Some(folder.to_string_lossy().into_owned()));
+            return Ok(Some(native(folder)));
         }
         match self.server.provided.values.get(inner) {
             Some(Value::Known(value)) => {

@@ -182,7 +182,7 @@ fn windows_home(path: &Path) -> Option<&Path> {
     })
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::Platform::{Linux, MacOs, Windows};
     use super::*;
@@ -224,6 +224,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(unix)]
     fn wsl_gives_away_the_windows_side() {
         let wsl = ("WSL_DISTRO_NAME", "Ubuntu");
         let path =

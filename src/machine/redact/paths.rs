@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::patterns::compile;
-use crate::machine::Machine;
+use crate::machine::{Machine, real};
 
 const SLASHES: [char; 2] = ['/', '\\'];
 
@@ -29,7 +29,7 @@ impl Folders {
     pub fn of(machine: &Machine) -> Self {
         let mut folders = Vec::new();
         for (folder, label) in [(&machine.home, "~"), (&machine.root, "<workspace>")] {
-            for path in [folder.clone()].into_iter().chain(folder.canonicalize()) {
+            for path in [folder.clone(), real(folder)] {
                 let plain = path.to_string_lossy().trim_end_matches(SLASHES).to_owned();
                 let forms = [plain.replace('\\', "/"), plain.replace('\\', r"\\"), plain];
                 folders.extend(forms.into_iter().filter(|it| !it.is_empty()).map(|it| (it, label)));

@@ -4,7 +4,7 @@ use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
-use tokio::process::{ChildStdin, ChildStdout};
+use tokio::process::{ChildStdin, ChildStdout, Command};
 use tokio::time::{sleep, timeout};
 
 use super::ProbeStage;
@@ -21,11 +21,11 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(
-        Program { path: program, args, env, cwd }: &Program,
-    ) -> Result<(Self, ChildStdin, ChildStdout), Fault> {
-        let mut command = CommandWrap::with_new(program, |command| {
-            command.args(args).env_clear().envs(env).current_dir(cwd);
+    pub fn start(program: &Program) -> Result<(Self, ChildStdin, ChildStdout), Fault> {
+        let Program { path, env, cwd, .. } = program;
+        let mut command = CommandWrap::with_new(path, |command| {
+            add_arguments(command, program);
+            command.env_clear().envs(env).current_dir(cwd);
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         });
         command.wrap(KillOnDrop);
@@ -34,7 +34,7 @@ impl Process {
         #[cfg(windows)]
         command.wrap(process_wrap::tokio::JobObject);
         let mut child = command.spawn().map_err(|error| {
-            Fault::at(ProbeStage::Launch, format!("cannot start `{program}`: {error}"))
+            Fault::at(ProbeStage::Launch, format!("cannot start `{path}`: {error}"))
         })?;
         let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
@@ -79,6 +79,15 @@ impl Process {
         self.stderr.drain(GRACE).await;
         self.stderr
     }
+}
+
+fn add_arguments(command: &mut Command, program: &Program) {
+    #[cfg(windows)]
+    if program.is_verbatim {
+        command.raw_arg(program.args.join(" "));
+        return;
+    }
+    command.args(&program.args);
 }
 
 fn exited(status: ExitStatus) -> Fault {

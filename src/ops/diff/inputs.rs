@@ -1,10 +1,10 @@
 //! Which of a project's files may bear on access or tiers.
 
 use std::collections::BTreeSet;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 
 use crate::hosts::{self, folder};
-use crate::machine::Machine;
+use crate::machine::{Machine, slashed};
 use crate::model::Source;
 use crate::store::assignments::{Assignments, Target};
 use crate::store::git::Files;
@@ -33,7 +33,7 @@ impl Inputs {
             let file = Assignments::parse(Source::new(&path, text), encoding);
             let name_of = |text: &str| {
                 let path = root.expand(text);
-                Some(path.strip_prefix(top).ok()?.to_string_lossy().replace(MAIN_SEPARATOR, "/"))
+                path.strip_prefix(top).ok().map(slashed)
             };
             for record in &file.agents {
                 if let Target::File(text) = &record.target {

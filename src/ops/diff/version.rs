@@ -10,7 +10,7 @@ use super::inputs::{Inputs, is_config, plugin_folder};
 use crate::fleet::{Agent, Context, Fleet, Snapshot};
 use crate::hosts::access::Role;
 use crate::hosts::{self, folder};
-use crate::machine::{Machine, resolve};
+use crate::machine::{Machine, real, slashed};
 use crate::model::Finding;
 use crate::model::codes::file::UNREADABLE;
 use crate::store::git::Files;
@@ -40,7 +40,7 @@ impl<'a> Version<'a> {
                 .with_remedy("set TMPDIR to a folder that you can write to")
         };
         let scratch = TempDir::new().map_err(failed)?;
-        let base = if cfg!(unix) { resolve(scratch.path()) } else { scratch.path().to_owned() };
+        let base = real(scratch.path());
         let root = base.join("project");
         fs::create_dir_all(root.join(".git")).map_err(failed)?;
         let (mut agents, mut configs) = (BTreeMap::new(), BTreeMap::new());
@@ -98,7 +98,7 @@ impl<'a> Version<'a> {
     /// The path of its file from the top, with `/`.
     pub fn name_of(&self, agent: &Agent) -> String {
         let inside = agent.path.as_deref().and_then(|path| path.strip_prefix(self.root()).ok());
-        inside.unwrap_or(Path::new("")).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        slashed(inside.unwrap_or(Path::new("")))
     }
 
     /// All that its access depends on besides the configs: its place, its header and its rivals.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, Event, EventKindMask, RecursiveMode, Watcher};
 
 use super::interests::Interests;
 use crate::model::{Finding, codes};
@@ -15,10 +15,19 @@ const QUIET: Duration = Duration::from_millis(400);
 /// A file that is never quiet holds the others up for no longer than this.
 const LONGEST_BURST: Duration = Duration::from_secs(5);
 
+/// Shorter than [`QUIET`], so that a busy installer is not taken to be done.
+const POLL: Duration = Duration::from_millis(300);
+
+/// A watch on Windows holds its folder open, so that no installer could rename a folder above it.
+#[cfg(windows)]
+type Backend = notify::PollWatcher;
+#[cfg(not(windows))]
+type Backend = notify::RecommendedWatcher;
+
 pub struct Events {
     sender: Sender<notify::Result<Event>>,
     receiver: Receiver<notify::Result<Event>>,
-    watcher: Option<RecommendedWatcher>,
+    watcher: Option<Backend>,
     is_woken: bool,
 }
 
@@ -35,11 +44,11 @@ impl Events {
     /// A watch dies with its folder, so all are made anew. Parents come first: a folder that appears
     /// meanwhile is either watched or announced by its parent.
     pub fn arm(&mut self, folders: &BTreeSet<PathBuf>) -> Result<Vec<Finding>, Finding> {
-        let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        let mut watcher =
-            RecommendedWatcher::new(self.sender.clone(), config).map_err(|error| {
-                Finding::new(codes::watch::UNAVAILABLE, format!("cannot watch files: {error}"))
-            })?;
+        let config =
+            Config::default().with_event_kinds(EventKindMask::CORE).with_poll_interval(POLL);
+        let mut watcher = Backend::new(self.sender.clone(), config).map_err(|error| {
+            Finding::new(codes::watch::UNAVAILABLE, format!("cannot watch files: {error}"))
+        })?;
         let unwatched = folders.iter().filter(|folder| folder.is_dir()).filter_map(|folder| {
             let error = watcher.watch(folder, RecursiveMode::NonRecursive).err()?;
             folder.is_dir().then(|| unwatched(folder, error))
@@ -69,14 +78,20 @@ impl Events {
             Some(at) => self.receiver.recv_timeout(at.checked_duration_since(Instant::now())?).ok(),
             None => self.receiver.recv().ok(),
         };
-        // An error or an overflow may hide any change.
-        std::iter::from_fn(next).any(|event| {
-            event.map_or(true, |event| {
-                event.need_rescan()
-                    || !event.kind.is_access() && event.paths.iter().any(|it| interests.cover(it))
-            })
-        })
+        std::iter::from_fn(next).any(|event| matters(event, interests))
     }
+}
+
+fn matters(event: notify::Result<Event>, interests: &Interests) -> bool {
+    let event = match event {
+        Ok(event) => event,
+        // An error may hide any change, except in polling, which repeats it for each unreadable entry.
+        Err(_) => return !cfg!(windows),
+    };
+    // To polling, a folder is modified whenever any file comes or goes in it.
+    let is_noise = |path: &Path| cfg!(windows) && event.kind.is_modify() && path.is_dir();
+    let is_covered = |path: &PathBuf| interests.cover(path) && !is_noise(path);
+    event.need_rescan() || !event.kind.is_access() && event.paths.iter().any(is_covered)
 }
 
 fn unwatched(folder: &Path, error: notify::Error) -> Finding {

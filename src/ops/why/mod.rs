@@ -14,6 +14,7 @@ use crate::hosts::Host;
 use crate::hosts::access::{Access, Cause, Origin, Permit, Role, Tool, Usable};
 use crate::hosts::runtime::Known;
 use crate::hosts::spelling::{Coverage, Speller};
+use crate::machine::slashed;
 use crate::model::codes::why::{AMBIGUOUS_TOOL, UNKNOWN_TOOL};
 use crate::model::{AgentId, Failure, Finding, Leaf, State, Tools, words};
 pub use views::View;
@@ -95,7 +96,7 @@ pub fn run(
         for agent in agents {
             // Unassigned agents may share an id.
             let path = agent.path.as_ref().filter(|_| fleet.find(&agent.id).is_err());
-            let name = path.map_or_else(|| agent.id.to_string(), |path| path.display().to_string());
+            let name = path.map_or_else(|| agent.id.to_string(), |path| slashed(path));
             answers.push(answer(fleet, &name, tool.trim(), question)?);
         }
     }

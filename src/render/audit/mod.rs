@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::page::Page;
 use super::{Exit, Report, View};
 use crate::fleet::{Context, Held};
+use crate::machine::native;
 use crate::model::Finding;
 use crate::ops::audit::{Audit, AuditedAgent, Reach};
 
@@ -46,7 +47,7 @@ fn agent_fields(agent: &AuditedAgent) -> Value {
     let unused = agent.unused.as_ref();
     json!({
         "id": agent.id,
-        "path": agent.path.as_ref().map(|path| path.to_string_lossy()),
+        "path": agent.path.as_deref().map(native),
         "host": agent.host,
         "status": agent.status,
         "unrestricted": agent.unrestricted,

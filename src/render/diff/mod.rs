@@ -11,6 +11,7 @@ use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use super::{Exit, Report, View};
 use crate::fleet::Context;
 use crate::hosts::access::Cause;
+use crate::machine::native;
 use crate::model::codes::project::{GAINED, LOST};
 use crate::model::{Code, Finding, Tier, ToolSet, words};
 use crate::ops::diff::{AgentDiff, Diff, Fate, ToolChange};
@@ -72,7 +73,7 @@ impl Report for Diff {
                 .chain(removed.iter().map(|it| detail("removed", it)));
             json!({
                 "id": id,
-                "path": path.to_string_lossy(),
+                "path": native(path),
                 "status": fate,
                 "added": names(added),
                 "removed": names(removed),

@@ -111,7 +111,8 @@ impl WorkTree {
         entry.zip(time).is_some_and(|(entry, time)| {
             blob_id(blob) == Ok(entry.id)
                 && u64::try_from(entry.mtime.seconds()) == Ok(time.as_secs())
-                && [0, time.subsec_nanos()].contains(&entry.mtime.nanoseconds())
+                // Windows tells the time in steps of 100 ns, whatever git noted.
+                && [0, time.subsec_nanos() / 100].contains(&(entry.mtime.nanoseconds() / 100))
         })
     }
 

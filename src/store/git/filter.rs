@@ -148,5 +148,5 @@ fn rewrite(path: &Path, ours: &str, mut is_ours: impl FnMut(&str) -> bool) -> io
     let mode = path.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()));
     let written = mode.and_then(|()| file.write_all(new.as_bytes())).and_then(|()| file.sync_all());
     drop(file);
-    written.and_then(|()| fs::rename(&lock, path)).inspect_err(|_| _ = fs::remove_file(&lock))
+    written.and_then(|()| durable::rename(&lock, path)).inspect_err(|_| _ = fs::remove_file(&lock))
 }

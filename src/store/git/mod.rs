@@ -33,6 +33,7 @@ pub use revision::Revision;
 pub use work_tree::WorkTree;
 
 use super::Layout;
+use crate::machine::slashed;
 use crate::model::words::shell_word;
 use crate::model::{Finding, codes};
 
@@ -173,5 +174,5 @@ fn from_io(error: std::io::Error) -> Error {
 }
 
 fn word(path: &Path) -> String {
-    shell_word(&path.to_string_lossy()).into_owned()
+    shell_word(&slashed(path)).into_owned()
 }

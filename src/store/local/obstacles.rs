@@ -2,6 +2,7 @@
 
 use super::LocalFiles;
 use super::lock::unless_writing;
+use crate::machine::slashed;
 use crate::model::words::shell_word;
 use crate::model::{Finding, codes};
 use crate::store::Layout;
@@ -34,7 +35,7 @@ pub fn foreign_locks(repo: &Repo, local: &LocalFiles) -> Vec<Finding> {
     let ours = local.committing_since().map(|time| repo.locks_taken_at(time)).unwrap_or_default();
     let locks = repo.lasting_locks().into_iter().filter(|lock| !ours.contains(lock));
     let findings = locks.map(|lock| {
-        let command = format!("rm {}", shell_word(&lock.to_string_lossy()));
+        let command = format!("rm {}", shell_word(&slashed(&lock)));
         Finding::new(codes::change::GIT_LOCKED, "git has locked the store")
             .with_remedy(format!("if git is not running there, run `{command}`"))
             .in_file(lock)

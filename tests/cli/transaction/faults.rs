@@ -42,7 +42,7 @@ impl World {
     }
 
     /// Runs `line`, and `meanwhile` while it waits at `step`.
-    fn interleave<T>(&self, line: &str, step: &str, meanwhile: impl FnOnce() -> T) -> (Run, T) {
+    pub fn interleave<T>(&self, line: &str, step: &str, meanwhile: impl FnOnce() -> T) -> (Run, T) {
         let paused = self.store.join(".git/agent-doctor/paused");
         let child = self.with_fault(line, &format!("{step}:pause")).spawn().unwrap();
         let deadline = Instant::now() + Duration::from_secs(60);

@@ -179,7 +179,6 @@ fn two_links_to_one_file_must_agree() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_file_with_the_longest_possible_name_can_be_replaced() {
     let world = World::new();
     let name = "n".repeat(255 - ".agent.md".len());

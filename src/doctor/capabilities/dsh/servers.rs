@@ -148,7 +148,7 @@ impl Server<'_> {
         }
         match self.config.get("env").and_then(|env| env.get("PATH")) {
             Some(own) => own.node.as_str().map(OsStr::new),
-            None => Some(self.machine.var("PATH").or(self.machine.var("Path")).unwrap_or_default()),
+            None => Some(self.machine.var("PATH").unwrap_or_default()),
         }
     }
 

@@ -114,7 +114,8 @@ impl Hook<'_> {
 
     fn files(&self) -> Option<Finding> {
         let line = self.handler.command_line(self.file.grammar)?;
-        let is_path = line.program.contains('/') && !line.program.contains("://");
+        let is_path =
+            line.program.contains(std::path::is_separator) && !line.program.contains("://");
         let path = self.resolve(line.script().or(is_path.then_some(&line.program))?)?;
         // Windows tries suffixes of its own on a program's name.
         let may_have_suffix = cfg!(windows) && path.extension().is_none();

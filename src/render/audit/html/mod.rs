@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::fleet::Context;
+use crate::machine::native;
 use crate::model::{Finding, words};
 use crate::ops::audit::Audit;
 use crate::render::{DoctorReport, Exit, Page, Report, View};
@@ -48,7 +49,7 @@ impl Report for SavedAudit {
 
     fn fields(&self, context: &Context) -> Value {
         let mut fields = self.audit.fields(context);
-        fields["html"] = json!(self.path.to_string_lossy());
+        fields["html"] = json!(native(&self.path));
         fields
     }
 
