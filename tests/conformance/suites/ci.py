@@ -1,4 +1,4 @@
-"""The GitHub Action as actionlint reads it, and the hook as the real pre-commit runs it."""
+"""The workflows and the GitHub Action as actionlint reads them, and the hook under pre-commit."""
 
 import os
 import shutil
@@ -43,6 +43,21 @@ class Action(unittest.TestCase):
         self.lint(start + textwrap.indent(steps, "  "))
         unquoted = steps.replace('"$GITHUB_OUTPUT"', "$GITHUB_OUTPUT")
         self.assertIn("SC2086", self.lint(start + textwrap.indent(unquoted, "  "), status=1))
+
+
+class Workflows(unittest.TestCase):
+    def test_they_are_sound(self) -> None:
+        world = World.of(self)
+        folder = shutil.copytree(REPOSITORY / ".github", world.workspace / ".github")
+        lint = ACTIONLINT.program("actionlint"), f"-shellcheck={SHELLCHECK.program('shellcheck')}"
+        world.run(*lint)
+        test = folder / "workflows/test.yml"
+        write(test, test.read_text().replace("matrix.system", "matrix.absent"))
+        self.assertIn("not defined", world.run(*lint, status=1))
+
+    def test_so_are_the_shell_scripts(self) -> None:
+        scripts = (REPOSITORY / name for name in (".ci/run", "tests/macos/cc"))
+        World.of(self).run(SHELLCHECK.program("shellcheck"), *scripts)
 
 
 class PreCommit(unittest.TestCase):
