@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import venv
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -62,6 +63,15 @@ class PyPI(Package):
         venv.create(self.folder, clear=True, symlinks=True, with_pip=True)
         pinned = f"{self.package}=={self.version}"
         subprocess.run([self.program("pip"), "install", "--quiet", pinned], check=True)
+
+
+class Wheel(Package):
+    """A package of PyPI that is downloaded, for something else to install without a network."""
+
+    def download(self) -> None:
+        options = ["--quiet", "--no-deps", "--only-binary=:all:", "--dest", str(self.folder)]
+        pinned = f"{self.package}=={self.version}"
+        subprocess.run([sys.executable, "-m", "pip", "download", *options, pinned], check=True)
 
 
 class Conda(Package):
