@@ -31,6 +31,7 @@ mod secrets;
 mod select;
 mod servers;
 mod snapshot;
+mod spellings;
 #[cfg(test)]
 pub mod tests;
 mod tiers;

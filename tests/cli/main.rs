@@ -41,6 +41,7 @@ mod model;
 mod offers;
 mod onboard;
 mod opencode;
+mod paths;
 mod plugin;
 mod policy;
 mod probe;
@@ -67,4 +68,6 @@ mod transaction;
 mod upgrade;
 mod watch;
 mod why;
+#[cfg(windows)]
+mod windows;
 mod world;
