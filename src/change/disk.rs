@@ -1,4 +1,4 @@
-//! A file as it is on disk, and a successor for it that differs in nothing but its content.
+//! A file on disk, and its replacement with the same permissions, owner and attributes.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};

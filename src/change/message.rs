@@ -18,7 +18,7 @@ pub fn for_change(machine: &Machine, writes @ Writes { subject, agents, .. }: &W
         }
         ids.iter().map(|id| ToolId::from(&*redactor.evident(id))).collect()
     };
-    let deltas = agents.iter().filter(|it| !writes.is_projects(&it.path)).map(|agent| {
+    let deltas = agents.iter().filter(|it| !writes.belongs_to_project(&it.path)).map(|agent| {
         let delta = Delta::between(&agent.before, &agent.after);
         (&agent.id, Delta { added: clean(delta.added), removed: clean(delta.removed), ..delta })
     });

@@ -14,7 +14,7 @@ use super::writer::Writer;
 use crate::machine::resolve;
 use crate::model::{Finding, codes};
 use crate::plan::{FileChange, History, Writes};
-use crate::store::git::{self, Listing, Update};
+use crate::store::git::{self, TrackedFiles, Update};
 
 /// The files that change, each once, however many links lead to it.
 pub fn targets(writes: &Writes) -> Result<Vec<Replacement<'_>>, Finding> {
@@ -46,7 +46,7 @@ pub fn journal_and_updates<'a>(
     writer: &Writer,
     writes: &'a Writes,
     targets: &[Replacement<'a>],
-    committed: &Listing,
+    committed: &TrackedFiles,
 ) -> (Journal<'a>, Vec<Update<'a>>) {
     let (context, layout) = (&writer.context, &writer.context.layout);
     let portable = |path: &Path| PortablePath::of(path, context);
@@ -66,7 +66,7 @@ pub fn journal_and_updates<'a>(
                 _ => (untracked(file), None),
             },
         };
-        let in_project = writes.is_projects(target.write.path());
+        let in_project = writes.belongs_to_project(target.write.path());
         (Step { path: portable(&path), kind, in_project }, update)
     };
     let (steps, updates): (Vec<_>, Vec<_>) = targets.par_iter().map(outline).unzip();
@@ -76,7 +76,7 @@ pub fn journal_and_updates<'a>(
         path: portable(&agent.path),
         before: agent.before.clone(),
         after: agent.after.clone(),
-        in_project: writes.is_projects(&agent.path),
+        in_project: writes.belongs_to_project(&agent.path),
     });
     let journal = Journal {
         subject: writes.subject.clone(),
@@ -106,7 +106,7 @@ pub fn journal_and_updates<'a>(
 fn tracked<'a>(
     name: String,
     file: &'a FileChange,
-    committed: &Listing,
+    committed: &TrackedFiles,
 ) -> (StepKind<'a>, Option<Update<'a>>) {
     let (before, after) = (file.before.as_deref(), file.after.as_deref());
     let id = |bytes: Option<&[u8]>| git::blob_id(bytes?).ok();

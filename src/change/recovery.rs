@@ -1,4 +1,4 @@
-//! Settles a journal, back or forward. Every step may be cut short and run again.
+//! Rolls a journal back or forward. Every step is safe to interrupt and repeat.
 
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -65,7 +65,7 @@ impl Writer {
     pub fn published(&self) -> Result<Option<Oid>, git::Error> {
         let Some(commit) = self.prepared() else { return Ok(None) };
         let is_published = match &self.repo {
-            Some(repo) => repo.has_had(commit)?,
+            Some(repo) => repo.has_contained(commit)?,
             None => noted_in(&self.local.published) == Some(commit),
         };
         Ok(is_published.then_some(commit))
@@ -239,7 +239,7 @@ impl Writer {
         }
         durable::remove(&local.journal)?;
         if local.prepared.exists() {
-            // A journal that outlived `prepared` would pass for one that replaced nothing.
+            // A journal without `prepared` would be read as one that replaced no file.
             durable::sync(&local.folder)?;
             durable::remove(&local.prepared)?;
         }

@@ -18,7 +18,7 @@ use crate::machine::read::Fingerprint;
 use crate::machine::writers::Writers;
 use crate::model::{Failure, Finding, codes};
 use crate::plan::{Actor, Writes};
-use crate::store::git::{self, Listing, Oid, Prepared, Update};
+use crate::store::git::{self, Oid, Prepared, TrackedFiles, Update};
 
 /// Fewer files than this are not worth a second thread.
 const FILES_PER_THREAD: usize = 16;
@@ -38,7 +38,7 @@ impl<'a> Transaction<'a> {
         writer: &'a Writer,
         writes: &'a Writes,
         actor: Actor,
-        committed: &Listing,
+        committed: &TrackedFiles,
     ) -> Result<Self, Failure> {
         let targets = outline::targets(writes)?;
         let (journal, updates) = outline::journal_and_updates(writer, writes, &targets, committed);

@@ -10,7 +10,7 @@ use crate::fleet::Context;
 use crate::machine::{Progress, durable};
 use crate::model::{Failure, FailureKind, Finding, codes};
 use crate::plan::{Actor, Plan, Writes};
-use crate::store::git::{self, Listing, Oid, Repo};
+use crate::store::git::{self, Oid, Repo, TrackedFiles};
 use crate::store::local::{self, LocalFiles, Lock};
 use crate::store::message;
 
@@ -59,7 +59,7 @@ impl Writer {
 
     fn write(&self, writes: &Writes, actor: Actor) -> Result<Receipt, Failure> {
         let Some(repo) = &self.repo else {
-            return Transaction::new(self, writes, actor, &Listing::new())?.run();
+            return Transaction::new(self, writes, actor, &TrackedFiles::new())?.run();
         };
         let (mut committed, mut hand_edits) = (repo.committed().map_err(git_failed)?, None);
         // The watcher leaves hand edits alone, since the user may be halfway through them.
@@ -75,7 +75,11 @@ impl Writer {
     }
 
     /// Gives hand edits a commit of their own, which `undo` leaves alone.
-    fn commit_hand_edits(&self, repo: &Repo, committed: &Listing) -> Result<Option<Oid>, Failure> {
+    fn commit_hand_edits(
+        &self,
+        repo: &Repo,
+        committed: &TrackedFiles,
+    ) -> Result<Option<Oid>, Failure> {
         let edits = repo.hand_edits(committed).map_err(git_failed)?;
         if edits.is_empty() {
             return Ok(None);

@@ -35,7 +35,7 @@ pub fn main() -> ExitCode {
 fn run(Cli { globals, command }: Cli, name: Option<&str>) -> Exit {
     let format = if globals.json { Format::Json } else { Format::Text };
     let mut terminal = Terminal::new(globals.context(), format);
-    // A host or git runs these, and must get an answer whatever is amiss.
+    // A host or git runs these and always needs an answer, so the usual checks are skipped.
     let command = match command {
         Some(command) if command.is_called_by_a_program() => {
             return command.run(&mut terminal).unwrap_or(Exit::Attention);

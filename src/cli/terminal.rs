@@ -96,14 +96,14 @@ impl Terminal {
         self.finish(&output, exit)
     }
 
-    /// The same in a form that only this report has.
+    /// Like `show`, in a format that only this report has.
     pub fn show_as(&self, report: &dyn Report, form: impl FnOnce(&View<'_>) -> String) -> Exit {
         busy::stop();
         self.finish(&form(&self.view(report)), report.exit(&self.context))
     }
 
-    /// Has paths start at the top of the repository, as a forge shows them.
-    pub fn look_from_the_top(&mut self) {
+    /// Makes paths relative to the repository's root, as GitHub shows them.
+    pub fn use_repository_paths(&mut self) {
         let machine = &mut self.context.machine;
         if let Some(top) = machine.repository.clone() {
             *machine = Machine { cwd: top.clone(), ..machine.at(&top) };
@@ -146,7 +146,8 @@ impl Terminal {
             report.text(&mut page, view);
             page.into_text()
         };
-        // Learning the secrets reads every config, so it waits for text that could hold one.
+        // Loading the redactor reads every config, so it is skipped for text that cannot hold a
+        // secret.
         let open =
             (self.audience == Audience::Owner && !self.diff).then(|| draw(page(&io::stdout())));
         let open = open.filter(|text| !words::has_pattern(text));

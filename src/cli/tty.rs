@@ -1,4 +1,4 @@
-//! The person at the terminal, as a probe meets them: questions, a browser, and pasted lines.
+//! Terminal interaction during a probe: prompts, opening a browser, and pasted lines.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -11,7 +11,6 @@ use crate::hosts::servers::{Console, Input, Server};
 use crate::machine::Progress;
 use crate::render;
 
-/// The person at the terminal, if there is one.
 pub struct Tty;
 
 impl Progress for Tty {
@@ -22,7 +21,7 @@ impl Progress for Tty {
 
 impl Console for Tty {
     fn ask(&self, server: &Server, id: &str, input: Option<&Input>) -> Option<String> {
-        // An answer serves the servers of one file: in another, the same id is another secret.
+        // Answers are cached per config file, since the same id in another file is another secret.
         static ANSWERS: Mutex<BTreeMap<(PathBuf, String), Option<String>>> =
             Mutex::new(BTreeMap::new());
         if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
@@ -50,7 +49,7 @@ impl Console for Tty {
     }
 }
 
-/// What is typed stays hidden unless the input is declared, and not as a password.
+/// Typing is hidden, unless the config declares the input and not as a password.
 fn prompt(server: &str, id: &str, input: Option<&Input>) -> dialoguer::Result<String> {
     let about = input.and_then(|input| input.description.as_deref()).unwrap_or(id);
     let question = render::clean(&format!("{server} needs {about}")).to_string();
@@ -83,7 +82,7 @@ fn read_line() -> Option<String> {
     io::stdin().read_line(&mut line).ok().map(|_| line)
 }
 
-/// A read that waited would take the keys that are meant for the review.
+/// Polls, since a blocking read would swallow keys that are meant for the review.
 #[cfg(unix)]
 fn line_if_any() -> Option<String> {
     use rustix::event::{PollFd, PollFlags, Timespec, poll};

@@ -9,9 +9,9 @@ use crate::model::{ToolId, ToolSet, Tools};
 
 pub struct Grant<'a> {
     pub agent: &'a Agent,
-    /// Ids that neither of them lists or covers with a wildcard.
+    /// Ids that neither the file nor the baseline lists or covers with a wildcard.
     pub ids: ToolSet,
-    /// One of them has no key, so a list only takes tools away, whatever it names.
+    /// The file or the baseline has no `tools:` key, so any list only takes tools away.
     pub had_all: bool,
     /// The write removes the key.
     pub opens_all: bool,

@@ -14,13 +14,15 @@ mod preflight;
 pub mod sessions;
 mod store;
 pub mod triage;
+mod write;
 
 pub use checkup::{Checkup, Inventory, StageResult};
 pub use clones::blocked as blocked_clones;
 pub use drift::{Cause, Drift};
 pub use intent::absence;
-pub use news::{News, Story};
-pub use preflight::{Inputs, Verdict, Write, WriteTarget, before_write, blockers, faults};
+pub use news::{News, UpstreamChange};
+pub use preflight::{Verdict, before_write, blockers, faults};
+pub use write::{Inputs, Write, WriteTarget};
 
 use crate::model::{Finding, State};
 

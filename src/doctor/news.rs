@@ -11,14 +11,14 @@ use crate::model::{AgentId, Finding, Severity, Tier, ToolId, Tools, words};
 
 #[derive(Default)]
 pub struct News {
-    pub stories: Vec<Story>,
+    pub stories: Vec<UpstreamChange>,
     pub newcomers: Vec<Newcomer>,
     /// The same, as findings.
     pub findings: Vec<Finding>,
 }
 
 /// One change to a shipped list, and the agents that it affects.
-pub struct Story {
+pub struct UpstreamChange {
     pub offer: Offer,
     pub agents: Vec<AgentId>,
     /// Of the added tools, where it is known.
@@ -39,13 +39,13 @@ impl News {
         let in_plugins = agents.par_iter().filter(|agent| agent.plugin.is_some());
         let offers: Vec<_> =
             in_plugins.filter_map(|it| Some((*it, fleet.snapshot.offer(it)?))).collect();
-        let (mut stories, mut places) = (Vec::<Story>::new(), HashMap::new());
+        let (mut stories, mut places) = (Vec::<UpstreamChange>::new(), HashMap::new());
         for (agent, offer) in offers {
             let at = *places.entry(offer.clone()).or_insert(stories.len());
             if at == stories.len() {
                 let tier = |id: &ToolId| Some((id.clone(), fleet.tier_of(agent, id)?));
                 let tiers = offer.added.iter().filter_map(tier).collect();
-                stories.push(Story { offer, agents: Vec::new(), tiers });
+                stories.push(UpstreamChange { offer, agents: Vec::new(), tiers });
             }
             stories[at].agents.push(agent.id.clone());
         }
@@ -65,7 +65,7 @@ impl News {
 
     /// Keeps the items that `is_news` accepts. It is passed a stable text that identifies each.
     pub fn retain(&mut self, context: &Context, mut is_news: impl FnMut(String) -> bool) {
-        for Story { offer, agents, .. } in &mut self.stories {
+        for UpstreamChange { offer, agents, .. } in &mut self.stories {
             agents.retain(|id| is_news(format!("{id}: {}", summary(offer, usize::MAX))));
         }
         self.stories.retain(|story| !story.agents.is_empty());
@@ -75,7 +75,7 @@ impl News {
 
     fn to_findings(&self, context: &Context) -> Vec<Finding> {
         let mut findings = Vec::from_iter(self.newcomers.iter().map(|it| it.finding(context)));
-        for Story { offer, agents, .. } in &self.stories {
+        for UpstreamChange { offer, agents, .. } in &self.stories {
             findings.extend(agents.iter().map(|id| of_offer(context, id, offer)));
         }
         findings

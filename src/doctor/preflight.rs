@@ -1,42 +1,10 @@
 //! Runs the stages on what a write touches, and says which of their findings block it.
 
 use super::grants::Grant;
+use super::write::{Inputs, Write, WriteTarget};
 use super::{Checkup, StageOutcome, agents, capabilities, catalog, intent, mcp, sessions, store};
 use crate::fleet::{Agent, Context, Fleet};
-use crate::model::{Finding, Stage, State, Tools};
-
-/// A write as the stages see it.
-pub struct Write<'a> {
-    /// The fleet with the store as it will be after the write.
-    pub fleet: &'a Fleet,
-    pub inputs: Inputs,
-    pub targets: Vec<WriteTarget<'a>>,
-    /// It restores earlier lists, so the `mcp` and `catalog` stages never block it.
-    pub goes_back: bool,
-    /// What was found before the stages.
-    pub findings: Vec<Finding>,
-}
-
-/// The files of the store that a write was worked out from. Faults in the others do not block it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Inputs {
-    /// The groups and the assignments.
-    Intent,
-    /// The assignments, which say where the agents are.
-    Records,
-    /// Neither, as with `undo`, which has to work when the store is broken.
-    Nothing,
-}
-
-pub struct WriteTarget<'a> {
-    pub agent: &'a Agent,
-    /// What its file will say; `None` if the file is left alone.
-    pub after: Option<Tools>,
-    /// The user asked for this very agent.
-    pub named: bool,
-    /// Its intent is what is written, so any error in that concerns the write.
-    pub uses_intent: bool,
-}
+use crate::model::{Finding, Stage, State};
 
 /// What the stages said about a write.
 pub struct Verdict {
@@ -123,14 +91,6 @@ pub fn faults<'a>(
         (Stage::Agents, agents::check(context, &targets)),
     ];
     Checkup::gather(Vec::new(), outcomes).findings
-}
-
-impl<'a> WriteTarget<'a> {
-    /// Targets for the assigned ones among `agents`, to check their records without writing.
-    pub(super) fn of_assigned(agents: impl IntoIterator<Item = &'a Agent>) -> Vec<Self> {
-        let assigned = agents.into_iter().filter(|agent| agent.assignment.is_some());
-        assigned.map(|agent| Self { agent, after: None, named: false, uses_intent: true }).collect()
-    }
 }
 
 /// The outcomes of the stages that can block a write, and the findings that do.

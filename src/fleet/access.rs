@@ -24,7 +24,7 @@ impl Fleet {
         access.runs = Usable::No;
         access.obstacle = Some(agent.file.fault().map(Cause::from).unwrap_or_else(|| {
             Cause::new("file_missing", "the agent's file is missing")
-                .then("bring the file back, or `forget` the agent")
+                .with_remedy("bring the file back, or `forget` the agent")
         }));
         access
     }
@@ -60,11 +60,13 @@ impl Fleet {
     ) -> Access<'a> {
         let mut access = self.with_case(agent, text, host, role, Access::of);
         if let Some(cause) = self.startup_failure(agent, host) {
-            access = access.hindered(Usable::No, cause);
+            access = access.with_obstacle(Usable::No, cause);
         }
         match self.rival(agent, host, role) {
-            Some(rival) if rival.is_sure => access.hindered(Usable::No, rival.cause(host.title())),
-            Some(rival) => access.hindered(Usable::Unknown, rival.cause(host.title())),
+            Some(rival) if rival.is_sure => {
+                access.with_obstacle(Usable::No, rival.cause(host.title()))
+            }
+            Some(rival) => access.with_obstacle(Usable::Unknown, rival.cause(host.title())),
             None => access,
         }
     }
@@ -163,7 +165,7 @@ impl Agent {
             );
             Cause::new("not_loaded", message)
                 .at(path, 1)
-                .then(format!("move it to where {} looks", host.title()))
+                .with_remedy(format!("move it to where {} looks", host.title()))
         });
         Place { obstacle, ..self.opened_in.setup(host).assume(path, self.plugin.as_ref()) }
     }

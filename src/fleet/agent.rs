@@ -231,7 +231,7 @@ impl Agent {
     }
 
     /// A note that a baseline of `tools` will not satisfy `check`.
-    pub fn at_odds_with(&self, tools: &Tools) -> Option<Finding> {
+    pub fn baseline_mismatch(&self, tools: &Tools) -> Option<Finding> {
         if self.intent()? == tools {
             return None;
         }

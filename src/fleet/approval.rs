@@ -34,7 +34,7 @@ impl Snapshot {
         })
     }
 
-    /// Those that other workspaces have for the `{root}/` record of `agent`.
+    /// The approvals that other workspaces have for the `{root}/` record of `agent`.
     pub fn approvals_in_other_checkouts(&self, agent: &Agent) -> Vec<(ApprovalKey, Approval)> {
         let filepath = agent.origin.as_ref().and_then(Origin::filepath);
         let Some(suffix) = filepath.and_then(|it| it.strip_prefix("{root}")) else {
@@ -90,7 +90,8 @@ impl Snapshot {
         bindings
     }
 
-    /// A binding ends once its server, which was not a workspace's, has given way to a namesake.
+    /// The approval's bindings that still hold. One ends when its server, unless a workspace's, is
+    /// replaced by another of the same name.
     fn kept_bindings(&self, agent: &Agent) -> Vec<Binding> {
         if self.has_project(agent) {
             return Vec::new();
@@ -120,7 +121,7 @@ impl Snapshot {
         bindings.collect()
     }
 
-    /// How `guard` will know the agent.
+    /// The names by which `guard` will recognise the agent.
     pub fn callers(&self, agent: &Agent) -> Option<Callers> {
         let hosts = agent.readers().filter(|host| host.guard().is_some());
         let names = hosts.filter_map(|host| Some((host.id().to_string(), agent.name_in(host)?)));

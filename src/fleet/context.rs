@@ -1,4 +1,4 @@
-//! What one invocation works on, and how to spell a next command that works on the same.
+//! What one invocation works on, and how to build suggested commands with the same scope.
 
 use std::collections::HashMap;
 use std::fmt;

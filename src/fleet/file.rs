@@ -15,14 +15,14 @@ use crate::syntax::Encoding;
 pub enum FileState {
     Read(AgentFile),
     Missing,
-    /// Unreadable, or its `tools:` entry cannot be told for sure.
-    Faulty(Finding, Remains),
+    /// Unreadable, or its `tools:` entry is broken or ambiguous.
+    Faulty(Finding, PartialFile),
 }
 
-/// What there is of a faulty file.
-pub enum Remains {
+/// The part of a faulty file that could be read.
+pub enum PartialFile {
     Nothing,
-    /// Hosts still make something of it.
+    /// Only its text, which hosts may still parse.
     Text(Source, Encoding),
     /// Its entry is merely broken, and can be replaced.
     Editable(Box<AgentFile>),
@@ -33,7 +33,7 @@ pub struct AgentFile {
     pub header: Header,
     pub mentions: Vec<Mention>,
     pub fingerprint: Fingerprint,
-    /// Of what follows the header.
+    /// The fingerprint of the body.
     pub prompt: Fingerprint,
     pub read_only: bool,
     pub is_hard_linked: bool,
@@ -43,7 +43,7 @@ pub struct AgentFile {
 
 impl AgentFile {
     /// How much longer the file has to stay as it is before its last writer counts as done.
-    pub fn time_to_rest(&self) -> Option<Duration> {
+    pub fn time_until_stable(&self) -> Option<Duration> {
         const REST: Duration = Duration::from_millis(150);
         REST.checked_sub(self.modified?.elapsed().ok()?)
     }
@@ -54,15 +54,15 @@ impl FileState {
         let (bytes, metadata) = match read::bytes_and_metadata(path, Limit::AGENT) {
             Ok(read) => read,
             Err(ReadError::Missing) => return Self::Missing,
-            Err(error) => return Self::Faulty(error.finding(path), Remains::Nothing),
+            Err(error) => return Self::Faulty(error.finding(path), PartialFile::Nothing),
         };
         Self::parse(path, &bytes, dialect, Some(&metadata), lists)
     }
 
-    /// Of an agent that has no file, and so an empty header.
+    /// The state of an agent that is defined in a config file, and so has an empty header.
     pub(super) fn inline(note: &Finding) -> Self {
         let source = Source::new(note.path.clone().unwrap_or_default(), "");
-        Self::Faulty(note.clone(), Remains::Text(source, Encoding::Utf8))
+        Self::Faulty(note.clone(), PartialFile::Text(source, Encoding::Utf8))
     }
 
     /// Without `metadata`, the file is not on disk.
@@ -100,12 +100,12 @@ impl FileState {
     fn of(file: Result<AgentFile, Finding>, text: impl FnOnce() -> (Source, Encoding)) -> Self {
         match file {
             Ok(file) => match file.header.damage() {
-                Some(damage) => Self::Faulty(damage.clone(), Remains::Editable(file.into())),
+                Some(damage) => Self::Faulty(damage.clone(), PartialFile::Editable(file.into())),
                 None => Self::Read(file),
             },
             Err(finding) => {
                 let (source, encoding) = text();
-                Self::Faulty(finding, Remains::Text(source, encoding))
+                Self::Faulty(finding, PartialFile::Text(source, encoding))
             }
         }
     }
@@ -114,7 +114,7 @@ impl FileState {
     pub fn editable(&self) -> Option<&AgentFile> {
         match self {
             Self::Read(file) => Some(file),
-            Self::Faulty(_, Remains::Editable(file)) => Some(file),
+            Self::Faulty(_, PartialFile::Editable(file)) => Some(file),
             Self::Faulty(..) | Self::Missing => None,
         }
     }
@@ -122,7 +122,7 @@ impl FileState {
     /// What a host is given to read.
     pub fn text(&self) -> Option<AgentText<'_>> {
         match self {
-            Self::Faulty(_, Remains::Text(source, encoding)) => {
+            Self::Faulty(_, PartialFile::Text(source, encoding)) => {
                 Some(AgentText { source, encoding: *encoding })
             }
             _ => self.editable().map(|file| file.header.text()),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Agent, Fleet, Project, rosters};
-use crate::hosts::access::{Access, Knowledge, Listing, Permit, Rule, Selector, Supply, Tool};
+use crate::hosts::access::{Access, Knowledge, Permit, Rule, Selector, Supply, Tool, ToolListing};
 use crate::hosts::spelling::{Meaning, Reach, Speller, Void, store_catalogue};
 use crate::hosts::{Host, Server};
 use crate::model::{Leaf, LeafSet, Tier, ToolId, Tools};
@@ -136,7 +136,7 @@ impl Fleet {
             .iter()
             .any(|rule| matches!(rule.selector, Selector::Pattern(_) | Selector::Given(_)));
         let may_withhold = |server: &&Server| {
-            let drops = || matches!(self.listing(server), Listing::Known { dropped, .. } if !dropped.is_empty());
+            let drops = || matches!(self.listing(server), ToolListing::Known { dropped, .. } if !dropped.is_empty());
             !server.works()
                 || server.filter.only.is_some()
                 || server.filter.except.is_some()

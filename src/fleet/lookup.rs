@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Agent, Command, Context, EntryRules, Fleet};
-use crate::hosts::runtime::{self, Known};
+use crate::hosts::runtime::{self, KnownServer};
 use crate::hosts::spelling::{Builtin, Catalogue, Coverage, Kind, Meaning, store_catalogue};
 use crate::hosts::{self, Host, Scope};
 use crate::machine::slashed;
@@ -49,7 +49,7 @@ impl Fleet {
     }
 
     /// The servers of the configs, the store and `agent`, each with the tools that are known of.
-    pub fn known_servers<'a>(&'a self, agent: Option<&'a Agent>) -> Vec<Known<'a>> {
+    pub fn known_servers<'a>(&'a self, agent: Option<&'a Agent>) -> Vec<KnownServer<'a>> {
         let configs = &agent.map_or(self.servers(), |agent| &agent.project.servers).all;
         let rosters = &self.store.rosters;
         let mut tools: BTreeMap<&str, BTreeSet<&str>> =
@@ -71,7 +71,7 @@ impl Fleet {
                 known.insert(leaf.tool);
             }
         }
-        let known = |(key, tools): (&'a str, BTreeSet<&'a str>)| Known {
+        let known = |(key, tools): (&'a str, BTreeSet<&'a str>)| KnownServer {
             key,
             plugin: (configs.iter().filter(|it| it.name == key))
                 .find_map(|it| Some(&*it.plugin.as_ref()?.name)),
@@ -136,7 +136,12 @@ impl Fleet {
     }
 
     /// `leaf` with its server as the configs spell it, and its tool as that server does.
-    fn respelled(&self, agent: Option<&Agent>, leaf: ServerTool, servers: &[Known]) -> Vec<Leaf> {
+    fn respelled(
+        &self,
+        agent: Option<&Agent>,
+        leaf: ServerTool,
+        servers: &[KnownServer],
+    ) -> Vec<Leaf> {
         let configs = agent.map_or(self.servers(), |agent| &agent.project.servers);
         let keys = || configs.all.iter().map(|server| &*server.name);
         let present = store_catalogue().renamed_servers.get(leaf.server);
@@ -178,7 +183,7 @@ fn builtins(catalogue: &Catalogue, name: &str) -> Option<Vec<Leaf>> {
     Some(if leaves.is_empty() { vec![name.text.into()] } else { leaves.to_vec() })
 }
 
-fn tools_where(servers: &[Known], is_meant: impl Fn(ServerTool) -> bool) -> Vec<Leaf> {
-    let leaves = servers.iter().flat_map(Known::leaves);
+fn tools_where(servers: &[KnownServer], is_meant: impl Fn(ServerTool) -> bool) -> Vec<Leaf> {
+    let leaves = servers.iter().flat_map(KnownServer::leaves);
     leaves.filter(|leaf| is_meant(*leaf)).map(ServerTool::leaf).collect()
 }

@@ -49,7 +49,7 @@ pub use file::{AgentFile, FileState};
 pub use fleets::Fleets;
 pub use held::Held;
 pub use lookup::{Named, foreign_builtins, own_builtins};
-pub use newcomers::are_alike;
+pub use newcomers::have_similar_names;
 pub use offer::{Offer, OfferKind};
 pub use policy::Policy;
 pub use project::Project;
@@ -80,11 +80,11 @@ pub struct Fleet {
     known_leaves: OnceLock<ToolIndex<Leaf>>,
     id_tiers: Memo<(Viewpoint, ToolId), tiers::IdTier>,
     given: Memo<(Viewpoint, ToolId), Arc<[Held]>>,
-    /// What came of starting servers, if the command line asked for that.
+    /// The results of probing servers, if the command line asked for that.
     probes: Probes,
     dropped: rosters::DroppedTools,
     rivals: rivals::Rivals,
-    rolls: namesakes::Rolls,
+    merge_indexes: namesakes::MergeIndexes,
 }
 
 impl Fleet {
@@ -118,7 +118,7 @@ impl Fleet {
     fn resolve(snapshot: Arc<Snapshot>, store: Arc<Store>) -> Self {
         let agents = resolve::agents(&snapshot, &store);
         let (by_key, known_leaves, id_tiers) = Default::default();
-        let (given, probes, dropped, rivals, rolls) = Default::default();
+        let (given, probes, dropped, rivals, merge_indexes) = Default::default();
         let mut fleet = Self {
             snapshot,
             store,
@@ -132,7 +132,7 @@ impl Fleet {
             probes,
             dropped,
             rivals,
-            rolls,
+            merge_indexes,
         };
         policy::cut_shipped_lists(&mut fleet);
         ceiling::enforce(&mut fleet);
@@ -158,7 +158,8 @@ impl Fleet {
         self.agents.iter().filter(move |agent| agent.in_view || sees_all)
     }
 
-    /// Whether the baseline under the id of `agent`, if there is one, is no namesake's.
+    /// Whether the baseline under the id of `agent`, if any, does not belong to another agent with
+    /// that id.
     pub fn owns_baseline(&self, agent: &Agent) -> bool {
         let is_rival = |other: &Agent| {
             let is_namesake = other.id == agent.id && !std::ptr::eq(other, agent);
@@ -167,7 +168,7 @@ impl Fleet {
         !matches!(agent.baseline, BaselineState::Foreign(_)) && !self.agents.iter().any(is_rival)
     }
 
-    /// [`Snapshot::unchecked`], with the faults that only a search for them shows.
+    /// [`Snapshot::unchecked`], plus damage to the approvals, the repository and the baselines.
     pub fn all_unchecked(&self) -> Vec<Finding> {
         let mut findings = self.snapshot.unchecked.clone();
         findings.extend(self.snapshot.approvals().fault.clone());

@@ -11,7 +11,7 @@ use crate::hosts::{Host, HostId, Place};
 use crate::model::Memo;
 
 /// Keyed by the project's pointer address and the host. Filled on first use.
-pub type Rolls = Memo<(usize, HostId), Arc<MergeIndex>>;
+pub type MergeIndexes = Memo<(usize, HostId), Arc<MergeIndex>>;
 
 /// The agents that one host loads in one project, as indexes into the fleet.
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl Fleet {
             return None;
         }
         let setup = agent.opened_in.setup(host);
-        Some(self.rolls.get_or((Arc::as_ptr(&agent.opened_in).addr(), host.id()), || {
+        Some(self.merge_indexes.get_or((Arc::as_ptr(&agent.opened_in).addr(), host.id()), || {
             let (mut by_name, mut startup_failure) = (HashMap::<_, Vec<_>>::new(), None);
             for (at, agent) in self.agents.iter().enumerate() {
                 let place = agent.path.as_deref().and_then(|path| setup.place(path, None));

@@ -31,8 +31,9 @@ impl Fleet {
         let gone: Vec<&Agent> = self.gone().collect();
         // A heal applies the policy to a renamed agent, whose old record must still be offered.
         let is_renamed = |agent: &Agent| {
-            let was_it =
-                |old: &&Agent| old.plugin_key() == agent.plugin_key() && are_alike(old, agent);
+            let was_it = |old: &&Agent| {
+                old.plugin_key() == agent.plugin_key() && have_similar_names(old, agent)
+            };
             agent.assignment.is_some() && gone.iter().any(was_it)
         };
         let is_new = |agent: &&Agent| {
@@ -59,7 +60,8 @@ impl Fleet {
         for (gone, new) in plugins.into_values() {
             let is_plain = gone.len() == 1 && new.len() == 1;
             let all = gone.iter().flat_map(|&old| new.iter().map(move |&new| (old, new)));
-            let alike: Vec<_> = all.filter(|(old, new)| is_plain || are_alike(old, new)).collect();
+            let alike: Vec<_> =
+                all.filter(|(old, new)| is_plain || have_similar_names(old, new)).collect();
             let is_only = |(old, new): &&(&Agent, &Agent)| {
                 alike.iter().filter(|it| it.0.id == old.id || it.1.id == new.id).count() == 1
             };
@@ -98,7 +100,7 @@ impl Agent {
 }
 
 /// Whether one name contains the other or is a likely typo of it, ignoring the plugin.
-pub fn are_alike(old: &Agent, new: &Agent) -> bool {
+pub fn have_similar_names(old: &Agent, new: &Agent) -> bool {
     let [old, new] = [old, new].map(|it| it.id.split_once(':').map_or(&*it.id, |(_, name)| name));
     old.contains(new) || new.contains(old) || words::closest(old, [new]).is_some()
 }

@@ -55,7 +55,7 @@ struct Resolver<'a> {
     /// For the flat form: by full id, and by the id within a plugin.
     by_id: HashMap<AgentId, Vec<&'a SeenFile>>,
     by_stem: HashMap<AgentId, Vec<&'a SeenFile>>,
-    /// What a plain list of groups comes to, if there is nothing to say about it.
+    /// Caches the intent of a plain list of groups, if it resolves without findings.
     intents: Memo<(Viewpoint, Vec<SmolStr>), Option<Intent>>,
 }
 

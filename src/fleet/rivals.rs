@@ -17,15 +17,15 @@ pub struct Rivals {
     contests: Memo<(usize, HostId, Role), Arc<Contests>>,
 }
 
-/// For the place of an agent in the fleet, that of its rival, and whether their ranks are equal.
+/// Maps an agent's index to its rival's index, and whether their ranks are equal.
 type Contests = HashMap<usize, (usize, bool)>;
 
 pub struct Rival<'a> {
     agent: &'a Agent,
     other: &'a Agent,
-    /// The other wins, rather than chance.
+    /// The other agent always wins. Otherwise it is a tie, and the host's choice is arbitrary.
     pub is_sure: bool,
-    /// Of two that chance decides between, this is the first, of which nothing more need be said.
+    /// This is the first agent of a tie, so that the tie can be reported once.
     pub is_first: bool,
 }
 
@@ -108,7 +108,7 @@ impl Rival<'_> {
         Cause {
             path: self.agent.path.clone(),
             line: line.or(Some(1)),
-            ..Cause::new(SHADOWED.id, message).then(SHADOWED.remedy)
+            ..Cause::new(SHADOWED.id, message).with_remedy(SHADOWED.remedy)
         }
     }
 }

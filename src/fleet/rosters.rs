@@ -5,7 +5,7 @@ use std::ptr;
 use std::sync::Arc;
 
 use super::{Agent, Context, Fleet, Project};
-use crate::hosts::access::{Dropped, Knowledge, Listing};
+use crate::hosts::access::{Dropped, Knowledge, ToolListing};
 use crate::hosts::{Host, HostId, Server};
 use crate::mcp::probe::Probed;
 use crate::model::{Memo, Roster};
@@ -90,22 +90,22 @@ fn is_of(roster: &Roster, server: &Server, project: &Project) -> bool {
 }
 
 impl Knowledge for Fleet {
-    fn listing(&self, server: &Server) -> Listing<'_> {
+    fn listing(&self, server: &Server) -> ToolListing<'_> {
         let (roster, is_live) =
             match self.probes.iter().find(|(probed, _)| probed.starts_like(server)) {
                 Some((_, Ok(listing))) => (&listing.roster, true),
-                Some((_, Err(failure))) => return Listing::Failed(failure.finding(server)),
+                Some((_, Err(failure))) => return ToolListing::Failed(failure.finding(server)),
                 None => match self.store.rosters.get(&server.name) {
                     Some(roster) if is_of(roster, server, &self.snapshot.workspace) => {
                         (roster, false)
                     }
-                    _ => return Listing::Unknown,
+                    _ => return ToolListing::Unknown,
                 },
             };
         let key =
             (server.host.id(), ptr::from_ref(roster).addr(), server.path.clone(), server.line);
         let dropped = self.dropped.get_or(key, || Arc::new(server.host.drops(server, roster)));
-        Listing::Known { roster, dropped, is_live }
+        ToolListing::Known { roster, dropped, is_live }
     }
 
     fn vouches_for(&self, name: &str) -> bool {

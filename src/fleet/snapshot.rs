@@ -33,7 +33,7 @@ pub struct Snapshot {
     /// Read on first use, like the rosters: a fleet that is in sync needs neither.
     approvals: OnceLock<Approvals>,
     pub(super) clones: OnceLock<Vec<CloneState>>,
-    /// What history tells of the plugins' agents whose baseline has no upstream.
+    /// The first list in the history, for each plugin agent whose baseline has no `upstream`.
     pub(super) first_lists: OnceLock<HashMap<AgentId, Tools>>,
     /// Whether another checkout is of the workspace's project.
     pub(super) related_checkouts: Memo<PathBuf, bool>,

@@ -2,7 +2,7 @@
 
 use super::{Agent, Fleet, Held};
 use crate::hosts;
-use crate::hosts::runtime::Known;
+use crate::hosts::runtime::KnownServer;
 use crate::hosts::spelling::{Meaning, ToolIndex, store_catalogue};
 use crate::mcp::classify::classify;
 use crate::model::{Leaf, ServerTool, Tier, ToolId};
@@ -86,7 +86,7 @@ impl Fleet {
         self.known_leaves.get_or_init(|| {
             let known = self.known_servers(None);
             ToolIndex::of_leaves(
-                known.iter().flat_map(Known::leaves).map(ServerTool::leaf).collect(),
+                known.iter().flat_map(KnownServer::leaves).map(ServerTool::leaf).collect(),
             )
         })
     }

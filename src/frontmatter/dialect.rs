@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::fields::Field;
 use super::rules::{PERMISSION, PERMISSIONS, TOOLS};
 use crate::model::{ToolId, ToolSet, Tools};
+use crate::syntax::yaml::{double_quoted, needs_escape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Dialect {
-    /// `tools: [a, b]`. The second names are those of stored undo records.
+    /// `tools: [a, b]`. The serde names are kept for stored undo records.
     #[serde(rename = "copilot")]
     List,
     /// `tools: A, B`, where a blank separates too.
@@ -23,7 +24,8 @@ pub enum Dialect {
     Rules,
 }
 
-/// What a skill lists when it is to have no tools, since it has this one anyway.
+/// The placeholder for "no tools" in a skill, where an empty list means all. A subagent always has
+/// this tool.
 pub const NO_TOOLS: &str = "complete_subtask";
 
 impl Dialect {
@@ -48,7 +50,7 @@ impl Dialect {
                 && field.name(text).is_some_and(|it| it.eq_ignore_ascii_case(name)))
     }
 
-    /// What a file that lists `ids` gives.
+    /// The tools that a file listing `ids` grants.
     pub(super) fn meaning(self, ids: ToolSet) -> Tools {
         match (self, &ids[..]) {
             (Self::Skill, []) => Tools::All,
@@ -123,19 +125,6 @@ impl Quotes {
             double_quoted(id).into()
         }
     }
-}
-
-fn needs_escape(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-}
-
-pub(super) fn double_quoted(id: &str) -> String {
-    let escaped = id.chars().map(|character| match character {
-        '"' | '\\' => format!("\\{character}"),
-        _ if needs_escape(character) => format!("\\u{:04X}", u32::from(character)),
-        _ => character.to_string(),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }
 
 /// Whether YAML 1.1, YAML 1.2 and VS Code all read `text` as that string without quotes, in a place

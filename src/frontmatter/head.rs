@@ -1,4 +1,4 @@
-//! The start of a file through its closing `---`, as text whose offsets lead back to the bytes.
+//! A file's text through the closing `---`, with offsets that map back to its bytes.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use crate::model::{Finding, Source, Span};
 use crate::syntax::Encoding;
 
 pub const FENCE: &str = "---";
-/// The most text in a header.
+/// The size limit of a header.
 const MOST_MEBIBYTES: usize = 1;
 
 #[derive(Clone, Debug)]
@@ -53,13 +53,13 @@ impl Head {
         !self.text().is_empty()
     }
 
-    /// Whether the text of `span` says all that its bytes do.
+    /// Whether `span` was decoded without loss.
     pub fn is_exact(&self, span: &Span) -> bool {
         let next = self.stand_ins.partition_point(|&at| at < span.start);
         self.stand_ins.get(next).is_none_or(|&at| at >= span.end)
     }
 
-    /// The bytes of `span`, if its text does not give them back.
+    /// The raw bytes of `span`, if it could not be decoded without loss.
     pub fn undecodable(&self, span: &Span) -> Option<Vec<u8>> {
         (!self.is_exact(span)).then(|| self.bytes[self.in_bytes(span)].to_vec())
     }
@@ -168,7 +168,8 @@ impl Decoder<'_> {
         }
     }
 
-    /// One unit long in either encoding, like what it stands for, so offsets stay true.
+    /// A stand-in is one code unit in either encoding, like what it replaces, so offsets stay
+    /// correct.
     fn push_stand_in(&mut self) {
         self.stand_ins.push(self.text.len());
         self.text.push('?');

@@ -1,4 +1,4 @@
-//! An agent file's header, read as far as it can be told for sure.
+//! An agent file's header, and its `tools:` entry.
 
 use std::path::Path;
 
@@ -43,7 +43,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    /// What a new entry takes the place of.
+    /// The span that a new entry replaces.
     pub fn replaced(&self, has_whole_lines: bool) -> Span {
         if has_whole_lines { self.lines.clone() } else { self.span.clone() }
     }

@@ -27,7 +27,7 @@ pub struct Keys<'a> {
 }
 
 impl AgentText<'_> {
-    /// For a file whose header we cannot tell ourselves.
+    /// Decodes a file whose header `Header` could not read, lossily if need be.
     pub fn decode(path: &Path, bytes: &[u8]) -> (Source, Encoding) {
         const MOST_BYTES: usize = 1 << 20;
         let (encoding, bytes) = (Encoding::of(bytes), &bytes[..bytes.len().min(MOST_BYTES)]);
@@ -46,7 +46,7 @@ impl AgentText<'_> {
         Some((opening.end, lines.find(is_fence).map(|line| line.start)))
     }
 
-    /// Whether any line looks meant as this key.
+    /// Whether any line looks like this key, even in a malformed header.
     pub fn has_key(&self, key: &str) -> bool {
         const MARKS: [char; 5] = [' ', '\t', '"', '\'', '\u{feff}'];
         self.source.text().split(['\n', '\r']).any(|line| {

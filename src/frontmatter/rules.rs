@@ -205,7 +205,7 @@ pub fn fault<'n>(key: &str, value: &'n Node) -> Option<(&'n Node, &'static str)>
         (PERMISSION, _) => Some((value, "a map of tools to `allow`, `ask` or `deny`")),
         (PERMISSIONS, Value::List(rules)) => {
             let is_rule = |it: &Node| {
-                it.is_text_map()
+                it.is_string_map()
                     && it.get("action").and(it.get("resource")).is_some()
                     && it.get("effect").is_some_and(is_action)
             };

@@ -36,7 +36,7 @@ pub trait Client {
         Vec::new()
     }
 
-    /// What stands for `server` in the names of its tools.
+    /// The part of a tool's name that identifies `server`.
     fn server_prefix(&self, server: &Server) -> String;
 }
 
@@ -48,7 +48,7 @@ pub struct Wanted {
     pub line: usize,
 }
 
-/// Faults of the files are left to the survey of plugins.
+/// The plugins that the settings enable. Faults of the files are reported by the survey.
 pub fn wanted_plugins(setup: &Setup) -> Vec<Wanted> {
     let switches = registry::switches(&setup.settings, &mut Vec::new());
     let wanted = switches.into_iter().filter(|(_, switch)| switch.on).map(|(key, switch)| {
@@ -63,12 +63,12 @@ pub fn wanted_plugins(setup: &Setup) -> Vec<Wanted> {
     wanted.collect()
 }
 
-/// Where `PATH` leads for `command`.
+/// Looks `command` up on `PATH`.
 pub fn on_path(machine: &Machine, command: &str) -> Option<PathBuf> {
     which::which_in(command, machine.var("PATH"), &machine.cwd).ok()
 }
 
-/// The release that `program` is, if the files around it tell. It is never started.
+/// The version of `program`, read from the files around it. It is never started.
 pub fn version(client: &dyn Client, program: &Path) -> Option<String> {
     const LEVELS: usize = 5;
     let beside_shim = format!("node_modules/{}/package.json", client.package());

@@ -40,7 +40,7 @@ pub trait Locations {
     }
 
     /// The folders whose files it owns, at any depth. A relative one counts wherever it is. No I/O.
-    fn territory(&self, machine: &Machine) -> Vec<PathBuf>;
+    fn owned_folders(&self, machine: &Machine) -> Vec<PathBuf>;
 
     /// Whether `folder` holds agents, servers or settings for it.
     fn is_workspace(&self, folder: &Path) -> bool;
@@ -85,7 +85,7 @@ pub trait Locations {
 #[derive(Clone)]
 pub struct Found {
     pub path: PathBuf,
-    /// Its owner.
+    /// The host that owns the file.
     pub host: &'static dyn Host,
     pub scope: Scope,
     pub plugin: Option<Arc<Plugin>>,
@@ -100,14 +100,14 @@ impl Found {
 /// An agent that is defined in a file of settings.
 pub struct InlineAgent {
     pub name: String,
-    /// That of the file, then `#` and the name.
+    /// The path of the settings file, followed by `#` and the name.
     pub path: PathBuf,
     pub scope: Scope,
     /// Says where it is, and that it cannot be edited.
     pub note: Finding,
 }
 
-/// Whom an agent or a server is there for.
+/// Where an agent or a server is defined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scope {
     Workspace,
@@ -117,7 +117,8 @@ pub enum Scope {
     Elsewhere,
 }
 
-/// The host that decides how the file at `path` is spelled: the one with the nearest territory.
+/// The host that decides how the file at `path` is spelled: the one that owns the nearest folder
+/// above it.
 pub fn owner(machine: &Machine, path: &Path) -> &'static dyn Host {
     Owners::of(machine).owner(path)
 }
@@ -127,7 +128,7 @@ pub(super) struct Owners(Vec<(&'static dyn Host, PathBuf)>);
 impl Owners {
     pub fn of(machine: &Machine) -> Self {
         let of_host = |&host: &&'static dyn Host| {
-            host.territory(machine).into_iter().map(move |folder| (host, folder))
+            host.owned_folders(machine).into_iter().map(move |folder| (host, folder))
         };
         Self(ALL.iter().flat_map(of_host).collect())
     }
@@ -233,7 +234,7 @@ mod tests {
     }
 
     #[test]
-    fn the_nearest_territory_owns_a_file() {
+    fn the_nearest_owned_folder_decides_the_owner() {
         for (path, host, scope) in [
             ("/ws/.github/agents/a.md", "vscode", Scope::Workspace),
             ("/ws/.claude/agents/team/a.md", "claude", Scope::Workspace),

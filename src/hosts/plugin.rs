@@ -20,7 +20,7 @@ pub struct Plugin {
     /// The host's file that lists it.
     pub registry: PathBuf,
     pub manifest: Option<Manifest>,
-    /// Why its host does not load it, whatever the switch says.
+    /// Why its host does not load it, even if it is enabled.
     pub refusal: Option<Finding>,
     /// Another host installed it, and this one finds it there.
     pub is_borrowed: bool,
@@ -112,14 +112,14 @@ impl Listing {
 }
 
 impl Plugin {
-    /// Why its agents and servers are not there, if they are not.
+    /// Why the host loads none of its agents and servers, if it does not.
     pub fn obstacle(&self) -> Option<Cause> {
         if let Some(refusal) = &self.refusal {
             return Some(refusal.into());
         }
         (!self.enabled).then(|| {
             Cause::new("plugin_disabled", format!("its plugin `{}` is switched off", self.name))
-                .then(format!("enable the plugin in {}", self.host.title()))
+                .with_remedy(format!("enable the plugin in {}", self.host.title()))
         })
     }
 

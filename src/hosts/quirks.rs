@@ -24,7 +24,7 @@ pub struct Quirks {
     /// The name of a file whose agent is called after its folder.
     pub file_of_folder: Option<&'static str>,
     /// Whether some releases skip a file that starts with a UTF-8 byte order mark.
-    pub minds_bom: bool,
+    pub may_skip_bom_files: bool,
     /// The key of a header that takes tools away.
     pub denial_key: Option<&'static str>,
     /// The key of a header that holds servers of the agent's own.
@@ -82,7 +82,7 @@ impl Quirks {
         has_patterns: false,
         merges_namesakes: false,
         file_of_folder: None,
-        minds_bom: false,
+        may_skip_bom_files: false,
         denial_key: None,
         servers_key: None,
         ignored_in_plugins: &[],

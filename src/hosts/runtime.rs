@@ -8,7 +8,7 @@ use crate::model::{Leaf, ServerTool};
 /// The names under which one host shows tools to its model.
 pub trait RuntimeNames {
     /// The tools of `server` that `name` could be.
-    fn tools_called<'n>(&self, server: &'n Known, name: &'n str) -> Vec<(Evidence, &'n str)>;
+    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)>;
 
     /// The store's id of a built-in, where that is not its runtime name.
     fn builtin_called(&self, _name: &str) -> Option<&'static str> {
@@ -22,7 +22,7 @@ pub trait RuntimeNames {
 }
 
 /// The leaves that `name` could be, in the order of `servers`: all that the best evidence supports.
-pub fn leaves(name: &str, servers: &[Known]) -> Vec<Leaf> {
+pub fn leaves(name: &str, servers: &[KnownServer]) -> Vec<Leaf> {
     let candidates: Vec<_> = servers.iter().flat_map(|server| server.candidates(name)).collect();
     let best = candidates.iter().map(|(evidence, _)| *evidence).max();
     let mut leaves = Vec::new();
@@ -69,7 +69,7 @@ pub fn is_spelling_of(written: &str, original: &str) -> bool {
 }
 
 /// A server, as far as configs and the store tell.
-pub struct Known<'a> {
+pub struct KnownServer<'a> {
     pub key: &'a str,
     pub plugin: Option<&'a str>,
     /// What the server calls itself.
@@ -91,7 +91,7 @@ pub enum Evidence {
     ServerAndTool,
 }
 
-impl Known<'_> {
+impl KnownServer<'_> {
     pub fn leaves(&self) -> impl Iterator<Item = ServerTool<'_>> {
         self.tools.iter().map(|tool| ServerTool { server: self.key, tool })
     }
@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn names_of_every_host_lead_back_to_leaves() {
-        let server = |key, plugin, title, tools: &[&'static str]| Known {
+        let server = |key, plugin, title, tools: &[&'static str]| KnownServer {
             key,
             plugin,
             title,

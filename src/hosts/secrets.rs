@@ -17,7 +17,7 @@ pub fn in_settings<'a>(machine: &Machine, paths: impl Iterator<Item = &'a Path>)
     for root in dsh::user_rows(machine) {
         collect(&root, &mut secrets);
     }
-    secrets.besides("")
+    secrets.into_values_except("")
 }
 
 /// Matches keys at any depth, so that the secrets of an entry that its host rejects are found too.

@@ -34,7 +34,7 @@ pub struct Place<'a> {
     pub relative: &'a Path,
     pub scope: Scope,
     pub plugin: Option<&'a Arc<Plugin>>,
-    /// Among agents of one name, a host takes the lowest.
+    /// Among agents of one name, the lowest rank wins.
     pub rank: usize,
     /// Why the host does not load it from there.
     pub obstacle: Option<Cause>,
@@ -49,7 +49,7 @@ impl Setup {
         let (mut plugins, mut seen) = (Vec::new(), HashSet::new());
         for listing in host.plugins(machine, &settings, &mut unread) {
             if seen.insert((listing.root.clone(), listing.name.clone())) {
-                // The host that installed a plugin answers for its faults.
+                // A plugin's faults are reported only for the host that installed it.
                 let faults = if listing.is_borrowed { &mut Vec::new() } else { &mut findings };
                 let (plugin, folders) = listing.open(host, machine, faults);
                 plugins.push((Arc::new(plugin), folders));
@@ -106,7 +106,7 @@ impl Setup {
         in_folders.chain(in_plugins).chain(inline).min_by_key(|place| place.obstacle.is_some())
     }
 
-    /// The place from which it loads `found`, be it the owner or not.
+    /// The place from which this host loads `found`, whether or not it owns the file.
     pub fn loads<'a>(&'a self, found: &'a Found) -> Option<Place<'a>> {
         self.place(&found.path, found.plugin.as_deref()).filter(|place| place.obstacle.is_none())
     }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::sharing::{self, patiently};
 
-/// Replaces a file of our own in one step. Only one writer may be at it.
+/// Atomically replaces one of our own files. It is not safe for concurrent writers.
 pub fn replace(
     path: &Path,
     fill: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,

@@ -14,7 +14,8 @@ use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-/// Everything ambient, resolved once by the caller so that nothing below asks the process.
+/// The folders and environment of the process, resolved once so that no lower layer reads them
+/// itself.
 #[derive(Clone, Debug, Default)]
 pub struct Machine {
     pub home: PathBuf,
@@ -29,7 +30,7 @@ pub struct Machine {
     /// The top of the git checkout that holds the workspace.
     pub repository: Option<PathBuf>,
     pub cwd: PathBuf,
-    /// The file of this very program.
+    /// The path of the running executable.
     pub program: PathBuf,
     /// The hosts are taken to run with nobody there to trust a folder, as with `-p`.
     pub is_unattended: bool,
@@ -48,15 +49,20 @@ impl Machine {
         }
     }
 
+    /// The top of the repository or, outside one, the workspace.
+    pub fn project_root(&self) -> &Path {
+        self.repository.as_ref().unwrap_or(&self.root)
+    }
+
     /// The workspace and, in a repository, the folders above it up to the repository's own.
     pub fn up_to_repository(&self) -> impl Iterator<Item = &Path> {
-        let top = self.repository.as_ref().unwrap_or(&self.root);
+        let top = self.project_root();
         self.root.ancestors().take_while(move |folder| folder.starts_with(top))
     }
 
     /// The path by which git and the hosts should start this program. One on `PATH` is preferred,
     /// since a package manager keeps that through upgrades.
-    pub fn lasting_program(&self) -> PathBuf {
+    pub fn stable_program_path(&self) -> PathBuf {
         let is_this = |path: &PathBuf| path.canonicalize().ok() == self.program.canonicalize().ok();
         let on_path = which::which_in(env!("CARGO_PKG_NAME"), self.var("PATH"), &self.cwd).ok();
         on_path.filter(is_this).unwrap_or_else(|| self.program.clone())
@@ -73,7 +79,7 @@ impl Machine {
     }
 }
 
-/// Where long work says what it is waiting for. Operations never print.
+/// Receives progress messages, since operations never print.
 pub trait Progress: Sync {
     fn note(&self, message: &str);
 }

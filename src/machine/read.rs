@@ -139,7 +139,7 @@ impl Fingerprint {
     }
 }
 
-/// Only Unix tells.
+/// Always false outside Unix.
 pub fn is_hard_linked(metadata: &std::fs::Metadata) -> bool {
     #[cfg(unix)]
     return std::os::unix::fs::MetadataExt::nlink(metadata) > 1;

@@ -1,4 +1,4 @@
-//! One thing that is wrong or worth knowing: the only form in which a problem travels.
+//! An error, warning or note. Every problem is reported as a [`Finding`].
 
 use std::fmt;
 use std::path::PathBuf;
@@ -31,7 +31,7 @@ impl fmt::Display for Severity {
 pub struct Code {
     pub id: &'static str,
     pub subsystem: &'static str,
-    /// What a finding has unless it says otherwise.
+    /// The default severity of its findings.
     pub severity: Severity,
     /// The general remedy, for findings that have no better one.
     pub remedy: &'static str,
@@ -129,7 +129,7 @@ impl Finding {
         Self { snippet: Some(Box::new(snippet)), ..self.in_file(&source.path).on_line(line) }
     }
 
-    /// Without its place, for a fault in text that is not on disk.
+    /// Drops the file, line and snippet, for an error in text that is not on disk.
     pub fn unplaced(self) -> Self {
         Self { path: None, line: None, snippet: None, ..self }
     }

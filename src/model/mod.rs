@@ -1,4 +1,4 @@
-//! The words of the domain as types. Nothing here does I/O.
+//! The domain types. Nothing here does I/O.
 
 mod agent_id;
 pub mod codes;

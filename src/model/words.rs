@@ -74,7 +74,7 @@ fn quoted_for_windows(word: &str) -> String {
     text + "'"
 }
 
-/// Whether `text` holds something like `Bash(git commit:*)`, in which anything may stand.
+/// Whether `text` holds a pattern with free text, such as `Bash(git commit:*)`.
 pub fn has_pattern(text: &str) -> bool {
     if memchr::memchr2(b'(', b'"', text.as_bytes()).is_none() {
         return false;

@@ -8,23 +8,23 @@ use rayon::prelude::*;
 use super::why::Question;
 use crate::fleet::{Agent, Context, Fleet, Fleets};
 use crate::hosts::Host;
-use crate::hosts::access::{Access, Cause, Knowledge, Listing, Permit, Role, Tool, Usable};
+use crate::hosts::access::{Access, Cause, Knowledge, Permit, Role, Tool, ToolListing, Usable};
 use crate::model::{AgentId, Failure, Finding, Leaf};
 
-pub struct Offers {
-    pub agents: Vec<AgentOffers>,
+pub struct AccessReport {
+    pub agents: Vec<AgentAccess>,
     /// What limits the answer.
     pub findings: Vec<Finding>,
 }
 
-pub struct AgentOffers {
+pub struct AgentAccess {
     pub id: AgentId,
     pub path: Option<PathBuf>,
-    pub views: Vec<Offer>,
+    pub views: Vec<HostAccess>,
 }
 
 /// What one host offers in one role.
-pub struct Offer {
+pub struct HostAccess {
     pub host: &'static dyn Host,
     pub role: Role,
     pub name: String,
@@ -45,25 +45,29 @@ pub struct OfferedTool {
     pub is_plain: bool,
 }
 
-pub fn run(context: &Context, names: &[String], question: Question) -> Result<Offers, Failure> {
+pub fn run(
+    context: &Context,
+    names: &[String],
+    question: Question,
+) -> Result<AccessReport, Failure> {
     let (fleets, mut agents) = (Fleets::load(context, names), Vec::new());
     for fleet in fleets.reached(names) {
         agents.extend(in_store(fleet, names, question)?);
     }
     let findings = fleets.findings(Fleet::all_unchecked).into_iter().map(Finding::demoted);
-    Ok(Offers { agents, findings: findings.collect() })
+    Ok(AccessReport { agents, findings: findings.collect() })
 }
 
 fn in_store(
     on_disk: &Fleet,
     names: &[String],
     question: Question,
-) -> Result<Vec<AgentOffers>, Failure> {
+) -> Result<Vec<AgentAccess>, Failure> {
     let all = accesses_of(on_disk, names, question)?;
     let running = all.iter().flat_map(|(_, accesses)| accesses).filter(|it| it.runs != Usable::No);
     let probed = on_disk.probed(on_disk.context(), running.flat_map(Access::servers));
     let fleet = probed.as_ref().unwrap_or(on_disk);
-    let of_agent = |(agent, accesses): (&Agent, Vec<Access<'_>>)| AgentOffers {
+    let of_agent = |(agent, accesses): (&Agent, Vec<Access<'_>>)| AgentAccess {
         id: agent.id.clone(),
         path: agent.path.clone(),
         views: accesses.iter().map(|access| offer(fleet, agent, access)).collect(),
@@ -97,16 +101,23 @@ fn accesses_of<'a>(
     Ok(selection.agents.into_par_iter().map(of_agent).collect())
 }
 
-fn offer(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> Offer {
+fn offer(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> HostAccess {
     let Access { host, role, runs, .. } = *access;
     let tools = if runs == Usable::No { Vec::new() } else { tools(fleet, agent, access) };
-    Offer { host, role, name: access.name.clone(), runs, obstacle: access.obstacle.clone(), tools }
+    HostAccess {
+        host,
+        role,
+        name: access.name.clone(),
+        runs,
+        obstacle: access.obstacle.clone(),
+        tools,
+    }
 }
 
 fn tools(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> Vec<OfferedTool> {
     let mut tools: Vec<Tool<'_>> = access.host.catalogue().tools().map(Tool::Builtin).collect();
     for server in access.servers().filter(|server| server.works()) {
-        if let Listing::Known { roster, .. } = fleet.listing(server) {
+        if let ToolListing::Known { roster, .. } = fleet.listing(server) {
             tools.extend(roster.tools.iter().map(|tool| Tool::Served(server, tool.own_name())));
         }
     }
@@ -116,7 +127,7 @@ fn tools(fleet: &Fleet, agent: &Agent, access: &Access<'_>) -> Vec<OfferedTool> 
         Tool::Builtin(_) => true,
         Tool::Served(server, name) => {
             server.works()
-                && matches!(fleet.listing(server), Listing::Known { roster, .. } if *name == "*" || roster.tool(name).is_some())
+                && matches!(fleet.listing(server), ToolListing::Known { roster, .. } if *name == "*" || roster.tool(name).is_some())
         }
         Tool::Other(_) => false,
     };

@@ -19,14 +19,14 @@ pub struct Check {
     pub absences: Vec<Finding>,
     /// The agents of plugins that this machine lacks.
     pub uninstalled: HashSet<AgentId>,
-    /// What is amiss though a file may be in sync: its host does not see the list, or cannot update.
+    /// Problems of a file that may be in sync: its host does not see the list, or cannot update.
     pub warnings: Vec<Finding>,
     pub news: News,
     /// What the rows say, as findings.
     pub differences: Vec<Finding>,
     /// The write that would bring files into sync, if one would be accepted.
     pub fix: Option<Command>,
-    /// The agents for which it would be, as a command line names them.
+    /// The agents that `fix` would write, as a command line names them.
     pub(super) fixable: Vec<String>,
     /// Nothing stands in the way of writing every agent.
     is_sound: bool,
@@ -88,7 +88,7 @@ fn in_store(fleet: &Fleet, names: &[String], scope: Scope) -> Check {
     let (fixable, refusals) = fixable(fleet, &drifted);
     let is_sound = fixable.len() == drifted.len() && !faults.iter().any(Finding::is_error);
     let names = fixable.iter().map(|agent| context.name_for(&agent.id)).collect();
-    // They stand in the way of a write, but they are no fault of this command.
+    // They would block a write, but for `check` they are only warnings.
     let refusals: Vec<_> =
         refusals.into_iter().filter(|refusal| !faults.contains(refusal)).collect();
     faults.extend(refusals.into_iter().map(Finding::demoted));
@@ -150,11 +150,11 @@ fn fixable<'a>(fleet: &Fleet, drifted: &[&'a Agent]) -> (Vec<&'a Agent>, Vec<Fin
     (if accepted { others } else { Vec::new() }, errors)
 }
 
-/// A file can say just what is intended to a host that never sees it.
+/// Reports a file that is in sync, but whose list its host does not read.
 fn unseen_list(agent: &Agent) -> Option<Finding> {
     let file = agent.readable().filter(|_| agent.status() == Status::InSync)?;
     let loading = agent.reading(agent.host, file.header.text()).loading;
-    let (flaw, message) = loading.told(agent.host.title())?;
+    let (flaw, message) = loading.explain(agent.host.title())?;
     let finding = Finding::new(flaw.code, format!("`{}` is in sync, but {message}", agent.id));
     let source = file.header.source();
     Some(
@@ -173,7 +173,7 @@ fn unassigned(context: &Context, agent: &Agent) -> Finding {
         .with_severity(severity)
 }
 
-/// What would make `restore` a surprise for an agent that is in sync.
+/// Warns if the baseline is broken or differs from the file, so that `restore` would change it.
 fn baseline_fault(agent: &Agent) -> Option<Finding> {
     if agent.saved().is_none_or(|saved| Some(saved) == agent.tools()) {
         return agent.baseline.fault().cloned().map(Finding::demoted);

@@ -36,7 +36,7 @@ pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -
     let Some((host, guard, Call { agent, tool })) = calls.into_iter().next() else {
         return Verdict::Unchecked(None, "its input names no tool".to_owned());
     };
-    // Hosts run each other's hooks, and each has its own.
+    // Hosts also run each other's hooks, so each hook judges only the calls of its own host.
     let Some(name) = agent.filter(|_| only.is_none_or(|only| only == host)) else {
         return Verdict::Pass;
     };
@@ -87,7 +87,7 @@ fn permits(host: &dyn Host, guard: &dyn Guard, approval: &Approval, tool: &str) 
     }
 }
 
-/// That of the nearest project's agent, else the user's, else the policy of its plugin.
+/// The approval of the nearest project's agent, else of the user's, else of its plugin's policy.
 fn approval_of(
     context: &Context,
     host: &dyn Host,

@@ -121,7 +121,7 @@ fn recovered(fleet: Fleet, mode: Mode, progress: &dyn Progress) -> (Fleet, Vec<F
 fn at_rest(mut fleet: Fleet) -> Fleet {
     const MOST_WAITS: usize = 5;
     for _ in 0..MOST_WAITS {
-        let waits = overwritten(&fleet).filter_map(|agent| agent.readable()?.time_to_rest());
+        let waits = overwritten(&fleet).filter_map(|agent| agent.readable()?.time_until_stable());
         let Some(wait) = waits.max() else { break };
         thread::sleep(wait);
         fleet = Fleet::load(fleet.context());

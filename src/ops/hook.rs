@@ -59,7 +59,7 @@ pub fn tidy(path: &Path) {
 /// A host may run it with another `PATH` and without our variables.
 fn command_line(Context { machine, layout, .. }: &Context, arguments: &str) -> String {
     let word = |path: &Path| shell_word(&slashed(path)).into_owned();
-    let mut line = format!("{} {arguments}", word(&machine.lasting_program()));
+    let mut line = format!("{} {arguments}", word(&machine.stable_program_path()));
     if layout.dir != machine.absolute(Path::new(Layout::USUAL_DIR)) {
         line += &format!(" --store {}", word(&layout.dir));
     }

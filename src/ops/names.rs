@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::fleet::{Context, Fleet, Fleets};
-use crate::hosts::runtime::Known;
+use crate::hosts::runtime::KnownServer;
 use crate::hosts::spelling::store_catalogue;
 use crate::model::{Group, Leaf, codes};
 
@@ -54,7 +54,7 @@ fn in_fleet(fleet: &Fleet, kind: Kind) -> Vec<(String, Option<String>)> {
         }
         Kind::Tool => {
             let servers = fleet.known_servers(None);
-            let served = servers.iter().flat_map(Known::leaves).map(|tool| tool.leaf());
+            let served = servers.iter().flat_map(KnownServer::leaves).map(|tool| tool.leaf());
             let tool =
                 |leaf: Leaf| (leaf.to_string(), fleet.tier_of_leaf(&leaf).map(|it| it.to_string()));
             store_catalogue().tools().map(|it| it.leaf()).chain(served).map(tool).collect()

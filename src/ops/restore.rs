@@ -29,7 +29,7 @@ pub fn edit<'a>(
         let old = revision.as_ref().map(|revision| baseline_at(fleet, agent, revision));
         let fault = match old.as_ref().unwrap_or(&agent.baseline) {
             BaselineState::Own(baseline) => {
-                findings.extend(agent.at_odds_with(&baseline.tools));
+                findings.extend(agent.baseline_mismatch(&baseline.tools));
                 wanted.insert(agent.key(), baseline.tools.clone());
                 return true;
             }

@@ -141,7 +141,7 @@ impl Draft<'_> {
         let Self { editor, edited, granted } = self;
         let IntentEditor { fleet, agent, .. } = editor;
         edit.report(edited.notes);
-        // An agent whose file is away and whose record gives way to the policy is no more.
+        // An agent with a missing file drops out of the fleet once the policy replaces its record.
         if agent.file.is_missing() && edit.after().get(&agent.key()).is_none() {
             return Ok(());
         }

@@ -19,7 +19,9 @@ pub fn edit<'a>(fleet: &'a Fleet, names: &[String]) -> Edit<'a> {
         edit.report([finding.with_remedy(remedy)]);
     }
     edit.report(namesakes(fleet, &selection.agents));
-    edit.report(selection.agents.iter().filter_map(|agent| agent.at_odds_with(agent.tools()?)));
+    edit.report(
+        selection.agents.iter().filter_map(|agent| agent.baseline_mismatch(agent.tools()?)),
+    );
     edit.select(selection, |_| Action::Save);
     edit
 }

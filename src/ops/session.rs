@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::doctor::sessions::{Evidence, Reading};
+use crate::doctor::sessions::{Evidence, LogBatch};
 use crate::fleet::{Context, Fleet};
 use crate::hosts;
 use crate::hosts::logs::with_subagents;
@@ -46,7 +46,7 @@ pub fn run(context: &Context, choice: &Choice) -> Sessions {
         Choice::All => hosts::logs::find(machine).into_iter().map(|log| log.path).collect(),
     };
     let fleet = Fleet::load(context);
-    let reading = Reading::of(&fleet, paths.iter().map(|path| (&**path, Extent::Whole)).collect());
+    let reading = LogBatch::of(&fleet, paths.iter().map(|path| (&**path, Extent::Whole)).collect());
     let state = reading.state();
     let evidence = Evidence::of(context, &fleet, reading.digests);
     let mut findings = evidence.findings(context);

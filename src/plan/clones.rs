@@ -118,7 +118,7 @@ fn change(
     };
     let program = match kind {
         CloneChangeKind::Update => clone.filter.program.clone(),
-        _ => fleet.context().machine.lasting_program().to_string_lossy().into_owned(),
+        _ => fleet.context().machine.stable_program_path().to_string_lossy().into_owned(),
     };
     touched.extend(files.keys().cloned());
     Some(CloneChange { root: clone.root.clone(), filter: Filter { program, files }, touched, kind })

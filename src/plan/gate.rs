@@ -133,13 +133,13 @@ fn preflight_input<'a, T: Sync>(
     let (before, after) = (edit.before, edit.after());
     let of_target = |target: &Target<'_>| {
         let mut findings = max_tier::check(edit, target, actor);
-        findings.extend(max_tier::not_held(after, target));
+        findings.extend(max_tier::not_enforced(after, target));
         findings.extend(merges::check(after, target));
         // `undo` may bring back any intent that the user had.
         if !edit.history.is_undo() {
             findings.extend(new_errors(target));
             findings.extend(gains::check(before, after, target));
-            findings.extend(loading::unloads(context, target));
+            findings.extend(loading::prevents_loading(context, target));
             findings.extend(loading::ignored(after, target));
             let tools = target.new.file.as_ref().or(target.after.tools());
             findings.extend(proof::revoked(after, target.after, tools, &target.asked.revoked));
@@ -147,7 +147,7 @@ fn preflight_input<'a, T: Sync>(
         findings.extend(
             outside(context, target)
                 .into_iter()
-                .chain(loading::asks_again(target))
+                .chain(loading::needs_acceptance(target))
                 .chain(loading::shared(target)),
         );
         findings.extend(hard_link(target, actor).into_iter().chain(not_carried(target)));

@@ -75,7 +75,7 @@ impl Writes {
     }
 
     /// Whether `path` is the project's, in a change of both stores.
-    pub fn is_projects(&self, path: &std::path::Path) -> bool {
+    pub fn belongs_to_project(&self, path: &std::path::Path) -> bool {
         self.project.as_ref().is_some_and(|part| part.paths.contains(path))
     }
 }

@@ -10,7 +10,7 @@ use crate::model::codes::header::{AWAITS_ACCEPTANCE, IGNORED_KEY, REJECTED, SHAR
 use crate::model::{Delta, Finding, Severity, ToolId, Tools, words};
 
 /// Refuses a new name that the agent's host rejects, and a list in a header that takes none.
-pub fn unloads(context: &Context, target: &Target<'_>) -> Option<Finding> {
+pub fn prevents_loading(context: &Context, target: &Target<'_>) -> Option<Finding> {
     let (agent, host) = (target.after, target.after.host);
     if !host.quirks().is_strict {
         return None;
@@ -25,9 +25,13 @@ pub fn unloads(context: &Context, target: &Target<'_>) -> Option<Finding> {
     let rejected = tools.listed()?.iter().find(|id| host.rejects(id) && is_new(id));
     let cause = match rejected {
         Some(id) => format!("it does not know `{id}`"),
-        None if agent.reading(host, agent.file.text()?).is_loaded() => {
-            agent.reading(host, agent.header_with(tools)?.text()).loading.told("")?.0.cause.clone()
-        }
+        None if agent.reading(host, agent.file.text()?).is_loaded() => agent
+            .reading(host, agent.header_with(tools)?.text())
+            .loading
+            .explain("")?
+            .0
+            .cause
+            .clone(),
         None => return None,
     };
     let remedy = match rejected.filter(|_| target.asked.settled.is_some()) {
@@ -44,7 +48,7 @@ pub fn unloads(context: &Context, target: &Target<'_>) -> Option<Finding> {
     Some(agent.finding(REJECTED, message).with_remedy(remedy))
 }
 
-pub fn asks_again(Target { after: agent, action, new, .. }: &Target<'_>) -> Option<Finding> {
+pub fn needs_acceptance(Target { after: agent, action, new, .. }: &Target<'_>) -> Option<Finding> {
     let (host, tools) = (agent.host, new.file.as_ref()?);
     if !host.quirks().asks_after_edits {
         return None;

@@ -48,7 +48,7 @@ pub fn check<T>(edit: &Edit<'_, T>, target: &Target<'_>, actor: Actor) -> Vec<Fi
 }
 
 /// Warns where a new ceiling does not hold, since the header gives tools besides the list.
-pub fn not_held(
+pub fn not_enforced(
     fleet: &Fleet,
     Target { before, after: agent, new, .. }: &Target<'_>,
 ) -> Option<Finding> {

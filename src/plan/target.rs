@@ -1,4 +1,4 @@
-//! One agent of an edit, with the lists that its action comes to.
+//! One agent of an edit, with the lists that result from its action.
 
 use super::edit::AgentEdit;
 use super::row::StepsUp;
@@ -90,7 +90,7 @@ impl<'a> Target<'a> {
         renamed.map(|(_, to)| to.clone()).collect()
     }
 
-    /// Adoption starts from the file.
+    /// The intent before the edit. For an agent that is being adopted, that is its file's list.
     pub fn old_intent(&self) -> Option<&'a Tools> {
         if self.before.assignment.is_some() { self.before.intent() } else { self.before.tools() }
     }

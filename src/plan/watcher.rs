@@ -19,7 +19,7 @@ pub fn check(context: &Context, fleet: &Fleet, targets: &[Target<'_>]) -> Vec<Fi
             (NEVER_APPLIED, "its intent was never applied on this machine")
         } else if writers.has_open(path) {
             (IN_USE, "another program has its file open for writing")
-        } else if file.time_to_rest().is_some() {
+        } else if file.time_until_stable().is_some() {
             (IN_USE, "its file is still being written")
         } else if !file.header.exists() || file.header.damage().is_some() {
             (INCOMPLETE, "its file has no complete header, and may be only half written")

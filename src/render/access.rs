@@ -8,9 +8,9 @@ use crate::fleet::Context;
 use crate::hosts::access::{Cause, Usable};
 use crate::machine::native;
 use crate::model::Finding;
-use crate::ops::access::{AgentOffers, Offer, OfferedTool, Offers};
+use crate::ops::access::{AccessReport, AgentAccess, HostAccess, OfferedTool};
 
-impl Report for Offers {
+impl Report for AccessReport {
     fn problems(&self) -> Vec<Finding> {
         self.findings.clone()
     }
@@ -20,7 +20,7 @@ impl Report for Offers {
             page.plain("No agents.").end();
         }
         for agent in &self.agents {
-            let is_same = |a: &Offer, b: &Offer| {
+            let is_same = |a: &HostAccess, b: &HostAccess| {
                 a.host == b.host && a.obstacle == b.obstacle && a.tools == b.tools
             };
             for alike in agent.views.chunk_by(is_same) {
@@ -45,7 +45,7 @@ impl Report for Offers {
     }
 }
 
-fn tools(page: &mut Page, context: &Context, offer: &Offer) {
+fn tools(page: &mut Page, context: &Context, offer: &HostAccess) {
     if let Some(obstacle) = &offer.obstacle {
         page.styled(BAD, "  not run   ").plain(placed(obstacle, context)).end();
     } else if offer.tools.is_empty() {
@@ -86,13 +86,13 @@ fn placed(cause: &Cause, context: &Context) -> String {
     }
 }
 
-fn agent_fields(agent: &AgentOffers, context: &Context) -> Value {
+fn agent_fields(agent: &AgentAccess, context: &Context) -> Value {
     let cause = |cause: &Cause| {
         let source = cause.path.as_ref().map(|path| context.machine.redact(path));
         json!({"kind": cause.kind, "message": cause.message, "source": source, "line": cause.line, "remediation": cause.remedy})
     };
     let tool = |it: &OfferedTool| json!({"name": it.name, "known": it.is_known, "usable": it.usable, "cause": cause(&it.cause)});
-    let view = |it: &Offer| {
+    let view = |it: &HostAccess| {
         json!({
             "host": it.host.id(),
             "role": it.role,

@@ -15,7 +15,7 @@ use crate::ops::forget::Forgotten;
 /// Ids longer than this do not widen their column.
 const WIDEST_ID: usize = 36;
 
-/// An adoption in a line an agent. The edits of the store, which say the same at length, need `--diff`.
+/// The result of `adopt`, one line for each agent. `--diff` adds the edits of the store.
 pub struct Adopted {
     pub change: Change<Adoption>,
     /// The command that was run, without `--write`.

@@ -28,7 +28,7 @@ pub trait Detail {
 impl Detail for () {}
 
 impl<T: Detail> Report for Change<T> {
-    fn asides(&self) -> Vec<Finding> {
+    fn unrelated_faults(&self) -> Vec<Finding> {
         self.plan.verdict().elsewhere.clone()
     }
 
@@ -40,7 +40,7 @@ impl<T: Detail> Report for Change<T> {
         match &self.outcome {
             Outcome::Refused => {
                 page.plain("Nothing was written.").end();
-                if let Some(command) = self.way_on() {
+                if let Some(command) = self.retry_command() {
                     page.next_step("To go on with the other agents", command);
                 }
             }
@@ -84,7 +84,7 @@ impl<T: Detail> Report for Change<T> {
             let clone = |it: &CloneChange| json!({"path": native(&it.root), "filter": it.kind});
             fields["clones"] = plan.writes().clones.iter().map(clone).collect();
         }
-        if let Some(command) = self.way_on() {
+        if let Some(command) = self.retry_command() {
             fields["fix"] = command.to_string().into();
         }
         if let (Value::Object(fields), Value::Object(own)) =
@@ -157,12 +157,12 @@ impl<T: Detail> Change<T> {
         };
         receipt::done(page, receipt, format_args!("Changed {amount}"));
         if self.plan.writes().history == History::Undoable {
-            receipt::way_back(page, context, receipt);
+            receipt::undo_hint(page, context, receipt);
         }
     }
 
     /// The refused command again, without the agents that it was refused for.
-    fn way_on(&self) -> Option<Command> {
+    fn retry_command(&self) -> Option<Command> {
         let command = self.plan.without_blockers.clone()?;
         Some(if self.mode == Mode::Write { command.write() } else { command })
     }

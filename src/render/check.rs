@@ -19,7 +19,7 @@ impl Report for Check {
         [&self.faults[..], &self.absences, &self.warnings].concat()
     }
 
-    fn told(&self) -> Vec<Finding> {
+    fn findings_in_text(&self) -> Vec<Finding> {
         [&self.differences[..], &self.news.findings].concat()
     }
 

@@ -71,7 +71,7 @@ fn cautions(page: &mut Page, row: &Row) {
     }
 }
 
-/// A map is told by its rules, beside those that a list stands for.
+/// Shows a change to a rule map rule by rule. A list is shown as the equivalent rules.
 fn by_rule(page: &mut Page, delta: &Delta) {
     let lines = |ids: &ToolSet, is_all: bool| match Rules::among(ids) {
         Some(rules) => rules.lines(),

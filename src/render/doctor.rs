@@ -31,7 +31,7 @@ impl Report for DoctorReport {
         Vec::new()
     }
 
-    fn told(&self) -> Vec<Finding> {
+    fn findings_in_text(&self) -> Vec<Finding> {
         self.diagnosis.checkup.findings.clone()
     }
 

@@ -11,7 +11,8 @@ const MOST_PER_CODE: usize = 3;
 
 pub fn diagnostics(page: &mut Page, view: &View<'_>, report: &dyn Report) {
     let View { context, redaction, .. } = view;
-    let mut codes: Vec<_> = report.asides().iter().map(|finding| finding.code.id).collect();
+    let mut codes: Vec<_> =
+        report.unrelated_faults().iter().map(|finding| finding.code.id).collect();
     if !codes.is_empty() {
         let faults = words::count(codes.len(), "fault");
         codes.dedup();

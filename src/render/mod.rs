@@ -61,21 +61,21 @@ use crate::model::{Failure, FailureKind, Finding};
 
 /// The result of a command, in every form that it can be asked for.
 pub trait Report {
-    /// What `text` does not tell by itself. It goes to stderr.
+    /// Findings that `text` does not show. They go to stderr.
     fn problems(&self) -> Vec<Finding>;
 
-    /// Findings that `text` tells in its own way; only JSON lists them as issues.
-    fn told(&self) -> Vec<Finding> {
+    /// Findings that `text` shows in its own way; only JSON lists them as issues.
+    fn findings_in_text(&self) -> Vec<Finding> {
         Vec::new()
     }
 
     /// Faults that do not concern the command. Text sums them up in a line.
-    fn asides(&self) -> Vec<Finding> {
+    fn unrelated_faults(&self) -> Vec<Finding> {
         Vec::new()
     }
 
     fn every_finding(&self) -> Vec<Finding> {
-        [self.problems(), self.told(), self.asides()].concat()
+        [self.problems(), self.findings_in_text(), self.unrelated_faults()].concat()
     }
 
     /// What was checked, for the forms that have no place for the command's own fields.

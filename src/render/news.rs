@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
-use crate::doctor::{News, Story};
+use crate::doctor::{News, UpstreamChange};
 use crate::fleet::{Context, Offer, OfferKind};
 use crate::model::{Tier, ToolId, ToolSet, Tools, words};
 
@@ -26,7 +26,7 @@ pub fn text(page: &mut Page, context: &Context, news: &News) {
     }
 }
 
-fn story(page: &mut Page, Story { offer, agents, tiers }: &Story) {
+fn story(page: &mut Page, UpstreamChange { offer, agents, tiers }: &UpstreamChange) {
     let remark = match offer.kind {
         OfferKind::Change => "upstream changed the list",
         OfferKind::FirstList => "upstream now ships a list, in place of every tool",

@@ -25,7 +25,7 @@ impl Report for Overview {
         Vec::new()
     }
 
-    fn told(&self) -> Vec<Finding> {
+    fn findings_in_text(&self) -> Vec<Finding> {
         let exposed = self.diagnosis.checkup.findings.iter().filter(|it| it.code == EVERY_TOOL);
         let mut findings: Vec<_> = self.unchecked.iter().cloned().map(Finding::demoted).collect();
         findings.extend(self.managed.iter().flat_map(|it| it.check.every_finding()));

@@ -23,7 +23,7 @@ pub fn done(page: &mut Page, receipt: &Receipt, summary: impl Display) {
 }
 
 /// Prints the `undo` command. It names the commit, since a heal may come before the undo.
-pub fn way_back(page: &mut Page, context: &Context, receipt: &Receipt) {
+pub fn undo_hint(page: &mut Page, context: &Context, receipt: &Receipt) {
     if let Some(id) = &receipt.id {
         page.next_step("To take it back", context.store_verb("undo").arg(id).write());
     }

@@ -124,7 +124,7 @@ impl<'a> Redaction<'a> {
 
     fn new_line(&self, text: &str) -> String {
         let mut text = text.to_owned();
-        // As a command quotes it, a path may be relative or hold gaps, and no pattern would find it.
+        // In a command, a path may be relative or hold spaces, so no pattern would find it.
         let Context { machine, scope_flags, .. } = self.context;
         for (flag, path) in scope_flags.iter().filter(|_| !machine.shows_paths) {
             let given = format!("{flag} {}", shell_word(&machine.show(path)));
@@ -140,7 +140,8 @@ impl<'a> Redaction<'a> {
         }
     }
 
-    /// In a command of ours, an id such as `secret-kit:eng` is no label with its secret.
+    /// Redacts a remedy. In our own commands, an id such as `secret-kit:eng` must not be taken for
+    /// a `label:secret` pair.
     pub(super) fn runnable(&self, remedy: &str) -> String {
         if remedy.contains("agent-doctor ") {
             self.redactor().secrets_only(remedy).into_owned()

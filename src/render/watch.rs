@@ -17,7 +17,7 @@ impl Report for Pass {
         problems
     }
 
-    fn told(&self) -> Vec<Finding> {
+    fn findings_in_text(&self) -> Vec<Finding> {
         self.news.findings.clone()
     }
 

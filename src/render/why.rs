@@ -7,7 +7,7 @@ use super::{Exit, Report, View};
 use crate::fleet::Context;
 use crate::hosts::access::Usable;
 use crate::model::{Finding, State};
-use crate::ops::why::{self, Answer, Answers, Half};
+use crate::ops::why::{self, Answer, Answers, Section};
 
 impl Report for Answers {
     fn problems(&self) -> Vec<Finding> {
@@ -68,10 +68,10 @@ impl Answer {
 
         let (style, word) = if self.listed { (GOOD, "yes") } else { (BAD, "no") };
         page.plain("Listed: ").styled(style, word).end();
-        reasons(page, self, Half::Listed);
-        if self.reasons.iter().any(|reason| reason.half == Half::Offered) {
+        reasons(page, self, Section::Listed);
+        if self.reasons.iter().any(|reason| reason.half == Section::Offered) {
             page.plain("Beyond the list:").end();
-            reasons(page, self, Half::Offered);
+            reasons(page, self, Section::Offered);
         }
         let (style, word) = match self.live {
             State::Available => (GOOD, "yes"),
@@ -80,16 +80,16 @@ impl Answer {
             _ => (CAUTION, "unknown"),
         };
         page.plain("Live: ").styled(style, word).end();
-        reasons(page, self, Half::Live);
+        reasons(page, self, Section::Live);
 
-        if self.reasons.iter().any(|reason| reason.half == Half::Fix) {
+        if self.reasons.iter().any(|reason| reason.half == Section::Fix) {
             let lead = if self.fix.is_some() {
                 "Before you fix it:"
             } else {
                 "No command can list it yet:"
             };
             page.gap().plain(lead).end();
-            reasons(page, self, Half::Fix);
+            reasons(page, self, Section::Fix);
         }
         if let Some(fix) = &self.fix {
             page.gap().next_step("To list it", fix);
@@ -148,7 +148,7 @@ fn other_answers(page: &mut Page, answer: &Answer) {
     }
 }
 
-fn reasons(page: &mut Page, answer: &Answer, half: Half) {
+fn reasons(page: &mut Page, answer: &Answer, half: Section) {
     for reason in answer.reasons.iter().filter(|reason| reason.half == half) {
         page.plain("  ").plain(&reason.message).end();
         if let Some(step) = &reason.remediation {

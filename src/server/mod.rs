@@ -23,7 +23,7 @@ use plans::Plans;
 use tools::Entry;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Coverage {
+pub enum Permission {
     ReadOnly,
     Write,
 }
@@ -32,12 +32,12 @@ pub enum Coverage {
 struct Session {
     context: Context,
     progress: &'static dyn Progress,
-    access: Coverage,
+    permission: Permission,
     plans: Plans,
 }
 
 struct Server {
-    access: Coverage,
+    permission: Permission,
     tools: Vec<Entry>,
     /// Calls take turns, in the order of their arrival.
     session: Arc<Mutex<Session>>,
@@ -46,13 +46,13 @@ struct Server {
 /// Answers until standard input closes.
 pub fn serve(
     context: &Context,
-    access: Coverage,
+    permission: Permission,
     progress: &'static dyn Progress,
 ) -> Result<(), Box<dyn Error>> {
     let context = Context { prober: None, ..context.clone() };
-    let session = Session { context, progress, access, plans: Plans::default() };
+    let session = Session { context, progress, permission, plans: Plans::default() };
     let session = Arc::new(Mutex::new(session));
-    let server = Server { access, tools: tools::offered(access), session: session.clone() };
+    let server = Server { permission, tools: tools::offered(permission), session: session.clone() };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let ended = runtime.block_on(async {
         match server.serve(rmcp::transport::stdio()).await {
@@ -71,9 +71,9 @@ pub fn serve(
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let writing = match self.access {
-            Coverage::ReadOnly => "This server cannot write: give the user the command to run.",
-            Coverage::Write => {
+        let writing = match self.permission {
+            Permission::ReadOnly => "This server cannot write: give the user the command to run.",
+            Permission::Write => {
                 "Show the user a preview, and `apply` it only when they ask for that."
             }
         };

@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::slice;
 
 use super::answer::Answer;
-use super::{Coverage, Session};
+use super::{Permission, Session};
 use crate::change::{self, Change, Mode};
 use crate::fleet::Fleet;
 use crate::model::codes::serve::{STALE_PLAN, UNKNOWN_PLAN};
@@ -41,7 +41,7 @@ struct Previewed {
 impl Session {
     pub fn preview(&mut self, request: Request) -> Result<Answer, Failure> {
         let (mut answer, writes) = self.carry_out(&request, None)?;
-        if self.access == Coverage::Write && !answer.is_error {
+        if self.permission == Permission::Write && !answer.is_error {
             answer.json["plan_id"] = self.plans.remember(request, writes).into();
         }
         Ok(answer)
@@ -85,7 +85,7 @@ impl Session {
                 return Ok((Answer::of(&change, &self.context), change.plan.into_writes()));
             }
             Request::Onboard { server, evidence, choices } => {
-                // A suggested command asks the server itself.
+                // Suggested commands probe the server, since they cannot repeat this call's list.
                 let commands = Commands {
                     flags: self.context.verb("onboard"),
                     servers: vec![server.clone()],

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 use super::answer::Answer;
 use super::changes::{Accept, Apply, Assign, EditGroup, Grant, Onboard, Restore, Restrict, Revoke};
 use super::questions::{Audit, Check, Doctor, Groups, Reconcile, Why};
-use super::{Coverage, Session};
+use super::{Permission, Session};
 use crate::model::{Failure, Finding, codes};
 
-pub fn offered(access: Coverage) -> Vec<Entry> {
+pub fn offered(permission: Permission) -> Vec<Entry> {
     let mut tools = vec![
         Entry::of::<Check>("check", "Check agents for drift"),
         Entry::of::<Why>("why", "Explain whether an agent can use a tool"),
@@ -29,7 +29,7 @@ pub fn offered(access: Coverage) -> Vec<Entry> {
         Entry::of::<EditGroup>("edit_group", "Preview editing a group"),
         Entry::of::<Onboard>("onboard", "Preview onboarding a server"),
     ];
-    if access == Coverage::Write {
+    if permission == Permission::Write {
         tools.push(Entry::of::<Apply>("apply", "Apply a previewed change"));
     }
     tools

@@ -32,13 +32,13 @@ pub struct Baseline {
     pub upstream: Option<Settled>,
 }
 
-/// What the plugin shipped, as far as the user has dealt with it. A tool that the user granted is
-/// not in it, so that it stays when upstream drops it.
+/// The plugin's list, as far as the user has accepted or declined it. It omits tools that the user
+/// granted, so that those stay when upstream drops them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settled {
     #[serde(deserialize_with = "Tools::deserialize")]
     pub tools: Tools,
-    /// Nothing told what was shipped, so the user's own list stands in for it.
+    /// The shipped list is unknown, so the user's own list stands in for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_guess: bool,
     /// The user knows that the plugin has since dropped its list.

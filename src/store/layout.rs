@@ -71,7 +71,7 @@ impl Layout {
     }
 
     /// Whether the file of this tracked name gives tools their tiers.
-    pub fn tells_tiers(name: &str) -> bool {
+    pub fn defines_tiers(name: &str) -> bool {
         name == TOOLSETS
             || name.split_once('/').is_some_and(|(folder, file)| folder == ROSTERS && is_json(file))
     }

@@ -19,7 +19,7 @@ use std::collections::HashMap;
 
 use crate::model::words::some_of;
 use crate::model::{AgentId, Delta};
-use crate::store::git::Listing;
+use crate::store::git::TrackedFiles;
 
 const TRAILER: &str = "Recorded-by: agent-doctor";
 const FROM_ALL: &str = "  all tools -> a list";
@@ -30,7 +30,10 @@ const ADDED: &str = "  + ";
 const REMOVED: &str = "  - ";
 const WIDTH: usize = 72;
 
-pub fn for_hand_edits<'a>(names: impl Iterator<Item = &'a str>, committed: &Listing) -> String {
+pub fn for_hand_edits<'a>(
+    names: impl Iterator<Item = &'a str>,
+    committed: &TrackedFiles,
+) -> String {
     if committed.is_empty() {
         return "Start the store's history\n".to_owned();
     }

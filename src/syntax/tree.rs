@@ -79,17 +79,30 @@ impl Node {
         if let Value::List(items) = &self.value { Some(items) } else { None }
     }
 
+    /// The items of a list, or else the value itself.
+    pub fn one_or_many(&self) -> &[Self] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
     pub fn as_map(&self) -> Option<&[(Word, Self)]> {
         if let Value::Map(entries) = &self.value { Some(entries) } else { None }
     }
 
-    pub fn is_texts(&self) -> bool {
+    pub fn is_string_list(&self) -> bool {
         self.as_list().is_some_and(|items| items.iter().all(|item| item.as_str().is_some()))
     }
 
     /// Whether it is a map whose values are all strings.
-    pub fn is_text_map(&self) -> bool {
+    pub fn is_string_map(&self) -> bool {
         self.as_map().is_some_and(|map| map.iter().all(|(_, value)| value.as_str().is_some()))
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.value, Value::String(_))
+    }
+
+    pub fn is_flag(&self) -> bool {
+        matches!(self.value, Value::Bool(_))
     }
 
     pub fn is_number(&self) -> bool {

@@ -239,7 +239,7 @@ fn merge(entries: &mut Vec<(Word, Node)>) -> Result<(), SyntaxError> {
     }
     let mut taken: HashSet<_> = entries.iter().map(|(key, _)| key.text.clone()).collect();
     for (key, merged) in &merges {
-        for map in merged.as_list().unwrap_or(std::slice::from_ref(merged)) {
+        for map in merged.one_or_many() {
             let refuse = || format!("`<<` merges maps, not {}", map.kind());
             let brought =
                 map.as_map().ok_or_else(|| SyntaxError::new(refuse(), key.span.clone()))?;

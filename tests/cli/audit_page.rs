@@ -16,7 +16,9 @@ fn the_page_holds_redacted_data_and_replaces_only_a_page() {
     let page = world.read("audit.html");
     // Its commands need the workspace, which is not in the home folder here.
     let rest = page.replace(&world.root.to_str().unwrap().replace('\\', "/"), "");
-    assert!(!page.contains("<img") && !rest.contains(world.base.file_name().unwrap().to_str().unwrap()));
+    assert!(
+        !page.contains("<img") && !rest.contains(world.base.file_name().unwrap().to_str().unwrap())
+    );
     let (_, data) = page.split_once(r#"type="application/json">"#).unwrap();
     let data: Value = serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
     let agent = &data["agents"][0];

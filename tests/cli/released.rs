@@ -115,3 +115,69 @@ fn its_rules_run() {
     let codes = world.run("doctor --json").exits(1).codes();
     assert!(codes.iter().any(|code| code == "catalog.rule_failed"), "{codes:?}");
 }
+
+/// The store of release 0.2.0 and its local state, after `grant engflow:eng web/fetch --write`.
+mod second_release {
+    use crate::world::{World, agent_text};
+
+    const ENG: &str = ".copilot/installed-plugins/team/engflow/agents/eng.agent.md";
+    const AGENTS: [&str; 6] = [
+        ENG,
+        ".claude/agents/analyst.md",
+        ".config/opencode/agents/planner.md",
+        ".copilot/agents/review.agent.md",
+        ".gemini/agents/scout.md",
+        ".reasonix/skills/finder/SKILL.md",
+    ];
+
+    fn world() -> World {
+        let world = World::new();
+        let commit =
+            || [&["init"][..], &["add", "."], &["commit", "-m", "Edit"]].map(|it| world.git(it));
+        world.seed("released/0.2.0/before-the-grant", &world.store);
+        commit();
+        world.seed("released/0.2.0/home", &world.home);
+        world.seed("released/0.2.0/store", &world.store);
+        commit();
+        world.seed("released/0.2.0/local", &world.store.join(".git/agent-doctor"));
+        world
+    }
+
+    #[test]
+    fn its_intent_its_baselines_and_its_approvals_each_bring_every_agent_back() {
+        for command in ["assign --write", "restore --all --write", "watch --write --once"] {
+            let world = world();
+            world.run("check").ok();
+            let texts = || AGENTS.map(|path| world.read(world.home.join(path)));
+            let released = texts();
+            for (path, text) in AGENTS.iter().zip(&released) {
+                world.put(world.home.join(path), text.replace("query", "drop_table"));
+            }
+            assert!(texts().iter().zip(&released).all(|(now, before)| now != before));
+            world.run(command).ok();
+            assert_eq!(texts(), released, "{command}");
+        }
+    }
+
+    #[test]
+    fn its_change_is_undone_with_its_approval() {
+        let world = world();
+        let eng = world.home.join(ENG);
+        assert!(world.entry(&eng).contains("web"));
+        world.run("undo --write").ok();
+        let undone = world.entry(&eng);
+        assert!(!undone.contains("web"), "{undone}");
+        world.put(&eng, agent_text("eng", "tools: []"));
+        world.heal();
+        assert_eq!(world.entry(&eng), undone);
+    }
+
+    #[test]
+    fn its_ceiling_and_its_guard_hold() {
+        let world = world();
+        world.run("grant review write_db --write").exits(2).says("max_tier");
+        let call = |tool| format!(r#"{{"agent_type": "analyst", "tool_name": "{tool}"}}"#);
+        world.run_with_input("guard", &call("Bash")).says("deny");
+        world.run_with_input("guard", &call("Read")).ok().lacks("deny");
+    }
+}

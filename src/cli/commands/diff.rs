@@ -35,7 +35,7 @@ impl Diff {
             Form::Github => Format::Github,
         }))?;
         if let Some(Form::Markdown | Form::Github) = self.format {
-            terminal.look_from_the_top();
+            terminal.use_repository_paths();
         }
         let diff = ops::diff::run(&terminal.context, &self.rev)?;
         Ok(match self.format {

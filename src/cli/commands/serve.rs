@@ -7,7 +7,7 @@ use crate::cli::tty::Tty;
 use crate::machine::Progress;
 use crate::model::Failure;
 use crate::render::Exit;
-use crate::server::{self, Coverage};
+use crate::server::{self, Permission};
 
 #[derive(Args)]
 pub struct Serve {
@@ -18,8 +18,8 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let access = if self.allow_write { Coverage::Write } else { Coverage::ReadOnly };
-        let Err(error) = server::serve(&terminal.context, access, &Tty) else {
+        let permission = if self.allow_write { Permission::Write } else { Permission::ReadOnly };
+        let Err(error) = server::serve(&terminal.context, permission, &Tty) else {
             return Ok(Exit::Fine);
         };
         // Not a report, since standard output belongs to the protocol.

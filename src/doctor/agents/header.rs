@@ -16,7 +16,7 @@ fn of_reader(linted: &LintedFile<'_>, reader: &Reader) -> Vec<Finding> {
         let line = linted.header.source().line(flaw.line);
         linted.finding(flaw.code, Some(line), message).with_remedy(&flaw.remedy)
     };
-    let Some((flaw, message)) = loading.told(&reader.title()) else {
+    let Some((flaw, message)) = loading.explain(&reader.title()) else {
         let place = reader.is_owner.then(|| linted.agent.judged_place(reader.host));
         let pitfalls = place.iter().flat_map(|it| reader.host.pitfalls(it, &keys, linted.speller));
         let pitfalls = pitfalls.map(|flaw| at(&flaw, flaw.cause.clone()));
@@ -35,7 +35,7 @@ fn of_reader(linted: &LintedFile<'_>, reader: &Reader) -> Vec<Finding> {
 }
 
 fn bom(linted: &LintedFile<'_>, reader: &Reader) -> Option<Finding> {
-    (linted.header.encoding() == Encoding::Utf8Bom && reader.quirks.minds_bom).then(|| {
+    (linted.header.encoding() == Encoding::Utf8Bom && reader.quirks.may_skip_bom_files).then(|| {
         let message =
             format!("a BOM hides the header from older releases of {}", reader.host.title());
         reader.weigh(linted.finding(header::BOM, None, message))

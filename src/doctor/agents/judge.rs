@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
-use super::problem::{Cure, IdProblem};
+use super::problem::{Fix, IdProblem};
 use crate::fleet::{Context, Fleet};
 use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller, Void};
@@ -57,7 +57,7 @@ impl<'a> Judge<'a> {
             _ if problem.code == tools::PATTERN => Some(problem),
             _ if problem.code == tools::REMOVED => None,
             Severity::Info => None,
-            _ => Some(IdProblem { code: tools::DENIES_NOTHING, cure: Cure::Edit, ..problem }),
+            _ => Some(IdProblem { code: tools::DENIES_NOTHING, fix: Fix::Edit, ..problem }),
         }
     }
 
@@ -142,7 +142,7 @@ impl<'a> Judge<'a> {
     fn toolset(&self, id: &str) -> IdProblem {
         let is_group = self.fleet.store.groups().get(id).is_some();
         IdProblem {
-            cure: if is_group { Cure::Grant } else { Cure::Edit },
+            fix: if is_group { Fix::Grant } else { Fix::Edit },
             ..IdProblem::new(tools::TOOLSET)
         }
     }
@@ -192,7 +192,7 @@ fn mistyped_server(speller: Speller<'_>, id: &str, meant: &ToolId) -> IdProblem 
         speller.servers.iter().any(|server| server.plugin.is_none() && server.key == name.as_str())
     };
     if problem.instead.iter().all(is_key) {
-        IdProblem { cure: Cure::Rename, ..problem }
+        IdProblem { fix: Fix::Rename, ..problem }
     } else {
         problem
     }

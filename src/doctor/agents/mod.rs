@@ -19,7 +19,7 @@ use crate::fleet::{Agent, Context, Fleet};
 use crate::model::{Finding, Severity, codes};
 use linted::LintedFile;
 
-/// What stands in the way of editing the files.
+/// The faults that prevent editing the files.
 pub fn check(context: &Context, targets: &[WriteTarget<'_>]) -> StageOutcome {
     StageOutcome::over(
         targets.len(),

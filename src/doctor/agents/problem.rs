@@ -18,12 +18,12 @@ pub struct IdProblem {
     pub server: Option<ToolId>,
     /// What to write in place of the id, or of the server.
     pub instead: Vec<ToolId>,
-    pub cure: Cure,
+    pub fix: Fix,
 }
 
-/// How the change is made.
+/// How the user can fix the problem.
 #[derive(Clone, PartialEq, Eq)]
-pub enum Cure {
+pub enum Fix {
     Edit,
     Rename,
     /// By a rename in this agent alone, since `old` may be right for another host.
@@ -37,7 +37,7 @@ pub enum Cure {
 
 impl IdProblem {
     pub fn new(code: &'static Code) -> Self {
-        Self { code, severity: code.severity, server: None, instead: Vec::new(), cure: Cure::Edit }
+        Self { code, severity: code.severity, server: None, instead: Vec::new(), fix: Fix::Edit }
     }
 
     pub fn harmless(self) -> Self {
@@ -53,11 +53,11 @@ impl IdProblem {
     }
 
     pub fn renamed_to(self, instead: &[ToolId]) -> Self {
-        Self { cure: Cure::Rename, ..self.meaning(instead) }
+        Self { fix: Fix::Rename, ..self.meaning(instead) }
     }
 
     pub fn respelling(self, old: &str, new: &str) -> Self {
-        Self { cure: Cure::Respell { old: old.into(), new: new.into() }, ..self }
+        Self { fix: Fix::Respell { old: old.into(), new: new.into() }, ..self }
     }
 
     fn culprit<'a>(&'a self, id: &'a str) -> &'a str {
@@ -89,11 +89,11 @@ impl IdProblem {
 
     fn remedy(&self, context: &Context, linted: &LintedFile<'_>, id: &str) -> Option<String> {
         let (old, new) = (self.culprit(id), quoted(&self.instead));
-        if self.cure == Cure::Grant {
+        if self.fix == Fix::Grant {
             let grant = context.command("grant", [&*linted.agent.id, id]);
             return Some(format!("`{grant}` writes the tools out; then delete `{id}`"));
         }
-        if let Cure::Respell { old, new } = &self.cure {
+        if let Fix::Respell { old, new } = &self.fix {
             let rename = context.command("rename", [old, new]);
             return Some(format!("run `{}`", rename.option("--agent", &linted.agent.id)));
         }
@@ -103,7 +103,7 @@ impl IdProblem {
         if self.instead.is_empty() {
             return None;
         }
-        if self.cure == Cure::Rename {
+        if self.fix == Fix::Rename {
             let names = std::iter::once(old).chain(self.instead.iter().map(ToolId::as_str));
             return Some(format!("run `{}`", context.command("rename", names)));
         }

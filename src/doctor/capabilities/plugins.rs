@@ -52,7 +52,7 @@ fn missing_files(plugin: &Plugin, manifest: &Manifest) -> Vec<Finding> {
     let mut findings = Vec::new();
     for key in PARTS.into_iter().chain(FURTHER_PATHS).filter(|_| !manifest.is_portable()) {
         let values = manifest.parts(key);
-        for item in values.flat_map(|it| it.as_list().unwrap_or(std::slice::from_ref(it))) {
+        for item in values.flat_map(|it| it.one_or_many()) {
             let item = item.get("path").unwrap_or(item);
             let text = item.as_str().filter(|text| !text.contains(['$', '*', ':']));
             if let Some(text) = text.filter(|text| !plugin.root.join(text).exists()) {

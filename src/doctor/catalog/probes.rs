@@ -181,7 +181,7 @@ fn json(bytes: &[u8]) -> Answer {
     ensure(false, format_args!("is not valid JSON on line {}", error.line()))
 }
 
-/// Asks rather than opens, since closing a file that was open for writing wakes its watchers.
+/// Uses `access`, since closing a file that was open for writing wakes its watchers.
 #[cfg(unix)]
 fn is_writable(path: &Path) -> bool {
     rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()

@@ -6,7 +6,7 @@ use std::ptr;
 use std::sync::{Mutex, PoisonError};
 
 use super::names::Names;
-use super::reading::Reading;
+use super::reading::LogBatch;
 use crate::fleet::{Agent, Context, Fleet};
 use crate::hosts;
 use crate::model::{Leaf, ServerTool};
@@ -60,14 +60,14 @@ pub enum Seen {
 impl<'a> Evidence<'a> {
     /// From a bounded part of the newest logs.
     pub fn recent(context: &Context, fleet: &'a Fleet) -> Self {
-        Self::of(context, fleet, Reading::recent(context, fleet).digests)
+        Self::of(context, fleet, LogBatch::recent(context, fleet).digests)
     }
 
     /// From every log that can be read, to its end.
     pub fn all(context: &Context, fleet: &'a Fleet) -> Self {
         let logs = hosts::logs::find(&context.machine);
         let whole = logs.iter().map(|log| (&*log.path, Extent::Whole));
-        Self::of(context, fleet, Reading::of(fleet, whole.collect()).digests)
+        Self::of(context, fleet, LogBatch::of(fleet, whole.collect()).digests)
     }
 
     /// `digests` come newest first.

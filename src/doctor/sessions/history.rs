@@ -13,7 +13,7 @@ use crate::hosts::spelling::{Meaning, Speller};
 use crate::model::{Leaf, ServerTool, State};
 use crate::sessions::Calls;
 
-pub struct History<'a> {
+pub struct CallHistory<'a> {
     /// In how many logs the agent ran and its calls can be seen.
     pub logs: usize,
     /// Every leaf that one of its calls may have been.
@@ -27,7 +27,7 @@ pub struct History<'a> {
 
 impl<'a> Evidence<'a> {
     /// `None` unless some log shows the calls of this very agent.
-    pub fn history(&self, agent: &'a Agent) -> Option<History<'a>> {
+    pub fn history(&self, agent: &'a Agent) -> Option<CallHistory<'a>> {
         let complete = self.sessions.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());
         let hosts: Vec<_> = complete.filter_map(|it| logs::host_of(it.digest.format)).collect();
         if hosts.is_empty() {
@@ -36,7 +36,7 @@ impl<'a> Evidence<'a> {
         let is_own = |host: &&dyn Host| {
             *host == agent.host && host.logs().is_some_and(|it| it.shows_builtins)
         };
-        let mut history = History {
+        let mut history = CallHistory {
             logs: hosts.len(),
             called: BTreeSet::new(),
             unmapped: BTreeSet::new(),
@@ -57,7 +57,7 @@ impl<'a> Evidence<'a> {
     }
 }
 
-impl History<'_> {
+impl CallHistory<'_> {
     /// Whether `held` is certainly unused: the logs would show a call of it, and show none.
     pub fn rules_out(&self, Held { server, tool, .. }: &Held) -> bool {
         let is_unseen = match tool.server_tool().filter(|_| server.is_some()) {

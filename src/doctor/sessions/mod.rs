@@ -9,8 +9,8 @@ mod reading;
 use std::collections::BTreeSet;
 
 pub use evidence::{Evidence, Seen, Sighting};
-pub use history::History;
-pub use reading::Reading;
+pub use history::CallHistory;
+pub use reading::LogBatch;
 
 use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Agent, Context, Fleet};
@@ -29,7 +29,7 @@ pub(super) fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     logs.truncate(MOST_LOGS);
     let is_large = |log: &Log| log.size > MOST_BYTES;
     let extent = |log| if is_large(log) { Extent::Bounded(MOST_BYTES) } else { Extent::Whole };
-    let reading = Reading::of(fleet, logs.iter().map(|log| (&*log.path, extent(log))).collect());
+    let reading = LogBatch::of(fleet, logs.iter().map(|log| (&*log.path, extent(log))).collect());
 
     let state = or_unsupported(reading.state(), fleet.in_view());
     let mut findings = Evidence::of(context, fleet, reading.digests).findings(context);
@@ -53,21 +53,21 @@ pub(super) fn before_write(
             StageOutcome::over(hosts::logs::newest(&context.machine, 1).len(), Vec::new());
         return StageOutcome { state: or_unsupported(outcome.state, agents()), ..outcome };
     }
-    let reading = Reading::recent(context, fleet);
+    let reading = LogBatch::recent(context, fleet);
     let state = or_unsupported(reading.state(), agents());
     let evidence = Evidence::of(context, fleet, reading.digests);
     let findings = losers.into_iter().filter_map(|target| in_use(context, &evidence, target));
     StageOutcome { state, findings: findings.collect(), ..StageOutcome::default() }
 }
 
-/// Other hosts' logs say nothing of agents whose own are not read.
+/// `Unsupported` if we read the logs of none of the agents' hosts, and else `state`.
 fn or_unsupported<'a>(state: State, agents: impl Iterator<Item = &'a Agent>) -> State {
     let mut agents = agents.peekable();
     let is_unread = agents.peek().is_some() && agents.all(|agent| agent.host.logs().is_none());
     if is_unread { State::Unsupported } else { state }
 }
 
-/// A note for each host whose agents the logs that were read say nothing of.
+/// A note for each host that has agents here, and whose logs we cannot read.
 fn unread_hosts(fleet: &Fleet) -> impl Iterator<Item = Finding> {
     let is_unread =
         |host: &&&dyn Host| host.logs().is_none() && fleet.in_view().any(|it| it.host == **host);

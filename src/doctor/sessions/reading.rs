@@ -15,14 +15,14 @@ const RECENT_LOGS: usize = 24;
 const RECENT_BYTES: u64 = 4 << 20;
 
 #[derive(Default)]
-pub struct Reading {
+pub struct LogBatch {
     /// In the order of the logs.
     pub digests: Vec<Digest>,
     /// One for each log that could not be read.
     pub failures: Vec<Finding>,
 }
 
-impl Reading {
+impl LogBatch {
     pub fn of(fleet: &Fleet, logs: Vec<(&Path, Extent)>) -> Self {
         if logs.is_empty() {
             return Self::default();

@@ -24,7 +24,7 @@ impl Cause {
         Self { path: Some(path.to_owned()), line: Some(line), ..self }
     }
 
-    pub fn then(self, remedy: impl Into<String>) -> Self {
+    pub fn with_remedy(self, remedy: impl Into<String>) -> Self {
         Self { remedy: Some(remedy.into()), ..self }
     }
 

@@ -20,7 +20,7 @@ pub use cause::Cause;
 pub use permit::{Permit, Tool};
 pub use reading::{Flaw, Loading, QUOTE_IT, Reading, SAVE_PLAIN};
 pub use rule::{Effect, Entry, List, Origin, Rule, Selector, Terms, fits};
-pub use supply::{Dropped, Knowledge, Listing, Supply};
+pub use supply::{Dropped, Knowledge, Supply, ToolListing};
 
 use super::spelling::Meaning;
 use super::{Host, Place, Server, Servers, Setup, Speller};
@@ -32,7 +32,7 @@ use crate::model::Roster;
 pub trait AccessRules {
     fn read<'a>(&self, text: AgentText<'a>, place: &Place<'_>) -> Reading<'a>;
 
-    /// What in a header that it loads does not do what it seems to.
+    /// The parts of a loadable header that do not do what they seem to.
     fn pitfalls(&self, _: &Place<'_>, _: &Keys<'_>, _: Speller<'_>) -> Vec<Flaw> {
         Vec::new()
     }
@@ -59,7 +59,7 @@ pub trait AccessRules {
 pub enum Claim {
     /// The agent does not run if a stronger one has this name.
     Needs(String),
-    /// It answers to this name too, if that is free.
+    /// The agent also takes this name, if it is free.
     Takes(String),
 }
 
@@ -70,7 +70,7 @@ pub enum Role {
     Subagent,
 }
 
-/// In the order of how much is possible. In JSON it is a boolean, or null.
+/// Ordered from `No` to `Yes`. In JSON it is a boolean, or null.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(into = "Option<bool>")]
 pub enum Usable {
@@ -105,7 +105,7 @@ pub struct Access<'a> {
     pub speller: Speller<'a>,
     terms: Terms<'a>,
     path: &'a std::path::Path,
-    /// The line of the entry, or else the first.
+    /// The line of the `tools:` entry, or 1 if there is none.
     line: usize,
 }
 
@@ -136,8 +136,8 @@ impl<'a> Access<'a> {
         }
     }
 
-    /// The same, with a cause outside the file for which the host does not run it, or may not.
-    pub fn hindered(self, runs: Usable, cause: Cause) -> Self {
+    /// Lowers `runs` for a cause outside the agent's file.
+    pub fn with_obstacle(self, runs: Usable, cause: Cause) -> Self {
         if runs < self.runs { Self { runs, obstacle: Some(cause), ..self } } else { self }
     }
 
@@ -148,7 +148,7 @@ impl<'a> Access<'a> {
         let cause = match &self.obstacle {
             Some(obstacle) if self.runs == usable => obstacle.clone(),
             _ if permit.usable() == usable => self.cause(permit),
-            // What gives a tool against the list matters more than a server that was not asked.
+            // A rule that overrides the list explains more than an unprobed server does.
             _ if usable == Usable::Unknown && !self.listed(tool).is_held() => self.cause(permit),
             _ => supply.cause(self.host),
         };

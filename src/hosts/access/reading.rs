@@ -64,7 +64,7 @@ impl<'a> Reading<'a> {
 
 impl Loading {
     /// The flaw, and a sentence that says what it leads to. `host` is the sentence's subject.
-    pub fn told(&self, host: &str) -> Option<(&Flaw, String)> {
+    pub fn explain(&self, host: &str) -> Option<(&Flaw, String)> {
         match self {
             Self::AsWritten => None,
             Self::Unrestricted(flaw) => {
@@ -80,8 +80,10 @@ impl Loading {
     }
 
     pub fn cause(&self, host: &dyn Host, source: &Source) -> Option<Cause> {
-        let (flaw, message) = self.told(host.title())?;
-        Some(Cause::new(flaw.code.id, message).at(&source.path, flaw.line).then(&flaw.remedy))
+        let (flaw, message) = self.explain(host.title())?;
+        Some(
+            Cause::new(flaw.code.id, message).at(&source.path, flaw.line).with_remedy(&flaw.remedy),
+        )
     }
 }
 

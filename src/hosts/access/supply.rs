@@ -10,7 +10,7 @@ use crate::model::{Finding, Leaf, Roster};
 
 /// What the store's rosters and any live probes know about servers.
 pub trait Knowledge {
-    fn listing(&self, server: &Server) -> Listing<'_>;
+    fn listing(&self, server: &Server) -> ToolListing<'_>;
 
     /// Whether an allow-list of the store has `name`, which no catalogue need have.
     fn vouches_for(&self, name: &str) -> bool;
@@ -19,7 +19,7 @@ pub trait Knowledge {
 /// The tools that a host leaves out, by name, each with the reason.
 pub type Dropped = HashMap<String, String>;
 
-pub enum Listing<'k> {
+pub enum ToolListing<'k> {
     Known { roster: &'k Roster, dropped: Arc<Dropped>, is_live: bool },
     Failed(Finding),
     Unknown,
@@ -71,11 +71,11 @@ impl Supply {
             }
             Self::Lacking { is_live: false } => {
                 Cause::new("not_in_roster", "its recorded roster lacks the tool")
-                    .then("if the server has changed, ask it with `--live`")
+                    .with_remedy("if the server has changed, ask it with `--live`")
             }
             Self::Unconfigured(name) => {
                 Cause::new("not_configured", format!("no server `{name}` is configured for {host}"))
-                    .then(format!("add `{name}` to the MCP configuration of {host}"))
+                    .with_remedy(format!("add `{name}` to the MCP configuration of {host}"))
             }
             Self::Nonexistent => Cause::new("not_in_host", format!("{host} has no such tool")),
         }
@@ -88,21 +88,23 @@ impl Supply {
         }
         let listing = knowledge.listing(server);
         let tool = match &listing {
-            Listing::Known { roster, .. } => roster.tool(&name.replace('/', "_")),
-            Listing::Failed(_) | Listing::Unknown => None,
+            ToolListing::Known { roster, .. } => roster.tool(&name.replace('/', "_")),
+            ToolListing::Failed(_) | ToolListing::Unknown => None,
         };
         let withheld = |kind, message: String, remedy: String| {
-            Self::Withheld(Cause::new(kind, message).at(&server.path, server.line).then(remedy))
+            Self::Withheld(
+                Cause::new(kind, message).at(&server.path, server.line).with_remedy(remedy),
+            )
         };
         if let Some(key) = server.filter.withholding(tool.map_or(name, |tool| tool.own_name())) {
             let message = format!("`{key}` in the entry for `{}` leaves it out", server.name);
             return withheld("filtered", message, format!("change `{key}` there"));
         }
         match (listing, tool) {
-            (Listing::Failed(failure), _) => Self::Failed(failure),
-            (Listing::Unknown, _) => Self::Unlisted,
-            (Listing::Known { is_live, .. }, None) => Self::Lacking { is_live },
-            (Listing::Known { dropped, is_live, .. }, Some(tool)) => {
+            (ToolListing::Failed(failure), _) => Self::Failed(failure),
+            (ToolListing::Unknown, _) => Self::Unlisted,
+            (ToolListing::Known { is_live, .. }, None) => Self::Lacking { is_live },
+            (ToolListing::Known { dropped, is_live, .. }, Some(tool)) => {
                 match dropped.get(&tool.name) {
                     Some(reason) => {
                         let message =

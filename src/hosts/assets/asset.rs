@@ -19,10 +19,10 @@ pub struct Asset {
     /// An error if the file is of no use, a warning if only its header is in doubt.
     pub fault: Option<Finding>,
     /// One for each host that finds the file, the owner's first.
-    pub readings: Vec<Reading>,
+    pub readings: Vec<AssetReading>,
 }
 
-pub struct Reading {
+pub struct AssetReading {
     pub host: &'static dyn Host,
     pub name: String,
     pub status: Status,
@@ -108,12 +108,12 @@ impl Asset {
     }
 
     /// Those of [`Self::users`] that go by [`Self::header`].
-    pub fn plain_users(&self) -> impl Iterator<Item = &Reading> {
+    pub fn plain_users(&self) -> impl Iterator<Item = &AssetReading> {
         self.users().filter(|reading| reading.skill.is_none())
     }
 
     /// The readings of the hosts that use it.
-    pub fn users(&self) -> impl Iterator<Item = &Reading> {
+    pub fn users(&self) -> impl Iterator<Item = &AssetReading> {
         self.readings.iter().filter(|reading| reading.status == Status::Winner)
     }
 
@@ -127,7 +127,7 @@ impl Asset {
     }
 
     /// A host that reaches the file in two ways has one reading, the one that works.
-    pub(super) fn add(&mut self, reading: Reading) {
+    pub(super) fn add(&mut self, reading: AssetReading) {
         match self.readings.iter_mut().find(|it| it.host == reading.host) {
             None => self.readings.push(reading),
             Some(earlier) if earlier.status != Status::Winner => {

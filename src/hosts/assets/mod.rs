@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use asset::{Asset, Reading, Skill, Status};
+pub use asset::{Asset, AssetReading, Skill, Status};
 pub use root::{Kind, Root, RootStatus};
 
 use super::{ALL, Host, Plugin};
@@ -135,7 +135,7 @@ impl Assets {
                 } else {
                     Status::Winner
                 };
-                self.all[index].add(Reading {
+                self.all[index].add(AssetReading {
                     host,
                     name,
                     status,

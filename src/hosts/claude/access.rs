@@ -82,7 +82,8 @@ impl TermsBuilder<'_, '_> {
                 "memory",
                 "`memory:` adds Read, Write and Edit, for any file",
             );
-            let cause = cause.then(format!("delete `memory:`, or name the tool under `{DENIALS}`"));
+            let cause =
+                cause.with_remedy(format!("delete `memory:`, or name the tool under `{DENIALS}`"));
             self.terms.add(
                 Effect::Allow,
                 Selector::builtins(&["Read", "Write", "Edit"]),
@@ -243,7 +244,7 @@ impl TermsBuilder<'_, '_> {
                 );
                 let cause = Cause::new("own_server", message)
                     .at(self.case.place.path, self.keys.line(&item.span));
-                let cause = cause.then(format!(
+                let cause = cause.with_remedy(format!(
                     "name the tool under `{DENIALS}`, or take the server out of `{SERVERS}`"
                 ));
                 self.terms.add(Effect::Allow, Selector::Server(at), Origin::Header, cause);
@@ -277,7 +278,7 @@ impl TermsBuilder<'_, '_> {
         for (id, line) in entries.into_iter().flatten() {
             let cause = Cause::new("disallowed", format!("`{DENIALS}` withholds it, with `{id}`"))
                 .at(self.case.place.path, line)
-                .then(format!("take `{id}` out of `{DENIALS}` in the agent's file"));
+                .with_remedy(format!("take `{id}` out of `{DENIALS}` in the agent's file"));
             for pattern in Claude.denial_patterns(id) {
                 self.terms.add(
                     Effect::Deny,
@@ -314,7 +315,7 @@ impl TermsBuilder<'_, '_> {
                 Effect::Deny,
                 search,
                 Origin::Host,
-                cause.then("name the agent's tools under `tools:`"),
+                cause.with_remedy("name the agent's tools under `tools:`"),
             );
         }
         if let Some((_, cause)) = denial {
@@ -338,7 +339,7 @@ fn denied(rule: Setting<'_>, mut message: String) -> Cause {
     if rule.scope == Scope::Workspace && rule.file.source.path.ends_with("settings.json") {
         message += ", unless Claude Code starts in a subfolder";
     }
-    rule.cause("denied", message).then("take that rule out of the settings")
+    rule.cause("denied", message).with_remedy("take that rule out of the settings")
 }
 
 fn has_task_tools(model: &str) -> bool {

@@ -135,7 +135,7 @@ fn schema_error(keys: &Keys<'_>) -> Option<Flaw> {
 
 /// The entries of `tools` or `disallowedTools`, each with its line. `None` if one of them is `*`.
 pub fn entries<'n>(keys: &Keys<'_>, value: &'n Node) -> Option<Vec<(&'n str, usize)>> {
-    let items = value.as_list().unwrap_or(std::slice::from_ref(value)).iter();
+    let items = value.one_or_many().iter();
     let mut entries = Vec::new();
     for (text, item) in items.filter_map(|item| Some((item.as_str()?, item))) {
         let mut is_enclosed = false;

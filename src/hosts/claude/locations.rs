@@ -20,7 +20,7 @@ impl Locations for Claude {
         all.map(|(scope, path)| (scope, Folder::new(path, Depth::Recursive, is_markdown))).collect()
     }
 
-    fn territory(&self, machine: &Machine) -> Vec<PathBuf> {
+    fn owned_folders(&self, machine: &Machine) -> Vec<PathBuf> {
         vec![WORKSPACE_AGENTS.into(), config_dir(machine), plugins_dir(machine)]
     }
 

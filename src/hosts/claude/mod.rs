@@ -42,7 +42,7 @@ impl Host for Claude {
 
     fn quirks(&self) -> &'static Quirks {
         &Quirks {
-            minds_bom: true,
+            may_skip_bom_files: true,
             denial_key: Some(access::DENIALS),
             servers_key: Some(access::SERVERS),
             ignored_in_plugins: &[access::SERVERS, "permissionMode"],

@@ -16,7 +16,7 @@ use crate::model::{Finding, codes};
 use crate::syntax::Node;
 
 const MANIFEST: &str = ".claude-plugin/plugin.json";
-/// What stands for the marketplace of a plugin in a `skills` folder.
+/// The marketplace name of a plugin in a `skills` folder.
 const AMONG_SKILLS: &str = "skills-dir";
 
 type Switches<'a> = BTreeMap<&'a str, Switch<'a>>;
@@ -51,10 +51,7 @@ pub fn refusal(manifest: &Manifest, root: &Path) -> Option<Finding> {
     };
     let name =
         manifest.node.get("name").filter(|name| name.as_str().is_some_and(|it| it.contains(' ')));
-    let agents = manifest
-        .node
-        .get("agents")
-        .map_or(&[][..], |it| it.as_list().unwrap_or(std::slice::from_ref(it)));
+    let agents = manifest.node.get("agents").map_or(&[][..], Node::one_or_many);
     let is_refused = |item: &&Node| {
         item.as_str().is_some_and(|it| !it.starts_with("./") || root.join(it).is_dir())
     };
@@ -105,7 +102,7 @@ fn installed(
     for (key, value) in installed.map("plugins", findings) {
         let enabled = switches.get(&**key).is_some_and(|switch| switch.on);
         // Version 1 of the file has one install where version 2 has a list.
-        let installs = value.as_list().unwrap_or(std::slice::from_ref(value));
+        let installs = value.one_or_many();
         let nearest = nearest_install(machine, installs);
         // One that is installed for another project is listed, so that its tools are right.
         let install = nearest.or(installs.first().filter(|_| enabled));

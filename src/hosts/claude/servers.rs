@@ -4,7 +4,7 @@ use super::locations::config_dir;
 use super::{Claude, provided, settings};
 use crate::hosts::access::Cause;
 use crate::hosts::document::Tolerance;
-use crate::hosts::servers::{Launching, Reader, Server, ServerConfigs, Shape, Transport, texts};
+use crate::hosts::servers::{LaunchRules, Reader, Server, ServerConfigs, Shape, Transport, texts};
 use crate::hosts::spelling::sanitized;
 use crate::hosts::{Scope, Setting, Settings, Setup};
 use crate::machine::Machine;
@@ -41,7 +41,7 @@ impl ServerConfigs for Claude {
         };
         let off = |kind, key: &str, server: &Server| {
             Cause::new(kind, format!("`{key}` switches `{}` off", server.name))
-                .then(format!("take it out of `{key}`"))
+                .with_remedy(format!("take it out of `{key}`"))
         };
 
         for (at, server) in reader.servers.iter_mut().enumerate() {
@@ -73,12 +73,12 @@ impl ServerConfigs for Claude {
 
     fn review_entry(&self, entry: &Node, shape: Shape, server: &mut Server) {
         let in_plugin = server.plugin.is_some();
-        server.launching = Launching {
+        server.launch_rules = LaunchRules {
             shell_variables: shape != Shape::Header,
             plugin_variables: &["CLAUDE_PLUGIN_ROOT"],
             workspace_variables: if in_plugin { &["CLAUDE_PROJECT_DIR"] } else { &[] },
             obeys_cwd: false,
-            ..Launching::LITERAL
+            ..LaunchRules::LITERAL
         };
         if !in_plugin && RESERVED.contains(&&*server.name) {
             server.refuse("its name is reserved");
@@ -113,7 +113,8 @@ impl ServerConfigs for Claude {
                 );
                 let cause =
                     Cause::new("server_duplicate", message).at(&original.path, original.line);
-                server.pass_over(cause.then(format!("use the tools of `{}`", original.name)));
+                server
+                    .pass_over(cause.with_remedy(format!("use the tools of `{}`", original.name)));
             }
         }
     }
@@ -151,8 +152,8 @@ pub fn entry_fault(entry: &Node) -> Option<&'static str> {
             entry.get("url").is_none() && is_wrong("type", |it| it.as_str() == Some("stdio")),
             "its `type` does not go with `command`",
         ),
-        (is_wrong("args", Node::is_texts), "`args` is not a list of strings"),
-        (is_wrong("env", Node::is_text_map), "a value under `env` is not a string"),
+        (is_wrong("args", Node::is_string_list), "`args` is not a list of strings"),
+        (is_wrong("env", Node::is_string_map), "a value under `env` is not a string"),
         (is_wrong("timeout", Node::is_number), "`timeout` is not a number"),
     ];
     faults.into_iter().find_map(|(applies, fault)| applies.then_some(fault))

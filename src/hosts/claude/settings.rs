@@ -16,7 +16,6 @@ const MODES: [&str; 7] =
 type Test = fn(&Node) -> bool;
 
 const IS_LIST: Test = |value| value.as_list().is_some();
-const IS_FLAG: Test = |value| value.as_bool().is_some();
 const IS_MAP: Test = |value| value.as_map().is_some();
 
 /// The keys whose wrong type is known to void the file.
@@ -25,8 +24,8 @@ const CHECKED: &[(&[&str], Test)] = &[
     (&["env"], IS_MAP),
     (&["statusLine"], IS_MAP),
     (&["cleanupPeriodDays"], Node::is_number),
-    (&["includeCoAuthoredBy"], IS_FLAG),
-    (&["enableAllProjectMcpServers"], IS_FLAG),
+    (&["includeCoAuthoredBy"], Node::is_flag),
+    (&["enableAllProjectMcpServers"], Node::is_flag),
     (&["enabledPlugins"], |value| {
         value.as_map().is_some_and(|it| it.iter().all(|(_, on)| on.as_str().is_none()))
     }),
@@ -43,7 +42,7 @@ pub fn files(machine: &Machine) -> Vec<(Scope, PathBuf)> {
         (Scope::User, config_dir(machine).join("settings.json")),
         (Scope::Workspace, machine.root.join(".claude/settings.json")),
         (Scope::Workspace, machine.root.join(".claude/settings.local.json")),
-        (Scope::Workspace, project_root(machine).join(".claude/settings.local.json")),
+        (Scope::Workspace, machine.project_root().join(".claude/settings.local.json")),
     ];
     files.dedup_by(|a, b| a.1 == b.1);
     files
@@ -102,7 +101,7 @@ pub fn state_file(machine: &Machine) -> PathBuf {
 
 /// This project's part of the state.
 pub fn project_in<'a>(state: &'a Node, machine: &Machine) -> Option<&'a Node> {
-    let root = project_root(machine);
+    let root = machine.project_root();
     let real_root = real(root);
     let projects = state.get("projects")?.as_map()?;
     let is_root = |path: &Path| path == root || path == real_root;
@@ -121,11 +120,7 @@ pub fn trust(machine: &Machine) -> Option<bool> {
     answers.max()
 }
 
-/// A person is asked before a session starts, so only a run without one goes untrusted.
+/// An interactive session asks for trust at its start, so only an unattended run can be untrusted.
 pub fn is_trusted(machine: &Machine) -> bool {
     !machine.is_unattended || trust(machine) == Some(true)
-}
-
-fn project_root(machine: &Machine) -> &Path {
-    machine.repository.as_ref().unwrap_or(&machine.root)
 }

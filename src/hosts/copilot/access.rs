@@ -8,8 +8,8 @@ use super::runtime::LONGEST_NAME;
 use super::{Copilot, locations};
 use crate::frontmatter::{AgentText, Keys};
 use crate::hosts::access::{
-    AccessRules, Case, Cause, Claim, Dropped, Effect, Entry, List, Listing, Origin, Reading, Role,
-    Rule, Selector, Supply, Terms, Usable,
+    AccessRules, Case, Cause, Claim, Dropped, Effect, Entry, List, Origin, Reading, Role, Rule,
+    Selector, Supply, Terms, ToolListing, Usable,
 };
 use crate::hosts::{Place, Scope, Server, ServerConfigs, Servers, Spelling};
 use crate::model::{Roster, words};
@@ -139,7 +139,7 @@ fn why_not_run(case: &Case<'_, '_>, keys: &Keys<'_>) -> Option<Cause> {
     {
         return Some(
             at_key("name", format!("Copilot CLI has an agent `{name}` of its own"))
-                .then("rename the agent"),
+                .with_remedy("rename the agent"),
         );
     }
     if case.role == Role::Main {
@@ -242,7 +242,7 @@ fn add_uncertain_fallbacks(terms: &mut Terms<'_>, case: &Case<'_, '_>) {
         );
         let cause = Cause::new("untrusted", message)
             .at(case.place.path, entry.line)
-            .then("add the folder to `trustedFolders`");
+            .with_remedy("add the folder to `trustedFolders`");
         let selector = Selector::Builtins(only.map(|tool| &*tool.name).collect());
         terms.rules.push(Rule { effect: Effect::Doubt, selector, origin: Origin::Host, cause });
     }
@@ -260,12 +260,12 @@ fn serving<'s>(
             id.strip_prefix(&server.name.to_ascii_lowercase()).and_then(|it| it.strip_prefix('/'));
         let Some(written) = rest else { return false };
         let name = match case.knowledge.listing(server) {
-            Listing::Known { roster, .. } => roster
+            ToolListing::Known { roster, .. } => roster
                 .tools
                 .iter()
                 .map(|tool| tool.own_name())
                 .find(|name| name.eq_ignore_ascii_case(written)),
-            Listing::Failed(_) | Listing::Unknown => None,
+            ToolListing::Failed(_) | ToolListing::Unknown => None,
         };
         Supply::of_server(server, name.unwrap_or(written), case.knowledge).usable() != Usable::No
     })

@@ -13,7 +13,6 @@ pub const SERVERS: &str = "mcp-servers";
 
 type Test = fn(&Node) -> bool;
 
-const IS_TEXT: Test = |value| value.as_str().is_some();
 const IS_MAP: Test = |value| value.as_map().is_some();
 const FLAGS: &[&str] = &[
     "infer",
@@ -24,13 +23,13 @@ const FLAGS: &[&str] = &[
     "include-custom-instructions",
 ];
 const TYPES: &[(&[&str], &str, Test)] = &[
-    (&["description", "name", "reasoning-effort"], "a string", IS_TEXT),
-    (&["tools"], "a string or a list of strings", |it| IS_TEXT(it) || it.is_texts()),
+    (&["description", "name", "reasoning-effort"], "a string", Node::is_text),
+    (&["tools"], "a string or a list of strings", |it| it.is_text() || it.is_string_list()),
     (&["model"], "a string or a list of strings", |it| {
-        IS_TEXT(it) || (it.is_texts() && it.as_list() != Some(&[]))
+        it.is_text() || (it.is_string_list() && it.as_list() != Some(&[]))
     }),
     (FLAGS, "true or false", |it| it.as_bool().is_some()),
-    (&["skills"], "a list of strings", Node::is_texts),
+    (&["skills"], "a list of strings", Node::is_string_list),
     (&["hooks", "github"], "a map", IS_MAP),
     (&[SERVERS], "a map", |it| IS_MAP(it) || it.is_null()),
 ];

@@ -37,7 +37,7 @@ impl Locations for Copilot {
         all.map(|(scope, path)| (scope, Folder::new(path, Depth::Recursive, is_agent))).collect()
     }
 
-    fn territory(&self, machine: &Machine) -> Vec<PathBuf> {
+    fn owned_folders(&self, machine: &Machine) -> Vec<PathBuf> {
         vec![home(machine)]
     }
 

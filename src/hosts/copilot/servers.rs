@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Copilot, locations, settings};
 use crate::hosts::access::Cause;
 use crate::hosts::document::Tolerance;
-use crate::hosts::servers::{Filter, Launching, Reader, Server, ServerConfigs, Shape, texts};
+use crate::hosts::servers::{Filter, LaunchRules, Reader, Server, ServerConfigs, Shape, texts};
 use crate::hosts::{Plugin, Scope, Setup};
 use crate::machine::Machine;
 use crate::syntax::Node;
@@ -61,12 +61,12 @@ impl ServerConfigs for Copilot {
     }
 
     fn review_entry(&self, entry: &Node, shape: Shape, server: &mut Server) {
-        server.launching = Launching {
+        server.launch_rules = LaunchRules {
             shell_variables: true,
             bare_variables: true,
             cloud_variables: true,
             plugin_variables: &["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "COPILOT_PLUGIN_ROOT"],
-            ..Launching::LITERAL
+            ..LaunchRules::LITERAL
         };
         let list = |key| Some((key, texts(Some(entry.get(key)?)).collect::<Vec<_>>()));
         let only = list("tools").filter(|(_, names)| names.iter().all(|name| name != "*"));
@@ -82,10 +82,14 @@ impl ServerConfigs for Copilot {
         for server in servers {
             let cause = Cause::new("server_disabled", format!("`{}` is switched off", server.name));
             if let Some(item) = disabled.iter().find(|item| item.is(&server.name)) {
-                server.switch_off(item.place(cause).then("take it out of `disabledMcpServers`"));
+                server.switch_off(
+                    item.place(cause).with_remedy("take it out of `disabledMcpServers`"),
+                );
             } else if server.says_disabled {
                 server.switch_off(
-                    cause.at(&server.path, server.line).then("delete `disabled` from the entry"),
+                    cause
+                        .at(&server.path, server.line)
+                        .with_remedy("delete `disabled` from the entry"),
                 );
             }
         }
@@ -108,7 +112,7 @@ fn apply_untrusted_folder(machine: &Machine, server: &mut Server) {
         let cause =
             Cause::new("untrusted", "the folder is not trusted, so its servers do not start");
         server.pass_over(
-            cause.at(&server.path, server.line).then("add the folder to `trustedFolders`"),
+            cause.at(&server.path, server.line).with_remedy("add the folder to `trustedFolders`"),
         );
     }
 }
@@ -128,7 +132,7 @@ fn read_plugin(plugin: &Arc<Plugin>, reader: &mut Reader<'_>) {
         );
         let cause = Cause::new("server_dropped", message)
             .at(&broken.path, broken.line)
-            .then("correct that entry");
+            .with_remedy("correct that entry");
         own.iter_mut().filter(|it| it.faults.is_empty()).for_each(|it| it.pass_over(cause.clone()));
     }
 }
@@ -144,8 +148,8 @@ pub fn entry_fault(name: &str, entry: &Node, in_header: bool) -> Option<&'static
         (!is_remote && !is_local && in_header, "its `type` is unknown"),
         (lacks("url") && (is_remote || lacks("command")), "it has neither `command` nor `url`"),
         (is_wrong("args", |it| it.as_list().is_some()), "`args` is not a list"),
-        (is_wrong("env", Node::is_text_map), "a value under `env` is not a string"),
-        (is_wrong("tools", Node::is_texts), "`tools` is not a list"),
+        (is_wrong("env", Node::is_string_map), "a value under `env` is not a string"),
+        (is_wrong("tools", Node::is_string_list), "`tools` is not a list"),
         (is_wrong("timeout", Node::is_number), "`timeout` is not a number"),
         (is_wrong("disabled", |it| it.as_bool().is_some()), "`disabled` is not true or false"),
         (in_header && lacks("tools"), "`tools` is missing"),

@@ -13,8 +13,8 @@ use crate::machine::Machine;
 pub fn files(machine: &Machine) -> Vec<(Scope, PathBuf)> {
     vec![
         (Scope::User, home(machine).join("settings.json")),
-        (Scope::Workspace, project_root(machine).join(".github/copilot/settings.json")),
-        (Scope::Workspace, project_root(machine).join(".github/copilot/settings.local.json")),
+        (Scope::Workspace, machine.project_root().join(".github/copilot/settings.json")),
+        (Scope::Workspace, machine.project_root().join(".github/copilot/settings.local.json")),
     ]
 }
 
@@ -23,7 +23,7 @@ pub fn read(machine: &Machine) -> Settings {
     for (scope, path) in files(machine) {
         if scope == Scope::User {
             settings.read(&Copilot, scope, &path, Tolerance::JSONC);
-        } else if !machine.is_unattended || trust(machine, project_root(machine)) == Some(true) {
+        } else if !machine.is_unattended || trust(machine, machine.project_root()) == Some(true) {
             settings.read(&Copilot, scope, &path, Tolerance::NONE);
         }
     }
@@ -36,8 +36,4 @@ pub fn trust(machine: &Machine, folder: &Path) -> Option<bool> {
     let (_, config) = document::read(&home.join("config.json")).ok()??;
     let mut trusted = texts(Some(config.get("trustedFolders").or(config.get("trusted_folders"))?));
     Some(trusted.any(|own| folder.starts_with(machine.expand(&own, &home))))
-}
-
-fn project_root(machine: &Machine) -> &Path {
-    machine.repository.as_ref().unwrap_or(&machine.root)
 }

@@ -16,7 +16,7 @@ pub struct Package {
 }
 
 /// Why a package has no module for a name.
-pub enum Lack {
+pub enum ResolveError {
     NotExported,
     /// The path in the package.
     File(String),
@@ -48,9 +48,9 @@ impl Package {
     }
 
     /// The file for `path`, which is `.` for the package itself.
-    pub fn module(&self, path: &str) -> Result<PathBuf, Lack> {
+    pub fn module(&self, path: &str) -> Result<PathBuf, ResolveError> {
         let candidates = match self.get("exports") {
-            Some(exports) => vec![exported(exports.node, path).ok_or(Lack::NotExported)?],
+            Some(exports) => vec![exported(exports.node, path).ok_or(ResolveError::NotExported)?],
             None if path == "." => {
                 let main = self.get("main").and_then(|it| it.node.as_str()).unwrap_or("index.js");
                 vec![
@@ -63,7 +63,7 @@ impl Package {
             None => vec![path.to_owned()],
         };
         let found = candidates.iter().map(|it| self.file(it)).find(|it| it.is_file());
-        found.ok_or_else(|| Lack::File(candidates[0].clone()))
+        found.ok_or_else(|| ResolveError::File(candidates[0].clone()))
     }
 
     /// A path that the manifest names. A leading slash does not lead out of the package.

@@ -102,7 +102,7 @@ impl Profile {
         findings: &mut Vec<Finding>,
     ) {
         let Some(list) = bundle_list(manifest) else { return };
-        if !list.node.is_texts() {
+        if !list.node.is_string_list() {
             let cause = "`dsh.profile.bundles` is not a list of names";
             findings.push(list.place(file::refused(cause, "write it as `[\"name\", ...]`")));
         }

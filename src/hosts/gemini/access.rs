@@ -52,7 +52,7 @@ impl AccessRules for Gemini {
 
 fn list(keys: &Keys<'_>) -> Option<List> {
     let tools = keys.tools()?;
-    let items = tools.as_list().unwrap_or(std::slice::from_ref(&*tools)).iter();
+    let items = tools.one_or_many().iter();
     let entries: Vec<_> = items
         .filter_map(|item| Some(Entry::plain(item.as_str()?, keys.line(&item.span))))
         .collect();
@@ -65,7 +65,7 @@ fn why_not_run(case: &Case<'_, '_>, keys: &Keys<'_>, name: &str) -> Option<Cause
     let at_name =
         |kind, message: &str| Cause::new(kind, message).at(case.place.path, keys.line_of("name"));
     let of_setting = |setting: Setting<'_>, message: &str| {
-        setting.cause("agent_disabled", message).then("change that setting")
+        setting.cause("agent_disabled", message).with_remedy("change that setting")
     };
     // It fails on overridden `tools`, and for a built-in agent that ends the whole program.
     let overridden_tools = |name| {
@@ -78,7 +78,7 @@ fn why_not_run(case: &Case<'_, '_>, keys: &Keys<'_>, name: &str) -> Option<Cause
     } else if BUILT_IN_AGENTS.contains(&name) {
         Some(
             at_name("builtin_agent", "Gemini CLI has an agent of this name built in")
-                .then("change its `name`"),
+                .with_remedy("change its `name`"),
         )
     } else if let Some(setting) = settings.flag(&["experimental", "enableAgents"], false) {
         Some(of_setting(setting, "`experimental.enableAgents` switches every agent off"))
@@ -124,7 +124,8 @@ fn add_own_servers(
         let message =
             format!("the agent's own server `{}` comes whole, whatever `tools:` says", server.name);
         let cause = Cause::new("own_server", message).at(&server.path, server.line);
-        let cause = cause.then("name the tool under `exclude_tools` there, or take the server out");
+        let cause =
+            cause.with_remedy("name the tool under `exclude_tools` there, or take the server out");
         if server.works() {
             terms.add(Effect::Allow, Selector::Server(terms.servers.len()), Origin::Header, cause);
         }

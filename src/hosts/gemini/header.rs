@@ -17,23 +17,23 @@ type Field = (&'static str, &'static str, fn(&Node) -> bool);
 
 const COMMON: &[Field] = &[
     ("name", "lower-case letters, digits, `-` and `_`", is_slug),
-    ("display_name", "a string", is_text),
+    ("display_name", "a string", Node::is_text),
 ];
 const LOCAL: &[Field] = &[
     ("kind", "`local` or `remote`", |it| it.as_str() == Some("local")),
     ("description", "a string", |it| it.as_str().is_some_and(|text| !text.is_empty())),
-    ("tools", "a list of names, as in `[read_file, glob]`", Node::is_texts),
+    ("tools", "a list of names, as in `[read_file, glob]`", Node::is_string_list),
     (SERVERS, "a map of servers' entries", are_servers),
-    ("model", "a string", is_text),
+    ("model", "a string", Node::is_text),
     ("temperature", "a number", Node::is_number),
     ("max_turns", "a whole number above 0", Node::is_count),
     ("timeout_mins", "a whole number above 0", Node::is_count),
 ];
 const REMOTE: &[Field] = &[
     ("kind", "`local` or `remote`", |it| it.as_str() == Some("remote")),
-    ("description", "a string", is_text),
-    ("agent_card_url", "an address", is_text),
-    ("agent_card_json", "a string", is_text),
+    ("description", "a string", Node::is_text),
+    ("agent_card_url", "an address", Node::is_text),
+    ("agent_card_json", "a string", Node::is_text),
     ("auth", "a map", |it| it.as_map().is_some()),
 ];
 
@@ -124,10 +124,6 @@ fn rejected(line: usize, cause: &str, remedy: &str) -> Flaw {
     Flaw { code: REJECTED, ..Flaw::new(line, cause, remedy) }
 }
 
-fn is_text(value: &Node) -> bool {
-    value.as_str().is_some()
-}
-
 fn is_slug(value: &Node) -> bool {
     let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
     value.as_str().is_some_and(|name| !name.is_empty() && name.chars().all(is_allowed))
@@ -136,9 +132,9 @@ fn is_slug(value: &Node) -> bool {
 /// Within an entry, keys that it does not know pass.
 fn are_servers(value: &Node) -> bool {
     let fits = |key: &str, value: &Node| match key {
-        "command" | "cwd" | "url" | "http_url" | "tcp" | "description" => is_text(value),
-        "args" | "include_tools" | "exclude_tools" => value.is_texts(),
-        "env" | "headers" => value.is_text_map(),
+        "command" | "cwd" | "url" | "http_url" | "tcp" | "description" => value.is_text(),
+        "args" | "include_tools" | "exclude_tools" => value.is_string_list(),
+        "env" | "headers" => value.is_string_map(),
         "type" => matches!(value.as_str(), Some("sse" | "http")),
         "timeout" => value.is_number(),
         "trust" => value.as_bool().is_some(),

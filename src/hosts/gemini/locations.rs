@@ -37,7 +37,7 @@ impl Locations for Gemini {
         folders
     }
 
-    fn territory(&self, machine: &Machine) -> Vec<PathBuf> {
+    fn owned_folders(&self, machine: &Machine) -> Vec<PathBuf> {
         vec![WORKSPACE_AGENTS.into(), user_dir(machine)]
     }
 

@@ -87,7 +87,8 @@ fn read_rules(path: &Path) -> Option<Vec<(Rule, Cause)>> {
     let (source, _) = read::text(path, Limit::AGENT).ok()?;
     let rules = toml::from_str::<File>(source.text()).ok()?.rule.into_iter().map(|rule| {
         let cause = Cause::new("denied", "a policy's rule denies it");
-        let cause = cause.at(path, source.line_at(rule.span().start).0).then("change that rule");
+        let cause =
+            cause.at(path, source.line_at(rule.span().start).0).with_remedy("change that rule");
         (rule.into_inner(), cause)
     });
     Some(rules.collect())

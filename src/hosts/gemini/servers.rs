@@ -5,7 +5,7 @@ use super::{Gemini, settings};
 use crate::hosts::access::Cause;
 use crate::hosts::document::{Document, Tolerance};
 use crate::hosts::servers::{
-    Filter, Launching, Reader, Server, ServerConfigs, Shape, Transport, texts,
+    Filter, LaunchRules, Reader, Server, ServerConfigs, Shape, Transport, texts,
 };
 use crate::hosts::{Setting, Settings, Setup};
 use crate::machine::Machine;
@@ -46,7 +46,7 @@ impl ServerConfigs for Gemini {
             );
             server.faults.push(server.about(fault));
         } else if definition.url.is_none()
-            && entry.get("env").is_some_and(|it| it.as_map().is_some() && !it.is_text_map())
+            && entry.get("env").is_some_and(|it| it.as_map().is_some() && !it.is_string_map())
         {
             server.refuse("a value under `env` is not a string");
         }
@@ -64,13 +64,13 @@ impl ServerConfigs for Gemini {
             .map(|(key, names)| (key, names.into_iter().map(without_arguments).collect()));
         server.filter = Filter { only, except: list(exclude) };
         let in_extension = server.plugin.is_some();
-        server.launching = Launching {
+        server.launch_rules = LaunchRules {
             shell_variables: true,
             bare_variables: true,
             separators: in_extension,
             plugin_variables: &["extensionPath"],
             workspace_variables: if in_extension { &["workspacePath"] } else { &[] },
-            ..Launching::LITERAL
+            ..LaunchRules::LITERAL
         };
     }
 
@@ -105,7 +105,7 @@ impl ServerConfigs for Gemini {
 /// Why it starts no server of this name, an agent's own included.
 pub fn why_not_started(machine: &Machine, settings: &Settings, name: &str) -> Option<Cause> {
     let refuse = |setting: Setting<'_>, message| {
-        setting.cause("server_denied", message).then("change that setting")
+        setting.cause("server_denied", message).with_remedy("change that setting")
     };
     // Names add up over the files, but `*` counts only in the strongest list.
     let keys = ["mcp", "excluded"];
@@ -153,7 +153,9 @@ impl Switches {
             None if path.exists() => {
                 let message = "Gemini CLI cannot read this file, and so starts no server";
                 Self::Broken(
-                    Cause::new("server_disabled", message).at(&path, 1).then("make it plain JSON"),
+                    Cause::new("server_disabled", message)
+                        .at(&path, 1)
+                        .with_remedy("make it plain JSON"),
                 )
             }
             None => Self::Absent,
@@ -170,6 +172,6 @@ impl Switches {
         let cause = Cause::new("server_disabled", format!("`{name}` is switched off"))
             .at(&file.source.path, file.line(&switch.span));
         (switch.as_bool() == Some(false))
-            .then(|| cause.then(format!("run `gemini mcp enable {name}`")))
+            .then(|| cause.with_remedy(format!("run `gemini mcp enable {name}`")))
     }
 }

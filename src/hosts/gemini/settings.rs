@@ -67,7 +67,7 @@ pub fn state(settings: &Settings) -> &State {
     settings.state().expect("these are its own settings")
 }
 
-/// Why it ends before it runs any agent.
+/// Why Gemini CLI exits before it runs any agent.
 pub fn fatal(machine: &Machine, settings: &Settings) -> Option<Cause> {
     if let Some(refusal) = settings.ignored.first() {
         return Some(refusal.into());

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::Gemini;
 use crate::frontmatter::Dialect;
-use crate::hosts::runtime::{Evidence, Known, RuntimeNames};
+use crate::hosts::runtime::{Evidence, KnownServer, RuntimeNames};
 use crate::hosts::spelling::{
     Catalogue, Meaning, ServerName, ServerRef, Spelled, Speller, Spelling, Void, store_catalogue,
 };
@@ -100,7 +100,7 @@ impl Spelling for Gemini {
 }
 
 impl RuntimeNames for Gemini {
-    fn tools_called<'n>(&self, server: &'n Known, name: &'n str) -> Vec<(Evidence, &'n str)> {
+    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)> {
         let own = ServerName::of(server.key);
         let known = server
             .tools

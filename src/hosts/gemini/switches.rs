@@ -106,7 +106,8 @@ fn core(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
     let is_named = |name: &str| {
         named.contains(&name) || (name == "run_shell_command" && named.contains(&"ShellTool"))
     };
-    let cause = setting.cause("denied", "`tools.core` lacks it").then("add it to `tools.core`");
+    let cause =
+        setting.cause("denied", "`tools.core` lacks it").with_remedy("add it to `tools.core`");
     let builtins = Gemini.catalogue().tools().map(|tool| &*tool.name);
     deny(
         terms,
@@ -159,7 +160,7 @@ fn exclusions(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
                 name,
                 cause
                     .at(&manifest.source.path, manifest.line(&item.span))
-                    .then("disable that extension"),
+                    .with_remedy("disable that extension"),
             );
         }
     }
@@ -168,7 +169,7 @@ fn exclusions(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
 
 fn excluded(item: Setting<'_>, name: &str) -> Cause {
     item.cause("denied", format!("`tools.exclude` withholds it, with `{name}`"))
-        .then("take that entry out of the settings")
+        .with_remedy("take that entry out of the settings")
 }
 
 pub fn builtin(name: &str) -> Option<&'static str> {

@@ -287,7 +287,7 @@ fn of_plugin(plugin: &Arc<Plugin>) -> Vec<HookFile> {
     if let Some(manifest) = &plugin.manifest
         && let Some(declared) = manifest.node.get("hooks").filter(|it| !it.is_null())
     {
-        for item in declared.as_list().unwrap_or(std::slice::from_ref(declared)) {
+        for item in declared.one_or_many() {
             let Some(text) = item.as_str() else {
                 let events = item.get("hooks").unwrap_or(item);
                 files.push(file(manifest.source.path.clone()).with(&manifest.source, events));

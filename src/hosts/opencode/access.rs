@@ -250,5 +250,5 @@ impl Verdict {
 
 fn by_version() -> Cause {
     Cause::new("conditional", "it depends on the version of OpenCode, which no file here tells")
-        .then("put an `opencode` from npm or Homebrew on PATH")
+        .with_remedy("put an `opencode` from npm or Homebrew on PATH")
 }

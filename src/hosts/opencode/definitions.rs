@@ -131,7 +131,8 @@ impl<'a> Merged<'a> {
             Version::Two => definitions.last().and_then(|it| Some((it, it.switch()?))),
         };
         if let Some((part, flag)) = switch.filter(|(_, flag)| flag.as_bool() == Some(true)) {
-            let cause = Cause::new("agent_disabled", "it is disabled").then("delete that key");
+            let cause =
+                Cause::new("agent_disabled", "it is disabled").with_remedy("delete that key");
             return Some(part.place(cause, &flag.span));
         }
         let set =
@@ -151,7 +152,7 @@ impl<'a> Merged<'a> {
             }
             _ => return None,
         };
-        Some(Cause::new("role", message).then("set `mode: all`"))
+        Some(Cause::new("role", message).with_remedy("set `mode: all`"))
     }
 
     /// Where `rule` is made, and `cause` at that place.

@@ -65,7 +65,7 @@ impl Locations for OpenCode {
                 .is_some_and(|(folder, file)| SUBFOLDERS.contains(&folder) && file.ends_with(".md"))
     }
 
-    fn territory(&self, machine: &Machine) -> Vec<PathBuf> {
+    fn owned_folders(&self, machine: &Machine) -> Vec<PathBuf> {
         let usual = [FOLDER.into(), config::user_dir(machine)];
         usual.into_iter().chain(folder_in(machine, "OPENCODE_CONFIG_DIR")).collect()
     }

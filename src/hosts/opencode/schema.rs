@@ -12,35 +12,35 @@ pub type Fault = (Span, String);
 type Field = (&'static str, &'static str, fn(&Node) -> bool);
 
 const COMMON: &[Field] = &[
-    ("description", "a string", is_text),
-    ("hidden", "`true` or `false`", is_flag),
+    ("description", "a string", Node::is_text),
+    ("hidden", "`true` or `false`", Node::is_flag),
     ("mode", "`subagent`, `primary` or `all`", |it| {
         matches!(it.as_str(), Some("subagent" | "primary" | "all"))
     }),
     ("steps", "a whole number above 0", Node::is_count),
-    ("variant", "a string", is_text),
+    ("variant", "a string", Node::is_text),
 ];
 const LEGACY: &[Field] = &[
     ("color", "`\"#RRGGBB\"` in quotes, or a color of the theme", |it| {
         is_hex(it) || is_theme_color(it)
     }),
-    ("disable", "`true` or `false`", is_flag),
+    ("disable", "`true` or `false`", Node::is_flag),
     ("maxSteps", "a whole number above 0", Node::is_count),
-    ("model", "a string", is_text),
+    ("model", "a string", Node::is_text),
     ("options", "a map", |it| it.as_map().is_some()),
-    ("prompt", "a string", is_text),
+    ("prompt", "a string", Node::is_text),
     ("temperature", "a number", Node::is_number),
     ("top_p", "a number", Node::is_number),
 ];
 const NATIVE: &[Field] = &[
     // It passes over a color that it does not know.
     ("color", "anything", |_| true),
-    ("disabled", "`true` or `false`", is_flag),
+    ("disabled", "`true` or `false`", Node::is_flag),
     ("model", "`provider/model`", |it| {
         it.as_map().is_some() || it.as_str().is_some_and(|it| it.contains('/'))
     }),
     ("request", "a map", |it| it.as_map().is_some()),
-    ("system", "a string", is_text),
+    ("system", "a string", Node::is_text),
 ];
 /// Any of these makes a header native, whatever else it has.
 pub const NATIVE_ONLY: [&str; 4] = [PERMISSIONS, "request", "system", "disabled"];
@@ -92,8 +92,8 @@ pub fn config_fault(root: &Node) -> Option<Fault> {
         .or_else(|| agents.find_map(|(_, it)| agent_fault(it, Form::Legacy, Version::One)))
         .or_else(|| {
             servers.find_map(|(name, entry)| {
-                let fault =
-                    servers::fault(entry).filter(|_| !entry.get("enabled").is_some_and(is_flag))?;
+                let fault = servers::fault(entry)
+                    .filter(|_| !entry.get("enabled").is_some_and(Node::is_flag))?;
                 Some((name.span.clone(), format!("in the server `{name}` {fault}")))
             })
         })
@@ -114,14 +114,6 @@ fn rules_fault(owner: &Node, key: &str, version: Version) -> Option<Fault> {
     let has_patterns = |name: &&&str| value.get(name).is_some_and(|it| it.as_map().is_some());
     let name = takes_no_patterns.iter().find(has_patterns)?;
     Some((value.get(name)?.span.clone(), format!("`{name}` takes no patterns")))
-}
-
-fn is_text(value: &Node) -> bool {
-    value.as_str().is_some()
-}
-
-fn is_flag(value: &Node) -> bool {
-    value.as_bool().is_some()
 }
 
 fn is_hex(value: &Node) -> bool {

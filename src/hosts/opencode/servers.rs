@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{OpenCode, Version, config};
 use crate::hosts::access::Cause;
-use crate::hosts::servers::{Launching, Reader, Server, ServerConfigs, Shape};
+use crate::hosts::servers::{LaunchRules, Reader, Server, ServerConfigs, Shape};
 use crate::hosts::{Setting, Setup};
 use crate::machine::Machine;
 use crate::model::Word;
@@ -59,14 +59,14 @@ impl ServerConfigs for OpenCode {
     }
 
     fn review_entry(&self, entry: &Node, _: Shape, server: &mut Server) {
-        server.launching = Launching { tagged_variables: true, ..Launching::LITERAL };
+        server.launch_rules = LaunchRules { tagged_variables: true, ..LaunchRules::LITERAL };
         if let Some(fault) = entry.text(FAULT) {
             server.refuse(fault);
         }
         if entry.get(ENABLED).and_then(Node::as_bool) == Some(false) {
             let cause = Cause::new("server_disabled", format!("`{}` is switched off", server.name));
             server.switch_off(
-                cause.at(&server.path, server.line).then("enable it in OpenCode's config"),
+                cause.at(&server.path, server.line).with_remedy("enable it in OpenCode's config"),
             );
         }
     }
@@ -76,14 +76,14 @@ impl ServerConfigs for OpenCode {
 pub fn fault(entry: &Node) -> Option<&'static str> {
     let is = |key, fits: fn(&Node) -> bool| entry.get(key).is_none_or(fits);
     match entry.text("type") {
-        Some("local") if !entry.get("command").is_some_and(Node::is_texts) => {
+        Some("local") if !entry.get("command").is_some_and(Node::is_string_list) => {
             Some("`command` is not one list of the program and its arguments")
         }
-        Some("local") if !is("environment", Node::is_text_map) => {
+        Some("local") if !is("environment", Node::is_string_map) => {
             Some("a value under `environment` is not a string")
         }
         Some("remote") if entry.text("url").is_none() => Some("there is no `url`"),
-        Some("remote") if !is("headers", Node::is_text_map) => {
+        Some("remote") if !is("headers", Node::is_string_map) => {
             Some("a value under `headers` is not a string")
         }
         Some("local" | "remote") if !is(ENABLED, |it| it.as_bool().is_some()) => {

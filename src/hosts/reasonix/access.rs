@@ -7,8 +7,8 @@ use super::spelling::{self, PROXY};
 use super::{Reasonix, config, locations, names, plugins, scan, switches};
 use crate::frontmatter::{AgentText, Dialect, Keys, NO_TOOLS};
 use crate::hosts::access::{
-    AccessRules, Case, Cause, Claim, Dropped, Entry, Flaw, List, Listing, Loading, Reading, Role,
-    Terms,
+    AccessRules, Case, Cause, Claim, Dropped, Entry, Flaw, List, Loading, Reading, Role, Terms,
+    ToolListing,
 };
 use crate::hosts::folder::Folder;
 use crate::hosts::{Place, Scope, Server, Speller};
@@ -127,7 +127,7 @@ fn meant<'w>(case: &Case<'_, '_>, written: &'w str) -> Cow<'w, str> {
         |it: &&Server| it.works() && it.plugin.as_ref().is_some_and(|own| own.name == plugin.name);
     let mut fitting = Vec::new();
     for server in case.configured().filter(is_own) {
-        let Listing::Known { roster, .. } = case.knowledge.listing(server) else { continue };
+        let ToolListing::Known { roster, .. } = case.knowledge.listing(server) else { continue };
         let tools = roster.tools.iter().map(|tool| tool.own_name());
         let tools = tools.filter(|tool| {
             names::in_plugin(&plugin.name, &server.name, tool).iter().any(|it| it == name)
@@ -153,7 +153,7 @@ fn why_not_run(case: &Case<'_, '_>, name: &str) -> Option<Cause> {
     } else if let Some((_, item)) = disabled {
         Some(
             item.cause("agent_disabled", "`disabled_skills` switches it off")
-                .then("take it out there"),
+                .with_remedy("take it out there"),
         )
     } else if depth > locations::most_depth(settings) {
         Some(
@@ -203,6 +203,6 @@ fn shadowed(case: &Case<'_, '_>, name: &str) -> Option<Cause> {
             "Reasonix loads {} instead, which has the same name",
             case.machine.mention(&winner.path)
         );
-        Cause::new(SHADOWED.id, message).at(place.path, 1).then(SHADOWED.remedy)
+        Cause::new(SHADOWED.id, message).at(place.path, 1).with_remedy(SHADOWED.remedy)
     })
 }

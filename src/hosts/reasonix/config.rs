@@ -24,18 +24,18 @@ const TEXTS: &str = "a list of strings";
 const FLAG: &str = "`true` or `false`";
 const FIELDS: &[Field] = &[
     (&["agent", "max_subagent_depth"], "a number", Node::is_number),
-    (&["browser", "enabled"], FLAG, is_flag),
-    (&["lsp", "enabled"], FLAG, is_flag),
-    (&["permissions", "allow"], TEXTS, Node::is_texts),
-    (&["permissions", "ask"], TEXTS, Node::is_texts),
-    (&["permissions", "deny"], TEXTS, Node::is_texts),
+    (&["browser", "enabled"], FLAG, Node::is_flag),
+    (&["lsp", "enabled"], FLAG, Node::is_flag),
+    (&["permissions", "allow"], TEXTS, Node::is_string_list),
+    (&["permissions", "ask"], TEXTS, Node::is_string_list),
+    (&["permissions", "deny"], TEXTS, Node::is_string_list),
     (&["plugins"], "a list of servers, with strings in `args`, `env` and `headers`", are_servers),
-    (&["skills", "disable_implicit_invocation"], FLAG, is_flag),
-    (&["skills", "disabled_skills"], TEXTS, Node::is_texts),
-    (&["skills", "excluded_paths"], TEXTS, Node::is_texts),
+    (&["skills", "disable_implicit_invocation"], FLAG, Node::is_flag),
+    (&["skills", "disabled_skills"], TEXTS, Node::is_string_list),
+    (&["skills", "excluded_paths"], TEXTS, Node::is_string_list),
     (&["skills", "max_depth"], "a number", Node::is_number),
-    (&["skills", "paths"], TEXTS, Node::is_texts),
-    (&["tools", "enabled"], TEXTS, Node::is_texts),
+    (&["skills", "paths"], TEXTS, Node::is_string_list),
+    (&["tools", "enabled"], TEXTS, Node::is_string_list),
 ];
 
 impl Client for Reasonix {
@@ -79,7 +79,7 @@ pub fn is_isolated(machine: &Machine) -> bool {
 
 /// It reads the top of the repository, and no folder between that and the current one.
 pub fn project(machine: &Machine) -> &Path {
-    machine.repository.as_ref().unwrap_or(&machine.root)
+    machine.project_root()
 }
 
 /// Checks only its own folders: the shared ones do not show that Reasonix is in use.
@@ -159,10 +159,6 @@ fn wrong_type(file: &Document) -> Option<Finding> {
     Some(file.ignored_by(&Reasonix, &value.span, &cause).with_remedy("correct that value"))
 }
 
-fn is_flag(value: &Node) -> bool {
-    value.as_bool().is_some()
-}
-
 fn are_servers(value: &Node) -> bool {
     value.as_list().is_some_and(|entries| entries.iter().all(is_server))
 }
@@ -171,9 +167,9 @@ fn are_servers(value: &Node) -> bool {
 fn is_server(entry: &Node) -> bool {
     let fits = |key: &str, value: &Node| match key {
         "name" | "type" | "command" | "url" => value.as_str().is_some(),
-        "args" => value.is_texts(),
-        "env" | "headers" => value.is_text_map(),
-        "auto_start" => is_flag(value),
+        "args" => value.is_string_list(),
+        "env" | "headers" => value.is_string_map(),
+        "auto_start" => value.is_flag(),
         _ => true,
     };
     entry

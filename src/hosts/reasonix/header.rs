@@ -38,7 +38,7 @@ impl Fields {
             let is_list = keys.get("tools").is_some_and(|it| std::ptr::eq(it, value));
             let value = keys.tools().filter(|_| is_list).unwrap_or(Cow::Borrowed(value));
             self.take(keys, &value);
-            let items = value.as_list().unwrap_or(std::slice::from_ref(&*value));
+            let items = value.one_or_many();
             let texts: Vec<_> =
                 items.iter().filter_map(|item| scalar(keys.source(), item)).collect();
             if !texts.is_empty() {

@@ -146,7 +146,7 @@ fn wrong_type(document: &Document, file: &HookFile) -> Option<Finding> {
     entries.flatten().find_map(|(key, value)| {
         let (expected, fits) = match &**key {
             "timeout" => ("a whole number of milliseconds", is_whole(value)),
-            "env" => ("a map of strings", value.is_text_map()),
+            "env" => ("a map of strings", value.is_string_map()),
             "command" | "contextFile" | "cwd" | "description" => {
                 ("a string", value.as_str().is_some())
             }

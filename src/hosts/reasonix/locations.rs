@@ -51,7 +51,7 @@ impl Locations for Reasonix {
         path.ancestors().any(|folder| Kind::of(folder) == Kind::Borrowed).then_some(&Claude)
     }
 
-    fn territory(&self, machine: &Machine) -> Vec<PathBuf> {
+    fn owned_folders(&self, machine: &Machine) -> Vec<PathBuf> {
         vec![FOLDER.into(), config::home(machine)]
     }
 

@@ -62,7 +62,7 @@ pub fn declared(
     findings: &mut Vec<Finding>,
 ) -> Option<Vec<PathBuf>> {
     let value = part(manifest, key)?;
-    let items = value.as_list().unwrap_or(std::slice::from_ref(value)).iter();
+    let items = value.one_or_many().iter();
     let mut paths: Vec<_> =
         items.flat_map(|it| manifest.paths(it.get("path").unwrap_or(it), root, findings)).collect();
     paths.sort();

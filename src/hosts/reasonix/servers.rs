@@ -8,7 +8,7 @@ use super::manifest::{self, Family, TOLERANCE};
 use super::{Reasonix, config};
 use crate::hosts::access::Cause;
 use crate::hosts::hooks::CommandLine;
-use crate::hosts::servers::{Launching, Reader, Server, ServerConfigs, Shape, Transport};
+use crate::hosts::servers::{LaunchRules, Reader, Server, ServerConfigs, Shape, Transport};
 use crate::hosts::{Scope, Setup, document};
 use crate::machine::{Machine, real};
 use crate::model::Finding;
@@ -78,7 +78,7 @@ impl ServerConfigs for Reasonix {
         }
         server.says_disabled = shape == Shape::McpServersOrBare
             || entry.get("auto_start").and_then(Node::as_bool) == Some(false);
-        server.launching = Launching {
+        server.launch_rules = LaunchRules {
             shell_variables: true,
             obeys_cwd: false,
             plugin_variables: &["CLAUDE_PLUGIN_ROOT", "REASONIX_PLUGIN_ROOT"],
@@ -87,7 +87,7 @@ impl ServerConfigs for Reasonix {
             } else {
                 &[]
             },
-            ..Launching::LITERAL
+            ..LaunchRules::LITERAL
         };
     }
 
@@ -111,7 +111,7 @@ impl ServerConfigs for Reasonix {
                 let cause =
                     Cause::new("server_disabled", format!("`{}` is not switched on", server.name));
                 let remedy = format!("run `reasonix mcp enable {}`", server.name);
-                server.switch_off(cause.at(&server.path, server.line).then(remedy));
+                server.switch_off(cause.at(&server.path, server.line).with_remedy(remedy));
             }
         }
     }

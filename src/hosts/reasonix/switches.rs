@@ -2,7 +2,7 @@
 
 use super::{Reasonix, config, names};
 use crate::frontmatter::NO_TOOLS;
-use crate::hosts::access::{Case, Cause, Effect, Listing, Origin, Selector, Terms};
+use crate::hosts::access::{Case, Cause, Effect, Origin, Selector, Terms, ToolListing};
 use crate::hosts::{Setting, Spelling};
 
 /// Those that `[tools] enabled` chooses among.
@@ -27,7 +27,7 @@ pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>, read_only: Option<usize
         let Some(setting) = setting else { return };
         let cause = setting
             .cause("denied", format!("`{key}` in the config withholds it"))
-            .then("change that setting");
+            .with_remedy("change that setting");
         terms.add(Effect::Deny, Selector::Builtins(builtins(is_gone)), Origin::Settings, cause);
     };
     let runs_skill = |name: &str| {
@@ -65,7 +65,7 @@ pub fn apply(terms: &mut Terms<'_>, case: &Case<'_, '_>, read_only: Option<usize
         };
         let cause = rule
             .cause("denied", "a `deny` rule refuses every call of it")
-            .then("take that rule out");
+            .with_remedy("take that rule out");
         terms.add(Effect::Deny, Selector::Given(name.into()), Origin::Settings, cause);
     }
     if let Some(line) = read_only {
@@ -78,12 +78,12 @@ fn only_reading(terms: &mut Terms<'_>, case: &Case<'_, '_>, line: usize) {
     let cause = |kind, message| {
         Cause::new(kind, message)
             .at(case.place.path, line)
-            .then("take `read-only` out of the header")
+            .with_remedy("take `read-only` out of the header")
     };
     let mut rules =
         vec![(Effect::Deny, Selector::Builtins(builtins(|name| !is_among(name, READING))))];
     for (at, server) in terms.servers.iter().enumerate() {
-        let Listing::Known { roster, .. } = case.knowledge.listing(server) else {
+        let ToolListing::Known { roster, .. } = case.knowledge.listing(server) else {
             rules.push((Effect::Doubt, Selector::Server(at)));
             continue;
         };

@@ -27,9 +27,10 @@ impl Server {
         let mut expand = |text: &str| variables.expand(text).ok().filter(|it| !it.contains('$'));
         let plugin = self.plugin.as_ref().filter(|it| it.host.starts_servers_in_plugin());
         let base = plugin.map_or(self.root(machine), |plugin| &plugin.root);
-        let cwd =
-            expand(definition.cwd.as_deref().filter(|_| self.launching.obeys_cwd).unwrap_or("."))
-                .map(|it| machine.expand(&it, base));
+        let cwd = expand(
+            definition.cwd.as_deref().filter(|_| self.launch_rules.obeys_cwd).unwrap_or("."),
+        )
+        .map(|it| machine.expand(&it, base));
         let line = CommandLine { program: program.clone(), args: definition.args.clone() };
         let in_cwd = |text: String| Some(machine.expand(&text, cwd.as_ref()?));
         NamedFiles {

@@ -27,7 +27,7 @@ impl Server {
                 && !self.definition.values().any(|it| it.contains('$') || it.starts_with('~'))
         };
         self.is_same_as(other)
-            && ((self.launching == other.launching && self.provided == other.provided)
+            && ((self.launch_rules == other.launch_rules && self.provided == other.provided)
                 || is_literal())
     }
 
@@ -62,7 +62,7 @@ impl Server {
         secrets.arguments(&words);
         url.iter().for_each(|url| secrets.url(url));
         let mut text = [words, Vec::from_iter(url.clone())].concat().join("\n");
-        let mut secrets = secrets.besides("");
+        let mut secrets = secrets.into_values_except("");
         secrets.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
         for secret in secrets {
             text = text.replace(&secret, "");

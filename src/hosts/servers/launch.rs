@@ -18,7 +18,7 @@ use crate::model::words::shell_word;
 
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
-/// The person for whom a server is started.
+/// Interaction with the user while a server is started.
 pub trait Console: Progress + Send {
     /// The value of a variable that the host would ask for, or `None` if there is nobody to ask.
     fn ask(&self, server: &Server, id: &str, input: Option<&Input>) -> Option<String>;
@@ -52,7 +52,7 @@ impl Server {
         }
         let mut secrets = entry.into_secrets();
         secrets.inherited(machine);
-        let secrets = secrets.besides(&self.name);
+        let secrets = secrets.into_values_except(&self.name);
         let redactor = Redactor::new(machine, secrets.clone());
         let launch = launch.map_err(|cause| redactor.credentials(&cause).into_owned())?;
         self.make_data_folder()?;
@@ -61,7 +61,7 @@ impl Server {
 
     /// Every secret of the entry that can be known without asking.
     pub fn secrets(&self, machine: &Machine) -> Vec<String> {
-        Entry::new(self, machine, None).into_secrets().besides(&self.name)
+        Entry::new(self, machine, None).into_secrets().into_values_except(&self.name)
     }
 
     /// Says so if the server's program is not installed. Silent where that cannot be told.
@@ -79,12 +79,12 @@ impl Server {
         if find_program(&command, &env, &cwd).is_some() {
             return None;
         }
-        let redactor = Redactor::new(machine, entry.into_secrets().besides(&self.name));
+        let redactor = Redactor::new(machine, entry.into_secrets().into_values_except(&self.name));
         let finding = Finding::new(COMMAND_NOT_FOUND, redactor.credentials(&not_found(written)));
         Some(finding.named(&self.name).in_file(&self.path).on_line(self.line))
     }
 
-    /// The host makes it before it starts the server, which may count on that.
+    /// The host creates this folder before it starts the server, which may rely on it.
     fn make_data_folder(&self) -> Result<(), String> {
         let Some((name, folder)) = &self.provided.data_folder else { return Ok(()) };
         if !self.definition.values().any(|value| value.contains(name)) {
@@ -136,19 +136,19 @@ impl<'a> Entry<'a> {
     }
 
     fn remote(&mut self) -> Result<Launch, String> {
-        let Server { definition, launching, .. } = self.server;
+        let Server { definition, launch_rules, .. } = self.server;
         let url =
             self.variables.expand(definition.url.as_deref().unwrap_or_default())?.trim().to_owned();
         match url.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase()).as_deref() {
             Some("http" | "https") => {}
-            Some("unix" | "pipe") if launching.socket_urls => {}
+            Some("unix" | "pipe") if launch_rules.socket_urls => {}
             _ => return Err("`url` does not start with http:// or https://".to_owned()),
         }
         let mut headers = Headers::new();
         for (name, value) in &definition.headers {
             headers.insert(name.clone(), self.variables.expand(value)?.trim().to_owned());
         }
-        let is_legacy = definition.transport == Transport::Sse && !launching.prefers_streamable;
+        let is_legacy = definition.transport == Transport::Sse && !launch_rules.prefers_streamable;
         Ok(Launch::Remote { helper: self.helper(&url)?, url, headers, is_legacy })
     }
 
@@ -178,7 +178,7 @@ impl<'a> Entry<'a> {
 
     fn cwd(&mut self) -> Result<PathBuf, String> {
         let written =
-            self.server.definition.cwd.as_ref().filter(|_| self.server.launching.obeys_cwd);
+            self.server.definition.cwd.as_ref().filter(|_| self.server.launch_rules.obeys_cwd);
         let Some(written) = written else { return Ok(self.base().to_owned()) };
         let cwd = self.machine.expand(&self.variables.expand(written)?, self.base());
         if cwd.is_dir() { Ok(cwd) } else { Err(format!("`cwd` is no folder: {}", cwd.display())) }
@@ -189,12 +189,12 @@ impl<'a> Entry<'a> {
         let plugin = self.server.plugin.as_ref().filter(|it| it.host.starts_servers_in_plugin());
         match plugin {
             Some(plugin) => &plugin.root,
-            None if self.server.launching.starts_in_home => &self.machine.home,
+            None if self.server.launch_rules.starts_in_home => &self.machine.home,
             None => self.server.root(self.machine),
         }
     }
 
-    /// Ours, then what the host adds, and what a plugin is told.
+    /// This process's environment, plus the host's variables and those for a plugin's folder.
     fn hosts_environment(&self) -> Environment {
         let mut env = inherited(self.machine);
         env.extend(
@@ -204,7 +204,7 @@ impl<'a> Entry<'a> {
         env
     }
 
-    /// The host's, then `envFile`, then `env`.
+    /// The host's environment, overridden by `envFile` and then by `env`.
     fn environment(&mut self) -> Result<Environment, String> {
         let mut env = self.hosts_environment();
         let Provided { server_env, data_folder, .. } = &self.server.provided;
@@ -212,7 +212,7 @@ impl<'a> Entry<'a> {
             server_env.iter().chain(data_folder).map(|(name, folder)| (name.into(), folder.into())),
         );
         let inherited_path = path_of(&env)
-            .filter(|_| self.server.launching.appends_path)
+            .filter(|_| self.server.launch_rules.appends_path)
             .map(|it| it.to_string_lossy().into_owned());
         let mut set = |name: &str, value: Option<String>| {
             if cfg!(windows) {
@@ -250,7 +250,7 @@ impl<'a> Entry<'a> {
         let text = self.variables.expand(written)?;
         let in_home = text
             .strip_prefix("~/")
-            .filter(|_| self.server.launching.expands_home)
+            .filter(|_| self.server.launch_rules.expands_home)
             .map(|rest| self.machine.home.join(rest));
         Ok(in_home.map_or(text, |path| native(&path)))
     }

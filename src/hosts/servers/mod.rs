@@ -35,7 +35,7 @@ pub use prepared::{Headers, Launch, Prepared, Program};
 use provided::Provided;
 pub(super) use reader::{Reader, Shape};
 pub(super) use secrets::Secrets;
-pub(super) use variables::Launching;
+pub(super) use variables::LaunchRules;
 
 use super::access::Cause;
 use super::{Host, Plugin, Scope, ServerName, Setup};
@@ -128,7 +128,7 @@ pub struct Server {
     pub filter: Filter,
     /// The entry switches itself off, in a way that its host obeys.
     pub(super) says_disabled: bool,
-    pub(super) launching: Launching,
+    pub(super) launch_rules: LaunchRules,
     pub(super) provided: Provided,
     /// The workspace that configures it, which need not be the current one.
     pub(super) workspace: Option<PathBuf>,
@@ -150,7 +150,7 @@ impl Server {
         {
             let message = format!("{} ignores `{key}` in a plugin's agent", self.host.title());
             let cause = Cause::new("ignored_key", message).at(&self.path, self.line);
-            self.switch_off(cause.then("move the server to the plugin's `.mcp.json`"));
+            self.switch_off(cause.with_remedy("move the server to the plugin's `.mcp.json`"));
         }
         Self {
             enabled: self.enabled && plugin.as_ref().is_none_or(|it| it.enabled),
@@ -179,7 +179,7 @@ impl Server {
         Some(self.why_off.clone().unwrap_or_else(|| {
             Cause::new("server_disabled", format!("the plugin of `{}` is switched off", self.name))
                 .at(&self.path, self.line)
-                .then(format!("enable it in {}", self.host.title()))
+                .with_remedy(format!("enable it in {}", self.host.title()))
         }))
     }
 
@@ -254,7 +254,7 @@ impl Servers {
     pub fn of_agent(host: &'static dyn Host, header: &Header) -> Vec<Server> {
         let own = host.quirks().servers_key.and_then(|key| header::value_of(header, key));
         // Claude Code takes a list of maps, among which a bare name refers to a configured server.
-        own.map_or_else(Vec::new, |(source, own)| Self::inline(host, &source, one_or_many(&own)))
+        own.map_or_else(Vec::new, |(source, own)| Self::inline(host, &source, own.one_or_many()))
     }
 
     /// The servers that `maps`, from an agent's header, define.
@@ -276,8 +276,4 @@ fn mark_shadowed(setup: &Setup, servers: &mut [Server]) {
             winners.entry(key).or_insert(server.layer);
         }
     }
-}
-
-fn one_or_many(node: &Node) -> &[Node] {
-    node.as_list().unwrap_or(std::slice::from_ref(node))
 }

@@ -55,7 +55,7 @@ impl Prepared {
             headers.insert(name.clone(), value.clone());
             secrets.setting(name, value);
         }
-        self.hide(machine, secrets.besides(""));
+        self.hide(machine, secrets.into_values_except(""));
     }
 
     pub fn hide(&mut self, machine: &Machine, secrets: impl IntoIterator<Item = String>) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::definition::Input;
 use super::documents::Documents;
-use super::{Definition, Filter, Launching, Provided, Server, faults, one_or_many};
+use super::{Definition, Filter, LaunchRules, Provided, Server, faults};
 use crate::hosts::document::{self, Document, Tolerance};
 use crate::hosts::{Host, Manifest, Plugin, Scope};
 use crate::machine::normalize;
@@ -247,7 +247,7 @@ impl<'a> Reader<'a> {
             notes: Vec::new(),
             filter: Filter::default(),
             says_disabled: false,
-            launching: Launching::LITERAL,
+            launch_rules: LaunchRules::LITERAL,
             provided: Provided::default(),
             layer,
         };
@@ -273,7 +273,7 @@ fn holds_entries(node: &Node) -> bool {
 /// The paths and inline maps under a manifest's `mcpServers`.
 fn declared(manifest: &Manifest) -> &[Node] {
     let Some(node) = manifest.node.get(MCP_SERVERS) else { return &[] };
-    one_or_many(node.get("paths").filter(|paths| paths.as_list().is_some()).unwrap_or(node))
+    node.get("paths").filter(|paths| paths.as_list().is_some()).unwrap_or(node).one_or_many()
 }
 
 /// The files that a manifest names for its servers, relative to the plugin's root.

@@ -77,7 +77,7 @@ impl Secrets {
     }
 
     /// The secrets, except substrings of the name `server`, which is printed anyway.
-    pub fn besides(self, server: &str) -> Vec<String> {
+    pub fn into_values_except(self, server: &str) -> Vec<String> {
         // An unexpanded variable is no secret, and error messages need to name it.
         let is_variable = |text: &str| text.starts_with("${") && text.ends_with('}');
         self.0.into_iter().filter(|it| !server.contains(it) && !is_variable(it)).collect()

@@ -18,8 +18,8 @@ use crate::model::codes::mcp::UNEXPANDED;
 
 /// What a host does with an entry's values when it starts the server.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Launching {
-    /// `${env:NAME}`, `${input:id}`, `${workspaceFolder}` and their kin.
+pub struct LaunchRules {
+    /// `${env:NAME}`, `${input:id}`, `${workspaceFolder}` and VS Code's other variables.
     pub editor_variables: bool,
     /// `${/}` and `${pathSeparator}`, without the rest of those.
     pub separators: bool,
@@ -37,7 +37,7 @@ pub struct Launching {
     /// A leading `~/`.
     pub expands_home: bool,
     pub obeys_cwd: bool,
-    /// Without a `cwd`, in place of the workspace.
+    /// Without a `cwd`, it starts in the home folder rather than the workspace.
     pub starts_in_home: bool,
     /// The entry's `PATH` comes after the inherited one, and does not replace it.
     pub appends_path: bool,
@@ -47,7 +47,7 @@ pub struct Launching {
     pub socket_urls: bool,
 }
 
-impl Launching {
+impl LaunchRules {
     pub const LITERAL: Self = Self {
         editor_variables: false,
         separators: false,
@@ -129,7 +129,7 @@ impl<'a> Variables<'a> {
         for found in VARIABLE.captures_iter(text) {
             let part = |name| found.name(name).map(|part| part.as_str());
             let value = match (part("cloud"), part("braced"), part("bare")) {
-                _ if !self.server.launching.knows(&found) => None,
+                _ if !self.server.launch_rules.knows(&found) => None,
                 (Some(name), ..) => Some(self.environment(name).ok_or_else(|| {
                     format!("`{}` exists only in the cloud: set `{name}` here", &found[0])
                 })?),
@@ -155,7 +155,8 @@ impl<'a> Variables<'a> {
 
     /// The variables that tell a plugin's server the plugin's folder.
     pub fn of_plugin(&self) -> impl Iterator<Item = (&'static str, &'a Path)> + use<'a> {
-        let (plugin, names) = (self.server.plugin.iter(), self.server.launching.plugin_variables);
+        let (plugin, names) =
+            (self.server.plugin.iter(), self.server.launch_rules.plugin_variables);
         plugin.flat_map(move |plugin| names.iter().map(|&name| (name, plugin.root.as_path())))
     }
 
@@ -193,7 +194,7 @@ impl<'a> Variables<'a> {
         }
     }
 
-    /// The text of a file, whose path starts at the entry's own.
+    /// The text of a file. A relative path starts at the folder of the entry's config.
     fn file(&mut self, path: &str) -> Result<String, String> {
         let path = self.machine.expand(path, self.server.path.parent().unwrap_or(Path::new("")));
         let (source, _) = read::text(&path, Limit::AGENT).map_err(|error| {
@@ -217,7 +218,7 @@ impl<'a> Variables<'a> {
         let (root, home) = (self.server.root(self.machine), &self.machine.home);
         let known = match name {
             "workspaceFolder" | "workspaceRoot" | "cwd" => Some(root),
-            _ if self.server.launching.workspace_variables.contains(&name) => Some(root),
+            _ if self.server.launch_rules.workspace_variables.contains(&name) => Some(root),
             "workspaceFolderBasename" => root.file_name().map(Path::new),
             "userHome" => Some(&**home),
             "pathSeparator" | "/" => Some(Path::new(MAIN_SEPARATOR_STR)),
@@ -266,7 +267,7 @@ impl<'a> Variables<'a> {
     }
 }
 
-/// Whether a variable is of a kind that no environment is expected to have.
+/// Whether only the host can supply this variable, rather than the environment.
 fn is_hosts_own(name: &str) -> bool {
     name.ends_with("PLUGIN_DATA") || name.starts_with("user_config.")
 }
@@ -274,11 +275,11 @@ fn is_hosts_own(name: &str) -> bool {
 impl Server {
     /// How many parts of the entry its host passes over or leaves as text.
     pub fn parts_ignored(&self) -> usize {
-        let cwd = self.definition.cwd.is_some() && !self.launching.obeys_cwd;
+        let cwd = self.definition.cwd.is_some() && !self.launch_rules.obeys_cwd;
         let homes = self
             .definition
             .values()
-            .filter(|it| it.starts_with("~/") && !self.launching.expands_home);
+            .filter(|it| it.starts_with("~/") && !self.launch_rules.expands_home);
         let helper = self.definition.headers_helper.is_some() && self.provided.helper.is_none();
         let braced = self.variables().filter_map(|it| it.name("braced")).map(|it| it.as_str());
         let is_provided = |name: &str| {
@@ -305,7 +306,7 @@ impl Server {
     }
 
     fn unknown_variables(&self) -> impl Iterator<Item = Captures<'_>> {
-        self.variables().filter(|it| !self.launching.knows(it))
+        self.variables().filter(|it| !self.launch_rules.knows(it))
     }
 
     fn variables(&self) -> impl Iterator<Item = Captures<'_>> {

@@ -65,7 +65,7 @@ impl AccessRules for VsCode {
             terms.add(Effect::Deny, Selector::builtins(&["todo"]), Origin::Host, cause.clone());
             let nesting = settings::flags(&case.setup.settings, NESTING);
             if let Some(effect) = withholding(nesting.iter().map(|it| *it == Some(true))) {
-                let cause = cause.then(format!("set `{NESTING}` to true"));
+                let cause = cause.with_remedy(format!("set `{NESTING}` to true"));
                 terms.add(effect, Selector::builtins(&["agent/runSubagent"]), Origin::Host, cause);
             }
         } else if keys.root().text("user-invocable") == Some("false") {
@@ -120,7 +120,7 @@ fn add_switches(terms: &mut Terms<'_>, settings: &Settings) {
                         (Origin::Host, Cause::new("off_by_default", message))
                     }
                 };
-            let cause = cause.then(format!("set `{key}` to {needed}"));
+            let cause = cause.with_remedy(format!("set `{key}` to {needed}"));
             terms.add(effect, Selector::builtins(&[&tool.name]), origin, cause);
         }
     }

@@ -146,7 +146,7 @@ fn profiles_of(user: PathBuf) -> Vec<PathBuf> {
     profiles
 }
 
-/// Under WSL, the `%APPDATA%` of the Windows user, as far as the environment gives it away.
+/// Under WSL, the `%APPDATA%` of the Windows user, as far as the environment shows it.
 fn windows_side(machine: &Machine) -> Vec<PathBuf> {
     if machine.var("WSL_DISTRO_NAME").is_none() {
         return Vec::new();

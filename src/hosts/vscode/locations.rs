@@ -54,7 +54,7 @@ impl Locations for VsCode {
         folders
     }
 
-    fn territory(&self, _machine: &Machine) -> Vec<PathBuf> {
+    fn owned_folders(&self, _machine: &Machine) -> Vec<PathBuf> {
         vec![WORKSPACE_AGENTS.into()]
     }
 

@@ -1,7 +1,7 @@
 //! The names that VS Code shows to its model: `read_file`, and `mcp_<title>_<tool>`.
 
 use super::VsCode;
-use crate::hosts::runtime::{Evidence, Known, RuntimeNames};
+use crate::hosts::runtime::{Evidence, KnownServer, RuntimeNames};
 use crate::hosts::spelling::{Kind, Spelling};
 use crate::model::ServerTool;
 
@@ -40,7 +40,7 @@ const RENAMED_BUILTINS: &[(&str, &[&str])] = &[
 ];
 
 impl RuntimeNames for VsCode {
-    fn tools_called<'n>(&self, server: &'n Known, name: &'n str) -> Vec<(Evidence, &'n str)> {
+    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)> {
         let may_be_cut = name.len() == LONGEST_NAME;
         let key = stem_of(server.key);
         let mut found = Vec::new();
@@ -82,7 +82,7 @@ impl RuntimeNames for VsCode {
 }
 
 /// The stem of the server's title or, if none is recorded, those of its likely titles.
-fn stems_of(server: &Known) -> Vec<String> {
+fn stems_of(server: &KnownServer) -> Vec<String> {
     match server.title {
         Some(title) => vec![stem_of(title)],
         None => USUAL_ENDINGS.iter().map(|end| stem_of(&[server.key, end].concat())).collect(),

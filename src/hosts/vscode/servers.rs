@@ -7,7 +7,7 @@ use crate::hosts::access::{Cause, fits};
 use crate::hosts::document::Tolerance;
 use crate::hosts::servers::provided::Value;
 use crate::hosts::servers::{
-    CachedList, Launching, Reader, Server, ServerConfigs, Servers, Shape, Transport, texts,
+    CachedList, LaunchRules, Reader, Server, ServerConfigs, Servers, Shape, Transport, texts,
 };
 use crate::hosts::{Scope, Setting, Settings, Setup, folder_in};
 use crate::machine::Machine;
@@ -84,7 +84,7 @@ impl ServerConfigs for VsCode {
 
     fn review_entry(&self, _entry: &Node, shape: Shape, server: &mut Server) {
         let (is_own, in_plugin) = (shape == Shape::Servers, server.plugin.is_some());
-        server.launching = Launching {
+        server.launch_rules = LaunchRules {
             editor_variables: is_own || in_plugin,
             shell_variables: in_plugin,
             plugin_variables: &["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"],
@@ -93,7 +93,7 @@ impl ServerConfigs for VsCode {
             appends_path: true,
             prefers_streamable: true,
             socket_urls: true,
-            ..Launching::LITERAL
+            ..LaunchRules::LITERAL
         };
         // Only in shared files does it insist on a `type` that it knows.
         if shape != Shape::McpServersOrBare
@@ -113,7 +113,7 @@ impl ServerConfigs for VsCode {
             return server.name.to_lowercase();
         }
         // Then only its own files still override each other.
-        let is_own = server.plugin.is_none() && server.launching.editor_variables;
+        let is_own = server.plugin.is_none() && server.launch_rules.editor_variables;
         if is_own {
             server.name.clone()
         } else {
@@ -147,9 +147,9 @@ fn policy(settings: &Settings, server: &Server) -> Option<Cause> {
     let refuse = |setting: Setting<'_>, key: &str| {
         setting
             .cause("server_denied", format!("`{key}` keeps `{}` out", server.name))
-            .then("change that setting")
+            .with_remedy("change that setting")
     };
-    let is_hand_written = server.plugin.is_none() && server.launching.editor_variables;
+    let is_hand_written = server.plugin.is_none() && server.launch_rules.editor_variables;
     let access = settings.get(&["chat.mcp.access"]);
     if let Some(setting) =
         access.filter(|it| it.is("none") || (it.is("registry") && is_hand_written))

@@ -17,7 +17,7 @@ use values::Values;
 
 /// What stands in for a secret. No part of the secret is kept.
 const HIDDEN: &str = "[redacted]";
-/// In characters.
+/// The length limit of a redacted line, in characters.
 const LONGEST: usize = 400;
 
 #[derive(Clone)]
@@ -41,7 +41,7 @@ impl Redactor {
         if let Some(folders) = &self.folders {
             text = then(text, |text| folders.hide(text));
         }
-        // The cut comes last, since no pattern would know half of a secret.
+        // Truncate last, since no pattern would match half a secret.
         cut(one_line(&text))
     }
 

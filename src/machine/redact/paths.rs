@@ -15,7 +15,7 @@ static START: LazyLock<Regex> = LazyLock::new(|| {
     compile(r#"(?:^|[\s"'`(\[{<=,;:|@])((?:file://|\\\\\?\\)?)(/?[A-Za-z]:[/\\]|/|\\\\)"#)
 });
 
-/// The rest of a path. A folder's name goes on after a gap if it reads like `Program Files (x86)`.
+/// The rest of a path. A folder's name may hold spaces, as in `Program Files (x86)`.
 static REST: LazyLock<Regex> = LazyLock::new(|| {
     let name = r#"[^\s/\\"'`<>|*?:;,=()\[\]{}]+"#;
     let more = format!(r" (?:[A-Z0-9](?:{name})?|\(x86\)|-)");
@@ -70,7 +70,7 @@ impl Folders {
         let end = end_from(root);
         let mut names = text[root..end].split(SLASHES).filter(|name| !name.is_empty());
         let last = names.next_back()?;
-        // One name gives nothing away, and is as often a command such as `/mcp`.
+        // A path of one component reveals nothing, and is often a command such as `/mcp`.
         names.next().map(|_| (end, format!("<external>/{last}")))
     }
 

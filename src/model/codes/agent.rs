@@ -1,4 +1,4 @@
-//! An agent file whose `tools:` entry cannot be told for sure, and so is never edited.
+//! Agent files whose `tools:` entry is ambiguous, and so is never edited.
 
 codes! {
     subsystem: "agent";

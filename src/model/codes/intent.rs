@@ -27,7 +27,7 @@ codes! {
     /// hide that.
     NOTHING_LEFT: Error "intent.nothing_left", "give the agent tools that its host has";
 
-    /// `host:` is not `vscode`, `copilot` or `claude`.
+    /// `host:` is not `vscode`, `copilot`, `claude`, `gemini`, `opencode` or `reasonix`.
     UNKNOWN_HOST: Error "intent.unknown_host", "correct it, or remove it to go by where the file is";
 
     /// Two agents have one id, ignoring case. They would share a baseline.

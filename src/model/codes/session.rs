@@ -11,8 +11,8 @@ codes! {
     /// log that was asked for.
     UNREADABLE: Error "session.unreadable", "check the path and its permissions";
 
-    /// A file is empty, or does not start like a log of Claude Code, Copilot CLI, VS Code or
-    /// DeepSeek Harness. It is an error only for a log that was asked for.
+    /// A file is empty, or does not start like a log of Claude Code, Copilot CLI, VS Code,
+    /// Gemini CLI or DeepSeek Harness. It is an error only for a log that was asked for.
     UNKNOWN_FORMAT: Error "session.unknown_format", "check that this is the right file";
 
     /// Reading stopped partway, as it does at a damaged compressed frame. What follows is unseen.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Acceptance, Proposal, Request, Step};
-use crate::fleet::{Agent, Fleet, are_alike};
+use crate::fleet::{Agent, Fleet, have_similar_names};
 use crate::model::Failure;
 use crate::model::codes::upstream::UNSURE_MOVE;
 use crate::model::{Finding, words};
@@ -80,7 +80,7 @@ impl Move<'_> {
     pub fn doubt(&self) -> Option<Finding> {
         let Self { gone, new } = self;
         let gained = new.speller().beyond(new.tools()?.listed()?, gone.intent()?.listed()?);
-        if gained.is_empty() || are_alike(gone, new) {
+        if gained.is_empty() || have_similar_names(gone, new) {
             return None;
         }
         let (old, id, tools) = (&gone.id, &new.id, words::some_of(&gained, 6));

@@ -19,7 +19,7 @@ use crate::model::{AgentId, Failure, Finding, Tools};
 use crate::plan::{Action, Actor, Edit, Join, Plan};
 use crate::store::Store;
 use crate::store::assignments::{Lists, Record, RecordEdit};
-use project::Former;
+use project::PersonalRecord;
 
 pub struct Adoption {
     pub agents: Vec<Adoptee>,
@@ -109,7 +109,7 @@ fn edit<'a>(
         edit = edit.titled("create the store");
     }
     edit.select(Selection { agents, named: true, findings }, |agent| {
-        Former::of(personal, agent).map_or(Action::Save, Former::action)
+        PersonalRecord::of(personal, agent).map_or(Action::Save, PersonalRecord::action)
     });
     let creates_store = !on_disk.store.has_assignments;
     Ok(edit.with_detail(Adoption {
@@ -138,7 +138,7 @@ fn with_id(record: Record, id: Option<String>) -> Record {
 /// What its record is to give: its intent in the personal store, or else the tools in its file.
 fn wanted_tools<'a>(agent: &'a Agent, personal: Option<&'a Fleet>) -> Result<&'a Tools, Finding> {
     let present = present_tools(agent)?;
-    let Some(Former { agent: former, .. }) = Former::of(personal, agent) else {
+    let Some(PersonalRecord { agent: former, .. }) = PersonalRecord::of(personal, agent) else {
         return Ok(present);
     };
     match former.intent_errors().next() {
@@ -200,7 +200,7 @@ impl Attempt {
         let mut adoptees = Vec::with_capacity(agents.len());
         for agent in agents {
             let (tools, is_new) = (wanted_tools(agent, personal)?, agent.assignment.is_none());
-            let former = Former::of(personal, agent).map(|former| former.agent);
+            let former = PersonalRecord::of(personal, agent).map(|former| former.agent);
             let id = if is_new { ids.next().flatten() } else { None };
             adoptees.push(Adoptee {
                 id: id.as_deref().map_or_else(|| agent.id.clone(), AgentId::from),
@@ -219,7 +219,7 @@ impl Attempt {
         if let Some(source) = personal.map(|it| it.store.groups()) {
             let mut copier = Copier::new(source, toolsets);
             for (agent, adoptee) in agents.iter().zip(&mut adoptees) {
-                if let Some(former) = Former::of(personal, agent) {
+                if let Some(former) = PersonalRecord::of(personal, agent) {
                     adoptee.lists = former.lists(&mut copier, &adoptee.id)?;
                 }
             }

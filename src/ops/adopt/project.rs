@@ -64,12 +64,12 @@ fn removal<'a>(personal: &'a Fleet, agents: &[&Agent]) -> Result<Edit<'a>, Findi
 
 /// An agent that is new to the project's store, as the personal store has it.
 #[derive(Clone, Copy)]
-pub struct Former<'a> {
+pub struct PersonalRecord<'a> {
     fleet: &'a Fleet,
     pub agent: &'a Agent,
 }
 
-impl<'a> Former<'a> {
+impl<'a> PersonalRecord<'a> {
     pub fn of(personal: Option<&'a Fleet>, agent: &Agent) -> Option<Self> {
         let fleet = personal.filter(|_| agent.assignment.is_none())?;
         Some(Self { fleet, agent: fleet.get(&agent.key()).filter(|it| it.assignment.is_some())? })

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::holdings::Holdings;
 use crate::fleet::{self, Agent, Fleet};
-use crate::hosts::runtime::Known;
+use crate::hosts::runtime::KnownServer;
 use crate::hosts::spelling::store_catalogue;
 use crate::hosts::{self, Host, ServerName, Speller};
 use crate::model::{Leaf, LeafSet, ServerTool, ToolId, Tools};
@@ -32,7 +32,7 @@ impl Glossary {
         for fleet in fleets {
             leaves.extend(held_by_anyone(fleet));
             let known = fleet.known_servers(None);
-            leaves.extend(known.iter().flat_map(Known::leaves).map(ServerTool::leaf));
+            leaves.extend(known.iter().flat_map(KnownServer::leaves).map(ServerTool::leaf));
             leaves.extend(known.iter().map(|server| rest_of(server.key)));
             for server in fleet.servers().all.iter().filter(|it| it.plugin.is_some()) {
                 servers.entry(server.name.clone()).or_default().push(server.server_name());

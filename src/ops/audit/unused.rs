@@ -1,7 +1,7 @@
 //! Grants that no log shows in use.
 
 use super::holdings::Holdings;
-use crate::doctor::sessions::{Evidence, History};
+use crate::doctor::sessions::{CallHistory, Evidence};
 use crate::fleet::{Agent, Context, Fleet, Held};
 use crate::hosts::spelling::Coverage;
 use crate::model::Leaf;
@@ -56,7 +56,7 @@ fn revocation(
     fleet: &Fleet,
     agent: &Agent,
     leaves: &[Leaf],
-    history: &History,
+    history: &CallHistory,
 ) -> Option<String> {
     let before = agent.coverage().filter(|_| !leaves.is_empty())?;
     let name = fleet.name_of(agent);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::version::Version;
-use super::{AgentDiff, Fate};
+use super::{AgentDiff, FileStatus};
 use crate::fleet::{Agent, Held, tier_in};
 use crate::hosts::access::{Access, Cause, Effect, Permit, Role, Selector, Tool, Usable};
 use crate::hosts::runtime::ToolName;
@@ -37,9 +37,9 @@ pub fn agent(old: Side<'_>, new: Side<'_>) -> Option<AgentDiff> {
         add_news(&mut removed, losses, guest);
     }
     let fate = match (old.1, new.1) {
-        (None, _) => Fate::New,
-        (_, None) => Fate::Gone,
-        _ => Fate::Changed,
+        (None, _) => FileStatus::New,
+        (_, None) => FileStatus::Gone,
+        _ => FileStatus::Changed,
     };
     let path = version.real(agent.path.as_ref()?);
     (!added.is_empty() || !removed.is_empty()).then(|| AgentDiff {

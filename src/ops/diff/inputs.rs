@@ -46,7 +46,7 @@ impl Inputs {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.is_agent(name) || is_config(name) || tells_tiers(name)
+        self.is_agent(name) || is_config(name) || defines_tiers(name)
     }
 
     pub fn is_agent(&self, name: &str) -> bool {
@@ -87,7 +87,7 @@ fn is_hidden(name: &str) -> bool {
     name.starts_with('.') || name.contains("/.")
 }
 
-fn tells_tiers(name: &str) -> bool {
+fn defines_tiers(name: &str) -> bool {
     let inside = name.strip_prefix(project::FOLDER).and_then(|it| it.strip_prefix('/'));
-    inside.is_some_and(Layout::tells_tiers)
+    inside.is_some_and(Layout::defines_tiers)
 }

@@ -34,14 +34,14 @@ pub struct Diff {
 pub struct AgentDiff {
     pub id: AgentId,
     pub path: PathBuf,
-    pub fate: Fate,
+    pub fate: FileStatus,
     pub added: Vec<ToolChange>,
     pub removed: Vec<ToolChange>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Fate {
+pub enum FileStatus {
     Changed,
     New,
     Gone,
@@ -58,7 +58,7 @@ pub fn run(context: &Context, rev: &str) -> Result<Diff, Failure> {
     }
     let [old, new] = trees.map(|(tree, commit)| project.read(&tree, &|it| inputs.has(it), commit));
     let (mut old, mut new) = (old?, new?);
-    project.set_aside_filtered(&mut old, &mut new);
+    project.exclude_filtered(&mut old, &mut new);
     let (old, new) =
         rayon::join(|| Version::of(&old, &inputs, top), || Version::of(&new, &inputs, top));
     let (old, new) = (old?, new?);
@@ -66,8 +66,9 @@ pub fn run(context: &Context, rev: &str) -> Result<Diff, Failure> {
     let is_set_up_alike = old.configs == new.configs;
     let pairs = pairs(&old, &new);
     let compare = |&(before, after): &Pair<'_>| {
-        let is_same =
-            before.zip(after).is_some_and(|(it, other)| old.footing(it) == new.footing(other));
+        let is_same = before
+            .zip(after)
+            .is_some_and(|(it, other)| old.access_inputs(it) == new.access_inputs(other));
         if is_same && is_set_up_alike {
             None
         } else {
@@ -77,7 +78,7 @@ pub fn run(context: &Context, rev: &str) -> Result<Diff, Failure> {
     let mut agents: Vec<AgentDiff> = pairs.par_iter().filter_map(compare).collect();
     agents.sort_by_cached_key(|it| (std::cmp::Reverse(it.gain()), it.id.clone()));
 
-    let still_there = agents.iter().filter(|it| it.fate != Fate::Gone).count();
+    let still_there = agents.iter().filter(|it| it.fate != FileStatus::Gone).count();
     let unchanged = new
         .agents()
         .filter(|agent| new.is_meant_as_agent(agent))

@@ -89,7 +89,7 @@ impl<'a> Version<'a> {
         })
     }
 
-    /// Some hosts look at every note beside the agents.
+    /// Tells agents from plain notes, since some hosts load every Markdown file in the folder.
     pub fn is_meant_as_agent(&self, agent: &Agent) -> bool {
         agent.path.as_deref().is_some_and(folder::is_suffixed)
             || agent.file.editable().is_none_or(|it| it.header.exists())
@@ -102,7 +102,7 @@ impl<'a> Version<'a> {
     }
 
     /// All that its access depends on besides the configs: its place, its header and its rivals.
-    pub fn footing<'s>(&'s self, agent: &'s Agent) -> impl PartialEq + use<'a, 's> {
+    pub fn access_inputs<'s>(&'s self, agent: &'s Agent) -> impl PartialEq + use<'a, 's> {
         let contests = hosts::ALL.iter().flat_map(|&host| Role::ALL.map(|role| (host, role)));
         let rivals =
             contests.map(|(host, role)| self.fleet.rival(agent, host, role).map(|it| it.is_sure));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::rule::{Substitution, works};
 use crate::fleet::{Agent, Fleet};
-use crate::hosts::runtime::Known;
+use crate::hosts::runtime::KnownServer;
 use crate::hosts::spelling::Meaning;
 use crate::model::codes::grant::{DENIAL_LOST, GRANTS_MORE, HIGHER_TIER, MERGES, STILL_INTENDED};
 use crate::model::{AgentId, Code, Finding, Tier, ToolId, ToolSet, Tools, words};
@@ -159,7 +159,7 @@ impl<'a> Review<'a> {
             let known = self.fleet.known_servers(Some(agent));
             let ids = known
                 .iter()
-                .flat_map(Known::leaves)
+                .flat_map(KnownServer::leaves)
                 .flat_map(|it| expander.speller.spell(&it.leaf()).to_vec());
             for id in ids.filter(|id| !old.covers(id)) {
                 for name in substitution.of(&id).iter().flatten().filter(|it| new.covers(it)) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::evidence::{Evidence, Source, Stores, stores};
 use crate::fleet::{Context, Fleets};
-use crate::hosts::runtime::{self, Known};
+use crate::hosts::runtime::{self, KnownServer};
 use crate::mcp::pasted;
 use crate::model::codes::reconcile::{NO_TOOLS, UNRESOLVED};
 use crate::model::{Failure, Finding, Leaf, LeafSet, Roster, words};
@@ -23,7 +23,7 @@ impl Evidence {
     pub(super) fn in_text(stores: &Stores<'_>, expected: Option<&str>, text: &str) -> Self {
         let mut known = known_servers(stores);
         let unknown = expected.filter(|key| known.iter().all(|it| it.key != *key));
-        known.extend(unknown.map(|key| Known {
+        known.extend(unknown.map(|key| KnownServer {
             key,
             plugin: None,
             title: None,
@@ -64,7 +64,7 @@ impl Evidence {
 }
 
 /// The fleets' MCP servers, with the servers and tools that only records name.
-fn known_servers<'a>(stores: &'a Stores<'a>) -> Vec<Known<'a>> {
+fn known_servers<'a>(stores: &'a Stores<'a>) -> Vec<KnownServer<'a>> {
     let mut all = BTreeMap::new();
     for (fleet, references) in stores {
         let mut keys = references.servers();
@@ -72,9 +72,9 @@ fn known_servers<'a>(stores: &'a Stores<'a>) -> Vec<Known<'a>> {
         let mut of_fleet: BTreeMap<_, _> =
             fleet.known_servers(None).into_iter().map(|known| (known.key, known)).collect();
         for key in keys {
-            let bare = || Known { key, plugin: None, title: None, tools: Vec::new() };
+            let bare = || KnownServer { key, plugin: None, title: None, tools: Vec::new() };
             let own = of_fleet.remove(key).unwrap_or_else(bare);
-            let known = all.entry(key).or_insert_with(|| Known { tools: Vec::new(), ..own });
+            let known = all.entry(key).or_insert_with(|| KnownServer { tools: Vec::new(), ..own });
             let named = references.leaves().filter(|leaf| leaf.server == key);
             known.tools.extend(named.map(|leaf| leaf.tool).chain(own.tools));
             known.tools.sort_unstable();

@@ -1,7 +1,7 @@
 //! The narrowest command that lists the tool. Each is planned first, so none is refused when pasted.
 
 use super::misspelling::Misspelling;
-use super::{Half, Inquiry, Reason};
+use super::{Inquiry, Reason, Section};
 use crate::fleet::{Command, Context, Fleet};
 use crate::hosts::spelling::Coverage;
 use crate::model::{Failure, Finding, Leaf};
@@ -34,14 +34,14 @@ pub fn find(
                 Ok(()) => {
                     let note = drift_applied(context, inquiry.agent, inquiry.name);
                     let note = note.filter(|_| matches!(fix, Fix::Grant(_)));
-                    reasons.extend(note.map(|note| inquiry.reason_from(Half::Fix, &note)));
+                    reasons.extend(note.map(|note| inquiry.reason_from(Section::Fix, &note)));
                     return Some(command.write());
                 }
                 Err(cause) => refusal = cause.or(refusal),
             }
         }
     }
-    reasons.extend(refusal.map(|cause| inquiry.reason_from(Half::Fix, &cause)));
+    reasons.extend(refusal.map(|cause| inquiry.reason_from(Section::Fix, &cause)));
     None
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Half::Listed;
+use super::Section::Listed;
 use super::misspelling::Misspelling;
 use super::{Inquiry, MOST_EXPLAINED, Reason};
 use crate::doctor::Drift;
@@ -161,10 +161,11 @@ fn left_out(inquiry: &Inquiry, leaf: &Leaf) -> Reason {
     };
     if agent.tools().is_some_and(|tools| inquiry.gives(tools, &wider.into())) {
         return reason
-            .then(format!("use `{wider}`, which the agent has, and which does that work"));
+            .with_remedy(format!("use `{wider}`, which the agent has, and which does that work"));
     }
     let grant = context.command("grant", [name, wider]).write();
-    reason.then(format!("`{wider}` does that and more; to grant it on purpose, run `{grant}`"))
+    reason
+        .with_remedy(format!("`{wider}` does that and more; to grant it on purpose, run `{grant}`"))
 }
 
 fn never_given(inquiry: &Inquiry, leaf: &Leaf) -> Reason {

@@ -1,8 +1,8 @@
-//! The last part: is there such a tool for the agent's host to offer?
+//! The "Live" section: does the tool exist for the agent's host to offer?
 
 use std::cell::OnceCell;
 
-use super::Half::Live;
+use super::Section::Live;
 use super::{Inquiry, MOST_EXPLAINED, Question, Reason, logs};
 use crate::doctor::sessions::Evidence;
 use crate::fleet::{Agent, Context, Fleet, Named};
@@ -14,7 +14,8 @@ use crate::model::{Leaf, State, words};
 pub struct Liveness {
     pub state: State,
     pub reasons: Vec<Reason>,
-    /// Those of `reasons` that say first that there is no such tool, and what the logs show.
+    /// Copies from `reasons`: the first that says the tool does not exist, and the one from the
+    /// logs.
     pub lack: Option<Reason>,
     pub by_logs: Option<Reason>,
     /// The leaves that are known not to exist, so that granting them would be no help.
@@ -129,7 +130,7 @@ impl Check<'_> {
         State::Unavailable
     }
 
-    /// For a tool that nothing else knows, and that is nearly a known one.
+    /// Suggests a known tool for an unknown one that looks like a typo.
     fn doubt(&self, id: &Leaf) -> Option<Reason> {
         if self.inquiry.fleet.store.groups().mentions(id) {
             return None;
@@ -138,7 +139,7 @@ impl Check<'_> {
         Some(Live.says("likely_typo", format!("did you mean `{meant}`?")))
     }
 
-    /// Leaves the last word to the logs.
+    /// Decides by the logs, or else gives `otherwise` as the reason that the state is unknown.
     fn unseen(&mut self, id: &Leaf, otherwise: impl Into<String>) -> State {
         let inquiry = self.inquiry;
         let evidence =

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Half::Live;
+use super::Section::Live;
 use super::{Inquiry, Reason};
 use crate::doctor::sessions::{Evidence, Seen, Sighting};
 use crate::model::{Leaf, State};
@@ -43,7 +43,7 @@ pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &Leaf) -> Option<(S
     let reason = Live.says(kind, format!("in a recent session, {event} ({log}{line})"));
     Some(match state {
         State::Available => (state, reason),
-        _ => (state, reason.then("`--live` asks the server now")),
+        _ => (state, reason.with_remedy("`--live` asks the server now")),
     })
 }
 

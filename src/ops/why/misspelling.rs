@@ -1,6 +1,6 @@
 //! An entry of the file that was meant to give the tool, and does not.
 
-use super::{Half, Inquiry, Reason};
+use super::{Inquiry, Reason, Section};
 use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::{Meaning, Presence, Void};
 use crate::model::{Leaf, ToolId, Tools, words};
@@ -30,7 +30,7 @@ impl<'a> Misspelling<'a> {
         } else {
             format!("the file lists `{written}`, which may be a misspelling of `{right}`")
         };
-        Half::Listed.says("misspelt", message)
+        Section::Listed.says("misspelt", message)
     }
 }
 

@@ -12,14 +12,14 @@ use serde::Serialize;
 use crate::fleet::{Agent, Command, Context, Fleet, Fleets, Named, Selection};
 use crate::hosts::Host;
 use crate::hosts::access::{Access, Cause, Origin, Permit, Role, Tool, Usable};
-use crate::hosts::runtime::Known;
+use crate::hosts::runtime::KnownServer;
 use crate::hosts::spelling::{Coverage, Speller};
 use crate::machine::slashed;
 use crate::model::codes::why::{AMBIGUOUS_TOOL, UNKNOWN_TOOL};
 use crate::model::{AgentId, Failure, Finding, Leaf, State, Tools, words};
 pub use views::View;
 
-/// Of the members of a set, so many are searched for misspellings, each of which reads every tool.
+/// How many members of a set are searched for misspellings. Each search reads every tool.
 const MOST_EXPLAINED: usize = 20;
 
 pub struct Answer {
@@ -47,7 +47,7 @@ pub struct Answer {
 
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Reason {
-    pub half: Half,
+    pub half: Section,
     /// A fixed word for scripts, or the code of the finding behind it.
     pub kind: &'static str,
     pub message: String,
@@ -59,7 +59,7 @@ pub struct Reason {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Half {
+pub enum Section {
     Listed,
     /// What other keys, settings and the host itself make of the list.
     Offered,
@@ -146,7 +146,8 @@ struct Inquiry<'a> {
     context: &'a Context,
     fleet: &'a Fleet,
     agent: &'a Agent,
-    /// The agent as the command line named it, which may be the only way to.
+    /// The agent as the command line named it. Suggested commands repeat this, since its id may be
+    /// ambiguous.
     name: &'a str,
     /// That of the agent's own host, in whose spelling a fix is written.
     speller: Speller<'a>,
@@ -182,10 +183,10 @@ impl<'a> Inquiry<'a> {
                 (permit, _) => permit,
             };
             let Permit::Rule(rule) = permit else { return None };
-            Some(self.reason(Half::Offered, &rule.cause))
+            Some(self.reason(Section::Offered, &rule.cause))
         });
         let ignored = &self.agent.opened_in.setup(access.host).settings.ignored;
-        rules.chain(ignored.iter().map(|it| self.reason_from(Half::Offered, it))).collect()
+        rules.chain(ignored.iter().map(|it| self.reason_from(Section::Offered, it))).collect()
     }
 
     /// Of several tools, those that the host can give at all, if there are any.
@@ -243,7 +244,7 @@ impl<'a> Inquiry<'a> {
     /// The known tool that `name` looks like a typo of.
     fn closest(&self, name: &str) -> Option<String> {
         let servers = self.fleet.known_servers(Some(self.agent));
-        let leaves = servers.iter().flat_map(Known::leaves);
+        let leaves = servers.iter().flat_map(KnownServer::leaves);
         let spellings: Vec<_> = leaves
             .flat_map(|leaf| [leaf.leaf().to_string(), leaf.tool.to_owned()].map(|it| (it, leaf)))
             .collect();
@@ -275,11 +276,11 @@ impl<'a> Inquiry<'a> {
         self.intent.as_ref().is_some_and(|intent| intent.allows(leaf))
     }
 
-    fn reason_from(&self, half: Half, finding: &Finding) -> Reason {
+    fn reason_from(&self, half: Section, finding: &Finding) -> Reason {
         self.reason(half, &finding.into())
     }
 
-    fn reason(&self, half: Half, cause: &Cause) -> Reason {
+    fn reason(&self, half: Section, cause: &Cause) -> Reason {
         let source = cause.path.as_ref().map(|path| self.context.machine.redact(path));
         let place = match (&source, cause.line) {
             (Some(path), Some(line)) => format!(" ({path}:{line})"),
@@ -291,7 +292,7 @@ impl<'a> Inquiry<'a> {
     }
 }
 
-impl Half {
+impl Section {
     fn says(self, kind: &'static str, message: impl Into<String>) -> Reason {
         Reason {
             half: self,
@@ -305,12 +306,12 @@ impl Half {
 }
 
 impl Reason {
-    fn then(self, step: impl Into<String>) -> Self {
+    fn with_remedy(self, step: impl Into<String>) -> Self {
         Self { remediation: Some(step.into()), ..self }
     }
 }
 
-/// The members of a set mostly have their reasons in common.
+/// Drops repeated reasons, which the members of a set mostly share.
 fn distinct(mut reasons: Vec<Reason>) -> Vec<Reason> {
     let mut seen = std::collections::HashSet::new();
     reasons.retain(|reason| seen.insert(reason.message.clone()));

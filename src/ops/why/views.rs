@@ -2,7 +2,7 @@
 
 use super::listed::Listing;
 use super::live::Liveness;
-use super::{Half, Inquiry, Question, Reason};
+use super::{Inquiry, Question, Reason, Section};
 use crate::hosts::Host;
 use crate::hosts::access::{Access, Cause, Role, Tool, Usable};
 use crate::model::{Leaf, State};
@@ -31,7 +31,7 @@ pub fn all(inquiry: &Inquiry, leaves: &[Leaf], question: Question) -> Vec<View> 
             role,
             runs: access.runs,
             usable,
-            reason: inquiry.reason(Half::Offered, &cause),
+            reason: inquiry.reason(Section::Offered, &cause),
         })
     };
     pairs.filter_map(view).collect()

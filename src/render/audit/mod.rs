@@ -55,7 +55,7 @@ impl Report for AuditReport {
             "logs": logs,
         });
         if let AuditForm::Page(path) = &self.form {
-            fields["html"] = json!(path.to_string_lossy());
+            fields["html"] = json!(native(path));
         }
         fields
     }

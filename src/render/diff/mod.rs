@@ -14,11 +14,11 @@ use crate::hosts::access::Cause;
 use crate::machine::native;
 use crate::model::codes::project::{GAINED, LOST};
 use crate::model::{Code, Finding, Tier, ToolSet, words};
-use crate::ops::diff::{AgentDiff, Diff, Fate, ToolChange};
+use crate::ops::diff::{AgentDiff, Diff, FileStatus, ToolChange};
 
 pub use markdown::to_markdown;
 
-/// Causes of which "it was added" or "it was removed" says all.
+/// Kinds of cause that add nothing to "it was added" or "it was removed".
 const PLAIN: [&str; 4] = ["in_file", "absent", "conditional", "off_by_default"];
 
 impl Report for Diff {
@@ -26,7 +26,7 @@ impl Report for Diff {
         self.findings.clone()
     }
 
-    fn told(&self) -> Vec<Finding> {
+    fn findings_in_text(&self) -> Vec<Finding> {
         let of_agent =
             |it| [finding(it, GAINED, "gains", &it.added), finding(it, LOST, "loses", &it.removed)];
         self.agents.iter().flat_map(of_agent).flatten().collect()
@@ -96,7 +96,7 @@ struct Line<'a> {
     tools: Vec<&'a str>,
 }
 
-/// The highest tier first. With every tool, the single ones go without saying.
+/// The highest tier first. Where every tool is gained or lost, single tools are omitted.
 fn lines(changes: &[ToolChange]) -> Vec<Line<'_>> {
     let mut lines = BTreeMap::<_, Vec<&str>>::new();
     let has_all = |guest| changes.iter().any(|it| it.tool.as_str() == "*" && it.guest == guest);
@@ -129,9 +129,9 @@ fn causes(agent: &AgentDiff) -> Vec<&Cause> {
 
 fn remark(agent: &AgentDiff) -> &'static str {
     match agent.fate {
-        Fate::Changed => "",
-        Fate::New => "new  ",
-        Fate::Gone => "removed  ",
+        FileStatus::Changed => "",
+        FileStatus::New => "new  ",
+        FileStatus::Gone => "removed  ",
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::scope;
-use crate::hosts::assets::{Asset, Assets, Kind, Reading, RootStatus, Status};
+use crate::hosts::assets::{Asset, AssetReading, Assets, Kind, RootStatus, Status};
 use crate::machine::Machine;
 
 /// The scope of what lies in a folder above the workspace.
@@ -49,7 +49,7 @@ fn section(assets: &Assets, kind: Kind, machine: &Machine) -> Value {
 
 /// The name and the status are those for the file's owner; `by_host` has every host's.
 fn entry(asset: &Asset, machine: &Machine) -> Option<Value> {
-    let standing = |reading: &Reading| {
+    let standing = |reading: &AssetReading| {
         let (status, winner) = match &reading.status {
             Status::Winner => ("winner", None),
             Status::Shadowed(winner) => ("shadowed", Some(machine.redact(winner))),

@@ -108,7 +108,7 @@ impl Onboarded<'_> {
         };
         receipt::done(page, receipt, format_args!("Recorded {what}"));
         page.plain(agents).end();
-        receipt::way_back(page, context, receipt);
+        receipt::undo_hint(page, context, receipt);
     }
 
     fn next_steps(&self, page: &mut Page, context: &Context, is_written: bool) {

@@ -21,7 +21,7 @@ impl Report for Reconciled {
         problems
     }
 
-    fn told(&self) -> Vec<Finding> {
+    fn findings_in_text(&self) -> Vec<Finding> {
         self.0.plan.detail.differences.clone()
     }
 
@@ -45,7 +45,7 @@ impl Report for Reconciled {
     }
 
     fn exit(&self, context: &Context) -> Exit {
-        let findings = [self.problems(), self.told()].concat();
+        let findings = [self.problems(), self.findings_in_text()].concat();
         let attention = if context.strict { Exit::Attention } else { Exit::Fine };
         self.0.exit(context).max(attention.if_any_fails(&findings, context))
     }

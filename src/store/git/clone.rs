@@ -27,7 +27,10 @@ impl PluginClone {
     }
 
     /// Makes git compare these files by content the next time.
-    pub fn forget_sizes<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<(), Error> {
+    pub fn invalidate_sizes<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Result<(), Error> {
         let entries: Vec<_> = names.filter_map(|name| self.entry(name)).collect();
         for entry in entries {
             self.index.add(&IndexEntry { file_size: 0, ..entry })?;

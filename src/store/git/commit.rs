@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use git2::{Error, FileMode, Odb, Oid, Repository, Signature, Tree};
 
 use super::listing::{Blob, LINK, REGULAR};
-use super::{Listing, Repo, from_io, locks, open_exactly, pack};
+use super::{Repo, TrackedFiles, from_io, locks, open_exactly, pack};
 use crate::machine::durable;
 
 /// Above this many files, one pack is faster and smaller than an object each.
@@ -26,7 +26,7 @@ pub struct Update<'a> {
 
 impl<'a> Update<'a> {
     /// New content for a file, which keeps the mode that it has in `committed`.
-    pub fn new(name: String, bytes: Option<&'a [u8]>, committed: &Listing) -> Self {
+    pub fn new(name: String, bytes: Option<&'a [u8]>, committed: &TrackedFiles) -> Self {
         let mode = committed.get(&name).map_or(REGULAR, |blob| blob.mode);
         Self { name, bytes: bytes.map(Cow::Borrowed), mode }
     }
@@ -55,7 +55,7 @@ impl Repo {
     pub(super) fn drop_converted(
         &self,
         updates: &mut Vec<Update>,
-        committed: &Listing,
+        committed: &TrackedFiles,
     ) -> Result<(), Error> {
         let scratch = in_memory(&self.layout.dir)?;
         updates.retain(|update| {
@@ -106,7 +106,7 @@ impl Repo {
             return Err(Error::from_str("the store was switched to another branch"));
         }
         let reflog = format!("commit: {subject}");
-        locks::patiently(|| match parent {
+        locks::retry_while_locked(|| match parent {
             Some(parent) => self.git.reference_matching(branch, *id, true, *parent, &reflog),
             None => self.git.reference(branch, *id, false, &reflog),
         })?;

@@ -56,7 +56,7 @@ impl WorkTree {
 
     /// Excludes files that git stores through a filter, such as encryption, since their blobs are
     /// not their text. One that may have changed is reported as not compared.
-    pub fn set_aside_filtered(&self, old: &mut Files, new: &mut Files) {
+    pub fn exclude_filtered(&self, old: &mut Files, new: &mut Files) {
         let differing = new.bytes.iter().filter(|(name, now)| {
             old.bytes.get(*name).is_some_and(|then| then != *now) && self.has_filter(name)
         });

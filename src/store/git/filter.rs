@@ -56,7 +56,7 @@ impl Filter {
         ["config", "info/attributes", "agent-doctor.json"].map(|name| root.join(".git").join(name))
     }
 
-    /// Why git would not run it as it stands here.
+    /// Why the filter installed in the clone at `root` is broken, if it is.
     pub fn fault(&self, root: &Path) -> Option<&'static str> {
         let [config, attributes, _] = Self::paths(root).map(|path| text(&path).unwrap_or_default());
         if self.files.is_empty() {
@@ -88,7 +88,7 @@ impl Filter {
         })?;
         rewrite(&attributes, &self.patterns(), |line| line.trim_end().ends_with(ATTRIBUTE))?;
         let names = touched.iter().map(String::as_str);
-        let refreshed = PluginClone::open(root).and_then(|mut clone| clone.forget_sizes(names));
+        let refreshed = PluginClone::open(root).and_then(|mut clone| clone.invalidate_sizes(names));
         refreshed.map_err(|error| io::Error::other(error.message().to_owned()))
     }
 

@@ -12,7 +12,7 @@ pub(super) const EXECUTABLE: u32 = 0o100_755;
 pub(super) const LINK: u32 = 0o120_000;
 
 /// Files by their tracked name.
-pub type Listing = BTreeMap<String, Blob>;
+pub type TrackedFiles = BTreeMap<String, Blob>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Blob {
@@ -22,7 +22,7 @@ pub struct Blob {
 
 impl Repo {
     /// The store's own files in the current commit.
-    pub fn committed(&self) -> Result<Listing, Error> {
+    pub fn committed(&self) -> Result<TrackedFiles, Error> {
         self.list(self.head()?.as_ref(), &self.layout.folders())
     }
 
@@ -31,8 +31,8 @@ impl Repo {
         &self,
         commit: Option<&git2::Commit>,
         folders: &[PathBuf],
-    ) -> Result<Listing, Error> {
-        let Some(commit) = commit else { return Ok(Listing::new()) };
+    ) -> Result<TrackedFiles, Error> {
+        let Some(commit) = commit else { return Ok(TrackedFiles::new()) };
         let root = commit.tree()?;
         let mut files = Vec::new();
         for path in self.layout.files() {
@@ -67,7 +67,7 @@ impl Repo {
     /// so that `git status` is clean. Whatever else is staged stays staged.
     pub fn align_index(
         &self,
-        committed: &Listing,
+        committed: &TrackedFiles,
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<(), Error> {
         let mut wanted = committed.clone();
@@ -94,7 +94,7 @@ impl Repo {
         }
         gone.iter().try_for_each(|name| index.remove_path(Path::new(name)))?;
         wanted.into_iter().try_for_each(|(name, blob)| index.add(&index_entry(name, blob)))?;
-        super::locks::patiently(|| index.write())
+        super::locks::retry_while_locked(|| index.write())
     }
 }
 

@@ -14,7 +14,7 @@ const POLL: Duration = Duration::from_millis(20);
 
 impl Repo {
     /// The lock files that block a commit and still exist after a short wait.
-    pub fn lasting_locks(&self) -> Vec<PathBuf> {
+    pub fn persistent_locks(&self) -> Vec<PathBuf> {
         let deadline = Instant::now() + PATIENCE;
         let mut locks = self.lock_files();
         loop {
@@ -57,7 +57,9 @@ impl Repo {
 }
 
 /// Retries `action` for a short time while git is locked.
-pub(super) fn patiently<T>(mut action: impl FnMut() -> Result<T, Error>) -> Result<T, Error> {
+pub(super) fn retry_while_locked<T>(
+    mut action: impl FnMut() -> Result<T, Error>,
+) -> Result<T, Error> {
     let deadline = Instant::now() + PATIENCE;
     loop {
         match action() {

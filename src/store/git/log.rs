@@ -9,7 +9,7 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use jiff::{Timestamp, ZonedDateTime};
 
-use super::{Listing, Repo};
+use super::{Repo, TrackedFiles};
 use crate::model::{Finding, codes};
 use crate::store::Layout;
 
@@ -40,7 +40,7 @@ impl Repo {
     }
 
     /// Whether the branch has ever been at `id`, though a rebase may have replaced or dropped it.
-    pub fn has_had(&self, id: Oid) -> Result<bool, Error> {
+    pub fn has_contained(&self, id: Oid) -> Result<bool, Error> {
         let Some(head) = self.head()? else { return Ok(false) };
         // A reflog entry is written before the branch moves, so only its old id proves where the
         // branch was.
@@ -91,7 +91,7 @@ impl Commit<'_> {
     }
 
     /// The store's own files in this commit.
-    pub fn files(&self) -> Result<Listing, Error> {
+    pub fn files(&self) -> Result<TrackedFiles, Error> {
         self.repo.list(Some(&self.git), &self.repo.layout.folders())
     }
 

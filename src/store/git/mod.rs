@@ -27,7 +27,7 @@ pub use filter::{Filter, FilteredFile};
 pub use formats::unreadable;
 pub use git2::{Error, Oid};
 use git2::{ErrorCode, MergeFileInput, ObjectType, Repository, RepositoryOpenFlags};
-pub use listing::Listing;
+pub use listing::TrackedFiles;
 pub use log::{ChangedFile, Commit};
 pub use revision::Revision;
 pub use work_tree::WorkTree;

@@ -3,13 +3,13 @@
 use jiff::civil::{DateTime, Time};
 
 use super::log::unknown_revision;
-use super::{Listing, Repo};
+use super::{Repo, TrackedFiles};
 use crate::model::Finding;
 use crate::store::Layout;
 
 pub struct Revision {
     repo: Repo,
-    files: Listing,
+    files: TrackedFiles,
 }
 
 impl Revision {

@@ -9,12 +9,12 @@ use git2::Error;
 use rayon::prelude::*;
 
 use super::listing::{Blob, EXECUTABLE, LINK, REGULAR};
-use super::{Listing, Repo, Update, blob_id};
+use super::{Repo, TrackedFiles, Update, blob_id};
 use crate::machine::read::{self, Limit, ReadError};
 
 impl Repo {
     /// What a commit of the store's own files, as they are on disk, would change in `committed`.
-    pub fn hand_edits(&self, committed: &Listing) -> Result<Vec<Update<'static>>, Error> {
+    pub fn hand_edits(&self, committed: &TrackedFiles) -> Result<Vec<Update<'static>>, Error> {
         let on_disk = self.names_on_disk()?;
         let trusts_modes =
             cfg!(unix) && self.git.config()?.get_bool("core.filemode").unwrap_or(true);

@@ -1,4 +1,4 @@
-//! What stands between a store and its next write. Nothing here writes.
+//! Conditions that block the store's next write. Nothing here writes.
 
 use super::LocalFiles;
 use super::lock::unless_writing;
@@ -33,7 +33,7 @@ pub fn obstacles(layout: &Layout) -> Vec<Finding> {
 /// Git's lock files, but for those of a killed write, which the next one removes.
 pub fn foreign_locks(repo: &Repo, local: &LocalFiles) -> Vec<Finding> {
     let ours = local.committing_since().map(|time| repo.locks_taken_at(time)).unwrap_or_default();
-    let locks = repo.lasting_locks().into_iter().filter(|lock| !ours.contains(lock));
+    let locks = repo.persistent_locks().into_iter().filter(|lock| !ours.contains(lock));
     let findings = locks.map(|lock| {
         let command = format!("rm {}", shell_word(&slashed(&lock)));
         Finding::new(codes::change::GIT_LOCKED, "git has locked the store")

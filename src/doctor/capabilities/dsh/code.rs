@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use super::Scene;
+use super::TreeContext;
 use super::scripts::{Pattern, Scripts, pattern};
 use crate::hosts::dsh::{Bundle, Gap, Package, Part, Row, Switch, is_core, package};
 use crate::hosts::folder::with_extension;
@@ -38,27 +38,27 @@ struct Plugin<'a> {
     scripts: Scripts,
 }
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let plugins = plugins(scene);
-    let mut findings = provider_clashes(scene, &plugins);
+pub fn check(context: &TreeContext) -> Vec<Finding> {
+    let plugins = plugins(context);
+    let mut findings = provider_clashes(context, &plugins);
     for plugin in &plugins {
         findings.extend(settings_not_injected(plugin));
-        findings.extend(client_services(scene, plugin));
+        findings.extend(client_services(context, plugin));
     }
-    findings.extend(service_clashes(scene, &plugins));
+    findings.extend(service_clashes(context, &plugins));
     findings
 }
 
 /// The plugins that rows load, plus bundles without a row, which an unreadable layer may load.
-fn plugins<'a>(scene: &'a Scene) -> Vec<Plugin<'a>> {
+fn plugins<'a>(context: &'a TreeContext) -> Vec<Plugin<'a>> {
     let mut by_owner: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
-    for row in scene.tree.rows() {
+    for row in context.tree.rows() {
         let Some(name) = row.name().filter(|it| !is_core(it)) else { continue };
         let is_path = name.starts_with(['.', '/']) || name.contains(':');
         by_owner.entry(if is_path { name } else { package::split(name).0 }).or_default().push(row);
     }
     let mut plugins = Vec::new();
-    for Bundle { name, package, .. } in &scene.profile.bundles {
+    for Bundle { name, package, .. } in &context.profile.bundles {
         if !is_core(name) && !by_owner.contains_key(&**name) {
             plugins.push(Plugin {
                 name,
@@ -69,7 +69,7 @@ fn plugins<'a>(scene: &'a Scene) -> Vec<Plugin<'a>> {
     }
     for (name, mut rows) in by_owner {
         rows.retain(|row| row.switch != Switch::Off);
-        let modules = rows.iter().filter_map(|row| scene.plugins.module(row));
+        let modules = rows.iter().filter_map(|row| context.plugins.module(row));
         let scripts = Scripts::read(modules.map(PathBuf::from));
         if !rows.is_empty() {
             plugins.push(Plugin { name, rows, scripts });
@@ -78,12 +78,12 @@ fn plugins<'a>(scene: &'a Scene) -> Vec<Plugin<'a>> {
     plugins
 }
 
-fn provider_clashes(scene: &Scene, plugins: &[Plugin]) -> Vec<Finding> {
+fn provider_clashes(context: &TreeContext, plugins: &[Plugin]) -> Vec<Finding> {
     let mut owners = HashMap::new();
-    let is_unseen = scene.tree.gap != Gap::None
-        && scene.profile.lists("@deepseek-ai/dsh-base")
-        && !scene.tree.rows().any(|row| row.id() == Some("llm-deepseek"));
-    if is_unseen || scene.tree.loading("@deepseek-ai/dsh-llm-deepseek").next().is_some() {
+    let is_unseen = context.tree.gap != Gap::None
+        && context.profile.lists("@deepseek-ai/dsh-base")
+        && !context.tree.rows().any(|row| row.id() == Some("llm-deepseek"));
+    if is_unseen || context.tree.loading("@deepseek-ai/dsh-llm-deepseek").next().is_some() {
         owners.insert(OWN_PROVIDER, HARNESS);
     }
     let mut findings = Vec::new();
@@ -118,7 +118,7 @@ fn settings_not_injected(Plugin { name, rows, scripts }: &Plugin) -> Option<Find
     Some(hit.place(Finding::new(SERVICE_NOT_INJECTED, message).named(name)))
 }
 
-fn client_services(scene: &Scene, Plugin { name, rows, scripts }: &Plugin) -> Vec<Finding> {
+fn client_services(context: &TreeContext, Plugin { name, rows, scripts }: &Plugin) -> Vec<Finding> {
     let is_client_package =
         |name: &str| name.trim_start_matches("@deepseek-ai/").starts_with("dsh-client-");
     let mut findings = Vec::new();
@@ -127,8 +127,9 @@ fn client_services(scene: &Scene, Plugin { name, rows, scripts }: &Plugin) -> Ve
         let finding = hit.place(Finding::new(CLIENT_SERVICE, message).named(name));
         // Only a top-level `inject` of an enabled entry module blocks the start; others are
         // warnings.
-        let is_entry =
-            |row: &&Row| row.switch == Switch::On && scene.plugins.module(row) == Some(hit.path());
+        let is_entry = |row: &&Row| {
+            row.switch == Switch::On && context.plugins.module(row) == Some(hit.path())
+        };
         let stops_the_start = rows.iter().any(is_entry)
             && scripts.strings(&NEEDED).any(|it| it.text == hit.text && it.path() == hit.path());
         findings.push(if stops_the_start { finding } else { finding.demoted() });
@@ -136,7 +137,7 @@ fn client_services(scene: &Scene, Plugin { name, rows, scripts }: &Plugin) -> Ve
     findings
 }
 
-fn service_clashes(scene: &Scene, plugins: &[Plugin]) -> Vec<Finding> {
+fn service_clashes(context: &TreeContext, plugins: &[Plugin]) -> Vec<Finding> {
     let mut owners: HashMap<_, _> =
         OWN_SERVICES.split(' ').map(|it| (it.to_owned(), HARNESS)).collect();
     // A plugin may stand in for a part of the interface that is switched off.
@@ -144,12 +145,12 @@ fn service_clashes(scene: &Scene, plugins: &[Plugin]) -> Vec<Finding> {
         Some(name) => name.starts_with("@deepseek-ai/dsh-client-"),
         None => row.id().is_some_and(|id| id.starts_with("ui-")),
     };
-    if scene.tree.rows().any(|row| row.switch == Switch::Off && is_own_part(row)) {
+    if context.tree.rows().any(|row| row.switch == Switch::Off && is_own_part(row)) {
         owners.clear();
     }
     let mut findings = Vec::new();
     for &Plugin { name, .. } in plugins {
-        let Some(folder) = package::find(&scene.profile.folder, name) else { continue };
+        let Some(folder) = package::find(&context.profile.folder, name) else { continue };
         let Ok(package) = Package::read(folder) else { continue };
         for hit in Scripts::read(browser_modules(&package)).find(&PROVIDED) {
             let owner = *owners.entry(hit.text.to_owned()).or_insert(name);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use sha2::{Digest, Sha256};
 
-use super::Scene;
+use super::TreeContext;
 use super::servers::is_name_character;
 use super::tools::{self, SUBAGENT, Tools};
 use crate::hosts::dsh::{Part, Row, Switch};
@@ -15,10 +15,10 @@ use crate::model::codes::dsh::{INVALID_ROW, UNKNOWN_TOOL};
 const LONGEST_NAME: usize = 64;
 const HASH_BYTES: usize = 6;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
-    let tools = LazyCell::new(|| Tools::of(scene));
+pub fn check(context: &TreeContext) -> Vec<Finding> {
+    let tools = LazyCell::new(|| Tools::of(context));
     let (mut findings, mut tool_names) = (Vec::new(), HashSet::new());
-    for row in scene.tree.loaded().filter(|row| is_subagent(row)) {
+    for row in context.tree.loaded().filter(|row| is_subagent(row)) {
         let config = row.get("config").unwrap_or(row.entry);
         if config.is_expression() {
             continue;
@@ -52,7 +52,7 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
             );
         }
         for entry in lists.into_iter().flat_map(Part::items) {
-            let fault = entry.node.as_str().and_then(|name| unknown(scene, &tools, name));
+            let fault = entry.node.as_str().and_then(|name| unknown(context, &tools, name));
             findings.extend(fault.map(|it| row.fault(entry, it)));
         }
     }
@@ -74,7 +74,7 @@ fn is_list_of_names(list: Part) -> bool {
         || (list.node.as_list().is_some() && list.items().all(is_name))
 }
 
-fn unknown(scene: &Scene, tools: &Tools, name: &str) -> Option<Finding> {
+fn unknown(context: &TreeContext, tools: &Tools, name: &str) -> Option<Finding> {
     let fault = |cause: &str| {
         Finding::new(
             UNKNOWN_TOOL,
@@ -97,7 +97,7 @@ fn unknown(scene: &Scene, tools: &Tools, name: &str) -> Option<Finding> {
     if tools.may_have(name) {
         return None;
     }
-    let finding = match tools::withholding_row(scene.tree, name).and_then(Row::id) {
+    let finding = match tools::withholding_row(context.tree, name).and_then(Row::id) {
         Some(id) => fault(&format!("is switched off in the row `{id}`"))
             .with_remedy("take the name out of the filter, or switch the tool on"),
         None if name.starts_with("mcp__") => fault("is no tool of a configured MCP server")

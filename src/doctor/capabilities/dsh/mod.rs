@@ -23,7 +23,7 @@ use crate::model::{Finding, Severity};
 use plugins::Plugins;
 
 /// A tree of rows, and the profile in which it runs.
-struct Scene<'a> {
+struct TreeContext<'a> {
     machine: &'a Machine,
     home: &'a Home,
     profile: &'a Profile,
@@ -50,10 +50,11 @@ pub fn check(machine: &Machine) -> Vec<Finding> {
     let trees: Vec<_> = profiles.iter().map(|it| Tree::of_profile(&home, it)).collect();
     findings.extend(of_entries(&home, profiles, &trees));
     for (profile, tree) in profiles.iter().zip(&trees) {
-        let scene = Scene::new(machine, &home, profile, tree, None);
-        findings.extend(scene.check_rows());
-        findings
-            .extend([packages::check(&scene), code::check(&scene), port::check(&scene)].concat());
+        let context = TreeContext::new(machine, &home, profile, tree, None);
+        findings.extend(context.check_rows());
+        findings.extend(
+            [packages::check(&context), code::check(&context), port::check(&context)].concat(),
+        );
     }
 
     // Presets run in `web`. Without that profile, the one with the fewest findings is reported.
@@ -62,14 +63,14 @@ pub fn check(machine: &Machine) -> Vec<Finding> {
     for preset in &home.presets {
         let tree = Tree::of_preset(preset);
         let folder = preset.root().path().with_file_name("");
-        let check_in = |it| Scene::new(machine, &home, it, &tree, Some(&folder)).check_rows();
+        let check_in = |it| TreeContext::new(machine, &home, it, &tree, Some(&folder)).check_rows();
         findings.extend(runners.clone().map(check_in).min_by_key(Vec::len).unwrap_or_default());
         findings.extend(tree.findings);
     }
     findings
 }
 
-impl<'a> Scene<'a> {
+impl<'a> TreeContext<'a> {
     /// The relative names of a preset start in its own folder.
     fn new(
         machine: &'a Machine,

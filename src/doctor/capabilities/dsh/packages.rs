@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Scene;
-use crate::hosts::dsh::package::{self, Lack};
+use super::TreeContext;
+use crate::hosts::dsh::package::{self, ResolveError};
 use crate::hosts::dsh::{Bundle, Package, Part, Row, is_core, subfolders};
 use crate::machine::read::{self, Limit};
 use crate::model::Finding;
@@ -11,29 +11,29 @@ use crate::model::codes::dsh::{SECOND_CORE, STALE_DEPENDENCY};
 use crate::model::codes::environment::SCRIPT_CANNOT_RUN;
 use crate::model::codes::plugin::MISSING_FILE;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &TreeContext) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (name, wanted) in scene.profile.dependencies() {
-        findings.extend(dependency(scene, name, wanted).map(|it| wanted.place(it.named(name))));
+    for (name, wanted) in context.profile.dependencies() {
+        findings.extend(dependency(context, name, wanted).map(|it| wanted.place(it.named(name))));
     }
-    for folder in subfolders(&scene.profile.folder.join("node_modules/@deepseek-ai")) {
-        findings.extend(second_copy(scene, &folder));
+    for folder in subfolders(&context.profile.folder.join("node_modules/@deepseek-ai")) {
+        findings.extend(second_copy(context, &folder));
     }
-    for bundle in scene.profile.bundles.iter().filter(|it| !is_core(&it.name)) {
-        let faults = main_file(scene, bundle).into_iter().chain(commands(&bundle.package));
+    for bundle in context.profile.bundles.iter().filter(|it| !is_core(&it.name)) {
+        let faults = main_file(context, bundle).into_iter().chain(commands(&bundle.package));
         findings.extend(faults.map(|it| it.named(&bundle.name)));
     }
     findings
 }
 
 /// Only a path or a version is quoted: a URL may hold a token.
-fn dependency(scene: &Scene, name: &str, wanted: Part) -> Option<Finding> {
-    let (profile, wanted) = (scene.profile, wanted.node.as_str()?);
+fn dependency(context: &TreeContext, name: &str, wanted: Part) -> Option<Finding> {
+    let (profile, wanted) = (context.profile, wanted.node.as_str()?);
     if let Some(("file" | "link", path)) = wanted.split_once(':') {
-        let target = scene.machine.expand(path, &profile.folder);
+        let target = context.machine.expand(path, &profile.folder);
         if !target.exists() {
             let message =
-                format!("`{name}` comes from {}, which is gone", scene.machine.mention(&target));
+                format!("`{name}` comes from {}, which is gone", context.machine.mention(&target));
             let remedy = format!("restore it, or run {}", profile.command(&["remove", name]));
             return Some(Finding::new(STALE_DEPENDENCY, message).with_remedy(remedy));
         }
@@ -62,35 +62,35 @@ fn is_exact(wanted: &str) -> bool {
     parts.len() == 3 && parts.iter().all(|it| it.parse::<u64>().is_ok()) && !wanted.contains(' ')
 }
 
-fn second_copy(scene: &Scene, folder: &Path) -> Option<Finding> {
+fn second_copy(context: &TreeContext, folder: &Path) -> Option<Finding> {
     let short = folder.file_name()?.to_str()?;
-    // The makers' small libraries are ordinary dependencies of many plugins.
+    // Small official libraries are ordinary dependencies of many plugins, so copies are normal.
     let is_harness = short.starts_with("dsh") || short.starts_with("cordis");
     if !is_harness || !folder.join("package.json").exists() {
         return None;
     }
     let name = format!("@deepseek-ai/{short}");
-    let is_second = match &scene.home.installation {
+    let is_second = match &context.home.installation {
         Some(installation) => {
             installation.package(&name)?.canonicalize().ok() != folder.canonicalize().ok()
         }
         // One that the profile loads by name may be a plugin that the installation lacks.
-        None => !folder.is_symlink() && !scene.profile.lists(&name) && !is_loaded(scene, &name),
+        None => !folder.is_symlink() && !context.profile.lists(&name) && !is_loaded(context, &name),
     };
-    let message = format!("the profile `{}` has its own copy of `{name}`", scene.profile.name);
+    let message = format!("the profile `{}` has its own copy of `{name}`", context.profile.name);
     is_second.then(|| Finding::new(SECOND_CORE, message).named(&name).in_file(folder))
 }
 
-fn is_loaded(scene: &Scene, name: &str) -> bool {
-    scene.tree.loaded().filter_map(Row::name).any(|it| package::split(it).0 == name)
+fn is_loaded(context: &TreeContext, name: &str) -> bool {
+    context.tree.loaded().filter_map(Row::name).any(|it| package::split(it).0 == name)
 }
 
-/// A row that loads the file has the worse finding.
-fn main_file(scene: &Scene, bundle: &Bundle) -> Option<Finding> {
+/// Skipped if a row loads the file, since that row gets a more severe finding.
+fn main_file(context: &TreeContext, bundle: &Bundle) -> Option<Finding> {
     let main = bundle.package.get("main")?;
-    let Err(Lack::File(file)) = bundle.package.module(".") else { return None };
+    let Err(ResolveError::File(file)) = bundle.package.module(".") else { return None };
     let finding = Finding::new(MISSING_FILE, format!("the bundle lacks its main file `{file}`"));
-    scene.tree.loading(&bundle.name).next().is_none().then(|| main.place(finding))
+    context.tree.loading(&bundle.name).next().is_none().then(|| main.place(finding))
 }
 
 /// The package manager sets the permissions and mends the line ending, so only `#!` is left.

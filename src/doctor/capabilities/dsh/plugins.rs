@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use crate::hosts::dsh::package::{self, Lack};
+use crate::hosts::dsh::package::{self, ResolveError};
 use crate::hosts::dsh::{Home, Package, Profile, Row, Tree, is_core};
 use crate::machine::normalize;
 use crate::model::Finding;
@@ -79,9 +79,13 @@ fn in_package(home: &Home, profile: &Profile, name: &str) -> Resolution {
     };
     match Package::read(folder).map(|package| package.module(&path)) {
         Ok(Ok(module)) => Ok(Some(module)),
-        Ok(Err(Lack::NotExported)) => Err(unresolved(name, "is not among the package's `exports`")),
-        Ok(Err(Lack::File(file))) => Err(unresolved(name, &format!("lacks its file `{file}`"))
-            .with_remedy("build the plugin, or install a release of it that is built")),
+        Ok(Err(ResolveError::NotExported)) => {
+            Err(unresolved(name, "is not among the package's `exports`"))
+        }
+        Ok(Err(ResolveError::File(file))) => {
+            Err(unresolved(name, &format!("lacks its file `{file}`"))
+                .with_remedy("build the plugin, or install a release of it that is built"))
+        }
         Err(_) => Err(unresolved(name, "has a `package.json` that cannot be read")
             .with_remedy(format!("run {}", profile.command(&["install", "--force"])))),
     }

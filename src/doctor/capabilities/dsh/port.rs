@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Scene;
+use super::TreeContext;
 use crate::hosts::dsh::Gap;
 use crate::machine::read::{self, Limit};
 use crate::model::Finding;
@@ -17,11 +17,11 @@ const LISTENING: &str = "0A";
 /// 127.0.0.1, and every address of IPv4 or IPv6, as the kernel prints them.
 const ADDRESSES: [&str; 3] = ["0100007F", "00000000", "00000000000000000000000000000000"];
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &TreeContext) -> Vec<Finding> {
     if !cfg!(target_os = "linux") {
         return Vec::new();
     }
-    let Some(port) = port(scene) else { return Vec::new() };
+    let Some(port) = port(context) else { return Vec::new() };
     // A process that we may not inspect could be the harness itself.
     let Some(process) = listener(port).and_then(|socket| holder(&socket)) else {
         return Vec::new();
@@ -30,15 +30,15 @@ pub fn check(scene: &Scene) -> Vec<Finding> {
     if command.starts_with("dsh") || OWN_PATHS.iter().any(|part| command.contains(part)) {
         return Vec::new();
     }
-    let (program, profile) = (text(&process.join("comm")), &scene.profile.name);
+    let (program, profile) = (text(&process.join("comm")), &context.profile.name);
     let message = format!("`{}` listens on port {port}, which `{profile}` needs", program.trim());
-    vec![Finding::new(PORT_TAKEN, message).named(profile).in_file(&scene.profile.folder)]
+    vec![Finding::new(PORT_TAKEN, message).named(profile).in_file(&context.profile.folder)]
 }
 
-fn port(scene: &Scene) -> Option<u16> {
-    let Some(row) = scene.tree.rows().find(|row| row.id() == Some("webserver")) else {
-        let is_unseen = scene.tree.gap != Gap::None;
-        return (is_unseen && scene.profile.lists("@deepseek-ai/dsh-web-app"))
+fn port(context: &TreeContext) -> Option<u16> {
+    let Some(row) = context.tree.rows().find(|row| row.id() == Some("webserver")) else {
+        let is_unseen = context.tree.gap != Gap::None;
+        return (is_unseen && context.profile.lists("@deepseek-ai/dsh-web-app"))
             .then_some(DEFAULT_PORT);
     };
     let port = row.setting("port")?;

@@ -3,26 +3,26 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::Scene;
+use super::TreeContext;
 use crate::hosts::dsh::{Row, Switch};
 use crate::model::Finding;
 use crate::model::codes::dsh::{DUPLICATE_ID, INVALID_ROW};
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &TreeContext) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut seen: HashMap<_, &Row> = HashMap::new();
-    for row in scene.tree.rows().filter(|row| !row.is_assumed) {
-        findings.extend(plugin_fault(scene, row));
+    for row in context.tree.rows().filter(|row| !row.is_assumed) {
+        findings.extend(plugin_fault(context, row));
         let Some(id) = row.id() else { continue };
         match seen.entry((row.group, id)) {
-            Entry::Occupied(first) => findings.push(duplicate(scene, id, first.get(), row)),
+            Entry::Occupied(first) => findings.push(duplicate(context, id, first.get(), row)),
             Entry::Vacant(place) => _ = place.insert(row),
         }
     }
     findings
 }
 
-fn plugin_fault(scene: &Scene, row: &Row) -> Option<Finding> {
+fn plugin_fault(context: &TreeContext, row: &Row) -> Option<Finding> {
     // A row that an expression switches may be meant for another machine.
     if row.switch != Switch::On {
         return None;
@@ -30,7 +30,7 @@ fn plugin_fault(scene: &Scene, row: &Row) -> Option<Finding> {
     match row.entry.get("name") {
         Some(name) if name.is_expression() => None,
         Some(name) if row.name().is_some() => {
-            Some(row.fault(name, scene.plugins.fault(row)?.clone()))
+            Some(row.fault(name, context.plugins.fault(row)?.clone()))
         }
         _ => {
             let finding = Finding::new(INVALID_ROW, "the row has no `name`, so it loads no plugin");
@@ -39,24 +39,24 @@ fn plugin_fault(scene: &Scene, row: &Row) -> Option<Finding> {
     }
 }
 
-fn duplicate(scene: &Scene, id: &str, first: &Row, row: &Row) -> Finding {
+fn duplicate(context: &TreeContext, id: &str, first: &Row, row: &Row) -> Finding {
     let bundle_of = |row: &Row| {
-        let mut bundles = scene.profile.bundles.iter();
+        let mut bundles = context.profile.bundles.iter();
         let holder =
             bundles.find(|it| it.patch.iter().any(|it| it.root().path() == row.entry.path()));
         holder.map(|bundle| &bundle.name)
     };
     let earlier = match bundle_of(first) {
         Some(bundle) => format!("the bundle `{bundle}`"),
-        None => format!("{}:{}", scene.machine.mention(first.entry.path()), first.entry.line()),
+        None => format!("{}:{}", context.machine.mention(first.entry.path()), first.entry.line()),
     };
     let mut finding =
         Finding::new(DUPLICATE_ID, format!("the id `{id}` is already taken by {earlier}"));
     if let Some(bundle) = bundle_of(row) {
         let is_listed_twice =
-            scene.profile.bundles.iter().filter(|it| it.name == *bundle).count() > 1;
+            context.profile.bundles.iter().filter(|it| it.name == *bundle).count() > 1;
         let which = if is_listed_twice { "the second " } else { "" };
-        let profile = &scene.profile.name;
+        let profile = &context.profile.name;
         finding.remedy =
             format!("take {which}`{bundle}` out of the bundles of the profile `{profile}`");
     }

@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 
 use super::super::environment::script;
-use super::Scene;
+use super::TreeContext;
 use crate::hosts::dsh::{MCP_CLIENT, Part, Row, Switch};
 use crate::hosts::hooks::CommandLine;
 use crate::hosts::servers::not_found;
@@ -19,14 +19,14 @@ use crate::syntax::Node;
 
 const LONGEST_NAME: usize = 32;
 
-pub fn check(scene: &Scene) -> Vec<Finding> {
+pub fn check(context: &TreeContext) -> Vec<Finding> {
     let (mut findings, mut names) = (Vec::new(), HashSet::new());
-    for row in scene.tree.loading(MCP_CLIENT) {
+    for row in context.tree.loading(MCP_CLIENT) {
         let config = row.get("config").unwrap_or(row.entry);
         if config.is_expression() {
             continue;
         }
-        let mut server = Server { machine: scene.machine, row, config, findings: Vec::new() };
+        let mut server = Server { machine: context.machine, row, config, findings: Vec::new() };
         server.check();
         if let Some(name) = config.text("serverName").filter(|_| row.switch == Switch::On)
             && !names.insert(name)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::scripts::Scripts;
-use super::{Scene, programs};
+use super::{TreeContext, programs};
 use crate::hosts::dsh::{Gap, MCP_CLIENT, Row, Switch, Tree, is_core, package};
 
 pub const SUBAGENT: &str = "@deepseek-ai/dsh-tool-subagent";
@@ -54,43 +54,44 @@ pub struct Tools {
 }
 
 impl Tools {
-    pub fn of(scene: &Scene) -> Self {
+    pub fn of(context: &TreeContext) -> Self {
         let mut tools = Self::default();
-        tools.add_tree(scene.tree);
-        let has_presets = scene.tree.loading("@deepseek-ai/dsh-agent-presets").next().is_some();
-        let is_open = scene.is_preset || has_presets || scene.tree.gap != Gap::None;
+        tools.add_tree(context.tree);
+        let has_presets = context.tree.loading("@deepseek-ai/dsh-agent-presets").next().is_some();
+        let is_open = context.is_preset || has_presets || context.tree.gap != Gap::None;
         if is_open {
             let names = BUILT_IN.iter().flat_map(|(_, names)| names.split(' '));
             tools.names.extend(names.chain(["subagent_fork"]).map(String::from));
         }
         // An agent has the tools of its preset and those of the profile.
-        if scene.is_preset {
-            for profile in &scene.home.profiles {
-                tools.add_tree(&Tree::of_profile(scene.home, profile));
+        if context.is_preset {
+            for profile in &context.home.profiles {
+                tools.add_tree(&Tree::of_profile(context.home, profile));
             }
-            if scene.home.profiles.is_empty() {
-                tools.add_tree(&Tree::of_profile(scene.home, scene.profile));
+            if context.home.profiles.is_empty() {
+                tools.add_tree(&Tree::of_profile(context.home, context.profile));
             }
-            let bundles = scene.home.profiles.iter().flat_map(|it| &it.bundles);
+            let bundles = context.home.profiles.iter().flat_map(|it| &it.bundles);
             let foreign = bundles.filter(|it| !is_core(&it.name));
             tools.modules.extend(foreign.filter_map(|it| it.package.module(".").ok()));
         } else if is_open {
-            for preset in &scene.home.presets {
+            for preset in &context.home.presets {
                 tools.add_tree(&Tree::of_preset(preset));
             }
         }
-        let is_newer = scene.home.installation.as_ref().is_some_and(programs::is_newer);
+        let is_newer = context.home.installation.as_ref().is_some_and(programs::is_newer);
         let is_undescribed = |name: &str| {
             if is_core(name) {
-                (is_newer && name.starts_with("@deepseek-ai/dsh-tool-")) || !is_shipped(scene, name)
+                (is_newer && name.starts_with("@deepseek-ai/dsh-tool-"))
+                    || !is_shipped(context, name)
             } else {
                 name != "cordis:group"
             }
         };
         let mut rows =
-            scene.tree.loaded().filter(|row| row.name().is_none_or(is_undescribed)).peekable();
+            context.tree.loaded().filter(|row| row.name().is_none_or(is_undescribed)).peekable();
         tools.is_complete = !is_open && !is_newer && rows.peek().is_none();
-        tools.modules.extend(rows.filter_map(|row| scene.plugins.module(row)).map(PathBuf::from));
+        tools.modules.extend(rows.filter_map(|row| context.plugins.module(row)).map(PathBuf::from));
         tools
     }
 
@@ -142,8 +143,8 @@ pub fn withholding_row<'a>(tree: &'a Tree, name: &str) -> Option<&'a Row<'a>> {
 }
 
 /// Whether the installation includes `plugin`. Some official plugins are published separately.
-fn is_shipped(scene: &Scene, plugin: &str) -> bool {
-    let installation = scene.home.installation.as_ref();
+fn is_shipped(context: &TreeContext, plugin: &str) -> bool {
+    let installation = context.home.installation.as_ref();
     installation.is_some_and(|it| it.package(package::split(plugin).0).is_some())
 }
 

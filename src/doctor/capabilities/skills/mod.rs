@@ -6,7 +6,7 @@ mod references;
 pub use own::failed_dependencies;
 
 use crate::fleet::{Context, Fleet};
-use crate::hosts::assets::{Asset, Assets, Kind, Reading, Status};
+use crate::hosts::assets::{Asset, AssetReading, Assets, Kind, Status};
 use crate::model::codes::{command, skill};
 use crate::model::words::join;
 use crate::model::{Code, Finding};
@@ -41,7 +41,7 @@ fn unreadable(asset: &Asset) -> Option<Finding> {
 
 /// One finding for each reason, with the hosts that have it.
 fn unused(context: &Context, asset: &Asset) -> Vec<Finding> {
-    let finding = |reading: &Reading| {
+    let finding = |reading: &AssetReading| {
         let alike = || asset.readings.iter().filter(|it| it.status == reading.status);
         let first = alike().next()?;
         let (name, hosts) = (&first.name, join(alike().map(|it| it.host.title())));
@@ -71,6 +71,6 @@ fn undescribed(asset: &Asset) -> Option<Finding> {
     })
 }
 
-fn about(asset: &Asset, reading: &Reading, code: &'static Code, message: String) -> Finding {
+fn about(asset: &Asset, reading: &AssetReading, code: &'static Code, message: String) -> Finding {
     Finding::new(code, message).named(&reading.name).in_file(&asset.path)
 }

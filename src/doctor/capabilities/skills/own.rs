@@ -2,7 +2,7 @@
 
 use super::references;
 use crate::fleet::{Fleet, Probes};
-use crate::hosts::assets::{Asset, Assets, Reading, Skill};
+use crate::hosts::assets::{Asset, AssetReading, Assets, Skill};
 use crate::model::codes::skill::{
     MCP_DEPENDENCY_FAILED, MCP_DEPENDENCY_MISSING, MISSING_DESCRIPTION, SHADOWED,
 };
@@ -55,6 +55,6 @@ pub fn failed_dependencies(fleet: &Fleet, assets: &Assets, probes: &Probes) -> V
     findings
 }
 
-fn skills(asset: &Asset) -> impl Iterator<Item = (&Reading, &Skill)> {
+fn skills(asset: &Asset) -> impl Iterator<Item = (&AssetReading, &Skill)> {
     asset.users().filter_map(|reading| Some((reading, reading.skill.as_ref()?)))
 }

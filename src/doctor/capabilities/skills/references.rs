@@ -3,7 +3,7 @@
 use globset::{Glob, GlobMatcher};
 
 use crate::fleet::Fleet;
-use crate::hosts::assets::{Asset, Kind, Reading, Skill};
+use crate::hosts::assets::{Asset, AssetReading, Kind, Skill};
 use crate::hosts::runtime;
 use crate::hosts::spelling::{Meaning, Presence, Speller, Void};
 use crate::model::codes::skill;
@@ -32,7 +32,7 @@ pub fn check(fleet: &Fleet, asset: &Asset) -> Vec<Finding> {
 
 /// Checks the entries as the host's own parser split them. Only a plugin's skill may use short
 /// names.
-pub fn of_own(fleet: &Fleet, reading: &Reading, skill: &Skill) -> Vec<Finding> {
+pub fn of_own(fleet: &Fleet, reading: &AssetReading, skill: &Skill) -> Vec<Finding> {
     let speller = fleet.snapshot.workspace.speller(reading.host, reading.plugin.as_deref());
     let resolver =
         Resolver { fleet, spellers: vec![speller], takes_short_names: reading.plugin.is_some() };

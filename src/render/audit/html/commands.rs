@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::fleet::{Context, Stores};
+use crate::machine::slashed;
 use crate::model::words::shell_word;
 use crate::store::Layout;
 
@@ -39,7 +40,7 @@ impl Anywhere {
             replacements.push((format!(" {}", shell_word(shown)), format!(" {}", word(&path))));
         }
         for start in [" ", " '"] {
-            let home = format!("{start}{}/", machine.home.display());
+            let home = format!("{start}{}/", slashed(&machine.home));
             replacements.push((home, format!("{start}~/")));
         }
         replacements.retain(|(local, _)| !local.is_empty());
