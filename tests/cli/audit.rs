@@ -108,7 +108,7 @@ fn many_agents_are_folded_below_the_summary() {
     insta::assert_snapshot!(world.run("audit --tier delete"));
     for line in ["audit --all", "audit --tier read --all"] {
         let run = world.run(line).ok();
-        (0..60).for_each(|at| _ = run.says(&format!("\na{at:02} ")));
+        assert!((0..60).all(|at| run.out.contains(&format!("\na{at:02} "))), "{}", run.out);
     }
 }
 

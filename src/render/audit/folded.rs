@@ -67,7 +67,12 @@ fn heading<'a>(
     if !notes.is_empty() {
         page.plain(format_args!(", {}", notes.join(", ")));
     }
-    let sources = tally(sources).into_iter().map(|(source, count)| {
+    let mut sources = tally(sources);
+    // Of an agent that has everything, a few names would say nothing.
+    if alike[0].unrestricted && sources.len() > MOST_SOURCES {
+        sources.clear();
+    }
+    let sources = sources.into_iter().map(|(source, count)| {
         if count == alike.len() { source.to_owned() } else { format!("{source} ({count})") }
     });
     let sources = words::some_of(sources, MOST_SOURCES);

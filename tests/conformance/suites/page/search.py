@@ -4,7 +4,9 @@ import shlex
 import shutil
 import sys
 import unittest
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from random import Random
 
 from harness.options import Options
@@ -40,6 +42,16 @@ class Search(unittest.TestCase):
         self.options = Options.current()
         self.random = Random(self.options.seed)
 
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """By its path, what the page's address calls each agent: `id`, or `id~2` for a namesake."""
+        keys, seen = {}, Counter[str]()
+        for agent in self.world.agent_doctor("audit")["agents"]:
+            name = agent["id"]
+            seen[name] += 1
+            keys[agent["path"]] = name if seen[name] == 1 else f"{name}~{seen[name]}"
+        return keys
+
     def compare(self, questions: Sequence[Filters]) -> list[Json]:
         """The page's answers, each of which has been held against the command's."""
         answers: list[Json] = browse(self.world, "ask", given={"questions": questions})["answers"]
@@ -58,8 +70,8 @@ class Search(unittest.TestCase):
             [it for it in report[key] if filters.get("host", it["host"]) == it["host"]]
             for key in ("agents", "undecided")
         )
-        matches = {it["id"]: [match["tool"] for match in it["matches"]] for it in sure}
-        return matches, {it["id"] for it in undecided}
+        matches = {self.keys[it["path"]]: [one["tool"] for one in it["matches"]] for it in sure}
+        return matches, {self.keys[it["path"]] for it in undecided}
 
     def judge(self, answer: Json, matches: Mapping[str, list[str]], undecided: set[str]) -> None:
         yes, perhaps = set(answer["yes"]), set(answer["perhaps"])

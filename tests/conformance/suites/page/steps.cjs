@@ -42,8 +42,9 @@ module.exports = {
           $(id).value = filters[id] ?? "";
           $(id).dispatchEvent(new Event("input", { bubbles: true }));
         }
+        // Two agents may have one id, so they go by what the address calls them.
         const rows = (verdict) => Object.fromEntries([...document.querySelectorAll(`[data-verdict=${verdict}]`)]
-          .map((it) => [it.querySelector(".name").title, it.querySelector(".matches").textContent]));
+          .map((it) => [data.agents[it.dataset.agent].key, it.querySelector(".matches").textContent]));
         const command = $("notice").querySelector(".copy")?.title;
         return { yes: rows("yes"), perhaps: rows("perhaps"), kind: $("notice").dataset.kind, count: $("count").textContent, command };
       }, filters));
