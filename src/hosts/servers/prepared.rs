@@ -38,7 +38,6 @@ pub struct Program {
     pub path: String,
     pub args: Vec<String>,
     /// The program is cmd.exe, and the arguments are quoted for it already.
-    #[cfg_attr(not(windows), expect(dead_code))]
     pub is_verbatim: bool,
     /// The whole environment.
     pub env: Environment,
