@@ -45,6 +45,9 @@ pub enum Stores {
 /// The commands that work on the personal store unless they are given `--project`.
 const OF_ONE_STORE: [&str; 5] = ["adopt", "fmt", "groups", "init", "onboard"];
 
+/// The commands that also reach the personal store's agents unless they are given `--project`.
+const OF_BOTH_STORES: [&str; 2] = ["assign", "restrict"];
+
 impl Context {
     /// With the store in `layout` and no flags.
     pub fn new(machine: Machine, layout: Layout) -> Self {
@@ -109,7 +112,9 @@ impl Context {
     ) -> Command {
         let args = args.into_iter().map(|arg| self.name_for(&arg.to_string())).collect();
         let is_found = self.layout.project.is_some() && self.stores != Stores::Named;
-        let flags = (is_found && OF_ONE_STORE.contains(&verb)).then(|| "--project".to_owned());
+        let is_confined = self.stores == Stores::Project && OF_BOTH_STORES.contains(&verb);
+        let needs_flag = is_found && (is_confined || OF_ONE_STORE.contains(&verb));
+        let flags = needs_flag.then(|| "--project".to_owned());
         let command = Command { verb: verb.to_owned(), args, flags: Vec::from_iter(flags) };
         self.scope_flags
             .iter()

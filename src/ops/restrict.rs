@@ -63,8 +63,10 @@ fn exposed<'a>(fleet: &'a Fleet, name: &str) -> Result<Vec<IntentEditor<'a>>, Fa
     if agents.is_empty() {
         let message =
             format!("no agent that fits `{name}` has every tool for lack of a restriction");
-        let remedy =
-            "leave out `--with-every-tool`, which passes over agents with `unrestricted: true`";
+        let remedy = format!(
+            "agents with `unrestricted: true` are passed over; `{}` marks them, to restrict by name",
+            fleet.context().verb("audit").flag("--all")
+        );
         return Err(Failure::not_here(
             Finding::new(codes::usage::INVALID, message).with_remedy(remedy),
         ));

@@ -85,7 +85,8 @@ fn a_name_that_one_file_lists_in_vain_still_finds_its_holders() {
     let world = team();
     claude_agent(&world, "tools: Read, db/new_tool");
     world.agent("stray", "tools: [db_other_tool]");
-    assert_eq!(ids(&world, "--tool db/new_tool", "agents"), "admin free");
+    // `eng` counts too, since a name that no catalogue has may be a new built-in of its host.
+    assert_eq!(ids(&world, "--tool db/new_tool", "agents"), "eng admin free");
     assert_eq!(ids(&world, "--tool db_other_tool", "agents"), "admin free stray");
 }
 
@@ -179,4 +180,11 @@ fn another_host_tells_only_of_mcp_tools() {
     let log = copilot_log("reader", Some(&world.root));
     world.put(world.home.join(".copilot/session-state/c/events.jsonl"), log);
     assert_eq!(agent(&world, "reader")["unused"], json!(["db/list_tables"]));
+}
+
+#[test]
+fn a_tool_that_only_the_owner_withholds_is_held() {
+    let world = World::new();
+    world.claude_agent("careful", "disallowedTools: Bash");
+    world.run("audit --tool Bash").ok().says("careful").says("delete in VS Code");
 }

@@ -94,7 +94,8 @@ fn each_command_mends_just_the_agents_that_it_counts() {
         world.read(world.store.join("assignments.yaml")).matches("\n    name: '*'").count(),
         1
     );
-    world.run("restrict * --with-every-tool --max-tier read").exits(2).says("no agent that fits");
+    let again = world.run("restrict * --with-every-tool --max-tier read").exits(2);
+    again.says("no agent that fits").says("audit --all");
 }
 
 #[test]
@@ -233,4 +234,28 @@ fn paths_are_whole_on_the_terminal_and_redacted_in_reports() {
     }
     world.run("audit --html page.html").ok();
     assert!(!world.read("page.html").contains("elsewhere/hooks"));
+}
+
+#[test]
+fn a_command_for_the_project_leaves_personal_agents_alone() {
+    let world = World::new();
+    world.agent("eng", "tools: [read]");
+    world.commit();
+    world.run("adopt --project --write").ok();
+    let open = [world.agent("one", ""), world.agent("two", "")];
+    let own = world.put(world.home.join(".copilot/agents/own.agent.md"), agent_text("own", ""));
+    apply(&world, &world.run("--project"), "2 at once");
+    assert!(open.iter().all(|file| !world.entry(file).is_empty()));
+    assert_eq!(world.entry(own), "");
+}
+
+#[test]
+fn every_tool_in_another_host_names_that_host() {
+    let world = World::new();
+    world.claude_agent("careful", "disallowedTools: Bash, write");
+    let run =
+        world.run("doctor --all").says("only when loaded by").lacks("see tools.denies_nothing");
+    apply(&world, &run, "1 agent");
+    assert!(exposed(&world).is_empty());
+    world.run("doctor").says("replace `write` with `Write`").lacks("in the agent's intent");
 }

@@ -286,3 +286,19 @@ fn the_rest_of_a_set_holds_nothing_that_the_host_leaves_out() {
     let lists = lists(&world);
     assert!(lists.contains("edit/editFiles") && !lists.contains("createDirectory"), "{lists}");
 }
+
+#[test]
+fn a_preview_of_many_agents_spells_a_shared_change_out_once() {
+    let world = World::new();
+    let names: Vec<_> = (0..21).map(|number| format!("a{number:02}")).collect();
+    let mut intent: Vec<_> = names.iter().map(|name| (name.as_str(), "~common")).collect();
+    intent.push(("other", "write_db"));
+    for (name, _) in &intent {
+        world.agent(name, "tools: []");
+    }
+    world.assign(&intent);
+    let run = world.run("assign").ok().says("a20").says("insert");
+    assert_eq!(run.out.matches("list_tables").count(), 1, "{run}");
+    assert_eq!(run.out.matches("the same change as a00").count(), 20, "{run}");
+    world.run("assign a00 a01").ok().lacks("the same change");
+}

@@ -174,3 +174,22 @@ fn unreadable_approvals_are_set_aside_with_a_warning() {
     assert_eq!(world.read(approvals.with_extension("unreadable")), "{");
     world.run(ONCE).ok();
 }
+
+#[test]
+fn an_approval_that_holds_its_own_list_heals_and_outlasts_a_write() {
+    let world = World::new();
+    let eng = world.agent("eng", "tools: []");
+    world.agent("other", "tools: []");
+    world.assign(&[("eng", "read_db"), ("other", "read_db")]);
+    world.run("assign eng --write").ok();
+    let path = world.store.join(".git/agent-doctor/approvals.json");
+    let mut file: serde_json::Value = serde_json::from_str(&world.read(&path)).unwrap();
+    let lists = file.as_object_mut().unwrap().remove("lists").unwrap();
+    file.as_object_mut().unwrap().values_mut().for_each(|it| it["tools"] = lists[0].clone());
+    world.put(&path, file.to_string());
+
+    world.run("assign other --write").ok();
+    world.agent("eng", "tools: [todo]");
+    world.heal().ok();
+    assert_eq!(world.entry(eng), "tools: [db/list_tables, db/query]");
+}

@@ -107,7 +107,9 @@ impl IdProblem {
             let names = std::iter::once(old).chain(self.instead.iter().map(ToolId::as_str));
             return Some(format!("run `{}`", context.command("rename", names)));
         }
-        let place = if linted.agent.assignment.is_some() { " in the agent's intent" } else { "" };
+        // A deny list is no part of intent.
+        let is_intent = linted.agent.assignment.is_some() && self.code != tools::DENIES_NOTHING;
+        let place = if is_intent { " in the agent's intent" } else { "" };
         Some(format!("replace `{old}` with {new}{place}"))
     }
 }

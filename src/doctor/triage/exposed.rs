@@ -1,11 +1,11 @@
 //! The agents that have every tool, in batches that one step mends.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Case, Risk, grouped};
 use crate::fleet::{Agent, Command, Context, Fleet, Fleets, Mend, fits_id};
-use crate::model::Tier;
+use crate::model::{Tier, codes};
 
 pub struct Exposed<'a> {
     pub cases: Vec<Case<'a>>,
@@ -13,6 +13,14 @@ pub struct Exposed<'a> {
     pub batches: Vec<Batch<'a>>,
     /// How many agents [`Exposed::restrict_all`] reaches.
     pub restrictable: usize,
+    pub in_guests: InGuests<'a>,
+}
+
+/// The agents that have every tool only in hosts other than their own.
+#[derive(Default)]
+pub struct InGuests<'a> {
+    pub agents: Vec<&'a Agent>,
+    pub hosts: BTreeSet<&'static str>,
 }
 
 pub struct Batch<'a> {
@@ -46,10 +54,12 @@ impl<'a> Exposed<'a> {
         let causes = others
             .iter()
             .rev()
+            // Correcting a denial gives the agent no list.
+            .filter(|it| it.finding.code != codes::tools::DENIES_NOTHING)
             .filter(|it| it.finding.is_error() || Risk::of(it.finding) <= Risk::Drift);
         let causes: HashMap<_, _> =
             causes.filter_map(|it| Some((it.agent?.key(), it.finding.code.id))).collect();
-        let (mut bonds, mut restrictable) = (Vec::new(), 0);
+        let (mut bonds, mut restrictable, mut in_guests) = (Vec::new(), 0, InGuests::default());
         for fleet in fleets.all() {
             let agents: Vec<_> =
                 fleet.in_view().filter(|it| remedies.contains_key(&it.key())).collect();
@@ -66,6 +76,10 @@ impl<'a> Exposed<'a> {
                     (None, Some(plugin)) => Bond::Plugin(&plugin.name),
                     (None, None) => Bond::Name(name),
                 };
+                if exposure.hosts.iter().all(|host| host.id() != agent.host.id()) {
+                    in_guests.agents.push(agent);
+                    in_guests.hosts.extend(exposure.hosts.iter().map(|&host| host.title()));
+                }
                 restrictable += usize::from(can_restrict);
                 bonds.push((bond, agent));
             }
@@ -73,7 +87,7 @@ impl<'a> Exposed<'a> {
         let batches = grouped(bonds, |(bond, _)| Some(bond.clone())).into_iter();
         let mut batches: Vec<_> = batches.map(|it| Batch::of(fleets, &it)).collect();
         batches.sort_by_key(|batch| Reverse(batch.agents.len()));
-        (!open.is_empty()).then(|| Self { cases: open.to_vec(), batches, restrictable })
+        (!open.is_empty()).then(|| Self { cases: open.to_vec(), batches, restrictable, in_guests })
     }
 
     pub fn plugins(&self) -> usize {

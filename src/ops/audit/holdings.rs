@@ -39,6 +39,8 @@ impl<'a> Holdings<'a> {
         let Some(text) = agent.file.text() else { return holdings };
         holdings.count(fleet, agent, fleet.counted_accesses(agent, text, agent.host));
         let (has_list, is_absent) = (!holdings.is_unrestricted, agent.place(agent.host).is_none());
+        // With no list, another key may still withhold tools, which a guest may not read.
+        let withholds = !has_list && !holdings.accesses.iter().any(Access::has_every_tool);
         let mut guests: Vec<_> = agent.guests().collect();
         if guests.is_empty() && is_absent && agent.host.shares_files() {
             guests.push(hosts::DEFAULT);
@@ -47,7 +49,8 @@ impl<'a> Holdings<'a> {
         for guest in guests {
             let accesses = fleet.counted_accesses(agent, text, guest);
             let is_spelled_for = agent.host.shares_files() && guest == hosts::DEFAULT;
-            let opens_all = has_list && accesses.iter().any(|it| it.list().is_none());
+            let opens_all = (has_list && accesses.iter().any(|it| it.list().is_none()))
+                || (withholds && accesses.iter().any(Access::has_every_tool));
             opened.extend(opens_all.then_some((guest, Tier::Delete)));
             if is_spelled_for || opens_all || is_absent {
                 holdings.count(fleet, agent, accesses);

@@ -65,8 +65,7 @@ fn overview(page: &mut Page, audit: &Audit, shows_all: bool) -> bool {
         audit.agents.iter().for_each(|agent| listing(page, agent));
     }
     if audit.agents.iter().flat_map(|agent| agent.cells.values()).any(|it| it.is_uncertain()) {
-        let key =
-            "`+?` marks further tools of unknown tier. `onboard SERVER` sorts them into tiers.";
+        let key = "`unknown` and `+?` mark tools with no tier yet. `onboard SERVER` sorts them into tiers.";
         page.gap().styled(DIM, key).end();
     }
     is_folded

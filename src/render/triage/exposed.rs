@@ -11,9 +11,14 @@ use crate::render::page::{BOLD, CAUTION, COMMAND, DIM, Page};
 const MOST_BATCHES: usize = 4;
 
 pub fn draw(page: &mut Page, view: &View<'_>, exposed: &Exposed<'_>, detail: Detail) {
-    let Exposed { batches, restrictable, .. } = exposed;
+    let Exposed { batches, restrictable, in_guests, .. } = exposed;
     detail.start(page).styled(CAUTION, format_args!("risk[{}]", EVERY_TOOL.id));
     page.plain(": ").styled(BOLD, headline(exposed)).end();
+    if !in_guests.agents.is_empty() {
+        let hosts = words::join(in_guests.hosts.iter());
+        let ids = words::some_of(in_guests.agents.iter().map(|agent| &agent.id), 3);
+        page.styled(DIM, format_args!("  only when loaded by {hosts}: {ids}")).end();
+    }
     let is_cut = detail == Detail::Brief && batches.len() > MOST_BATCHES;
     let (shown, rest) = batches.split_at(if is_cut { MOST_BATCHES - 1 } else { batches.len() });
     for Batch { agents, step } in shown {

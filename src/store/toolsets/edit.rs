@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode, CstWhitespace};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Toolsets;
 use crate::model::codes::store::{BAD_VALUE, DUPLICATE_KEY};
@@ -138,11 +137,7 @@ fn set_members(list: &CstArray, members: &[String]) -> Option<()> {
     let items: Vec<_> =
         list.elements().iter().map(CstNode::as_string_lit).collect::<Option<_>>()?;
     let old: Vec<_> = items.iter().map(|item| item.decoded_value().ok()).collect::<Option<_>>()?;
-    for step in capture_diff_slices(Algorithm::Myers, &old, members) {
-        let (tag, gone, incoming) = step.as_tag_tuple();
-        if tag == DiffTag::Equal {
-            continue;
-        }
+    for (gone, incoming) in crate::syntax::differences(&old, members) {
         let mut gone = items[gone].iter().cloned();
         for at in incoming {
             let member = members[at].as_str();

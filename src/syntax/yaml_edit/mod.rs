@@ -7,8 +7,6 @@ mod fragment;
 mod members;
 mod splices;
 
-use similar::{Algorithm, capture_diff_slices};
-
 pub use fragment::Fragment;
 pub use members::Changes;
 
@@ -82,8 +80,8 @@ impl<'a> Editor<'a> {
         let shared = items.first().and_then(quote_of);
         let shared = shared.filter(|_| items.iter().all(|item| quote_of(item) == shared));
         let mut changes = Changes::default();
-        for step in capture_diff_slices(Algorithm::Myers, old, new) {
-            let (gone, mut incoming) = (step.old_range(), new[step.new_range()].iter());
+        for (gone, incoming) in super::differences(old, new) {
+            let mut incoming = new[incoming].iter();
             for at in gone.clone() {
                 match incoming.next() {
                     Some(name) if *name == old[at] => {}
