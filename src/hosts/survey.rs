@@ -47,7 +47,8 @@ pub fn survey(machine: &Machine, setups: &[Setup]) -> Installed {
     installed.add_folders(machine, setups);
     setups.iter().for_each(|setup| installed.add_own(setup));
     let mut seen = HashSet::with_capacity(installed.agents.len());
-    installed.agents.retain(|agent| seen.insert(agent.path.clone().into_os_string()));
+    // As paths, not as text: on Windows two hosts may spell one file with different separators.
+    installed.agents.retain(|agent| seen.insert(agent.path.clone()));
     Finding::sort(&mut installed.unread);
     Finding::sort(&mut installed.findings);
     installed

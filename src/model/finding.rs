@@ -173,10 +173,9 @@ impl Finding {
         findings.sort_by(|a, b| key(a).cmp(&key(b)));
         // Of two that differ only in severity, the worse one stays.
         let mut seen = foldhash::HashSet::default();
-        let is_first = findings.iter().map(|it| {
-            let path = it.path.as_ref().map(|path| path.as_os_str());
-            seen.insert((it.code.id, &it.subject, path, it.line, &it.message))
-        });
+        let is_first = findings
+            .iter()
+            .map(|it| seen.insert((it.code.id, &it.subject, &it.path, it.line, &it.message)));
         let mut is_first = is_first.collect::<Vec<_>>().into_iter();
         drop(seen);
         findings.retain(|_| is_first.next() == Some(true));

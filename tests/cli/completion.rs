@@ -1,5 +1,7 @@
 //! Shell completion of agents, groups and servers.
 
+use std::path::MAIN_SEPARATOR;
+
 use serde_json::json;
 
 use crate::world::World;
@@ -48,7 +50,8 @@ fn each_argument_offers_its_kind_of_name_and_nothing_is_written() {
         ("check --root .vs", ".vscode/"),
     ] {
         for shell in ["zsh", "fish", "powershell"] {
-            assert_eq!(offers(&world, shell, words).join(" "), expected, "{shell}: {words}");
+            let offered = offers(&world, shell, words).join(" ").replace(MAIN_SEPARATOR, "/");
+            assert_eq!(offered, expected, "{shell}: {words}");
         }
     }
     assert_eq!(world.files(), before);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::world::{Run, World, agent_text};
+use crate::world::{Run, World, agent_text, slashed};
 
 const BOTH: [&str; 2] = ["", "doctor"];
 
@@ -61,7 +61,7 @@ fn apply(world: &World, run: &Run, lead_in: &str) {
     let lead_in = format!("{lead_in}: agent-doctor ");
     let line = run.out.lines().find_map(|line| line.trim().strip_prefix(&lead_in));
     let line = line.unwrap_or_else(|| panic!("no {lead_in:?} in:\n{run}"));
-    world.run(&format!("{} --write", line.replace('\'', ""))).ok();
+    world.run(&format!("{} --write", line.replace(['\'', '"'], ""))).ok();
 }
 
 #[test]
@@ -227,7 +227,7 @@ fn paths_are_whole_on_the_terminal_and_redacted_in_reports() {
     world.store_with(&format!("agents: []\ndiscover_dirs: ['{}']\n", folder.display()));
     for line in BOTH {
         let run = world.run(line).lacks("<external>");
-        run.says(script.to_str().unwrap()).says(file.to_str().unwrap());
+        run.says(&slashed(&script)).says(&slashed(&file));
     }
     for form in ["--json", "--format json", "--format sarif", "--format github", "--envelope"] {
         world.run(&format!("doctor {form}")).says("<external>/gone.sh").lacks("elsewhere");

@@ -34,7 +34,7 @@ fn a_write_gives_up_on_a_lock_that_is_never_released() {
     let run = world.run("grant eng write_db --write --json").exits(2);
     assert!(reports(&run, "change.busy"), "{run}");
     assert_eq!(world.entry(ENG), "tools: [db/query]");
-    lock.unlock().unwrap();
+    drop(lock);
     world.run("grant eng write_db --write").ok();
 }
 
