@@ -98,7 +98,7 @@ impl Folder {
         let inside = if inside == "" { Path::new(file.file_name()?) } else { inside };
         let is_reached = self.depth == Depth::Recursive || inside.components().nth(1).is_none();
         let is_taken = match &self.listed {
-            Some(listed) => listed.iter().any(|it| it.path.as_os_str() == file.as_os_str()),
+            Some(listed) => listed.iter().any(|it| it.path == file),
             None => is_reached && (self.takes)(inside),
         };
         is_taken.then_some(inside)
