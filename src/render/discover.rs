@@ -17,6 +17,8 @@ impl Report for Discovery {
     fn text(&self, page: &mut Page, view: &View<'_>) {
         let width =
             self.agents.iter().map(|agent| agent.id.chars().count()).max().unwrap_or(0).min(40);
+        let hosts = self.agents.iter().map(|agent| agent.host.id().to_string().len());
+        let host_width = hosts.max().unwrap_or(0).max(7);
         for agent in &self.agents {
             let (style, state) = if agent.assignment.is_some() {
                 (GOOD, "assigned")
@@ -25,7 +27,7 @@ impl Report for Discovery {
             };
             page.styled(BOLD, format_args!("{:width$}  ", agent.id))
                 .styled(style, format_args!("{state:10}  "));
-            page.plain(format_args!("{:7}  ", agent.host.id()));
+            page.plain(format_args!("{:host_width$}  ", agent.host.id()));
             page.styled(
                 DIM,
                 agent.path.as_ref().map(|path| view.context.machine.show(path)).unwrap_or_default(),

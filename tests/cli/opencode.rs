@@ -340,3 +340,11 @@ fn a_wildcard_gives_way_to_the_tools_of_every_server_that_it_reaches() {
         "{text}"
     );
 }
+
+#[test]
+fn discover_keeps_its_columns_beside_a_host_with_a_shorter_name() {
+    let world = with_agent("");
+    world.agent("own", "");
+    let run = world.run("discover").ok();
+    run.says("opencode  .opencode/agents/eng.md").says("vscode    .github/agents/own.agent.md");
+}
