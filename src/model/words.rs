@@ -74,6 +74,11 @@ fn quoted_for_windows(word: &str) -> String {
     text + "'"
 }
 
+/// `text` without case and punctuation, which hosts and servers change in a name.
+pub fn squeeze(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
 /// Whether `text` holds a pattern with free text, such as `Bash(git commit:*)`.
 pub fn has_pattern(text: &str) -> bool {
     if memchr::memchr2(b'(', b'"', text.as_bytes()).is_none() {

@@ -10,6 +10,7 @@ use crate::fleet::{Agent, Held};
 use crate::hosts::Host;
 use crate::hosts::logs;
 use crate::hosts::spelling::{Meaning, Speller};
+use crate::model::words::squeeze;
 use crate::model::{Leaf, ServerTool, State};
 use crate::sessions::Calls;
 
@@ -48,7 +49,7 @@ impl<'a> Evidence<'a> {
                 let leaves = self.leaves_for(Some(agent), calls);
                 if leaves.is_empty() && calls.count > calls.unavailable {
                     history.shows_builtins &= calls.tool.starts_with("mcp_");
-                    history.unmapped.insert(folded(&calls.tool));
+                    history.unmapped.insert(squeeze(&calls.tool));
                 }
                 history.called.extend(leaves);
             }
@@ -72,7 +73,7 @@ impl CallHistory<'_> {
         if tool == "*" || self.speller.host.interpret(self.speller, id) == Meaning::Extension {
             return false;
         }
-        let (server, tool) = (folded(server), folded(tool));
+        let (server, tool) = (squeeze(server), squeeze(tool));
         !self.unmapped.iter().any(|name| name.contains(&server) || name.contains(&tool))
     }
 
@@ -112,9 +113,4 @@ impl Session<'_> {
             (None, None) => is_unattributed,
         })
     }
-}
-
-/// Without what hosts change in a name: case and punctuation.
-fn folded(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -6,7 +6,8 @@ use super::bag::{Bag, weigh};
 use super::phrase::Phrase;
 use super::schema::Schema;
 use super::vocabulary::{Verbs, is_vague};
-use super::words::{Key, keys, sentences, singular, split, squeeze};
+use super::words::{Key, keys, sentences, singular, split};
+use crate::model::words::squeeze;
 use crate::model::{Roster, RosterTool};
 
 const MOST_NAME_WORDS: usize = 16;

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::profile::Profile;
-use super::words::squeeze;
 use super::{Match, Matching};
+use crate::model::words::squeeze;
 
 /// Fewer equal names than this can be chance.
 const PATTERN: usize = 3;

@@ -93,11 +93,6 @@ fn is_filler(word: &str) -> bool {
     SKIPPED.contains(word)
 }
 
-/// `text` without case and separators.
-pub fn squeeze(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 /// The words that carry meaning, in the singular.
 pub fn stems(words: &[String]) -> impl Iterator<Item = String> {
     words.iter().filter(|word| !is_filler(word)).map(|word| singular(word))
