@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::thread;
 
+use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::disk::write_failed;
@@ -22,6 +23,8 @@ use crate::store::git::{self, Oid, Prepared, TrackedFiles, Update};
 
 /// Fewer files than this are not worth a second thread.
 const FILES_PER_THREAD: usize = 16;
+/// For work that mostly waits for the disk: a flush does, and a rename while the old file is freed.
+const WAITING_THREADS: usize = 12;
 
 pub struct Transaction<'a> {
     writer: &'a Writer,
@@ -139,13 +142,19 @@ struct Files<'a> {
 
 impl Files<'_> {
     fn stage(&self) -> Result<Vec<Option<Fingerprint>>, Finding> {
-        let staged =
-            self.each("stage", |number, target| target.stage(&self.temp(number), self.flush()))?;
+        // Git's objects are written meanwhile, by one thread that needs a core to itself.
+        let threads = match self.flush() {
+            Flush::FileSystems => rayon::current_num_threads() - 1,
+            Flush::EachFile | Flush::Drive => WAITING_THREADS,
+        };
+        let stage = |number, target: &Replacement| target.stage(&self.temp(number), self.flush());
+        let staged = self.with_threads(threads, || self.each("stage", stage))?;
         self.sync().map(|()| staged)
     }
 
     fn replace(&self) -> Result<(), Finding> {
-        self.each("replace", |number, target| target.replace(&self.temp(number)))?;
+        let replace = |number, target: &Replacement| target.replace(&self.temp(number));
+        self.with_threads(WAITING_THREADS, || self.each("replace", replace))?;
         self.sync()
     }
 
@@ -178,6 +187,16 @@ impl Files<'_> {
             action(number, target)
         });
         outcomes.collect()
+    }
+
+    /// With a few files, or if no thread can be started, `work` has the usual threads.
+    fn with_threads<T: Send>(&self, most: usize, work: impl FnOnce() -> T + Send) -> T {
+        let useful = self.targets.len() / FILES_PER_THREAD;
+        let pool = ThreadPoolBuilder::new().num_threads(most.min(useful).max(1));
+        match (useful > 1).then(|| pool.build()) {
+            Some(Ok(pool)) => pool.install(work),
+            Some(Err(_)) | None => work(),
+        }
     }
 
     fn sync(&self) -> Result<(), Finding> {

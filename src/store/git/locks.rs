@@ -6,7 +6,7 @@ use std::{fs, thread};
 
 use git2::{Error, ErrorCode};
 
-use super::Repo;
+use super::{Repo, pack};
 
 /// Editors run `git status` in the background, which takes the index's lock for a moment.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -39,7 +39,8 @@ impl Repo {
 
     /// Removes the objects that libgit2 was still writing when it was killed.
     pub fn remove_partial_objects(&self) {
-        for (folder, prefix) in [(self.packs(), "pack_git2_"), (self.objects(), "tmp_object_git2_")]
+        for (folder, prefix) in
+            [(self.packs(), pack::PARTIAL), (self.objects(), "tmp_object_git2_")]
         {
             for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
                 if entry.file_name().to_string_lossy().starts_with(prefix) {

@@ -1,14 +1,19 @@
 //! Packs of git's objects. We only ever add one: tidying up is the job of `git gc`.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
 
-use git2::{Error, ObjectType, Oid, Repository};
+use git2::{Config, Error, ObjectType, Oid, PackBuilder, Repository};
+use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Repo, from_io, word};
 use crate::machine::durable;
 use crate::model::{Finding, codes};
+
+/// How libgit2 starts the name of a pack that it is still writing.
+pub(super) const PARTIAL: &str = "pack_git2_";
 
 impl Repo {
     /// A note once `git gc --auto` would run, by git's default limits.
@@ -30,12 +35,10 @@ impl Repo {
     }
 }
 
-/// Durably writes `objects` as a new pack in `folder`.
+/// Durably writes `objects` as a new pack in `folder`. `git` is a scratch handle, and loses its config.
 pub(super) fn write(git: &Repository, folder: &Path, objects: &[Oid]) -> Result<(), Error> {
-    const EVERY_CORE: u32 = 0;
     fs::create_dir_all(folder).map_err(from_io)?;
-    let (odb, mut builder) = (git.odb()?, git.packbuilder()?);
-    builder.set_threads(EVERY_CORE);
+    let (odb, mut builder) = (git.odb()?, with_narrow_window(git, folder)?);
     for &id in objects {
         let is_blob = odb.read_header(id)?.1 == ObjectType::Blob;
         let blob = is_blob.then(|| odb.read(id)).transpose()?;
@@ -47,6 +50,15 @@ pub(super) fn write(git: &Repository, folder: &Path, objects: &[Oid]) -> Result<
         durable::sync(&folder.join(format!("pack-{name}.{extension}"))).map_err(from_io)?;
     }
     durable::sync(folder).map_err(from_io)
+}
+
+/// A builder that tries each object against the last few, and not ten: those are the most alike.
+fn with_narrow_window<'a>(git: &'a Repository, folder: &Path) -> Result<PackBuilder<'a>, Error> {
+    // libgit2 takes this only from a file. After a kill, it goes with the partial packs.
+    let mut file = NamedTempFile::with_prefix_in(PARTIAL, folder).map_err(from_io)?;
+    file.write_all(b"[pack]\nwindowMemory = 12k\n").map_err(from_io)?;
+    git.set_config(&Config::open(file.path())?)?;
+    git.packbuilder()
 }
 
 /// A name that files tend to share when they share most of their lines (a MinHash).
