@@ -1,6 +1,6 @@
 //! Standard output and standard error.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 
@@ -9,7 +9,7 @@ use super::tty::Tty;
 use crate::fleet::Context;
 use crate::machine::{Machine, Progress};
 use crate::model::{Finding, codes, words};
-use crate::render::{self, Audience, Envelope, Exit, Page, Redaction, Report, View};
+use crate::render::{self, Audience, Envelope, Exit, Json, Page, Redaction, Report, View};
 
 /// Where lists wrap when the output is not a terminal, and `COLUMNS` is not set.
 const DEFAULT_WIDTH: usize = 100;
@@ -80,7 +80,7 @@ impl Terminal {
         busy::stop();
         let output = match self.format {
             Format::Text => self.text(report, &view),
-            Format::Json => format!("{:#}\n", render::to_json(&view)),
+            Format::Json => return self.finish(print_json(&Json::of(&view)), exit),
             Format::Github => render::to_github(report, &view),
             Format::Sarif => format!("{:#}\n", render::to_sarif(report, &view)),
             Format::Envelope { with_remediation } => {
@@ -93,13 +93,13 @@ impl Terminal {
                 format!("{object:#}\n")
             }
         };
-        self.finish(&output, exit)
+        self.finish(print(&output), exit)
     }
 
     /// Like `show`, in a format that only this report has.
     pub fn show_as(&self, report: &dyn Report, form: impl FnOnce(&View<'_>) -> String) -> Exit {
         busy::stop();
-        self.finish(&form(&self.view(report)), report.exit(&self.context))
+        self.finish(print(&form(&self.view(report))), report.exit(&self.context))
     }
 
     /// Makes paths relative to the repository's root, as GitHub shows them.
@@ -116,8 +116,8 @@ impl Terminal {
         View { context, redaction: Redaction::new(report, context, *audience), diff: *diff }
     }
 
-    fn finish(&self, output: &str, exit: Exit) -> Exit {
-        match print(output) {
+    fn finish(&self, printed: io::Result<()>, exit: Exit) -> Exit {
+        match printed {
             // A reader that has seen enough, such as `head`, is no failure.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 self.note(&format!("cannot print the result: {error}"));
@@ -172,5 +172,12 @@ fn print(text: &str) -> io::Result<()> {
     // A page holds colour only where the stream takes it, so there is nothing to strip.
     let mut stdout = AutoStream::always(io::stdout().lock());
     stdout.write_all(text.as_bytes())?;
+    stdout.flush()
+}
+
+fn print_json(json: &Json<'_>) -> io::Result<()> {
+    let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    serde_json::to_writer_pretty(&mut stdout, json)?;
+    writeln!(stdout)?;
     stdout.flush()
 }

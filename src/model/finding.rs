@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -51,7 +52,7 @@ pub struct Finding {
     pub subject: Option<Subject>,
     pub path: Option<PathBuf>,
     pub line: Option<usize>,
-    pub snippet: Option<Box<Snippet>>,
+    pub snippet: Option<Arc<Snippet>>,
     pub message: String,
     pub remedy: String,
 }
@@ -126,7 +127,7 @@ impl Finding {
         let from = text.floor_char_boundary(start.saturating_sub(CONTEXT).max(whole.start));
         let to = text.floor_char_boundary((end + CONTEXT).min(whole.end));
         let snippet = Snippet { text: text[from..to].to_owned(), mark: start - from..end - from };
-        Self { snippet: Some(Box::new(snippet)), ..self.in_file(&source.path).on_line(line) }
+        Self { snippet: Some(Arc::new(snippet)), ..self.in_file(&source.path).on_line(line) }
     }
 
     /// Drops the file, line and snippet, for an error in text that is not on disk.

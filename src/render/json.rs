@@ -1,7 +1,7 @@
 //! The one JSON object that every command prints.
 
-use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::{Redaction, View};
 use crate::fleet::Status;
@@ -11,15 +11,35 @@ use crate::plan::Row;
 
 const SCHEMA_VERSION: u32 = 1;
 
-pub fn to_json(View { redaction, .. }: &View<'_>) -> Value {
-    let mut object = Map::from_iter([("schema_version".to_owned(), json!(SCHEMA_VERSION))]);
-    if let Value::Object(fields) = redaction.fields() {
-        object.extend(fields);
+/// The issues become JSON only as they are written, since a large fleet has many.
+#[derive(Serialize)]
+pub struct Json<'a> {
+    schema_version: u32,
+    #[serde(flatten)]
+    fields: Value,
+    issues: Issues<'a>,
+}
+
+impl<'a> Json<'a> {
+    pub fn of(View { redaction, .. }: &'a View<'_>) -> Self {
+        Self {
+            schema_version: SCHEMA_VERSION,
+            fields: redaction.fields(),
+            issues: Issues(redaction),
+        }
     }
-    let issues = redaction.issues();
-    let issues = issues.iter().map(|finding| json!(Issue::of(finding, redaction)));
-    object.insert("issues".to_owned(), issues.collect());
-    object.into()
+}
+
+pub fn to_json(view: &View<'_>) -> Value {
+    json!(Json::of(view))
+}
+
+struct Issues<'a>(&'a Redaction<'a>);
+
+impl Serialize for Issues<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.issues().iter().map(|finding| Issue::of(finding, self.0)))
+    }
 }
 
 #[derive(Serialize)]

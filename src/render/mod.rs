@@ -47,7 +47,7 @@ pub use findings::diagnostics;
 pub use generated::Generated;
 pub use github::to_github;
 pub use init::Initialised;
-pub use json::to_json;
+pub use json::{Json, to_json};
 pub use page::{Page, clean};
 pub use redaction::{Audience, Redaction};
 pub use sarif::to_sarif;
@@ -75,7 +75,10 @@ pub trait Report {
     }
 
     fn every_finding(&self) -> Vec<Finding> {
-        [self.problems(), self.findings_in_text(), self.unrelated_faults()].concat()
+        let mut findings = self.findings_in_text();
+        findings.splice(..0, self.problems());
+        findings.extend(self.unrelated_faults());
+        findings
     }
 
     /// What was checked, for the forms that have no place for the command's own fields.
