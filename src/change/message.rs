@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use crate::fleet;
 use crate::machine::Machine;
-use crate::model::{Delta, ToolId, ToolSet};
+use crate::model::{Delta, Memo, ToolId, ToolSet};
 use crate::plan::Writes;
 use crate::store::message::compose;
 
@@ -18,9 +18,13 @@ pub fn for_change(machine: &Machine, writes @ Writes { subject, agents, .. }: &W
         }
         ids.iter().map(|id| ToolId::from(&*redactor.evident(id))).collect()
     };
+    let known = Memo::default();
     let deltas = agents.iter().filter(|it| !writes.belongs_to_project(&it.path)).map(|agent| {
-        let delta = Delta::between(&agent.before, &agent.after);
-        (&agent.id, Delta { added: clean(delta.added), removed: clean(delta.removed), ..delta })
+        let delta = known.get_or((&agent.before, &agent.after), || {
+            let delta = Delta::between(&agent.before, &agent.after);
+            Delta { added: clean(delta.added), removed: clean(delta.removed), ..delta }
+        });
+        (&agent.id, delta)
     });
     compose(subject, deltas)
 }

@@ -1,9 +1,10 @@
 //! Turns a plan's writes into what a transaction works from: targets, a journal and a commit's files.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::journal::{
@@ -23,7 +24,7 @@ pub fn targets(writes: &Writes) -> Result<Vec<Replacement<'_>>, Finding> {
     let files = files.par_iter().filter(|file| file.before != file.after).map(FileWrite::Whole);
     let all: Vec<Replacement> = agents.chain(files).map(Replacement::new).collect();
 
-    let mut seen: HashMap<_, FileWrite> = HashMap::with_capacity(all.len());
+    let mut seen: HashMap<_, FileWrite> = HashMap::default();
     let mut distinct = Vec::with_capacity(all.len());
     for target in all {
         match seen.insert(target.real.clone().into_os_string(), target.write) {

@@ -1,9 +1,10 @@
 //! Rolls a journal back or forward. Every step is safe to interrupt and repeat.
 
-use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+use foldhash::HashSet;
 
 use super::disk::{DiskFile, write_failed};
 use super::journal::{HashChange, Journal, MergeError, Step, StepKind, UndoUpdate};

@@ -1,8 +1,8 @@
 //! Runs every stage on everything, for `doctor`.
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::capabilities::{self, Capabilities};
@@ -41,17 +41,22 @@ pub struct Inventory {
 
 impl Checkup {
     pub fn of(fleets: &Fleets) -> (Self, Inventory) {
-        let (mut outcomes, inventory) = Inventory::take(fleets);
         let each = |examine: fn(&Context, &Fleet) -> StageOutcome| {
             StageOutcome::of_all(fleets.all().iter().map(|fleet| examine(fleet.context(), fleet)))
         };
-        outcomes.extend([
-            (Stage::Store, each(store::examine)),
-            (Stage::Intent, each(intent_and_drift)),
-            (Stage::Agents, each(agents::examine)),
-            (Stage::Sessions, sessions::examine(fleets.first().context(), fleets.first())),
-            (Stage::Catalog, each(|context, _| catalog::examine(context))),
-        ]);
+        let all_but_agents = || {
+            let (mut outcomes, inventory) = Inventory::take(fleets);
+            outcomes.extend([
+                (Stage::Store, each(store::examine)),
+                (Stage::Intent, each(intent_and_drift)),
+                (Stage::Sessions, sessions::examine(fleets.first().context(), fleets.first())),
+                (Stage::Catalog, each(|context, _| catalog::examine(context))),
+            ]);
+            (outcomes, inventory)
+        };
+        let ((mut outcomes, inventory), of_agents) =
+            rayon::join(all_but_agents, || each(agents::examine));
+        outcomes.push((Stage::Agents, of_agents));
         (Self::gather(Vec::new(), outcomes), inventory)
     }
 
@@ -79,7 +84,7 @@ impl Checkup {
             .iter()
             .map(|(stage, it)| StageResult::of(*stage, it.state, &it.findings))
             .collect();
-        let mut found_by = HashMap::new();
+        let mut found_by = HashMap::default();
         for (stage, outcome) in outcomes {
             for finding in &outcome.findings {
                 found_by.entry(key_of(finding)).or_insert(stage);

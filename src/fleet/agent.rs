@@ -54,9 +54,9 @@ pub enum AgentKey {
 pub enum BaselineState {
     Absent,
     Own(Arc<Baseline>),
-    Broken(Finding),
+    Broken(Box<Finding>),
     /// It was, or may have been, taken from another agent.
-    Foreign(Finding),
+    Foreign(Box<Finding>),
 }
 
 /// How the file compares with the intent.
@@ -109,7 +109,7 @@ impl Agent {
                 let message =
                     format!("the baseline of `{id}` was taken from {theirs}, not from {ours}");
                 let finding = Finding::new(codes::baseline::FOREIGN, message).about(id);
-                BaselineState::Foreign(finding.in_file(snapshot.context.layout.baseline(id)))
+                BaselineState::Foreign(finding.in_file(snapshot.context.layout.baseline(id)).into())
             }
             _ => BaselineState::Own(baseline),
         }

@@ -26,8 +26,9 @@ fn breaches(fleet: &Fleet, agent: &Agent) -> Vec<Finding> {
         tier => vec![Held { server: None, tool: leaf.clone(), tier }],
     };
     let kept = record.keep.iter().flat_map(|id| fleet.covered_by(agent, &ToolId::from(&**id)));
-    let written = agent.intent().and_then(|tools| tools.listed()).into_iter().flatten();
-    let spelled_alike = written.flat_map(|id| fleet.spelled_alike(agent, id));
+    let written = agent.intent().and_then(|tools| tools.listed()).into_iter();
+    let spelled_alike =
+        written.flat_map(|ids| fleet.spelled_alike(agent, ids)).flat_map(|(_, others)| others);
     let findings = if record.unrestricted {
         vec![agent.breach(*ceiling, "is unrestricted")]
     } else {

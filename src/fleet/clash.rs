@@ -1,7 +1,8 @@
 //! Agents that share an id or a file.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
 
 use super::{Agent, BaselineState};
 use crate::model::{Finding, codes};
@@ -15,8 +16,8 @@ pub fn settle(agents: &mut Vec<Agent>, store: &Store) {
 /// Makes ids and files unique: two records that share either are both in error, and an unassigned
 /// path to a file that is already listed is dropped.
 fn settle_records(agents: &mut Vec<Agent>, store: &Store) {
-    let mut ids = HashMap::new();
-    let mut files = HashMap::new();
+    let mut ids = HashMap::default();
+    let mut files = HashMap::default();
     let mut clashes = Vec::new();
     let mut keep = vec![true; agents.len()];
     for (at, agent) in agents.iter().enumerate() {
@@ -55,7 +56,7 @@ fn earlier<K>(entry: Entry<'_, K, usize>, at: usize) -> Option<usize> {
 fn settle_anonymous_baselines(agents: &mut [Agent]) {
     let is_anonymous = |agent: &Agent| agent.baseline.own().is_some_and(|it| it.origin.is_none());
     let has_claim = |agent: &Agent| agent.in_view || agent.assignment.is_some();
-    let mut claimants: HashMap<_, usize> = HashMap::new();
+    let mut claimants: HashMap<_, usize> = HashMap::default();
     for agent in agents.iter().filter(|agent| is_anonymous(agent) && has_claim(agent)) {
         *claimants.entry(agent.id.clone()).or_default() += 1;
     }
@@ -63,7 +64,7 @@ fn settle_anonymous_baselines(agents: &mut [Agent]) {
         if claimants.get(&agent.id).is_some_and(|&count| count > usize::from(agent.in_view)) {
             let message = format!("the baseline of `{}` could be that of a namesake", agent.id);
             agent.baseline =
-                BaselineState::Foreign(agent.finding(codes::baseline::FOREIGN, message));
+                BaselineState::Foreign(agent.finding(codes::baseline::FOREIGN, message).into());
         }
     }
 }

@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use crate::frontmatter::{self, AgentText, Dialect, Header, ListCache, Mention};
+use crate::frontmatter::{self, AgentText, Dialect, Header, Mention};
 use crate::machine::read::{self, Fingerprint, Limit, ReadError};
 use crate::model::{Finding, Source};
 use crate::syntax::Encoding;
@@ -50,13 +50,13 @@ impl AgentFile {
 }
 
 impl FileState {
-    pub(super) fn read(path: &Path, dialect: Dialect, lists: &ListCache) -> Self {
+    pub(super) fn read(path: &Path, dialect: Dialect) -> Self {
         let (bytes, metadata) = match read::bytes_and_metadata(path, Limit::AGENT) {
             Ok(read) => read,
             Err(ReadError::Missing) => return Self::Missing,
             Err(error) => return Self::Faulty(error.finding(path), PartialFile::Nothing),
         };
-        Self::parse(path, &bytes, dialect, Some(&metadata), lists)
+        Self::parse(path, &bytes, dialect, Some(&metadata))
     }
 
     /// The state of an agent that is defined in a config file, and so has an empty header.
@@ -71,9 +71,8 @@ impl FileState {
         bytes: &[u8],
         dialect: Dialect,
         metadata: Option<&Metadata>,
-        lists: &ListCache,
     ) -> Self {
-        let file = Header::read_cached(path, bytes, dialect, lists).map(|header| AgentFile {
+        let file = Header::read_for_edit(path, bytes, dialect).map(|header| AgentFile {
             mentions: frontmatter::mentions(bytes, &header),
             prompt: Fingerprint::of(bytes.get(header.size()..).unwrap_or_default()),
             header,

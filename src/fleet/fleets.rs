@@ -42,6 +42,10 @@ impl Fleets {
         self.0
     }
 
+    pub fn discard(self) {
+        self.0.into_iter().for_each(Fleet::discard);
+    }
+
     /// Any fleet, for the machine's plugins and servers, which all of them share.
     pub fn first(&self) -> &Fleet {
         &self.0[0]

@@ -64,7 +64,7 @@ use crate::hosts::servers::Servers;
 use crate::hosts::spelling::{ToolIndex, Viewpoint};
 use crate::model::codes::usage::FOLDER;
 use crate::model::words::count;
-use crate::model::{Finding, Leaf, Memo, Severity, ToolId};
+use crate::model::{Finding, Leaf, Memo, Severity, ToolId, ToolSet};
 use crate::store::Store;
 use crate::store::git::Repo;
 
@@ -76,9 +76,11 @@ pub struct Fleet {
     /// The command works on the other store too, so it is no fault if this one has nothing for it.
     pub is_one_of_two: bool,
     routes: HashMap<String, fleets::Route>,
-    by_key: OnceLock<HashMap<AgentKey, usize>>,
+    by_key: OnceLock<foldhash::HashMap<AgentKey, usize>>,
     known_leaves: OnceLock<ToolIndex<Leaf>>,
     id_tiers: Memo<(Viewpoint, ToolId), tiers::IdTier>,
+    /// Those ids of a list that stand for several known tools.
+    shared_ids: Memo<(Viewpoint, ToolSet), ToolSet>,
     given: Memo<(Viewpoint, ToolId), Arc<[Held]>>,
     /// The results of probing servers, if the command line asked for that.
     probes: Probes,
@@ -117,7 +119,7 @@ impl Fleet {
 
     fn resolve(snapshot: Arc<Snapshot>, store: Arc<Store>) -> Self {
         let agents = resolve::agents(&snapshot, &store);
-        let (by_key, known_leaves, id_tiers) = Default::default();
+        let (by_key, known_leaves, id_tiers, shared_ids) = Default::default();
         let (given, probes, dropped, rivals, merge_indexes) = Default::default();
         let mut fleet = Self {
             snapshot,
@@ -128,6 +130,7 @@ impl Fleet {
             by_key,
             known_leaves,
             id_tiers,
+            shared_ids,
             given,
             probes,
             dropped,
@@ -137,6 +140,11 @@ impl Fleet {
         policy::cut_shipped_lists(&mut fleet);
         ceiling::enforce(&mut fleet);
         fleet
+    }
+
+    /// Frees it on another thread. That takes a while, and a result need not wait for it.
+    pub fn discard(self) {
+        rayon::spawn(move || drop(self));
     }
 
     pub fn get(&self, key: &AgentKey) -> Option<&Agent> {
@@ -171,11 +179,12 @@ impl Fleet {
     /// [`Snapshot::unchecked`], plus damage to the approvals, the repository and the baselines.
     pub fn all_unchecked(&self) -> Vec<Finding> {
         let mut findings = self.snapshot.unchecked.clone();
-        findings.extend(self.snapshot.approvals().fault.clone());
-        findings.extend(Repo::damage(&self.context().layout));
+        let (approvals, damage) =
+            rayon::join(|| self.snapshot.approvals(), || Repo::damage(&self.context().layout));
+        findings.extend(approvals.fault.iter().cloned().chain(damage));
         for agent in self.in_view() {
             if let BaselineState::Broken(fault) = &agent.baseline {
-                findings.push(fault.clone().demoted());
+                findings.push(Finding::clone(fault).demoted());
             }
         }
         findings

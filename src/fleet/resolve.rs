@@ -1,9 +1,9 @@
 //! Resolves a store against a snapshot: pairs records with files, and expands their intent. No I/O.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use smol_str::SmolStr;
 
@@ -146,8 +146,13 @@ impl<'a> Resolver<'a> {
             Some(intent) => (Some(intent), Vec::new()),
             None => expand(&agent),
         };
-        // Only a file that differs could have been spelled in another folder.
-        if intent.as_ref().map(|intent| &intent.tools) != agent.tools() {
+        if intent.as_ref().map(|intent| &intent.tools) == agent.tools() {
+            // From here on, the two lists are one in memory, and compare at once.
+            if let Some((intent, listed)) = intent.as_mut().zip(agent.tools()) {
+                intent.tools = listed.clone();
+            }
+        } else {
+            // Only a file that differs could have been spelled in another folder.
             agent.bound_servers = self.snapshot.bound_servers(&agent);
             if agent.bound_servers.is_some() {
                 (intent, findings) = expand(&agent);
@@ -269,7 +274,9 @@ impl<'a> Resolver<'a> {
     fn baseline(&self, agent: &Agent) -> BaselineState {
         match self.snapshot.baselines.get(&agent.id) {
             Some(Ok(baseline)) => agent.claim(self.snapshot, Arc::clone(baseline)),
-            Some(Err(fault)) => BaselineState::Broken(fault.clone().about(&agent.id)),
+            Some(Err(fault)) => {
+                BaselineState::Broken(Finding::clone(fault).about(&agent.id).into())
+            }
             None => BaselineState::Absent,
         }
     }

@@ -1,7 +1,8 @@
 //! Agents that a host passes over for another of the same name.
 
-use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 
 use super::{Agent, Fleet, Project};
 use crate::hosts::access::{Cause, Claim, Role};
@@ -72,7 +73,7 @@ impl Fleet {
         }
         claimants.sort_unstable_by_key(|&(rank, path, at, _)| (rank, path, at));
 
-        let (mut holders, mut contests) = (HashMap::new(), Contests::new());
+        let (mut holders, mut contests) = (HashMap::default(), Contests::default());
         for (rank, path, at, claims) in claimants {
             for claim in claims {
                 let is_needed = matches!(claim, Claim::Needs(_));
@@ -115,7 +116,7 @@ impl Rival<'_> {
 
 /// The agents that share a file name or a `name:` with another, in order.
 fn suspects(agents: &[Agent]) -> Vec<usize> {
-    let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut by_name: HashMap<String, Vec<usize>> = HashMap::default();
     for (at, agent) in agents.iter().enumerate() {
         let stem = agent.stem().map(|stem| stem.to_string());
         let declared = declared_name(agent).filter(|name| Some(name) != stem.as_ref());

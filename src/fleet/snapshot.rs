@@ -1,14 +1,14 @@
 //! The disk, read once: the store, the hosts' plugins and servers, and every agent's file.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::spellings::Spellings;
 use super::{CloneState, Context, FileState, Project};
-use crate::frontmatter::ListCache;
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Host, Installed, KnownFolders, Scope};
 use crate::model::{AgentId, Finding, Memo, Tools, codes};
@@ -99,9 +99,8 @@ impl Snapshot {
         let found = snapshot.search(&named);
         let chosen = snapshot.chosen_hosts();
         let host_of = |it: &Found| chosen.get(&it.path).copied().unwrap_or(it.host);
-        snapshot.files = snapshot.read_files(found, earlier, |it, lists| {
-            FileState::read(&it.path, host_of(it).dialect(), lists)
-        });
+        snapshot.files = snapshot
+            .read_files(found, earlier, |it| FileState::read(&it.path, host_of(it).dialect()));
         if let Some(dir) = &context.agents_dir {
             snapshot.narrow_view(dir, &named);
         }
@@ -127,9 +126,9 @@ impl Snapshot {
         found.extend(others.map(|it| (it.clone(), Via::Search)));
         let mut snapshot =
             Self::without_files(context, store, baselines, installed, workspace.into());
-        let parse = |it: &Found, lists: &ListCache| match agents.get(&it.path) {
-            Some(bytes) => FileState::parse(&it.path, bytes, it.host.dialect(), None, lists),
-            None => FileState::read(&it.path, it.host.dialect(), lists),
+        let parse = |it: &Found| match agents.get(&it.path) {
+            Some(bytes) => FileState::parse(&it.path, bytes, it.host.dialect(), None),
+            None => FileState::read(&it.path, it.host.dialect()),
         };
         snapshot.by_path = found.iter().map(|(it, _)| it.path.clone()).zip(0..).collect();
         snapshot.files = snapshot.read_files(found, None, parse);
@@ -152,7 +151,7 @@ impl Snapshot {
             workspace,
             files: Vec::new(),
             absent_folders: Vec::new(),
-            by_path: HashMap::new(),
+            by_path: HashMap::default(),
             approvals: OnceLock::new(),
             clones: OnceLock::new(),
             first_lists: OnceLock::new(),
@@ -205,24 +204,23 @@ impl Snapshot {
         paths.extend(folders.iter().flat_map(|(dir, via)| scan(dir, Depth::Recursive, *via)));
         paths.extend(named.iter().map(|path| (path.clone(), Via::Name)));
         let (mut saved, mut of_records) = (Vec::new(), Vec::new());
-        for baseline in self.baselines.iter() {
+        // Only its records lead a project's store to a file, since only they are confined.
+        for baseline in self.baselines.iter().filter(|_| layout.project.is_none()) {
             let list = if baseline.assignment.is_none() { &mut saved } else { &mut of_records };
-            let filepath = baseline.origin.as_ref().and_then(|origin| origin.filepath());
-            // Only its records lead a project's store to a file, since only they are confined.
-            list.extend(
-                filepath
-                    .filter(|_| layout.project.is_none())
-                    .map(|text| self.context.stored_path(text)),
-            );
+            list.extend(baseline.origin.as_ref().and_then(|origin| origin.filepath()));
         }
-        saved.sort();
-        paths.extend(saved.into_iter().map(|path| (path, Via::Name)));
         for record in &self.store.assignments.agents {
             if let Target::File(text) = &record.target {
-                of_records.push(self.context.stored_path(text));
+                of_records.push(text);
             }
         }
-        paths.extend(of_records.into_iter().map(|path| (path, Via::Record)));
+        // A baseline nearly always names its file as its record does.
+        let mut seen = HashSet::default();
+        of_records.retain(|text| seen.insert(*text));
+        let mut saved: Vec<_> = saved.iter().map(|text| self.context.stored_path(text)).collect();
+        saved.sort();
+        paths.extend(saved.into_iter().map(|path| (path, Via::Name)));
+        paths.extend(of_records.iter().map(|text| (self.context.stored_path(text), Via::Record)));
 
         let known = KnownFolders::of(machine);
         let installed: HashMap<&Path, &Found> =
@@ -251,7 +249,7 @@ impl Snapshot {
         &self,
         found: Vec<(Found, Via)>,
         earlier: Option<&Self>,
-        state_of: impl Fn(&Found, &ListCache) -> FileState + Sync,
+        state_of: impl Fn(&Found) -> FileState + Sync,
     ) -> Vec<SeenFile> {
         let seen_earlier = |found: &Found| earlier?.file(&found.path);
         let (machine, known) = (&self.context.machine, KnownFolders::of(&self.context.machine));
@@ -273,17 +271,16 @@ impl Snapshot {
         let projects: HashMap<_, _> = distinct.into_par_iter().map(|it| (it, load(it))).collect();
 
         let in_plugin = |found: &Found| Some((found.plugin.as_ref()?.root.clone(), found.stem()));
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let names = self.installed.agents.iter().filter_map(in_plugin);
         let duplicates: HashSet<_> = names.filter(|name| !seen.insert(name.clone())).collect();
 
-        let lists = ListCache::default();
         let read = |((found, via), root): ((Found, Via), &Option<PathBuf>)| SeenFile {
             state: match seen_earlier(&found) {
                 Some(file) => Arc::clone(&file.state),
                 None => Arc::new(match self.installed.inline.get(&found.path) {
                     Some(note) => FileState::inline(note),
-                    None => state_of(&found, &lists),
+                    None => state_of(&found),
                 }),
             },
             project: match seen_earlier(&found) {

@@ -5,7 +5,7 @@ use crate::hosts;
 use crate::hosts::runtime::KnownServer;
 use crate::hosts::spelling::{Meaning, ToolIndex, store_catalogue};
 use crate::mcp::classify::classify;
-use crate::model::{Leaf, ServerTool, Tier, ToolId};
+use crate::model::{Leaf, ServerTool, Tier, ToolId, ToolSet};
 use crate::store::Store;
 
 #[derive(Clone, Copy)]
@@ -72,14 +72,20 @@ impl Fleet {
         })
     }
 
-    /// The tools outside the intent of `agent` that come with `id` because its host spells them alike.
-    pub fn spelled_alike(&self, agent: &Agent, id: &ToolId) -> Vec<Held> {
-        if !self.id_tier(agent, id).is_shared {
-            return Vec::new();
-        }
-        let (intended, others): (Vec<Held>, _) = (self.known_through(agent.speller(), id))
-            .partition(|held| agent.leaves().is_some_and(|leaves| leaves.contains(&held.tool)));
-        if intended.is_empty() { Vec::new() } else { others }
+    /// The tools outside the intent of `agent` that come with one of `ids`, because its host spells
+    /// them alike.
+    pub fn spelled_alike(&self, agent: &Agent, ids: &ToolSet) -> Vec<(ToolId, Vec<Held>)> {
+        let speller = agent.speller();
+        let shared = self.shared_ids.get_or((speller.viewpoint(), ids.clone()), || {
+            ids.iter().filter(|id| self.id_tier(agent, id).is_shared).cloned().collect()
+        });
+        let is_intended = |held: &Held| agent.leaves().is_some_and(|it| it.contains(&held.tool));
+        let with_others = |id: &ToolId| {
+            let (intended, others): (Vec<_>, _) =
+                self.known_through(speller, id).partition(is_intended);
+            (!intended.is_empty() && !others.is_empty()).then(|| (id.clone(), others))
+        };
+        shared.iter().filter_map(with_others).collect()
     }
 
     pub(super) fn known_leaves(&self) -> &ToolIndex<Leaf> {

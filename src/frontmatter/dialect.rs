@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::Field;
 use super::rules::{PERMISSION, PERMISSIONS, TOOLS};
+use super::scan;
 use crate::model::{ToolId, ToolSet, Tools};
 use crate::syntax::yaml::{double_quoted, needs_escape};
 
@@ -136,8 +137,9 @@ pub(super) fn is_plain(text: &str, also: &str) -> bool {
     // No number or date has a slash.
     let starts_a_word =
         |c: char| c.is_alphabetic() || c == '_' || (c.is_numeric() && text.contains('/'));
+    let is_keyword = || text.len() <= 5 && KEYWORDS.iter().any(|it| it.eq_ignore_ascii_case(text));
     text.starts_with(starts_a_word)
         && !text.ends_with(' ')
-        && text.chars().all(is_safe)
-        && !KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(text))
+        && (text.bytes().all(scan::is_in_name) || text.chars().all(is_safe))
+        && !is_keyword()
 }

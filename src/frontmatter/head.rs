@@ -38,8 +38,8 @@ impl Head {
         if matches!(found, Ok(None)) {
             text.clear();
         }
-        text.shrink_to_fit();
-        let source = Source::new(path, text);
+        // A copy has no room to spare, which adds up in a large fleet.
+        let source = Source::new(path, text.as_str());
         let inner = found.map_err(|refusal| refusal.in_source(&source))?.unwrap_or_default();
         let newline = if is_crlf { "\r\n" } else { "\n" };
         Ok(Self { source, inner, newline, encoding, stand_ins, bytes: bytes[..kept].to_vec() })

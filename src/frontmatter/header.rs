@@ -5,7 +5,7 @@ use std::path::Path;
 use super::broken::{self, Salvage};
 use super::fields::{self, Field};
 use super::head::Head;
-use super::list_value::{ListCache, ListValue};
+use super::list_value::ListValue;
 use super::refusal::Refusal;
 use super::value;
 use super::{AgentText, Dialect, Patch, scan};
@@ -75,38 +75,23 @@ impl Header {
 
     /// Also takes an entry with broken syntax, as long as it is certain where it starts and ends.
     pub fn read_for_edit(path: &Path, bytes: &[u8], dialect: Dialect) -> Result<Self, Finding> {
-        Self::of(Head::read(path, bytes)?, dialect, None, None)
-    }
-
-    /// [`Self::read_for_edit`] for one of many files.
-    pub fn read_cached(
-        path: &Path,
-        bytes: &[u8],
-        dialect: Dialect,
-        cache: &ListCache,
-    ) -> Result<Self, Finding> {
-        Self::of(Head::read(path, bytes)?, dialect, None, Some(cache))
+        Self::of(Head::read(path, bytes)?, dialect, None)
     }
 
     /// The same header as a host of another dialect reads it.
     pub fn in_dialect(&self, dialect: Dialect) -> Result<Self, Finding> {
-        Self::of(self.head.clone(), dialect, None, None)
+        Self::of(self.head.clone(), dialect, None)
     }
 
     /// The same header, with the field of `key` for its entry.
     pub(super) fn at_key(self, key: Option<&str>) -> Result<Self, Finding> {
         match self.dialect.keys().iter().find(|own| Some(**own) == key) {
-            Some(&key) if key != self.key => Self::of(self.head, self.dialect, Some(key), None),
+            Some(&key) if key != self.key => Self::of(self.head, self.dialect, Some(key)),
             _ => Ok(self),
         }
     }
 
-    fn of(
-        head: Head,
-        dialect: Dialect,
-        key: Option<&'static str>,
-        cache: Option<&ListCache>,
-    ) -> Result<Self, Finding> {
+    fn of(head: Head, dialect: Dialect, key: Option<&'static str>) -> Result<Self, Finding> {
         let others = fields::scan(head.text(), &head.inner);
         let is_there =
             |key: &&str| others.iter().any(|field| dialect.is_key(field, key, head.text()));
@@ -135,7 +120,7 @@ impl Header {
             let damage = damage.map(|it| it.in_source(header.source()).into());
             return Ok(Self { damage, ..header });
         }
-        let Err(refusal) = header.take_entry(cache) else { return Ok(header) };
+        let Err(refusal) = header.take_entry() else { return Ok(header) };
 
         let damage = refusal.in_source(header.source());
         let salvage = broken::salvage(header.head.text(), &header.head.inner, key);
@@ -178,7 +163,7 @@ impl Header {
 
     /// How many bytes of the file it takes.
     pub fn size(&self) -> usize {
-        self.encoding().encode(self.source().text()).len()
+        self.head.in_bytes(&(0..self.head.text().len())).end
     }
 
     /// Where the `tools` key is.
@@ -209,7 +194,8 @@ impl Header {
     pub(super) fn is_ragged(&self) -> bool {
         let list = self.entry.as_ref().filter(|_| self.dialect != Dialect::Rules);
         let text = list.map_or("", |entry| &self.head.text()[entry.span.clone()]);
-        let items = text.lines().skip(1).filter(|line| line.trim_start().starts_with("- "));
+        let Some(first_end) = memchr::memchr(b'\n', text.as_bytes()) else { return false };
+        let items = text[first_end..].lines().filter(|line| line.trim_start().starts_with("- "));
         let mut indents = items.map(|line| line.find('-'));
         indents.next().is_some_and(|first| indents.any(|indent| indent != first))
     }
@@ -251,14 +237,12 @@ impl Header {
         self.entry.as_ref().is_some_and(|entry| entry.extent == self.head.inner)
     }
 
-    fn take_entry(&mut self, cache: Option<&ListCache>) -> Result<(), Refusal> {
+    fn take_entry(&mut self) -> Result<(), Refusal> {
         let text = self.head.text();
         let Some((index, key)) = self.find_key(self.key)? else { return Ok(()) };
         let field = self.others.remove(index);
-        let ListValue { tools, is_blank, length } = match cache {
-            Some(cache) => cache.read(&self.head, self.dialect, &field)?,
-            None => ListValue::read(&self.head, self.dialect, &field)?,
-        };
+        let ListValue { tools, is_blank, length } =
+            ListValue::read(&self.head, self.dialect, &field)?;
         let end = field.value.start + length;
         let stray = self.others.get(index).filter(|next| next.key.is_none());
         if let Some(stray) = stray.filter(|_| text[..end].ends_with([',', ':'])) {

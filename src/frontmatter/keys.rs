@@ -76,21 +76,25 @@ impl<'a> Keys<'a> {
         Self { root, ..Self::none(header.source()) }
     }
 
-    /// `parser` is given the text up to `end`.
+    /// `parser` is given the text up to `end`, without the items of a plain `tools:` list. Its
+    /// lines keep their numbers, and [`Self::in_source`] maps its offsets back.
     pub fn parse<E>(
         source: Cow<'a, Source>,
         end: usize,
         parser: impl FnOnce(&str) -> Result<Node, E>,
     ) -> Result<Self, E> {
         let text = &source.text()[..end];
-        let unread = plain_items(text);
-        let root = match &unread {
-            Some(items) => parser(
-                &[&text[..items.start], &" ".repeat(items.len()), &text[items.end..]].concat(),
-            )?,
-            None => parser(text)?,
+        let Some(items) = plain_items(text) else {
+            return Ok(Self { root: parser(text)?, source, unread: None });
         };
-        Ok(Self { source, root, unread })
+        let mut root = parser(&[&text[..items.start], &text[items.end..]].concat())?;
+        root.make_room_for(&items);
+        Ok(Self { source, root, unread: Some(items) })
+    }
+
+    /// Where an offset of the parser's text is in the source.
+    pub fn in_source(&self, at: usize) -> usize {
+        at + self.unread.as_ref().filter(|items| at >= items.start).map_or(0, Span::len)
     }
 
     pub fn source(&self) -> &Source {
@@ -137,7 +141,7 @@ fn plain_items(text: &str) -> Option<Span> {
     let mut rest = items.as_bytes();
     loop {
         rest = without_spaces(rest);
-        let length = rest.iter().position(|&byte| !IN_NAME[usize::from(byte)]);
+        let length = rest.iter().position(|&byte| !scan::is_in_name(byte));
         let (item, after) = rest.split_at(length.unwrap_or(rest.len()));
         let is_keyword =
             || ["true", "false", "null"].iter().any(|it| it.as_bytes().eq_ignore_ascii_case(item));
@@ -151,17 +155,6 @@ fn plain_items(text: &str) -> Option<Span> {
         }
     }
 }
-
-/// By byte: whether a name may hold it without quotes in every host.
-const IN_NAME: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
-    while byte.is_ascii() {
-        table[byte as usize] =
-            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/');
-        byte += 1;
-    }
-    table
-};
 
 fn without_spaces(mut bytes: &[u8]) -> &[u8] {
     while let [b' ', rest @ ..] = bytes {

@@ -44,6 +44,9 @@ struct Item<'a> {
 
 impl<'a> Lines<'a> {
     fn read(text: &'a str, entry: &Entry) -> Option<Self> {
+        if !text[entry.span.clone()].contains('\n') {
+            return None;
+        }
         let Form::List(scalars) = value::read(text, &entry.field).ok()?.form else { return None };
         let key_line = scan::line(text, scan::line_start(text, entry.span.start));
         let first = scan::line_start(text, scalars.first()?.span.start);

@@ -1,5 +1,7 @@
 //! The tools in the value of an entry that is a list or a string.
 
+use std::sync::LazyLock;
+
 use super::Dialect;
 use super::fields::Field;
 use super::head::Head;
@@ -17,33 +19,25 @@ pub(super) struct ListValue {
     pub length: usize,
 }
 
-/// Values by their text. Agents with the same groups have the same entry, which is then parsed and
-/// held once.
-#[derive(Default)]
-pub struct ListCache(Memo<(Dialect, String), Option<ListValue>>);
-
-impl ListCache {
-    pub(super) fn read(
-        &self,
-        head: &Head,
-        dialect: Dialect,
-        field: &Field,
-    ) -> Result<ListValue, Refusal> {
-        let read = || ListValue::read(head, dialect, field);
-        if field.unclosed.is_some() || !head.is_exact(&field.value) {
-            return read();
-        }
-        let text = head.text()[field.value.clone()].to_owned();
-        match self.0.get_or((dialect, text), || read().ok()) {
-            Some(value) => Ok(value),
-            // A refusal points into its own file, so it is not shared.
-            None => read(),
-        }
-    }
-}
+/// Values by their text. Agents with the same groups have the same entry, and a write reads each
+/// entry several times. It is then parsed and held once.
+static KNOWN: LazyLock<Memo<(Dialect, String), Option<ListValue>>> = LazyLock::new(Memo::bounded);
 
 impl ListValue {
     pub fn read(head: &Head, dialect: Dialect, field: &Field) -> Result<Self, Refusal> {
+        let parse = || Self::parse(head, dialect, field);
+        if field.unclosed.is_some() || !head.is_exact(&field.value) {
+            return parse();
+        }
+        let text = head.text()[field.value.clone()].to_owned();
+        match KNOWN.get_or((dialect, text), || parse().ok()) {
+            Some(value) => Ok(value),
+            // A refusal points into its own file, so it is not shared.
+            None => parse(),
+        }
+    }
+
+    fn parse(head: &Head, dialect: Dialect, field: &Field) -> Result<Self, Refusal> {
         let value = value::read(head.text(), field)?;
         let length = value.end - field.value.start;
         let tools = match value.form {

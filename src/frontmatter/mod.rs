@@ -36,7 +36,6 @@ pub use compare::same_but_for_entry;
 pub use dialect::{Dialect, NO_TOOLS};
 pub use header::Header;
 pub use keys::{AgentText, Keys, enclosed_lines};
-pub use list_value::ListCache;
 pub use mentions::{Mention, mentions};
 pub use patch::Patch;
 pub use refusal::Conflict;

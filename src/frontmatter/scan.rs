@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use memchr::{memchr, memchr2, memchr3};
+
 use crate::model::Span;
 
 pub const BLANKS: [char; 2] = [' ', '\t'];
@@ -30,8 +32,7 @@ impl Line<'_> {
 
 /// The rest of the line from `start`.
 pub fn line(text: &str, start: usize) -> Line<'_> {
-    let end =
-        memchr::memchr(b'\n', &text.as_bytes()[start..]).map_or(text.len(), |at| start + at + 1);
+    let end = memchr(b'\n', &text.as_bytes()[start..]).map_or(text.len(), |at| start + at + 1);
     let unindented = text[start..end].trim_start_matches(BLANKS);
     let indent = end - start - unindented.len();
     Line { start, indent, content: unindented.trim_ascii_end(), end }
@@ -45,6 +46,20 @@ pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
 
 pub fn line_start(text: &str, at: usize) -> usize {
     text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+/// Whether a name may hold `byte` without quotes in every host.
+pub fn is_in_name(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] =
+                byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/');
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 /// Whether a word ends before `at`.
@@ -120,6 +135,12 @@ pub fn quote_end(text: &str, open: usize) -> Option<usize> {
 
 /// The offset after the bracket that closes the one at `open`.
 pub fn bracket_end(text: &str, open: usize) -> Option<usize> {
+    // Most lists hold nothing that could hide their end.
+    let rest = text.as_bytes().get(open + 1..)?;
+    let inside = &rest[..memchr2(b']', b'}', rest)?];
+    if memchr3(b'[', b'{', b'#', inside).is_none() && memchr2(b'"', b'\'', inside).is_none() {
+        return Some(open + inside.len() + "[]".len());
+    }
     let (mut at, mut depth) = (open, 0_usize);
     // A quote in the middle of a word is an apostrophe.
     let mut in_word = false;

@@ -92,7 +92,7 @@ fn flow_list(text: &str, open: usize) -> Result<Value<'_>, Refusal> {
 }
 
 fn flow_plain(text: &str, start: usize) -> Result<Scalar<'_>, Refusal> {
-    let mut end = text.len();
+    let (mut end, mut has_lines) = (text.len(), false);
     for (at, byte) in (start..).zip(text[start..].bytes()) {
         match byte {
             b',' | b']' | b'#' if byte != b'#' || scan::is_comment(text, at) => {
@@ -101,11 +101,13 @@ fn flow_plain(text: &str, start: usize) -> Result<Scalar<'_>, Refusal> {
             }
             b'[' | b'{' | b'}' => return Err(unexpected(text, at, "a bracket inside a name")),
             b':' if scan::is_break(text, at + 1) => return Err(unexpected(text, at, "a mapping")),
+            b'\n' => has_lines = true,
             _ => {}
         }
     }
     let written = text[start..end].trim_ascii_end();
-    Ok(Scalar { text: scan::fold(written), span: start..start + written.len() })
+    let text = if has_lines { scan::fold(written) } else { written.into() };
+    Ok(Scalar { text, span: start..start + written.len() })
 }
 
 fn block_list(text: &str, first: usize) -> Result<Value<'_>, Refusal> {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::frontmatter::{Dialect, Header};
+use crate::machine;
 use crate::machine::read::{self, Limit};
 use crate::model::{Finding, Severity, codes};
 
@@ -94,7 +95,7 @@ impl Folder {
 
     /// The path of `file` below this folder, if it counts as an agent here.
     pub fn holds<'a>(&self, file: &'a Path) -> Option<&'a Path> {
-        let inside = file.strip_prefix(&self.path).ok()?;
+        let inside = machine::below(file, &self.path)?;
         let inside = if inside == "" { Path::new(file.file_name()?) } else { inside };
         let is_reached = self.depth == Depth::Recursive || inside.components().nth(1).is_none();
         let is_taken = match &self.listed {

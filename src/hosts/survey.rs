@@ -1,8 +1,10 @@
 //! Every plugin and agent that the hosts on this machine would find.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::folder::{self, Folder};
 use super::locations::Owners;
@@ -32,7 +34,7 @@ pub fn setups(machine: &Machine) -> Vec<Setup> {
 /// The plugins of all hosts. One that several hosts load goes to the later in [`ALL`], since
 /// earlier hosts understand some of its spelling, and not the reverse.
 pub fn plugins(setups: &[Setup]) -> Vec<Arc<Plugin>> {
-    let mut roots = HashSet::new();
+    let mut roots = HashSet::default();
     let all = setups.iter().rev().flat_map(Setup::plugins);
     all.filter(|plugin| roots.insert(&plugin.root) || !plugin.is_borrowed).cloned().collect()
 }
@@ -46,7 +48,7 @@ pub fn survey(machine: &Machine, setups: &[Setup]) -> Installed {
     }
     installed.add_folders(machine, setups);
     setups.iter().for_each(|setup| installed.add_own(setup));
-    let mut seen = HashSet::with_capacity(installed.agents.len());
+    let mut seen = HashSet::default();
     // As paths, not as text: on Windows two hosts may spell one file with different separators.
     installed.agents.retain(|agent| seen.insert(agent.path.clone()));
     Finding::sort(&mut installed.unread);

@@ -7,7 +7,7 @@ pub mod redact;
 mod sharing;
 pub mod writers;
 
-pub use paths::{is_respelling, native, normalize, real, resolve, slashed};
+pub use paths::{below, is_respelling, native, normalize, real, resolve, slashed};
 pub use redact::Redactor;
 
 use std::collections::HashMap;

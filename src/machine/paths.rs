@@ -93,6 +93,19 @@ impl Machine {
     }
 }
 
+/// [`Path::strip_prefix`], for where most paths are not in `folder`. It tells those far sooner.
+pub fn below<'a>(path: &'a Path, folder: &Path) -> Option<&'a Path> {
+    let [own, other] = [path, folder].map(|it| it.as_os_str().as_encoded_bytes());
+    let first_difference = own.iter().zip(other).find(|(own, other)| own != other);
+    // Separators, dots and the case of a drive may differ in paths that are the same.
+    let is_elsewhere = first_difference.is_some_and(|(own, other)| {
+        own.is_ascii_alphanumeric()
+            && other.is_ascii_alphanumeric()
+            && !own.eq_ignore_ascii_case(other)
+    });
+    if is_elsewhere { None } else { path.strip_prefix(folder).ok() }
+}
+
 /// `path` with `label` in place of `folder`, and forward slashes.
 fn under(path: &Path, folder: &Path, label: &str) -> Option<String> {
     let mut text = label.to_owned();

@@ -1,8 +1,8 @@
 //! Named lists of tools, and their expansion to leaves.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+use foldhash::{HashMap, HashSet};
 use smol_str::SmolStr;
 
 use super::{Leaf, LeafSet, Tier, Word};
@@ -109,7 +109,7 @@ impl Groups {
     pub fn reached_from<'a>(&self, entries: impl IntoIterator<Item = &'a str>) -> Vec<&Group> {
         let mut pending: Vec<usize> =
             entries.into_iter().filter_map(|e| self.position(e)).collect();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut reached = Vec::new();
         while let Some(at) = pending.pop() {
             if seen.insert(at) {
@@ -130,8 +130,8 @@ impl Groups {
     }
 
     fn index_tiers(&self) -> HashMap<Leaf, Tier> {
-        let mut tiers = HashMap::new();
-        let mut seen = HashSet::new();
+        let mut tiers = HashMap::default();
+        let mut seen = HashSet::default();
         for tier in Tier::ALL.into_iter().rev() {
             let mut pending: Vec<&Group> =
                 self.assignable().filter(|g| g.tier() == Some(tier)).collect();

@@ -1,5 +1,6 @@
 //! A sorted set of names that is cheap to clone and to compare.
 
+use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -38,10 +39,12 @@ impl<T: Clone + Ord + Deref<Target = str>> Set<T> {
 
     pub fn without(&self, other: &Self) -> Self {
         // Both are sorted, so one pass over each is enough.
-        let mut others = other.iter().peekable();
-        let is_absent = |item: &&T| {
-            while others.next_if(|other| other < item).is_some() {}
-            others.peek() != Some(item)
+        let mut others = &other[..];
+        let is_absent = |item: &&T| loop {
+            match others.first().map(|other| str::cmp(other, item)) {
+                Some(Ordering::Less) => others = &others[1..],
+                order => break order != Some(Ordering::Equal),
+            }
         };
         let kept: Vec<&T> = self.iter().filter(is_absent).collect();
         if kept.len() == self.len() {

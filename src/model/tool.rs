@@ -116,8 +116,13 @@ pub struct ServerTool<'a> {
 impl<'a> ServerTool<'a> {
     /// Splits at the last slash, since a server's name may hold slashes. A wildcard is no leaf.
     pub fn parse(text: &'a str) -> Option<Self> {
-        let (server, tool) = text.rsplit_once('/')?;
-        let is_name = |part: &str| !part.is_empty() && part.trim().len() == part.len();
+        let slash = text.bytes().rposition(|byte| byte == b'/')?;
+        let (server, tool) = (&text[..slash], &text[slash + 1..]);
+        let is_name = |part: &str| {
+            !part.is_empty()
+                && !part.starts_with(char::is_whitespace)
+                && !part.ends_with(char::is_whitespace)
+        };
         let is_odd = text.bytes().any(|byte| byte == b'*' || byte.is_ascii_control());
         (is_name(server) && is_name(tool) && !is_odd).then_some(Self { server, tool })
     }

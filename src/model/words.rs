@@ -42,9 +42,10 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, other)| other)
 }
 
-/// A bit for each ASCII character that occurs in `word`, whatever its case.
-fn letters(word: &str) -> u128 {
-    word.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << byte.to_ascii_lowercase())
+/// A bit for each ASCII character that occurs in `word`. The two cases of a letter share one, as
+/// do some other characters.
+fn letters(word: &str) -> u32 {
+    word.bytes().filter(u8::is_ascii).fold(0, |bits, byte| bits | 1 << (byte % 32))
 }
 
 /// `word` as one argument of a command that the user can paste into a shell.
@@ -91,8 +92,9 @@ pub fn has_pattern(text: &str) -> bool {
 
 /// Whether `text` has the look of a whole map of rules, as in `permission: {edit: ask}`.
 pub fn is_rules(text: &str) -> bool {
-    let is_after = |key| text.strip_prefix(key).is_some_and(|rest: &str| rest.starts_with(": "));
-    ["tools", "permission", "permissions"].into_iter().any(is_after)
+    text.starts_with("tools: ")
+        || text.starts_with("permission: ")
+        || text.starts_with("permissions: ")
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 //! `check`: each file against its intent and its baseline.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::assign;
@@ -40,7 +39,10 @@ pub enum Scope {
 }
 
 pub fn run(context: &Context, names: &[String], scope: Scope) -> Check {
-    of(context, &Fleets::load(context, names), names, scope)
+    let fleets = Fleets::load(context, names);
+    let check = of(context, &fleets, names, scope);
+    fleets.discard();
+    check
 }
 
 pub(super) fn of(context: &Context, fleets: &Fleets, names: &[String], scope: Scope) -> Check {

@@ -21,12 +21,14 @@ pub enum Coverage {
 }
 
 pub fn run(context: &Context, coverage: Coverage) -> Diagnosis {
+    rayon::spawn(Redactor::compile_patterns);
     let fleets = Fleets::load(context, &[]);
-    let (checkup, inventory) = match coverage {
+    let examine = || match coverage {
         Coverage::Everything => Checkup::of(&fleets),
         Coverage::Capabilities => Checkup::of_capabilities(&fleets),
     };
-    Diagnosis { redactor: fleets.first().redactor(), coverage, fleets, checkup, inventory }
+    let ((checkup, inventory), redactor) = rayon::join(examine, || fleets.first().redactor());
+    Diagnosis { redactor, coverage, fleets, checkup, inventory }
 }
 
 impl Diagnosis {

@@ -85,9 +85,10 @@ fn in_store(
         pass.heal(context, progress, due);
     }
     let after = (!pass.healed.is_empty()).then(|| Fleet::load(context));
-    let fleet = after.as_ref().unwrap_or(&fleet);
-    pass.drifted = managed(fleet).filter_map(|agent| drift(fleet, agent, &held)).collect();
-    pass.news = untold_news(fleet, mode);
+    let fleet = after.unwrap_or(fleet);
+    pass.drifted = managed(&fleet).filter_map(|agent| drift(&fleet, agent, &held)).collect();
+    pass.news = untold_news(&fleet, mode);
+    fleet.discard();
     pass
 }
 

@@ -33,8 +33,8 @@ pub fn edit<'a>(
                 wanted.insert(agent.key(), baseline.tools.clone());
                 return true;
             }
-            BaselineState::Broken(fault) => Some(fault.clone()),
-            BaselineState::Foreign(fault) => lacking(agent, named, fault.clone()),
+            BaselineState::Broken(fault) => Some(Finding::clone(fault)),
+            BaselineState::Foreign(fault) => lacking(agent, named, Finding::clone(fault)),
             BaselineState::Absent => lacking(agent, named, absent(fleet, agent, from)),
         };
         findings.extend(fault);
@@ -78,7 +78,7 @@ fn baseline_at(fleet: &Fleet, agent: &Agent, revision: &Revision) -> BaselineSta
     match bytes.and_then(|bytes| bytes.map(|bytes| Baseline::parse(&path, &bytes)).transpose()) {
         Ok(Some(baseline)) => agent.claim(&fleet.snapshot, Arc::new(baseline)),
         Ok(None) => BaselineState::Absent,
-        Err(fault) => BaselineState::Broken(fault.about(&agent.id)),
+        Err(fault) => BaselineState::Broken(fault.about(&agent.id).into()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::target::Target;
 use super::{Action, Asked};
-use crate::fleet::{Agent, Fleet};
+use crate::fleet::{Agent, Fleet, Held};
 use crate::model::codes::grant::{SPELLED_ALIKE, UNPROVEN};
 use crate::model::{Finding, ToolId, ToolSet, Tools};
 
@@ -59,12 +59,12 @@ fn spelled_alike(
     // What was written before is no new grant, so re-applying it goes through.
     let earlier = [agent.tools(), agent.saved()].into_iter().flatten().filter_map(Tools::listed);
     let fresh = earlier.fold(ids.clone(), |ids, list| ids.without(list));
-    let finding = |id: &ToolId| {
-        let other = fleet.spelled_alike(agent, id).into_iter().next()?.tool;
+    let finding = |(id, others): (ToolId, Vec<Held>)| {
+        let other = &others.first()?.tool;
         let (host, name) = (agent.host.title(), &agent.id);
         let message =
             format!("{host} also spells `{other}` as `{id}`, so `{name}` would gain it too");
         Some(agent.finding(SPELLED_ALIKE, message))
     };
-    fresh.iter().filter_map(finding).collect()
+    fleet.spelled_alike(agent, &fresh).into_iter().filter_map(finding).collect()
 }

@@ -55,7 +55,8 @@ pub fn passed_over<T>(edit: &Edit<'_, T>, targets: &[Target<'_>]) -> Vec<Approva
     let (fleet, managed) = (edit.before, edit.before.managed_plugins());
     let saved = targets.iter().filter(|target| target.new.baseline.is_some());
     let starting: HashSet<_> = saved.clone().filter_map(|it| it.before.plugin_key()).collect();
-    let saved: HashSet<_> = saved.map(|target| target.before.key()).collect();
+    let in_plugins = saved.filter(|target| target.before.plugin_key().is_some());
+    let saved: HashSet<_> = in_plugins.map(|target| target.before.key()).collect();
     let is_left_out = |agent: &&Agent| {
         agent.plugin_key().is_some_and(|key| starting.contains(&key) && !managed.contains(&key))
             && agent.assignment.is_none()

@@ -104,9 +104,12 @@ impl Writes {
         let mut writes =
             Self { files: edit.files.clone(), history: edit.history, ..Self::default() };
         let texts = Pool::default();
-        let of_target = |target| (splice(target, &texts), baseline(fleet, target));
-        let parts: Vec<_> = targets.par_iter().map(of_target).collect();
-        for (Target { after: agent, new, .. }, (spliced, baseline)) in targets.iter().zip(parts) {
+        let of_target = |target| match (splice(target, &texts), baseline(fleet, target)) {
+            (None, Ok(None)) => None,
+            (spliced, baseline) => Some((target, spliced, baseline)),
+        };
+        let parts: Vec<_> = targets.par_iter().filter_map(of_target).collect();
+        for (Target { after: agent, new, .. }, spliced, baseline) in parts {
             let baseline = baseline.unwrap_or_else(|fault| {
                 findings.push(fault.about(&agent.id));
                 None

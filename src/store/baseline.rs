@@ -1,15 +1,16 @@
 //! What was last written or saved for an agent.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
+use memchr::memmem;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{self, BASELINES, Layout};
 use crate::machine::read::{self, Limit, ReadError};
-use crate::model::{AgentId, Finding, Pool, Tools, codes};
+use crate::model::{AgentId, Finding, Memo, Tools, codes};
 use crate::syntax::{Encoding, jsonc};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,6 +106,21 @@ impl Baseline {
         })
     }
 
+    /// Only for a file laid out as [`Self::to_bytes`] does it. Agents with the same groups have the
+    /// same list, which is then parsed and held once.
+    fn parse_sharing(bytes: &[u8], lists: &Memo<Vec<u8>, Option<Tools>>) -> Option<Self> {
+        const KEY: &[u8] = b"\n  \"tools\": ";
+        const END: &[u8] = b"\n  ]";
+        let (before, rest) = bytes.split_at(memmem::find(bytes, KEY)? + KEY.len());
+        let (list, after) = rest.split_at(memmem::find(rest, END)? + END.len());
+        let is_top_level = memchr::memrchr(b'{', before) == Some(0);
+        if !is_top_level || !jsonc::is_small(bytes) {
+            return None;
+        }
+        let tools = lists.get_or(list.to_vec(), || serde_json::from_slice(list).ok())?;
+        Some(Self { tools, ..serde_json::from_slice(&[before, b"[]", after].concat()).ok()? })
+    }
+
     /// Sorted and one tool a line, so that a tool gained or lost is a one-line diff.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes =
@@ -118,7 +134,7 @@ impl Baseline {
 /// Every file of the folder of baselines.
 #[derive(Default)]
 pub struct Baselines {
-    by_file: HashMap<String, Result<Arc<Baseline>, Finding>>,
+    by_file: HashMap<String, Result<Arc<Baseline>, Box<Finding>>>,
     /// Why the folder cannot be listed.
     pub fault: Option<Finding>,
 }
@@ -129,21 +145,23 @@ impl Baselines {
             Ok(paths) => paths,
             Err(fault) => return Self { fault: Some(fault), ..Self::default() },
         };
-        // Agents with the same groups have the same list, which is then held once.
-        let lists = Pool::default();
-        let share = |it: Baseline| Arc::new(Baseline { tools: lists.share(it.tools), ..it });
+        let lists = Memo::bounded();
         let load = |path: PathBuf| {
             let baseline = match read::bytes(&path, Limit::DOCUMENT) {
-                Ok(bytes) => Baseline::parse(&path, &bytes).map(share),
+                Ok(bytes) => Baseline::parse_sharing(&bytes, &lists)
+                    .map_or_else(|| Baseline::parse(&path, &bytes), Ok),
                 Err(ReadError::Missing) => return None,
                 Err(error) => Err(error.finding(&path)),
             };
-            Some((fold(path.file_name()?.to_str()?.to_owned()), baseline))
+            Some((
+                fold(path.file_name()?.to_str()?.to_owned()),
+                baseline.map(Arc::new).map_err(Box::new),
+            ))
         };
         Self { by_file: paths.into_par_iter().filter_map(load).collect(), fault: None }
     }
 
-    pub fn get(&self, id: &AgentId) -> Option<&Result<Arc<Baseline>, Finding>> {
+    pub fn get(&self, id: &AgentId) -> Option<&Result<Arc<Baseline>, Box<Finding>>> {
         self.by_file.get(&fold(layout::json_file_name(id)))
     }
 
@@ -156,4 +174,29 @@ impl Baselines {
 /// A file's name as the usual file system of this platform compares it.
 fn fold(name: String) -> String {
     if cfg!(any(windows, target_os = "macos")) { name.to_lowercase() } else { name }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shared_list_is_the_one_that_a_full_parse_finds() {
+        let own = "{\n  \"name\": \"a\",\n  \"tools\": [\n    \"x\"\n  ]";
+        let upstream = "\"upstream\": {\n  \"tools\": [\n    \"y\"\n  ]}";
+        let cases = [
+            (format!("{own}\n}}\n"), true),
+            (format!("{own},\n  {upstream}\n}}\n"), true),
+            (format!("{{\"name\": \"a\", \"tools\": [], {upstream}}}"), false),
+            (format!("{{\"name\": \"a\",\n  \"tools\": null, {upstream}}}"), false),
+            (format!("{{\"name\": \"a\", \"tools\": [] /*{} */}}", &own[1..]), false),
+            (format!("{own},\n  \"tools\": []}}"), false),
+        ];
+        let lists = Memo::default();
+        for (text, is_shared) in cases {
+            let whole = Baseline::parse(Path::new("a.json"), text.as_bytes()).ok();
+            let shared = Baseline::parse_sharing(text.as_bytes(), &lists);
+            assert_eq!(shared, whole.filter(|_| is_shared), "{text}");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! The store's history, told in tools gained and lost.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -43,7 +43,7 @@ pub fn read(
 
 /// The list that each of `ids` had when it was adopted or first written, if the history has it.
 pub fn first_lists(layout: &Layout, mut ids: HashSet<&AgentId>) -> HashMap<AgentId, Tools> {
-    let mut lists = HashMap::new();
+    let mut lists = HashMap::default();
     let Ok(Some(repo)) = Repo::open(layout) else { return lists };
     let reader = Reader { repo: &repo, layout, concerns: None };
     let mut commits = repo.log().into_iter().flatten().flatten();

@@ -107,16 +107,22 @@ impl Layout {
 
 /// The store's files in `folder`, which need not exist.
 pub(super) fn json_files(folder: &Path) -> Result<Vec<PathBuf>, Finding> {
-    let entries = match fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
-        Ok(entries) => entries,
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-        Err(error) => {
-            let message = format!("cannot list the folder: {error}");
-            return Err(Finding::new(codes::file::UNREADABLE, message).in_file(folder));
-        }
+    let unlisted = |error| {
+        let message = format!("cannot list the folder: {error}");
+        Finding::new(codes::file::UNREADABLE, message).in_file(folder)
     };
-    let own = entries.iter().filter(|entry| entry.file_name().to_str().is_some_and(is_json));
-    Ok(own.map(fs::DirEntry::path).collect())
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.map_err(unlisted)?,
+    };
+    let mut paths = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(unlisted)?;
+        if entry.file_name().to_str().is_some_and(is_json) {
+            paths.push(entry.path());
+        }
+    }
+    Ok(paths)
 }
 
 fn is_json(file: &str) -> bool {

@@ -15,7 +15,8 @@
 //! ```
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use crate::model::words::some_of;
 use crate::model::{AgentId, Delta};
@@ -41,7 +42,7 @@ pub fn for_hand_edits<'a>(
 }
 
 pub fn compose<'a>(subject: &str, agents: impl Iterator<Item = (&'a AgentId, Delta)>) -> String {
-    let mut alike: HashMap<Delta, Vec<&str>> = HashMap::new();
+    let mut alike: HashMap<Delta, Vec<&str>> = HashMap::default();
     for (id, delta) in agents {
         alike.entry(delta).or_default().push(id);
     }

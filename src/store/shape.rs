@@ -1,7 +1,8 @@
 //! Reads the values of a hand-edited file, reporting each of the wrong type and continuing.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
 
 use crate::model::codes::store::{BAD_VALUE, DUPLICATE_KEY, UNKNOWN_KEY};
 use crate::model::{Code, Finding, Source, Span, Word, words};
@@ -41,7 +42,7 @@ impl<'a> Shape<'a> {
 
     /// The first field of each key. Repeats are reported.
     pub fn distinct<'n>(&mut self, fields: impl IntoIterator<Item = &'n Field>) -> Vec<&'n Field> {
-        let mut seen = HashMap::new();
+        let mut seen = HashMap::default();
         let is_first = |(key, _): &&'n Field| match seen.entry(&key.text) {
             Entry::Vacant(slot) => {
                 slot.insert(key.span.start);

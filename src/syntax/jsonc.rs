@@ -107,10 +107,15 @@ fn as_plain_json(text: &str) -> Vec<u8> {
     plain
 }
 
+/// Whether `text` is too short to hold more values than the limit.
+pub fn is_small(text: &[u8]) -> bool {
+    text.len() <= MAX_VALUES
+}
+
 /// Enforces [`MAX_VALUES`] before parsing, since the parser has no limit of its own.
 pub(super) fn expect_bounded(text: &str) -> Result<(), SyntaxError> {
     use Token::{CloseBrace, CloseBracket, Colon, Comma};
-    if text.len() <= MAX_VALUES {
+    if is_small(text.as_bytes()) {
         return Ok(());
     }
     let mut values =

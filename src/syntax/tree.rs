@@ -1,7 +1,6 @@
 //! A parsed document, with the source position of every node.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use crate::model::{Span, Word};
@@ -46,11 +45,30 @@ impl From<&str> for Node {
 impl Node {
     /// A key that one map has twice, at any depth.
     pub fn repeated_key(&self) -> Option<&Word> {
-        let (entries, mut seen) = (self.as_map().unwrap_or_default(), HashSet::new());
+        let (entries, mut seen) = (self.as_map().unwrap_or_default(), HashSet::default());
         let own = entries.iter().map(|(key, _)| key).find(|key| !seen.insert(&key.text));
         let mut inner =
             entries.iter().map(|(_, value)| value).chain(self.as_list().unwrap_or_default());
         own.or_else(|| inner.find_map(Self::repeated_key))
+    }
+
+    /// Moves the spans to where they are once text is inserted at `span`.
+    pub fn make_room_for(&mut self, span: &Span) {
+        let shift = |own: &mut Span| {
+            own.start += if own.start > span.start { span.len() } else { 0 };
+            own.end += if own.end > span.start { span.len() } else { 0 };
+        };
+        shift(&mut self.span);
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|item| item.make_room_for(span)),
+            Value::Map(entries) => {
+                for (key, value) in entries {
+                    shift(&mut key.span);
+                    value.make_room_for(span);
+                }
+            }
+            Value::Null | Value::Bool(_) | Value::Number(_) | Value::String(_) => {}
+        }
     }
 
     /// The value of `key` in a map. Of a repeated key the last one counts, as it does for hosts.

@@ -110,7 +110,10 @@ impl Flags {
         }
         let extent = if self.all { Extent::Everything } else { Extent::Short };
         let diagnosis = ops::doctor::run(&terminal.context, coverage);
-        terminal.show(&DoctorReport { diagnosis, extent })
+        let report = DoctorReport { diagnosis, extent };
+        let exit = terminal.show(&report);
+        report.diagnosis.fleets.discard();
+        exit
     }
 }
 

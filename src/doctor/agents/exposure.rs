@@ -1,12 +1,11 @@
 //! Agents that have every tool, though no record says that they should.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::linted::{LintedFile, Reader};
 use crate::fleet::{Agent, Exposure, Fleet, Mend};
-use crate::hosts::spelling::{Meaning, Speller};
+use crate::hosts::spelling::Speller;
 use crate::model::codes::agent::EVERY_TOOL;
 use crate::model::{Finding, Tier, words};
 
@@ -49,6 +48,6 @@ fn has_plain_list(linted: &LintedFile<'_>) -> bool {
         let speller = Speller { host, ..linted.speller };
         host.rule_maps().is_none()
             && host.dialect().keys() == linted.owner.host.dialect().keys()
-            && ids.iter().all(|id| host.interpret(speller, id) != Meaning::Everything)
+            && !ids.iter().any(|id| speller.is_everything(id))
     })
 }

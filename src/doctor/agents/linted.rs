@@ -1,16 +1,14 @@
 //! One agent file under examination, and the hosts that read it.
 
-use std::borrow::Cow;
-
 use crate::fleet::Agent;
 use crate::frontmatter::{Header, Mention};
 use crate::hosts::spelling::Speller;
 use crate::hosts::{Host, Quirks};
-use crate::model::{Code, Finding, Severity, Span, ToolSet, Tools};
+use crate::model::{Code, Finding, Severity, Span, ToolSet};
 
 pub struct LintedFile<'a> {
     pub agent: &'a Agent,
-    pub header: Cow<'a, Header>,
+    pub header: &'a Header,
     pub mentions: &'a [Mention],
     pub speller: Speller<'a>,
     pub owner: Reader,
@@ -30,7 +28,7 @@ impl<'a> LintedFile<'a> {
         let file = agent.readable().filter(|_| agent.path.is_some())?;
         Some(Self {
             agent,
-            header: Cow::Borrowed(&file.header),
+            header: &file.header,
             mentions: &file.mentions,
             speller: agent.local_speller(),
             owner: Reader::of(agent, agent.host),
@@ -38,10 +36,9 @@ impl<'a> LintedFile<'a> {
         })
     }
 
-    /// The file as it would be with `tools` written. `None` if that changes nothing.
-    pub fn after(agent: &'a Agent, tools: &Tools) -> Option<Self> {
-        agent.readable().filter(|file| !file.header.is_settled_on(tools))?;
-        Some(Self { header: Cow::Owned(agent.header_with(tools)?), ..Self::now(agent)? })
+    /// The file as it would be with another header.
+    pub fn with(agent: &'a Agent, header: &'a Header) -> Option<Self> {
+        Some(Self { header, ..Self::now(agent)? })
     }
 
     pub fn readers(&self) -> impl Iterator<Item = &Reader> {

@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use super::{StageOutcome, WriteTarget};
 use crate::fleet::{Agent, Context, Fleet};
+use crate::frontmatter::Header;
 use crate::model::{Finding, Severity, codes};
 use linted::LintedFile;
 
@@ -44,11 +45,20 @@ pub fn before_write(context: &Context, fleet: &Fleet, targets: &[WriteTarget<'_>
     // Each file is parsed as it will be, and a whole fleet of those would double the memory.
     const AT_ONCE: usize = 1024;
     let of_batch = |targets: &[WriteTarget<'_>]| {
+        let headers: Vec<_> =
+            targets.par_iter().filter_map(|it| Some((it.agent, new_header(it)?))).collect();
         let files =
-            targets.par_iter().filter_map(|it| LintedFile::after(it.agent, it.after.as_ref()?));
+            headers.par_iter().filter_map(|(agent, header)| LintedFile::with(agent, header));
         lint(context, fleet, &files.collect::<Vec<_>>(), Severity::Warning)
     };
     targets.chunks(AT_ONCE).flat_map(of_batch).map(Finding::demoted).collect()
+}
+
+/// `None` if the write leaves it as it is.
+fn new_header(WriteTarget { agent, after, .. }: &WriteTarget<'_>) -> Option<Header> {
+    let tools = after.as_ref()?;
+    agent.readable().filter(|file| !file.header.is_settled_on(tools))?;
+    agent.header_with(tools)
 }
 
 /// The findings of at least the severity `least`. Checks skip the work that gives only lesser ones.

@@ -1,6 +1,8 @@
 //! What is wrong with one id, and how the problems of a file become one finding a kind.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::linted::LintedFile;
 use crate::fleet::Context;
@@ -155,7 +157,7 @@ pub fn findings(
 }
 
 fn distinct(texts: impl Iterator<Item = String>) -> impl Iterator<Item = String> {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     texts.filter(move |text| seen.insert(text.clone()))
 }
 

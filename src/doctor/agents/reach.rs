@@ -1,6 +1,6 @@
 //! Checks on the list as a whole: the host's limit on tools, and tools that the file relies on.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::linted::{LintedFile, Reader};
 use crate::hosts::spelling::{Coverage, Meaning, Speller};
@@ -34,7 +34,7 @@ impl List<'_> {
     /// A wildcard counts as one tool, since the size of the server is not known here.
     fn too_many(&self, most: usize) -> Option<Finding> {
         let host = self.speller.host;
-        let (mut builtins, mut others) = (HashSet::new(), 0);
+        let (mut builtins, mut others) = (HashSet::default(), 0);
         for id in self.tools {
             match host.catalogue().get(id) {
                 Some(name) => builtins.extend(name.tools().map(|tool| &tool.name)),
@@ -72,7 +72,7 @@ impl List<'_> {
     }
 
     fn ungranted_mentions(&self) -> Option<Finding> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let distinct = self.linted.mentions.iter().filter(|mention| seen.insert(&mention.tool));
         let missing: Vec<_> = distinct.filter(|mention| !self.answers_to(&mention.tool)).collect();
         let line = missing.first()?.line;

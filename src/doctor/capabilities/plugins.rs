@@ -98,6 +98,9 @@ fn foreign_manifest(plugin: &Plugin) -> Option<Finding> {
 }
 
 fn duplicate_agents(fleet: &Fleet) -> Vec<Finding> {
+    if fleet.plugins().is_empty() {
+        return Vec::new();
+    }
     let name = |agent: &Agent| agent.readable().and(agent.stem());
     let in_workspace = fleet.agents.iter().filter(|agent| agent.scope == Scope::Workspace);
     let own: HashMap<_, _> = in_workspace.filter_map(|it| Some((name(it)?, it))).collect();

@@ -23,22 +23,25 @@ pub struct Use<'a> {
 
 impl<'a> Uses<'a> {
     pub fn of(lists: impl Iterator<Item = (&'a Agent, &'a ToolSet)>) -> Self {
-        let mut positions = HashMap::default();
+        let (mut by_id, mut by_list) = (HashMap::default(), HashMap::default());
         let mut uses = Vec::new();
         for (agent, ids) in lists {
             let (speller, own) = (agent.local_speller(), agent.own_servers());
-            for id in ids {
-                let position = positions.entry((speller.viewpoint(), id)).or_insert_with(|| {
+            let position = |id| {
+                *by_id.entry((speller.viewpoint(), id)).or_insert_with(|| {
                     uses.push(Use::new(speller, id)?);
                     Some(uses.len() - 1)
-                });
-                if let Some(at) = *position {
-                    let known: &mut Use = &mut uses[at];
-                    known.agents.push(agent);
-                    known
-                        .brought
-                        .extend(own.iter().find(|it| it.name == known.server.written).cloned());
-                }
+                })
+            };
+            let positions: &mut Vec<usize> = by_list
+                .entry((speller.viewpoint(), ids))
+                .or_insert_with(|| ids.iter().filter_map(position).collect());
+            for &mut at in positions {
+                let known: &mut Use = &mut uses[at];
+                known.agents.push(agent);
+                known
+                    .brought
+                    .extend(own.iter().find(|it| it.name == known.server.written).cloned());
             }
         }
         Self(uses)

@@ -22,7 +22,6 @@ pub use reading::{Flaw, Loading, QUOTE_IT, Reading, SAVE_PLAIN};
 pub use rule::{Effect, Entry, List, Origin, Rule, Selector, Terms, fits};
 pub use supply::{Dropped, Knowledge, Supply, ToolListing};
 
-use super::spelling::Meaning;
 use super::{Host, Place, Server, Servers, Setup, Speller};
 use crate::frontmatter::{AgentText, Keys, Rules};
 use crate::machine::Machine;
@@ -162,8 +161,7 @@ impl<'a> Access<'a> {
 
     /// Whether nothing in the agent's own definition keeps a tool from it.
     pub fn has_every_tool(&self) -> bool {
-        let is_wildcard =
-            |it: &Entry| self.host.interpret(self.speller, &it.id) == Meaning::Everything;
+        let is_wildcard = |it: &Entry| self.speller.is_everything(&it.id);
         let restricts = |rule: &Rule| {
             matches!(rule.effect, Effect::Deny | Effect::Limit)
                 && matches!(rule.origin, Origin::Header | Origin::Namesake)

@@ -52,7 +52,11 @@ fn parse(text: AgentText<'_>) -> Result<Keys<'_>, Flaw> {
     let Some((start, Some(end))) = AgentText::fenced(whole) else {
         return Err(Flaw::no_header());
     };
-    Keys::parse(Cow::Borrowed(source), end, yaml::parse_unmerged).or_else(|error| {
+    let parser = |text: &str| {
+        yaml::parse_unmerged(text)
+            .map_err(|error| Flaw::yaml(&Source::new(&source.path, text), &error))
+    };
+    Keys::parse(Cow::Borrowed(source), end, parser).or_else(|flaw| {
         // It does not mind how the lines inside quotes or brackets are indented.
         let mut indented = whole[..end].to_owned();
         enclosed_lines(whole, &(start..end))
@@ -62,7 +66,7 @@ fn parse(text: AgentText<'_>) -> Result<Keys<'_>, Flaw> {
         let end = indented.len();
         let keys =
             Keys::parse(Cow::Owned(Source::new(&source.path, indented)), end, yaml::parse_unmerged);
-        keys.map_err(|_| Flaw::yaml(source, &error))
+        keys.map_err(|_| flaw)
     })
 }
 

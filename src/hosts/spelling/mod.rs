@@ -18,6 +18,7 @@ pub use rule_maps::RuleMaps;
 pub use translate::Spelled;
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 
 use super::access::fits;
 use super::{DEFAULT, Host, HostId};
@@ -201,6 +202,11 @@ impl<'a> Speller<'a> {
         self.to_leaf(id).unwrap_or_else(|| id.verbatim())
     }
 
+    /// Whether `id` gives every tool. No host has a slash in such a name, which settles most ids.
+    pub fn is_everything(&self, id: &str) -> bool {
+        !id.contains('/') && self.host.interpret(*self, id) == Meaning::Everything
+    }
+
     /// The ids that one leaf is written as.
     pub fn spell(&self, leaf: &Leaf) -> ToolSet {
         self.translate(&LeafSet::from_iter([leaf.clone()])).tools
@@ -209,7 +215,7 @@ impl<'a> Speller<'a> {
     /// Whether `id` gives `leaf`, or a part of it where the host needs several tools for one leaf.
     /// A tool that merely does the same work, as a shell runs tests, does not count.
     pub fn grants(&self, id: &ToolId, leaf: &Leaf) -> bool {
-        let meaning = self.host.interpret(*self, id);
+        let meaning = LazyCell::new(|| self.host.interpret(*self, id));
         let parts = self.parts_of(leaf);
         if !parts.is_empty() {
             return parts.into_iter().any(|part| meaning.gives(part));
@@ -222,7 +228,7 @@ impl<'a> Speller<'a> {
             // A name that no catalogue has may be newer than ours.
             _ => {
                 **id == **leaf
-                    || meaning == Meaning::Everything
+                    || *meaning == Meaning::Everything
                     || self.host.fits(*self, id, None, leaf)
             }
         }

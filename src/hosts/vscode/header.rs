@@ -35,8 +35,10 @@ fn parse(text: AgentText<'_>) -> Result<(Keys<'_>, Option<Flaw>), Flaw> {
         Ok::<_, Infallible>(root)
     });
     let flaw = match stop {
-        Some(Stop::LineWithoutKey(at)) => Some((at, "this line has no key".to_owned())),
-        Some(Stop::Leftover(at)) => Some((at, leftover(&keys, at))),
+        Some(Stop::LineWithoutKey(at)) => {
+            Some((keys.in_source(at), "this line has no key".to_owned()))
+        }
+        Some(Stop::Leftover(at)) => Some((keys.in_source(at), leftover(&keys, keys.in_source(at)))),
         None => unclosed_value(&keys, end),
     };
     let flaw = flaw.map(|(at, cause)| Flaw::new(keys.line(&(at..at)), cause, QUOTE_IT));

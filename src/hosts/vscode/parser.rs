@@ -3,7 +3,7 @@
 //! Nothing is an error. Every scalar is a string, the first of two equal keys wins, and the first
 //! unexpected token silently ends the header.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::frontmatter::scan::{self, Line};
 use crate::model::Word;
@@ -38,7 +38,7 @@ struct Parser<'t> {
 
 impl<'t> Parser<'t> {
     fn map(&mut self, indent: usize) -> Node {
-        let (start, mut entries, mut seen) = (self.at, Vec::new(), HashSet::new());
+        let (start, mut entries, mut seen) = (self.at, Vec::new(), HashSet::default());
         // A key that is indented too far still counts.
         while let Some(line) = self.next_line().filter(|line| line.indent >= indent) {
             let Some((key, after)) =

@@ -34,6 +34,11 @@ impl Redactor {
         Self { values: Values::new(secrets), folders }
     }
 
+    /// Takes a few milliseconds off the first use, for a thread that has nothing else to do.
+    pub fn compile_patterns() {
+        Self::new(&Machine::default(), []).text("a/b");
+    }
+
     /// `text` as one short line that is safe to publish, unless the machine shows paths.
     pub fn text(&self, text: &str) -> String {
         let text = patterns::without_colour(text);

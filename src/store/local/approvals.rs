@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use serde::ser::SerializeMap;
@@ -18,11 +19,11 @@ use crate::store::Layout;
 
 const LISTS: &str = "lists";
 
-/// Entries stay unparsed until they are asked for, since most commands want a few of thousands.
+/// Entries and lists stay unparsed until they are asked for, since most commands want a few of thousands.
 #[derive(Default)]
 pub struct Approvals {
     entries: BTreeMap<ApprovalKey, Box<RawValue>>,
-    lists: Vec<Tools>,
+    lists: Vec<(Box<RawValue>, OnceLock<Option<Tools>>)>,
     /// Why the file cannot be read. Nothing is approved then.
     pub fault: Option<Finding>,
 }
@@ -50,10 +51,11 @@ impl Approvals {
 
     fn parse(bytes: &[u8]) -> serde_json::Result<Self> {
         let mut entries: BTreeMap<ApprovalKey, Box<RawValue>> = serde_json::from_slice(bytes)?;
-        let lists = match entries.remove(LISTS) {
+        let lists: Vec<Box<RawValue>> = match entries.remove(LISTS) {
             Some(lists) => serde_json::from_str(lists.get())?,
             None => Vec::new(),
         };
+        let lists = lists.into_iter().map(|text| (text, OnceLock::new())).collect();
         Ok(Self { entries, lists, fault: None })
     }
 
@@ -69,7 +71,10 @@ impl Approvals {
             return serde_json::from_str(text).map(Stored::Hash).ok();
         };
         let tools = match &approval.tools {
-            List::At(place) => self.lists.get(*place)?.clone(),
+            List::At(place) => {
+                let (text, parsed) = self.lists.get(*place)?;
+                parsed.get_or_init(|| serde_json::from_str(text.get()).ok()).clone()?
+            }
             List::InPlace(tools) => tools.clone(),
         };
         Some(Stored::List(approval.with_tools(tools)))
