@@ -6,7 +6,7 @@ use crate::fleet::{Agent, Fleet, Status};
 use crate::model::{Finding, ToolId, ToolSet, codes};
 
 pub struct Drift {
-    pub cause: Cause,
+    pub cause: DriftCause,
     /// What the overwriting file lists that neither intent nor the baseline has.
     pub brought: ToolSet,
     /// It has the list that its plugin ships.
@@ -15,7 +15,7 @@ pub struct Drift {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Cause {
+pub enum DriftCause {
     FileOverwritten,
     IntentChanged,
     Both,
@@ -24,7 +24,7 @@ pub enum Cause {
     NeverApplied,
 }
 
-impl Cause {
+impl DriftCause {
     pub fn describe(self) -> &'static str {
         match self {
             Self::FileOverwritten => "the file was overwritten",
@@ -49,15 +49,15 @@ impl Drift {
         let here = approved.as_ref().filter(|&tools| tools == file || tools == intent);
         let is_last = |tools| here.or(baseline).map(|last| last == tools);
         let cause = match (baseline.and(is_last(file)), is_last(intent)) {
-            (None, _) => Cause::NeverApplied,
-            (_, Some(true)) => Cause::FileOverwritten,
+            (None, _) => DriftCause::NeverApplied,
+            (_, Some(true)) => DriftCause::FileOverwritten,
             (Some(true), _)
                 if agent.baseline.own().is_some_and(|last| last.differs_from_intent) =>
             {
-                Cause::Saved
+                DriftCause::Saved
             }
-            (Some(true), _) => Cause::IntentChanged,
-            (Some(false), _) => Cause::Both,
+            (Some(true), _) => DriftCause::IntentChanged,
+            (Some(false), _) => DriftCause::Both,
         };
         let brought = match (cause, file.listed(), intent.listed()) {
             // `check` compares rule maps rule by rule in its rows.
@@ -66,23 +66,23 @@ impl Drift {
             {
                 ToolSet::default()
             }
-            (Cause::FileOverwritten | Cause::Both, Some(listed), Some(wanted)) => {
+            (DriftCause::FileOverwritten | DriftCause::Both, Some(listed), Some(wanted)) => {
                 let had = baseline.and_then(|tools| tools.listed()).cloned().unwrap_or_default();
                 listed.without(wanted).without(&had)
             }
             _ => ToolSet::default(),
         };
-        let is_shipped = cause == Cause::FileOverwritten
+        let is_shipped = cause == DriftCause::FileOverwritten
             && fleet.snapshot.shipped(agent).is_some_and(|it| it.tools == *file);
         Some(Self { cause, brought, is_shipped })
     }
 
     pub fn finding(&self, agent: &Agent) -> Finding {
         let code = match self.cause {
-            Cause::FileOverwritten | Cause::Both => codes::baseline::OVERWRITTEN,
-            Cause::Saved => codes::baseline::SAVED,
-            Cause::IntentChanged => codes::baseline::INTENT_CHANGED,
-            Cause::NeverApplied => codes::baseline::NEVER_APPLIED,
+            DriftCause::FileOverwritten | DriftCause::Both => codes::baseline::OVERWRITTEN,
+            DriftCause::Saved => codes::baseline::SAVED,
+            DriftCause::IntentChanged => codes::baseline::INTENT_CHANGED,
+            DriftCause::NeverApplied => codes::baseline::NEVER_APPLIED,
         };
         agent.finding(code, format!("`{}` is out of sync: {}", agent.id, self.cause.describe()))
     }

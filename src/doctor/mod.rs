@@ -18,7 +18,7 @@ mod write;
 
 pub use checkup::{Checkup, Inventory, StageResult};
 pub use clones::blocked as blocked_clones;
-pub use drift::{Cause, Drift};
+pub use drift::{Drift, DriftCause};
 pub use intent::absence;
 pub use news::{News, UpstreamChange};
 pub use preflight::{Verdict, before_write, blockers, faults};

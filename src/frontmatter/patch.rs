@@ -4,41 +4,41 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::rules::KEYS;
-use super::step::Step;
+use super::step::PatchStep;
 use super::{Conflict, Dialect, Header, layout, rule_text};
 use crate::model::{Pool, Tools};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Patch {
     #[serde(flatten)]
-    first: Step,
+    first: PatchStep,
     /// Rules may stand under several keys, each of which takes a step.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    more: Vec<Step>,
+    more: Vec<PatchStep>,
 }
 
 impl Patch {
     pub(super) fn new(header: &Header, tools: &Tools) -> Self {
         if header.dialect == Dialect::Rules {
-            let noop = || Self::of_step(Step::new(header, header.entry_text(), false));
+            let noop = || Self::of_step(PatchStep::new(header, header.entry_text(), false));
             return Self::of_steps(rule_steps(header, tools)).unwrap_or_else(noop);
         }
         let kept = tools.listed().and_then(|tools| layout::edited(header, tools));
         let has_whole_lines = kept.is_some();
         let entry = kept.or_else(|| Some(header.dialect.entry(header.key, tools.listed()?)));
-        Self::of_step(Step::new(header, entry, has_whole_lines))
+        Self::of_step(PatchStep::new(header, entry, has_whole_lines))
     }
 
-    fn of_step(first: Step) -> Self {
+    fn of_step(first: PatchStep) -> Self {
         Self { first, more: Vec::new() }
     }
 
-    fn of_steps(steps: impl IntoIterator<Item = Step>) -> Option<Self> {
+    fn of_steps(steps: impl IntoIterator<Item = PatchStep>) -> Option<Self> {
         let mut steps = steps.into_iter();
         Some(Self { first: steps.next()?, more: steps.collect() })
     }
 
-    fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+    fn steps(&self) -> impl DoubleEndedIterator<Item = &PatchStep> {
         std::iter::once(&self.first).chain(&self.more)
     }
 
@@ -59,7 +59,7 @@ impl Patch {
 
     /// The patch that brings the old entry back, byte for byte and in its old place.
     pub fn reversed(&self) -> Self {
-        Self::of_steps(self.steps().rev().map(Step::reversed)).expect("there is a first step")
+        Self::of_steps(self.steps().rev().map(PatchStep::reversed)).expect("there is a first step")
     }
 
     pub fn is_applied(&self, bytes: &[u8]) -> bool {
@@ -68,7 +68,7 @@ impl Patch {
 
     /// What [`Header::source`] holds afterwards.
     pub fn preview(&self, header: &Header) -> String {
-        let next = |text: String, step: &Step| match with_text(header, &text) {
+        let next = |text: String, step: &PatchStep| match with_text(header, &text) {
             Some(header) => step.preview(&header),
             None => text,
         };
@@ -78,7 +78,7 @@ impl Patch {
 
 /// One step for each key that changes. Additions come first, so that a new key can take a removed
 /// one's place.
-fn rule_steps(header: &Header, tools: &Tools) -> Vec<Step> {
+fn rule_steps(header: &Header, tools: &Tools) -> Vec<PatchStep> {
     let wanted = tools.listed().map(|ids| rule_text::wanted(header, ids));
     let mut values = KEYS.map(|key| (key, wanted.as_ref().and_then(|rules| rules.get(key))));
     // A new field goes above the first map, so this leaves `tools:` above `permission:`.
@@ -87,7 +87,7 @@ fn rule_steps(header: &Header, tools: &Tools) -> Vec<Step> {
     let (mut steps, mut header) = (Vec::new(), header.clone());
     for (key, value) in values {
         let Ok(at_key) = header.clone().at_key(Some(key)) else { break };
-        let step = Step::new(&at_key, value.map(|it| rule_text::entry(&at_key, it)), false);
+        let step = PatchStep::new(&at_key, value.map(|it| rule_text::entry(&at_key, it)), false);
         if !step.is_noop() {
             header = with_text(&header, &step.preview(&at_key)).unwrap_or(header);
             steps.push(step);

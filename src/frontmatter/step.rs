@@ -9,7 +9,7 @@ use super::{Conflict, Dialect, Header};
 use crate::model::{Pool, Span};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Step {
+pub(super) struct PatchStep {
     pub dialect: Dialect,
     /// Set only if the dialect has several keys for the entry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -48,7 +48,7 @@ struct Splice<'a> {
     after: String,
 }
 
-impl Step {
+impl PatchStep {
     /// Gives `header` this `entry`, or none.
     pub fn new(header: &Header, entry: Option<String>, has_whole_lines: bool) -> Self {
         let old = Side::of(header, has_whole_lines);

@@ -8,7 +8,8 @@ use crate::model::{Leaf, ServerTool};
 /// The names under which one host shows tools to its model.
 pub trait RuntimeNames {
     /// The tools of `server` that `name` could be.
-    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)>;
+    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str)
+    -> Vec<(NameMatch, &'n str)>;
 
     /// The store's id of a built-in, where that is not its runtime name.
     fn builtin_called(&self, _name: &str) -> Option<&'static str> {
@@ -79,7 +80,7 @@ pub struct KnownServer<'a> {
 
 /// How well a runtime name matches a server and tool, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Evidence {
+pub enum NameMatch {
     /// The name ends in a known tool of a server whose title is unknown.
     Tool,
     /// The prefix is the key of a server that has another title.
@@ -96,7 +97,7 @@ impl KnownServer<'_> {
         self.tools.iter().map(|tool| ServerTool { server: self.key, tool })
     }
 
-    fn candidates(&self, name: &str) -> Vec<(Evidence, Leaf)> {
+    fn candidates(&self, name: &str) -> Vec<(NameMatch, Leaf)> {
         let found = ALL.iter().flat_map(|host| host.tools_called(self, name));
         found.filter_map(|(evidence, tool)| Some((evidence, leaf(self.key, tool)?))).collect()
     }
@@ -107,10 +108,10 @@ impl KnownServer<'_> {
         name: &str,
         rest: &'n str,
         may_be_cut: bool,
-    ) -> Vec<(Evidence, &'n str)> {
+    ) -> Vec<(NameMatch, &'n str)> {
         let known =
-            self.tools_spelled(rest, may_be_cut).map(|tool| (Evidence::ServerAndTool, tool));
-        known.chain([(Evidence::Server(name.len() - rest.len()), rest)]).collect()
+            self.tools_spelled(rest, may_be_cut).map(|tool| (NameMatch::ServerAndTool, tool));
+        known.chain([(NameMatch::Server(name.len() - rest.len()), rest)]).collect()
     }
 
     /// The tools that a host would write as `rest`.

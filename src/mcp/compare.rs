@@ -6,13 +6,13 @@ use super::renames::{self, Match, RenameKind};
 use crate::model::{Leaf, LeafSet, Roster, RosterTool, ServerTool};
 
 /// `named` are the leaves that the store names, which may spell the server in another case.
-pub fn diff(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> Diff {
+pub fn diff(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> RosterDiff {
     let (listed, named_ids) = (leaves(live), named.iter().map(|leaf| leaf.leaf()).collect());
     let on_record = recorded.map(leaves).unwrap_or_default();
     let known: LeafSet = on_record.iter().chain(&named_ids).cloned().collect();
     let (added, missing) = (listed.without(&known), known.without(&listed));
     if missing.is_empty() {
-        return Diff { new: added, ..Diff::default() };
+        return RosterDiff { new: added, ..RosterDiff::default() };
     }
     let old = old_tools(recorded, named, live);
     let matches = matches(old.clone(), recorded, named, live);
@@ -43,12 +43,12 @@ pub fn diff(recorded: Option<&Roster>, named: &[ServerTool], live: &Roster) -> D
     pairs.retain(|pair| !is_followed(pair, &named_ids, &gone));
     let is_open = !gone.is_empty() || pairs.iter().any(|pair| !pair.sure);
     let candidates = if is_open { renames::candidates(&old, live) } else { BTreeMap::new() };
-    Diff { new, gone, pairs, candidates }
+    RosterDiff { new, gone, pairs, candidates }
 }
 
 /// The tools of an unsure rename are also in `new` and `gone`, since the match may be wrong.
 #[derive(Default)]
-pub struct Diff {
+pub struct RosterDiff {
     pub new: LeafSet,
     pub gone: LeafSet,
     pub pairs: Vec<Pair>,
@@ -148,7 +148,8 @@ mod tests {
             let roster = |names: &str| Roster::named("db", names.split_whitespace());
             let recorded = (!recorded.is_empty()).then(|| roster(recorded));
             let named: Vec<_> = named.split(' ').filter_map(ServerTool::parse).collect();
-            let Diff { new, gone, pairs, .. } = diff(recorded.as_ref(), &named, &roster(live));
+            let RosterDiff { new, gone, pairs, .. } =
+                diff(recorded.as_ref(), &named, &roster(live));
             let mut words: Vec<_> = new.iter().map(|id| format!("+{id}")).collect();
             words.extend(gone.iter().map(|id| format!("-{id}")));
             words.extend(pairs.iter().map(|Pair { from, to, sure, existed, .. }| {

@@ -19,11 +19,11 @@ pub fn leaves(text: &str, known_servers: &[&str]) -> LeafSet {
         .flat_map(candidates)
         .map(|(leaf, position)| (leaf, judge(leaf, position)))
         .collect();
-    let sure = judged.iter().filter(|(_, verdict)| *verdict == Verdict::Tool);
+    let sure = judged.iter().filter(|(_, likelihood)| *likelihood == Likelihood::Tool);
     let servers = sure.map(|(leaf, _)| leaf.server).chain(known_servers.iter().copied());
     let servers: HashSet<String> = servers.map(str::to_lowercase).collect();
-    let is_tool = |(leaf, verdict): &(ServerTool, Verdict)| {
-        *verdict != Verdict::Other && servers.contains(&leaf.server.to_lowercase())
+    let is_tool = |(leaf, likelihood): &(ServerTool, Likelihood)| {
+        *likelihood != Likelihood::Other && servers.contains(&leaf.server.to_lowercase())
     };
     judged.into_iter().filter(is_tool).map(|(leaf, _)| leaf.leaf()).collect()
 }
@@ -82,7 +82,7 @@ enum Position {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Verdict {
+enum Likelihood {
     Tool,
     Doubtful,
     Other,
@@ -122,7 +122,7 @@ fn leaf_in(word: &str) -> Option<ServerTool<'_>> {
     ServerTool::parse(word).filter(|_| word.split('/').all(is_name))
 }
 
-fn judge(leaf: ServerTool, position: Position) -> Verdict {
+fn judge(leaf: ServerTool, position: Position) -> Likelihood {
     let ServerTool { server, tool } = leaf;
     let is_idiom = server != tool
         && ALTERNATIVES.iter().any(|family| is_among(server, family) && is_among(tool, family));
@@ -130,13 +130,13 @@ fn judge(leaf: ServerTool, position: Position) -> Verdict {
     let is_numeric = [server, tool].iter().any(|part| !part.contains(char::is_alphabetic));
     let is_item = position == Position::Listed && (!server.contains('/') || tool.contains('-'));
     if is_idiom || is_numeric || (is_file && position == Position::Sentence) {
-        Verdict::Other
+        Likelihood::Other
     } else if is_file || resembles_something_else(leaf) {
-        Verdict::Doubtful
+        Likelihood::Doubtful
     } else if is_item || is_identifier(tool) || is_qualified(server) {
-        Verdict::Tool
+        Likelihood::Tool
     } else {
-        Verdict::Doubtful
+        Likelihood::Doubtful
     }
 }
 

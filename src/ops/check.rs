@@ -32,20 +32,20 @@ pub struct Check {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum CheckScope {
     Everything,
     /// Without the plugins that this machine lacks.
     Installed,
 }
 
-pub fn run(context: &Context, names: &[String], scope: Scope) -> Check {
+pub fn run(context: &Context, names: &[String], scope: CheckScope) -> Check {
     let fleets = Fleets::load(context, names);
     let check = of(context, &fleets, names, scope);
     fleets.discard();
     check
 }
 
-pub(super) fn of(context: &Context, fleets: &Fleets, names: &[String], scope: Scope) -> Check {
+pub(super) fn of(context: &Context, fleets: &Fleets, names: &[String], scope: CheckScope) -> Check {
     let checks = fleets.reached(names).map(|fleet| in_store(fleet, names, scope));
     let check = checks.reduce(Check::join).unwrap_or_default();
     let named = check.fixable.iter().filter(|_| !(names.is_empty() && check.is_sound));
@@ -70,11 +70,11 @@ impl Join for Check {
     }
 }
 
-fn in_store(fleet: &Fleet, names: &[String], scope: Scope) -> Check {
+fn in_store(fleet: &Fleet, names: &[String], scope: CheckScope) -> Check {
     let context = fleet.context();
     let Selection { mut agents, findings: mut faults, .. } = fleet.select(names, |_| true);
     let is_absent = |agent: &&Agent| fleet.absent_plugin(agent).is_some();
-    agents.retain(|agent| scope == Scope::Everything || !is_absent(agent));
+    agents.retain(|agent| scope == CheckScope::Everything || !is_absent(agent));
     let uninstalled = agents.iter().copied().filter(is_absent).map(|it| it.id.clone()).collect();
     faults.extend(doctor::faults(context, fleet, agents.iter().copied()));
     let assigned = agents.iter().filter(|agent| agent.assignment.is_some());

@@ -6,7 +6,7 @@ use crate::fleet::{Context, Fleet, Fleets};
 use crate::machine::Redactor;
 
 pub struct Diagnosis {
-    pub coverage: Coverage,
+    pub stage_set: StageSet,
     pub fleets: Fleets,
     pub checkup: Checkup,
     pub inventory: Inventory,
@@ -14,21 +14,21 @@ pub struct Diagnosis {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Coverage {
+pub enum StageSet {
     Everything,
     /// The `capabilities` and `mcp` stages.
     Capabilities,
 }
 
-pub fn run(context: &Context, coverage: Coverage) -> Diagnosis {
+pub fn run(context: &Context, stage_set: StageSet) -> Diagnosis {
     rayon::spawn(Redactor::compile_patterns);
     let fleets = Fleets::load(context, &[]);
-    let examine = || match coverage {
-        Coverage::Everything => Checkup::of(&fleets),
-        Coverage::Capabilities => Checkup::of_capabilities(&fleets),
+    let examine = || match stage_set {
+        StageSet::Everything => Checkup::of(&fleets),
+        StageSet::Capabilities => Checkup::of_capabilities(&fleets),
     };
     let ((checkup, inventory), redactor) = rayon::join(examine, || fleets.first().redactor());
-    Diagnosis { redactor, coverage, fleets, checkup, inventory }
+    Diagnosis { redactor, stage_set, fleets, checkup, inventory }
 }
 
 impl Diagnosis {

@@ -15,7 +15,7 @@ use crate::store::Layout;
 use crate::store::assignments::EVERY_AGENT;
 use crate::store::local::{Approval, Approvals, Callers, callers};
 
-pub enum Verdict {
+pub enum Ruling {
     /// The host decides, as it would without us.
     Pass,
     Deny(&'static dyn Guard, String),
@@ -24,21 +24,21 @@ pub enum Verdict {
 }
 
 /// `input` is the JSON that a host gives its hook. `only` names the host, if that is known.
-pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -> Verdict {
+pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -> Ruling {
     let text = crate::syntax::Encoding::of(input).decode(input).unwrap_or_default();
     let json = match text_fields(&text) {
         Ok(json) => json,
-        Err(error) => return Verdict::Unchecked(None, format!("its input is not JSON: {error}")),
+        Err(error) => return Ruling::Unchecked(None, format!("its input is not JSON: {error}")),
     };
     let calls = hosts::ALL
         .iter()
         .filter_map(|&host| Some((host, host.guard()?, host.guard()?.call(&json)?)));
     let Some((host, guard, Call { agent, tool })) = calls.into_iter().next() else {
-        return Verdict::Unchecked(None, "its input names no tool".to_owned());
+        return Ruling::Unchecked(None, "its input names no tool".to_owned());
     };
     // Hosts also run each other's hooks, so each hook judges only the calls of its own host.
     let Some(name) = agent.filter(|_| only.is_none_or(|only| only == host)) else {
-        return Verdict::Pass;
+        return Ruling::Pass;
     };
     let folder = json["cwd"].as_str().map_or(&*context.machine.cwd, Path::new);
     let folder = &context.machine.respelled(folder.to_owned());
@@ -49,16 +49,16 @@ pub fn judge(context: &Context, only: Option<&'static dyn Host>, input: &[u8]) -
         project.iter().chain([context]).map(|it| approval_of(it, host, name, folder));
     let approval = match approvals.find_map(Result::transpose).transpose() {
         Ok(Some(approval)) => approval,
-        Ok(None) => return Verdict::Pass,
-        Err(cause) => return Verdict::Unchecked(Some(guard), cause),
+        Ok(None) => return Ruling::Pass,
+        Err(cause) => return Ruling::Unchecked(Some(guard), cause),
     };
     if permits(host, guard, &approval, tool) || is_shadowed(context, host, name, folder, &approval)
     {
-        return Verdict::Pass;
+        return Ruling::Pass;
     }
     let id = approval.callers.as_ref().and_then(|it| it.id.as_deref()).unwrap_or(name);
     let grant = context.command("grant", [id, tool]).write();
-    Verdict::Deny(
+    Ruling::Deny(
         guard,
         format!(
             "`{tool}` is not among the tools approved for `{id}`. The user can grant it with: {grant}"

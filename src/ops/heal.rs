@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::thread;
 
 use crate::change::{self, Change, Mode, Outcome};
-use crate::doctor::{self, Cause, Drift, Inputs, News};
+use crate::doctor::{self, Drift, DriftCause, Inputs, News};
 use crate::fleet::{Agent, AgentKey, Context, Fleet, Fleets, Selection, Status};
 use crate::machine::Progress;
 use crate::model::{AgentId, Finding, Severity, Tools, codes};
@@ -235,7 +235,8 @@ fn drift(fleet: &Fleet, agent: &Agent, held: &HashMap<AgentId, Finding>) -> Opti
         let drift = Drift::of(fleet, agent)?;
         let remedy = format!("review it with `{}`", context.command("assign", [id]));
         let finding = drift.finding(agent).with_remedy(remedy);
-        let severity = if drift.cause == Cause::Saved { Severity::Info } else { finding.severity };
+        let severity =
+            if drift.cause == DriftCause::Saved { Severity::Info } else { finding.severity };
         return Some((row(agent.intent()?), finding.with_severity(severity)));
     };
     let finding = if is_undone(agent, &approval) {

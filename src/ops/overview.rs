@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::check::{self, Check};
-use super::doctor::{self, Coverage, Diagnosis};
+use super::doctor::{self, Diagnosis, StageSet};
 use crate::fleet::{Context, Fleet};
 use crate::model::Finding;
 
@@ -25,14 +25,14 @@ pub struct Managed {
 }
 
 pub fn run(context: &Context) -> Overview {
-    let diagnosis = doctor::run(context, Coverage::Everything);
+    let diagnosis = doctor::run(context, StageSet::Everything);
     let fleets = &diagnosis.fleets;
     let stored: Vec<_> = fleets.all().iter().filter(|it| it.store.exists()).collect();
     let records = stored.iter().flat_map(|it| it.in_view()).filter_map(|it| it.assignment.as_ref());
     let new_servers = stored.iter().map(|it| new_servers(it)).reduce(|own, other| &own & &other);
     let managed = new_servers.map(|new_servers| Managed {
         stores: stored.iter().map(|it| it.context().layout.dir.clone()).collect(),
-        check: check::of(context, fleets, &[], check::Scope::Everything),
+        check: check::of(context, fleets, &[], check::CheckScope::Everything),
         unrestricted: records.filter(|record| record.unrestricted).count(),
         new_servers,
     });

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::doctor::sessions::{Evidence, LogBatch};
+use crate::doctor::sessions::{LogBatch, LogEvidence};
 use crate::fleet::{Context, Fleet};
 use crate::hosts;
 use crate::hosts::logs::with_subagents;
@@ -11,7 +11,7 @@ use crate::machine::Machine;
 use crate::model::{Finding, State, codes, words};
 use crate::sessions::{Digest, Extent};
 
-pub enum Choice {
+pub enum WhichLogs {
     Newest,
     /// A path, a session's id, or the start of one.
     Named(PathBuf),
@@ -25,10 +25,10 @@ pub struct Sessions {
     pub findings: Vec<Finding>,
 }
 
-pub fn run(context: &Context, choice: &Choice) -> Sessions {
+pub fn run(context: &Context, choice: &WhichLogs) -> Sessions {
     let machine = &context.machine;
     let asked = match choice {
-        Choice::Named(name) => match named(machine, name) {
+        WhichLogs::Named(name) => match named(machine, name) {
             Ok(paths) => paths,
             Err(finding) => {
                 return Sessions {
@@ -38,17 +38,17 @@ pub fn run(context: &Context, choice: &Choice) -> Sessions {
                 };
             }
         },
-        Choice::Newest | Choice::All => Vec::new(),
+        WhichLogs::Newest | WhichLogs::All => Vec::new(),
     };
     let paths: Vec<PathBuf> = match choice {
-        Choice::Named(_) => asked.iter().cloned().flat_map(with_subagents).collect(),
-        Choice::Newest => newest(machine).into_iter().flat_map(with_subagents).collect(),
-        Choice::All => hosts::logs::find(machine).into_iter().map(|log| log.path).collect(),
+        WhichLogs::Named(_) => asked.iter().cloned().flat_map(with_subagents).collect(),
+        WhichLogs::Newest => newest(machine).into_iter().flat_map(with_subagents).collect(),
+        WhichLogs::All => hosts::logs::find(machine).into_iter().map(|log| log.path).collect(),
     };
     let fleet = Fleet::load(context);
     let reading = LogBatch::of(&fleet, paths.iter().map(|path| (&**path, Extent::Whole)).collect());
     let state = reading.state();
-    let evidence = Evidence::of(context, &fleet, reading.digests);
+    let evidence = LogEvidence::of(context, &fleet, reading.digests);
     let mut findings = evidence.findings(context);
     findings.extend(reading.failures.into_iter().map(|failure| {
         let was_asked = failure.path.as_ref().is_some_and(|path| asked.contains(path));

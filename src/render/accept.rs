@@ -9,7 +9,7 @@ use super::page::BOLD;
 use super::{Detail, Page, View};
 use crate::fleet::Context;
 use crate::model::{AgentId, words};
-use crate::ops::accept::{Acceptance, Proposal, Step};
+use crate::ops::accept::{AcceptStep, Acceptance, Proposal};
 
 impl Detail for Acceptance {
     fn text(&self, page: &mut Page, _: &View<'_>) {
@@ -53,25 +53,25 @@ fn section(page: &mut Page, lead: &str, proposals: &[Proposal]) {
 
 pub fn step_label(Proposal { step, tier, .. }: &Proposal) -> String {
     match step {
-        Step::Add(id) => format!("+ {}", with_tier(id, *tier)),
-        Step::Remove(id) => format!("- {id}"),
-        Step::TakeList(ids) => {
+        AcceptStep::Add(id) => format!("+ {}", with_tier(id, *tier)),
+        AcceptStep::Remove(id) => format!("- {id}"),
+        AcceptStep::TakeList(ids) => {
             format!("every tool -> a list of {}", words::count(ids.len(), "tool"))
         }
-        Step::KeepList => "no list any more; yours stays".to_owned(),
-        Step::Move(gone) => format!("a new name for {gone}"),
-        Step::Manage => "a new agent, for `adopt` or `restrict`".to_owned(),
+        AcceptStep::KeepList => "no list any more; yours stays".to_owned(),
+        AcceptStep::Move(gone) => format!("a new name for {gone}"),
+        AcceptStep::Manage => "a new agent, for `adopt` or `restrict`".to_owned(),
     }
 }
 
 fn step_fields(Proposal { agent, step, tier, .. }: &Proposal) -> Value {
     let mut fields = match step {
-        Step::Add(id) => json!({"step": "add", "tool": id, "tier": tier}),
-        Step::Remove(id) => json!({"step": "remove", "tool": id}),
-        Step::TakeList(ids) => json!({"step": "first_list", "tools": ids}),
-        Step::KeepList => json!({"step": "no_list"}),
-        Step::Move(gone) => json!({"step": "move", "from": gone}),
-        Step::Manage => json!({"step": "new_agent"}),
+        AcceptStep::Add(id) => json!({"step": "add", "tool": id, "tier": tier}),
+        AcceptStep::Remove(id) => json!({"step": "remove", "tool": id}),
+        AcceptStep::TakeList(ids) => json!({"step": "first_list", "tools": ids}),
+        AcceptStep::KeepList => json!({"step": "no_list"}),
+        AcceptStep::Move(gone) => json!({"step": "move", "from": gone}),
+        AcceptStep::Manage => json!({"step": "new_agent"}),
     };
     fields["agent"] = json!(agent);
     fields

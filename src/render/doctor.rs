@@ -12,7 +12,7 @@ use crate::fleet::Context;
 use crate::machine::Redactor;
 use crate::model::codes::agent::EVERY_TOOL;
 use crate::model::{Finding, Severity, State, words};
-use crate::ops::doctor::{Coverage, Diagnosis};
+use crate::ops::doctor::{Diagnosis, StageSet};
 
 pub struct DoctorReport {
     pub diagnosis: Diagnosis,
@@ -55,7 +55,7 @@ impl Report for DoctorReport {
                 LeftOut::NOTHING
             }
         };
-        if self.diagnosis.coverage == Coverage::Capabilities {
+        if self.diagnosis.stage_set == StageSet::Capabilities {
             inventory::text(page.gap(), &self.diagnosis, &view.redaction, self.extent);
         }
         footer(page.gap(), &left_out);
@@ -86,13 +86,13 @@ impl Report for DoctorReport {
 impl DoctorReport {
     fn footer(&self, page: &mut Page, context: &Context, triage: &Triage<'_>, left_out: &LeftOut) {
         let checkup = &self.diagnosis.checkup;
-        let verb = match self.diagnosis.coverage {
-            Coverage::Everything => {
+        let verb = match self.diagnosis.stage_set {
+            StageSet::Everything => {
                 let agents = words::count(self.diagnosis.agents(), "agent");
                 page.styled(BOLD, format_args!("Read {agents}: "));
                 "doctor"
             }
-            Coverage::Capabilities => "doctor capabilities",
+            StageSet::Capabilities => "doctor capabilities",
         };
         page.styled(BOLD, tally(&checkup.findings)).end();
         states(page, checkup.stages.clone());

@@ -12,7 +12,7 @@ use super::plans::Request;
 use super::tools::{Call, misuse};
 use crate::model::{Failure, Tier};
 use crate::ops::accept;
-use crate::ops::servers::{Choice, Choices, Evidence};
+use crate::ops::servers::{Choice, Choices, ServerEvidence};
 
 /// Preview writing what the store intends into agent files, which undoes drift. Writes nothing.
 #[derive(Deserialize, JsonSchema)]
@@ -214,7 +214,7 @@ impl Call for Onboard {
     fn call(self, session: &mut Session) -> Result<Answer, Failure> {
         let words: Vec<_> =
             self.tiers.iter().map(|(tool, tier)| format!("{tool}={tier}")).collect();
-        let evidence = Evidence::given(&session.context, &self.server, self.tools)?;
+        let evidence = ServerEvidence::given(&session.context, &self.server, self.tools)?;
         let choices = Choices::parse(&words, &[], &[])?.resolve(&evidence)?;
         session.preview(Request::Onboard { server: self.server, evidence, choices })
     }

@@ -11,7 +11,7 @@ use crate::fleet::Fleet;
 use crate::model::codes::serve::{STALE_PLAN, UNKNOWN_PLAN};
 use crate::model::{Failure, Finding, Tier};
 use crate::ops;
-use crate::ops::servers::{self, Choices, Commands, Consent, Evidence, Verb};
+use crate::ops::servers::{self, Choices, Commands, Consent, ServerEvidence, Verb};
 use crate::plan::{Actor, Edit, Join, Plan, Writes};
 use crate::render::servers::{Onboarded, Table};
 
@@ -25,7 +25,7 @@ pub enum Request {
     Restrict { agent: String, entries: Vec<String>, max_tier: Option<Tier> },
     Accept(ops::accept::Request),
     EditGroup { name: String, add: Vec<String>, remove: Vec<String> },
-    Onboard { server: String, evidence: Evidence, choices: Choices },
+    Onboard { server: String, evidence: ServerEvidence, choices: Choices },
 }
 
 /// The latest previews, oldest first.

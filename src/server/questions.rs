@@ -11,8 +11,8 @@ use crate::hosts;
 use crate::hosts::access::Role;
 use crate::model::{Failure, Finding, Tier, codes};
 use crate::ops;
-use crate::ops::doctor::Coverage;
-use crate::ops::servers::{self, Choices, Commands, Consent, Evidence, Request, Verb};
+use crate::ops::doctor::StageSet;
+use crate::ops::servers::{self, Choices, Commands, Consent, Request, ServerEvidence, Verb};
 use crate::ops::why::Question;
 use crate::plan::Actor;
 use crate::render::servers::Reconciled;
@@ -32,7 +32,7 @@ pub struct Check {
 impl Call for Check {
     fn call(self, Session { context, .. }: &mut Session) -> Result<Answer, Failure> {
         Ok(Answer::of(
-            &ops::check::run(context, &self.agents, ops::check::Scope::Everything),
+            &ops::check::run(context, &self.agents, ops::check::CheckScope::Everything),
             context,
         ))
     }
@@ -86,7 +86,7 @@ impl Call for Doctor {
         let mut context = session.context.clone();
         // Messages name files relative to here, and only the workspace's folders may be named.
         context.machine.cwd = context.machine.root.clone();
-        let diagnosis = ops::doctor::run(&context, Coverage::Everything);
+        let diagnosis = ops::doctor::run(&context, StageSet::Everything);
         let report = DoctorReport { diagnosis, extent: Extent::Short };
         Ok(Answer::for_audience(&report, &context, Audience::Public))
     }
@@ -143,7 +143,7 @@ pub struct Reconcile {
 
 impl Call for Reconcile {
     fn call(self, Session { context, progress, .. }: &mut Session) -> Result<Answer, Failure> {
-        let evidence = Evidence::pasted(context, &self.tools.join("\n"))?;
+        let evidence = ServerEvidence::pasted(context, &self.tools.join("\n"))?;
         let request = Request {
             verb: Verb::Reconcile,
             evidence: &evidence,

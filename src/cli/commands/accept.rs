@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use clap::Args;
 
-use super::LiveConsent;
+use super::LiveWriteFlags;
 use crate::cli::busy;
 use crate::cli::menu::{self, Menu};
 use crate::cli::terminal::{Format, Terminal};
 use crate::model::codes::upstream::CANCELLED;
 use crate::model::{AgentId, Failure, Finding, words};
 use crate::ops;
-use crate::ops::accept::{self, Acceptance, Choice, Doubt, Proposal, Request, Step};
+use crate::ops::accept::{self, AcceptStep, Acceptance, Doubt, Pick, Proposal, Request};
 use crate::plan::Actor;
 use crate::render::{Exit, step_label};
 
@@ -30,7 +30,7 @@ pub struct Accept {
     #[arg(long, short)]
     yes: bool,
     #[command(flatten)]
-    consent: LiveConsent,
+    consent: LiveWriteFlags,
 }
 
 impl Accept {
@@ -44,7 +44,7 @@ impl Accept {
                 ops::plan(&terminal.context, Actor::Person, request.names[..].into(), |fleet| {
                     accept::edit(fleet, &request)
                 })?;
-            request.choice = tick(&usual.detail)?.map_or(Choice::All, Choice::Ticked);
+            request.choice = tick(&usual.detail)?.map_or(Pick::All, Pick::Ticked);
         }
         consent.run(terminal, &request.names[..], |fleet| accept::edit(fleet, &request))
     }
@@ -54,9 +54,9 @@ impl Accept {
 /// choose.
 fn tick(
     Acceptance { settled, left, .. }: &Acceptance,
-) -> Result<Option<HashSet<(AgentId, Step)>>, Failure> {
+) -> Result<Option<HashSet<(AgentId, AcceptStep)>>, Failure> {
     let can_take = |it: &&Proposal| {
-        it.step != Step::Manage && !matches!(it.doubt, Some(Doubt::AboveCeiling(_)))
+        it.step != AcceptStep::Manage && !matches!(it.doubt, Some(Doubt::AboveCeiling(_)))
     };
     let mut lines: Vec<Vec<&Proposal>> = Vec::new();
     for proposal in settled.iter().chain(left).filter(can_take) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Consent;
+use super::WriteFlags;
 use crate::cli::args::existing_folders;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
@@ -20,7 +20,7 @@ pub struct Adopt {
     #[arg(long = "dir", value_name = "DIR")]
     dirs: Vec<PathBuf>,
     #[command(flatten)]
-    consent: Consent,
+    consent: WriteFlags,
 }
 
 impl Adopt {
@@ -43,7 +43,7 @@ pub struct Forget {
     #[arg(long, conflicts_with = "agent")]
     server: Option<String>,
     #[command(flatten)]
-    consent: Consent,
+    consent: WriteFlags,
 }
 
 impl Forget {

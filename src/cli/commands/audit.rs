@@ -7,7 +7,7 @@ use clap::Args;
 use crate::cli::terminal::Terminal;
 use crate::model::{Failure, Tier};
 use crate::ops::audit::{self, Filter};
-use crate::ops::doctor::{self, Coverage};
+use crate::ops::doctor::{self, StageSet};
 use crate::ops::export;
 use crate::render::{self, AuditForm, AuditReport, DoctorReport, Exit, Extent};
 
@@ -35,7 +35,7 @@ impl Audit {
             let form = if self.all { AuditForm::EachAgent } else { AuditForm::Folded };
             return Ok(terminal.show(&AuditReport { audit: audit::run(context, &filter)?, form }));
         };
-        let diagnosis = doctor::run(context, Coverage::Everything);
+        let diagnosis = doctor::run(context, StageSet::Everything);
         let audit = audit::of(&diagnosis.fleets, &filter)?;
         let doctor = DoctorReport { diagnosis, extent: Extent::Everything };
         let html = render::to_html(&audit, &doctor, context);

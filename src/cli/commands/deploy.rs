@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Consent;
+use super::WriteFlags;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
 use crate::ops;
@@ -19,7 +19,7 @@ pub struct Deploy {
     #[arg(long)]
     remove: bool,
     #[command(flatten)]
-    consent: Consent,
+    consent: WriteFlags,
 }
 
 impl Deploy {

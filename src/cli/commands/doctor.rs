@@ -8,7 +8,7 @@ use crate::cli::live::Timeout;
 use crate::cli::terminal::{Form, Format, Terminal};
 use crate::machine::Progress;
 use crate::model::{Failure, Finding, codes};
-use crate::ops::{self, doctor::Coverage};
+use crate::ops::{self, doctor::StageSet};
 use crate::render::{Audience, DoctorReport, Exit, Extent};
 
 const LIVE_BANNER: &str = "--live starts every enabled MCP server with your environment and \
@@ -62,8 +62,8 @@ impl Doctor {
         terminal.choose(flags.format()?)?;
         flags.check(matches!(part, None | Some(Part::Capabilities)))?;
         match part {
-            None => Ok(flags.examine(terminal, Coverage::Everything)),
-            Some(Part::Capabilities) => Ok(flags.examine(terminal, Coverage::Capabilities)),
+            None => Ok(flags.examine(terminal, StageSet::Everything)),
+            Some(Part::Capabilities) => Ok(flags.examine(terminal, StageSet::Capabilities)),
             Some(Part::Session(command)) => command.run(terminal, flags.all),
             Some(Part::Observe(command)) => {
                 // What it quotes goes into the store.
@@ -99,7 +99,7 @@ impl Flags {
         }
     }
 
-    fn examine(&self, terminal: &mut Terminal, coverage: Coverage) -> Exit {
+    fn examine(&self, terminal: &mut Terminal, stage_set: StageSet) -> Exit {
         if self.live {
             terminal.note(LIVE_BANNER);
             self.timeout.arm(terminal, Duration::from_secs(5));
@@ -109,7 +109,7 @@ impl Flags {
             terminal.context.machine.cwd = terminal.context.machine.root.clone();
         }
         let extent = if self.all { Extent::Everything } else { Extent::Short };
-        let diagnosis = ops::doctor::run(&terminal.context, coverage);
+        let diagnosis = ops::doctor::run(&terminal.context, stage_set);
         let report = DoctorReport { diagnosis, extent };
         let exit = terminal.show(&report);
         report.diagnosis.fleets.discard();

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Consent, LiveConsent};
+use super::{LiveWriteFlags, WriteFlags};
 use crate::cli::args::existing_folders;
 use crate::cli::terminal::{Form, Format, Terminal};
 use crate::model::Failure;
-use crate::ops::check::Scope;
+use crate::ops::check::CheckScope;
 use crate::ops::{self, Names};
 use crate::render::Exit;
 
@@ -44,7 +44,7 @@ pub struct Check {
 impl Check {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         terminal.choose(self.format.map(Format::from))?;
-        let scope = if self.installed { Scope::Installed } else { Scope::Everything };
+        let scope = if self.installed { CheckScope::Installed } else { CheckScope::Everything };
         Ok(terminal.show(&ops::check::run(&terminal.context, &self.agents, scope)))
     }
 }
@@ -58,7 +58,7 @@ pub struct Assign {
     #[arg(long, value_name = "AGENT")]
     skip: Vec<String>,
     #[command(flatten)]
-    consent: LiveConsent,
+    consent: LiveWriteFlags,
 }
 
 impl Assign {
@@ -90,7 +90,7 @@ pub struct Save {
 impl Save {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let agents = &self.which.agents;
-        Consent::GIVEN.run(terminal, &agents[..], |fleet| Ok(ops::save::edit(fleet, agents)))
+        WriteFlags::GIVEN.run(terminal, &agents[..], |fleet| Ok(ops::save::edit(fleet, agents)))
     }
 }
 
@@ -105,7 +105,7 @@ pub struct Restore {
     #[arg(long, value_name = "AGENT")]
     skip: Vec<String>,
     #[command(flatten)]
-    consent: LiveConsent,
+    consent: LiveWriteFlags,
 }
 
 impl Restore {

@@ -2,7 +2,7 @@
 
 use clap::{ArgGroup, Args};
 
-use super::LiveConsent;
+use super::LiveWriteFlags;
 use crate::cli::terminal::Terminal;
 use crate::fleet::Context;
 use crate::model::Failure;
@@ -23,7 +23,7 @@ pub struct Groups {
     #[arg(long, value_name = "ENTRY")]
     remove: Vec<String>,
     #[command(flatten)]
-    consent: LiveConsent,
+    consent: LiveWriteFlags,
 }
 
 impl Groups {

@@ -5,12 +5,12 @@ use std::io::{self, Read, Write};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::Consent;
+use super::WriteFlags;
 use crate::cli::terminal::Terminal;
 use crate::hosts::{self, Host, guard};
 use crate::machine::read::{self, Limit};
 use crate::model::Failure;
-use crate::ops::guard::Verdict;
+use crate::ops::guard::Ruling;
 use crate::ops::{self, git_filter};
 use crate::plan::Actor;
 use crate::render::{Exit, clean};
@@ -41,7 +41,7 @@ pub struct Hook {
     #[arg(long)]
     remove: bool,
     #[command(flatten)]
-    consent: Consent,
+    consent: WriteFlags,
 }
 
 impl Hook {
@@ -69,16 +69,16 @@ pub struct Guard {
 
 impl Guard {
     pub fn run(self, terminal: &Terminal) -> Exit {
-        let verdict = match read::stream(io::stdin().lock(), Limit::OWN_RECORD) {
+        let ruling = match read::stream(io::stdin().lock(), Limit::OWN_RECORD) {
             Ok(input) => ops::guard::judge(&terminal.context, self.host.map(|it| it.host), &input),
-            Err(error) => Verdict::Unchecked(None, format!("cannot read its input: {error}")),
+            Err(error) => Ruling::Unchecked(None, format!("cannot read its input: {error}")),
         };
-        let answer = match verdict {
-            Verdict::Pass => None,
-            Verdict::Deny(guard, reason) => {
+        let answer = match ruling {
+            Ruling::Pass => None,
+            Ruling::Deny(guard, reason) => {
                 Some(guard.denial(&format!("agent-doctor: {}", clean(&reason))))
             }
-            Verdict::Unchecked(guard, cause) => {
+            Ruling::Unchecked(guard, cause) => {
                 let text = format!("agent-doctor guard did not check this call: {}", clean(&cause));
                 _ = writeln!(io::stderr(), "{text}");
                 guard.or(self.host.map(|it| it.guard)).map(|guard| guard.notice(&text))

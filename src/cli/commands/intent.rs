@@ -4,7 +4,7 @@ use std::slice;
 
 use clap::Args;
 
-use super::LiveConsent;
+use super::LiveWriteFlags;
 use crate::cli::terminal::Terminal;
 use crate::model::{Failure, Tier};
 use crate::ops;
@@ -19,7 +19,7 @@ pub struct Entries {
     #[arg(value_name = "ENTRY", required = true)]
     entries: Vec<String>,
     #[command(flatten)]
-    consent: LiveConsent,
+    consent: LiveWriteFlags,
 }
 
 impl Entries {
@@ -52,7 +52,7 @@ pub struct Restrict {
     #[arg(long)]
     with_every_tool: bool,
     #[command(flatten)]
-    consent: LiveConsent,
+    consent: LiveWriteFlags,
 }
 
 impl Restrict {
@@ -75,7 +75,7 @@ pub struct Rename {
     #[arg(long)]
     agent: Option<String>,
     #[command(flatten)]
-    consent: LiveConsent,
+    consent: LiveWriteFlags,
 }
 
 impl Rename {

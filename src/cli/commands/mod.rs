@@ -169,7 +169,7 @@ impl Command {
 
 /// The flags of a command that previews until it is told to write.
 #[derive(Args)]
-struct Consent {
+struct WriteFlags {
     /// Apply the change; without this it is only shown
     #[arg(long)]
     write: bool,
@@ -178,7 +178,7 @@ struct Consent {
     diff: bool,
 }
 
-impl Consent {
+impl WriteFlags {
     const GIVEN: Self = Self { write: true, diff: false };
 
     fn mode(&self) -> Mode {
@@ -221,15 +221,15 @@ impl Consent {
 
 /// The flags of a command that may grant tools, and so can check them against running servers.
 #[derive(Args)]
-struct LiveConsent {
+struct LiveWriteFlags {
     #[command(flatten)]
-    consent: Consent,
+    consent: WriteFlags,
     #[command(flatten)]
     live: Live,
 }
 
-impl LiveConsent {
-    fn armed(&self, terminal: &mut Terminal) -> &Consent {
+impl LiveWriteFlags {
+    fn armed(&self, terminal: &mut Terminal) -> &WriteFlags {
         self.live.arm(terminal, LIVE_WRITE_TIMEOUT);
         &self.consent
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Consent;
+use super::WriteFlags;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
 use crate::ops;
@@ -16,7 +16,7 @@ pub struct Observe {
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
     #[command(flatten)]
-    consent: Consent,
+    consent: WriteFlags,
 }
 
 impl Observe {

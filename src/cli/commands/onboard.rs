@@ -8,7 +8,7 @@ use super::servers::{ChoiceFlags, PROBE_FLAGS, ProbeFlags, ReviewedChange};
 use crate::cli::terminal::Terminal;
 use crate::fleet::{Command, Context};
 use crate::model::Failure;
-use crate::ops::servers::{Commands, Evidence, Request, Verb, Wanted};
+use crate::ops::servers::{Commands, Request, ServerEvidence, Verb, Wanted};
 use crate::render::Exit;
 use crate::render::servers::{Onboarded, Table};
 
@@ -54,17 +54,17 @@ impl Onboard {
     }
 
     /// Lists the tools. Also returns the command that would list them from the same source.
-    fn list(&self, context: &Context) -> Result<(Evidence, Command), Failure> {
+    fn list(&self, context: &Context) -> Result<(ServerEvidence, Command), Failure> {
         let (command, named) = (context.verb("onboard"), self.server.as_slice());
         let wanted = if self.all { Wanted::All } else { Wanted::Named(named) };
         if let Some((server, path)) = self.server.clone().zip(self.roster.as_ref()) {
             let (path, yes) = (context.machine.absolute(path), self.settling.yes);
             let command = command.path("--roster", &context.machine, &path);
             let evidence =
-                Evidence::saved(context, &[(server, path)], (!yes).then_some(Verb::Onboard))?;
+                ServerEvidence::saved(context, &[(server, path)], (!yes).then_some(Verb::Onboard))?;
             Ok((evidence.only(named)?, if yes { command.flag("--yes") } else { command }))
         } else if self.cached {
-            Ok((Evidence::cached(context, wanted)?, command.flag("--cached")))
+            Ok((ServerEvidence::cached(context, wanted)?, command.flag("--cached")))
         } else {
             Ok((self.probing.list(context, wanted)?, self.probing.repeated(command)))
         }

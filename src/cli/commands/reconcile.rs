@@ -13,7 +13,7 @@ use crate::fleet::Command;
 use crate::machine::Progress;
 use crate::machine::read::{self, Limit, ReadError};
 use crate::model::{Failure, Finding, ServerTool, codes};
-use crate::ops::servers::{Commands, Evidence, Request, Verb, Wanted};
+use crate::ops::servers::{Commands, Request, ServerEvidence, Verb, Wanted};
 use crate::render::Exit;
 use crate::render::servers::Reconciled;
 use crate::syntax::Encoding;
@@ -68,22 +68,22 @@ impl Reconcile {
     }
 
     /// Lists the tools. Also returns the command that would list them from the same source.
-    fn list(&self, terminal: &Terminal) -> Result<(Evidence, Command), Failure> {
+    fn list(&self, terminal: &Terminal) -> Result<(ServerEvidence, Command), Failure> {
         let (context, named) = (&terminal.context, &self.servers);
         let command = context.verb("reconcile");
         let wanted = if named.is_empty() { Wanted::InStore } else { Wanted::Named(named) };
         if self.live {
             Ok((self.probing.list(context, wanted)?, self.probing.repeated(command.flag("--live"))))
         } else if self.cached {
-            Ok((Evidence::cached(context, wanted)?, command.flag("--cached")))
+            Ok((ServerEvidence::cached(context, wanted)?, command.flag("--cached")))
         } else if self.roster.is_empty() {
-            let evidence = Evidence::pasted(context, &self.pasted_text(terminal)?)?;
+            let evidence = ServerEvidence::pasted(context, &self.pasted_text(terminal)?)?;
             Ok((
                 evidence.only(named)?,
                 command.options("--ui", self.ui.as_ref().map(|it| it.to_string_lossy())),
             ))
         } else {
-            let evidence = Evidence::saved(
+            let evidence = ServerEvidence::saved(
                 context,
                 &self.roster,
                 (!self.settling.yes).then_some(Verb::Reconcile),

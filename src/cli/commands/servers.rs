@@ -14,7 +14,7 @@ use crate::fleet::{Command, Context};
 use crate::hosts;
 use crate::model::Failure;
 use crate::ops::servers::{
-    self, Choices, Consent, Evidence, Reconciliation, Request, Source, Wanted,
+    self, Choices, Consent, EvidenceKind, Reconciliation, Request, ServerEvidence, Wanted,
 };
 use crate::plan::Actor;
 
@@ -42,10 +42,15 @@ impl ProbeFlags {
     }
 
     /// Probes the servers. The stages then use these rosters, and start nothing themselves.
-    pub fn list(&self, context: &Context, wanted: Wanted<'_>) -> Result<Evidence, Failure> {
+    pub fn list(&self, context: &Context, wanted: Wanted<'_>) -> Result<ServerEvidence, Failure> {
         let named = if let Wanted::Named(names) = wanted { names } else { &[] };
         let prober = self.timeout.prober(TIMEOUT, self.credentials.read(&context.machine, named)?);
-        Evidence::live(context, &prober, wanted, self.host.as_deref().and_then(hosts::by_name))
+        ServerEvidence::live(
+            context,
+            &prober,
+            wanted,
+            self.host.as_deref().and_then(hosts::by_name),
+        )
     }
 
     /// `command` with these flags.
@@ -70,7 +75,7 @@ pub struct ChoiceFlags {
     #[arg(long, short)]
     pub yes: bool,
     #[command(flatten)]
-    consent: super::Consent,
+    consent: super::WriteFlags,
 }
 
 /// A change, and whether the user has seen it in the review.
@@ -99,7 +104,7 @@ impl ChoiceFlags {
         // The review comes before the lock, which would keep other writers waiting on a person.
         let may_ask = self.consent.write && !self.yes && terminal.format == Format::Text;
         let reviewed =
-            if may_ask && request.evidence.source == Source::Listed && menu::is_possible() {
+            if may_ask && request.evidence.source == EvidenceKind::Listed && menu::is_possible() {
                 review::review(request, plan)?
             } else {
                 None

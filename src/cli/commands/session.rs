@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::cli::terminal::Terminal;
 use crate::model::{Failure, Finding, codes};
-use crate::ops::session::{self, Choice};
+use crate::ops::session::{self, WhichLogs};
 use crate::render::Exit;
 
 #[derive(Args)]
@@ -19,9 +19,9 @@ pub struct Session {
 impl Session {
     pub fn run(self, terminal: &Terminal, all: bool) -> Result<Exit, Failure> {
         let choice = match (self.log, all) {
-            (None, false) => Choice::Newest,
-            (None, true) => Choice::All,
-            (Some(name), false) => Choice::Named(name),
+            (None, false) => WhichLogs::Newest,
+            (None, true) => WhichLogs::All,
+            (Some(name), false) => WhichLogs::Named(name),
             (Some(_), true) => {
                 let finding = Finding::new(codes::usage::INVALID, "`--all` reads every log");
                 return Err(finding.with_remedy("name a log or pass `--all`, not both").into());

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Consent;
+use super::WriteFlags;
 use crate::cli::terminal::Terminal;
 use crate::model::Failure;
 use crate::ops;
@@ -16,7 +16,7 @@ pub struct Init;
 
 impl Init {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let change = Consent::GIVEN
+        let change = WriteFlags::GIVEN
             .change(terminal, |it| ops::plan_alone(it, Actor::Person, ops::init::edit))?;
         Ok(terminal.show(&Initialised(change)))
     }
@@ -42,7 +42,7 @@ pub struct Undo {
     /// The commit of the change, as a write or `log` shows it [default: the last change]
     commit: Option<String>,
     #[command(flatten)]
-    consent: Consent,
+    consent: WriteFlags,
 }
 
 impl Undo {
@@ -59,7 +59,7 @@ pub struct Fmt {
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
     #[command(flatten)]
-    consent: Consent,
+    consent: WriteFlags,
 }
 
 impl Fmt {

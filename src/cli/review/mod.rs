@@ -42,7 +42,7 @@ pub fn review(
         |page: &mut _| shown(&plan, &names).for_each(|server| server.table(page, Table::Whole));
     menu.print(tables).map_err(broken)?;
 
-    let (mut open, mut last) = ((names.len() == 1).then_some(0), Step::Write);
+    let (mut open, mut last) = ((names.len() == 1).then_some(0), ReviewStep::Write);
     loop {
         let servers: Vec<_> = shown(&plan, &names).collect();
         let mut review = Review { menu: &menu, plan: &plan, choices: &mut request.choices };
@@ -53,11 +53,15 @@ pub fn review(
         }
         .map_err(broken)?;
         match (last, server) {
-            (Step::Write, _) if plan.is_blocked() => {}
-            (Step::Write, _) => return Ok(Some(plan)),
-            (Step::Quit, _) => return Err(ended("the review was cancelled; nothing was written")),
-            (Step::Server(at), _) => open = Some(at),
-            (Step::Back, _) | (_, None) => last = open.take().map_or(Step::Write, Step::Server),
+            (ReviewStep::Write, _) if plan.is_blocked() => {}
+            (ReviewStep::Write, _) => return Ok(Some(plan)),
+            (ReviewStep::Quit, _) => {
+                return Err(ended("the review was cancelled; nothing was written"));
+            }
+            (ReviewStep::Server(at), _) => open = Some(at),
+            (ReviewStep::Back, _) | (_, None) => {
+                last = open.take().map_or(ReviewStep::Write, ReviewStep::Server)
+            }
             (step, Some(server)) => {
                 review.take(step, server).map_err(broken)?;
                 plan = replan(request)?;
@@ -85,7 +89,7 @@ fn shown<'a>(
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Step {
+enum ReviewStep {
     Write,
     Server(usize),
     Follow,
@@ -107,7 +111,11 @@ struct Review<'a> {
 }
 
 impl Review<'_> {
-    fn pick_server(&mut self, servers: &[&ServerReport], last: Step) -> io::Result<Step> {
+    fn pick_server(
+        &mut self,
+        servers: &[&ServerReport],
+        last: ReviewStep,
+    ) -> io::Result<ReviewStep> {
         let mut steps = vec![self.write()];
         for (at, server) in servers.iter().enumerate() {
             let (held, marked) =
@@ -116,9 +124,9 @@ impl Review<'_> {
             let open = words::join(
                 open.iter().filter(|it| it.0 > 0).map(|(size, kind)| format!("{size} {kind}")),
             );
-            steps.push((Step::Server(at), format!("Review {}  {open}", server.name)));
+            steps.push((ReviewStep::Server(at), format!("Review {}  {open}", server.name)));
         }
-        steps.push((Step::Quit, "Quit without writing".to_owned()));
+        steps.push((ReviewStep::Quit, "Quit without writing".to_owned()));
         self.pick(
             &format!("Review the tools of {}", words::count(servers.len(), "server")),
             steps,
@@ -126,19 +134,30 @@ impl Review<'_> {
         )
     }
 
-    fn pick_step(&mut self, server: &ServerReport, is_alone: bool, last: Step) -> io::Result<Step> {
+    fn pick_step(
+        &mut self,
+        server: &ServerReport,
+        is_alone: bool,
+        last: ReviewStep,
+    ) -> io::Result<ReviewStep> {
         let mut steps = Vec::from_iter(is_alone.then(|| self.write()));
         let (held, marked) =
             self.tiers(server).map_or((0, 0), |it| (it.held().len(), it.marked().len()));
         let unsettled = server.unsettled().count();
         for (step, size, verb, noun, rest) in [
-            (Step::Follow, server.followable().count(), "Decide on", "proposed successor", ""),
-            (Step::Unsettled, unsettled, "Step through", "gone tool", ""),
-            (Step::Drop, unsettled, "Drop some of", "gone tool", ""),
-            (Step::Confirm, held, "Decide on", "held tool", ""),
-            (Step::Marked, marked, "Step through", "tool", " marked ?"),
             (
-                Step::Settled,
+                ReviewStep::Follow,
+                server.followable().count(),
+                "Decide on",
+                "proposed successor",
+                "",
+            ),
+            (ReviewStep::Unsettled, unsettled, "Step through", "gone tool", ""),
+            (ReviewStep::Drop, unsettled, "Drop some of", "gone tool", ""),
+            (ReviewStep::Confirm, held, "Decide on", "held tool", ""),
+            (ReviewStep::Marked, marked, "Step through", "tool", " marked ?"),
+            (
+                ReviewStep::Settled,
                 settled(server).len(),
                 "Look again at",
                 "gone tool",
@@ -150,30 +169,35 @@ impl Review<'_> {
             }
         }
         if let Some(tiers) = self.tiers(server) {
-            steps.push((Step::Find, "Find a tool by name".to_owned()));
+            steps.push((ReviewStep::Find, "Find a tool by name".to_owned()));
             for place in Choice::all() {
                 let size = tiers.at(place).len();
                 if size > 0 {
                     steps.push((
-                        Step::Open(place),
+                        ReviewStep::Open(place),
                         format!("Open {}", tiers.label(place, Some(size))),
                     ));
                 }
             }
         }
         let (end, label) = if is_alone {
-            (Step::Quit, "Quit without writing")
+            (ReviewStep::Quit, "Quit without writing")
         } else {
-            (Step::Back, "Back to all servers")
+            (ReviewStep::Back, "Back to all servers")
         };
         steps.push((end, label.to_owned()));
         self.pick(&format!("Review the tools of {}", server.name), steps, last)
     }
 
     /// Shows a menu of `steps`, starting on `last`. Esc picks the final item.
-    fn pick(&self, title: &str, steps: Vec<(Step, String)>, last: Step) -> io::Result<Step> {
+    fn pick(
+        &self,
+        title: &str,
+        steps: Vec<(ReviewStep, String)>,
+        last: ReviewStep,
+    ) -> io::Result<ReviewStep> {
         let (steps, labels): (Vec<_>, Vec<_>) = steps.into_iter().unzip();
-        let end = steps.last().copied().unwrap_or(Step::Quit);
+        let end = steps.last().copied().unwrap_or(ReviewStep::Quit);
         let start = steps.iter().position(|step| *step == last).unwrap_or_default();
         let errors = self.plan.verdict().findings.iter().filter(|it| it.is_error()).take(2);
         let mut notes = effects(&self.plan.rows);
@@ -184,36 +208,38 @@ impl Review<'_> {
             &notes,
             &labels,
             start,
-            if end == Step::Quit { "quit" } else { "back" },
+            if end == ReviewStep::Quit { "quit" } else { "back" },
         )?;
         Ok(picked.map_or(end, |at| steps[at]))
     }
 
-    fn write(&self) -> (Step, String) {
+    fn write(&self) -> (ReviewStep, String) {
         let is_idle = self.plan.writes().changes_no_file();
         let label = match (self.plan.is_blocked(), is_idle) {
             (true, _) => "This cannot be written",
             (false, true) => "Done",
             (false, false) => "Write this",
         };
-        (Step::Write, label.to_owned())
+        (ReviewStep::Write, label.to_owned())
     }
 
-    fn take(&mut self, step: Step, server: &ServerReport) -> io::Result<()> {
+    fn take(&mut self, step: ReviewStep, server: &ServerReport) -> io::Result<()> {
         let mut gone = Gone { menu: self.menu, server, choices: self.choices };
         match step {
-            Step::Follow => return gone.follow(),
-            Step::Unsettled => return gone.step_through(&server.unsettled().collect::<Vec<_>>()),
-            Step::Drop => return gone.drop_some(),
-            Step::Settled => return gone.step_through(&settled(server)),
+            ReviewStep::Follow => return gone.follow(),
+            ReviewStep::Unsettled => {
+                return gone.step_through(&server.unsettled().collect::<Vec<_>>());
+            }
+            ReviewStep::Drop => return gone.drop_some(),
+            ReviewStep::Settled => return gone.step_through(&settled(server)),
             _ => {}
         }
         let Some(mut tiers) = self.tiers(server) else { return Ok(()) };
         match step {
-            Step::Confirm => tiers.confirm(),
-            Step::Marked => tiers.step_through(),
-            Step::Find => tiers.find(),
-            Step::Open(place) => tiers.open(place),
+            ReviewStep::Confirm => tiers.confirm(),
+            ReviewStep::Marked => tiers.step_through(),
+            ReviewStep::Find => tiers.find(),
+            ReviewStep::Open(place) => tiers.open(place),
             _ => Ok(()),
         }
     }

@@ -12,7 +12,7 @@ use crate::hosts;
 use crate::model::{Leaf, ServerTool};
 use crate::sessions::{Calls, Digest, Extent, ServerStatus};
 
-pub struct Evidence<'a> {
+pub struct LogEvidence<'a> {
     pub(super) fleet: &'a Fleet,
     /// Newest first.
     pub(super) sessions: Vec<Session<'a>>,
@@ -57,7 +57,7 @@ pub enum Seen {
     Server(ServerStatus),
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> LogEvidence<'a> {
     /// From a bounded part of the newest logs.
     pub fn recent(context: &Context, fleet: &'a Fleet) -> Self {
         Self::of(context, fleet, LogBatch::recent(context, fleet).digests)

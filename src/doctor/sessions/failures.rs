@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::evidence::{Evidence, Session};
+use super::evidence::{LogEvidence, Session};
 use crate::fleet::{Agent, Context};
 use crate::hosts::access::{Effect, Permit};
 use crate::hosts::logs;
@@ -10,7 +10,7 @@ use crate::model::codes::session::{SERVER_FAILED, TOOL_DENIED, TOOL_FAILED, TOOL
 use crate::model::{Code, Finding, Leaf, ServerTool, Severity, words};
 use crate::sessions::{Calls, Digest, ServerStatus};
 
-impl<'a> Evidence<'a> {
+impl<'a> LogEvidence<'a> {
     /// What is wrong with each log, and what was refused in it.
     pub fn findings(&self, context: &Context) -> Vec<Finding> {
         let mut findings = Vec::new();

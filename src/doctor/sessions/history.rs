@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ptr;
 
-use super::Evidence;
+use super::LogEvidence;
 use super::evidence::Session;
 use super::names::names;
 use crate::fleet::{Agent, Held};
@@ -26,7 +26,7 @@ pub struct CallHistory<'a> {
     speller: Speller<'a>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> LogEvidence<'a> {
     /// `None` unless some log shows the calls of this very agent.
     pub fn history(&self, agent: &'a Agent) -> Option<CallHistory<'a>> {
         let complete = self.sessions.iter().filter(|it| it.shows_calls_of(agent) && it.is_whole());

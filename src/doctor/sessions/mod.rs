@@ -8,7 +8,7 @@ mod reading;
 
 use std::collections::BTreeSet;
 
-pub use evidence::{Evidence, Seen, Sighting};
+pub use evidence::{LogEvidence, Seen, Sighting};
 pub use history::CallHistory;
 pub use reading::LogBatch;
 
@@ -32,7 +32,7 @@ pub(super) fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
     let reading = LogBatch::of(fleet, logs.iter().map(|log| (&*log.path, extent(log))).collect());
 
     let state = or_unsupported(reading.state(), fleet.in_view());
-    let mut findings = Evidence::of(context, fleet, reading.digests).findings(context);
+    let mut findings = LogEvidence::of(context, fleet, reading.digests).findings(context);
     findings.extend(reading.failures.into_iter().map(Finding::demoted));
     let large = logs.iter().filter(|log| is_large(log)).count();
     findings.extend(partly_read(context, has_older, large));
@@ -55,7 +55,7 @@ pub(super) fn before_write(
     }
     let reading = LogBatch::recent(context, fleet);
     let state = or_unsupported(reading.state(), agents());
-    let evidence = Evidence::of(context, fleet, reading.digests);
+    let evidence = LogEvidence::of(context, fleet, reading.digests);
     let findings = losers.into_iter().filter_map(|target| in_use(context, &evidence, target));
     StageOutcome { state, findings: findings.collect(), ..StageOutcome::default() }
 }
@@ -85,7 +85,11 @@ fn loses(WriteTarget { agent, after, .. }: &WriteTarget<'_>) -> bool {
     }
 }
 
-fn in_use(context: &Context, evidence: &Evidence<'_>, target: &WriteTarget<'_>) -> Option<Finding> {
+fn in_use(
+    context: &Context,
+    evidence: &LogEvidence<'_>,
+    target: &WriteTarget<'_>,
+) -> Option<Finding> {
     let WriteTarget { agent, after, .. } = target;
     let (fleet, mut usage) = (evidence.fleet, evidence.usage(agent));
     if usage.is_empty() {

@@ -25,10 +25,10 @@ pub struct InGuests<'a> {
 
 pub struct Batch<'a> {
     pub agents: Vec<&'a Agent>,
-    pub step: Step<'a>,
+    pub step: NextStep<'a>,
 }
 
-pub enum Step<'a> {
+pub enum NextStep<'a> {
     Run(Command),
     /// The findings of this code tell the cause, and what mends it.
     See(&'static str),
@@ -104,14 +104,14 @@ impl<'a> Batch<'a> {
     fn of(fleets: &Fleets, members: &[(Bond<'a>, &'a Agent)]) -> Self {
         let context = fleets.first().context();
         let step = match &members[0].0 {
-            Bond::Finding(code) => Step::See(code),
-            Bond::Remedy(remedy) => Step::Follow(remedy),
-            Bond::Name(name) => Step::Run(restrict(context, name, false)),
+            Bond::Finding(code) => NextStep::See(code),
+            Bond::Remedy(remedy) => NextStep::Follow(remedy),
+            Bond::Name(name) => NextStep::Run(restrict(context, name, false)),
             Bond::Plugin(plugin) => {
                 let (pattern, agents) =
                     (pattern(plugin), fleets.all().iter().flat_map(Fleet::in_view));
                 let fitting = agents.filter(|it| it.plugin.is_some() && fits_id(&pattern, &it.id));
-                Step::Run(restrict(context, &pattern, fitting.count() > members.len()))
+                NextStep::Run(restrict(context, &pattern, fitting.count() > members.len()))
             }
         };
         Self { agents: members.iter().map(|(_, agent)| *agent).collect(), step }

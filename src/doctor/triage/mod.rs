@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::Path;
 
-pub use exposed::{Batch, Exposed, Step};
+pub use exposed::{Batch, Exposed, NextStep};
 use risk::Risk;
 
 use super::Checkup;

@@ -2,11 +2,15 @@
 
 use super::Claude;
 use super::spelling::MCP;
-use crate::hosts::runtime::{Evidence, KnownServer, RuntimeNames, after};
+use crate::hosts::runtime::{KnownServer, NameMatch, RuntimeNames, after};
 use crate::model::ServerTool;
 
 impl RuntimeNames for Claude {
-    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)> {
+    fn tools_called<'n>(
+        &self,
+        server: &'n KnownServer,
+        name: &'n str,
+    ) -> Vec<(NameMatch, &'n str)> {
         let Some(body) = name.strip_prefix(MCP) else { return Vec::new() };
         let in_plugin = server.plugin.map(|plugin| format!("plugin_{plugin}_{}", server.key));
         let prefixes = in_plugin.as_deref().into_iter().chain([server.key]);

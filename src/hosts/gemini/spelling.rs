@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::Gemini;
 use crate::frontmatter::Dialect;
-use crate::hosts::runtime::{Evidence, KnownServer, RuntimeNames};
+use crate::hosts::runtime::{KnownServer, NameMatch, RuntimeNames};
 use crate::hosts::spelling::{
     Catalogue, Meaning, ServerName, ServerRef, Spelled, Speller, Spelling, Void, store_catalogue,
 };
@@ -100,13 +100,17 @@ impl Spelling for Gemini {
 }
 
 impl RuntimeNames for Gemini {
-    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)> {
+    fn tools_called<'n>(
+        &self,
+        server: &'n KnownServer,
+        name: &'n str,
+    ) -> Vec<(NameMatch, &'n str)> {
         let own = ServerName::of(server.key);
         let known = server
             .tools
             .iter()
             .filter(|tool| name.contains("...") && self.full_name(&own, tool) == name);
-        let shortened = known.map(|&tool| (Evidence::ServerAndTool, tool));
+        let shortened = known.map(|&tool| (NameMatch::ServerAndTool, tool));
         let rest = name.strip_prefix(&prefix(server.key)).filter(|rest| !rest.contains("..."));
         shortened
             .chain(rest.into_iter().flat_map(|rest| server.after_prefix(name, rest, false)))

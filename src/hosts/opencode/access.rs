@@ -61,10 +61,10 @@ impl AccessRules for OpenCode {
             None => assumed.add_list(&mut terms),
         }
         for tool in self.catalogue().tools() {
-            let verdict = assumed.verdict(tool);
+            let offering = assumed.offering(tool);
             // Version 2 shows `skill` to every agent, but obeys the rule on it.
-            let other = other.as_ref().filter(|_| tool.name != "skill").map(|it| it.verdict(tool));
-            verdict.or(other).add_to(&mut terms, case, tool);
+            let other = other.as_ref().filter(|_| tool.name != "skill").map(|it| it.offering(tool));
+            offering.or(other).add_to(&mut terms, case, tool);
         }
         terms
     }
@@ -97,7 +97,7 @@ struct View<'v> {
 }
 
 /// Whether one built-in is offered, and why.
-struct Verdict {
+struct Offering {
     usable: Usable,
     /// It is offered, but some calls are refused or asked about.
     is_limited: bool,
@@ -142,11 +142,11 @@ impl<'v> View<'v> {
         terms.list = is_closed.then(|| List::new(&OpenCode, entries));
     }
 
-    fn verdict(&self, tool: &Builtin) -> Verdict {
+    fn offering(&self, tool: &Builtin) -> Offering {
         let (name, version, settings) =
             (&*tool.name, self.merged.version, &self.case.setup.settings);
         let by_host = |usable, kind, message: String| {
-            Verdict::new(usable, Origin::Host, Cause::new(kind, message))
+            Offering::new(usable, Origin::Host, Cause::new(kind, message))
         };
         let (available, condition) =
             tools::availability(name, version, self.case.machine, settings);
@@ -165,7 +165,7 @@ impl<'v> View<'v> {
                 "OpenCode 2 shows it to every agent, and refuses the calls".into(),
             )
         } else if rule.hides() {
-            Verdict::new(Usable::No, origin, cause)
+            Offering::new(Usable::No, origin, cause)
         } else if is_delegated
             && NEED_NAMING.contains(&name)
             && self.rules.iter().all(|it| it.key != name)
@@ -176,13 +176,13 @@ impl<'v> View<'v> {
         {
             let cause =
                 item.cause("denied", "`experimental.primary_tools` keeps it from subagents");
-            Verdict::new(Usable::No, Origin::Settings, cause)
+            Offering::new(Usable::No, Origin::Settings, cause)
         } else if available == Usable::Unknown {
             only("conditional")
         } else {
             let is_limited =
                 rule.at.is_some() && (rule.action != Action::Allow || rule.resource != ANY);
-            Verdict { is_limited, ..Verdict::new(Usable::Yes, origin, cause) }
+            Offering { is_limited, ..Offering::new(Usable::Yes, origin, cause) }
         }
     }
 
@@ -209,7 +209,7 @@ impl<'v> View<'v> {
     }
 }
 
-impl Verdict {
+impl Offering {
     fn new(usable: Usable, origin: Origin, cause: Cause) -> Self {
         Self { usable, is_limited: false, origin, cause }
     }

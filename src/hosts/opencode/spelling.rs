@@ -9,7 +9,7 @@ use super::{OpenCode, edits};
 use crate::frontmatter::rules::ANY;
 use crate::frontmatter::{Dialect, Rules};
 use crate::hosts::ALL;
-use crate::hosts::runtime::{Evidence, KnownServer, RuntimeNames};
+use crate::hosts::runtime::{KnownServer, NameMatch, RuntimeNames};
 use crate::hosts::spelling::{
     Catalogue, Meaning, Reach, RuleMaps, ServerName, ServerRef, Spelled, Speller, Spelling, Void,
     sanitized, store_catalogue,
@@ -107,9 +107,13 @@ impl Spelling for OpenCode {
 
 impl RuntimeNames for OpenCode {
     /// Only a known tool counts, since any name with `_` could be one of its own.
-    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)> {
+    fn tools_called<'n>(
+        &self,
+        server: &'n KnownServer,
+        name: &'n str,
+    ) -> Vec<(NameMatch, &'n str)> {
         let Some(rest) = name.strip_prefix(&prefix(server.key)) else { return Vec::new() };
-        server.tools_spelled(rest, false).map(|tool| (Evidence::KeyAndTool, tool)).collect()
+        server.tools_spelled(rest, false).map(|tool| (NameMatch::KeyAndTool, tool)).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::Reasonix;
 use super::names::{self, CAPABILITY, MCP};
 use crate::frontmatter::{Dialect, NO_TOOLS};
-use crate::hosts::runtime::{Evidence, KnownServer, RuntimeNames};
+use crate::hosts::runtime::{KnownServer, NameMatch, RuntimeNames};
 use crate::hosts::spelling::{
     Catalogue, Meaning, Name, Reach, ServerName, ServerRef, Spelled, Speller, Spelling, Void,
     store_catalogue,
@@ -116,9 +116,13 @@ impl Spelling for Reasonix {
 }
 
 impl RuntimeNames for Reasonix {
-    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)> {
+    fn tools_called<'n>(
+        &self,
+        server: &'n KnownServer,
+        name: &'n str,
+    ) -> Vec<(NameMatch, &'n str)> {
         let tool = self.spelled_out(name).filter(|it| it.server == server.key).map(|it| it.tool);
-        Vec::from_iter(tool.map(|tool| (Evidence::ServerAndTool, tool)))
+        Vec::from_iter(tool.map(|tool| (NameMatch::ServerAndTool, tool)))
     }
 
     fn spelled_out<'n>(&self, name: &'n str) -> Option<ServerTool<'n>> {

@@ -1,7 +1,7 @@
 //! The names that VS Code shows to its model: `read_file`, and `mcp_<title>_<tool>`.
 
 use super::VsCode;
-use crate::hosts::runtime::{Evidence, KnownServer, RuntimeNames};
+use crate::hosts::runtime::{KnownServer, NameMatch, RuntimeNames};
 use crate::hosts::spelling::{Kind, Spelling};
 use crate::model::ServerTool;
 
@@ -40,7 +40,11 @@ const RENAMED_BUILTINS: &[(&str, &[&str])] = &[
 ];
 
 impl RuntimeNames for VsCode {
-    fn tools_called<'n>(&self, server: &'n KnownServer, name: &'n str) -> Vec<(Evidence, &'n str)> {
+    fn tools_called<'n>(
+        &self,
+        server: &'n KnownServer,
+        name: &'n str,
+    ) -> Vec<(NameMatch, &'n str)> {
         let may_be_cut = name.len() == LONGEST_NAME;
         let key = stem_of(server.key);
         let mut found = Vec::new();
@@ -50,14 +54,14 @@ impl RuntimeNames for VsCode {
             }
             // It goes by the key until the server has started, whatever its title.
             let evidence = match server.title {
-                Some(_) if is_stem(stem, &key) => Evidence::KeyAndTool,
+                Some(_) if is_stem(stem, &key) => NameMatch::KeyAndTool,
                 Some(_) => continue,
-                None if stem.contains(&key) => Evidence::KeyAndTool,
-                None => Evidence::Tool,
+                None if stem.contains(&key) => NameMatch::KeyAndTool,
+                None => NameMatch::Tool,
             };
             found.extend(server.tools_spelled(rest, may_be_cut).map(|tool| (evidence, tool)));
             if server.title.is_some() {
-                found.push((Evidence::Key, rest));
+                found.push((NameMatch::Key, rest));
             }
         }
         found

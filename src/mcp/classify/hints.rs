@@ -1,12 +1,12 @@
 //! Weighs a tool's annotations against its text. They can raise a tier, and never lower one.
 
 use super::words::Act;
-use super::{Doubt, Judgement, Verdict};
+use super::{Assessment, Doubt, Judgement};
 use crate::model::{Hints, Tier};
 
 /// Text and annotations that agree on whether the tool changes anything need no review.
-pub fn weigh(verdict: Verdict, hints: Hints) -> Judgement {
-    let Verdict { act, tier, basis, doubt } = verdict;
+pub fn weigh(assessment: Assessment, hints: Hints) -> Judgement {
+    let Assessment { act, tier, basis, doubt } = assessment;
     let against =
         |tier, hint| Judgement::doubtful(tier, format!("{basis}, but it is marked {hint}"));
     let confirmed = |tier, hint| Judgement {

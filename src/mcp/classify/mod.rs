@@ -45,7 +45,7 @@ struct Signal {
 }
 
 /// What the name, the description and the schema say together.
-struct Verdict {
+struct Assessment {
     act: Act,
     tier: Tier,
     basis: String,
@@ -63,9 +63,9 @@ enum Doubt {
 
 pub fn classify(server: &str, tool: &RosterTool) -> Judgement {
     let (text, hints) = (Text::new(server, tool), tool.annotations);
-    let special = purpose::help(&text).or_else(|| program::verdict(&text, hints));
-    match special.or_else(|| text.verdict(hints)) {
-        Some(verdict) => hints::weigh(verdict, hints),
+    let special = purpose::help(&text).or_else(|| program::assessment(&text, hints));
+    match special.or_else(|| text.assessment(hints)) {
+        Some(assessment) => hints::weigh(assessment, hints),
         None => hints::alone(hints),
     }
 }
@@ -94,7 +94,7 @@ impl Signal {
     }
 }
 
-impl Verdict {
+impl Assessment {
     fn read(basis: &str, doubt: Doubt) -> Self {
         Self { act: Act::Read, tier: Tier::Read, basis: basis.to_owned(), doubt }
     }

@@ -1,11 +1,11 @@
 //! Tools that run the code, command or query that they are given.
 
 use super::words::{Act, Verb, WORDS};
-use super::{Doubt, Text, Verdict};
+use super::{Assessment, Doubt, Text};
 use crate::model::{Hints, Tier};
 
 /// Such a tool can do anything, unless it takes only queries that read.
-pub fn verdict(text: &Text, hints: Hints) -> Option<Verdict> {
+pub fn assessment(text: &Text, hints: Hints) -> Option<Assessment> {
     let about = [text.name.words.as_slice(), &text.description.opening].concat();
     let verb = text.description.opening.first().and_then(|word| Verb::inflected(word));
     let acts = [text.name.signal().map(|signal| signal.act), verb.map(|verb| verb.act)];
@@ -24,14 +24,14 @@ pub fn verdict(text: &Text, hints: Hints) -> Option<Verdict> {
         _ => return None,
     };
     if is_query && text.only_queries() {
-        return Some(Verdict::read("it runs only queries that read", Doubt::Unconfirmed));
+        return Some(Assessment::read("it runs only queries that read", Doubt::Unconfirmed));
     }
     if hints.read_only == Some(true) || text.description.claims_read_only() {
         let basis = format!("{basis}, though it claims to only read");
-        return Some(Verdict { act: Act::Run, tier: Tier::Write, basis, doubt: Doubt::Lasting });
+        return Some(Assessment { act: Act::Run, tier: Tier::Write, basis, doubt: Doubt::Lasting });
     }
     let doubt = if runs { Doubt::None } else { Doubt::Unconfirmed };
-    Some(Verdict { act: Act::Run, tier: Tier::Delete, basis, doubt })
+    Some(Assessment { act: Act::Run, tier: Tier::Delete, basis, doubt })
 }
 
 fn names_a_program(words: &[String]) -> bool {

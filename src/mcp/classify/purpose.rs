@@ -2,7 +2,7 @@
 
 use super::name::Name;
 use super::words::{self, Act, Verb, WORDS, Weight};
-use super::{Doubt, Signal, Text, Verdict};
+use super::{Assessment, Doubt, Signal, Text};
 
 pattern!(
     MANUAL = r"(?x) ^(\S+\ ){1,5}
@@ -32,7 +32,7 @@ pattern!(
 pattern!(ACCESS = r"^$|\b(access|auth\w*|bearer|jwt|login|oauth\w*|session)\b");
 
 /// "Returns the instructions for creating a chart" reads, whatever the tool is called.
-pub fn help(text: &Text) -> Option<Verdict> {
+pub fn help(text: &Text) -> Option<Assessment> {
     let opening = &text.description.opening;
     let shows = !Verb::inflected(opening.first()?)?.changes();
     if !shows || !MANUAL.is_match(&opening.join(" ")) || text.description.signal()?.changes() {
@@ -55,7 +55,7 @@ pub fn help(text: &Text) -> Option<Verdict> {
         }
         _ => return None,
     };
-    Some(Verdict::read("it only returns documentation", doubt))
+    Some(Assessment::read("it only returns documentation", doubt))
 }
 
 /// What a tool changes although its verbs only read.

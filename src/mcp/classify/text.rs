@@ -4,7 +4,7 @@ use super::description::Description;
 use super::name::Name;
 use super::schema::Schema;
 use super::words::{self, Act, Verb, WORDS, Weight};
-use super::{Doubt, Signal, Verdict, purpose, tier_of};
+use super::{Assessment, Doubt, Signal, purpose, tier_of};
 use crate::model::{Hints, RosterTool};
 
 /// Everything about a tool but its annotations.
@@ -27,7 +27,7 @@ impl<'a> Text<'a> {
     }
 
     /// What the text says, if it says enough.
-    pub fn verdict(&self, hints: Hints) -> Option<Verdict> {
+    pub fn assessment(&self, hints: Hints) -> Option<Assessment> {
         let signals = self.signals();
         // The least ambiguous signal wins, then the higher tier, then the first.
         let signal = signals.iter().rev().max_by_key(|it| (it.weight, it.act.tier()))?;
@@ -93,9 +93,9 @@ impl<'a> Text<'a> {
         }
     }
 
-    fn verdict_of(&self, signal: &Signal, doubt: Doubt) -> Verdict {
+    fn verdict_of(&self, signal: &Signal, doubt: Doubt) -> Assessment {
         let tier = tier_of(signal.act, &self.name);
-        Verdict { act: signal.act, tier, basis: signal.reason.clone(), doubt }
+        Assessment { act: signal.act, tier, basis: signal.reason.clone(), doubt }
     }
 
     /// "Current status of the pump" has no verb, whereas `bump_version` has an unknown one.

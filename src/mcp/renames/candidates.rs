@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::coverage::Coverage;
+use super::coverage::ToolCoverage;
 use super::growth::Growth;
 use super::profile::{self, Profile};
 use super::{Matching, likeness, matches};
@@ -46,7 +46,7 @@ pub fn candidates(old: &Roster, new: &Roster) -> BTreeMap<String, Vec<String>> {
 }
 
 fn plausibility(matching: &Matching, from: &Profile, to: &Profile) -> f64 {
-    let coverage = Coverage::of(from, to);
+    let coverage = ToolCoverage::of(from, to);
     let overlap = 0.7 * coverage.overlap() + 0.3 * likeness::score(from, to);
     overlap * coverage.verb.max(OTHER_VERB) * Growth::of(matching, from, to).weight()
 }

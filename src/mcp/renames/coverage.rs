@@ -24,7 +24,7 @@ const UNMET: f64 = 0.85;
 const CHOSEN: f64 = 0.7;
 
 /// Shares are from 0 to 1.
-pub struct Coverage {
+pub struct ToolCoverage {
     /// 0 where the other tool cannot do what this one did.
     pub verb: f64,
     /// The old name's words, in the other tool.
@@ -48,7 +48,7 @@ pub struct Explained {
     pub least_stated: f64,
 }
 
-impl Coverage {
+impl ToolCoverage {
     pub fn of(from: &Profile, to: &Profile) -> Self {
         let by_name = from.parameters.share_in(&to.parameters);
         let by_word = from.parameter_words.share_in(&to.parameter_words);

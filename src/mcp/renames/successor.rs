@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::coverage::{Coverage, IN_PARAMETER, IN_SUMMARY, IN_TEXT, LIKE_VERB, SAME_VERB};
+use super::coverage::{IN_PARAMETER, IN_SUMMARY, IN_TEXT, LIKE_VERB, SAME_VERB, ToolCoverage};
 use super::growth::Growth;
 use super::profile::{Profile, Term};
 use super::vocabulary::Verbs;
@@ -29,7 +29,7 @@ const MARGIN: f64 = 0.04;
 struct Claim<'a> {
     from: &'a Profile<'a>,
     to: &'a Profile<'a>,
-    coverage: Coverage,
+    coverage: ToolCoverage,
     growth: Growth,
 }
 
@@ -56,7 +56,7 @@ pub fn matches(matching: &Matching, earlier: &[Match]) -> Vec<Match> {
 fn best<'a>(matching: &Matching<'a>, from: &'a Profile) -> Option<Claim<'a>> {
     let mut ranked = Vec::new();
     for &to in matching.near(from) {
-        let (coverage, growth) = (Coverage::of(from, to), Growth::of(matching, from, to));
+        let (coverage, growth) = (ToolCoverage::of(from, to), Growth::of(matching, from, to));
         ranked.push((coverage.score() * growth.weight(), Claim { from, to, coverage, growth }));
     }
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -81,7 +81,7 @@ impl Claim<'_> {
     }
 
     fn stands_in_company(&self) -> bool {
-        let Coverage { old_name: old, new_name: new, is_chosen, .. } = &self.coverage;
+        let ToolCoverage { old_name: old, new_name: new, is_chosen, .. } = &self.coverage;
         let is_explained = (old.least >= IN_SUMMARY && new.least > 0.0)
             || (old.least > 0.0 && self.to.is_wide())
             || (self.is_stem() && self.keeps_parameters());
@@ -98,7 +98,7 @@ impl Claim<'_> {
     /// Whether each name's words are found in the other tool. This rules out siblings, which differ
     /// only in a word of their names.
     fn explains_both_names(&self) -> bool {
-        let Coverage { old_name: old, new_name: new, is_chosen, summary, .. } = &self.coverage;
+        let ToolCoverage { old_name: old, new_name: new, is_chosen, summary, .. } = &self.coverage;
         let least =
             if self.keeps_parameters() && *summary >= LIKE_SUMMARY { IN_TEXT } else { IN_SUMMARY };
         let by_value = *is_chosen && self.is_chosen_by_every_call();
@@ -110,7 +110,7 @@ impl Claim<'_> {
 
     /// Servers often add the wider tool first, and drop the narrow ones a release later.
     fn was_offered_already(&self) -> bool {
-        let Coverage { old_name, is_chosen, verb, .. } = &self.coverage;
+        let ToolCoverage { old_name, is_chosen, verb, .. } = &self.coverage;
         let is_field = old_name.least >= IN_PARAMETER && self.from.says_more_than(self.to);
         let is_offered = *is_chosen || is_field;
         self.is_stem() && is_offered && *verb >= SAME_VERB && self.keeps_parameters()

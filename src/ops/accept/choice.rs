@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Acceptance, Doubt, Proposal, Step};
+use super::{AcceptStep, Acceptance, Doubt, Proposal};
 use crate::fleet::Context;
 use crate::hosts::access::fits;
 use crate::model::codes::upstream::{HELD_BACK, NOT_OFFERED, UNKNOWN};
@@ -11,27 +11,27 @@ use crate::ops::edit_intent::IntentEditor;
 
 pub struct Request {
     pub names: Vec<String>,
-    pub choice: Choice,
+    pub choice: Pick,
     pub decline: bool,
 }
 
-pub enum Choice {
+pub enum Pick {
     /// All that is not in doubt.
     All,
     /// Tools in any spelling, groups, or patterns.
     Tools(Vec<String>),
-    Ticked(HashSet<(AgentId, Step)>),
+    Ticked(HashSet<(AgentId, AcceptStep)>),
 }
 
 impl Request {
     pub fn new(names: Vec<String>, tools: Vec<String>, decline: bool) -> Self {
-        let choice = if tools.is_empty() { Choice::All } else { Choice::Tools(tools) };
+        let choice = if tools.is_empty() { Pick::All } else { Pick::Tools(tools) };
         Self { names, choice, decline }
     }
 
     pub(super) fn includes(&self, editor: &IntentEditor<'_>, proposal: &Proposal) -> bool {
         match &self.choice {
-            Choice::Tools(names) => names.iter().any(|name| is_named(editor, name, &proposal.step)),
+            Pick::Tools(names) => names.iter().any(|name| is_named(editor, name, &proposal.step)),
             _ => self.includes_agent(proposal),
         }
     }
@@ -40,11 +40,13 @@ impl Request {
     pub(super) fn includes_agent(&self, Proposal { agent, step, doubt, .. }: &Proposal) -> bool {
         match &self.choice {
             // Declining everything must not hide a new agent that has every tool.
-            Choice::All if *step == Step::Manage => self.decline && !self.names.is_empty(),
-            Choice::All if matches!(step, Step::Move(_)) && self.decline => !self.names.is_empty(),
-            Choice::All => self.decline || doubt.is_none(),
-            Choice::Tools(_) => false,
-            Choice::Ticked(ticked) => ticked.contains(&(agent.clone(), step.clone())),
+            Pick::All if *step == AcceptStep::Manage => self.decline && !self.names.is_empty(),
+            Pick::All if matches!(step, AcceptStep::Move(_)) && self.decline => {
+                !self.names.is_empty()
+            }
+            Pick::All => self.decline || doubt.is_none(),
+            Pick::Tools(_) => false,
+            Pick::Ticked(ticked) => ticked.contains(&(agent.clone(), step.clone())),
         }
     }
 
@@ -53,7 +55,7 @@ impl Request {
         editors: &[IntentEditor<'_>],
         outcome: &Acceptance,
     ) -> Result<(), Failure> {
-        let Choice::Tools(names) = &self.choice else { return Ok(()) };
+        let Pick::Tools(names) = &self.choice else { return Ok(()) };
         let is_offered = |name: &&String| {
             let steps_of = |id| outcome.settled.iter().filter(move |it: &&Proposal| it.agent == id);
             editors.iter().any(|editor| {
@@ -72,7 +74,7 @@ impl Request {
 
     /// Explains each step that was held back without the user choosing so.
     pub(super) fn notes(&self, context: &Context, left: &[Proposal]) -> Vec<Finding> {
-        if !matches!(self.choice, Choice::All) {
+        if !matches!(self.choice, Pick::All) {
             return Vec::new();
         }
         let note = |Proposal { agent, step, doubt, .. }: &Proposal| {
@@ -93,7 +95,7 @@ impl Request {
                     (UNKNOWN, "history does not tell whose change that is".to_owned(), either)
                 }
             };
-            let verb = if matches!(step, Step::Add(_)) { "does not get" } else { "keeps" };
+            let verb = if matches!(step, AcceptStep::Add(_)) { "does not get" } else { "keeps" };
             let finding = Finding::new(code, format!("`{agent}` {verb} `{tool}`: {reason}"));
             Some(finding.about(agent).with_remedy(remedy))
         };
@@ -101,14 +103,18 @@ impl Request {
     }
 }
 
-fn tool_of(step: &Step) -> Option<&ToolId> {
+fn tool_of(step: &AcceptStep) -> Option<&ToolId> {
     match step {
-        Step::Add(id) | Step::Remove(id) => Some(id),
+        AcceptStep::Add(id) | AcceptStep::Remove(id) => Some(id),
         _ => None,
     }
 }
 
-fn is_named(IntentEditor { expander, .. }: &IntentEditor<'_>, name: &str, step: &Step) -> bool {
+fn is_named(
+    IntentEditor { expander, .. }: &IntentEditor<'_>,
+    name: &str,
+    step: &AcceptStep,
+) -> bool {
     let Some(id) = tool_of(step) else { return false };
     let leaf = expander.speller.leaf_or_same(id);
     let leaves = expander.groups.expand([&*expander.entry(name)]);

@@ -1,6 +1,6 @@
 //! The record that an agent has once it takes some of upstream's changes.
 
-use super::Step;
+use super::AcceptStep;
 use crate::model::{Failure, LeafSet, ToolId, ToolSet, Tools};
 use crate::ops::adopt::Cover;
 use crate::ops::edit_intent::{IntentEditor, append};
@@ -17,19 +17,19 @@ pub struct Merged {
 pub fn lists<'a>(
     editor: &IntentEditor<'a>,
     cover: &mut Cover<'a>,
-    steps: &[&Step],
+    steps: &[&AcceptStep],
 ) -> Result<Merged, Failure> {
     let IntentEditor { fleet, agent, expander, .. } = editor;
     let (mut added, mut removed) = (Vec::new(), Vec::new());
     for step in steps {
         match step {
-            Step::Add(id) => added.push(id.clone()),
-            Step::Remove(id) => removed.push(id.clone()),
-            Step::TakeList(ids) => {
+            AcceptStep::Add(id) => added.push(id.clone()),
+            AcceptStep::Remove(id) => removed.push(id.clone()),
+            AcceptStep::TakeList(ids) => {
                 let lists = cover.lists(agent, &Tools::Only(ids.clone()));
                 return Ok(Merged { lists, added: ToolSet::default() });
             }
-            Step::KeepList | Step::Move(_) | Step::Manage => {}
+            AcceptStep::KeepList | AcceptStep::Move(_) | AcceptStep::Manage => {}
         }
     }
     let [added, removed] = [added, removed].map(ToolSet::from_iter);

@@ -7,8 +7,8 @@ mod steps;
 
 use std::collections::{HashMap, HashSet};
 
-pub use choice::{Choice, Request};
-pub use steps::{Doubt, Proposal, Step};
+pub use choice::{Pick, Request};
+pub use steps::{AcceptStep, Doubt, Proposal};
 
 use super::adopt::Cover;
 use super::edit_intent::{IntentEditor, all_or_faults};
@@ -57,7 +57,7 @@ pub fn edit<'a>(fleet: &'a Fleet, request: &Request) -> Result<Edit<'a, Acceptan
         let (chosen, left): (Vec<_>, Vec<_>) =
             proposals.partition(|it| request.includes(editor, it));
         if !chosen.is_empty() || case.is_moved {
-            let steps: Vec<&Step> = chosen.iter().map(|proposal| &proposal.step).collect();
+            let steps: Vec<&AcceptStep> = chosen.iter().map(|proposal| &proposal.step).collect();
             let settled = steps::settle(&case.settled, &steps, left.is_empty());
             let taken = if request.decline { &[][..] } else { &steps };
             drafts.push(

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Acceptance, Proposal, Request, Step};
+use super::{AcceptStep, Acceptance, Proposal, Request};
 use crate::fleet::{Agent, Fleet, have_similar_names};
 use crate::model::Failure;
 use crate::model::codes::upstream::UNSURE_MOVE;
@@ -33,8 +33,8 @@ pub fn decide<'a>(
             continue;
         }
         let proposal = match gone {
-            Some(gone) => Proposal::plain(&new.id, Step::Move(gone.id.clone())),
-            None if new.assignment.is_none() => Proposal::plain(&new.id, Step::Manage),
+            Some(gone) => Proposal::plain(&new.id, AcceptStep::Move(gone.id.clone())),
+            None if new.assignment.is_none() => Proposal::plain(&new.id, AcceptStep::Manage),
             None => continue,
         };
         if !request.includes_agent(&proposal) {

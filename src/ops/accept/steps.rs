@@ -6,7 +6,7 @@ use crate::ops::edit_intent::{IntentEditor, shells};
 use crate::store::baseline::Settled;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
+pub enum AcceptStep {
     Add(ToolId),
     Remove(ToolId),
     /// An unrestricted agent gets the list that it now comes with.
@@ -22,7 +22,7 @@ pub enum Step {
 #[derive(Clone)]
 pub struct Proposal {
     pub agent: AgentId,
-    pub step: Step,
+    pub step: AcceptStep,
     pub tier: Option<Tier>,
     /// Why it is taken only if the user names it.
     pub doubt: Option<Doubt>,
@@ -36,7 +36,7 @@ pub enum Doubt {
 }
 
 impl Proposal {
-    pub fn plain(agent: &AgentId, step: Step) -> Self {
+    pub fn plain(agent: &AgentId, step: AcceptStep) -> Self {
         Self { agent: agent.clone(), step, tier: None, doubt: None }
     }
 }
@@ -49,8 +49,8 @@ pub fn of(
     let IntentEditor { fleet, agent, .. } = editor;
     let plain = |step| Proposal::plain(&agent.id, step);
     let unsure = match kind {
-        OfferKind::FirstList => return vec![plain(Step::TakeList(added.clone()))],
-        OfferKind::NoList => return vec![plain(Step::KeepList)],
+        OfferKind::FirstList => return vec![plain(AcceptStep::TakeList(added.clone()))],
+        OfferKind::NoList => return vec![plain(AcceptStep::KeepList)],
         OfferKind::Change => None,
         OfferKind::Unsure => Some(Doubt::MayBeOwn),
     };
@@ -65,9 +65,9 @@ pub fn of(
             || is_of_withheld_kind(editor, &withheld, id);
         let above = agent.max_tier().filter(is_above).map(Doubt::AboveCeiling);
         let doubt = above.or(unsure).or(gives_back.then_some(Doubt::GivesBack));
-        Proposal { tier: fleet.tier_of(agent, id), doubt, ..plain(Step::Add(id.clone())) }
+        Proposal { tier: fleet.tier_of(agent, id), doubt, ..plain(AcceptStep::Add(id.clone())) }
     };
-    let removal = |id: &ToolId| Proposal { doubt: unsure, ..plain(Step::Remove(id.clone())) };
+    let removal = |id: &ToolId| Proposal { doubt: unsure, ..plain(AcceptStep::Remove(id.clone())) };
     added.iter().map(addition).chain(removed.iter().map(removal)).collect()
 }
 
@@ -96,18 +96,18 @@ fn withheld(editor: &IntentEditor<'_>, settled: &Settled) -> ToolSet {
 }
 
 /// `old` once `steps` are taken or declined. `is_all` says that nothing else is on offer.
-pub fn settle(old: &Settled, steps: &[&Step], is_all: bool) -> Settled {
+pub fn settle(old: &Settled, steps: &[&AcceptStep], is_all: bool) -> Settled {
     let mut new = Settled { is_guess: old.is_guess && !is_all, ..old.clone() };
     for step in steps {
         let ids = new.tools.listed().into_iter().flatten();
         match step {
-            Step::Add(id) => new.tools = Tools::Only(ids.chain([id]).cloned().collect()),
-            Step::Remove(id) => {
+            AcceptStep::Add(id) => new.tools = Tools::Only(ids.chain([id]).cloned().collect()),
+            AcceptStep::Remove(id) => {
                 new.tools = Tools::Only(ids.filter(|it| *it != id).cloned().collect())
             }
-            Step::TakeList(ids) => new.tools = Tools::Only(ids.clone()),
-            Step::KeepList => new.list_dropped = true,
-            Step::Move(_) | Step::Manage => {}
+            AcceptStep::TakeList(ids) => new.tools = Tools::Only(ids.clone()),
+            AcceptStep::KeepList => new.list_dropped = true,
+            AcceptStep::Move(_) | AcceptStep::Manage => {}
         }
     }
     new

@@ -4,17 +4,17 @@ use std::collections::{HashMap, HashSet};
 
 use crate::fleet::{Agent, AgentKey, Command, Context, Fleet, Fleets, Status};
 use crate::model::{Tier, Tools};
-use crate::ops::check::{self, Scope};
+use crate::ops::check::{self, CheckScope};
 
-pub struct Step {
+pub struct MendingStep {
     pub purpose: &'static str,
     pub command: Command,
 }
 
 /// For each agent, the likeliest step first.
-pub fn steps(context: &Context, fleets: &Fleets) -> HashMap<AgentKey, Vec<Step>> {
+pub fn steps(context: &Context, fleets: &Fleets) -> HashMap<AgentKey, Vec<MendingStep>> {
     let fixable: HashSet<_> =
-        check::of(context, fleets, &[], Scope::Everything).fixable.into_iter().collect();
+        check::of(context, fleets, &[], CheckScope::Everything).fixable.into_iter().collect();
     let mut steps = HashMap::new();
     for fleet in fleets.all() {
         let name_of = fleet.namer();
@@ -27,10 +27,10 @@ pub fn steps(context: &Context, fleets: &Fleets) -> HashMap<AgentKey, Vec<Step>>
 }
 
 /// `is_fixable` says that `assign` would change its file, and would not be refused.
-fn steps_for(fleet: &Fleet, agent: &Agent, name: &str, is_fixable: bool) -> Vec<Step> {
+fn steps_for(fleet: &Fleet, agent: &Agent, name: &str, is_fixable: bool) -> Vec<MendingStep> {
     let command = |verb| fleet.context().command(verb, [name]);
     let mut steps = Vec::new();
-    let mut add = |purpose, command| steps.push(Step { purpose, command });
+    let mut add = |purpose, command| steps.push(MendingStep { purpose, command });
     if is_fixable && agent.assignment.is_some() {
         add("To write its intent into the file", command("assign").write());
     }

@@ -17,12 +17,12 @@ pub use answers::{Answers, Reply};
 pub use filter::Filter;
 use filter::{Match, Sieve};
 use holdings::Holdings;
-pub use mending::{Step, steps};
+pub use mending::{MendingStep, steps};
 pub use reach::Reach;
 pub use unused::{ENOUGH_LOGS, Unused};
 
 use crate::doctor::Drift;
-use crate::doctor::sessions::Evidence;
+use crate::doctor::sessions::LogEvidence;
 use crate::fleet::{Agent, AgentKey, Context, Fleet, Fleets, Held, Status};
 use crate::hosts::access::Access;
 use crate::hosts::{Host, HostId};
@@ -111,7 +111,7 @@ impl Join for Audit {
 
 fn in_store(store: usize, fleet: &Fleet, sieve: &Sieve<'_>) -> Audit {
     let context = fleet.context();
-    let evidence = Evidence::all(context, fleet);
+    let evidence = LogEvidence::all(context, fleet);
     let examine = |agent| {
         let holdings = Holdings::of(fleet, agent);
         let (verdict, matches) = sieve.judge(agent, &holdings);

@@ -1,7 +1,7 @@
 //! Grants that no log shows in use.
 
 use super::holdings::Holdings;
-use crate::doctor::sessions::{CallHistory, Evidence};
+use crate::doctor::sessions::{CallHistory, LogEvidence};
 use crate::fleet::{Agent, Context, Fleet, Held};
 use crate::hosts::spelling::Coverage;
 use crate::model::Leaf;
@@ -27,7 +27,7 @@ impl Unused {
     pub(super) fn of<'a>(
         context: &Context,
         fleet: &Fleet,
-        evidence: &Evidence<'a>,
+        evidence: &LogEvidence<'a>,
         agent: &'a Agent,
         holdings: &Holdings,
     ) -> Option<Self> {

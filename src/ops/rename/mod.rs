@@ -32,7 +32,7 @@ pub fn edit<'a>(
 ) -> Result<Edit<'a>, Failure> {
     fleet.store.expect_sound()?;
     let only = agent.map(|name| fleet.select_one(name)).transpose()?;
-    let scope = only.as_ref().map_or(Scope::All, |it| Scope::Only(&it.agents));
+    let scope = only.as_ref().map_or(RenameScope::All, |it| RenameScope::Only(&it.agents));
     // A store that lacks the old name cannot tell a server's name from a tool's.
     let refusal = |fault| {
         if request::is_in_use(fleet, scope, old) {
@@ -44,7 +44,7 @@ pub fn edit<'a>(
     let renames = [request::interpret(fleet, scope, old, new).map_err(refusal)?];
     let renaming = Renaming::new(fleet, &renames, scope);
     let mut store = renaming.store()?;
-    if matches!(scope, Scope::All) {
+    if matches!(scope, RenameScope::All) {
         rosters::follow(fleet, &mut store.rosters, &renames[0]);
     }
     // Other faults of intent must not stand in the way, since this is how they are put right.
@@ -62,13 +62,13 @@ pub fn edit<'a>(
 pub(super) struct Renaming<'a> {
     /// The fleet before the renames.
     fleet: &'a Fleet,
-    scope: Scope<'a>,
+    scope: RenameScope<'a>,
     in_store: Substitution<Leaf>,
     in_files: HashMap<Viewpoint, Substitution>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Scope<'a> {
+pub(super) enum RenameScope<'a> {
     All,
     /// The store and its agents, and no other file.
     Managed,
@@ -76,7 +76,7 @@ pub(super) enum Scope<'a> {
     Only(&'a [&'a Agent]),
 }
 
-impl Scope<'_> {
+impl RenameScope<'_> {
     fn has(self, agent: &Agent) -> bool {
         match self {
             // A group changes for all its holders, whichever folder the command is confined to.
@@ -92,7 +92,7 @@ impl Scope<'_> {
 }
 
 impl<'a> Renaming<'a> {
-    pub fn new(fleet: &'a Fleet, renames: &[Rename], scope: Scope<'a>) -> Self {
+    pub fn new(fleet: &'a Fleet, renames: &[Rename], scope: RenameScope<'a>) -> Self {
         let mut in_files = HashMap::new();
         for agent in scope.agents(fleet) {
             let substitution = || Substitution::in_files(renames, Expander::of(fleet, agent));
@@ -109,7 +109,7 @@ impl<'a> Renaming<'a> {
     /// The fleet's store with the names replaced.
     pub fn store(&self) -> Result<Store, Finding> {
         let mut store = Store::clone(&self.fleet.store);
-        if !matches!(self.scope, Scope::Only(_)) {
+        if !matches!(self.scope, RenameScope::Only(_)) {
             let edits = store.groups().iter().filter_map(|group| {
                 let members = replaced(&group.members, |it| self.in_store.of(it))?;
                 Some(GroupEdit::SetMembers { name: group.name.to_string(), members })

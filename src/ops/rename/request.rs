@@ -1,6 +1,6 @@
 //! Parses the arguments of `rename` into a [`Rename`].
 
-use super::Scope;
+use super::RenameScope;
 use super::rule::{Rename, Substitution, spellers, works};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts;
@@ -12,7 +12,7 @@ use crate::ops::edit_intent::Expander;
 
 pub fn interpret(
     fleet: &Fleet,
-    scope: Scope<'_>,
+    scope: RenameScope<'_>,
     old: &str,
     new: &[String],
 ) -> Result<Rename, Finding> {
@@ -40,12 +40,12 @@ pub fn interpret(
     Ok(if is_respelling { Rename::Respelling { old, new } } else { Rename::Tool { old, new } })
 }
 
-pub fn is_in_use(fleet: &Fleet, scope: Scope<'_>, old: &str) -> bool {
+pub fn is_in_use(fleet: &Fleet, scope: RenameScope<'_>, old: &str) -> bool {
     names(fleet, scope).iter().any(|name| name == old || name.server_and_name().0 == Some(old))
 }
 
 /// Why a rename changed nothing.
-pub fn not_found(fleet: &Fleet, scope: Scope<'_>, old: &str) -> Finding {
+pub fn not_found(fleet: &Fleet, scope: RenameScope<'_>, old: &str) -> Finding {
     let groups = fleet.store.groups();
     let names = names(fleet, scope);
     let refusal = |message: String| Finding::new(NOT_FOUND, message).named(old);
@@ -68,7 +68,7 @@ pub fn not_found(fleet: &Fleet, scope: Scope<'_>, old: &str) -> Finding {
 /// `Some` if `old` is written as a server somewhere.
 fn as_server(
     fleet: &Fleet,
-    scope: Scope<'_>,
+    scope: RenameScope<'_>,
     old: &str,
     new: &str,
 ) -> Result<Option<Rename>, Finding> {
@@ -133,7 +133,7 @@ fn is_unknown_to_hosts(fleet: &Fleet, name: &str) -> bool {
 }
 
 /// Every name that the rename might reach.
-fn names(fleet: &Fleet, scope: Scope<'_>) -> ToolSet {
+fn names(fleet: &Fleet, scope: RenameScope<'_>) -> ToolSet {
     let members = fleet.store.groups().iter().flat_map(|group| &group.members);
     let records = scope.agents(fleet).filter_map(|agent| agent.assignment.as_ref());
     let entries = records.flat_map(|record| record.groups.iter().chain(&record.except));

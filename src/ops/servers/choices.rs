@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::Evidence;
+use super::ServerEvidence;
 use crate::hosts::runtime::ToolName;
 use crate::model::codes::onboard::BAD_CHOICE;
 use crate::model::{Failure, Finding, Leaf, ServerTool, Tier, words};
@@ -64,7 +64,7 @@ impl Choices<String> {
         if faults.is_empty() { Ok(choices) } else { Err(faults.into()) }
     }
 
-    pub fn resolve(&self, evidence: &Evidence) -> Result<Choices, Failure> {
+    pub fn resolve(&self, evidence: &ServerEvidence) -> Result<Choices, Failure> {
         let (mut choices, mut faults) = (Choices::default(), Vec::new());
         for (name, &choice) in &self.tiers {
             match leaf(evidence, name).and_then(|leaf| listed(evidence, leaf)) {
@@ -119,7 +119,7 @@ fn set_tier<T: Ord + Clone + fmt::Display>(
 }
 
 fn resolve_fate(
-    evidence: &Evidence,
+    evidence: &ServerEvidence,
     old: &str,
     fate: &Fate<String>,
 ) -> Result<(Leaf, Fate), Finding> {
@@ -143,7 +143,7 @@ fn resolve_fate(
 }
 
 /// A name needs its server where several were listed.
-fn leaf(evidence: &Evidence, name: &str) -> Result<Leaf, Finding> {
+fn leaf(evidence: &ServerEvidence, name: &str) -> Result<Leaf, Finding> {
     match &evidence.rosters().collect::<Vec<_>>()[..] {
         _ if name.contains('/') => Ok(name.into()),
         [only] => Ok(ServerTool { server: &only.server, tool: name }.leaf()),
@@ -155,7 +155,7 @@ fn leaf(evidence: &Evidence, name: &str) -> Result<Leaf, Finding> {
     }
 }
 
-fn listed(evidence: &Evidence, leaf: Leaf) -> Result<Leaf, Finding> {
+fn listed(evidence: &ServerEvidence, leaf: Leaf) -> Result<Leaf, Finding> {
     let (server, tool) = leaf.server_and_name();
     let Some(roster) = evidence.rosters().find(|roster| Some(&*roster.server) == server) else {
         return Err(Finding::new(BAD_CHOICE, format!("`{leaf}` is of no server that was listed")));
@@ -207,11 +207,11 @@ fn tier_names() -> String {
 mod tests {
     use super::*;
     use crate::model::Roster;
-    use crate::ops::servers::Source;
+    use crate::ops::servers::EvidenceKind;
 
     #[test]
     fn two_spellings_of_a_tool_cannot_get_different_fates() {
-        let mut evidence = Evidence::empty(Source::Listed);
+        let mut evidence = ServerEvidence::empty(EvidenceKind::Listed);
         evidence.add(Roster::named("db", ["query"]), Vec::new());
         let resolve = |follows: &[String], drops: &[String]| {
             Choices::parse(&[], follows, drops).unwrap().resolve(&evidence)

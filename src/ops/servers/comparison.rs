@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::report::{Candidate, ChangedTool, Missing, Obstacle, Rise, ServerReport, Succession};
-use super::{Fate, References, Request, Source};
+use super::{EvidenceKind, Fate, References, Request};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::access::Access;
 use crate::hosts::runtime::ToolName;
 use crate::mcp::classify::{by_name, classify};
-use crate::mcp::compare::{self, Diff, Pair};
+use crate::mcp::compare::{self, Pair, RosterDiff};
 use crate::mcp::renames::{self, RenameKind};
 use crate::model::{Leaf, LeafSet, Roster, RosterTool, ServerTool, State, Tier, Tools};
 
@@ -21,8 +21,9 @@ pub fn servers(fleet: &Fleet, references: &References, request: &Request<'_>) ->
     let mut named: BTreeMap<&str, Vec<ServerTool>> =
         observed().chain(references.servers()).map(|name| (key(name), Vec::new())).collect();
     // The list that VS Code shows has its built-in tools too.
-    for leaf in
-        references.leaves().filter(|&it| source == Source::Pasted || !references.is_builtin(it))
+    for leaf in references
+        .leaves()
+        .filter(|&it| source == EvidenceKind::Pasted || !references.is_builtin(it))
     {
         named.entry(key(leaf.server)).or_default().push(leaf);
     }
@@ -58,12 +59,12 @@ pub(super) struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    pub fn source(&self) -> Source {
+    pub fn source(&self) -> EvidenceKind {
         self.request.evidence.source
     }
 
     fn report(&self, named: &[ServerTool], ambiguous: &LeafSet) -> ServerReport {
-        let Diff { new, gone, pairs, candidates } = self.diff(named);
+        let RosterDiff { new, gone, pairs, candidates } = self.diff(named);
         let gone = gone.without(ambiguous);
         let lost: LeafSet =
             gone.iter().chain(pairs.iter().map(|pair| &pair.from)).cloned().collect();
@@ -84,7 +85,7 @@ impl Comparison<'_> {
         report.new = new.without(&successors.map(|it| it.to.clone()).collect());
         report.gone = gone.without(&report.followed().map(|it| it.from.clone()).collect());
         report.mentions = self.stale_mentions(&report);
-        if self.source() == Source::Listed {
+        if self.source() == EvidenceKind::Listed {
             report.earlier = self.earlier_versions(&report);
             let altered = |new| self.altered(report.earlier.get(&self.live.leaf(new))?, new);
             report.changed = self.live.tools.iter().filter_map(altered).collect();
@@ -93,8 +94,8 @@ impl Comparison<'_> {
         report
     }
 
-    fn diff(&self, named: &[ServerTool]) -> Diff {
-        let Some(recorded) = self.recorded.filter(|_| self.source() == Source::Pasted) else {
+    fn diff(&self, named: &[ServerTool]) -> RosterDiff {
+        let Some(recorded) = self.recorded.filter(|_| self.source() == EvidenceKind::Pasted) else {
             return compare::diff(self.recorded, named, self.live);
         };
         // Pasted text may be partial, so a tool that it omits is gone only if the store names it.
@@ -162,7 +163,7 @@ impl Comparison<'_> {
             Some(Obstacle::Merge)
         } else if !pair.sure {
             Some(Obstacle::Unsure)
-        } else if self.source() == Source::Pasted && pair.kind != RenameKind::Case {
+        } else if self.source() == EvidenceKind::Pasted && pair.kind != RenameKind::Case {
             Some(Obstacle::Pasted)
         } else if let Some(rise) = self.rise(&pair.from, &pair.to) {
             Some(Obstacle::HigherTier(rise))
@@ -175,8 +176,8 @@ impl Comparison<'_> {
     fn rise(&self, from: &Leaf, to: &Leaf) -> Option<Rise> {
         let tool = self.live.tool(to.server_tool()?.tool)?;
         let judged = match self.source() {
-            Source::Listed => Some(classify(&self.live.server, tool).tier),
-            Source::Pasted => by_name(&tool.name),
+            EvidenceKind::Listed => Some(classify(&self.live.server, tool).tier),
+            EvidenceKind::Pasted => by_name(&tool.name),
         };
         let new = judged.max(self.fleet.store.groups().tier_of(to))?;
         let old = self.given_tier(from).or_else(|| {

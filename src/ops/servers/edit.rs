@@ -3,13 +3,14 @@
 use super::groups::TierGroups;
 use super::placement::Sorter;
 use super::{
-    Reconciliation, References, Request, ServerReport, Sorting, Source, Verb, comparison, findings,
+    EvidenceKind, Reconciliation, References, Request, ServerReport, Sorting, Verb, comparison,
+    findings,
 };
 use crate::doctor::{self, Inputs};
 use crate::fleet::Fleet;
 use crate::model::{Failure, Finding, LeafSet, Roster, words};
 use crate::ops::holders;
-use crate::ops::rename::{Rename, Renaming, Scope};
+use crate::ops::rename::{Rename, RenameScope, Renaming};
 use crate::plan::{Edit, Mapping};
 use crate::store::Store;
 use crate::store::toolsets::GroupEdit;
@@ -32,7 +33,7 @@ pub fn of<'a>(
     let references = References::of(fleet);
     let mut servers = comparison::servers(fleet, &references, request);
     let renames: Vec<_> = servers.iter().flat_map(renames).collect();
-    let renaming = (!renames.is_empty()).then(|| Renaming::new(fleet, &renames, Scope::All));
+    let renaming = (!renames.is_empty()).then(|| Renaming::new(fleet, &renames, RenameScope::All));
     let mut store = match &renaming {
         Some(renaming) => renaming.store()?,
         None => Store::clone(&fleet.store),
@@ -100,7 +101,7 @@ fn to_sort<'a>(fleet: &Fleet, request: &Request<'a>, server: &ServerReport) -> O
         || server.changed.iter().any(|it| it.rise.is_some())
         || is_onboarded(fleet, server)
         || is_chosen();
-    (evidence.source == Source::Listed && is_due).then_some(listed)
+    (evidence.source == EvidenceKind::Listed && is_due).then_some(listed)
 }
 
 fn is_onboarded(fleet: &Fleet, server: &ServerReport) -> bool {

@@ -9,8 +9,8 @@ use crate::model::codes::onboard::BAD_NAME;
 use crate::model::codes::roster::EMPTY;
 use crate::model::{Failure, Finding, Leaf, Roster, ServerTool, State};
 
-pub struct Evidence {
-    pub source: Source,
+pub struct ServerEvidence {
+    pub source: EvidenceKind,
     /// For each server that was looked for, its tools or why there are none.
     pub(super) servers: BTreeMap<String, Result<Roster, State>>,
     /// Servers that are not in `servers` are left out of the report.
@@ -26,15 +26,15 @@ pub struct Evidence {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Source {
+pub enum EvidenceKind {
     /// Names only, and perhaps not all of them.
     Pasted,
     /// Whole `tools/list` results.
     Listed,
 }
 
-impl Evidence {
-    pub(super) fn empty(source: Source) -> Self {
+impl ServerEvidence {
+    pub(super) fn empty(source: EvidenceKind) -> Self {
         let (servers, unknown_servers, ambiguous, left_out, notes, failures) = Default::default();
         Self {
             source,

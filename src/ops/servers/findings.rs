@@ -1,7 +1,7 @@
 //! The differences as findings, each with its next step.
 
 use super::{
-    ChangedTool, Choice, Fate, Obstacle, Reconciliation, References, ServerReport, Source,
+    ChangedTool, Choice, EvidenceKind, Fate, Obstacle, Reconciliation, References, ServerReport,
     Succession,
 };
 use crate::fleet::{Command, Context};
@@ -23,10 +23,10 @@ pub fn differences(
                 references.place(tool, Finding::new(codes::GONE, format!("`{tool}` is gone")));
             let drop = report.commands.settling(&server.name, [(tool, Fate::Drop)]).write();
             match report.source {
-                Source::Listed => {
+                EvidenceKind::Listed => {
                     finding.with_remedy(format!("`{drop}` takes it out of the store and the files"))
                 }
-                Source::Pasted => finding,
+                EvidenceKind::Pasted => finding,
             }
         });
         let renames = server.renames.iter().map(|it| {
@@ -105,7 +105,7 @@ fn unlisted(server: &ServerReport, report: &Reconciliation) -> Option<Finding> {
     let (code, why) = match (server.state, report.source) {
         _ if report.is_empty(server) => return None,
         (State::Unavailable, _) => (codes::NOT_CONFIGURED, format!("no host here runs `{name}`")),
-        (State::Unknown, Source::Pasted) => {
+        (State::Unknown, EvidenceKind::Pasted) => {
             (codes::NOT_LISTED, format!("the text shows no tool of `{name}`"))
         }
         (State::Unknown, _) => (codes::NOT_LISTED, format!("no roster of `{name}` was given")),

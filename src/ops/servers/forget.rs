@@ -8,7 +8,7 @@ use crate::hosts::spelling::Meaning;
 use crate::model::codes::mcp::UNKNOWN_SERVER;
 use crate::model::{Failure, Finding, ToolId, ToolSet, Tools, Word};
 use crate::ops::edit_intent::Expander;
-use crate::ops::rename::{Rename, Renaming, Scope};
+use crate::ops::rename::{Rename, RenameScope, Renaming};
 use crate::plan::Edit;
 use crate::store::Store;
 use crate::store::assignments::{Lists, RecordEdit};
@@ -28,7 +28,7 @@ pub fn edit<'a>(fleet: &'a Fleet, server: &str) -> Result<Edit<'a>, Failure> {
         leaves.map(|leaf| leaf.leaf().verbatim()).chain(written(fleet, server)).collect();
     let drops: Vec<_> =
         names.iter().map(|old| Rename::Tool { old: old.clone(), new: Vec::new() }).collect();
-    let renaming = Renaming::new(fleet, &drops, Scope::Managed);
+    let renaming = Renaming::new(fleet, &drops, RenameScope::Managed);
     let mut store = renaming.store()?;
     remove_groups(&mut store, &TierGroups::of(fleet, fleet.store.groups(), server))?;
     store.rosters.remove(server);

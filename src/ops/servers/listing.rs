@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::SystemTime;
 
-use super::evidence::{Evidence, Source, stores};
+use super::evidence::{EvidenceKind, ServerEvidence, stores};
 use crate::fleet::{Agent, Context, Fleet, Fleets, redactor_for};
 use crate::hosts::servers::CachedList;
 use crate::hosts::{self, Host, Server};
@@ -24,7 +24,7 @@ pub enum Wanted<'a> {
     All,
 }
 
-impl Evidence {
+impl ServerEvidence {
     /// Asks the servers, as `host` defines them.
     pub fn live(
         context: &Context,
@@ -126,7 +126,7 @@ impl Evidence {
         absent: State,
     ) -> Result<(Self, BTreeSet<&'a str>), Failure> {
         let stores = stores(fleets)?;
-        let mut evidence = Self::empty(Source::Listed);
+        let mut evidence = Self::empty(EvidenceKind::Listed);
         evidence.ignores_others = !matches!(wanted, Wanted::InStore);
         let mut names = BTreeSet::new();
         match wanted {

@@ -1,6 +1,6 @@
 //! Prompts that refer to a tool which its server no longer has.
 
-use super::Source;
+use super::EvidenceKind;
 use super::comparison::Comparison;
 use super::report::{ServerReport, StaleMention};
 use crate::fleet::Agent;
@@ -44,7 +44,7 @@ impl Comparison<'_> {
                 .filter(|_| store_catalogue().get(mention).is_none())
                 .cloned();
         };
-        let is_unlisted = self.source() == Source::Listed
+        let is_unlisted = self.source() == EvidenceKind::Listed
             && leaf.server == self.live.server
             && !self.references.is_builtin(leaf)
             && self.live.tool(leaf.tool).is_none();

@@ -26,7 +26,7 @@ mod saved;
 
 pub use choices::{Choice, Choices, Fate};
 pub use commands::Commands;
-pub use evidence::{Evidence, Source};
+pub use evidence::{EvidenceKind, ServerEvidence};
 pub use groups::TierGroup;
 pub use listing::Wanted;
 pub use placement::{Placement, Sorting, Standing};
@@ -51,7 +51,7 @@ pub enum Verb {
 /// Every input of a plan. Planning starts no server and shows no prompt.
 pub struct Request<'a> {
     pub verb: Verb,
-    pub evidence: &'a Evidence,
+    pub evidence: &'a ServerEvidence,
     pub choices: Choices,
     pub consent: Consent,
     pub commands: Commands,
@@ -69,7 +69,7 @@ pub enum Consent {
 }
 
 pub struct Reconciliation {
-    pub source: Source,
+    pub source: EvidenceKind,
     pub servers: Vec<ServerReport>,
     /// Configured servers that were not started, since the store knows nothing of them.
     pub left_out: Vec<String>,
@@ -140,13 +140,13 @@ impl Reconciliation {
     ) -> Option<Command> {
         let Succession { from, to, obstacle, in_use, .. } = succession;
         let command = match self.source {
-            Source::Listed => {
+            EvidenceKind::Listed => {
                 self.commands.settling(&server.name, [(from, Fate::Follow(to.clone()))])
             }
             // A paste cannot be repeated, so use `rename`. With a roster, `--live` confirms the new
             // name.
-            Source::Pasted if server.is_first => context.command("rename", [from, to]),
-            Source::Pasted => context.command("rename", [from, to]).flag("--live"),
+            EvidenceKind::Pasted if server.is_first => context.command("rename", [from, to]),
+            EvidenceKind::Pasted => context.command("rename", [from, to]).flag("--live"),
         };
         (obstacle.is_some() && *in_use).then(|| command.write())
     }

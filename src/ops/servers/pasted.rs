@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::evidence::{Evidence, Source, Stores, stores};
+use super::evidence::{EvidenceKind, ServerEvidence, Stores, stores};
 use crate::fleet::{Context, Fleets};
 use crate::hosts::runtime::{self, KnownServer};
 use crate::mcp::pasted;
 use crate::model::codes::reconcile::{NO_TOOLS, UNRESOLVED};
 use crate::model::{Failure, Finding, Leaf, LeafSet, Roster, words};
 
-impl Evidence {
+impl ServerEvidence {
     pub fn pasted(context: &Context, text: &str) -> Result<Self, Failure> {
         let mut evidence = Self::in_text(&stores(&Fleets::load(context, &[]))?, None, text);
         if evidence.servers.is_empty() {
@@ -34,7 +34,7 @@ impl Evidence {
             stores.iter().flat_map(|(_, it)| it.leaves()).map(|leaf| leaf.server).collect();
         let mut leaves = pasted::leaves(text, &[&keys[..], &named].concat()).to_vec();
 
-        let (mut evidence, mut unknown) = (Self::empty(Source::Pasted), Vec::new());
+        let (mut evidence, mut unknown) = (Self::empty(EvidenceKind::Pasted), Vec::new());
         for name in pasted::runtime_names(text, &keys) {
             match &runtime::leaves(name, &known)[..] {
                 [] => unknown.push(name),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::comparison::Comparison;
 use super::report::{ChangedTool, Missing, Obstacle, ServerReport};
-use super::{Source, Verb};
+use super::{EvidenceKind, Verb};
 use crate::hosts::runtime::ToolName;
 use crate::model::{LeafSet, Roster, RosterSource, RosterTool, Tier};
 
@@ -12,8 +12,8 @@ impl Comparison<'_> {
     pub fn to_record(&self, report: &ServerReport) -> Option<Roster> {
         match self.source() {
             _ if self.request.evidence.unknown_servers.contains(&report.name) => None,
-            Source::Listed => Some(self.as_listed(report)),
-            Source::Pasted => self.with_names_followed(report),
+            EvidenceKind::Listed => Some(self.as_listed(report)),
+            EvidenceKind::Pasted => self.with_names_followed(report),
         }
     }
 

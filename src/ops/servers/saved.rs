@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::Verb;
-use super::evidence::{Evidence, Source, Stores, stores};
+use super::evidence::{EvidenceKind, ServerEvidence, Stores, stores};
 use crate::fleet::{Context, Fleets, redactor_for};
 use crate::machine::Redactor;
 use crate::machine::read::{self, Limit};
@@ -13,7 +13,7 @@ use crate::mcp::saved;
 use crate::model::codes::roster::{NOT_A_LIST, UNKNOWN_NAME};
 use crate::model::{Failure, Finding, Roster, Severity, words};
 
-impl Evidence {
+impl ServerEvidence {
     /// The servers need not be configured. Their names are checked as the command `checked_for` does it.
     pub fn saved(
         context: &Context,
@@ -22,7 +22,7 @@ impl Evidence {
     ) -> Result<Self, Failure> {
         let fleets = Fleets::load(context, &[]);
         let stores = stores(&fleets)?;
-        let (mut evidence, mut errors) = (Self::empty(Source::Listed), Vec::new());
+        let (mut evidence, mut errors) = (Self::empty(EvidenceKind::Listed), Vec::new());
         let redactor = redactor_for(&context.machine, []);
         for (server, path) in files {
             let path = context.machine.absolute(path);
@@ -50,7 +50,7 @@ impl Evidence {
             let message = "no entry of the list is a tool with a usable `name`";
             return Err(Finding::new(NOT_A_LIST, message).named(server).into());
         }
-        let mut evidence = Self { ignores_others: true, ..Self::empty(Source::Listed) };
+        let mut evidence = Self { ignores_others: true, ..Self::empty(EvidenceKind::Listed) };
         evidence.add(Roster::listed(server, None, tools), notes);
         evidence.unless_all_failed()
     }
@@ -71,7 +71,7 @@ fn read_file(
     if may_be_json && text.contains("\"name\"") {
         return saved::read(path, server, redactor);
     }
-    let mut pasted = Evidence::in_text(stores, Some(server), text);
+    let mut pasted = ServerEvidence::in_text(stores, Some(server), text);
     match pasted.servers.remove(server) {
         Some(Ok(shown)) => Ok((with_known_tools(&shown, stores), pasted.notes)),
         _ if may_be_json => saved::read(path, server, redactor),

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::Section::Live;
 use super::{Inquiry, MOST_EXPLAINED, Question, Reason, logs};
-use crate::doctor::sessions::Evidence;
+use crate::doctor::sessions::LogEvidence;
 use crate::fleet::{Agent, Context, Fleet, Named};
 use crate::hosts::access::{Cause, Role, Supply, Tool};
 use crate::hosts::{Server, runtime};
@@ -63,7 +63,7 @@ pub fn examine(inquiry: &Inquiry, leaves: &[Leaf]) -> Liveness {
 struct Check<'a> {
     inquiry: &'a Inquiry<'a>,
     /// Logs are read only when nothing else settles the question.
-    evidence: OnceCell<Evidence<'a>>,
+    evidence: OnceCell<LogEvidence<'a>>,
     found: Liveness,
 }
 
@@ -143,7 +143,7 @@ impl Check<'_> {
     fn unseen(&mut self, id: &Leaf, otherwise: impl Into<String>) -> State {
         let inquiry = self.inquiry;
         let evidence =
-            self.evidence.get_or_init(|| Evidence::recent(inquiry.context, inquiry.fleet));
+            self.evidence.get_or_init(|| LogEvidence::recent(inquiry.context, inquiry.fleet));
         let Some((state, reason)) = logs::verdict(inquiry, evidence, id) else {
             return self.conclude(State::Unknown, Live.says("not_checked", otherwise));
         };

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::Section::Live;
 use super::{Inquiry, Reason};
-use crate::doctor::sessions::{Evidence, Seen, Sighting};
+use crate::doctor::sessions::{LogEvidence, Seen, Sighting};
 use crate::model::{Leaf, State};
 use crate::sessions::ServerStatus;
 
 /// The state that the newest sighting of `leaf` supports.
-pub fn verdict(inquiry: &Inquiry, evidence: &Evidence, leaf: &Leaf) -> Option<(State, Reason)> {
+pub fn verdict(inquiry: &Inquiry, evidence: &LogEvidence, leaf: &Leaf) -> Option<(State, Reason)> {
     let Inquiry { context, agent, access, .. } = inquiry;
     let is_relevant = |it: &&Sighting| {
         // Another agent may simply not list it.

@@ -7,7 +7,7 @@ use crate::change::{Change, Outcome};
 use crate::fleet::Context;
 use crate::mcp::renames::RenameKind;
 use crate::model::{Finding, Leaf, State, words};
-use crate::ops::servers::{Reconciliation, ServerReport, Source, Succession};
+use crate::ops::servers::{EvidenceKind, Reconciliation, ServerReport, Succession};
 use crate::render::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page};
 use crate::render::{Detail, Exit, Report, View};
 
@@ -57,8 +57,8 @@ impl Detail for Reconciliation {
             server_text(page, view.context, self, server);
         }
         let unseen = match self.source {
-            Source::Pasted => "Not in the text, so not compared: ",
-            Source::Listed => "No roster given, so not compared: ",
+            EvidenceKind::Pasted => "Not in the text, so not compared: ",
+            EvidenceKind::Listed => "No roster given, so not compared: ",
         };
         for (state, style, label) in [
             (State::CollectionFailed, BAD, "Could not be listed, so not compared: "),
@@ -127,7 +127,7 @@ fn server_text(page: &mut Page, context: &Context, report: &Reconciliation, serv
         page.styled(CAUTION, "  STALE  ");
         page.plain(format_args!("#tool:{} in {path}:{line}; edit it by hand", stale.mention)).end();
     }
-    if report.source == Source::Listed {
+    if report.source == EvidenceKind::Listed {
         steps::for_gone_tools(page, &report.commands, server);
         steps::for_new_tools(page, &report.commands, server);
         steps::for_low_groups(page, &report.commands, server);
@@ -160,7 +160,7 @@ fn renames_text(
         if let Some(reason) = reason(alike[0]) {
             page.plain(format_args!("    Not followed: {reason}.")).end();
         }
-        if report.source == Source::Pasted {
+        if report.source == EvidenceKind::Pasted {
             for command in alike.iter().filter_map(|it| report.command_for(context, server, it)) {
                 page.next_step("    To follow it", command);
             }

@@ -1,7 +1,7 @@
 //! The agents that have every tool, with a command for each plugin and one for all.
 
 use super::Detail;
-use crate::doctor::triage::{Batch, Exposed, Step};
+use crate::doctor::triage::{Batch, Exposed, NextStep};
 use crate::model::codes::agent::EVERY_TOOL;
 use crate::model::words;
 use crate::render::View;
@@ -24,12 +24,12 @@ pub fn draw(page: &mut Page, view: &View<'_>, exposed: &Exposed<'_>, detail: Det
     for Batch { agents, step } in shown {
         page.plain(format_args!("  {}: ", words::count(agents.len(), "agent")));
         match step {
-            Step::Run(command) => page.styled(COMMAND, command),
-            Step::See(code) => page.plain(format_args!("see {code}")),
-            Step::Follow(remedy) => page.plain(view.redaction.runnable(remedy)),
+            NextStep::Run(command) => page.styled(COMMAND, command),
+            NextStep::See(code) => page.plain(format_args!("see {code}")),
+            NextStep::Follow(remedy) => page.plain(view.redaction.runnable(remedy)),
         };
         page.end();
-        let is_named = agents.len() == 1 && matches!(step, Step::Run(_));
+        let is_named = agents.len() == 1 && matches!(step, NextStep::Run(_));
         if detail == Detail::Full && !is_named {
             page.plain("    ").list(agents.iter().map(|agent| &*agent.id)).end();
         }
@@ -39,7 +39,7 @@ pub fn draw(page: &mut Page, view: &View<'_>, exposed: &Exposed<'_>, detail: Det
         page.styled(DIM, format_args!("  {}: ", words::count(more, "more agent")));
         page.styled(DIM, view.context.verb("doctor").flag("--all")).end();
     }
-    if batches.iter().filter(|batch| matches!(batch.step, Step::Run(_))).count() > 1 {
+    if batches.iter().filter(|batch| matches!(batch.step, NextStep::Run(_))).count() > 1 {
         let lead_in = format!("  {restrictable} at once");
         page.next_step(&lead_in, Exposed::restrict_all(view.context));
     }

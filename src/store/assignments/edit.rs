@@ -1,6 +1,6 @@
 //! Edits of the assignments, each read back and compared with what was meant.
 
-use super::meaning::{Head, Meaning, texts};
+use super::meaning::{RecordHead, RecordMeaning, texts};
 use super::{Assignment, Assignments, Form, Lists, Record, rewrite};
 use crate::model::codes::store::ASSIGNMENTS_NOT_EDITABLE;
 use crate::model::{Finding, Source, Span};
@@ -29,16 +29,19 @@ impl Assignments {
                 RecordEdit::Set(at, lists) => (at, Some(lists.clone())),
                 RecordEdit::Remove(at) => (at, None),
                 RecordEdit::Add(record) => {
-                    added.push((usize::MAX, Meaning::from(record.clone())));
+                    added.push((usize::MAX, RecordMeaning::from(record.clone())));
                     continue;
                 }
                 RecordEdit::Insert(at, record) => {
-                    added.push((*at, Meaning::from(record.clone())));
+                    added.push((*at, RecordMeaning::from(record.clone())));
                     continue;
                 }
                 RecordEdit::AddFlat(name, groups) => {
                     let lists = Lists { groups: groups.clone(), ..Lists::default() };
-                    added.push((usize::MAX, Meaning { head: Head::Flat(name.clone()), lists }));
+                    added.push((
+                        usize::MAX,
+                        RecordMeaning { head: RecordHead::Flat(name.clone()), lists },
+                    ));
                     continue;
                 }
             };
@@ -48,7 +51,7 @@ impl Assignments {
         let kept = self.agents.iter().zip(outcomes).filter_map(|(agent, lists)| {
             Some((
                 agent.position,
-                (Meaning { lists: lists?, ..Meaning::of(agent) }, Some(&**agent)),
+                (RecordMeaning { lists: lists?, ..RecordMeaning::of(agent) }, Some(&**agent)),
             ))
         });
         let mut meant: Vec<_> =
@@ -64,7 +67,10 @@ impl Assignments {
             return Err(self.refusal("it does not have one flat entry for each agent"));
         }
         let meant = self.agents.iter().zip(heads).map(|(agent, head)| {
-            (Meaning::from(Record { lists: Lists::of(agent), ..head.clone() }), Some(&**agent))
+            (
+                RecordMeaning::from(Record { lists: Lists::of(agent), ..head.clone() }),
+                Some(&**agent),
+            )
         });
         self.read_back(rewrite::as_records(self, heads), meant.collect())
     }
@@ -82,7 +88,7 @@ impl Assignments {
     fn read_back(
         &self,
         text: Result<String, SyntaxError>,
-        meant: Vec<(Meaning, Option<&Assignment>)>,
+        meant: Vec<(RecordMeaning, Option<&Assignment>)>,
     ) -> Result<Self, Finding> {
         let text = text.map_err(|error| self.refusal(&error.message))?;
         let edited = Self::parse(Source::new(&self.source.path, text), self.encoding);
@@ -98,7 +104,7 @@ impl Assignments {
             if let Some(fault) = now.findings.get(known_faults) {
                 return Err(self.refusal(&format!("afterwards {}", fault.message)));
             }
-            if Meaning::of(now) != *meant {
+            if RecordMeaning::of(now) != *meant {
                 return Err(match before {
                     Some(before) if Lists::of(before) == meant.lists => {
                         self.shared_refusal(Some(before.target.span()))

@@ -64,24 +64,24 @@ impl Lists {
 
 /// What a record or a flat entry says, apart from where and how it is written.
 #[derive(PartialEq)]
-pub(super) struct Meaning {
-    pub head: Head,
+pub(super) struct RecordMeaning {
+    pub head: RecordHead,
     pub lists: Lists,
 }
 
 #[derive(PartialEq)]
-pub(super) enum Head {
+pub(super) enum RecordHead {
     Flat(String),
     Record { address: Address, id: Option<String>, host: Option<String> },
 }
 
-impl Meaning {
+impl RecordMeaning {
     pub fn of(agent: &Assignment) -> Self {
         let text = |word: &Option<Word>| word.as_ref().map(Word::to_string);
         let record =
-            |address| Head::Record { address, id: text(&agent.id), host: text(&agent.host) };
+            |address| RecordHead::Record { address, id: text(&agent.id), host: text(&agent.host) };
         let head = match &agent.target {
-            Target::Named(name) => Head::Flat(name.to_string()),
+            Target::Named(name) => RecordHead::Flat(name.to_string()),
             Target::File(path) => record(Address::File(path.to_string())),
             Target::Plugin { plugin, name, marketplace } => record(Address::Plugin {
                 plugin: plugin.to_string(),
@@ -93,9 +93,9 @@ impl Meaning {
     }
 }
 
-impl From<Record> for Meaning {
+impl From<Record> for RecordMeaning {
     fn from(Record { address, id, host, lists }: Record) -> Self {
-        Self { head: Head::Record { address, id, host }, lists }
+        Self { head: RecordHead::Record { address, id, host }, lists }
     }
 }
 

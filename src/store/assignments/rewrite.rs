@@ -1,6 +1,6 @@
 //! The text of the assignments after an edit.
 
-use super::meaning::{Head, Meaning};
+use super::meaning::{RecordHead, RecordMeaning};
 use super::{AGENTS, Address, Assignments, Form, Lists, Record};
 use crate::syntax::yaml_edit::{Changes, Editor, Fragment};
 use crate::syntax::{Node, SyntaxError};
@@ -13,7 +13,7 @@ const UNRESTRICTED: &str = "unrestricted";
 pub fn edited(
     file: &Assignments,
     outcomes: &[Option<Lists>],
-    added: &[(usize, Meaning)],
+    added: &[(usize, RecordMeaning)],
 ) -> Result<String, SyntaxError> {
     let (mut editor, root) = Editor::open(&file.source)?;
     let entries = root.as_map().unwrap_or_default();
@@ -32,7 +32,8 @@ pub fn edited(
             _ => {}
         }
     }
-    if list.is_none() && added.iter().any(|(_, new)| matches!(new.head, Head::Record { .. })) {
+    if list.is_none() && added.iter().any(|(_, new)| matches!(new.head, RecordHead::Record { .. }))
+    {
         changes.push(Fragment::entry(
             AGENTS,
             Fragment::List(added.iter().map(|(_, new)| written(new)).collect()),
@@ -108,10 +109,10 @@ fn is_written(key: &str, names: &[String], lists: &Lists) -> bool {
     !names.is_empty() || (key == GROUPS && !says_otherwise)
 }
 
-fn written(Meaning { head: named, lists, .. }: &Meaning) -> Fragment {
+fn written(RecordMeaning { head: named, lists, .. }: &RecordMeaning) -> Fragment {
     let mut entries = match named {
-        Head::Flat(name) => return Fragment::entry(name, Fragment::names(&lists.groups)),
-        Head::Record { address, id, host } => head(address, id, host),
+        RecordHead::Flat(name) => return Fragment::entry(name, Fragment::names(&lists.groups)),
+        RecordHead::Record { address, id, host } => head(address, id, host),
     };
     let needed = keyed(lists).into_iter().filter(|(key, names)| is_written(key, names, lists));
     entries.extend(needed.map(|(key, names)| Fragment::entry(key, Fragment::names(names))));

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::TreeContext;
 use super::servers::is_name_character;
-use super::tools::{self, SUBAGENT, Tools};
+use super::tools::{self, KnownTools, SUBAGENT};
 use crate::hosts::dsh::{Part, Row, Switch};
 use crate::model::Finding;
 use crate::model::codes::dsh::{INVALID_ROW, UNKNOWN_TOOL};
@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 64;
 const HASH_BYTES: usize = 6;
 
 pub fn check(context: &TreeContext) -> Vec<Finding> {
-    let tools = LazyCell::new(|| Tools::of(context));
+    let tools = LazyCell::new(|| KnownTools::of(context));
     let (mut findings, mut tool_names) = (Vec::new(), HashSet::new());
     for row in context.tree.loaded().filter(|row| is_subagent(row)) {
         let config = row.get("config").unwrap_or(row.entry);
@@ -74,7 +74,7 @@ fn is_list_of_names(list: Part) -> bool {
         || (list.node.as_list().is_some() && list.items().all(is_name))
 }
 
-fn unknown(context: &TreeContext, tools: &Tools, name: &str) -> Option<Finding> {
+fn unknown(context: &TreeContext, tools: &KnownTools, name: &str) -> Option<Finding> {
     let fault = |cause: &str| {
         Finding::new(
             UNKNOWN_TOOL,
@@ -110,7 +110,7 @@ fn unknown(context: &TreeContext, tools: &Tools, name: &str) -> Option<Finding> 
 }
 
 /// What the harness calls a server's tool, if it has to change or cut the name.
-fn renamed(tools: &Tools, name: &str) -> Option<String> {
+fn renamed(tools: &KnownTools, name: &str) -> Option<String> {
     if name.len() <= LONGEST_NAME && name.chars().all(is_name_character) {
         return None;
     }

@@ -40,7 +40,7 @@ const BUILT_IN: [(&str, &str); 21] = [
 ];
 
 #[derive(Default)]
-pub struct Tools {
+pub struct KnownTools {
     pub names: BTreeSet<String>,
     pub servers: BTreeSet<String>,
     /// The name of a tool, or of a server, comes from a `!!js` expression.
@@ -53,7 +53,7 @@ pub struct Tools {
     scripts: OnceCell<Scripts>,
 }
 
-impl Tools {
+impl KnownTools {
     pub fn of(context: &TreeContext) -> Self {
         let mut tools = Self::default();
         tools.add_tree(context.tree);

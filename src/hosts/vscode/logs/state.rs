@@ -35,19 +35,19 @@ object!(Invocation {
     "isConfirmed" => confirmation: Confirmation,
     "resultDetails" => details: Details,
     "toolSpecificData" => specifics: Specifics,
-    "toolCallId" => id: Fingerprint,
+    "toolCallId" => id: TextHash,
     /// The call that started the subagent which made this one.
-    "subAgentInvocationId" => parent: Fingerprint,
+    "subAgentInvocationId" => parent: TextHash,
 });
 
 object!(Source {
-    "type" => kind: Fingerprint,
+    "type" => kind: TextHash,
     "label" => label: Option<SmolStr>,
     /// What the server calls itself.
     "serverLabel" => title: Option<SmolStr>,
 });
 object!(Specifics {
-    "kind" => kind: Fingerprint,
+    "kind" => kind: TextHash,
     "agentName" => agent: Option<SmolStr>,
     "terminalCommandState" => command: Command,
 });
@@ -84,11 +84,11 @@ impl Request {
 impl Invocation {
     /// The server's key in the configuration.
     pub fn server(&self) -> Option<&str> {
-        self.source.label.as_deref().filter(|_| self.source.kind == Fingerprint::of("mcp"))
+        self.source.label.as_deref().filter(|_| self.source.kind == TextHash::of("mcp"))
     }
 
     pub fn starts_subagent(&self) -> bool {
-        self.specifics.kind == Fingerprint::of("subagent")
+        self.specifics.kind == TextHash::of("subagent")
     }
 
     /// Denied or skipped: either way the user kept it from running.
@@ -100,18 +100,18 @@ impl Invocation {
 /// A part of a response. Most are prose, so a call's fields are boxed.
 #[derive(Default)]
 pub struct Part {
-    kind: Fingerprint,
+    kind: TextHash,
     has_value: bool,
     call: Option<Box<Placed<Invocation>>>,
 }
 
 impl Part {
     pub fn is_reply(&self) -> bool {
-        (self.has_value && !self.kind.is_some()) || self.kind == Fingerprint::of("markdownContent")
+        (self.has_value && !self.kind.is_some()) || self.kind == TextHash::of("markdownContent")
     }
 
     pub fn is_reasoning(&self) -> bool {
-        self.has_value && self.kind == Fingerprint::of("thinking")
+        self.has_value && self.kind == TextHash::of("thinking")
     }
 }
 
@@ -175,9 +175,9 @@ impl Slot for Confirmation {
 
 /// The hash of a string that is only ever compared; 0 if there is none.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Fingerprint(u64);
+pub struct TextHash(u64);
 
-impl Fingerprint {
+impl TextHash {
     fn of(text: &str) -> Self {
         Self(xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
     }
@@ -187,7 +187,7 @@ impl Fingerprint {
     }
 }
 
-impl Slot for Fingerprint {
+impl Slot for TextHash {
     fn clear(&mut self) {
         self.0 = 0;
     }

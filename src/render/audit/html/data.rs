@@ -12,7 +12,7 @@ use crate::fleet::{AgentKey, Context, Stores};
 use crate::machine::Redactor;
 use crate::model::Delta;
 use crate::ops::audit::{
-    self, Answers, Audit, AuditedAgent, BUILT_IN, ENOUGH_LOGS, Filter, Reply, Step,
+    self, Answers, Audit, AuditedAgent, BUILT_IN, ENOUGH_LOGS, Filter, MendingStep, Reply,
 };
 use crate::render::{Audience, DoctorReport, Page, Redaction, View, delta, to_json};
 
@@ -132,7 +132,7 @@ fn reply(reply: &Reply, tables: &mut Tables<'_>, redactor: &Redactor) -> Value {
 
 fn commands(
     agent: &AuditedAgent,
-    steps: &HashMap<AgentKey, Vec<Step>>,
+    steps: &HashMap<AgentKey, Vec<MendingStep>>,
     anywhere: &Anywhere,
     redactor: &Redactor,
 ) -> Value {
