@@ -281,8 +281,9 @@ impl<'a> Inquiry<'a> {
     }
 
     fn reason(&self, half: Section, cause: &Cause) -> Reason {
-        let source = cause.path.as_ref().map(|path| self.context.machine.redact(path));
-        let place = match (&source, cause.line) {
+        let (machine, path) = (&self.context.machine, cause.path.as_deref());
+        let source = path.map(|path| machine.redact(path));
+        let place = match (path.map(|path| machine.mention(path)), cause.line) {
             (Some(path), Some(line)) => format!(" ({path}:{line})"),
             (Some(path), None) => format!(" ({path})"),
             (None, _) => String::new(),
