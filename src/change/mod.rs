@@ -6,7 +6,9 @@
 //!         '------------------ a failure or a kill is rolled back -------'  '- rolled forward -'
 //! ```
 
+mod apply;
 mod disk;
+mod failure;
 mod fault;
 pub mod journal;
 mod locks;

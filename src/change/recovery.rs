@@ -7,8 +7,9 @@ use std::{fs, io};
 use foldhash::HashSet;
 
 use super::disk::{DiskFile, write_failed};
+use super::failure::{git_failed, unsettled};
 use super::journal::{HashChange, Journal, MergeError, Step, StepKind, UndoUpdate};
-use super::writer::{Writer, git_failed, unsettled};
+use super::writer::Writer;
 use crate::frontmatter::Patch;
 use crate::machine::durable::{self, Flush};
 use crate::machine::read::ReadError;

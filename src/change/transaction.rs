@@ -9,10 +9,11 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::disk::write_failed;
+use super::failure::{commit_failed, git_failed, rolled_back, unsettled};
 use super::fault::Faults;
 use super::journal::Journal;
 use super::replacement::Replacement;
-use super::writer::{Writer, commit_failed, git_failed, rolled_back, unsettled};
+use super::writer::Writer;
 use super::{Receipt, message, outline};
 use crate::machine::durable::{self, Flush};
 use crate::machine::read::Fingerprint;

@@ -1,18 +1,14 @@
-//! Holds a store's lock, and applies plans to it.
+//! Holds a store's lock.
 
-use std::fmt::Display;
 use std::fs;
 
+use super::failure::{commit_failed, git_failed};
 use super::fault::Faults;
-use super::transaction::Transaction;
-use super::{Outcome, Receipt};
 use crate::fleet::Context;
 use crate::machine::{Progress, durable};
-use crate::model::{Failure, FailureKind, Finding, codes};
-use crate::plan::{Actor, Plan, Writes};
-use crate::store::git::{self, Oid, Repo, TrackedFiles};
+use crate::model::Failure;
+use crate::store::git::{self, Repo};
 use crate::store::local::{self, LocalFiles, Lock};
-use crate::store::message;
 
 pub struct Writer {
     pub context: Context,
@@ -50,46 +46,6 @@ impl Writer {
         Ok(Self { context, repo: Some(repo), local, faults, is_first, _lock: lock })
     }
 
-    pub fn apply<T>(&self, plan: &Plan<T>) -> Outcome {
-        if plan.is_blocked() {
-            return Outcome::Refused;
-        }
-        self.write(plan.writes(), plan.actor()).map_or_else(Outcome::Failed, Outcome::Applied)
-    }
-
-    fn write(&self, writes: &Writes, actor: Actor) -> Result<Receipt, Failure> {
-        let Some(repo) = &self.repo else {
-            return Transaction::new(self, writes, actor, &TrackedFiles::new())?.run();
-        };
-        let (mut committed, mut hand_edits) = (repo.committed().map_err(git_failed)?, None);
-        // The watcher leaves hand edits alone, since the user may be halfway through them.
-        if actor != Actor::Watcher {
-            hand_edits = self.commit_hand_edits(repo, &committed)?;
-            if hand_edits.is_some() {
-                committed = repo.committed().map_err(git_failed)?;
-            }
-            self.with_git_locks("hand-edits-index", || repo.align_index(&committed, |_| true))?;
-        }
-        let receipt = Transaction::new(self, writes, actor, &committed)?.run()?;
-        Ok(Receipt { hand_edits: hand_edits.map(git::short), ..receipt })
-    }
-
-    /// Gives hand edits a commit of their own, which `undo` leaves alone.
-    fn commit_hand_edits(
-        &self,
-        repo: &Repo,
-        committed: &TrackedFiles,
-    ) -> Result<Option<Oid>, Failure> {
-        let edits = repo.hand_edits(committed).map_err(git_failed)?;
-        if edits.is_empty() {
-            return Ok(None);
-        }
-        let message = message::for_hand_edits(edits.iter().map(|edit| &*edit.name), committed);
-        let commit = repo.prepare(&edits, &message).map_err(git_failed)?;
-        self.with_git_locks("hand-edits", || repo.publish(&commit))?;
-        Ok(Some(commit.id))
-    }
-
     /// Runs `action` with a marker file, so that after a kill the next write can remove our git
     /// locks.
     pub fn with_git_locks(
@@ -111,22 +67,4 @@ fn remove_git_leftovers(repo: &Repo, local: &LocalFiles) -> std::io::Result<()> 
         durable::remove(&lock)?;
     }
     fs::remove_file(&local.committing)
-}
-
-pub fn git_failed(error: git::Error) -> Failure {
-    commit_failed(error.message())
-}
-
-pub fn commit_failed(cause: impl Display) -> Failure {
-    let finding = Finding::new(codes::change::COMMIT_FAILED, format!("cannot commit: {cause}"));
-    Failure { kind: FailureKind::CommitFailed, findings: vec![finding] }
-}
-
-pub fn rolled_back(finding: Finding) -> Failure {
-    Failure { kind: FailureKind::WriteFailed, findings: vec![finding] }
-}
-
-/// For a write that is neither complete nor rolled back. Its journal stays, for the next one.
-pub fn unsettled(findings: Vec<Finding>) -> Failure {
-    Failure { kind: FailureKind::RollbackFailed, findings }
 }

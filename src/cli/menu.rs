@@ -7,7 +7,7 @@ use dialoguer::console::{Term, colors_enabled_stderr, style, truncate_str};
 use dialoguer::theme::Theme;
 use dialoguer::{FuzzySelect, MultiSelect, Select};
 
-use crate::render::servers::wrapped;
+use crate::render::wrapped;
 use crate::render::{Page, clean};
 
 /// Whether a person is there to see a menu and to answer it.

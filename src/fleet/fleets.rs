@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::select::{self, NotFound};
+use super::select::{self, NotFound, Route};
 use super::{Agent, Context, Fleet, Snapshot};
 use crate::hosts::Scope;
 use crate::model::{Finding, words};
@@ -10,13 +10,6 @@ use crate::model::{Finding, words};
 /// One fleet for each store that the command works on, the personal one first. Each has every
 /// agent, but only its own are in view, so neither store affects the other's.
 pub struct Fleets(Vec<Fleet>);
-
-/// How a fleet must treat a command-line name that the other store may also match.
-#[derive(Clone)]
-pub(super) enum Route {
-    Elsewhere,
-    Ambiguous(Finding),
-}
 
 impl Fleets {
     /// `names` are the agents of the command line.

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Agent, Command, Context, EntryRules, Fleet};
 use crate::hosts::runtime::{self, KnownServer};
 use crate::hosts::spelling::{Builtin, Catalogue, Coverage, Kind, Meaning, store_catalogue};
-use crate::hosts::{self, Host, Scope};
-use crate::machine::slashed;
+use crate::hosts::{self, Host};
 use crate::model::{Leaf, LeafSet, ServerTool, Source, Tools, Word};
 
 /// What a name stands for, in the store's spelling.
@@ -104,24 +103,6 @@ impl Fleet {
         let written = speller.spell(leaf);
         (is_entry && gives(&Tools::Only(written)))
             .then(|| context.command("grant", [&*name, leaf]).write())
-    }
-
-    /// What leads to `agent` on a later command line: its id, or failing that its path.
-    pub fn name_of(&self, agent: &Agent) -> String {
-        self.namer()(agent)
-    }
-
-    /// [`Self::name_of`] for many agents.
-    pub fn namer(&self) -> impl Fn(&Agent) -> String {
-        let find = self.finder();
-        move |agent| {
-            let is_found = agent.assignment.is_some() || agent.scope != Scope::Elsewhere;
-            let is_unique = find(&agent.id).is_ok_and(|it| std::ptr::eq(it, agent));
-            match &agent.path {
-                Some(path) if !(is_found && is_unique) => slashed(path),
-                _ => agent.id.to_string(),
-            }
-        }
     }
 
     fn mcp_tools_in_file<'a>(&'a self, agent: &'a Agent) -> impl Iterator<Item = ServerTool<'a>> {

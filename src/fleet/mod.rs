@@ -75,7 +75,7 @@ pub struct Fleet {
     pub agents: Vec<Agent>,
     /// The command works on the other store too, so it is no fault if this one has nothing for it.
     pub is_one_of_two: bool,
-    routes: HashMap<String, fleets::Route>,
+    routes: HashMap<String, select::Route>,
     by_key: OnceLock<foldhash::HashMap<AgentKey, usize>>,
     known_leaves: OnceLock<ToolIndex<Leaf>>,
     id_tiers: Memo<(Viewpoint, ToolId), tiers::IdTier>,

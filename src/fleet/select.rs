@@ -1,15 +1,22 @@
 //! From the names on a command line to agents.
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::file::FileIdentity;
-use super::fleets::Route;
 use super::resolve::natural_id;
 use super::{Agent, AgentKey, Context, Fleet};
+use crate::hosts::Scope;
 use crate::hosts::access::fits;
 use crate::model::{AgentId, Failure, Finding, codes, words};
+
+/// How a fleet must treat a command-line name that the other store may also match.
+#[derive(Clone)]
+pub(super) enum Route {
+    Elsewhere,
+    Ambiguous(Finding),
+}
 
 /// The agents that a command works on.
 pub struct Selection<'a> {
@@ -85,25 +92,25 @@ impl Fleet {
 
     /// The one agent with this id, path, id within its plugin, `name:`, or name in a host.
     pub fn find(&self, name: &str) -> Result<&Agent, NotFound> {
-        self.finder()(name)
+        Index::new(self).find(name)
     }
 
-    /// [`Self::find`] for many names.
-    pub(super) fn finder<'a>(&'a self) -> impl Fn(&str) -> Result<&'a Agent, NotFound> {
-        let index = Index::new(self);
-        move |name| index.find(name)
+    /// What leads to `agent` on a later command line: its id or, failing that, its path.
+    pub fn name_of(&self, agent: &Agent) -> String {
+        self.namer()(agent)
     }
 
-    /// How a command line names each of `agents`: by its id or, where that is ambiguous, its path.
-    pub fn names_of<'a>(&self, agents: impl Iterator<Item = &'a Agent>) -> Vec<String> {
-        let index = OnceCell::new();
-        let name = |agent: &Agent| match &agent.path {
-            Some(path) if index.get_or_init(|| Index::new(self)).find(&agent.id).is_err() => {
-                self.context().machine.show(path)
+    /// [`Self::name_of`] for many agents.
+    pub fn namer(&self) -> impl Fn(&Agent) -> String {
+        let index = LazyCell::new(|| Index::new(self));
+        move |agent| {
+            let is_found = agent.assignment.is_some() || agent.scope != Scope::Elsewhere;
+            let is_unique = index.find(&agent.id).is_ok_and(|it| std::ptr::eq(it, agent));
+            match &agent.path {
+                Some(path) if !(is_found && is_unique) => self.context().machine.show(path),
+                _ => self.context().name_for(&agent.id),
             }
-            _ => self.context().name_for(&agent.id),
-        };
-        agents.map(name).collect()
+        }
     }
 }
 

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::snapshot::Via;
 use crate::hosts::Found;
 use crate::machine::slashed;
 
@@ -18,7 +17,7 @@ pub(super) struct Spellings {
 
 impl Spellings {
     /// The position among `files` of another spelling of `path`.
-    pub fn other(&mut self, path: &Path, files: &[(Found, Via)]) -> Option<usize> {
+    pub fn other<T>(&mut self, path: &Path, files: &[(Found, T)]) -> Option<usize> {
         for (new, _) in &files[self.indexed..] {
             self.positions.entry(key(&new.path)).or_insert(self.indexed);
             self.indexed += 1;

@@ -1,7 +1,7 @@
 //! Finds the extent of a `tools:` entry whose syntax is broken, so that it can be replaced.
 
+use super::entry::Entry;
 use super::fields::{self, Field};
-use super::header::Entry;
 use super::scan::{self, Line};
 use crate::model::Span;
 

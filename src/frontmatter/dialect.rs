@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fields::Field;
 use super::rules::{PERMISSION, PERMISSIONS, TOOLS};
-use super::scan;
+use super::scan::is_plain;
 use crate::model::{ToolId, ToolSet, Tools};
 use crate::syntax::yaml::{double_quoted, needs_escape};
 
@@ -126,20 +126,4 @@ impl Quotes {
             double_quoted(id).into()
         }
     }
-}
-
-/// Whether YAML 1.1, YAML 1.2 and VS Code all read `text` as that string without quotes, in a place
-/// where the punctuation `also` means nothing.
-pub(super) fn is_plain(text: &str, also: &str) -> bool {
-    const KEYWORDS: [&str; 9] = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"];
-    let is_mark = |c| matches!(c, '/' | '_' | '-' | '.' | '*' | '(' | ')' | '@' | '+' | ' ');
-    let is_safe = |c: char| c.is_alphanumeric() || is_mark(c) || also.contains(c);
-    // No number or date has a slash.
-    let starts_a_word =
-        |c: char| c.is_alphabetic() || c == '_' || (c.is_numeric() && text.contains('/'));
-    let is_keyword = || text.len() <= 5 && KEYWORDS.iter().any(|it| it.eq_ignore_ascii_case(text));
-    text.starts_with(starts_a_word)
-        && !text.ends_with(' ')
-        && (text.bytes().all(scan::is_in_name) || text.chars().all(is_safe))
-        && !is_keyword()
 }

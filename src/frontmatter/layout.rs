@@ -1,7 +1,8 @@
 //! Edits a list that has one tool a line, so that a grant adds a line and a revoke drops one.
 
 use super::dialect::Quotes;
-use super::header::{Entry, Header};
+use super::entry::Entry;
+use super::header::Header;
 use super::scan;
 use super::value::{self, Form, Scalar};
 use crate::model::{ToolId, ToolSet};

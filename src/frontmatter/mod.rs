@@ -11,6 +11,7 @@
 mod broken;
 mod compare;
 mod dialect;
+mod entry;
 mod fields;
 mod head;
 mod header;

@@ -1,7 +1,8 @@
 //! Reads the fields of a header that hold rules.
 
+use super::entry::Entry;
 use super::fields::Field;
-use super::header::{Entry, Header};
+use super::header::Header;
 use super::refusal::Refusal;
 use super::rules::{self, DENY, KEYS, PERMISSIONS, Rules};
 use super::{Dialect, scan, value};

@@ -3,7 +3,7 @@
 //! `"*": deny` followed by nothing but `allow` is a list, and its ids are the allowed keys. In any
 //! other map order matters, so the whole of it is one id: its own text, on one line.
 
-use super::dialect::is_plain;
+use super::scan::is_plain;
 use crate::model::{ToolId, ToolSet, Word, words};
 use crate::syntax::{Node, Value, yaml};
 

@@ -108,7 +108,7 @@ impl Folder {
 
 /// The entries of `dir` that have `extension`, sorted. There are none if it cannot be listed.
 pub fn with_extension(dir: &Path, extension: &str) -> Vec<PathBuf> {
-    let paths = dir.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = read::entries(dir).map(|entry| entry.path());
     let mut paths: Vec<_> =
         paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
     paths.sort();
@@ -233,7 +233,7 @@ fn has_agent_header(path: &Path) -> bool {
 
 /// The subfolders, sorted by name. `folder` need not exist.
 pub(super) fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let entries = read::entries(folder).map(|entry| entry.path());
     let mut folders: Vec<_> = entries.filter(|path| path.is_dir()).collect();
     folders.sort();
     folders

@@ -1,6 +1,6 @@
 //! Reads files that could be anything: huge, a pipe, a device, in any encoding.
 
-use std::fs::{File, Metadata, OpenOptions};
+use std::fs::{DirEntry, File, Metadata, OpenOptions};
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -107,6 +107,11 @@ pub fn bytes_and_metadata(path: &Path, limit: Limit) -> Result<(Vec<u8>, Metadat
         bytes = stream(bytes.as_slice().chain(file), limit)?;
     }
     Ok((bytes, metadata))
+}
+
+/// What can be listed of a folder, in no order. There is nothing if it does not exist.
+pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    folder.read_dir().into_iter().flatten().flatten()
 }
 
 /// Everything that a stream such as standard input holds.

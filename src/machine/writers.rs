@@ -14,7 +14,7 @@ impl Writers {
         if !cfg!(target_os = "linux") {
             return Self(HashSet::new());
         }
-        let list = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten();
+        let list = |folder: PathBuf| super::read::entries(&folder);
         let descriptors = list("/proc".into()).flat_map(|process| list(process.path().join("fd")));
         // The permissions of such a link are those with which the file was opened.
         let writing =

@@ -26,7 +26,7 @@ pub struct Check {
     /// The write that would bring files into sync, if one would be accepted.
     pub fix: Option<Command>,
     /// The agents that `fix` would write, as a command line names them.
-    pub(super) fixable: Vec<String>,
+    fixable: Vec<String>,
     /// Nothing stands in the way of writing every agent.
     is_sound: bool,
 }
@@ -81,12 +81,7 @@ fn in_store(fleet: &Fleet, names: &[String], scope: CheckScope) -> Check {
     let mut absences = assigned.filter_map(|agent| doctor::absence(fleet, agent)).collect();
     Finding::sort(&mut absences);
 
-    // `assign` also mends a broken entry.
-    let is_due = |agent: &&Agent| match (agent.file.editable(), agent.intent()) {
-        (Some(file), Some(intent)) => !file.header.is_settled_on(intent),
-        _ => false,
-    };
-    let drifted: Vec<&Agent> = agents.iter().copied().filter(is_due).collect();
+    let drifted: Vec<&Agent> = agents.iter().copied().filter(|it| is_due(it)).collect();
     let (fixable, refusals) = fixable(fleet, &drifted);
     let is_sound = fixable.len() == drifted.len() && !faults.iter().any(Finding::is_error);
     let names = fixable.iter().map(|agent| context.name_for(&agent.id)).collect();
@@ -136,8 +131,16 @@ pub(super) fn row(fleet: &Fleet, agent: &Agent) -> Row {
     Row::new(agent, intent).with_steps_up(agent, |id| fleet.tier_of(agent, id))
 }
 
+/// Whether `assign` would change its file. That also mends a broken entry.
+pub(super) fn is_due(agent: &Agent) -> bool {
+    match (agent.file.editable(), agent.intent()) {
+        (Some(file), Some(intent)) => !file.header.is_settled_on(intent),
+        _ => false,
+    }
+}
+
 /// The drifted agents for which `assign` would be accepted, and the errors that stop the others.
-fn fixable<'a>(fleet: &Fleet, drifted: &[&'a Agent]) -> (Vec<&'a Agent>, Vec<Finding>) {
+pub(super) fn fixable<'a>(fleet: &Fleet, drifted: &[&'a Agent]) -> (Vec<&'a Agent>, Vec<Finding>) {
     let errors_of = |agents: &[&Agent]| {
         if agents.is_empty() {
             return Vec::new();

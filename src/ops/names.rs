@@ -36,8 +36,8 @@ fn in_fleet(fleet: &Fleet, kind: Kind) -> Vec<(String, Option<String>)> {
     let groups = fleet.store.groups();
     match kind {
         Kind::Agent => {
-            let hosts = fleet.in_view().map(|agent| Some(agent.host.title().to_owned()));
-            fleet.names_of(fleet.in_view()).into_iter().zip(hosts).collect()
+            let name_of = fleet.namer();
+            fleet.in_view().map(|it| (name_of(it), Some(it.host.title().to_owned()))).collect()
         }
         Kind::Plugin => {
             let plugins = fleet.in_view().filter_map(|agent| agent.plugin.as_ref());

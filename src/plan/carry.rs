@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::edit::AgentEdit;
-use super::target::NewTools;
+use super::edit::NewTools;
 use super::{Action, Asked, Edit};
 use crate::fleet::{Agent, Fleet};
 use crate::model::{ToolSet, Tools};

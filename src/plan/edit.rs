@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 
-use super::target::NewTools;
 use super::{AgentChange, ApprovalChange, FileChange, History};
 use crate::doctor::Inputs;
 use crate::fleet::{Agent, AgentKey, Command, Fleet, Policy, Selection};
@@ -62,6 +61,25 @@ pub enum Action {
     Forget,
     /// Each of its lists follows an edit of the store. Only [`Edit::carry`] makes this.
     Carry(NewTools),
+}
+
+/// What each of an agent's lists becomes. `None` leaves it alone.
+#[derive(Clone, Default)]
+pub struct NewTools {
+    pub(super) file: Option<Tools>,
+    pub(super) baseline: Option<Tools>,
+    pub(super) approval: Option<Tools>,
+}
+
+impl NewTools {
+    pub(super) fn is_empty(&self) -> bool {
+        self.file.is_none() && self.baseline.is_none() && self.approval.is_none()
+    }
+
+    pub(super) fn all(tools: Option<&Tools>) -> Self {
+        let [file, baseline, approval] = [tools; 3].map(|tools| tools.cloned());
+        Self { file, baseline, approval }
+    }
 }
 
 /// What the user asked for one agent. The gate allows no other gain.

@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use rayon::prelude::*;
 
 use super::edit::AgentEdit;
-use super::target::{KnownSteps, NewTools, Target};
+use super::edit::NewTools;
+use super::target::{KnownSteps, Target};
 use super::{
     Action, Asked, Edit, FileChange, Row, Writes, gains, loading, max_tier, merges, proof, secrets,
     watcher,

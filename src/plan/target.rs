@@ -1,31 +1,13 @@
 //! One agent of an edit, with the lists that result from its action.
 
 use super::edit::AgentEdit;
+use super::edit::NewTools;
 use super::row::StepsUp;
 use super::{Action, Asked, Edit, Row};
 use crate::doctor;
 use crate::fleet::{Agent, Fleet, Status};
 use crate::hosts::spelling::Viewpoint;
 use crate::model::{Memo, ToolId, ToolSet, Tools};
-
-/// What each of an agent's lists becomes. `None` leaves it alone.
-#[derive(Clone, Default)]
-pub struct NewTools {
-    pub(super) file: Option<Tools>,
-    pub(super) baseline: Option<Tools>,
-    pub(super) approval: Option<Tools>,
-}
-
-impl NewTools {
-    pub(super) fn is_empty(&self) -> bool {
-        self.file.is_none() && self.baseline.is_none() && self.approval.is_none()
-    }
-
-    fn all(tools: Option<&Tools>) -> Self {
-        let [file, baseline, approval] = [tools; 3].map(|tools| tools.cloned());
-        Self { file, baseline, approval }
-    }
-}
 
 /// By all that they depend on: how ids are read, the old and the new list, and the renamed ids.
 pub type KnownSteps = Memo<([Viewpoint; 2], Option<(Tools, Tools)>, ToolSet), StepsUp>;

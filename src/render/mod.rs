@@ -48,7 +48,7 @@ pub use generated::Generated;
 pub use github::to_github;
 pub use init::Initialised;
 pub use json::{Json, to_json};
-pub use page::{Page, clean};
+pub use page::{Page, clean, wrapped};
 pub use redaction::{Audience, Redaction};
 pub use sarif::to_sarif;
 

@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::Session;
 use super::answer::Answer;
+use super::call::{Call, misuse};
 use super::plans::Request;
-use super::tools::{Call, misuse};
 use crate::model::{Failure, Tier};
 use crate::ops::accept;
 use crate::ops::servers::{Choice, Choices, ServerEvidence};

@@ -1,6 +1,7 @@
 //! An MCP server on standard input and output, through which an agent diagnoses its own tools.
 
 mod answer;
+mod call;
 mod changes;
 mod plans;
 mod questions;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Session;
 use super::answer::Answer;
-use super::tools::Call;
+use super::call::Call;
 use crate::change::{self, Mode};
 use crate::hosts;
 use crate::hosts::access::Role;

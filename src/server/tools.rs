@@ -1,16 +1,14 @@
-//! The table of tools. A tool is a struct of arguments, whose doc comments the client reads.
+//! The table of tools.
 
 use rmcp::model::{CallToolResult, JsonObject, Tool, ToolAnnotations};
-use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::answer::Answer;
+use super::call::{Call, misuse};
 use super::changes::{Accept, Apply, Assign, EditGroup, Grant, Onboard, Restore, Restrict, Revoke};
 use super::questions::{Audit, Check, Doctor, Groups, Reconcile, Why};
 use super::{Permission, Session};
-use crate::model::{Failure, Finding, codes};
 
 pub fn offered(permission: Permission) -> Vec<Entry> {
     let mut tools = vec![
@@ -33,12 +31,6 @@ pub fn offered(permission: Permission) -> Vec<Entry> {
         tools.push(Entry::of::<Apply>("apply", "Apply a previewed change"));
     }
     tools
-}
-
-pub trait Call: DeserializeOwned + JsonSchema {
-    const WRITES: bool = false;
-
-    fn call(self, session: &mut Session) -> Result<Answer, Failure>;
 }
 
 pub struct Entry {
@@ -78,8 +70,4 @@ fn run<C: Call>(arguments: JsonObject, session: &mut Session) -> CallToolResult 
     let call = serde_json::from_value::<C>(Value::Object(arguments)).map_err(misuse);
     let answer = call.and_then(|call| call.call(session));
     answer.unwrap_or_else(|failure| Answer::of(&failure, &session.context)).into()
-}
-
-pub fn misuse(cause: impl ToString) -> Failure {
-    Finding::new(codes::serve::BAD_ARGUMENTS, cause.to_string()).into()
 }

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use super::Format;
 use crate::machine::Machine;
+use crate::machine::read::entries;
 
 /// How many folders `newest` searches in each location, per log requested.
 const FOLDERS_PER_LOG: usize = 2;
@@ -46,7 +47,7 @@ pub struct Search {
 impl Search {
     /// The most recently changed entries of `folder`.
     pub fn recent_in(&self, folder: &Path) -> Vec<PathBuf> {
-        self.recent(entries(folder))
+        self.recent(entries(folder).collect())
     }
 
     /// The most recent of the logs that have been added.
@@ -63,7 +64,7 @@ impl Search {
 
     /// Adds the files in `folder` that have one of `extensions`, and returns its other entries.
     pub fn files_in(&mut self, folder: &Path, extensions: &[&str]) -> Vec<DirEntry> {
-        let (files, others): (Vec<_>, _) = entries(folder).into_iter().partition(|entry| {
+        let (files, others): (Vec<_>, _) = entries(folder).partition(|entry| {
             let name = PathBuf::from(entry.file_name());
             name.extension().is_some_and(|own| extensions.iter().any(|wanted| own == *wanted))
         });
@@ -99,8 +100,4 @@ impl Search {
             self.logs.push(Log { path, id, modified, size: file.len() });
         }
     }
-}
-
-pub fn entries(folder: &Path) -> Vec<DirEntry> {
-    folder.read_dir().into_iter().flatten().flatten().collect()
 }

@@ -23,7 +23,7 @@ mod utf16;
 use std::path::Path;
 
 pub use digest::{Calls, Digest, ServerStatus};
-pub use find::{Log, Search, entries, newest};
+pub use find::{Log, Search, newest};
 pub use format::{Format, RowKeys, Subagents};
 pub use signal::{Class, Signal};
 

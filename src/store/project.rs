@@ -1,6 +1,5 @@
 //! A project's store: how it is found, and how it is confined to its checkout.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -8,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::Layout;
 use super::assignments::{Assignments, Target};
+use crate::machine::read;
 use crate::machine::{Machine, normalize, resolve};
 use crate::model::codes::project::OUTSIDE;
 use crate::model::{Finding, Word};
@@ -81,7 +81,7 @@ impl Layout {
         let mut links = [&[self.dir.clone()][..], &self.files(), &self.folders()].concat();
         links.retain(|path| path.is_symlink());
         if links.is_empty() {
-            let entries = self.folders().into_iter().flat_map(fs::read_dir).flatten().flatten();
+            let entries = self.folders().into_iter().flat_map(|it| read::entries(&it));
             let linked = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_symlink()));
             links.extend(linked.map(|entry| entry.path()));
         }

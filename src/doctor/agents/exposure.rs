@@ -23,10 +23,9 @@ pub fn check(
         linted.par_iter().filter(|it| !faulty.contains(&it.agent.path) && has_plain_list(it));
     let plain: HashSet<_> = plain.map(|it| &it.agent.path).collect();
     let doubtful: Vec<_> = agents.iter().copied().filter(|it| !plain.contains(&it.path)).collect();
-    let (context, exposures) = (fleet.context(), fleet.exposures(&doubtful));
-    let names = fleet.names_of(exposures.iter().map(|it| it.agent));
-    let finding = |(Exposure { agent, hosts, mend }, name): (Exposure<'_>, String)| {
-        let command = |verb| context.command(verb, [&name]);
+    let (context, name_of) = (fleet.context(), fleet.namer());
+    let finding = |Exposure { agent, hosts, mend }| {
+        let command = |verb| context.command(verb, [name_of(agent)]);
         let remedy = match mend {
             Mend::Restrict => {
                 format!("run `{}`", command("restrict").option("--max-tier", Tier::Read.name()))
@@ -38,7 +37,7 @@ pub fn check(
         let message = format!("`{}` has every tool in {hosts}", agent.id);
         agent.finding(EVERY_TOOL, message).with_remedy(remedy)
     };
-    exposures.into_iter().zip(names).map(finding).collect()
+    fleet.exposures(&doubtful).into_iter().map(finding).collect()
 }
 
 /// Whether each host that reads the file looks for its list, and finds only names of some tools there.

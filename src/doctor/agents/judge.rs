@@ -8,6 +8,7 @@ use crate::fleet::{Context, Fleet};
 use crate::hosts::runtime::ToolName;
 use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller, Void};
 use crate::hosts::{self, document};
+use crate::machine::read;
 use crate::model::codes::tools;
 use crate::model::{Leaf, ServerTool, Severity, ToolId};
 
@@ -150,8 +151,7 @@ impl<'a> Judge<'a> {
     fn toolsets(&self) -> &HashSet<String> {
         self.toolsets.get_or_init(|| {
             let folders = hosts::toolset_folders(&self.context.machine);
-            let files =
-                folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+            let files = folders.iter().flat_map(|folder| read::entries(folder));
             let files =
                 files.filter(|it| it.file_name().to_string_lossy().ends_with(".toolsets.jsonc"));
             let mut names = HashSet::new();

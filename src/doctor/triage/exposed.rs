@@ -63,9 +63,8 @@ impl<'a> Exposed<'a> {
         for fleet in fleets.all() {
             let agents: Vec<_> =
                 fleet.in_view().filter(|it| remedies.contains_key(&it.key())).collect();
-            let exposures = fleet.exposures(&agents);
-            let names = fleet.names_of(exposures.iter().map(|it| it.agent));
-            for (exposure, name) in exposures.into_iter().zip(names) {
+            let name_of = fleet.namer();
+            for exposure in fleet.exposures(&agents) {
                 let (agent, can_restrict) =
                     (exposure.agent, matches!(exposure.mend, Mend::Restrict));
                 let plugin =
@@ -74,7 +73,7 @@ impl<'a> Exposed<'a> {
                     (Some(code), _) => Bond::Finding(code),
                     (None, _) if !can_restrict => Bond::Remedy(remedies[&agent.key()]),
                     (None, Some(plugin)) => Bond::Plugin(&plugin.name),
-                    (None, None) => Bond::Name(name),
+                    (None, None) => Bond::Name(name_of(agent)),
                 };
                 if exposure.hosts.iter().all(|host| host.id() != agent.host.id()) {
                     in_guests.agents.push(agent);

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::header::DENIALS;
 use super::spelling::{MCP, patterns_of};
 use super::{Claude, header, servers, settings, tools};
 use crate::frontmatter::{AgentText, Keys};
@@ -13,7 +14,6 @@ use crate::hosts::{Place, Scope, Server, Servers, Setting, Spelling};
 use crate::model::Roster;
 use crate::syntax::Node;
 
-pub const DENIALS: &str = "disallowedTools";
 pub const SERVERS: &str = "mcpServers";
 
 const CRON: &[&str] = &["CronCreate", "CronDelete", "CronList"];

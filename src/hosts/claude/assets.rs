@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::locations::{config_dir, project_folders};
+use super::dirs::config_dir;
+use super::locations::project_folders;
 use super::{Claude, settings};
 use crate::hosts::assets::{AssetLocations, Kind, Root};
 use crate::hosts::{Host, Plugin, Scope};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::Claude;
-use super::locations::config_dir;
+use super::dirs::config_dir;
 use super::spelling::MCP;
 use crate::hosts::guard::{Call, Guard, HookCommands, gives};
 use crate::machine::Machine;

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::access::DENIALS;
 use super::settings::are_sound_hooks;
 use crate::frontmatter::{AgentText, Keys, enclosed_lines, scan};
 use crate::hosts::access::{Flaw, Loading, QUOTE_IT, Reading};
 use crate::model::{Source, Span};
 use crate::syntax::{Node, SyntaxError, yaml};
+
+pub const DENIALS: &str = "disallowedTools";
 
 const FENCE: &str = "---";
 const RESTRICTING: &[&str] = &["tools", DENIALS];

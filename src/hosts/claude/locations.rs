@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::dirs::{config_dir, plugins_dir};
 use super::{Claude, plugins};
 use crate::hosts::folder::{Depth, Folder, is_markdown};
-use crate::hosts::locations::folder_in;
 use crate::hosts::plugin::Listing;
 use crate::hosts::{Locations, Manifest, Plugin, Scope, Settings};
 use crate::machine::Machine;
@@ -62,10 +62,6 @@ impl Locations for Claude {
     }
 }
 
-pub fn config_dir(machine: &Machine) -> PathBuf {
-    folder_in(machine, "CLAUDE_CONFIG_DIR").unwrap_or_else(|| machine.home.join(".claude"))
-}
-
 /// The workspace and its parents: up to the repository's top or, without one, to below the home folder.
 pub(super) fn project_folders(machine: &Machine) -> impl Iterator<Item = &Path> {
     let is_searched = |folder: &&Path| match &machine.repository {
@@ -73,9 +69,4 @@ pub(super) fn project_folders(machine: &Machine) -> impl Iterator<Item = &Path> 
         None => !machine.home.starts_with(folder),
     };
     std::iter::once(&*machine.root).chain(machine.root.ancestors().skip(1).take_while(is_searched))
-}
-
-pub(super) fn plugins_dir(machine: &Machine) -> PathBuf {
-    folder_in(machine, "CLAUDE_CODE_PLUGIN_CACHE_DIR")
-        .unwrap_or_else(|| config_dir(machine).join("plugins"))
 }

@@ -3,6 +3,7 @@
 mod access;
 mod assets;
 mod client;
+mod dirs;
 mod guard;
 mod header;
 pub(super) mod hooks;
@@ -43,7 +44,7 @@ impl Host for Claude {
     fn quirks(&self) -> &'static Quirks {
         &Quirks {
             may_skip_bom_files: true,
-            denial_key: Some(access::DENIALS),
+            denial_key: Some(header::DENIALS),
             servers_key: Some(access::SERVERS),
             ignored_in_plugins: &[access::SERVERS, "permissionMode"],
             broken_manifest: BrokenManifest::FailsPlugin,

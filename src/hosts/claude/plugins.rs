@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::locations::{config_dir, plugins_dir};
+use super::dirs::{config_dir, plugins_dir};
 use super::{Claude, servers, settings};
 use crate::hosts::document::{self, Tolerance};
 use crate::hosts::folder::{Depth, Folder, is_any_markdown, subfolders};

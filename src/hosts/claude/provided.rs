@@ -1,6 +1,6 @@
 //! What Claude Code provides to a server: variables, plugin options, and how its helper is run.
 
-use super::locations::{config_dir, plugins_dir};
+use super::dirs::{config_dir, plugins_dir};
 use super::settings;
 use crate::hosts::servers::provided::{HelperSetting, Provided, Value};
 use crate::hosts::servers::{Input, Server, text, texts};

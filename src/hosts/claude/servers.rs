@@ -1,6 +1,6 @@
 //! Where Claude Code finds MCP servers: its local, project and user scopes, and plugins.
 
-use super::locations::config_dir;
+use super::dirs::config_dir;
 use super::{Claude, provided, settings};
 use crate::hosts::access::Cause;
 use crate::hosts::document::Tolerance;

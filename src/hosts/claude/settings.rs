@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Claude;
-use super::locations::{config_dir, plugins_dir};
+use super::dirs::{config_dir, plugins_dir};
 use crate::hosts::document::{self, Document, Tolerance};
 use crate::hosts::registry::Registry;
 use crate::hosts::{Scope, Settings};

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+use super::dirs::user_dir;
 use super::header;
-use super::locations::user_dir;
 use super::settings::strict_json;
 use crate::frontmatter::AgentText;
 use crate::machine::read::{self, Limit};

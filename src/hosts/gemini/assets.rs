@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::locations::{home, is_in_use, project_dir, user_dir};
+use super::dirs::{home, is_in_use, project_dir, user_dir};
 use super::{Gemini, settings};
 use crate::hosts::assets::{AssetLocations, Root};
 use crate::hosts::{Host, Plugin, Scope};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Gemini;
-use super::locations::user_dir;
+use super::dirs::user_dir;
 use super::settings::strict_json;
 use crate::hosts::Manifest;
 use crate::hosts::access::fits;

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::dirs::{project_dir, user_dir};
 use super::{Gemini, acceptance, extensions, settings};
 use crate::hosts::folder::{Depth, Folder, is_markdown};
 use crate::hosts::plugin::Listing;
-use crate::hosts::{Locations, Manifest, Plugin, Scope, Settings, folder_in};
+use crate::hosts::{Locations, Manifest, Plugin, Scope, Settings};
 use crate::machine::Machine;
+use crate::machine::read;
 use crate::model::Finding;
 use crate::model::codes::header::LINKED;
 
@@ -73,31 +75,13 @@ impl Locations for Gemini {
     }
 }
 
-/// What it takes for the user's home folder.
-pub fn home(machine: &Machine) -> PathBuf {
-    folder_in(machine, "GEMINI_CLI_HOME").unwrap_or_else(|| machine.home.clone())
-}
-
-pub fn user_dir(machine: &Machine) -> PathBuf {
-    home(machine).join(".gemini")
-}
-
-/// It looks in the folder that it starts in, and in none above. The home folder is no project.
-pub fn project_dir(machine: &Machine) -> Option<PathBuf> {
-    (machine.root != home(machine)).then(|| machine.root.join(".gemini"))
-}
-
-pub fn is_in_use(machine: &Machine) -> bool {
-    user_dir(machine).is_dir() || project_dir(machine).is_some_and(|folder| folder.is_dir())
-}
-
 fn agents_in(base: &Path) -> Folder {
     let is_agent = |name: &Path| is_markdown(name) && !name.to_string_lossy().starts_with('_');
     Folder::new(base.join("agents"), Depth::TopLevel, is_agent)
 }
 
 fn files(folder: &Folder) -> Vec<PathBuf> {
-    let paths = folder.path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = read::entries(&folder.path).map(|entry| entry.path());
     paths.filter(|path| folder.holds(path).is_some()).collect()
 }
 

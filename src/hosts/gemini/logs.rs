@@ -1,11 +1,10 @@
 //! Reads Gemini CLI's chats. A message is written again, under its id, each time that a call advances.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::locations::user_dir;
+use super::dirs::user_dir;
 use crate::hosts::folder::with_extension;
 use crate::machine::Machine;
 use crate::machine::read::{self, Limit};
@@ -66,7 +65,7 @@ fn belong_together(main: &Path, folder: &Path) -> bool {
 
 fn paths_in(folder: Option<&Path>) -> impl Iterator<Item = PathBuf> {
     let chats = folder.filter(|it| it.ancestors().take(2).any(|it| it.ends_with(CHATS)));
-    chats.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path())
+    chats.into_iter().flat_map(|it| read::entries(&it)).map(|entry| entry.path())
 }
 
 fn main_of(chat: &Path) -> Option<PathBuf> {

@@ -1,9 +1,8 @@
 //! Where Gemini CLI finds MCP servers: its settings, then extensions.
 
-use super::locations::user_dir;
 use super::{Gemini, settings};
 use crate::hosts::access::Cause;
-use crate::hosts::document::{Document, Tolerance};
+use crate::hosts::document::Tolerance;
 use crate::hosts::servers::{
     Filter, LaunchRules, Reader, Server, ServerConfigs, Shape, Transport, texts,
 };
@@ -136,42 +135,4 @@ fn allowed_without<'a>(settings: &'a Settings, name: &str) -> Option<Setting<'a>
         return None;
     }
     lists.iter().find(|list| !has(list, name)).or(lists.first()).copied()
-}
-
-/// The file in which `gemini mcp disable` notes servers.
-pub enum Switches {
-    Absent,
-    Broken(Cause),
-    Read(Document),
-}
-
-impl Switches {
-    pub fn read(machine: &Machine) -> Self {
-        let path = user_dir(machine).join("mcp-server-enablement.json");
-        match settings::strict_json(&path) {
-            Some(file) => Self::Read(file),
-            None if path.exists() => {
-                let message = "Gemini CLI cannot read this file, and so starts no server";
-                Self::Broken(
-                    Cause::new("server_disabled", message)
-                        .at(&path, 1)
-                        .with_remedy("make it plain JSON"),
-                )
-            }
-            None => Self::Absent,
-        }
-    }
-
-    fn off(&self, name: &str) -> Option<Cause> {
-        let file = match self {
-            Self::Absent => return None,
-            Self::Broken(cause) => return Some(cause.clone()),
-            Self::Read(file) => file,
-        };
-        let switch = file.node.get(name.trim().to_lowercase().as_str())?.get("enabled")?;
-        let cause = Cause::new("server_disabled", format!("`{name}` is switched off"))
-            .at(&file.source.path, file.line(&switch.span));
-        (switch.as_bool() == Some(false))
-            .then(|| cause.with_remedy(format!("run `gemini mcp enable {name}`")))
-    }
 }

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::locations::{project_dir, user_dir};
-use super::servers::Switches;
-use super::{Gemini, policies};
+use super::dirs::{project_dir, user_dir};
+use super::{Gemini, policy_files};
 use crate::hosts::access::Cause;
 use crate::hosts::document::{Document, Tolerance};
 use crate::hosts::{Scope, Settings, folder_in};
@@ -27,8 +26,8 @@ const SYSTEM: &str = if cfg!(windows) {
 pub struct State {
     /// The user's answer on this workspace, if there is one.
     pub trust: Result<Option<bool>, Finding>,
-    pub policies: Vec<(policies::Rule, Cause)>,
-    pub switches: Switches,
+    pub policies: Vec<(policy_files::Rule, Cause)>,
+    pub switches: ServerSwitches,
 }
 
 /// Weakest first.
@@ -59,7 +58,7 @@ pub fn read(machine: &Machine) -> Settings {
             files(machine).into_iter().filter(|(scope, _)| *scope != Scope::Workspace).collect(),
         );
     }
-    let (policies, switches) = (policies::read(machine), Switches::read(machine));
+    let (policies, switches) = (policy_files::read(machine), ServerSwitches::read(machine));
     settings.with_state(State { trust, policies, switches })
 }
 
@@ -143,4 +142,42 @@ fn trust_file(machine: &Machine) -> PathBuf {
 
 fn untrusted(machine: &Machine) -> Finding {
     Finding::new(UNTRUSTED, "Gemini CLI does not trust this workspace").in_file(trust_file(machine))
+}
+
+/// The file in which `gemini mcp disable` notes servers.
+pub enum ServerSwitches {
+    Absent,
+    Broken(Cause),
+    Read(Document),
+}
+
+impl ServerSwitches {
+    fn read(machine: &Machine) -> Self {
+        let path = user_dir(machine).join("mcp-server-enablement.json");
+        match strict_json(&path) {
+            Some(file) => Self::Read(file),
+            None if path.exists() => {
+                let message = "Gemini CLI cannot read this file, and so starts no server";
+                Self::Broken(
+                    Cause::new("server_disabled", message)
+                        .at(&path, 1)
+                        .with_remedy("make it plain JSON"),
+                )
+            }
+            None => Self::Absent,
+        }
+    }
+
+    pub fn off(&self, name: &str) -> Option<Cause> {
+        let file = match self {
+            Self::Absent => return None,
+            Self::Broken(cause) => return Some(cause.clone()),
+            Self::Read(file) => file,
+        };
+        let switch = file.node.get(name.trim().to_lowercase().as_str())?.get("enabled")?;
+        let cause = Cause::new("server_disabled", format!("`{name}` is switched off"))
+            .at(&file.source.path, file.line(&switch.span));
+        (switch.as_bool() == Some(false))
+            .then(|| cause.with_remedy(format!("run `gemini mcp enable {name}`")))
+    }
 }

@@ -1,13 +1,10 @@
 //! The settings by which Gemini CLI switches tools off for every agent.
 
-use super::spelling::{EVERY_SERVER, MCP, prefix};
+use super::selectors::{DELEGATION, TODOS, builtin, wildcard};
+use super::spelling::{MCP, prefix};
 use super::{Gemini, policies, settings};
 use crate::hosts::access::{Case, Cause, Effect, Origin, Selector, Terms};
 use crate::hosts::{Setting, Spelling};
-
-/// Without it, the main agent can start no other.
-const DELEGATION: &str = "invoke_agent";
-const TODOS: &str = "write_todos";
 
 const NEED_APPROVAL: [&str; 8] = [
     "activate_skill",
@@ -18,24 +15,6 @@ const NEED_APPROVAL: [&str; 8] = [
     "web_fetch",
     "write_file",
     TODOS,
-];
-
-/// Settings may also name a built-in by its class.
-const CLASSES: [(&str, &str); 14] = [
-    ("ActivateSkillTool", "activate_skill"),
-    ("AgentTool", DELEGATION),
-    ("AskUserTool", "ask_user"),
-    ("EditTool", "replace"),
-    ("EnterPlanModeTool", "enter_plan_mode"),
-    ("GlobTool", "glob"),
-    ("GrepTool", "grep_search"),
-    ("LSTool", "list_directory"),
-    ("ReadFileTool", "read_file"),
-    ("ShellTool", "run_shell_command"),
-    ("WebFetchTool", "web_fetch"),
-    ("WebSearchTool", "google_web_search"),
-    ("WriteFileTool", "write_file"),
-    ("WriteTodosTool", TODOS),
 ];
 
 /// Adds the settings' rules. Returns the cause if they leave no way to start an agent.
@@ -170,21 +149,6 @@ fn exclusions(terms: &mut Terms<'_>, case: &Case<'_, '_>) -> Option<Cause> {
 fn excluded(item: Setting<'_>, name: &str) -> Cause {
     item.cause("denied", format!("`tools.exclude` withholds it, with `{name}`"))
         .with_remedy("take that entry out of the settings")
-}
-
-pub fn builtin(name: &str) -> Option<&'static str> {
-    let by_class = CLASSES.iter().find(|(class, _)| *class == name).map(|(_, tool)| *tool);
-    by_class.or_else(|| Some(&*Gemini.catalogue().get(name)?.members().next()?.name))
-}
-
-/// What a name with `*` selects, here and in policies.
-pub fn wildcard(terms: &Terms<'_>, name: &str) -> Vec<Selector> {
-    if name == EVERY_SERVER || name == "*" {
-        return vec![Selector::Pattern(name.to_owned())];
-    }
-    let key = name.strip_prefix(MCP).and_then(|rest| rest.strip_suffix("_*"));
-    let servers = terms.servers.iter().enumerate();
-    servers.filter(|(_, it)| Some(&*it.name) == key).map(|(at, _)| Selector::Server(at)).collect()
 }
 
 /// A name without its prefix stands for that tool of every server.

@@ -1,7 +1,7 @@
 //! OpenCode as an installed program.
 
-use super::{OpenCode, Version, config, spelling};
-use crate::hosts::client::{self, Client};
+use super::{OpenCode, config, spelling};
+use crate::hosts::client::Client;
 use crate::hosts::hooks::HookConfigs;
 use crate::hosts::{Server, Settings};
 use crate::machine::Machine;
@@ -31,10 +31,3 @@ impl Client for OpenCode {
 
 /// Its hooks are plugins, which are code.
 impl HookConfigs for OpenCode {}
-
-/// The installed version, if the files around the program show it.
-pub fn installed(machine: &Machine) -> Option<Version> {
-    let release = client::version(&OpenCode, &client::on_path(machine, OpenCode.program())?)?;
-    let major: u32 = release.split('.').next()?.parse().ok()?;
-    Some(if major < 2 { Version::One } else { Version::Two })
-}

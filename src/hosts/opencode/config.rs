@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{OpenCode, Version, client, schema};
+use super::{OpenCode, Version, schema};
 use crate::hosts::access::Cause;
+use crate::hosts::client::{self, Client};
 use crate::hosts::document::{self, Document, Tolerance};
 use crate::hosts::registry::Registry;
 use crate::hosts::{Scope, Settings, folder_in};
@@ -45,7 +46,7 @@ pub fn read(machine: &Machine) -> Settings {
     if !is_in_use(machine) {
         return Settings::default();
     }
-    let version = client::installed(machine);
+    let version = installed_version(machine);
     let settings = read_as(machine, version);
     // Version 1 would not start with this key.
     if version.is_none() && settings.get(&["permissions"]).is_some() {
@@ -181,4 +182,11 @@ fn invalid(file: &Document) -> Option<Finding> {
     let message = format!("OpenCode 1 does not start with this file, since {cause}");
     let finding = Finding::new(IGNORED, message).with_remedy("correct or delete that value");
     Some(document::place(finding, &file.source, &span))
+}
+
+/// The installed version, if the files around the program show it.
+fn installed_version(machine: &Machine) -> Option<Version> {
+    let release = client::version(&OpenCode, &client::on_path(machine, OpenCode.program())?)?;
+    let major: u32 = release.split('.').next()?.parse().ok()?;
+    Some(if major < 2 { Version::One } else { Version::Two })
 }

@@ -68,7 +68,11 @@ impl AssetLocations for Reasonix {
 
     /// The scan has looked at a skill's `name:` already.
     fn asset_name(&self, root: &Root, by_path: String, _: Option<String>) -> String {
-        root.namespaced(if holds_agents(root) { format!("agent:{by_path}") } else { by_path })
+        root.namespaced(if plugins::holds_agents(root) {
+            format!("agent:{by_path}")
+        } else {
+            by_path
+        })
     }
 
     fn commands_are_skills(&self) -> bool {
@@ -90,13 +94,6 @@ impl AssetLocations for Reasonix {
     fn read_skill(&self, root: &Root, path: &Path) -> Option<Skill> {
         Some(skill::read(root, path))
     }
-}
-
-/// Whether it is a plugin's folder of agents.
-pub fn holds_agents(root: &Root) -> bool {
-    root.plugin
-        .as_ref()
-        .is_some_and(|it| plugins::agent_roots(it, &mut Vec::new()).contains(&root.path))
 }
 
 /// Best first, which is the reverse of the order in which it reads them.

@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Reasonix, instructions, names, permissions};
-use crate::hosts::client::Client;
+use super::Reasonix;
 use crate::hosts::document::Document;
 use crate::hosts::registry::Registry;
-use crate::hosts::{Scope, Server, Setting, Settings, folder_in};
+use crate::hosts::{Scope, Setting, Settings, folder_in};
 use crate::machine::Machine;
 use crate::model::Finding;
 use crate::model::codes::config::LOAD_FAILED;
@@ -37,34 +36,6 @@ const FIELDS: &[Field] = &[
     (&["skills", "paths"], TEXTS, Node::is_string_list),
     (&["tools", "enabled"], TEXTS, Node::is_string_list),
 ];
-
-impl Client for Reasonix {
-    fn program(&self) -> &'static str {
-        "reasonix"
-    }
-
-    fn package(&self) -> &'static str {
-        "reasonix"
-    }
-
-    fn read_settings(&self, machine: &Machine) -> Settings {
-        read(machine)
-    }
-
-    fn check_settings(&self, machine: &Machine) -> Vec<Finding> {
-        if !is_in_use(machine) {
-            return Vec::new();
-        }
-        let mut findings = Vec::from_iter(link_out_of_project(machine));
-        findings.extend(permissions::check(&read(machine)));
-        findings.extend(instructions::check(machine));
-        findings
-    }
-
-    fn server_prefix(&self, server: &Server) -> String {
-        names::prefix(&server.name)
-    }
-}
 
 pub fn home(machine: &Machine) -> PathBuf {
     let roaming =
@@ -135,7 +106,7 @@ pub fn holds(folder: &Path, real: &Path) -> bool {
     folder.canonicalize().is_ok_and(|folder| real.starts_with(folder))
 }
 
-fn link_out_of_project(machine: &Machine) -> Option<Finding> {
+pub fn link_out_of_project(machine: &Machine) -> Option<Finding> {
     let (project, cause) = (project(machine), "since this link leads to no file in the project");
     let path = project.join(PROJECT_FILE);
     if !path.is_symlink() || path.canonicalize().is_ok_and(|real| holds(project, &real)) {

@@ -2,6 +2,7 @@
 
 mod access;
 mod assets;
+mod client;
 mod compatibility;
 mod config;
 mod header;

@@ -6,6 +6,7 @@ use super::config;
 use super::manifest::{self, Family, MANIFESTS};
 use super::scan::{self, Kind, SKILL_FILE};
 use crate::hosts::Plugin;
+use crate::hosts::assets::Root;
 use crate::hosts::folder::{Folder, subfolders};
 use crate::hosts::plugin::Listing;
 use crate::hosts::registry::Registry;
@@ -96,4 +97,9 @@ pub fn agent_roots(plugin: &Plugin, findings: &mut Vec<Finding>) -> Vec<PathBuf>
         Some(Family::Claude) | None => vec![plugin.root.join("agents")],
         Some(Family::Loose | Family::Codex) => Vec::new(),
     }
+}
+
+/// Whether it is a plugin's folder of agents.
+pub fn holds_agents(root: &Root) -> bool {
+    root.plugin.as_ref().is_some_and(|it| agent_roots(it, &mut Vec::new()).contains(&root.path))
 }

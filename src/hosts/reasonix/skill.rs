@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::assets::holds_agents;
 use super::header::{self, Fields};
 use super::locations::SHARED;
 use super::names::{self, MCP};
+use super::plugins::holds_agents;
 use super::spelling;
 use crate::frontmatter::{AgentText, Keys};
 use crate::hosts::access::Flaw;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::definition::{Input, Transport};
 use super::prepared::{Environment, Headers, Launch, Prepared, Program};
 use super::secrets::Secrets;
-use super::variables::Variables;
+use super::variables::{Variables, same_name};
 use super::{Definition, Provided, Server, dotenv};
 use crate::machine::read::{self, Limit};
 use crate::machine::redact::names_a_secret;
@@ -273,11 +273,6 @@ impl<'a> Entry<'a> {
 
 fn inherited(machine: &Machine) -> Environment {
     machine.vars.clone().into_iter().collect()
-}
-
-/// Windows ignores the case of a variable's name.
-pub(super) fn same_name(a: &str, b: &str) -> bool {
-    if cfg!(windows) { a.eq_ignore_ascii_case(b) } else { a == b }
 }
 
 /// Searches the server's own `PATH`. On Windows this also finds `npx` as `npx.cmd`.

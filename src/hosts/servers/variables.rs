@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::launch::same_name;
 use super::provided::Value;
 use super::secrets::Secrets;
 use super::{Console, Input, Server};
@@ -313,4 +312,9 @@ impl Server {
         let values = self.definition.values().filter(|text| text.contains('$'));
         values.flat_map(|text| VARIABLE.captures_iter(text))
     }
+}
+
+/// Windows ignores the case of a variable's name.
+pub(super) fn same_name(a: &str, b: &str) -> bool {
+    if cfg!(windows) { a.eq_ignore_ascii_case(b) } else { a == b }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 
 use crate::hosts::locations::folder_in;
+use crate::machine::read;
 use crate::machine::{Machine, normalize};
 
 struct Edition {
@@ -138,7 +139,7 @@ fn server_data(machine: &Machine) -> impl Iterator<Item = PathBuf> {
 
 /// The default profile at `user`, if it exists, and the others in it.
 fn profiles_of(user: PathBuf) -> Vec<PathBuf> {
-    let entries = user.join("profiles").read_dir().into_iter().flatten().flatten();
+    let entries = read::entries(&user.join("profiles"));
     // `builtin` holds VS Code's own.
     let others = entries.filter(|entry| entry.file_name() != "builtin").map(|entry| entry.path());
     let mut profiles: Vec<_> = others.chain([user]).filter(|path| path.is_dir()).collect();

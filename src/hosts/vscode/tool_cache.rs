@@ -15,6 +15,7 @@ use super::{VsCode, installs, spelling, workspace};
 use crate::hosts::document;
 use crate::hosts::servers::{CachedList, Servers};
 use crate::machine::Machine;
+use crate::machine::read;
 use crate::model::Finding;
 use crate::model::codes::roster::CACHE_UNREADABLE;
 
@@ -74,7 +75,7 @@ fn workspace_folders(machine: &Machine, profile: &Path) -> Vec<PathBuf> {
             &remote.map_or(uri.to_owned(), |(_, path)| format!("file:///{path}")),
         )
     };
-    let entries = profile.join("workspaceStorage").read_dir().into_iter().flatten().flatten();
+    let entries = read::entries(&profile.join("workspaceStorage"));
     let folders = entries.map(|entry| entry.path());
     folders.filter(|folder| opened(folder).is_some_and(|path| ours.contains(&path))).collect()
 }

@@ -42,7 +42,7 @@ mod system {
 
     fn children() -> Vec<Pid> {
         let us = process::getpid();
-        let all = fs::read_dir("/proc").into_iter().flatten().flatten();
+        let all = crate::machine::read::entries("/proc".as_ref());
         all.filter_map(|entry| parse(entry.file_name().to_str()?))
             .filter(|&pid| parent_of(pid) == Some(us))
             .collect()

@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use crate::fleet::{Agent, EntryRules, Fleet};
 use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::model::{Group, Leaf, LeafSet, ToolId, ToolSet, Tools, Word};
+use crate::ops::edit_intent::Expander;
 use crate::store::assignments::{Assignment, Lists};
 
 pub struct Cover<'a> {
@@ -48,7 +49,7 @@ impl<'a> Cover<'a> {
         let salvaged = agent.assignment.as_ref().map(|record| self.salvage(speller, record, ids));
         for start in salvaged.into_iter().chain([Lists::default()]) {
             let lists = self.complete(speller, start, ids);
-            if self.given(speller, &lists) == *ids {
+            if self.expander(speller).written(&lists) == *ids {
                 return lists;
             }
         }
@@ -74,11 +75,11 @@ impl<'a> Cover<'a> {
         lists
             .except
             .retain(|entry| !spelled(&groups.expand([&**entry])).iter().any(|id| ids.contains(id)));
-        let excepted = self.expand(&lists.except);
+        let excepted = self.expander(speller).expand(&lists.except);
         lists.groups.retain(|entry| {
             spelled(&groups.expand([&**entry]).without(&excepted)).iter().all(|id| ids.contains(id))
         });
-        let granted = self.expand(&lists.groups);
+        let granted = self.expander(speller).expand(&lists.groups);
         lists
             .except
             .retain(|entry| groups.expand([&**entry]).iter().any(|leaf| granted.contains(leaf)));
@@ -89,7 +90,7 @@ impl<'a> Cover<'a> {
 
     /// Adds what `lists` lacks of `ids`: groups first, then single leaves, and the rest to `keep`.
     fn complete(&mut self, speller: Speller<'a>, mut lists: Lists, ids: &ToolSet) -> Lists {
-        let lacking = ids.without(&self.given(speller, &lists));
+        let lacking = ids.without(&self.expander(speller).written(&lists));
         let mut lacking: HashSet<&ToolId> = lacking.iter().collect();
         let key = speller.viewpoint();
         if !self.candidates.contains_key(&key) {
@@ -142,14 +143,8 @@ impl<'a> Cover<'a> {
             && self.rules.faults_behind(std::iter::once(&**entry), speller.host).is_empty()
     }
 
-    fn given(&self, speller: Speller, lists: &Lists) -> ToolSet {
-        let leaves = self.expand(&lists.groups).without(&self.expand(&lists.except));
-        let kept = lists.keep.iter().map(|id| ToolId::from(&**id));
-        speller.as_written(speller.translate(&leaves).tools.iter().cloned().chain(kept).collect())
-    }
-
-    fn expand(&self, entries: &[String]) -> LeafSet {
-        self.fleet.store.groups().expand(entries.iter().map(String::as_str))
+    fn expander<'s>(&'s self, speller: Speller<'s>) -> Expander<'s> {
+        Expander { groups: self.fleet.store.groups(), speller }
     }
 }
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::glossary::{Glossary, UNNAMED, spellings, unnamed_of};
+use super::glossary::{Glossary, spellings};
 use super::holdings::{Holdings, is_builtin};
+use super::holdings::{UNNAMED, unnamed_of};
 use crate::fleet::{Agent, AgentKey, Fleet, Held};
 use crate::hosts::access::{Access, Effect, Selector};
 use crate::hosts::spelling::{Speller, ToolIndex, Viewpoint};

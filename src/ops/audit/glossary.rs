@@ -4,15 +4,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use rayon::prelude::*;
 
-use super::holdings::Holdings;
+use super::holdings::{Holdings, UNNAMED};
 use crate::fleet::{self, Agent, Fleet};
 use crate::hosts::runtime::KnownServer;
 use crate::hosts::spelling::store_catalogue;
 use crate::hosts::{self, Host, ServerName, Speller};
 use crate::model::{Leaf, LeafSet, ServerTool, ToolId, Tools};
-
-/// Stands in for a tool or a server that nothing names. No host respells it.
-pub const UNNAMED: &str = "unnamedtool";
 
 #[derive(Default)]
 pub struct Glossary {
@@ -144,11 +141,6 @@ pub fn spellings(host: &dyn Host, server: &ServerName, tool: &str) -> Vec<String
     let mut ids = host.ids_for(server, tool);
     ids.push(host.full_name(server, tool));
     ids
-}
-
-/// A tool of `server` that nothing names.
-pub fn unnamed_of(server: &str) -> Leaf {
-    ServerTool { server, tool: UNNAMED }.leaf()
 }
 
 /// How the tools of `server` that nobody has listed are shown.

@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 
 use super::Reach;
-use super::glossary::unnamed_of;
 use crate::fleet::{Agent, Fleet, Held};
 use crate::hosts::access::{Access, Tool};
 use crate::hosts::{self, Host};
 use crate::model::codes::file::ENCODING;
 use crate::model::codes::header::TOOLS_LOST;
-use crate::model::{Finding, Leaf, Tier};
+use crate::model::{Finding, Leaf, ServerTool, Tier};
+
+/// Stands in for a tool or a server that nothing names. No host respells it.
+pub const UNNAMED: &str = "unnamedtool";
 
 #[derive(Default)]
 pub struct Holdings<'a> {
@@ -138,4 +140,9 @@ impl<'a> Holdings<'a> {
 
 pub fn is_builtin(leaf: &Leaf) -> bool {
     hosts::ALL.iter().any(|host| host.catalogue().working(leaf).is_some())
+}
+
+/// A tool of `server` that nothing names.
+pub fn unnamed_of(server: &str) -> Leaf {
+    ServerTool { server, tool: UNNAMED }.leaf()
 }

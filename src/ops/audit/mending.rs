@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::fleet::{Agent, AgentKey, Command, Context, Fleet, Fleets, Status};
+use crate::fleet::{Agent, AgentKey, Command, Fleet, Fleets, Status};
 use crate::model::{Tier, Tools};
-use crate::ops::check::{self, CheckScope};
+use crate::ops::check;
 
 pub struct MendingStep {
     pub purpose: &'static str,
@@ -12,14 +12,15 @@ pub struct MendingStep {
 }
 
 /// For each agent, the likeliest step first.
-pub fn steps(context: &Context, fleets: &Fleets) -> HashMap<AgentKey, Vec<MendingStep>> {
-    let fixable: HashSet<_> =
-        check::of(context, fleets, &[], CheckScope::Everything).fixable.into_iter().collect();
+pub fn steps(fleets: &Fleets) -> HashMap<AgentKey, Vec<MendingStep>> {
     let mut steps = HashMap::new();
     for fleet in fleets.all() {
+        let due: Vec<_> = fleet.in_view().filter(|it| check::is_due(it)).collect();
+        let (fixable, _) = check::fixable(fleet, &due);
+        let fixable: HashSet<_> = fixable.into_iter().map(Agent::key).collect();
         let name_of = fleet.namer();
         for agent in fleet.in_view() {
-            let is_fixable = fixable.contains(&fleet.context().name_for(&agent.id));
+            let is_fixable = fixable.contains(&agent.key());
             steps.insert(agent.key(), steps_for(fleet, agent, &name_of(agent), is_fixable));
         }
     }

@@ -8,4 +8,4 @@ mod table;
 
 pub use onboard::Onboarded;
 pub use reconcile::Reconciled;
-pub use table::{Table, holders, name_width, reason, tier_meaning, wrapped};
+pub use table::{Table, holders, name_width, reason, tier_meaning};

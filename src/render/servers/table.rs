@@ -4,6 +4,7 @@ use crate::hosts::runtime::ToolName;
 use crate::model::{Tier, words};
 use crate::ops::servers::{Placement, ServerReport, Sorting, Standing, TierGroup};
 use crate::render::page::{BAD, BOLD, CAUTION, DIM, GOOD, Page, clean};
+use crate::render::wrapped;
 
 /// Names longer than this do not widen their column.
 const WIDEST_NAME: usize = 30;
@@ -127,20 +128,6 @@ fn rows(page: &mut Page, width: usize, tools: &[&Placement]) {
     if !tools.is_empty() {
         page.gap();
     }
-}
-
-/// `text` in lines of at most `room` characters, but for single words that are longer.
-pub fn wrapped(text: &str, room: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < room => {
-                line.extend([" ", word]);
-            }
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }
 
 /// The width of a column of these tools' names.

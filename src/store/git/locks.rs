@@ -7,6 +7,7 @@ use std::{fs, thread};
 use git2::{Error, ErrorCode};
 
 use super::{Repo, pack};
+use crate::machine::read;
 
 /// Editors run `git status` in the background, which takes the index's lock for a moment.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -42,7 +43,7 @@ impl Repo {
         for (folder, prefix) in
             [(self.packs(), pack::PARTIAL), (self.objects(), "tmp_object_git2_")]
         {
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            for entry in read::entries(&folder) {
                 if entry.file_name().to_string_lossy().starts_with(prefix) {
                     let _ = fs::remove_file(entry.path());
                 }

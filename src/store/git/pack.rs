@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Repo, from_io, word};
 use crate::machine::durable;
+use crate::machine::read;
 use crate::model::{Finding, codes};
 
 /// How libgit2 starts the name of a pack that it is still writing.
@@ -20,11 +21,10 @@ impl Repo {
     pub fn needs_gc(&self) -> Option<Finding> {
         const MOST_LOOSE: usize = 6700;
         const MOST_PACKS: usize = 50;
-        let entries = |folder| fs::read_dir(folder).into_iter().flatten().flatten();
         // Ids spread evenly over 256 folders, so one of them is a fair sample.
-        let loose = entries(self.objects().join("17")).count() * 256;
-        let packs =
-            entries(self.packs()).filter(|it| it.path().extension() == Some("pack".as_ref()));
+        let loose = read::entries(&self.objects().join("17")).count() * 256;
+        let packs = read::entries(&self.packs())
+            .filter(|it| it.path().extension() == Some("pack".as_ref()));
         if loose <= MOST_LOOSE && packs.count() <= MOST_PACKS {
             return None;
         }

@@ -8,7 +8,6 @@ pub mod callers;
 mod lock;
 mod obstacles;
 
-use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -20,6 +19,7 @@ pub use lock::Lock;
 pub use obstacles::{foreign_locks, interrupted, obstacles};
 
 use super::{Layout, git};
+use crate::machine::read;
 
 /// The folder of local state, which need not exist.
 pub fn folder(layout: &Layout) -> PathBuf {
@@ -77,7 +77,7 @@ impl LocalFiles {
             let (number, commit) = (parts.next()?.parse().ok()?, parts.next().map(str::to_owned));
             Some(UndoFile { number, commit, path })
         };
-        let entries = fs::read_dir(&self.undo).into_iter().flatten().flatten();
+        let entries = read::entries(&self.undo);
         let mut files: Vec<UndoFile> = entries.filter_map(|entry| parse(entry.path())).collect();
         files.sort_by_key(|file| std::cmp::Reverse(file.number));
         files

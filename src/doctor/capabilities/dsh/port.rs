@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::TreeContext;
 use crate::hosts::dsh::Gap;
+use crate::machine::read::entries;
 use crate::machine::read::{self, Limit};
 use crate::model::Finding;
 use crate::model::codes::dsh::PORT_TAKEN;
-use crate::sessions::entries;
 
 const DEFAULT_PORT: u16 = 3080;
 /// In the command line of the harness, installed or run from its source.
@@ -64,10 +64,10 @@ fn listener(port: u16) -> Option<PathBuf> {
 }
 
 fn holder(socket: &Path) -> Option<PathBuf> {
-    let mut processes = entries(Path::new("/proc")).into_iter().map(|it| it.path());
+    let mut processes = entries(Path::new("/proc")).map(|it| it.path());
     processes.find(|process| {
-        let files = entries(&process.join("fd"));
-        files.iter().any(|file| fs::read_link(file.path()).is_ok_and(|it| it == socket))
+        let mut files = entries(&process.join("fd"));
+        files.any(|file| fs::read_link(file.path()).is_ok_and(|it| it == socket))
     })
 }
 

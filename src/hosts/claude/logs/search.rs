@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::hosts::claude::locations::config_dir;
+use crate::hosts::claude::dirs::config_dir;
 use crate::machine::Machine;
 use crate::sessions::{Search, Subagents};
 

@@ -10,13 +10,14 @@ use std::borrow::Cow;
 use serde::Deserialize;
 
 use crate::machine::Machine;
+use crate::machine::read::entries;
 use crate::sessions::Class;
 use crate::sessions::event::{Call, Event, Outcome};
 use crate::sessions::fault::Fault;
 use crate::sessions::json::{Field, List, Object};
 use crate::sessions::lines::Lines;
 use crate::sessions::tally::Tally;
-use crate::sessions::{Format, RowKeys, Search, entries};
+use crate::sessions::{Format, RowKeys, Search};
 use order::Order;
 
 pub const FORMAT: Format = Format {

@@ -29,7 +29,7 @@ pub fn of(audit: &Audit, doctor: &DoctorReport, context: &Context) -> Value {
     let by_store: Vec<_> = fleets.all().iter().map(|it| Anywhere::new(it.context())).collect();
     // `--store` would hide a project's store, whose commands do without it.
     let of_all = &by_store[by_store.len() - 1];
-    let steps = audit::steps(context, fleets);
+    let steps = audit::steps(fleets);
     let describe = |(at, agent): (usize, &&AuditedAgent)| {
         let mut fields = facts(agent, redaction);
         fields["may_match"] = json!(at >= audit.agents.len());
