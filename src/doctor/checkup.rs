@@ -1,7 +1,8 @@
 //! Runs every stage on everything, for `doctor`.
 
-use std::path::PathBuf;
+use std::hash::BuildHasher;
 
+use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
@@ -19,8 +20,8 @@ pub struct Checkup {
     found_by: HashMap<FindingKey, Stage>,
 }
 
-/// A finding's code, file and line.
-type FindingKey = (&'static str, Option<PathBuf>, Option<usize>);
+/// A finding's code, the hash of its path, and its line.
+type FindingKey = (&'static str, Option<u64>, Option<usize>);
 
 #[derive(Clone, Copy, Serialize)]
 pub struct StageResult {
@@ -120,7 +121,8 @@ impl Inventory {
 }
 
 fn key_of(finding: &Finding) -> FindingKey {
-    (finding.code.id, finding.path.clone(), finding.line)
+    let hash = finding.path.as_ref().map(|path| FixedState::default().hash_one(path));
+    (finding.code.id, hash, finding.line)
 }
 
 /// Hooks, servers and plugins are read from one settings file. Keeps one finding for a fault in it.

@@ -173,3 +173,24 @@ pub fn enclosed_lines<'t>(text: &'t str, inner: &Span) -> Vec<Line<'t>> {
     let enclosed = fields::scan(text, inner).into_iter().filter(is_enclosed);
     enclosed.flat_map(|it| scan::lines(&text[..it.lines.end], it.lines.start).skip(1)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::yaml;
+
+    #[test]
+    fn what_follows_an_unread_list_keeps_its_place() {
+        let text = "name: a\ntools: [db/query, todo]\nmodel: [x, {y: z}]\nlast: 1\n";
+        let source = Source::new("a.md", text);
+        let keys = Keys::parse(Cow::Borrowed(&source), text.len(), yaml::parse).unwrap();
+        let whole = yaml::parse(text).unwrap();
+        for key in ["name", "model", "last"] {
+            assert_eq!(keys.get(key), whole.get(key));
+        }
+        assert_eq!(keys.line_of("last"), 4);
+        assert_eq!(keys.tools().unwrap().as_list().unwrap().len(), 2);
+        let shortened = text.replace("db/query, todo", "");
+        assert_eq!(keys.in_source(shortened.find("last").unwrap()), text.find("last").unwrap());
+    }
+}

@@ -204,4 +204,19 @@ mod tests {
         assert_eq!(redact("/home", "/home/u/a.md"), "~/a.md");
         assert_eq!(redact("/ws", "/srv/secret/a.md"), "<external>/a.md");
     }
+
+    #[test]
+    fn below_agrees_with_strip_prefix() {
+        let paths =
+            ["/a/b/c.md", "/a//b/c.md", "/a/./b/c.md", "/a/bb/c.md", "/a/B/c.md", "/a/.b/c.md"];
+        for path in paths.map(Path::new) {
+            for folder in ["/a/b", "/a/b/", "/a//b", "/a/c", "/a/b/c.md", "a", ""].map(Path::new) {
+                assert_eq!(
+                    below(path, folder),
+                    path.strip_prefix(folder).ok(),
+                    "{path:?} {folder:?}"
+                );
+            }
+        }
+    }
 }

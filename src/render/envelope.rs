@@ -39,7 +39,7 @@ impl Envelope {
     /// A check for each code that has an error or a warning, and for each stage that has none.
     pub fn of(report: &dyn Report, view: &View<'_>) -> Self {
         let mut by_code: BTreeMap<&str, Vec<Finding>> = BTreeMap::new();
-        for issue in view.redaction.issues().into_iter().filter(|it| it.severity < Severity::Info) {
+        for issue in view.redaction.issues().filter(|it| it.severity < Severity::Info) {
             by_code.entry(issue.code.id).or_default().push(issue);
         }
         let mut checks: Vec<_> =

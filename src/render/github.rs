@@ -6,7 +6,7 @@ use super::{Report, View};
 use crate::model::{Finding, Severity, State};
 
 pub fn to_github(report: &dyn Report, view: &View<'_>) -> String {
-    let issues = view.redaction.issues();
+    let issues: Vec<_> = view.redaction.issues().collect();
     let annotations = issues.iter().map(|issue| annotation(issue, view));
     let skipped = report.stages().into_iter().filter(|it| it.state != State::Available);
     let skipped = skipped.map(|it| format!("{}: {}", it.stage, outcome_of(it.state)));

@@ -1,5 +1,6 @@
 //! The one JSON object that every command prints.
 
+use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -38,7 +39,11 @@ struct Issues<'a>(&'a Redaction<'a>);
 
 impl Serialize for Issues<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.issues().iter().map(|finding| Issue::of(finding, self.0)))
+        let mut list = serializer.serialize_seq(None)?;
+        for finding in self.0.issues() {
+            list.serialize_element(&Issue::of(&finding, self.0))?;
+        }
+        list.end()
     }
 }
 

@@ -32,7 +32,7 @@ pub struct Redaction<'a> {
 
 impl<'a> Redaction<'a> {
     pub fn new(report: &'a dyn Report, context: &'a Context, audience: Audience) -> Self {
-        Self { report, context, audience, redactor: OnceCell::new(), lines: Memo::default() }
+        Self { report, context, audience, redactor: OnceCell::new(), lines: Memo::bounded() }
     }
 
     pub fn redactor(&self) -> &Redactor {
@@ -40,7 +40,7 @@ impl<'a> Redaction<'a> {
     }
 
     /// All findings of the report in their stable order, for a form that programs read.
-    pub(super) fn issues(&self) -> Vec<Finding> {
+    pub(super) fn issues(&self) -> impl Iterator<Item = Finding> {
         let mut findings = self.report.every_finding();
         Finding::sort(&mut findings);
         let issue = |finding: Finding| Finding {
@@ -53,7 +53,7 @@ impl<'a> Redaction<'a> {
             snippet: None,
             ..finding
         };
-        findings.into_iter().map(issue).collect()
+        findings.into_iter().map(issue)
     }
 
     /// `finding` for a terminal, where its remedy must work when pasted.

@@ -18,7 +18,7 @@ const BASES: [(&str, &str, &str); 3] = [
 ];
 
 pub fn to_sarif(report: &dyn Report, view: &View<'_>) -> Value {
-    let issues = view.redaction.issues();
+    let issues: Vec<_> = view.redaction.issues().collect();
     let codes: BTreeMap<&str, &Code> = issues.iter().map(|it| (it.code.id, it.code)).collect();
     let bases = BASES.map(|(_, id, about)| (id, json!({"description": {"text": about}})));
     json!({

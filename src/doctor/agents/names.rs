@@ -23,17 +23,15 @@ pub fn check(
     for linted in files {
         alike.entry(linted.speller.viewpoint()).or_default().push(linted);
     }
-    let findings = alike.into_par_iter().flat_map(|(_, files)| {
-        let mut problems = problems_among(&judge, &files);
+    let mut findings = Vec::new();
+    for files in alike.values() {
+        let mut problems = problems_among(&judge, files);
         problems.retain(|_, problem| problem.severity <= least);
         let of_file = |linted: &&LintedFile<'_>| in_file(context, &judge, &problems, linted);
-        files
-            .par_iter()
-            .flat_map_iter(of_file)
-            .filter(|it| it.severity <= least)
-            .collect::<Vec<_>>()
-    });
-    findings.collect()
+        findings
+            .par_extend(files.par_iter().flat_map_iter(of_file).filter(|it| it.severity <= least));
+    }
+    findings
 }
 
 /// `files` have one viewpoint, and there is at least one.

@@ -1,5 +1,7 @@
 //! The MCP ids in agents' lists, each judged once however many agents have it.
 
+use std::rc::Rc;
+
 use foldhash::{HashMap, HashSet};
 
 use crate::fleet::{Agent, Fleet};
@@ -16,32 +18,31 @@ pub struct Use<'a> {
     server: ServerRef<'a>,
     /// `None` for the whole server.
     tool: Option<&'a str>,
-    agents: Vec<&'a Agent>,
+    /// The agents that list it, by their list.
+    holders: Vec<Rc<[&'a Agent]>>,
     /// The definitions of the server in these agents' own headers.
     brought: Vec<Server>,
 }
 
 impl<'a> Uses<'a> {
     pub fn of(lists: impl Iterator<Item = (&'a Agent, &'a ToolSet)>) -> Self {
-        let (mut by_id, mut by_list) = (HashMap::default(), HashMap::default());
-        let mut uses = Vec::new();
-        for (agent, ids) in lists {
-            let (speller, own) = (agent.local_speller(), agent.own_servers());
-            let position = |id| {
-                *by_id.entry((speller.viewpoint(), id)).or_insert_with(|| {
+        let (mut positions, mut uses) = (HashMap::default(), Vec::new());
+        for (ids, agents) in by_list(lists) {
+            let (speller, agents) = (agents[0].local_speller(), Rc::<[_]>::from(agents));
+            let own: Vec<_> =
+                agents.iter().map(|it| it.own_servers()).filter(|it| !it.is_empty()).collect();
+            for id in ids {
+                let position = positions.entry((speller.viewpoint(), id)).or_insert_with(|| {
                     uses.push(Use::new(speller, id)?);
                     Some(uses.len() - 1)
-                })
-            };
-            let positions: &mut Vec<usize> = by_list
-                .entry((speller.viewpoint(), ids))
-                .or_insert_with(|| ids.iter().filter_map(position).collect());
-            for &mut at in positions {
-                let known: &mut Use = &mut uses[at];
-                known.agents.push(agent);
-                known
-                    .brought
-                    .extend(own.iter().find(|it| it.name == known.server.written).cloned());
+                });
+                if let Some(at) = *position {
+                    let known: &mut Use = &mut uses[at];
+                    let is_it = |server: &&Server| server.name == known.server.written;
+                    let brought = own.iter().filter_map(|servers| servers.iter().find(is_it));
+                    known.brought.extend(brought.cloned());
+                    known.holders.push(Rc::clone(&agents));
+                }
             }
         }
         Self(uses)
@@ -66,7 +67,7 @@ impl<'a> Uses<'a> {
             .iter()
             .filter_map(|it| Some((it, it.tool?, it.lacking_roster(fleet, rosters, &listed)?)));
         let mut findings = Vec::new();
-        for (number, (Use { id, agents, .. }, tool, roster)) in unknown.enumerate() {
+        for (number, (used @ Use { id, .. }, tool, roster)) in unknown.enumerate() {
             let names = roster.tools.iter().map(|it| it.name.as_str());
             let meant = if number < MOST_SUGGESTIONS { words::closest(tool, names) } else { None };
             let remedy = match meant {
@@ -74,10 +75,10 @@ impl<'a> Uses<'a> {
                 None => format!("if the server has changed, run `{reconcile}`"),
             };
             let message = format!("the server `{}` has no tool for `{id}`", roster.server);
-            let finding = |agent: &&Agent| {
+            let finding = |agent: &Agent| {
                 agent.finding(codes::roster::UNKNOWN_TOOL, &message).with_remedy(&remedy)
             };
-            findings.extend(agents.iter().filter(|it| fleet.speaks_for(roster, it)).map(finding));
+            findings.extend(used.agents().filter(|it| fleet.speaks_for(roster, it)).map(finding));
         }
         findings
     }
@@ -94,6 +95,22 @@ impl<'a> Uses<'a> {
     }
 }
 
+/// Each list once, in order, with the agents that have it and read it alike.
+fn by_list<'a>(
+    lists: impl Iterator<Item = (&'a Agent, &'a ToolSet)>,
+) -> Vec<(&'a ToolSet, Vec<&'a Agent>)> {
+    let (mut positions, mut distinct) = (HashMap::default(), Vec::new());
+    for (agent, ids) in lists {
+        let at =
+            *positions.entry((agent.local_speller().viewpoint(), ids)).or_insert(distinct.len());
+        if at == distinct.len() {
+            distinct.push((ids, Vec::new()));
+        }
+        distinct[at].1.push(agent);
+    }
+    distinct
+}
+
 impl<'a> Use<'a> {
     fn new(speller: Speller<'a>, id: &'a ToolId) -> Option<Self> {
         let (server, tool) = match speller.host.interpret(speller, id) {
@@ -101,7 +118,11 @@ impl<'a> Use<'a> {
             Meaning::Server(server) => (server, None),
             _ => return None,
         };
-        Some(Self { id, speller, server, tool, agents: Vec::new(), brought: Vec::new() })
+        Some(Self { id, speller, server, tool, holders: Vec::new(), brought: Vec::new() })
+    }
+
+    fn agents(&self) -> impl Iterator<Item = &'a Agent> {
+        self.holders.iter().flat_map(|agents| agents.iter().copied())
     }
 
     fn servers(&self) -> Vec<Server> {
@@ -113,7 +134,7 @@ impl<'a> Use<'a> {
             server.name == name.key
                 && server.plugin.as_ref().map(|it| &it.name) == name.plugin.as_ref()
         };
-        let configured = self.agents.iter().take(1).map(|agent| &agent.project.servers);
+        let configured = self.agents().take(1).map(|agent| &agent.project.servers);
         configured
             .flat_map(|servers| servers.of(self.speller.host))
             .filter(is_it)
@@ -128,7 +149,7 @@ impl<'a> Use<'a> {
     }
 
     fn needs_config(&self) -> bool {
-        self.brought.len() < self.agents.len()
+        self.agents().nth(self.brought.len()).is_some()
     }
 
     /// The roster that should have the tool, if there is one and it does not.
@@ -146,6 +167,6 @@ impl<'a> Use<'a> {
         }
         let mut named =
             rosters.iter().copied().filter(|it| is_named(ServerTool { server: &it.server, tool }));
-        named.find(|roster| self.agents.iter().any(|agent| fleet.speaks_for(roster, agent)))
+        named.find(|roster| self.agents().any(|agent| fleet.speaks_for(roster, agent)))
     }
 }

@@ -65,7 +65,7 @@ fn belong_together(main: &Path, folder: &Path) -> bool {
 
 fn paths_in(folder: Option<&Path>) -> impl Iterator<Item = PathBuf> {
     let chats = folder.filter(|it| it.ancestors().take(2).any(|it| it.ends_with(CHATS)));
-    chats.into_iter().flat_map(|it| read::entries(&it)).map(|entry| entry.path())
+    chats.into_iter().flat_map(read::entries).map(|entry| entry.path())
 }
 
 fn main_of(chat: &Path) -> Option<PathBuf> {

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::glossary::{Glossary, spellings};
-use super::holdings::{Holdings, is_builtin};
-use super::holdings::{UNNAMED, unnamed_of};
+use super::holdings::{Holdings, UNNAMED, is_builtin, unnamed_of};
 use crate::fleet::{Agent, AgentKey, Fleet, Held};
 use crate::hosts::access::{Access, Effect, Selector};
 use crate::hosts::spelling::{Speller, ToolIndex, Viewpoint};
@@ -97,14 +96,12 @@ impl<'g> Questions<'g> {
             let unnamed = unnamed_of(server);
             is_candidate(&unnamed) && holdings.permits(fleet, &unnamed)
         };
-        let is_doubtful = |server: &&&str| {
-            holdings.accesses.iter().any(|access| self.goes_by_name(access, server))
-        };
         let open: BTreeSet<&str> = self.servers.iter().filter(is_open).copied().collect();
         let asked = self.leaves.iter().filter(|leaf| {
             is_candidate(leaf) || leaf.strip_suffix("/*").is_some_and(|it| open.contains(it))
         });
-        let doubtful: BTreeSet<&str> = self.servers.iter().filter(is_doubtful).copied().collect();
+        let doubtful: BTreeSet<&str> =
+            holdings.accesses.iter().flat_map(|it| self.going_by_name(it)).collect();
         Reply {
             reader,
             tools: holdings.among(fleet, agent, asked),
@@ -141,12 +138,9 @@ impl<'g> Questions<'g> {
         })
     }
 
-    /// Whether `access` could tell two tools of `server` apart that the glossary lacks.
-    fn goes_by_name(&self, access: &Access<'_>, server: &str) -> bool {
-        let own = || access.servers().filter(|it| it.name == server);
-        if own().any(|it| it.filter.only.is_some() || it.filter.except.is_some()) {
-            return true;
-        }
+    /// The servers of which `access` could tell two tools apart that the glossary lacks.
+    fn going_by_name(&self, access: &Access<'_>) -> Vec<&'g str> {
+        let servers = self.servers.iter().copied();
         let entries = access.list().into_iter().flat_map(|list| list.entries());
         let mut texts: Vec<&str> =
             entries.map(|it| it.id.as_str()).filter(|id| id.contains(WILDCARDS)).collect();
@@ -154,21 +148,30 @@ impl<'g> Questions<'g> {
             match &rule.selector {
                 Selector::Pattern(pattern) => texts.push(pattern),
                 Selector::Given(id) => texts.push(id),
-                Selector::McpExcept(_) => return true,
+                Selector::McpExcept(_) => return servers.collect(),
                 Selector::Builtins(_) | Selector::Server(_) => {}
             }
         }
         texts.retain(|text| !self.glossary.has_tool(text));
-        if texts.is_empty() {
-            return false;
-        }
-        let names = own().map(|it| it.server_name()).chain([ServerName::of(server)]);
-        let ids: Vec<_> = names.flat_map(|it| spellings(access.host, &it, UNNAMED)).collect();
-        let prefixes = ids.iter().filter_map(|id| id.strip_suffix(UNNAMED));
-        prefixes
-            .filter(|prefix| !prefix.is_empty())
-            .any(|prefix| texts.iter().any(|text| words::is_rules(text) || divides(text, prefix)))
+        servers.filter(|server| goes_by_name(access, server, &texts)).collect()
     }
+}
+
+/// Whether a filter of `server`, or one of `patterns`, gives only some of its tools.
+fn goes_by_name(access: &Access<'_>, server: &str, patterns: &[&str]) -> bool {
+    let own = || access.servers().filter(|it| it.name == server);
+    if own().any(|it| it.filter.only.is_some() || it.filter.except.is_some()) {
+        return true;
+    }
+    if patterns.is_empty() {
+        return false;
+    }
+    let names = own().map(|it| it.server_name()).chain([ServerName::of(server)]);
+    let ids: Vec<_> = names.flat_map(|it| spellings(access.host, &it, UNNAMED)).collect();
+    let prefixes = ids.iter().filter_map(|id| id.strip_suffix(UNNAMED));
+    prefixes
+        .filter(|prefix| !prefix.is_empty())
+        .any(|prefix| patterns.iter().any(|it| words::is_rules(it) || divides(it, prefix)))
 }
 
 const WILDCARDS: [char; 3] = ['*', '?', '['];

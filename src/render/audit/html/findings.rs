@@ -1,5 +1,7 @@
 //! The doctor's findings for the page, each with its agent and with commands that can be copied.
 
+use std::collections::HashMap;
+
 use serde_json::{Value, json};
 
 use super::commands::{Anywhere, is_runnable};
@@ -23,6 +25,16 @@ pub fn all(
     let checkup = &doctor.diagnosis.checkup;
     let mut findings = checkup.findings.clone();
     Finding::sort(&mut findings);
+    // In reverse, so that the first of two agents with one key stands for it.
+    let places = || agents.iter().enumerate().rev();
+    let by_file: HashMap<_, _> =
+        places().filter_map(|(at, it)| Some((it.path.as_ref()?, at))).collect();
+    let by_id: HashMap<_, _> = places().map(|(at, it)| (&it.id, at)).collect();
+    // The file decides, since two agents may have one id.
+    let agent_of = |finding: &Finding| {
+        let of_file = finding.path.as_ref().and_then(|path| by_file.get(path));
+        of_file.or_else(|| by_id.get(finding.agent()?)).copied()
+    };
     let describe = |finding: &Finding| {
         let source = finding.path.as_ref().map(|path| redaction.source(path));
         json!({
@@ -31,18 +43,12 @@ pub fn all(
             "stage": checkup.stage_of(finding).map(|stage| stage.to_string()),
             "place": source.or_else(|| finding.name().map(|name| redaction.prose(name))),
             "line": finding.line,
-            "agent": agent_of(finding, agents),
+            "agent": agent_of(finding),
             "message": redaction.prose(&finding.message),
             "remedy": remedy(&finding.remedy, redaction, anywhere),
         })
     };
     findings.iter().map(describe).collect()
-}
-
-/// The file decides, since two agents may have one id.
-fn agent_of(finding: &Finding, agents: &[&AuditedAgent]) -> Option<usize> {
-    let by_file = agents.iter().position(|it| it.path.is_some() && it.path == finding.path);
-    by_file.or_else(|| agents.iter().position(|it| Some(&it.id) == finding.agent()))
 }
 
 /// Its prose as strings, between which each command is a pair: what to show, and what to copy.
