@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::fleet::{Agent, Fleet, Status};
+use crate::fleet::{Agent, BaselineState, Fleet, Status};
 use crate::model::{Finding, ToolId, ToolSet, codes};
 
 pub struct Drift {
@@ -48,7 +48,8 @@ impl Drift {
         let approved = fleet.snapshot.approval(agent).map(|approval| approval.tools);
         let here = approved.as_ref().filter(|&tools| tools == file || tools == intent);
         let is_last = |tools| here.or(baseline).map(|last| last == tools);
-        let cause = match (baseline.and(is_last(file)), is_last(intent)) {
+        let has_baseline = baseline.is_some() || matches!(agent.baseline, BaselineState::Broken(_));
+        let cause = match (is_last(file).filter(|_| has_baseline), is_last(intent)) {
             (None, _) => DriftCause::NeverApplied,
             (_, Some(true)) => DriftCause::FileOverwritten,
             (Some(true), _)

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::assign;
 use crate::doctor::{self, Drift, News};
-use crate::fleet::{Agent, Command, Context, Fleet, Fleets, Selection, Status};
+use crate::fleet::{Agent, BaselineState, Command, Context, Fleet, Fleets, Selection, Status};
 use crate::model::{AgentId, Finding, Severity, codes};
 use crate::plan::{self, Actor, Join, Row};
 
@@ -98,6 +98,9 @@ fn in_store(fleet: &Fleet, names: &[String], scope: CheckScope) -> Check {
     let fixable: HashSet<_> = fixable.iter().map(|agent| &agent.id).collect();
     let mut differences = Vec::new();
     for (agent, (row, drift)) in agents.iter().zip(&rows) {
+        if let (BaselineState::Broken(fault), Some(_)) = (&agent.baseline, drift) {
+            faults.push(Finding::clone(fault).demoted());
+        }
         match (row.status, drift) {
             (_, Some(drift)) if fixable.contains(&agent.id) => {
                 let remedy = format!("run `{}`", context.command("assign", [&agent.id]).write());

@@ -168,11 +168,21 @@ fn a_revoke_does_not_adopt_what_overwrote_a_saved_agent() {
 
 #[test]
 fn unreadable_approvals_are_set_aside_with_a_warning() {
+    for damaged in ["{", r#"{"lists": [["db/query", 1]]}"#] {
+        let world = applied();
+        let approvals = world.put(world.store.join(".git/agent-doctor/approvals.json"), damaged);
+        world.run("assign --write").ok().says("change.bad_approvals");
+        assert_eq!(world.read(approvals.with_extension("unreadable")), damaged);
+        world.run(ONCE).ok();
+    }
+}
+
+#[test]
+fn a_broken_baseline_is_reported_beside_drift_and_does_not_hide_its_cause() {
     let world = applied();
-    let approvals = world.put(world.store.join(".git/agent-doctor/approvals.json"), "{");
-    world.run("assign --write").ok().says("change.bad_approvals");
-    assert_eq!(world.read(approvals.with_extension("unreadable")), "{");
-    world.run(ONCE).ok();
+    world.agent("eng", "tools: [todo]");
+    world.put(world.store.join("agent-states/eng.json"), "{broken");
+    world.run("check").exits(1).says("baseline.invalid").says("the file was overwritten");
 }
 
 #[test]

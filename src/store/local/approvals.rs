@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
-use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use serde::ser::SerializeMap;
@@ -19,11 +18,11 @@ use crate::store::Layout;
 
 const LISTS: &str = "lists";
 
-/// Entries and lists stay unparsed until they are asked for, since most commands want a few of thousands.
+/// Entries stay unparsed until they are asked for, since most commands want a few of thousands.
 #[derive(Default)]
 pub struct Approvals {
     entries: BTreeMap<ApprovalKey, Box<RawValue>>,
-    lists: Vec<(Box<RawValue>, OnceLock<Option<Tools>>)>,
+    lists: Vec<Tools>,
     /// Why the file cannot be read. Nothing is approved then.
     pub fault: Option<Finding>,
 }
@@ -51,11 +50,10 @@ impl Approvals {
 
     fn parse(bytes: &[u8]) -> serde_json::Result<Self> {
         let mut entries: BTreeMap<ApprovalKey, Box<RawValue>> = serde_json::from_slice(bytes)?;
-        let lists: Vec<Box<RawValue>> = match entries.remove(LISTS) {
+        let lists = match entries.remove(LISTS) {
             Some(lists) => serde_json::from_str(lists.get())?,
             None => Vec::new(),
         };
-        let lists = lists.into_iter().map(|text| (text, OnceLock::new())).collect();
         Ok(Self { entries, lists, fault: None })
     }
 
@@ -71,10 +69,7 @@ impl Approvals {
             return serde_json::from_str(text).map(Stored::Hash).ok();
         };
         let tools = match &approval.tools {
-            List::At(place) => {
-                let (text, parsed) = self.lists.get(*place)?;
-                parsed.get_or_init(|| serde_json::from_str(text.get()).ok()).clone()?
-            }
+            List::At(place) => self.lists.get(*place)?.clone(),
             List::InPlace(tools) => tools.clone(),
         };
         Some(Stored::List(approval.with_tools(tools)))
