@@ -95,7 +95,8 @@ impl Fleet {
         Index::new(self).find(name)
     }
 
-    /// What leads to `agent` on a later command line: its id or, failing that, its path.
+    /// What leads to `agent` on a later command line: its id or, failing that, a path that serves
+    /// in any folder.
     pub fn name_of(&self, agent: &Agent) -> String {
         self.namer()(agent)
     }
@@ -104,10 +105,13 @@ impl Fleet {
     pub fn namer(&self) -> impl Fn(&Agent) -> String {
         let index = LazyCell::new(|| Index::new(self));
         move |agent| {
-            let is_found = agent.assignment.is_some() || agent.scope != Scope::Elsewhere;
+            // A later command repeats `--agents-dir`.
+            let is_found = agent.assignment.is_some()
+                || agent.scope != Scope::Elsewhere
+                || self.context().agents_dir.is_some();
             let is_unique = index.find(&agent.id).is_ok_and(|it| std::ptr::eq(it, agent));
             match &agent.path {
-                Some(path) if !(is_found && is_unique) => self.context().machine.show(path),
+                Some(path) if !(is_found && is_unique) => self.context().machine.portable(path),
                 _ => self.context().name_for(&agent.id),
             }
         }

@@ -50,3 +50,16 @@ fn a_page_of_a_workspace_at_home_does_not_name_the_user() {
     assert!(page.contains("agent-doctor adopt eng --write --root ~/app"));
     assert!(!page.contains(world.base.to_str().unwrap()));
 }
+
+#[test]
+fn a_command_names_one_of_two_namesakes_by_a_path_that_serves_in_any_folder() {
+    let world = World::new();
+    let app = world.home.join("app");
+    for folder in [&app, &world.home] {
+        world.put(folder.join(".claude/agents/eng.md"), agent_text("eng", "tools: Read"));
+    }
+    world.run_in(&app, "audit --html audit.html").ok();
+    let page = world.read(app.join("audit.html"));
+    assert!(page.contains("~/app/.claude/agents/eng.md"));
+    assert!(!page.contains("adopt .claude/"));
+}

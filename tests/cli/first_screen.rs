@@ -259,3 +259,10 @@ fn every_tool_in_another_host_names_that_host() {
     assert!(exposed(&world).is_empty());
     world.run("doctor").says("replace `write` with `Write`").lacks("in the agent's intent");
 }
+
+#[test]
+fn an_agent_outside_every_host_keeps_its_id_under_agents_dir() {
+    let world = World::new();
+    world.put("../far/lone.agent.md", crate::world::agent_text("lone", ""));
+    world.run("doctor --json --agents-dir ../far").says("restrict lone ");
+}
