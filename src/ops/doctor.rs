@@ -36,6 +36,12 @@ impl Diagnosis {
         Triage::of(context, &self.fleets, &self.checkup)
     }
 
+    /// How many agents have a file, or a definition in one, whose list could not be read.
+    pub fn unread_agents(&self) -> usize {
+        let agents = self.fleets.all().iter().flat_map(Fleet::in_view);
+        agents.filter(|agent| agent.file.fault().is_some()).count()
+    }
+
     /// How many agent files were read.
     pub fn agents(&self) -> usize {
         self.fleets

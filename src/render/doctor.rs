@@ -88,8 +88,10 @@ impl DoctorReport {
         let checkup = &self.diagnosis.checkup;
         let verb = match self.diagnosis.stage_set {
             StageSet::Everything => {
-                let agents = words::count(self.diagnosis.agents(), "agent");
-                page.styled(BOLD, format_args!("Read {agents}: "));
+                let (read, unread) = (self.diagnosis.agents(), self.diagnosis.unread_agents());
+                let share = if unread == 0 { String::new() } else { format!("{read} of ") };
+                let agents = words::count(read + unread, "agent");
+                page.styled(BOLD, format_args!("Read {share}{agents}: "));
                 "doctor"
             }
             StageSet::Capabilities => "doctor capabilities",

@@ -208,3 +208,10 @@ fn a_recent_log_settles_the_live_half() {
     ask(&world, "rev db/list_tables", true, "unknown", "not_checked");
     ask(&world, "rev db/insert --live", true, "available", "probed");
 }
+
+#[test]
+fn its_text_shows_paths_and_its_json_does_not() {
+    let world = assigned();
+    world.run("why eng db/query").says("(.vscode/mcp.json:3)").lacks("<workspace>");
+    world.run("why eng db/query --json").says("(<workspace>/.vscode/mcp.json:3)");
+}

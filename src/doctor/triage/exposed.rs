@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Case, Risk, grouped};
-use crate::fleet::{Agent, Command, Context, Fleet, Fleets, Mend, fits_id};
-use crate::model::{Tier, codes};
+use crate::fleet::{Agent, AgentKey, Command, Context, Fleet, Fleets, Mend, fits_id};
+use crate::model::{Finding, Tier, codes};
 
 pub struct Exposed<'a> {
     pub cases: Vec<Case<'a>>,
@@ -30,8 +30,8 @@ pub struct Batch<'a> {
 
 pub enum NextStep<'a> {
     Run(Command),
-    /// The findings of this code tell the cause, and what mends it.
-    See(&'static str),
+    /// This finding and others of its code tell the cause, and what mends it.
+    See(&'a Finding),
     Follow(&'a str),
 }
 
@@ -58,7 +58,7 @@ impl<'a> Exposed<'a> {
             .filter(|it| it.finding.code != codes::tools::DENIES_NOTHING)
             .filter(|it| it.finding.is_error() || Risk::of(it.finding) <= Risk::Drift);
         let causes: HashMap<_, _> =
-            causes.filter_map(|it| Some((it.agent?.key(), it.finding.code.id))).collect();
+            causes.filter_map(|it| Some((it.agent?.key(), it.finding))).collect();
         let (mut bonds, mut restrictable, mut in_guests) = (Vec::new(), 0, InGuests::default());
         for fleet in fleets.all() {
             let agents: Vec<_> =
@@ -70,7 +70,7 @@ impl<'a> Exposed<'a> {
                 let plugin =
                     agent.plugin.as_ref().filter(|it| fits_id(&pattern(&it.name), &agent.id));
                 let bond = match (causes.get(&agent.key()), plugin) {
-                    (Some(code), _) => Bond::Finding(code),
+                    (Some(cause), _) => Bond::Finding(cause.code.id),
                     (None, _) if !can_restrict => Bond::Remedy(remedies[&agent.key()]),
                     (None, Some(plugin)) => Bond::Plugin(&plugin.name),
                     (None, None) => Bond::Name(name_of(agent)),
@@ -84,7 +84,7 @@ impl<'a> Exposed<'a> {
             }
         }
         let batches = grouped(bonds, |(bond, _)| Some(bond.clone())).into_iter();
-        let mut batches: Vec<_> = batches.map(|it| Batch::of(fleets, &it)).collect();
+        let mut batches: Vec<_> = batches.map(|it| Batch::of(fleets, &it, &causes)).collect();
         batches.sort_by_key(|batch| Reverse(batch.agents.len()));
         (!open.is_empty()).then(|| Self { cases: open.to_vec(), batches, restrictable, in_guests })
     }
@@ -100,10 +100,14 @@ impl<'a> Exposed<'a> {
 }
 
 impl<'a> Batch<'a> {
-    fn of(fleets: &Fleets, members: &[(Bond<'a>, &'a Agent)]) -> Self {
+    fn of(
+        fleets: &Fleets,
+        members: &[(Bond<'a>, &'a Agent)],
+        causes: &HashMap<AgentKey, &'a Finding>,
+    ) -> Self {
         let context = fleets.first().context();
         let step = match &members[0].0 {
-            Bond::Finding(code) => NextStep::See(code),
+            Bond::Finding(_) => NextStep::See(causes[&members[0].1.key()]),
             Bond::Remedy(remedy) => NextStep::Follow(remedy),
             Bond::Name(name) => NextStep::Run(restrict(context, name, false)),
             Bond::Plugin(plugin) => {

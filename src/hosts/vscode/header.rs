@@ -7,6 +7,7 @@ use super::parser::{self, Stop};
 use crate::frontmatter::{AgentText, Keys};
 use crate::hosts::access::{Flaw, Loading, QUOTE_IT, Reading, SAVE_PLAIN};
 use crate::model::Source;
+use crate::model::codes::agent::UNCLOSED_VALUE;
 use crate::model::codes::header::TOOLS_LOST;
 use crate::syntax::{Encoding, Node};
 
@@ -34,14 +35,19 @@ fn parse(text: AgentText<'_>) -> Result<(Keys<'_>, Option<Flaw>), Flaw> {
         (root, stop) = parser::parse(text, start);
         Ok::<_, Infallible>(root)
     });
+    let flaw = |at, cause, remedy| Flaw::new(keys.line(&(at..at)), cause, remedy);
     let flaw = match stop {
         Some(Stop::LineWithoutKey(at)) => {
-            Some((keys.in_source(at), "this line has no key".to_owned()))
+            Some(flaw(keys.in_source(at), "this line has no key".to_owned(), QUOTE_IT))
         }
-        Some(Stop::Leftover(at)) => Some((keys.in_source(at), leftover(&keys, keys.in_source(at)))),
-        None => unclosed_value(&keys, end),
+        Some(Stop::Leftover(at)) => {
+            let at = keys.in_source(at);
+            Some(flaw(at, leftover(&keys, at), QUOTE_IT))
+        }
+        None => {
+            unclosed_value(&keys, end).map(|(at, cause)| flaw(at, cause, UNCLOSED_VALUE.remedy))
+        }
     };
-    let flaw = flaw.map(|(at, cause)| Flaw::new(keys.line(&(at..at)), cause, QUOTE_IT));
     Ok((keys, flaw))
 }
 

@@ -25,7 +25,11 @@ pub fn draw(page: &mut Page, view: &View<'_>, exposed: &Exposed<'_>, detail: Det
         page.plain(format_args!("  {}: ", words::count(agents.len(), "agent")));
         match step {
             NextStep::Run(command) => page.styled(COMMAND, command),
-            NextStep::See(code) => page.plain(format_args!("see {code}")),
+            NextStep::See(cause) => {
+                let lead_in = if agents.len() == 1 { " at" } else { ", as at" };
+                let place = view.redaction.place(cause).map(|it| format!("{lead_in} {it}"));
+                page.plain(format_args!("see {}{}", cause.code.id, place.unwrap_or_default()))
+            }
             NextStep::Follow(remedy) => page.plain(view.redaction.runnable(remedy)),
         };
         page.end();
