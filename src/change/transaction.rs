@@ -92,8 +92,9 @@ impl<'a> Transaction<'a> {
         }
         // Everything that needs much disk space is written before the first rename, so a full disk
         // fails early.
+        let has_commit = repo.is_some();
         let (staged, commit) = thread::scope(|scope| {
-            let staging = scope.spawn(|| files.stage());
+            let staging = scope.spawn(|| files.stage(has_commit));
             let commit = self.write_objects();
             (staging.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), commit)
         });
@@ -142,10 +143,10 @@ struct Files<'a> {
 }
 
 impl Files<'_> {
-    fn stage(&self) -> Result<Vec<Option<Fingerprint>>, Finding> {
-        // Git's objects are written meanwhile, by one thread that needs a core to itself.
+    fn stage(&self, has_commit: bool) -> Result<Vec<Option<Fingerprint>>, Finding> {
+        // A commit's objects are written meanwhile, by one thread that needs a core to itself.
         let threads = match self.flush() {
-            Flush::FileSystems => rayon::current_num_threads() - 1,
+            Flush::FileSystems => rayon::current_num_threads() - usize::from(has_commit),
             Flush::EachFile | Flush::Drive => WAITING_THREADS,
         };
         let stage = |number, target: &Replacement| target.stage(&self.temp(number), self.flush());

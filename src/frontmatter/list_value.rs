@@ -23,10 +23,16 @@ pub(super) struct ListValue {
 /// entry several times. It is then parsed and held once.
 static KNOWN: LazyLock<Memo<(Dialect, String), Option<ListValue>>> = LazyLock::new(Memo::bounded);
 
+/// In bytes. It keeps the cache small in a program that runs for days.
+const LONGEST_KNOWN: usize = 16 << 10;
+
 impl ListValue {
     pub fn read(head: &Head, dialect: Dialect, field: &Field) -> Result<Self, Refusal> {
         let parse = || Self::parse(head, dialect, field);
-        if field.unclosed.is_some() || !head.is_exact(&field.value) {
+        if field.value.len() > LONGEST_KNOWN
+            || field.unclosed.is_some()
+            || !head.is_exact(&field.value)
+        {
             return parse();
         }
         let text = head.text()[field.value.clone()].to_owned();
