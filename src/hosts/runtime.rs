@@ -25,10 +25,10 @@ pub trait RuntimeNames {
 /// The leaves that `name` could be, in the order of `servers`: all that the best evidence supports.
 pub fn leaves(name: &str, servers: &[KnownServer]) -> Vec<Leaf> {
     let candidates: Vec<_> = servers.iter().flat_map(|server| server.candidates(name)).collect();
-    let best = candidates.iter().map(|(evidence, _)| *evidence).max();
+    let best = candidates.iter().map(|(fit, _)| *fit).max();
     let mut leaves = Vec::new();
-    for (evidence, leaf) in candidates {
-        if Some(evidence) == best && !leaves.contains(&leaf) {
+    for (fit, leaf) in candidates {
+        if Some(fit) == best && !leaves.contains(&leaf) {
             leaves.push(leaf);
         }
     }
@@ -99,7 +99,7 @@ impl KnownServer<'_> {
 
     fn candidates(&self, name: &str) -> Vec<(NameMatch, Leaf)> {
         let found = ALL.iter().flat_map(|host| host.tools_called(self, name));
-        found.filter_map(|(evidence, tool)| Some((evidence, leaf(self.key, tool)?))).collect()
+        found.filter_map(|(fit, tool)| Some((fit, leaf(self.key, tool)?))).collect()
     }
 
     /// The tools that `name` could be, given that `rest` follows this server's prefix.

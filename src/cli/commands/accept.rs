@@ -30,13 +30,13 @@ pub struct Accept {
     #[arg(long, short)]
     yes: bool,
     #[command(flatten)]
-    consent: LiveWriteFlags,
+    flags: LiveWriteFlags,
 }
 
 impl Accept {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { agents, tools, decline, yes, consent } = self;
-        let is_open = tools.is_empty() && !decline && !yes && consent.consent.write;
+        let Self { agents, tools, decline, yes, flags } = self;
+        let is_open = tools.is_empty() && !decline && !yes && flags.common.write;
         let mut request = Request::new(agents, tools, decline);
         // The menu comes before the lock, which would keep other writers waiting on a person.
         if is_open && terminal.format == Format::Text && menu::is_possible() {
@@ -46,7 +46,7 @@ impl Accept {
                 })?;
             request.choice = tick(&usual.detail)?.map_or(Pick::All, Pick::Ticked);
         }
-        consent.run(terminal, &request.names[..], |fleet| accept::edit(fleet, &request))
+        flags.run(terminal, &request.names[..], |fleet| accept::edit(fleet, &request))
     }
 }
 

@@ -20,13 +20,13 @@ pub struct Adopt {
     #[arg(long = "dir", value_name = "DIR")]
     dirs: Vec<PathBuf>,
     #[command(flatten)]
-    consent: WriteFlags,
+    flags: WriteFlags,
 }
 
 impl Adopt {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         terminal.context.extra_dirs = existing_folders(&terminal.context, "--dir", &self.dirs)?;
-        let change = self.consent.change(terminal, |it| ops::adopt::plan(it, &self.agents))?;
+        let change = self.flags.change(terminal, |it| ops::adopt::plan(it, &self.agents))?;
         let context = &terminal.context;
         let mut with_dirs = context.clone();
         with_dirs.scope_flags.extend(context.extra_dirs.iter().map(|dir| ("--dir", dir.clone())));
@@ -43,17 +43,17 @@ pub struct Forget {
     #[arg(long, conflicts_with = "agent")]
     server: Option<String>,
     #[command(flatten)]
-    consent: WriteFlags,
+    flags: WriteFlags,
 }
 
 impl Forget {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         if let Some(server) = &self.server {
-            return self.consent.run(terminal, ops::Names::default(), |fleet| {
+            return self.flags.run(terminal, ops::Names::default(), |fleet| {
                 ops::servers::forget::edit(fleet, server)
             });
         }
         let agent = self.agent.as_deref().unwrap_or_default();
-        self.consent.run(terminal, self.agent.as_slice(), |fleet| ops::forget::edit(fleet, agent))
+        self.flags.run(terminal, self.agent.as_slice(), |fleet| ops::forget::edit(fleet, agent))
     }
 }

@@ -19,7 +19,7 @@ pub struct Deploy {
     #[arg(long)]
     remove: bool,
     #[command(flatten)]
-    consent: WriteFlags,
+    flags: WriteFlags,
 }
 
 impl Deploy {
@@ -27,6 +27,6 @@ impl Deploy {
         let dir = self.dir.map(|dir| terminal.context.machine.absolute(&dir));
         let edit = if self.remove { ops::deploy::removal } else { ops::deploy::edit };
         super::expect_personal(&terminal.context)?;
-        self.consent.run_alone(terminal, |fleet| edit(fleet, dir.as_deref()))
+        self.flags.run_alone(terminal, |fleet| edit(fleet, dir.as_deref()))
     }
 }

@@ -58,14 +58,14 @@ pub struct Assign {
     #[arg(long, value_name = "AGENT")]
     skip: Vec<String>,
     #[command(flatten)]
-    consent: LiveWriteFlags,
+    flags: LiveWriteFlags,
 }
 
 impl Assign {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { agents, skip, consent } = self;
+        let Self { agents, skip, flags } = self;
         let names = Names { wanted: &agents, skipped: &skip };
-        consent.run(terminal, names, |fleet| Ok(ops::assign::edit(fleet, &agents, &skip)))
+        flags.run(terminal, names, |fleet| Ok(ops::assign::edit(fleet, &agents, &skip)))
     }
 }
 
@@ -105,13 +105,13 @@ pub struct Restore {
     #[arg(long, value_name = "AGENT")]
     skip: Vec<String>,
     #[command(flatten)]
-    consent: LiveWriteFlags,
+    flags: LiveWriteFlags,
 }
 
 impl Restore {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { which: NamedOrAll { agents, .. }, from, skip, consent } = self;
-        consent.run(terminal, Names { wanted: &agents, skipped: &skip }, |fleet| {
+        let Self { which: NamedOrAll { agents, .. }, from, skip, flags } = self;
+        flags.run(terminal, Names { wanted: &agents, skipped: &skip }, |fleet| {
             ops::restore::edit(fleet, &agents, &skip, from.as_deref())
         })
     }

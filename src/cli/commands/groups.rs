@@ -23,17 +23,17 @@ pub struct Groups {
     #[arg(long, value_name = "ENTRY")]
     remove: Vec<String>,
     #[command(flatten)]
-    consent: LiveWriteFlags,
+    flags: LiveWriteFlags,
 }
 
 impl Groups {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { name, add, remove, consent } = self;
+        let Self { name, add, remove, flags } = self;
         match name {
             Some(name) if !add.is_empty() || !remove.is_empty() => {
                 let plan =
                     |it: &Context| ops::edit_group::plan(it, Actor::Person, &name, &add, &remove);
-                let change = consent.armed(terminal).change(terminal, plan)?;
+                let change = flags.armed(terminal).change(terminal, plan)?;
                 Ok(terminal.show(&change))
             }
             name => Ok(terminal.show(&ops::groups::run(&terminal.context, name.as_deref())?)),

@@ -41,14 +41,14 @@ pub struct Hook {
     #[arg(long)]
     remove: bool,
     #[command(flatten)]
-    consent: WriteFlags,
+    flags: WriteFlags,
 }
 
 impl Hook {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { host: GuardedHost { host, guard }, remove, consent } = self;
+        let Self { host: GuardedHost { host, guard }, remove, flags } = self;
         super::expect_personal(&terminal.context)?;
-        let change = consent.change(terminal, |context| {
+        let change = flags.change(terminal, |context| {
             ops::plan_alone(context, Actor::Person, |fleet| {
                 ops::hook::edit(fleet, host, guard, remove)
             })

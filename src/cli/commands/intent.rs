@@ -19,20 +19,20 @@ pub struct Entries {
     #[arg(value_name = "ENTRY", required = true)]
     entries: Vec<String>,
     #[command(flatten)]
-    consent: LiveWriteFlags,
+    flags: LiveWriteFlags,
 }
 
 impl Entries {
     pub fn grant(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { agent, entries, consent } = self;
-        consent.run(terminal, slice::from_ref(&agent), |fleet| {
+        let Self { agent, entries, flags } = self;
+        flags.run(terminal, slice::from_ref(&agent), |fleet| {
             ops::grant::edit(fleet, &agent, &entries)
         })
     }
 
     pub fn revoke(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { agent, entries, consent } = self;
-        consent.run(terminal, slice::from_ref(&agent), |fleet| {
+        let Self { agent, entries, flags } = self;
+        flags.run(terminal, slice::from_ref(&agent), |fleet| {
             ops::revoke::edit(fleet, &agent, &entries)
         })
     }
@@ -52,14 +52,14 @@ pub struct Restrict {
     #[arg(long)]
     with_every_tool: bool,
     #[command(flatten)]
-    consent: LiveWriteFlags,
+    flags: LiveWriteFlags,
 }
 
 impl Restrict {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { agent, entries, max_tier, with_every_tool, consent } = self;
+        let Self { agent, entries, max_tier, with_every_tool, flags } = self;
         let among = if with_every_tool { Among::Exposed } else { Among::All };
-        consent.run(terminal, slice::from_ref(&agent), |fleet| {
+        flags.run(terminal, slice::from_ref(&agent), |fleet| {
             ops::restrict::edit(fleet, &agent, among, &entries, max_tier)
         })
     }
@@ -75,13 +75,13 @@ pub struct Rename {
     #[arg(long)]
     agent: Option<String>,
     #[command(flatten)]
-    consent: LiveWriteFlags,
+    flags: LiveWriteFlags,
 }
 
 impl Rename {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
-        let Self { old, new, agent, consent } = self;
-        consent.run(terminal, agent.as_slice(), |fleet| {
+        let Self { old, new, agent, flags } = self;
+        flags.run(terminal, agent.as_slice(), |fleet| {
             ops::rename::edit(fleet, &old, &new, agent.as_deref())
         })
     }

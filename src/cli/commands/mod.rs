@@ -223,7 +223,7 @@ impl WriteFlags {
 #[derive(Args)]
 struct LiveWriteFlags {
     #[command(flatten)]
-    consent: WriteFlags,
+    common: WriteFlags,
     #[command(flatten)]
     live: Live,
 }
@@ -231,7 +231,7 @@ struct LiveWriteFlags {
 impl LiveWriteFlags {
     fn armed(&self, terminal: &mut Terminal) -> &WriteFlags {
         self.live.arm(terminal, LIVE_WRITE_TIMEOUT);
-        &self.consent
+        &self.common
     }
 
     fn run<'n, T: Detail + Join + Sync>(

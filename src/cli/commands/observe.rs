@@ -16,13 +16,13 @@ pub struct Observe {
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
     #[command(flatten)]
-    consent: WriteFlags,
+    flags: WriteFlags,
 }
 
 impl Observe {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let machine = &terminal.context.machine;
         let paths: Vec<_> = self.reports.iter().map(|path| machine.absolute(path)).collect();
-        self.consent.run_alone(terminal, |fleet| ops::observe::edit(fleet, &paths))
+        self.flags.run_alone(terminal, |fleet| ops::observe::edit(fleet, &paths))
     }
 }

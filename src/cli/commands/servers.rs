@@ -75,7 +75,7 @@ pub struct ChoiceFlags {
     #[arg(long, short)]
     pub yes: bool,
     #[command(flatten)]
-    consent: super::WriteFlags,
+    flags: super::WriteFlags,
 }
 
 /// A change, and whether the user has seen it in the review.
@@ -98,11 +98,11 @@ impl ChoiceFlags {
         terminal: &mut Terminal,
         request: &mut Request<'_>,
     ) -> Result<ReviewedChange, Failure> {
-        terminal.diff = self.consent.diff;
-        let (context, mode) = (&terminal.context, self.consent.mode());
+        terminal.diff = self.flags.diff;
+        let (context, mode) = (&terminal.context, self.flags.mode());
         let plan = |request: &Request<'_>| servers::plan(context, Actor::Person, mode, request);
         // The review comes before the lock, which would keep other writers waiting on a person.
-        let may_ask = self.consent.write && !self.yes && terminal.format == Format::Text;
+        let may_ask = self.flags.write && !self.yes && terminal.format == Format::Text;
         let reviewed =
             if may_ask && request.evidence.source == EvidenceKind::Listed && menu::is_possible() {
                 review::review(request, plan)?

@@ -42,13 +42,13 @@ pub struct Undo {
     /// The commit of the change, as a write or `log` shows it [default: the last change]
     commit: Option<String>,
     #[command(flatten)]
-    consent: WriteFlags,
+    flags: WriteFlags,
 }
 
 impl Undo {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let change =
-            self.consent.change(terminal, |it| ops::undo::plan(it, self.commit.as_deref()))?;
+            self.flags.change(terminal, |it| ops::undo::plan(it, self.commit.as_deref()))?;
         Ok(terminal.show(&change))
     }
 }
@@ -59,12 +59,12 @@ pub struct Fmt {
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
     #[command(flatten)]
-    consent: WriteFlags,
+    flags: WriteFlags,
 }
 
 impl Fmt {
     pub fn run(self, terminal: &mut Terminal) -> Result<Exit, Failure> {
         let file = self.file.map(|file| terminal.context.machine.absolute(&file));
-        self.consent.run_alone(terminal, |fleet| Ok(ops::fmt::edit(fleet, file.as_deref())))
+        self.flags.run_alone(terminal, |fleet| Ok(ops::fmt::edit(fleet, file.as_deref())))
     }
 }

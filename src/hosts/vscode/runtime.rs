@@ -53,13 +53,13 @@ impl RuntimeNames for VsCode {
                 found.extend(server.after_prefix(name, rest, may_be_cut));
             }
             // It goes by the key until the server has started, whatever its title.
-            let evidence = match server.title {
+            let fit = match server.title {
                 Some(_) if is_stem(stem, &key) => NameMatch::KeyAndTool,
                 Some(_) => continue,
                 None if stem.contains(&key) => NameMatch::KeyAndTool,
                 None => NameMatch::Tool,
             };
-            found.extend(server.tools_spelled(rest, may_be_cut).map(|tool| (evidence, tool)));
+            found.extend(server.tools_spelled(rest, may_be_cut).map(|tool| (fit, tool)));
             if server.title.is_some() {
                 found.push((NameMatch::Key, rest));
             }
