@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::{Agent, BaselineState};
 use crate::model::{Finding, codes};
@@ -16,8 +16,8 @@ pub fn settle(agents: &mut Vec<Agent>, store: &Store) {
 /// Makes ids and files unique: two records that share either are both in error, and an unassigned
 /// path to a file that is already listed is dropped.
 fn settle_records(agents: &mut Vec<Agent>, store: &Store) {
-    let mut ids = HashMap::default();
-    let mut files = HashMap::default();
+    let mut ids = HashMap::with_capacity(agents.len());
+    let mut files = HashMap::with_capacity(agents.len());
     let mut clashes = Vec::new();
     let mut keep = vec![true; agents.len()];
     for (at, agent) in agents.iter().enumerate() {

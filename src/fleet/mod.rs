@@ -13,6 +13,7 @@ mod context;
 mod entries;
 mod exposure;
 mod file;
+mod file_list;
 mod fleets;
 mod held;
 mod intent;
@@ -31,7 +32,6 @@ mod secrets;
 mod select;
 mod servers;
 mod snapshot;
-mod spellings;
 #[cfg(test)]
 pub mod tests;
 mod tiers;

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, HashSetExt};
 use rayon::prelude::*;
 use smol_str::SmolStr;
 
+use super::file_list::Via;
 use super::intent::Intent;
-use super::snapshot::{SeenFile, Via};
+use super::snapshot::SeenFile;
 use super::{Agent, BaselineState, Context, EntryRules, FileState, Snapshot, clash, intent};
 use crate::hosts::spelling::{Speller, Viewpoint};
 use crate::hosts::{self, Found, Host, Scope};
@@ -25,7 +26,8 @@ pub fn agents(snapshot: &Snapshot, store: &Store) -> Vec<Agent> {
     agents.retain(|agent| !snapshot.is_foreign(agent));
     agents.extend(resolver.under_policies(&policies, &agents));
 
-    let taken: HashSet<&Path> = agents.iter().filter_map(|agent| agent.path.as_deref()).collect();
+    let mut taken: HashSet<&Path> = HashSet::with_capacity(agents.len());
+    taken.extend(agents.iter().filter_map(|agent| agent.path.as_deref()));
     let is_agent = |file: &&SeenFile| match file.via {
         Via::AgentsDir | Via::Search | Via::ExtraDir => true,
         Via::Name => !file.state.is_missing(),

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, HashSetExt};
 use rayon::prelude::*;
 
-use super::spellings::Spellings;
+use super::file_list::{FileList, Via};
 use super::{CloneState, Context, FileState, Project};
 use crate::hosts::folder::{self, Depth};
 use crate::hosts::{self, Found, Host, Installed, KnownFolders, Scope};
@@ -49,20 +49,6 @@ pub(super) struct SeenFile {
     pub is_foreign: bool,
     /// Another agent of its plugin has the same file name.
     pub has_duplicate_name: bool,
-}
-
-/// What first led to a file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Via {
-    AgentsDir,
-    /// A host's folder, or one of `discover_dirs`.
-    Search,
-    /// A folder that only this command searches.
-    ExtraDir,
-    /// The command line, or a baseline that was saved without a record.
-    Name,
-    /// A record or its baseline. Without the record it is no agent.
-    Record,
 }
 
 impl Snapshot {
@@ -191,23 +177,41 @@ impl Snapshot {
                 folders.push((dir, Via::Search));
             }
         }
-        let Context { machine, layout, agents_dir, extra_dirs, .. } = &self.context;
+        let Context { machine, agents_dir, extra_dirs, .. } = &self.context;
         folders.extend(extra_dirs.iter().map(|dir| (dir.clone(), Via::ExtraDir)));
 
-        let mut paths: Vec<(PathBuf, Via)> = Vec::new();
-        let mut scan = |dir: &Path, depth, via| {
-            let paths = folder::scan(dir, depth, &mut self.unchecked);
-            paths.into_iter().map(move |path| (path, via))
-        };
-        paths.extend(agents_dir.iter().flat_map(|it| scan(it, Depth::TopLevel, Via::AgentsDir)));
-        paths.extend(self.installed.agents.iter().map(|it| (it.path.clone(), Via::Search)));
-        paths.extend(folders.iter().flat_map(|(dir, via)| scan(dir, Depth::Recursive, *via)));
-        paths.extend(named.iter().map(|path| (path.clone(), Via::Name)));
+        let (known, installed) = (KnownFolders::of(machine), &self.installed.agents);
+        let mut list = FileList::with_capacity(installed.len());
+        if let Some(dir) = agents_dir {
+            let of_hosts: HashMap<_, _> = installed.iter().map(|it| (&it.path, it)).collect();
+            for path in folder::scan(dir, Depth::TopLevel, &mut self.unchecked) {
+                match of_hosts.get(&path) {
+                    Some(found) => list.add_found(found, Via::AgentsDir),
+                    None => list.add_path(path, Via::AgentsDir, &known),
+                }
+            }
+        }
+        installed.iter().for_each(|found| list.add_found(found, Via::Search));
+        for (dir, via) in folders {
+            let paths = folder::scan(&dir, Depth::Recursive, &mut self.unchecked);
+            paths.into_iter().for_each(|path| list.add_path(path, via, &known));
+        }
+        let (saved, of_records) = self.stored_paths(&list);
+        let named = named.iter().cloned().chain(saved);
+        named.for_each(|path| list.add_path(path, Via::Name, &known));
+        of_records.into_iter().for_each(|path| list.add_path(path, Via::Record, &known));
+        self.by_path = list.by_path;
+        list.files
+    }
+
+    /// The paths that the store names and `list` lacks: those of baselines that were saved without
+    /// a record, and those of records and their baselines.
+    fn stored_paths(&self, list: &FileList) -> (Vec<PathBuf>, Vec<PathBuf>) {
         let (mut saved, mut of_records) = (Vec::new(), Vec::new());
         // Only its records lead a project's store to a file, since only they are confined.
-        for baseline in self.baselines.iter().filter(|_| layout.project.is_none()) {
-            let list = if baseline.assignment.is_none() { &mut saved } else { &mut of_records };
-            list.extend(baseline.origin.as_ref().and_then(|origin| origin.filepath()));
+        for baseline in self.baselines.iter().filter(|_| self.context.layout.project.is_none()) {
+            let texts = if baseline.assignment.is_none() { &mut saved } else { &mut of_records };
+            texts.extend(baseline.origin.as_ref().and_then(|origin| origin.filepath()));
         }
         for record in &self.store.assignments.agents {
             if let Target::File(text) = &record.target {
@@ -215,34 +219,14 @@ impl Snapshot {
             }
         }
         // A baseline nearly always names its file as its record does.
-        let mut seen = HashSet::default();
+        let mut seen = HashSet::with_capacity(of_records.len());
         of_records.retain(|text| seen.insert(*text));
-        let mut saved: Vec<_> = saved.iter().map(|text| self.context.stored_path(text)).collect();
+        let [mut saved, of_records] = [saved, of_records].map(|texts| {
+            let paths = texts.into_par_iter().map(|text| self.context.stored_path(text));
+            paths.filter(|path| !list.by_path.contains_key(path)).collect::<Vec<_>>()
+        });
         saved.sort();
-        paths.extend(saved.into_iter().map(|path| (path, Via::Name)));
-        paths.extend(of_records.iter().map(|text| (self.context.stored_path(text), Via::Record)));
-
-        let known = KnownFolders::of(machine);
-        let installed: HashMap<&Path, &Found> =
-            self.installed.agents.iter().map(|found| (&*found.path, found)).collect();
-        let mut found = Vec::new();
-        let mut spellings = Spellings::default();
-        for (path, via) in paths {
-            if self.by_path.contains_key(&path) {
-                continue;
-            }
-            // Its host and its id go by the spelling under which the host finds it.
-            if !installed.contains_key(&*path)
-                && let Some(at) = spellings.other(&path, &found)
-            {
-                self.by_path.insert(path, at);
-                continue;
-            }
-            self.by_path.insert(path.clone(), found.len());
-            let of_host = installed.get(&*path).map(|&found| found.clone());
-            found.push((of_host.unwrap_or_else(|| known.at(path)), via));
-        }
-        found
+        (saved, of_records)
     }
 
     fn read_files(

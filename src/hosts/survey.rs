@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::folder::{self, Folder};
 use super::locations::Owners;
@@ -48,7 +48,7 @@ pub fn survey(machine: &Machine, setups: &[Setup]) -> Installed {
     }
     installed.add_folders(machine, setups);
     setups.iter().for_each(|setup| installed.add_own(setup));
-    let mut seen = HashSet::default();
+    let mut seen = HashSet::with_capacity(installed.agents.len());
     // As paths, not as text: on Windows two hosts may spell one file with different separators.
     installed.agents.retain(|agent| seen.insert(agent.path.clone()));
     Finding::sort(&mut installed.unread);
