@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::snapshot::Via;
+use super::file_list::Via;
 use super::{Agent, Fleet};
 use crate::hosts::{self, Plugin};
 use crate::model::AgentId;

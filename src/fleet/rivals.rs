@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::{Agent, Fleet, Project};
 use crate::hosts::access::{Cause, Claim, Role};
@@ -37,40 +38,52 @@ impl Fleet {
         host: &'static dyn Host,
         role: Role,
     ) -> Option<Rival<'a>> {
-        let suspects = self.rivals.suspects.get_or_init(|| suspects(&self.agents));
-        let at =
-            self.agents.element_offset(agent).filter(|at| suspects.binary_search(at).is_ok())?;
-        let key = (Arc::as_ptr(&agent.opened_in).addr(), host.id(), role);
-        let contests = self
-            .rivals
-            .contests
-            .get_or(key, || Arc::new(self.contests(suspects, &agent.opened_in, host, role)));
+        // The caller may be one of many threads, so this one does the work alone.
+        let (at, contests) = self.contests_of(agent, host, role, usize::MAX)?;
         let &(other, is_tie) = contests.get(&at)?;
         let other = &self.agents[other];
         Some(Rival { agent, other, is_sure: !is_tie, is_first: is_tie && agent.path < other.path })
     }
 
+    /// Works out on all cores what [`Self::rival`] needs, before many threads each do so alone.
+    pub fn prepare_rival(&self, agent: &Agent, host: &'static dyn Host, role: Role) {
+        self.contests_of(agent, host, role, 64);
+    }
+
+    /// The index of `agent` and the contests in its project, if it could have a namesake.
+    fn contests_of(
+        &self,
+        agent: &Agent,
+        host: &'static dyn Host,
+        role: Role,
+        agents_per_thread: usize,
+    ) -> Option<(usize, Arc<Contests>)> {
+        let suspects = self.rivals.suspects.get_or_init(|| suspects(&self.agents));
+        let at =
+            self.agents.element_offset(agent).filter(|at| suspects.binary_search(at).is_ok())?;
+        let key = (Arc::as_ptr(&agent.opened_in).addr(), host.id(), role);
+        let suspects = suspects.par_iter().copied().with_min_len(agents_per_thread);
+        let contests = || Arc::new(self.contests(suspects, &agent.opened_in, host, role));
+        Some((at, self.rivals.contests.get_or(key, contests)))
+    }
+
     fn contests(
         &self,
-        suspects: &[usize],
+        suspects: impl ParallelIterator<Item = usize>,
         project: &Project,
         host: &'static dyn Host,
         role: Role,
     ) -> Contests {
-        let mut claimants = Vec::new();
-        for (at, agent) in suspects.iter().map(|&at| (at, &self.agents[at])) {
-            let (Some(path), Some(text)) = (agent.path.as_deref(), agent.file.text()) else {
-                continue;
-            };
-            let Some(place) = project.setup(host).place(path, agent.plugin.as_deref()) else {
-                continue;
-            };
+        let claimant = |at: usize| {
+            let agent = &self.agents[at];
+            let (path, text) = (agent.path.as_deref()?, agent.file.text()?);
+            let place = project.setup(host).place(path, agent.plugin.as_deref())?;
             let reading = agent.reading(host, text);
-            if place.obstacle.is_none() && reading.is_loaded() {
-                let claims = host.claims(&place, &reading.keys, role);
-                claimants.push((place.rank, path.as_os_str(), at, claims));
-            }
-        }
+            (place.obstacle.is_none() && reading.is_loaded()).then(|| {
+                (place.rank, path.as_os_str(), at, host.claims(&place, &reading.keys, role))
+            })
+        };
+        let mut claimants: Vec<_> = suspects.filter_map(claimant).collect();
         claimants.sort_unstable_by_key(|&(rank, path, at, _)| (rank, path, at));
 
         let (mut holders, mut contests) = (HashMap::default(), Contests::default());

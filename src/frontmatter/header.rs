@@ -206,6 +206,8 @@ impl Header {
         let text = self.head.text();
         let Some((index, key)) = self.find_key(self.key)? else { return Ok(()) };
         let field = self.others.remove(index);
+        // A copy has no room to spare, which adds up in a large fleet.
+        self.others = self.others.clone();
         let ListValue { tools, is_blank, length } =
             ListValue::read(&self.head, self.dialect, &field)?;
         let end = field.value.start + length;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr, memchr_iter, memchr2, memchr3, memrchr};
 
 use crate::model::Span;
 
@@ -33,9 +33,8 @@ impl Line<'_> {
 /// The rest of the line from `start`.
 pub fn line(text: &str, start: usize) -> Line<'_> {
     let end = memchr(b'\n', &text.as_bytes()[start..]).map_or(text.len(), |at| start + at + 1);
-    let unindented = text[start..end].trim_start_matches(BLANKS);
-    let indent = end - start - unindented.len();
-    Line { start, indent, content: unindented.trim_ascii_end(), end }
+    let indent = text[start..end].bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+    Line { start, indent, content: text[start + indent..end].trim_ascii_end(), end }
 }
 
 pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
@@ -45,12 +44,12 @@ pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
 }
 
 pub fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+    memrchr(b'\n', &text.as_bytes()[..at]).map_or(0, |newline| newline + 1)
 }
 
 /// Whether a name may hold `byte` without quotes in every host.
 pub fn is_in_name(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
+    static TABLE: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0_u8);
         while byte.is_ascii() {
             table[byte as usize] =
@@ -100,8 +99,8 @@ pub fn skip_filler(text: &str, mut at: usize) -> usize {
 
 /// A line of unquoted text without its comment.
 pub fn uncommented(content: &str) -> &str {
-    let comment = content.match_indices('#').find(|&(at, _)| is_comment(content, at));
-    comment.map_or(content, |(at, _)| content[..at].trim_ascii_end())
+    let comment = memchr_iter(b'#', content.as_bytes()).find(|&at| is_comment(content, at));
+    comment.map_or(content, |at| content[..at].trim_ascii_end())
 }
 
 /// The key that `content` starts with, as written, and the offset after its colon.
@@ -111,7 +110,7 @@ pub fn key(content: &str) -> Option<(&str, usize)> {
         b'"' | b'\'' => quote_end(content, 0)?,
         _ => 0,
     };
-    let mut colons = content[from..].match_indices(':').map(|(at, _)| from + at);
+    let mut colons = memchr_iter(b':', &content.as_bytes()[from..]).map(|at| from + at);
     let colon = colons.find(|&at| is_break(content, at + 1))?;
     let key = content[..colon].trim_ascii_end();
     let is_whole = if from > 0 { key.len() == from } else { uncommented(key) == key };
@@ -124,7 +123,8 @@ pub fn quote_end(text: &str, open: usize) -> Option<usize> {
     let quote = *bytes.get(open)?;
     let mut at = open + 1;
     loop {
-        at += match (quote, *bytes.get(at)?) {
+        at += memchr2(quote, b'\\', bytes.get(at..)?)?;
+        at += match (quote, bytes[at]) {
             (b'"', b'\\') => 2,
             (b'\'', b'\'') if bytes.get(at + 1) == Some(&b'\'') => 2,
             (_, byte) if byte == quote => return Some(at + 1),
@@ -174,7 +174,7 @@ pub fn unquote(written: &str) -> Cow<'_, str> {
 
 /// Joins lines with a space.
 pub fn fold(text: &str) -> Cow<'_, str> {
-    if !text.contains('\n') {
+    if memchr(b'\n', text.as_bytes()).is_none() {
         return text.into();
     }
     let lines: Vec<_> = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty()).collect();

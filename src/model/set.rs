@@ -38,6 +38,9 @@ impl<T: Clone + Ord + Deref<Target = str>> Set<T> {
     }
 
     pub fn without(&self, other: &Self) -> Self {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return Self::default();
+        }
         // Both are sorted, so one pass over each is enough.
         let mut others = &other[..];
         let is_absent = |item: &&T| loop {

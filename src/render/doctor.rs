@@ -35,6 +35,10 @@ impl Report for DoctorReport {
         self.diagnosis.checkup.findings.clone()
     }
 
+    fn sorted_findings(&self) -> Box<dyn Iterator<Item = Finding> + '_> {
+        Box::new(self.diagnosis.checkup.findings.iter().cloned())
+    }
+
     fn stages(&self) -> Vec<StageResult> {
         self.diagnosis.checkup.stages.clone()
     }

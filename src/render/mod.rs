@@ -81,6 +81,13 @@ pub trait Report {
         findings
     }
 
+    /// [`Self::every_finding`] in their stable order. A report with many gives them one by one.
+    fn sorted_findings(&self) -> Box<dyn Iterator<Item = Finding> + '_> {
+        let mut findings = self.every_finding();
+        Finding::sort(&mut findings);
+        Box::new(findings.into_iter())
+    }
+
     /// What was checked, for the forms that have no place for the command's own fields.
     fn stages(&self) -> Vec<StageResult> {
         Vec::new()

@@ -41,8 +41,6 @@ impl<'a> Redaction<'a> {
 
     /// All findings of the report in their stable order, for a form that programs read.
     pub(super) fn issues(&self) -> impl Iterator<Item = Finding> {
-        let mut findings = self.report.every_finding();
-        Finding::sort(&mut findings);
         let issue = |finding: Finding| Finding {
             subject: finding.name().map(|name| Subject::Other(self.name(name))),
             message: self.line(&finding.message),
@@ -53,7 +51,7 @@ impl<'a> Redaction<'a> {
             snippet: None,
             ..finding
         };
-        findings.into_iter().map(issue)
+        self.report.sorted_findings().map(issue)
     }
 
     /// `finding` for a terminal, where its remedy must work when pasted.

@@ -71,6 +71,7 @@ fn lint(
     if files.is_empty() {
         return Vec::new();
     }
+    shadow::prepare(fleet, files);
     let of_file =
         |it| [header::check(it), keys::check(it), reach::check(it), shadow::check(fleet, it)];
     let mut findings: Vec<_> = files.par_iter().flat_map_iter(of_file).flatten_iter().collect();

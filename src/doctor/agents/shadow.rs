@@ -6,6 +6,12 @@ use crate::hosts::access::{Effect, Origin, Permit, Role};
 use crate::hosts::spelling::Kind;
 use crate::model::{Finding, ToolId, codes, words};
 
+pub fn prepare(fleet: &Fleet, files: &[LintedFile<'_>]) {
+    for linted in files {
+        linted.readers().for_each(|it| fleet.prepare_rival(linted.agent, it.host, Role::Main));
+    }
+}
+
 pub fn check(fleet: &Fleet, linted: &LintedFile<'_>) -> Vec<Finding> {
     let shadowed = |reader: &Reader| {
         let rival = fleet.rival(linted.agent, reader.host, Role::Main).filter(|it| !it.is_first)?;

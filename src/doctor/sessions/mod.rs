@@ -79,7 +79,9 @@ fn unread_hosts(fleet: &Fleet) -> impl Iterator<Item = Finding> {
 
 fn loses(WriteTarget { agent, after, .. }: &WriteTarget<'_>) -> bool {
     match (agent.tools(), after) {
-        (Some(Tools::Only(old)), Some(Tools::Only(new))) => old.iter().any(|id| !new.contains(id)),
+        (Some(Tools::Only(old)), Some(Tools::Only(new))) => {
+            old != new && old.iter().any(|id| !new.contains(id))
+        }
         (Some(Tools::All), Some(Tools::Only(_))) => true,
         _ => false,
     }
