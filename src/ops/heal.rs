@@ -258,14 +258,18 @@ fn faults(fleet: &Fleet) -> Vec<Finding> {
     if !fleet.store.exists() && matches!(dir.try_exists(), Ok(false)) && !dir.is_symlink() {
         return Vec::new();
     }
-    let mut findings = fleet.all_unchecked();
-    // `save` alone makes a store that has only baselines.
-    let had_records = snapshot.baselines.iter().any(|baseline| baseline.assignment.is_some());
-    if fleet.store.exists() || had_records || !dir.is_dir() {
+    let of_store = || {
+        // `save` alone makes a store that has only baselines.
+        let had_records = snapshot.baselines.iter().any(|baseline| baseline.assignment.is_some());
+        if !fleet.store.exists() && !had_records && dir.is_dir() {
+            return Vec::new();
+        }
         let mut faults = doctor::faults(context, fleet, fleet.in_view());
         faults.extend(managed(fleet).filter_map(|agent| doctor::absence(fleet, agent)));
-        findings.extend(faults.into_iter().filter(|finding| finding.fails(context.strict)));
-    }
+        faults
+    };
+    let (mut findings, faults) = rayon::join(|| fleet.all_unchecked(), of_store);
+    findings.extend(faults.into_iter().filter(|finding| finding.fails(context.strict)));
     let unassigned = managed(fleet).filter(|agent| agent.assignment.is_none());
     findings.extend(unassigned.filter_map(|it| Some(it.file.fault()?.clone().about(&it.id))));
     Finding::sort(&mut findings);

@@ -1,8 +1,8 @@
 //! The vocabulary, and text as words.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 use crate::model::Tier;
