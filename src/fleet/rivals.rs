@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::{Agent, Fleet, Project};
 use crate::hosts::access::{Cause, Claim, Role};
 use crate::hosts::{Host, HostId};
-use crate::model::Memo;
 use crate::model::codes::header::SHADOWED;
+use crate::model::{AgentId, Memo};
 
 /// Worked out on first use, and only for agents that could be namesakes.
 #[derive(Default)]
@@ -129,15 +129,16 @@ impl Rival<'_> {
 
 /// The agents that share a file name or a `name:` with another, in order.
 fn suspects(agents: &[Agent]) -> Vec<usize> {
-    let mut by_name: HashMap<String, Vec<usize>> = HashMap::default();
+    let mut names: Vec<(AgentId, usize)> = Vec::with_capacity(agents.len());
     for (at, agent) in agents.iter().enumerate() {
-        let stem = agent.stem().map(|stem| stem.to_string());
-        let declared = declared_name(agent).filter(|name| Some(name) != stem.as_ref());
-        for name in stem.into_iter().chain(declared) {
-            by_name.entry(name).or_default().push(at);
-        }
+        let stem = agent.stem();
+        let declared = declared_name(agent).map(|name| AgentId::from(&*name));
+        let declared = declared.filter(|name| Some(name) != stem.as_ref());
+        names.extend(stem.into_iter().chain(declared).map(|name| (name, at)));
     }
-    let mut suspects: Vec<_> = by_name.into_values().filter(|it| it.len() > 1).flatten().collect();
+    names.sort_unstable();
+    let shared = names.chunk_by(|(one, _), (other, _)| one == other).filter(|it| it.len() > 1);
+    let mut suspects: Vec<_> = shared.flatten().map(|(_, at)| *at).collect();
     suspects.sort_unstable();
     suspects.dedup();
     suspects

@@ -13,7 +13,7 @@ pub struct LintedFile<'a> {
     pub speller: Speller<'a>,
     pub owner: Reader,
     /// The other hosts that load the file.
-    pub guests: Vec<Reader>,
+    pub guests: Box<[Reader]>,
 }
 
 #[derive(Clone, Copy)]

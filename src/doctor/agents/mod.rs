@@ -20,6 +20,9 @@ use crate::frontmatter::Header;
 use crate::model::{Finding, Severity, codes};
 use linted::LintedFile;
 
+/// How many files make a batch, where a whole fleet at once would take much memory.
+const AT_ONCE: usize = 1024;
+
 /// The faults that prevent editing the files.
 pub fn check(context: &Context, targets: &[WriteTarget<'_>]) -> StageOutcome {
     StageOutcome::over(
@@ -43,7 +46,6 @@ pub fn examine(context: &Context, fleet: &Fleet) -> StageOutcome {
 /// The checks on what the files that a write changes will say, as warnings.
 pub fn before_write(context: &Context, fleet: &Fleet, targets: &[WriteTarget<'_>]) -> Vec<Finding> {
     // Each file is parsed as it will be, and a whole fleet of those would double the memory.
-    const AT_ONCE: usize = 1024;
     let of_batch = |targets: &[WriteTarget<'_>]| {
         let headers: Vec<_> =
             targets.par_iter().filter_map(|it| Some((it.agent, new_header(it)?))).collect();
@@ -74,8 +76,8 @@ fn lint(
     shadow::prepare(fleet, files);
     let of_file =
         |it| [header::check(it), keys::check(it), reach::check(it), shadow::check(fleet, it)];
-    let mut findings: Vec<_> = files.par_iter().flat_map_iter(of_file).flatten_iter().collect();
-    findings.extend(names::check(context, fleet, files, least));
+    let mut findings = names::check(context, fleet, files, least);
+    findings.par_extend(files.par_iter().flat_map_iter(of_file).flatten_iter());
     findings.retain(|finding| finding.severity <= least);
     findings
 }

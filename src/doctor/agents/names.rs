@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::AT_ONCE;
 use super::judge::Judge;
 use super::linted::LintedFile;
 use super::problem::{self, IdProblem};
@@ -28,8 +29,11 @@ pub fn check(
         let mut problems = problems_among(&judge, files);
         problems.retain(|_, problem| problem.severity <= least);
         let of_file = |linted: &&LintedFile<'_>| in_file(context, &judge, &problems, linted);
-        findings
-            .par_extend(files.par_iter().flat_map_iter(of_file).filter(|it| it.severity <= least));
+        // In batches, since the threads' results are held twice while they are joined.
+        for batch in files.chunks(AT_ONCE) {
+            let found = batch.par_iter().flat_map_iter(of_file);
+            findings.par_extend(found.filter(|it| it.severity <= least));
+        }
     }
     findings
 }
