@@ -134,7 +134,10 @@ fn remade_folders_are_healed_until_it_is_a_fight() {
     let world = applied();
     let watcher = Watcher::start(&world, &["--write"]);
     for _ in 0..5 {
-        fs::remove_dir_all(world.root.join(".github")).unwrap();
+        // Windows does not remove a folder while the watcher is listing it.
+        let remove = || fs::remove_dir_all(world.root.join(".github"));
+        let pause = |_: &std::io::Error| std::thread::sleep(std::time::Duration::from_millis(50));
+        assert!((0..100).any(|_| remove().inspect_err(pause).is_ok()));
         world.agent("eng", "");
         watcher.heals("eng");
         assert_eq!(world.entry(ENG), COMMON);
