@@ -126,6 +126,8 @@ def mixed(world: World, random: Random, each: int) -> None:
         agent(world, host, f"{host}-free")
         for number in range(1, each):
             agent(world, host, f"{host}-{number}", *_header(host, random))
+    # Only a file makes this name known, and the dice may have put it into none.
+    agent(world, "vscode", "novel", listing(["novelty"]))
     add_unknown(world)
 
 
