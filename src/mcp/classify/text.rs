@@ -34,24 +34,24 @@ impl<'a> Text<'a> {
         let is_guess = signal.weight == Weight::Vague;
         if !signal.changes() {
             if let Some(change) = purpose::hidden_change(self) {
-                return Some(self.verdict_of(&change, Doubt::Unconfirmed));
+                return Some(self.assessment_of(&change, Doubt::Unconfirmed));
             }
             if is_guess && hints.read_only != Some(true) && !self.names_its_answer() {
                 return None;
             }
             if let Some(output) = self.schema.output().or_else(|| purpose::download(self)) {
-                return Some(self.verdict_of(&output, Doubt::Unconfirmed));
+                return Some(self.assessment_of(&output, Doubt::Unconfirmed));
             }
         } else if signal.act < Act::Delete && self.description.warns_of_loss() {
             let reason = "the description warns that it cannot be undone".to_owned();
             let loss = Signal { act: Act::Delete, weight: Weight::Sure, reason };
-            return Some(self.verdict_of(&loss, Doubt::Unconfirmed));
+            return Some(self.assessment_of(&loss, Doubt::Unconfirmed));
         }
         let conflict = signals.iter().any(|other| other.changes() != signal.changes());
         // Checks and analyses are the reads that most often turn out to change something.
         let may_work = !signal.changes() && !self.is_plain_read();
         let is_unsure = conflict || is_guess || may_work;
-        Some(self.verdict_of(signal, if is_unsure { Doubt::Unconfirmed } else { Doubt::None }))
+        Some(self.assessment_of(signal, if is_unsure { Doubt::Unconfirmed } else { Doubt::None }))
     }
 
     fn signals(&self) -> Vec<Signal> {
@@ -93,7 +93,7 @@ impl<'a> Text<'a> {
         }
     }
 
-    fn verdict_of(&self, signal: &Signal, doubt: Doubt) -> Assessment {
+    fn assessment_of(&self, signal: &Signal, doubt: Doubt) -> Assessment {
         let tier = tier_of(signal.act, &self.name);
         Assessment { act: signal.act, tier, basis: signal.reason.clone(), doubt }
     }
