@@ -40,12 +40,17 @@ impl Writer {
         repo: &Repo,
         committed: &TrackedFiles,
     ) -> Result<Option<Oid>, Failure> {
-        let edits = repo.hand_edits(committed).map_err(git_failed)?;
-        if edits.is_empty() {
+        let prepare = || {
+            let edits = repo.hand_edits(committed)?;
+            if edits.is_empty() {
+                return Ok(None);
+            }
+            let message = message::for_hand_edits(edits.iter().map(|edit| &*edit.name), committed);
+            repo.prepare(&edits, &message).map(Some)
+        };
+        let Some(commit) = self.with_new_objects("hand-edits-objects", prepare)? else {
             return Ok(None);
-        }
-        let message = message::for_hand_edits(edits.iter().map(|edit| &*edit.name), committed);
-        let commit = repo.prepare(&edits, &message).map_err(git_failed)?;
+        };
         self.with_git_locks("hand-edits", || repo.publish(&commit))?;
         Ok(Some(commit.id))
     }

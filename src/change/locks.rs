@@ -53,9 +53,7 @@ impl Locks {
     }
 }
 
+/// The folder of local state is made first, so it also tells of a first write that was killed.
 fn has_been_written(layout: &Layout) -> bool {
-    match layout.project {
-        Some(_) => local::folder(layout).exists(),
-        None => !matches!(Repo::open(layout), Ok(None)),
-    }
+    local::folder(layout).exists() || !matches!(Repo::open(layout), Ok(None))
 }

@@ -20,7 +20,7 @@ use crate::model::codes::upstream::BLOCKS_UPDATE;
 use crate::model::{Failure, Finding};
 use crate::plan::{ApprovalChange, CloneChange};
 use crate::store::Layout;
-use crate::store::git::{self, Oid, Repo};
+use crate::store::git::{self, Oid};
 use crate::store::local::{ApprovalKey, Approvals, Stored};
 
 /// How many changes `undo` can take back.
@@ -46,7 +46,6 @@ impl Writer {
         }
         let journal = Journal::load(&local.journal)?;
         self.faults.reach("recover").map_err(|it| unsettled(vec![stuck(&local.journal, it)]))?;
-        self.repo.iter().for_each(Repo::remove_partial_objects);
         let unreadable = |error| unsettled(git_failed(error).findings);
         let (fate, settled) = if self.published().map_err(unreadable)?.is_some() {
             ("completed", self.roll_forward(&journal))

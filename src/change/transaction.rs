@@ -9,7 +9,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::disk::write_failed;
-use super::failure::{commit_failed, git_failed, rolled_back, unsettled};
+use super::failure::{git_failed, rolled_back, unsettled};
 use super::fault::Faults;
 use super::journal::Journal;
 use super::replacement::Replacement;
@@ -118,10 +118,9 @@ impl<'a> Transaction<'a> {
     }
 
     fn write_objects(&self) -> Result<Option<Prepared>, Failure> {
-        let Writer { context, faults, repo: Some(repo), .. } = self.writer else { return Ok(None) };
-        faults.reach("objects").map_err(commit_failed)?;
+        let Writer { context, repo: Some(repo), .. } = self.writer else { return Ok(None) };
         let message = message::for_change(&context.machine, self.writes);
-        repo.prepare(&self.updates, &message).map(Some).map_err(git_failed)
+        self.writer.with_new_objects("objects", || repo.prepare(&self.updates, &message)).map(Some)
     }
 
     fn write_own(

@@ -1,6 +1,7 @@
 //! Holds a store's lock.
 
 use std::fs;
+use std::path::Path;
 
 use super::failure::{commit_failed, git_failed};
 use super::fault::Faults;
@@ -46,22 +47,44 @@ impl Writer {
         Ok(Self { context, repo: Some(repo), local, faults, is_first, _lock: lock })
     }
 
-    /// Runs `action` with a marker file, so that after a kill the next write can remove our git
-    /// locks.
+    /// Runs a step that takes git's locks. After a kill, the next write removes them.
     pub fn with_git_locks(
         &self,
         step: &str,
         action: impl FnOnce() -> Result<(), git::Error>,
     ) -> Result<(), Failure> {
-        fs::write(&self.local.committing, "").map_err(commit_failed)?;
+        self.with_marker(&self.local.committing, step, action)
+    }
+
+    /// Runs a step that writes git's objects. After a kill, the next write removes partial ones.
+    pub fn with_new_objects<T>(
+        &self,
+        step: &str,
+        action: impl FnOnce() -> Result<T, git::Error>,
+    ) -> Result<T, Failure> {
+        self.with_marker(&self.local.storing, step, action)
+    }
+
+    fn with_marker<T>(
+        &self,
+        marker: &Path,
+        step: &str,
+        action: impl FnOnce() -> Result<T, git::Error>,
+    ) -> Result<T, Failure> {
+        fs::write(marker, "").map_err(commit_failed)?;
         let outcome = self.faults.reach(step).map_err(commit_failed);
         let outcome = outcome.and_then(|()| action().map_err(git_failed));
-        let _ = fs::remove_file(&self.local.committing);
+        let _ = fs::remove_file(marker);
         outcome
     }
 }
 
+/// Without a marker, such files are those of another program that is at work.
 fn remove_git_leftovers(repo: &Repo, local: &LocalFiles) -> std::io::Result<()> {
+    if local.storing.exists() {
+        repo.remove_partial_objects();
+        fs::remove_file(&local.storing)?;
+    }
     let Some(began) = local.committing_since() else { return Ok(()) };
     for lock in repo.locks_taken_at(began) {
         durable::remove(&lock)?;

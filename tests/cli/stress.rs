@@ -1,6 +1,7 @@
 //! Real kills, full disks and rival writers, at random. docs/testing.md tells how to run it for long.
 #![cfg(unix)]
 
+mod calls;
 mod disks;
 mod kills;
 mod scene;

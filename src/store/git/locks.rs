@@ -1,4 +1,4 @@
-//! Git's own lock files: waiting for those of a running git, and removing those we left behind.
+//! Git's locks and temporary files: waiting for those of a running git, and removing our own.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
@@ -6,9 +6,11 @@ use std::{fs, thread};
 
 use git2::{Error, ErrorCode};
 
-use super::{Repo, pack};
+use super::Repo;
 use crate::machine::read;
 
+/// In the name of a temporary file, libgit2 puts this before 16 random hex digits.
+const TEMPORARY: &str = "_git2_";
 /// Editors run `git status` in the background, which takes the index's lock for a moment.
 const PATIENCE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(20);
@@ -40,15 +42,8 @@ impl Repo {
 
     /// Removes the objects that libgit2 was still writing when it was killed.
     pub fn remove_partial_objects(&self) {
-        for (folder, prefix) in
-            [(self.packs(), pack::PARTIAL), (self.objects(), "tmp_object_git2_")]
-        {
-            for entry in read::entries(&folder) {
-                if entry.file_name().to_string_lossy().starts_with(prefix) {
-                    let _ = fs::remove_file(entry.path());
-                }
-            }
-        }
+        remove_temporary_files(&self.objects());
+        remove_temporary_files(&self.packs());
     }
 
     fn lock_files(&self) -> Vec<PathBuf> {
@@ -56,6 +51,21 @@ impl Repo {
         let own = ["index.lock", "HEAD.lock"].map(|name| self.git.path().join(name));
         own.into_iter().chain(branch).collect()
     }
+}
+
+/// Removes the temporary files of libgit2 from `folder`. Those of `git` have other names.
+pub(super) fn remove_temporary_files(folder: &Path) {
+    for entry in read::entries(folder) {
+        if entry.file_name().to_str().is_some_and(is_temporary) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+fn is_temporary(name: &str) -> bool {
+    name.split_once(TEMPORARY).is_some_and(|(_, rest)| {
+        rest.as_bytes().get(..16).is_some_and(|id| id.iter().all(u8::is_ascii_hexdigit))
+    })
 }
 
 /// Retries `action` for a short time while git is locked.

@@ -13,9 +13,6 @@ use crate::machine::durable;
 use crate::machine::read;
 use crate::model::{Finding, codes};
 
-/// How libgit2 starts the name of a pack that it is still writing.
-pub(super) const PARTIAL: &str = "pack_git2_";
-
 impl Repo {
     /// A note once `git gc --auto` would run, by git's default limits.
     pub fn needs_gc(&self) -> Option<Finding> {
@@ -54,8 +51,9 @@ pub(super) fn write(git: &Repository, folder: &Path, objects: &[Oid]) -> Result<
 
 /// A builder that tries each object against the last few, and not ten: those are the most alike.
 fn with_narrow_window<'a>(git: &'a Repository, folder: &Path) -> Result<PackBuilder<'a>, Error> {
-    // libgit2 takes this only from a file. After a kill, it goes with the partial packs.
-    let mut file = NamedTempFile::with_prefix_in(PARTIAL, folder).map_err(from_io)?;
+    // libgit2 takes this only from a file. Named like its own, it goes with them after a kill.
+    let name = "window_git2_0000000000000000";
+    let mut file = NamedTempFile::with_prefix_in(name, folder).map_err(from_io)?;
     file.write_all(b"[pack]\nwindowMemory = 12k\n").map_err(from_io)?;
     git.set_config(&Config::open(file.path())?)?;
     git.packbuilder()

@@ -41,6 +41,8 @@ pub struct LocalFiles {
     pub published: PathBuf,
     /// Exists while git's own lock files may be ours.
     pub committing: PathBuf,
+    /// Exists while half-written objects of git's may be ours.
+    pub storing: PathBuf,
     /// The journals of finished writes, which `undo` goes by.
     pub undo: PathBuf,
 }
@@ -56,10 +58,16 @@ pub struct UndoFile {
 impl LocalFiles {
     pub fn of(layout: &Layout) -> Self {
         let folder = folder(layout);
-        let [lock, journal, prepared, published, committing, undo] =
-            ["lock", "journal.json", "prepared", "published", "committing", "undo"]
-                .map(|name| folder.join(name));
-        Self { folder, lock, journal, prepared, published, committing, undo }
+        Self {
+            lock: folder.join("lock"),
+            journal: folder.join("journal.json"),
+            prepared: folder.join("prepared"),
+            published: folder.join("published"),
+            committing: folder.join("committing"),
+            storing: folder.join("storing"),
+            undo: folder.join("undo"),
+            folder,
+        }
     }
 
     pub fn committing_since(&self) -> Option<SystemTime> {

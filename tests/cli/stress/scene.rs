@@ -137,10 +137,11 @@ pub fn assert_sound(world: &World, round: &str) {
     world.git(&["fsck", "--strict"]);
     let is_stray = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        [".tmp", ".lock", "journal.json", "prepared", "committing"]
+        [".tmp", ".lock", "journal.json", "prepared", "committing", "storing"]
             .iter()
             .any(|it| name.ends_with(it))
-            || ["tmp_", "_git2_", "pack_git2_"].iter().any(|it| name.starts_with(it))
+            || name.starts_with("tmp_")
+            || name.contains("_git2_")
     };
     let strays: Vec<_> = entries(world).filter(is_stray).map(DirEntry::into_path).collect();
     assert!(strays.is_empty(), "{round}: stray {strays:#?}");

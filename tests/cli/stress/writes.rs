@@ -14,8 +14,9 @@ pub struct Write {
 
 pub const ASSIGN: Write = Write { name: "assign", line: "assign --write", prepare: intent_edited };
 
-pub const WRITES: [Write; 15] = [
+pub const WRITES: [Write; 16] = [
     ASSIGN,
+    Write { name: "assign, CRLF", line: "assign --write", prepare: edited_on_windows },
     Write { name: "first write", line: "assign --write", prepare: fleet },
     Write { name: "restore", line: "restore --all --write", prepare: overwritten },
     Write { name: "heal", line: "watch --once --write", prepare: overwritten },
@@ -67,6 +68,13 @@ pub fn settled(world: &World) {
 fn intent_edited(world: &World) {
     settled(world);
     intend(world, "~common, write_db");
+}
+
+/// Git takes in a file with CRLF in another way.
+fn edited_on_windows(world: &World) {
+    intent_edited(world);
+    let intent = world.store.join("assignments.yaml");
+    world.put(&intent, world.read(&intent).replace('\n', "\r\n"));
 }
 
 fn overwritten(world: &World) {

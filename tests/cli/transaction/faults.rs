@@ -14,6 +14,7 @@ const KILLED: i32 = 137;
 /// The steps up to the commit point, with the exit status of a failure at each.
 const BEFORE_COMMIT: &[(&str, i32)] = &[
     ("lock", 4),
+    ("hand-edits-objects", 4),
     ("hand-edits", 4),
     ("hand-edits-index", 4),
     ("journal", 3),
@@ -161,6 +162,35 @@ fn the_git_locks_of_a_killed_write_do_not_stop_the_next() {
     world.run("assign").ok();
     world.run("assign --write").ok();
     world.assert_clean();
+}
+
+#[test]
+fn partial_objects_go_only_if_a_killed_write_left_them() {
+    for step in ["hand-edits-objects", "objects"] {
+        let (world, _) = settled();
+        let partial = ["tmp_object", "streamed", "pack/pack"]
+            .map(|name| world.store.join(format!(".git/objects/{name}_git2_1313db4dde325442")));
+        let of_git = world.put(world.store.join(".git/objects/pack/tmp_pack_Ab12Cd"), "");
+        partial.iter().for_each(|path| drop(world.put(path, "")));
+        recover(&world);
+        assert!(partial.iter().all(|path| path.exists()), "{step}");
+
+        world.run_with_fault("grant a todo --write", &format!("{step}:kill")).exits(KILLED);
+        recover(&world);
+        assert!(of_git.exists() && !partial.iter().any(|path| path.exists()), "{step}");
+    }
+}
+
+#[test]
+fn a_repository_whose_creation_was_killed_is_completed() {
+    let (world, _) = fleet();
+    world.run_with_fault("assign --write", "lock:kill").exits(KILLED);
+    world.put(world.store.join(".git/config.lock"), "");
+    let [trial, own] = ["_git2_1313db4dde325442", "notes_git2_api.md"]
+        .map(|name| world.put(world.store.join(name), ""));
+    recover(&world);
+    assert!(own.exists() && !trial.exists());
+    world.run("assign --write").ok();
 }
 
 #[test]
