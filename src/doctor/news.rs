@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::fleet::{Agent, Command, Context, Fleet, Offer, OfferKind};
 use crate::model::codes::upstream::{CHANGED, MOVED, NEW_AGENT, NO_LIST, UNKNOWN};
-use crate::model::{AgentId, Finding, Severity, Tier, ToolId, Tools, words};
+use crate::model::{AgentId, Finding, Severity, Tier, ToolId, Tools, grouped, words};
 
 #[derive(Default)]
 pub struct News {
@@ -39,15 +39,13 @@ impl News {
         let in_plugins = agents.par_iter().filter(|agent| agent.plugin.is_some());
         let offers: Vec<_> =
             in_plugins.filter_map(|it| Some((*it, fleet.snapshot.offer(it)?))).collect();
-        let (mut stories, mut places) = (Vec::<UpstreamChange>::new(), HashMap::new());
-        for (agent, offer) in offers {
-            let at = *places.entry(offer.clone()).or_insert(stories.len());
-            if at == stories.len() {
-                let tier = |id: &ToolId| Some((id.clone(), fleet.tier_of(agent, id)?));
-                let tiers = offer.added.iter().filter_map(tier).collect();
-                stories.push(UpstreamChange { offer, agents: Vec::new(), tiers });
-            }
-            stories[at].agents.push(agent.id.clone());
+        let mut stories = Vec::new();
+        for alike in grouped(offers, |(_, offer)| offer.clone()) {
+            let (agent, offer) = alike[0].clone();
+            let tier = |id: &ToolId| Some((id.clone(), fleet.tier_of(agent, id)?));
+            let tiers = offer.added.iter().filter_map(tier).collect();
+            let agents = alike.iter().map(|(agent, _)| agent.id.clone()).collect();
+            stories.push(UpstreamChange { offer, agents, tiers });
         }
         stories.sort_by_key(|story| std::cmp::Reverse(story.tiers.values().max().copied()));
         let mut news = Self { stories, newcomers: newcomers(fleet, agents), findings: Vec::new() };

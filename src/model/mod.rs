@@ -6,6 +6,7 @@ mod delta;
 mod failure;
 mod finding;
 mod group;
+mod grouping;
 mod memo;
 mod roster;
 mod set;
@@ -20,6 +21,7 @@ pub use delta::Delta;
 pub use failure::{Failure, FailureKind};
 pub use finding::{Code, Finding, Severity, Snippet, Subject};
 pub use group::{Group, Groups};
+pub use grouping::grouped;
 pub use memo::{Memo, Pool};
 pub use roster::{Hints, Roster, RosterSource, RosterTool};
 #[cfg(test)]

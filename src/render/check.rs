@@ -1,7 +1,5 @@
 //! The result of `check`.
 
-use std::collections::HashMap;
-
 use serde_json::{Value, json};
 
 use super::json::AgentRow;
@@ -9,7 +7,7 @@ use super::page::{BOLD, CAUTION, Page};
 use super::{Exit, Report, View, delta, news};
 use crate::doctor::Drift;
 use crate::fleet::{Context, Offer, OfferKind, Status};
-use crate::model::{Delta, Finding, Severity, ToolId, words};
+use crate::model::{Delta, Finding, Severity, ToolId, grouped, words};
 use crate::ops::check::Check;
 use crate::plan::Row;
 use crate::store::Layout;
@@ -100,29 +98,23 @@ impl Check {
 /// The agents that are out of sync. Those with the same cause and delta share one block.
 fn drifts(page: &mut Page, context: &Context, check: &Check) {
     let offers = check.news.offers();
-    let (mut blocks, mut places) =
-        (Vec::<(Vec<&Row>, &Drift, Option<Delta>)>::new(), HashMap::new());
-    for (row, drift) in &check.agents {
-        let Some(drift) = drift else { continue };
-        let own = own_changes(row, drift, offers.get(&row.id).copied());
-        let story = (
-            drift.cause.describe(),
-            own.clone().ok_or((&row.delta, &drift.brought, &row.steps_up)),
-        );
-        let at = *places.entry(story).or_insert(blocks.len());
-        if at == blocks.len() {
-            blocks.push((Vec::new(), drift, own));
-        }
-        blocks[at].0.push(row);
-    }
-    for (rows, drift, own) in blocks {
+    let drifted = check.agents.iter().filter_map(|(row, drift)| {
+        let drift = drift.as_ref()?;
+        Some((row, drift, own_changes(row, drift, offers.get(&row.id).copied())))
+    });
+    let blocks = grouped(drifted, |&(row, drift, ref own)| {
+        (drift.cause.describe(), own.clone().ok_or((&row.delta, &drift.brought, &row.steps_up)))
+    });
+    for alike in blocks {
+        let rows: Vec<&Row> = alike.iter().map(|(row, ..)| *row).collect();
+        let (_, drift, own) = &alike[0];
         match own {
             // The upstream changes printed above explain the whole difference.
             Some(own) if own.is_empty() && offers.contains_key(&rows[0].id) => {}
             Some(own) if !own.is_empty() => {
                 page.gap().styled(BOLD, words::some_of(rows.iter().map(|row| &row.id), 6));
                 page.plain("  an install overwrote your own changes").end();
-                delta::by_server(page, &own);
+                delta::by_server(page, own);
             }
             _ => {
                 delta::rows(page, context, &rows, drift.cause.describe());

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use crate::fleet::{Agent, Fleet};
 use crate::hosts::Server;
 use crate::hosts::spelling::{Meaning, Presence, ServerRef, Speller, ToolIndex};
-use crate::model::{Finding, Leaf, Roster, ServerTool, ToolId, ToolSet, codes, words};
+use crate::model::{Finding, Leaf, Roster, ServerTool, ToolId, ToolSet, codes, grouped, words};
 
 pub struct Uses<'a>(Vec<Use<'a>>);
 
@@ -27,8 +27,9 @@ pub struct Use<'a> {
 impl<'a> Uses<'a> {
     pub fn of(lists: impl Iterator<Item = (&'a Agent, &'a ToolSet)>) -> Self {
         let (mut positions, mut uses) = (HashMap::default(), Vec::new());
-        for (ids, agents) in by_list(lists) {
-            let (speller, agents) = (agents[0].local_speller(), Rc::<[_]>::from(agents));
+        for alike in grouped(lists, |&(agent, ids)| (agent.local_speller().viewpoint(), ids)) {
+            let (speller, ids) = (alike[0].0.local_speller(), alike[0].1);
+            let agents: Rc<[_]> = alike.into_iter().map(|(agent, _)| agent).collect();
             let own: Vec<_> =
                 agents.iter().map(|it| it.own_servers()).filter(|it| !it.is_empty()).collect();
             for id in ids {
@@ -93,22 +94,6 @@ impl<'a> Uses<'a> {
         let servers = self.iter().filter(is_new).flat_map(Use::servers);
         servers.filter(|it| seen.insert((it.host.id(), it.path.clone(), it.name.clone()))).collect()
     }
-}
-
-/// Each list once, in order, with the agents that have it and read it alike.
-fn by_list<'a>(
-    lists: impl Iterator<Item = (&'a Agent, &'a ToolSet)>,
-) -> Vec<(&'a ToolSet, Vec<&'a Agent>)> {
-    let (mut positions, mut distinct) = (HashMap::default(), Vec::new());
-    for (agent, ids) in lists {
-        let at =
-            *positions.entry((agent.local_speller().viewpoint(), ids)).or_insert(distinct.len());
-        if at == distinct.len() {
-            distinct.push((ids, Vec::new()));
-        }
-        distinct[at].1.push(agent);
-    }
-    distinct
 }
 
 impl<'a> Use<'a> {

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{Case, Risk, grouped};
+use super::{Case, Risk};
 use crate::fleet::{Agent, AgentKey, Command, Context, Fleet, Fleets, Mend, fits_id};
-use crate::model::{Finding, Tier, codes};
+use crate::model::{Finding, Tier, codes, grouped};
 
 pub struct Exposed<'a> {
     pub cases: Vec<Case<'a>>,
@@ -83,7 +83,7 @@ impl<'a> Exposed<'a> {
                 bonds.push((bond, agent));
             }
         }
-        let batches = grouped(bonds, |(bond, _)| Some(bond.clone())).into_iter();
+        let batches = grouped(bonds, |(bond, _)| bond.clone()).into_iter();
         let mut batches: Vec<_> = batches.map(|it| Batch::of(fleets, &it, &causes)).collect();
         batches.sort_by_key(|batch| Reverse(batch.agents.len()));
         (!open.is_empty()).then(|| Self { cases: open.to_vec(), batches, restrictable, in_guests })

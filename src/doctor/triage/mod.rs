@@ -5,7 +5,6 @@ mod risk;
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::hash::Hash;
 use std::path::Path;
 
 pub use exposed::{Batch, Exposed, NextStep};
@@ -14,7 +13,7 @@ use risk::Risk;
 use super::Checkup;
 use crate::fleet::{Agent, Context, Fleet, Fleets};
 use crate::hosts::Plugin;
-use crate::model::{AgentId, Code, Finding, Severity, Stage, codes, words};
+use crate::model::{AgentId, Code, Finding, Severity, Stage, codes, grouped, words};
 
 /// Stands for an agent's id, so that the findings of several agents compare as equal.
 const SOME_AGENT: &str = "`\0`";
@@ -105,30 +104,17 @@ enum Home<'a> {
 /// Findings that say the same have one cause. So have those of one plugin or file that share a remedy.
 fn by_cause(cases: Vec<Case<'_>>) -> Vec<Vec<Case<'_>>> {
     let kind = |case: &Case<'_>| (case.finding.severity, case.finding.code.id);
-    let alike = grouped(cases, |case| Some((kind(case), case.statement())));
-    let causes = grouped(alike, |cases| {
-        let (home, remedy) = shared(cases, |case| {
+    let alike = grouped(cases, |case| (kind(case), case.statement()));
+    let causes = grouped(alike.into_iter().enumerate(), |(at, cases)| {
+        let home_and_remedy = shared(cases, |case| {
             let Finding { path, remedy, .. } = case.finding;
             let plugin = case.plugin.map(|plugin| Home::Plugin(&plugin.root));
             Some((plugin.or(path.as_deref().map(Home::File))?, remedy))
-        })??;
-        Some((kind(&cases[0]), home, remedy))
+        });
+        // Without these, they stay alone.
+        (kind(&cases[0]), home_and_remedy.flatten().ok_or(*at))
     });
-    causes.into_iter().map(|parts| parts.concat()).collect()
-}
-
-/// In the order in which they first appear. An item without a key stays alone.
-fn grouped<T, K: Eq + Hash>(items: Vec<T>, key: impl Fn(&T) -> Option<K>) -> Vec<Vec<T>> {
-    let (mut groups, mut positions) = (Vec::<Vec<T>>::new(), HashMap::new());
-    for item in items {
-        let at =
-            key(&item).map_or(groups.len(), |key| *positions.entry(key).or_insert(groups.len()));
-        match groups.get_mut(at) {
-            Some(group) => group.push(item),
-            None => groups.push(vec![item]),
-        }
-    }
-    groups
+    causes.into_iter().map(|parts| parts.into_iter().flat_map(|(_, it)| it).collect()).collect()
 }
 
 /// The value that all `cases` have, if they agree.

@@ -17,7 +17,7 @@ const LINES_OF_ANSWER: usize = 3;
 
 /// One block for each highest tier, with the servers that give it.
 pub fn by_reach(page: &mut Page, agents: &[AuditedAgent]) {
-    for (reach, alike) in grouped(agents, |agent| agent.reach) {
+    for (reach, alike) in blocks(agents, |agent| agent.reach) {
         let cells = alike.iter().filter(|it| !it.unrestricted).flat_map(|agent| &agent.cells);
         let highest = cells.filter(|(_, cell)| cell.highest == reach.highest);
         heading(page, reach, &alike, highest.map(|(server, _)| server.as_str()));
@@ -31,7 +31,7 @@ pub fn by_matches(page: &mut Page, agents: &[AuditedAgent]) {
         [] => agent.reach,
         _ => Reach::of(&agent.matches),
     };
-    for (reach, alike) in grouped(agents, reach_of) {
+    for (reach, alike) in blocks(agents, reach_of) {
         let is_highest = |held: &&Held| held.tier == reach.highest;
         let highest = alike.iter().flat_map(|agent| &agent.matches).filter(is_highest);
         heading(page, reach, &alike, highest.map(|held| held.tool.as_str()));
@@ -40,7 +40,7 @@ pub fn by_matches(page: &mut Page, agents: &[AuditedAgent]) {
 }
 
 /// The furthest reach comes first.
-fn grouped(
+fn blocks(
     agents: &[AuditedAgent],
     reach_of: impl Fn(&AuditedAgent) -> Reach,
 ) -> Vec<(Reach, Vec<&AuditedAgent>)> {
