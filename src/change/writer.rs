@@ -36,7 +36,7 @@ impl Writer {
         let is_first = existing.is_none();
         let repo = match existing {
             Some(repo) => repo,
-            None => Repo::create(layout).map_err(git_failed)?,
+            None => with_marker(&local.committing, &faults, "create", || Repo::create(layout))?,
         };
         remove_git_leftovers(&repo, &local).map_err(commit_failed)?;
         let mut obstacles = local::foreign_locks(&repo, &local);
@@ -53,7 +53,7 @@ impl Writer {
         step: &str,
         action: impl FnOnce() -> Result<(), git::Error>,
     ) -> Result<(), Failure> {
-        self.with_marker(&self.local.committing, step, action)
+        with_marker(&self.local.committing, &self.faults, step, action)
     }
 
     /// Runs a step that writes git's objects. After a kill, the next write removes partial ones.
@@ -62,21 +62,22 @@ impl Writer {
         step: &str,
         action: impl FnOnce() -> Result<T, git::Error>,
     ) -> Result<T, Failure> {
-        self.with_marker(&self.local.storing, step, action)
+        with_marker(&self.local.storing, &self.faults, step, action)
     }
+}
 
-    fn with_marker<T>(
-        &self,
-        marker: &Path,
-        step: &str,
-        action: impl FnOnce() -> Result<T, git::Error>,
-    ) -> Result<T, Failure> {
-        fs::write(marker, "").map_err(commit_failed)?;
-        let outcome = self.faults.reach(step).map_err(commit_failed);
-        let outcome = outcome.and_then(|()| action().map_err(git_failed));
-        let _ = fs::remove_file(marker);
-        outcome
-    }
+/// The file `marker` exists while `action` runs, and so after a kill.
+fn with_marker<T>(
+    marker: &Path,
+    faults: &Faults,
+    step: &str,
+    action: impl FnOnce() -> Result<T, git::Error>,
+) -> Result<T, Failure> {
+    fs::write(marker, "").map_err(commit_failed)?;
+    let outcome = faults.reach(step).map_err(commit_failed);
+    let outcome = outcome.and_then(|()| action().map_err(git_failed));
+    let _ = fs::remove_file(marker);
+    outcome
 }
 
 /// Without a marker, such files are those of another program that is at work.

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use std::os::unix::process::ExitStatusExt;
+use std::thread;
 
 use super::scene::{Scene, spawn};
 use super::writes::WRITES;
@@ -15,20 +16,25 @@ const CALLS: &str = "write fsync syncfs ?rename renameat2 ?link linkat ?symlink 
 #[test]
 #[ignore = "needs strace, and takes minutes"]
 fn a_kill_at_any_call_is_all_or_nothing() {
-    for write in &WRITES {
-        let scene = Scene::new(write);
-        let mut kills = 0;
-        for call in CALLS.split_whitespace() {
-            for nth in (1..).take_while(|nth| kill_at(&scene, call, *nth)) {
-                let round = format!("{}, at {call} {nth}", write.name);
-                scene.assert_whole(&round);
-                scene.settle(&round);
-                kills += 1;
-            }
+    thread::scope(|scope| {
+        for write in &WRITES {
+            scope.spawn(|| kill_at_each_call(&Scene::new(write)));
         }
-        println!("{}: {kills} kills", write.name);
-        assert!(kills > 0, "strace stopped no {}", write.name);
+    });
+}
+
+fn kill_at_each_call(scene: &Scene) {
+    let (name, mut kills) = (scene.write.name, 0);
+    for call in CALLS.split_whitespace() {
+        for nth in (1..).take_while(|nth| kill_at(scene, call, *nth)) {
+            let round = format!("{name}, at {call} {nth}");
+            scene.assert_whole(&round);
+            scene.settle(&round);
+            kills += 1;
+        }
     }
+    println!("{name}: {kills} kills");
+    assert!(kills > 0, "strace stopped no {name}");
 }
 
 /// Tells whether any thread made the call that often.

@@ -14,6 +14,7 @@ const KILLED: i32 = 137;
 /// The steps up to the commit point, with the exit status of a failure at each.
 const BEFORE_COMMIT: &[(&str, i32)] = &[
     ("lock", 4),
+    ("create", 4),
     ("hand-edits-objects", 4),
     ("hand-edits", 4),
     ("hand-edits-index", 4),
@@ -184,13 +185,29 @@ fn partial_objects_go_only_if_a_killed_write_left_them() {
 #[test]
 fn a_repository_whose_creation_was_killed_is_completed() {
     let (world, _) = fleet();
-    world.run_with_fault("assign --write", "lock:kill").exits(KILLED);
+    world.run_with_fault("assign --write", "create:kill").exits(KILLED);
     world.put(world.store.join(".git/config.lock"), "");
     let [trial, own] = ["_git2_1313db4dde325442", "notes_git2_api.md"]
         .map(|name| world.put(world.store.join(name), ""));
     recover(&world);
     assert!(own.exists() && !trial.exists());
     world.run("assign --write").ok();
+}
+
+#[test]
+fn a_lock_from_the_last_moment_of_creating_the_repository_does_not_stop_the_next_write() {
+    let (world, _) = fleet();
+    world.git(&["init"]);
+    let git = world.store.join(".git");
+    let head = world.read(git.join("HEAD"));
+    fs::remove_file(git.join("HEAD")).unwrap();
+    world.run_with_fault("assign --write", "create:kill").exits(KILLED);
+    // libgit2 links the lock into place, and then removes it.
+    for name in ["HEAD.lock", "HEAD"] {
+        world.put(git.join(name), &head);
+    }
+    world.run("assign --write").ok();
+    world.assert_clean();
 }
 
 #[test]
