@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::{Agent, Snapshot, project};
+use super::{Agent, Fleet, Snapshot, project};
 use crate::hosts::{Scope, ServerName};
-use crate::model::{ToolSet, Tools};
+use crate::model::codes::change::BAD_APPROVALS;
+use crate::model::{Finding, ToolSet, Tools};
 use crate::store::baseline::Origin;
-use crate::store::local::{Approval, ApprovalKey, Binding, Callers, Stored};
+use crate::store::local::{Approval, ApprovalKey, Approvals, Binding, Callers, Stored};
 
 impl Snapshot {
     /// The list that the user last applied to this agent's file on this machine.
@@ -137,6 +138,36 @@ impl Snapshot {
     fn has_project(&self, agent: &Agent) -> bool {
         let file = agent.path.as_deref().and_then(|path| self.file(path));
         file.is_some_and(|file| file.project.is_some())
+    }
+}
+
+impl Fleet {
+    /// Why the approvals cannot be read, or those of the managed agents and policies that cannot.
+    pub(super) fn approval_faults(&self) -> Vec<Finding> {
+        let (context, approvals) = (self.context(), self.snapshot.approvals());
+        let damaged = approvals.damaged();
+        if damaged.is_empty() {
+            return approvals.fault.iter().cloned().collect();
+        }
+        let fault = |name: &str, verb| {
+            let message =
+                format!("cannot read what was approved for `{name}`, so it is not healed");
+            let remedy = format!("run `{}`", context.command(verb, [name]).write());
+            Finding::new(BAD_APPROVALS, message)
+                .in_file(Approvals::path(&context.layout))
+                .with_remedy(remedy)
+        };
+        let mut faults = Vec::new();
+        for agent in self.in_view().filter(|it| it.is_managed() && it.file.editable().is_some()) {
+            if !self.snapshot.approval_key(agent).is_some_and(|key| damaged.contains(&key)) {
+                continue;
+            }
+            let verb = if agent.assignment.is_some() { "assign" } else { "restore" };
+            faults.push(fault(&context.name_for(&agent.id), verb).about(&agent.id));
+        }
+        let policies = self.policies().filter(|policy| damaged.contains(&policy.key()));
+        faults.extend(policies.map(|policy| fault(&policy.pattern(), "assign")));
+        faults
     }
 }
 

@@ -179,9 +179,9 @@ impl Fleet {
     /// [`Snapshot::unchecked`], plus damage to the approvals, the repository and the baselines.
     pub fn all_unchecked(&self) -> Vec<Finding> {
         let mut findings = self.snapshot.unchecked.clone();
-        let (approvals, damage) =
-            rayon::join(|| self.snapshot.approvals(), || Repo::damage(&self.context().layout));
-        findings.extend(approvals.fault.iter().cloned().chain(damage));
+        let (faults, damage) =
+            rayon::join(|| self.approval_faults(), || Repo::damage(&self.context().layout));
+        findings.extend(faults.into_iter().chain(damage));
         for agent in self.in_view() {
             if let BaselineState::Broken(fault) = &agent.baseline {
                 findings.push(Finding::clone(fault).demoted());

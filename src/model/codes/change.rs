@@ -49,7 +49,8 @@ codes! {
         "take the secret out of the agent's file first; after a write, treat it as leaked";
 
     /// The lists that were applied on this machine cannot be read, so no agent counts as approved.
-    /// The next write starts them anew, and keeps the old file beside them as `*.unreadable`.
+    /// The next write starts them anew, and keeps the old file beside them as `*.unreadable`. If
+    /// only one agent's entry is damaged, the finding names that agent, and the others still count.
     BAD_APPROVALS: Error "change.bad_approvals",
         "`agent-doctor assign --write` approves the intent of each agent anew";
 

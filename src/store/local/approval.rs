@@ -10,6 +10,7 @@ use crate::model::{AgentId, LeafSet, Tier, ToolSet, Tools};
 use crate::store::baseline::Origin;
 
 const PASSED_OVER: &str = "unmanaged:";
+const LEGACY: &str = "id:";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(bound(deserialize = "T: Deserialize<'de>"))]
@@ -135,7 +136,11 @@ impl ApprovalKey {
 
     /// The key of a [`Stored::Hash`].
     pub fn legacy(id: &AgentId) -> Self {
-        Self(format!("id:{id}"))
+        Self(format!("{LEGACY}{id}"))
+    }
+
+    pub(super) fn is_legacy(&self) -> bool {
+        self.0.starts_with(LEGACY)
     }
 }
 

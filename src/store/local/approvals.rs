@@ -2,10 +2,12 @@
 //! list stands once under `lists`, and an approval gives its place there.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io;
 use std::path::PathBuf;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serializer};
 use serde_json::value::RawValue;
@@ -38,7 +40,7 @@ enum List {
 impl Approvals {
     /// Until the first write of this release, that is the hashes of release 0.1.0.
     pub fn load(layout: &Layout) -> Self {
-        let loaded = match read(path(layout), Self::parse) {
+        let loaded = match read(Self::path(layout), Self::parse) {
             Ok(None) => read(legacy_path(layout), Self::parse_legacy),
             current => current,
         };
@@ -65,14 +67,21 @@ impl Approvals {
 
     pub fn get(&self, key: &ApprovalKey) -> Option<Stored> {
         let text = self.entries.get(key)?.get();
-        let Ok(approval) = serde_json::from_str::<Approval<List>>(text) else {
+        if key.is_legacy() {
             return serde_json::from_str(text).map(Stored::Hash).ok();
-        };
+        }
+        let approval: Approval<List> = serde_json::from_str(text).ok()?;
         let tools = match &approval.tools {
             List::At(place) => self.lists.get(*place)?.clone(),
             List::InPlace(tools) => tools.clone(),
         };
         Some(Stored::List(approval.with_tools(tools)))
+    }
+
+    /// The keys of the entries that cannot be read. They approve nothing.
+    pub fn damaged(&self) -> HashSet<&ApprovalKey> {
+        let keys = self.entries.par_iter().map(|(key, _)| key);
+        keys.filter(|key| self.get(key).is_none()).collect()
     }
 
     /// The keys of the files whose portable path ends with `suffix`.
@@ -89,16 +98,21 @@ impl Approvals {
         layout: &Layout,
         changes: impl Iterator<Item = (ApprovalKey, Option<Stored>)>,
     ) -> io::Result<()> {
-        let (old, mut all) = (Self::load(layout), BTreeMap::from_iter(changes));
+        let old = Self::load(layout);
+        let (mut all, mut damaged) = (BTreeMap::from_iter(changes), Vec::new());
         for key in old.entries.keys() {
-            all.entry(key.clone()).or_insert_with(|| old.get(key));
+            if let Entry::Vacant(unchanged) = all.entry(key.clone())
+                && unchanged.insert(old.get(key)).is_none()
+            {
+                damaged.push(key);
+            }
         }
         if let Some(unreadable) = old.fault.and_then(|fault| fault.path) {
             std::fs::rename(&unreadable, unreadable.with_extension("unreadable"))?;
         }
         std::fs::create_dir_all(super::folder(layout))?;
         let kept = || all.iter().filter_map(|(key, stored)| Some((key, stored.as_ref()?)));
-        durable::replace(&path(layout), |out| Ok(write(out, kept())?))?;
+        durable::replace(&Self::path(layout), |out| Ok(write(out, kept(), &damaged)?))?;
         let lists = kept().filter_map(|(_, stored)| match stored {
             Stored::List(approval) => Some(approval),
             Stored::Hash(_) => None,
@@ -106,15 +120,20 @@ impl Approvals {
         super::callers::save(layout, lists)
     }
 
+    pub fn path(layout: &Layout) -> PathBuf {
+        super::folder(layout).join("approvals.json")
+    }
+
     /// Whether this or an earlier release has approved anything here.
     pub fn exist(layout: &Layout) -> io::Result<bool> {
-        Ok(path(layout).try_exists()? || legacy_path(layout).try_exists()?)
+        Ok(Self::path(layout).try_exists()? || legacy_path(layout).try_exists()?)
     }
 }
 
 fn write<'a>(
     out: impl io::Write,
     entries: impl Iterator<Item = (&'a ApprovalKey, &'a Stored)>,
+    damaged: &[&ApprovalKey],
 ) -> serde_json::Result<()> {
     let (mut lists, mut places) = (Vec::new(), HashMap::default());
     let mut serializer = serde_json::Serializer::new(out);
@@ -131,12 +150,10 @@ fn write<'a>(
             Stored::Hash(hash) => object.serialize_entry(key, hash)?,
         }
     }
+    // Each stays as `null`, to be reported. Its old text could point at another agent's list by now.
+    damaged.iter().try_for_each(|key| object.serialize_entry(key, &()))?;
     object.serialize_entry(LISTS, &lists)?;
     object.end()
-}
-
-fn path(layout: &Layout) -> PathBuf {
-    super::folder(layout).join("approvals.json")
 }
 
 fn legacy_path(layout: &Layout) -> PathBuf {
