@@ -9,8 +9,8 @@ use git2::{Error, ErrorCode};
 use super::Repo;
 use crate::machine::read;
 
-/// In the name of a temporary file, libgit2 puts this before 16 random hex digits.
-const TEMPORARY: &str = "_git2_";
+/// This is in the name of each temporary file of libgit2's, and of none of git's.
+pub(super) const TEMPORARY: &str = "_git2_";
 /// Editors run `git status` in the background, which takes the index's lock for a moment.
 const PATIENCE: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(20);
@@ -42,8 +42,9 @@ impl Repo {
 
     /// Removes the objects that libgit2 was still writing when it was killed.
     pub fn remove_partial_objects(&self) {
-        remove_temporary_files(&self.objects());
-        remove_temporary_files(&self.packs());
+        for folder in [self.objects(), self.packs()] {
+            remove_files(&folder, |name| name.contains(TEMPORARY));
+        }
     }
 
     fn lock_files(&self) -> Vec<PathBuf> {
@@ -53,19 +54,19 @@ impl Repo {
     }
 }
 
-/// Removes the temporary files of libgit2 from `folder`. Those of `git` have other names.
-pub(super) fn remove_temporary_files(folder: &Path) {
+/// Removes the file with which libgit2 tries out the file system of a new repository in `dir`.
+pub(super) fn remove_trial_file(dir: &Path) {
+    // The user's own files are here too, so the name must fit exactly.
+    let is_random = |id: &str| id.len() == 16 && id.bytes().all(|it| it.is_ascii_hexdigit());
+    remove_files(dir, |name| name.split_once(TEMPORARY).is_some_and(|(_, id)| is_random(id)));
+}
+
+fn remove_files(folder: &Path, has_name: impl Fn(&str) -> bool) {
     for entry in read::entries(folder) {
-        if entry.file_name().to_str().is_some_and(is_temporary) {
+        if entry.file_name().to_str().is_some_and(&has_name) {
             let _ = fs::remove_file(entry.path());
         }
     }
-}
-
-fn is_temporary(name: &str) -> bool {
-    name.split_once(TEMPORARY).is_some_and(|(_, rest)| {
-        rest.as_bytes().get(..16).is_some_and(|id| id.iter().all(u8::is_ascii_hexdigit))
-    })
 }
 
 /// Retries `action` for a short time while git is locked.

@@ -78,8 +78,7 @@ impl Repo {
         for leftover in ["config.lock", "HEAD.lock"] {
             let _ = fs::remove_file(git_folder(&layout.dir).join(leftover));
         }
-        // libgit2 tries out the file system with a file of its own.
-        locks::remove_temporary_files(&layout.dir);
+        locks::remove_trial_file(&layout.dir);
         let mut options = git2::RepositoryInitOptions::new();
         let git = Repository::init_opts(&layout.dir, options.external_template(false))?;
         Ok(Self { git, layout: layout.clone(), prefix: PathBuf::new() })

@@ -8,7 +8,7 @@ use git2::{Config, Error, ObjectType, Oid, PackBuilder, Repository};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Repo, from_io, word};
+use super::{Repo, from_io, locks, word};
 use crate::machine::durable;
 use crate::machine::read;
 use crate::model::{Finding, codes};
@@ -52,8 +52,7 @@ pub(super) fn write(git: &Repository, folder: &Path, objects: &[Oid]) -> Result<
 /// A builder that tries each object against the last few, and not ten: those are the most alike.
 fn with_narrow_window<'a>(git: &'a Repository, folder: &Path) -> Result<PackBuilder<'a>, Error> {
     // libgit2 takes this only from a file. Named like its own, it goes with them after a kill.
-    let name = "window_git2_0000000000000000";
-    let mut file = NamedTempFile::with_prefix_in(name, folder).map_err(from_io)?;
+    let mut file = NamedTempFile::with_prefix_in(locks::TEMPORARY, folder).map_err(from_io)?;
     file.write_all(b"[pack]\nwindowMemory = 12k\n").map_err(from_io)?;
     git.set_config(&Config::open(file.path())?)?;
     git.packbuilder()

@@ -169,8 +169,12 @@ fn the_git_locks_of_a_killed_write_do_not_stop_the_next() {
 fn partial_objects_go_only_if_a_killed_write_left_them() {
     for step in ["hand-edits-objects", "objects"] {
         let (world, _) = settled();
-        let partial = ["tmp_object", "streamed", "pack/pack"]
-            .map(|name| world.store.join(format!(".git/objects/{name}_git2_1313db4dde325442")));
+        let partial = [
+            "tmp_object_git2_1313db4dde325442",
+            "streamed_git2_1313db4dde325442",
+            "pack/pack_git2_511e1b2f9981idx.lock",
+        ]
+        .map(|name| world.store.join(".git/objects").join(name));
         let of_git = world.put(world.store.join(".git/objects/pack/tmp_pack_Ab12Cd"), "");
         partial.iter().for_each(|path| drop(world.put(path, "")));
         recover(&world);
