@@ -163,10 +163,11 @@ fn a_later_store_and_a_new_version_folder_are_followed() {
     };
     install("1");
     world.store_with("agents:\n  - {plugin: flow, name: eng, groups: [Read]}\n");
-    assert_eq!(watcher.next()["issues"][0]["code"], "drift.never_applied");
+    // On a busy machine, a pass can also fall between two files of a store or an install.
+    while watcher.next()["issues"][0]["code"] != "drift.never_applied" {}
     world.run("assign --write").ok();
     let file = install("2");
-    watcher.heals("flow:eng");
+    while watcher.next()["healed"] != json!(["flow:eng"]) {}
     assert_eq!(world.entry(file), "tools: Read");
 }
 
