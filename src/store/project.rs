@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::Layout;
 use super::assignments::{Assignments, Target};
+use super::{Layout, local};
 use crate::machine::read;
 use crate::machine::{Machine, normalize, resolve};
 use crate::model::codes::project::OUTSIDE;
@@ -45,7 +45,10 @@ impl Layout {
     /// The nearest project's store from `folder` upward, within its repository.
     pub fn project_above(machine: &Machine, folder: &Path) -> Option<Self> {
         for root in folder.ancestors().take_while(|it| !machine.home.starts_with(it)) {
-            if is_store(&root.join(FOLDER)) {
+            let dir = root.join(FOLDER);
+            // A first write that was killed leaves only temporary files there, for recovery to remove.
+            let is_begun = || local::interrupted(&Self::of_project(machine, root)).is_some();
+            if is_store(&dir) || (dir.is_dir() && is_begun()) {
                 return Some(Self::of_project(machine, root));
             }
             if root.join(".git").exists() {

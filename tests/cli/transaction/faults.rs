@@ -215,6 +215,24 @@ fn a_lock_from_the_last_moment_of_creating_the_repository_does_not_stop_the_next
 }
 
 #[test]
+fn a_kill_while_a_projects_store_is_made_is_reported_and_taken_back() {
+    for has_personal_store in [false, true] {
+        let world = World::new();
+        let eng = world.agent("eng", "tools: [todo]");
+        world.git_in(&world.root, &["init"]);
+        if has_personal_store {
+            world.run("init").ok();
+        }
+        world.run_with_fault("adopt --project --write", "prepare:kill").exits(KILLED);
+        assert!(is_interrupted(&world));
+        world.heal().ok().says("was taken back");
+        assert!(!world.root.join(".agent-doctor").exists() && !is_interrupted(&world));
+        world.run("adopt --project --write").ok();
+        assert_eq!(world.entry(eng), "tools: [todo]");
+    }
+}
+
+#[test]
 fn a_file_that_changes_during_the_write_is_not_overwritten() {
     for step in ["stage:2", "replace:2", "verify:2"] {
         let (world, agents) = fleet();
