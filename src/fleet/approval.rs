@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Agent, Fleet, Snapshot, project};
+use super::{Agent, Fleet, Policy, Snapshot, project};
 use crate::hosts::{Scope, ServerName};
 use crate::model::codes::change::BAD_APPROVALS;
 use crate::model::{Finding, ToolSet, Tools};
@@ -18,6 +18,14 @@ impl Snapshot {
                 let hash = self.approvals().get(&ApprovalKey::legacy(&agent.id))?;
                 agent.list_of_hash(&hash, [agent.saved(), agent.intent(), agent.tools()])
             }
+        }
+    }
+
+    pub fn has_damaged_approval(&self, agent: &Agent) -> bool {
+        let approvals = self.approvals();
+        match self.approval_key(agent) {
+            Some(key) if approvals.has(&key) => approvals.is_damaged(&key),
+            _ => approvals.is_damaged(&ApprovalKey::legacy(&agent.id)),
         }
     }
 
@@ -142,31 +150,33 @@ impl Snapshot {
 }
 
 impl Fleet {
-    /// Why the approvals cannot be read, or those of the managed agents and policies that cannot.
+    /// One finding if the whole file is unreadable, or else one for each damaged entry that is in use.
     pub(super) fn approval_faults(&self) -> Vec<Finding> {
         let (context, approvals) = (self.context(), self.snapshot.approvals());
-        let damaged = approvals.damaged();
-        if damaged.is_empty() {
+        if !approvals.has_damage() {
             return approvals.fault.iter().cloned().collect();
         }
         let fault = |name: &str, verb| {
-            let message =
-                format!("cannot read what was approved for `{name}`, so it is not healed");
-            let remedy = format!("run `{}`", context.command(verb, [name]).write());
-            Finding::new(BAD_APPROVALS, message)
-                .in_file(Approvals::path(&context.layout))
-                .with_remedy(remedy)
+            let message = format!(
+                "cannot read what was approved for `{name}`, so it is neither healed nor guarded"
+            );
+            // A pull may have widened its intent or baseline since, so the user sees a preview first.
+            let remedy = format!("review `{}`, then add `--write`", context.command(verb, [name]));
+            let finding = Finding::new(BAD_APPROVALS, message).with_remedy(remedy);
+            finding.in_file(Approvals::path(&context.layout))
         };
         let mut faults = Vec::new();
         for agent in self.in_view().filter(|it| it.is_managed() && it.file.editable().is_some()) {
-            if !self.snapshot.approval_key(agent).is_some_and(|key| damaged.contains(&key)) {
-                continue;
+            if self.snapshot.has_damaged_approval(agent) {
+                let verb = if agent.assignment.is_some() { "assign" } else { "restore" };
+                faults.push(fault(&context.name_for(&agent.id), verb).about(&agent.id));
             }
-            let verb = if agent.assignment.is_some() { "assign" } else { "restore" };
-            faults.push(fault(&context.name_for(&agent.id), verb).about(&agent.id));
         }
-        let policies = self.policies().filter(|policy| damaged.contains(&policy.key()));
-        faults.extend(policies.map(|policy| fault(&policy.pattern(), "assign")));
+        for policy in self.policies().filter(Policy::has_damaged_approval) {
+            if self.plugins().iter().any(|plugin| policy.is_for(plugin)) {
+                faults.push(fault(&policy.pattern(), "assign"));
+            }
+        }
         faults
     }
 }

@@ -33,6 +33,7 @@ impl Fleet {
     pub fn awaits_policy(&self, agent: &Agent) -> bool {
         self.policy_of(agent).is_some_and(|policy| policy.is_approved())
             && self.snapshot.approval(agent).is_none()
+            && !self.snapshot.has_damaged_approval(agent)
     }
 }
 
@@ -67,6 +68,10 @@ impl<'a> Policy<'a> {
 
     pub fn approval(&self) -> Option<Approval> {
         self.fleet.snapshot.approvals().get(&self.key()).and_then(Stored::into_list)
+    }
+
+    pub fn has_damaged_approval(&self) -> bool {
+        self.fleet.snapshot.approvals().is_damaged(&self.key())
     }
 
     pub fn is_approved(&self) -> bool {

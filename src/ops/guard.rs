@@ -6,14 +6,15 @@ use std::path::Path;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::fleet::{Context, Fleet};
+use crate::fleet::{Context, Fleet, Policy};
 use crate::hosts::guard::{Call, Guard};
 use crate::hosts::{self, Host, Scope};
 use crate::machine::real;
 use crate::model::Tools;
 use crate::store::Layout;
 use crate::store::assignments::EVERY_AGENT;
-use crate::store::local::{Approval, Approvals, Callers, callers};
+use crate::store::local::callers::{self, Found};
+use crate::store::local::{Approval, Approvals, Callers};
 
 pub enum Ruling {
     /// The host decides, as it would without us.
@@ -90,7 +91,7 @@ fn permits(host: &dyn Host, guard: &dyn Guard, approval: &Approval, tool: &str) 
 /// The approval of the nearest project's agent, else of the user's, else of its plugin's policy.
 fn approval_of(
     context: &Context,
-    host: &dyn Host,
+    host: &'static dyn Host,
     name: &str,
     folder: &Path,
 ) -> Result<Option<Approval>, String> {
@@ -104,19 +105,23 @@ fn approval_of(
         let is_inside = folder.starts_with(&project) || folder.starts_with(real(&project));
         is_inside.then(|| (true, project.components().count()))
     };
-    let ranked =
-        candidates(context, host, &names)?.into_iter().filter_map(|it| Some((rank(&it)?, it)));
-    Ok(ranked.max_by_key(|(rank, _)| *rank).map(|(_, approval)| approval))
+    let Found { approvals, is_complete } = candidates(context, host, &names)?;
+    let ranked = approvals.into_iter().filter_map(|it| Some((rank(&it)?, it)));
+    let best = ranked.max_by_key(|(rank, _)| *rank).map(|(_, approval)| approval);
+    if best.is_none() && !is_complete && has_damaged_approval(context, host, &names) {
+        return Err(format!("cannot read what was approved for `{name}`"));
+    }
+    Ok(best)
 }
 
-fn candidates(context: &Context, host: &dyn Host, names: &[&str]) -> Result<Vec<Approval>, String> {
+fn candidates(context: &Context, host: &dyn Host, names: &[&str]) -> Result<Found, String> {
     let layout = &context.layout;
     let unreadable = |error| format!("cannot read {}: {error}", context.machine.show(&layout.dir));
     if let Ok(Some(found)) = callers::find(layout, host.id().name(), names) {
         return Ok(found);
     }
     if !Approvals::exist(layout).map_err(unreadable)? {
-        return Ok(Vec::new());
+        return Ok(Found { approvals: Vec::new(), is_complete: true });
     }
     // The index is damaged, or release 0.1.0 made none. The next change of an approval makes it.
     let fleet = Fleet::load(context);
@@ -126,12 +131,17 @@ fn candidates(context: &Context, host: &dyn Host, names: &[&str]) -> Result<Vec<
     }
     let named =
         |agent| Some(Approval { callers: snapshot.callers(agent), ..snapshot.approval(agent)? });
-    Ok(fleet
-        .agents
-        .iter()
-        .filter_map(named)
-        .chain(fleet.policies().filter_map(|it| it.approval()))
-        .collect())
+    let of_policies = fleet.policies().filter_map(|it| it.approval());
+    let approvals = fleet.agents.iter().filter_map(named).chain(of_policies).collect();
+    Ok(Found { approvals, is_complete: !snapshot.approvals().has_damage() })
+}
+
+/// It looks at the agents and policies that `host` calls by one of `names`.
+fn has_damaged_approval(context: &Context, host: &'static dyn Host, names: &[&str]) -> bool {
+    let fleet = Fleet::load(context);
+    let agents = fleet.agents.iter().filter(|agent| fleet.snapshot.has_damaged_approval(agent));
+    let policies = fleet.policies().filter(Policy::has_damaged_approval).map(|it| it.pattern());
+    agents.filter_map(|it| it.name_in(host)).chain(policies).any(|name| names.contains(&&*name))
 }
 
 /// Whether the host runs a project's unmanaged agent in place of the user's one with this `approval`.

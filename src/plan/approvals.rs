@@ -56,7 +56,8 @@ fn change(
     let after =
         after.map(|approval| with_shipped_and_callers(fleet, target.before, agent, approval));
     let key = snapshot.approval_key(target.before)?;
-    (before != after).then_some(ApprovalChange { key, before, after })
+    let differs = before != after || (before.is_none() && snapshot.approvals().is_damaged(&key));
+    differs.then_some(ApprovalChange { key, before, after })
 }
 
 /// Adds the shipped list and the callers' names now, since the write may overwrite the shipped

@@ -22,11 +22,13 @@ pub fn changes<T>(edit: &Edit<'_, T>, targets: &[Target<'_>]) -> Vec<ApprovalCha
     let mut changes = Vec::new();
     for policy in after.policies().filter(|it| due.contains(&it.key()) && !it.is_approved()) {
         let (key, before, after) = (policy.key(), policy.approval(), policy.approved());
-        changes.extend((before != after).then_some(ApprovalChange { key, before, after }));
+        let differs = before != after || policy.has_damaged_approval();
+        changes.extend(differs.then_some(ApprovalChange { key, before, after }));
     }
     for policy in before.policies().filter(|old| after.policies().all(|it| it.key() != old.key())) {
         let (key, before) = (policy.key(), policy.approval());
-        changes.extend(before.is_some().then_some(ApprovalChange { key, before, after: None }));
+        let has_entry = before.is_some() || policy.has_damaged_approval();
+        changes.extend(has_entry.then_some(ApprovalChange { key, before, after: None }));
     }
     changes
 }

@@ -177,52 +177,6 @@ fn unreadable_approvals_are_set_aside_with_a_warning() {
     }
 }
 
-fn damage_approval(world: &World, key_ending: &str, entry: &serde_json::Value) {
-    let path = world.store.join(".git/agent-doctor/approvals.json");
-    let mut file: serde_json::Map<_, _> = serde_json::from_str(&world.read(&path)).unwrap();
-    *file.iter_mut().find(|(key, _)| key.ends_with(key_ending)).unwrap().1 = entry.clone();
-    world.put(path, json!(file).to_string());
-}
-
-#[test]
-fn one_damaged_approval_is_reported_until_it_is_approved_again() {
-    // The first points past the lists, where the next write puts that of another agent.
-    for damaged in [json!({"tools": 1}), json!({}), json!(null), json!({"tools": [1]})] {
-        let world = applied();
-        let [other, third] = ["other", "third"].map(|name| world.agent(name, ""));
-        world.assign(&[("eng", "~common"), ("other", "~common"), ("third", "~common")]);
-        world.run("assign --write").ok();
-        damage_approval(&world, "eng.agent.md", &damaged);
-        world.run("doctor").exits(1).says("approved for `eng`");
-
-        world.run("grant third write_db --write").ok();
-        assert!(world.entry(third).contains("db/insert"));
-        world.agent("eng", "tools: [todo]");
-        world.agent("other", "tools: [todo]");
-        world.run(ONCE).exits(1).says("change.bad_approvals").says("assign eng --write");
-        assert_eq!([world.entry(ENG), world.entry(other)], ["tools: [todo]", COMMON]);
-
-        world.run("assign eng --write").ok();
-        world.run(ONCE).ok();
-    }
-}
-
-#[test]
-fn the_damaged_approval_of_a_saved_agent_or_a_policy_has_a_remedy_that_works() {
-    let world = World::new();
-    world.agent("saved", "tools: [todo]");
-    world.install("1", "tools: Read");
-    world.run("init").ok();
-    world.run("save saved").ok();
-    world.run("restrict kit:* Read --write").ok();
-    damage_approval(&world, "saved.agent.md", &json!(7));
-    damage_approval(&world, "/*", &json!(7));
-    world.run(ONCE).exits(1).says("restore saved --write").says("approved for `kit:*`");
-    world.run("restore saved --write").ok();
-    world.run("assign kit:* --write").ok();
-    world.run(ONCE).ok();
-}
-
 #[test]
 fn a_broken_baseline_is_reported_beside_drift_and_does_not_hide_its_cause() {
     let world = applied();

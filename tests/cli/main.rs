@@ -13,6 +13,7 @@ mod ceiling;
 mod clones;
 mod codes;
 mod completion;
+mod damaged_approvals;
 mod deploy;
 mod dice;
 mod diff;

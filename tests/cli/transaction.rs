@@ -4,7 +4,7 @@ mod faults;
 mod repository;
 mod undo;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::world::World;
 
@@ -26,12 +26,6 @@ fn settled() -> (World, [PathBuf; 3]) {
 }
 
 impl World {
-    fn edit(&self, path: impl AsRef<Path>, old: &str, new: &str) {
-        let text = self.read(&path);
-        assert!(text.contains(old), "no {old:?} in:\n{text}");
-        self.put(path, text.replace(old, new));
-    }
-
     /// A clone `../theirs` of the store gets a commit that adds a comment to the assignments.
     fn teammate_commits(&self) {
         self.git(&["clone", ".", "../theirs"]);

@@ -91,6 +91,12 @@ impl World {
         file
     }
 
+    pub fn edit(&self, path: impl AsRef<Path>, old: &str, new: &str) {
+        let text = self.read(&path);
+        assert!(text.contains(old), "no {old:?} in:\n{text}");
+        self.put(path, text.replace(old, new));
+    }
+
     /// One pass of the session-start hook.
     pub fn heal(&self) -> Run {
         self.run("watch --write --once")

@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 use std::io;
 use std::path::PathBuf;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serializer};
@@ -78,10 +78,13 @@ impl Approvals {
         Some(Stored::List(approval.with_tools(tools)))
     }
 
-    /// The keys of the entries that cannot be read. They approve nothing.
-    pub fn damaged(&self) -> HashSet<&ApprovalKey> {
-        let keys = self.entries.par_iter().map(|(key, _)| key);
-        keys.filter(|key| self.get(key).is_none()).collect()
+    /// Whether there is an entry, and it cannot be read. It approves nothing then.
+    pub fn is_damaged(&self, key: &ApprovalKey) -> bool {
+        self.has(key) && self.get(key).is_none()
+    }
+
+    pub fn has_damage(&self) -> bool {
+        self.entries.par_iter().any(|(key, _)| self.is_damaged(key))
     }
 
     /// The keys of the files whose portable path ends with `suffix`.
@@ -117,7 +120,7 @@ impl Approvals {
             Stored::List(approval) => Some(approval),
             Stored::Hash(_) => None,
         });
-        super::callers::save(layout, lists)
+        super::callers::save(layout, lists, damaged.is_empty())
     }
 
     pub fn path(layout: &Layout) -> PathBuf {

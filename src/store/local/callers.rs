@@ -2,7 +2,7 @@
 //! every call of a tool.
 //!
 //! The file is a count, that many rows of hash, offset and length, and then the approvals as JSON.
-//! Each number is eight bytes, little-endian.
+//! Each number is eight bytes, little-endian. A row of zeros says that a damaged approval is left out.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -16,6 +16,12 @@ use crate::store::Layout;
 const NUMBER: usize = size_of::<u64>();
 const ROW: usize = 3 * NUMBER;
 
+pub struct Found {
+    pub approvals: Vec<Approval>,
+    /// Otherwise one that is damaged may be missing.
+    pub is_complete: bool,
+}
+
 fn path(layout: &Layout) -> PathBuf {
     super::folder(layout).join("callers.index")
 }
@@ -23,10 +29,12 @@ fn path(layout: &Layout) -> PathBuf {
 pub(super) fn save<'a>(
     layout: &Layout,
     approvals: impl Iterator<Item = &'a Approval>,
+    is_complete: bool,
 ) -> io::Result<()> {
     let named: Vec<_> =
         approvals.filter_map(|it| Some((it, &it.callers.as_ref()?.names))).collect();
-    let count: usize = named.iter().map(|(_, names)| names.len()).sum();
+    let count =
+        named.iter().map(|(_, names)| names.len()).sum::<usize>() + usize::from(!is_complete);
     durable::replace(&path(layout), |out| {
         // The rows come first in the file, but are known last.
         out.seek(SeekFrom::Start((NUMBER + count * ROW) as u64))?;
@@ -39,13 +47,16 @@ pub(super) fn save<'a>(
                 .extend(names.iter().flat_map(|(host, name)| [hash(host, name), offset, length]));
             offset += length;
         }
+        if !is_complete {
+            numbers.extend([0; 3]);
+        }
         out.rewind()?;
         numbers.iter().try_for_each(|number| out.write_all(&number.to_le_bytes()))
     })
 }
 
 /// The approvals of the agents that `host` calls by one of `names`. `None` without an index.
-pub fn find(layout: &Layout, host: &str, names: &[&str]) -> io::Result<Option<Vec<Approval>>> {
+pub fn find(layout: &Layout, host: &str, names: &[&str]) -> io::Result<Option<Found>> {
     let (mut file, size) = match read::open(&path(layout)) {
         Ok((file, metadata)) => (file, metadata.len()),
         Err(ReadError::Missing) => return Ok(None),
@@ -62,12 +73,12 @@ pub fn find(layout: &Layout, host: &str, names: &[&str]) -> io::Result<Option<Ve
     let count = number(&part(&mut file, 0, NUMBER as u64)?, 0);
     let rows = part(&mut file, NUMBER as u64, count.saturating_mul(ROW as u64))?;
     let wanted: Vec<u64> = names.iter().map(|name| hash(host, name)).collect();
-    let mut found = Vec::new();
+    let mut approvals = Vec::new();
     for row in rows.chunks_exact(ROW).filter(|row| wanted.contains(&number(row, 0))) {
         let start = number(row, 1).saturating_add((NUMBER + rows.len()) as u64);
-        found.push(serde_json::from_slice(&part(&mut file, start, number(row, 2))?)?);
+        approvals.push(serde_json::from_slice(&part(&mut file, start, number(row, 2))?)?);
     }
-    Ok(Some(found))
+    Ok(Some(Found { approvals, is_complete: !rows.ends_with(&[0; ROW]) }))
 }
 
 fn number(bytes: &[u8], at: usize) -> u64 {
