@@ -27,7 +27,8 @@ class Target:
         if is_installed(triple):
             return cls(flags, os.environ)
         settings = {"RUSTC_BOOTSTRAP": "1", "__CARGO_TESTS_ONLY_SRC_ROOT": str(library(triple))}
-        return cls((*flags, "-Zbuild-std"), {**os.environ, **settings})
+        # The release profile aborts on a panic, and cargo leaves that crate out unless it is named.
+        return cls((*flags, "-Zbuild-std=std,panic_abort"), {**os.environ, **settings})
 
 
 def is_installed(triple: str) -> bool:
