@@ -173,7 +173,7 @@ impl Fleet {
             }
         }
         for policy in self.policies().filter(Policy::has_damaged_approval) {
-            if self.plugins().iter().any(|plugin| policy.is_for(plugin)) {
+            if policy.installed_plugin().is_some() {
                 faults.push(fault(&policy.pattern(), "assign"));
             }
         }

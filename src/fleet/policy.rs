@@ -53,6 +53,10 @@ impl<'a> Policy<'a> {
         is_for_plugin(self.record, plugin)
     }
 
+    pub(super) fn installed_plugin(&self) -> Option<&'a Arc<Plugin>> {
+        self.fleet.plugins().iter().find(|plugin| self.is_for(plugin))
+    }
+
     pub fn max_tier(&self) -> Option<Tier> {
         self.record.max_tier.as_ref().map(|(tier, _)| *tier)
     }
@@ -83,7 +87,7 @@ impl<'a> Policy<'a> {
     pub fn approved(&self) -> Option<Approval> {
         let terms = self.terms()?;
         let Fleet { snapshot, .. } = self.fleet;
-        let plugin = self.fleet.plugins().iter().find(|plugin| self.is_for(plugin));
+        let plugin = self.installed_plugin();
         let named_host = self.record.host.as_ref().and_then(|name| hosts::by_name(name));
         let host = named_host.or(plugin.map(|plugin| plugin.host)).unwrap_or(hosts::DEFAULT);
         let speller = snapshot.workspace.speller(host, plugin.map(Arc::as_ref));

@@ -1,5 +1,6 @@
 //! `guard`: refuse a managed agent any tool outside its approval. It reads local state only.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::path::Path;
 
@@ -105,16 +106,23 @@ fn approval_of(
         let is_inside = folder.starts_with(&project) || folder.starts_with(real(&project));
         is_inside.then(|| (true, project.components().count()))
     };
-    let Found { approvals, is_complete } = candidates(context, host, &names)?;
+    // The index alone answers most calls.
+    let fleet = LazyCell::new(|| Fleet::load(context));
+    let Found { approvals, is_complete } = candidates(context, &fleet, host, &names)?;
     let ranked = approvals.into_iter().filter_map(|it| Some((rank(&it)?, it)));
     let best = ranked.max_by_key(|(rank, _)| *rank).map(|(_, approval)| approval);
-    if best.is_none() && !is_complete && has_damaged_approval(context, host, &names) {
+    if best.is_none() && !is_complete && has_damaged_approval(&fleet, host, &names) {
         return Err(format!("cannot read what was approved for `{name}`"));
     }
     Ok(best)
 }
 
-fn candidates(context: &Context, host: &dyn Host, names: &[&str]) -> Result<Found, String> {
+fn candidates(
+    context: &Context,
+    fleet: &LazyCell<Fleet, impl FnOnce() -> Fleet>,
+    host: &dyn Host,
+    names: &[&str],
+) -> Result<Found, String> {
     let layout = &context.layout;
     let unreadable = |error| format!("cannot read {}: {error}", context.machine.show(&layout.dir));
     if let Ok(Some(found)) = callers::find(layout, host.id().name(), names) {
@@ -124,7 +132,6 @@ fn candidates(context: &Context, host: &dyn Host, names: &[&str]) -> Result<Foun
         return Ok(Found { approvals: Vec::new(), is_complete: true });
     }
     // The index is damaged, or release 0.1.0 made none. The next change of an approval makes it.
-    let fleet = Fleet::load(context);
     let snapshot = &fleet.snapshot;
     if let Some(fault) = &snapshot.approvals().fault {
         return Err(fault.message.clone());
@@ -137,8 +144,7 @@ fn candidates(context: &Context, host: &dyn Host, names: &[&str]) -> Result<Foun
 }
 
 /// It looks at the agents and policies that `host` calls by one of `names`.
-fn has_damaged_approval(context: &Context, host: &'static dyn Host, names: &[&str]) -> bool {
-    let fleet = Fleet::load(context);
+fn has_damaged_approval(fleet: &Fleet, host: &'static dyn Host, names: &[&str]) -> bool {
     let agents = fleet.agents.iter().filter(|agent| fleet.snapshot.has_damaged_approval(agent));
     let policies = fleet.policies().filter(Policy::has_damaged_approval).map(|it| it.pattern());
     agents.filter_map(|it| it.name_in(host)).chain(policies).any(|name| names.contains(&&*name))

@@ -2,7 +2,6 @@
 //! list stands once under `lists`, and an approval gives its place there.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::io;
 use std::path::PathBuf;
 
@@ -104,10 +103,12 @@ impl Approvals {
         let old = Self::load(layout);
         let (mut all, mut damaged) = (BTreeMap::from_iter(changes), Vec::new());
         for key in old.entries.keys() {
-            if let Entry::Vacant(unchanged) = all.entry(key.clone())
-                && unchanged.insert(old.get(key)).is_none()
-            {
-                damaged.push(key);
+            if all.contains_key(key) {
+                continue;
+            }
+            match old.get(key) {
+                Some(stored) => _ = all.insert(key.clone(), Some(stored)),
+                None => damaged.push(key),
             }
         }
         if let Some(unreadable) = old.fault.and_then(|fault| fault.path) {
